@@ -1,0 +1,26 @@
+"""The errors that bad input causes."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class LayoutLabError(Exception):
+    """The base of every error that bad input causes."""
+
+
+class ModelError(LayoutLabError):
+    """A file holds no graph that can be read."""
+
+
+class TargetError(LayoutLabError):
+    """A target is unknown, or its description is wrong."""
+
+
+class PinError(LayoutLabError):
+    """A pin names nothing, or cannot hold."""
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known name, with a leading space; empty if none is near."""
+    nearest = get_close_matches(name, list(known), n=1)
+    return f" Did you mean {nearest[0]!r}?" if nearest else ""

@@ -1,0 +1,1 @@
+"""Dtypes, symbolic sizes, dim orders and strides: frozen values that know no graph."""

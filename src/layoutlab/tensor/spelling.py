@@ -1,0 +1,95 @@
+"""The ways in which people write a dim order."""
+
+import re
+from collections.abc import Sequence
+from operator import index
+from typing import TypeAlias
+
+from layoutlab.errors import LayoutLabError, suggestion
+from layoutlab.tensor.orders import DimOrder, channels_last, row_major
+
+Spelling: TypeAlias = str | Sequence[int]
+AxisNames: TypeAlias = tuple[str | None, ...]
+
+_CONVENTIONAL: dict[int, tuple[str, ...]] = {
+    2: ("NC", "HW"),
+    3: ("NCW", "NCL", "CHW"),
+    4: ("NCHW", "OIHW"),
+    5: ("NCDHW", "OIDHW"),
+}
+_ROW_MAJOR = ("contiguous", "contiguous_format", "row_major")
+_CHANNELS_LAST = {"channels_last": (3, 4, 5), "channels_last_3d": (5,)}
+_FORMAT_NAMES = (*_ROW_MAJOR, "column_major", *_CHANNELS_LAST)
+
+
+def parse_order(spelling: Spelling, names: AxisNames) -> DimOrder:
+    """The dim order of a tensor whose axes have these names; None stands for an axis without one."""
+    rank = len(names)
+    try:
+        order = _parse_text(spelling.strip(), names) if isinstance(spelling, str) else tuple(map(index, spelling))
+    except TypeError:
+        raise LayoutLabError(
+            f"{spelling!r} is not a layout. Write a dim order like (0, 2, 3, 1), letters like 'NHWC', "
+            "'channels_last', or XLA's '{1,3,2,0}'."
+        ) from None
+    if len(order) != rank:
+        raise LayoutLabError(f"{spelling!r} lists {len(order)} axes, but the tensor has {rank}.")
+    if sorted(order) != list(range(rank)):
+        raise LayoutLabError(f"{spelling!r} is no permutation: it must list each of the axes 0 to {rank - 1} once.")
+    return order
+
+
+def letters(order: DimOrder, names: AxisNames) -> str:
+    """The axes in memory order, each by its name or else its number: `NHWC`, `0213`."""
+    return ("," if len(order) > 10 else "").join(names[axis] or str(axis) for axis in order)
+
+
+def describe(order: DimOrder, names: AxisNames) -> str:
+    """An order as it reads best in a sentence."""
+    return letters(order, names) if names and all(names) else f"({','.join(map(str, order))})"
+
+
+def braces(order: DimOrder) -> str:
+    """XLA's `minor_to_major`, which lists the innermost axis first."""
+    return "{" + ",".join(map(str, reversed(order))) + "}"
+
+
+def _parse_text(text: str, names: AxisNames) -> DimOrder:
+    rank, word = len(names), text.lower().removeprefix("torch.").replace("-", "_").replace(" ", "_")
+    if word in _ROW_MAJOR:
+        return row_major(rank)
+    if word == "column_major":
+        return row_major(rank)[::-1]
+    if word in _CHANNELS_LAST:
+        if rank not in _CHANNELS_LAST[word]:
+            raise LayoutLabError(f"{text!r} does not apply to a tensor with {rank} axes.")
+        return channels_last(rank)
+    if re.fullmatch(r"\{[0-9,\s]*\}", text):
+        return _numbers(text)[::-1]
+    if re.fullmatch(r"[0-9]+", text):
+        return tuple(map(int, text))
+    if re.fullmatch(r"[(\[]?[-0-9,\s]*[)\]]?", text):
+        return _numbers(text)
+    return _parse_letters(text, names)
+
+
+def _numbers(text: str) -> DimOrder:
+    return tuple(int(number) for number in re.findall(r"-?[0-9]{1,9}", text))
+
+
+def _parse_letters(text: str, names: AxisNames) -> DimOrder:
+    own = [name or str(axis) for axis, name in enumerate(names)]
+    # Conventional letters may stand in only where they contradict no inferred name.
+    conventional = [
+        list(convention)
+        for convention in _CONVENTIONAL.get(len(names), ())
+        if all(name in (None, letter) for name, letter in zip(names, convention, strict=True))
+    ]
+    typed = text.upper().replace(",", "")
+    for alphabet in (own, *conventional):
+        if sorted(typed) == sorted(alphabet):
+            return tuple(alphabet.index(letter) for letter in typed)
+    raise LayoutLabError(
+        f"{text!r} is no order of this tensor's {len(names)} axes, which are called {', '.join(own) or 'nothing'}."
+        + suggestion(text.lower(), _FORMAT_NAMES)
+    )
