@@ -1,0 +1,1 @@
+"""The IR, the op rules and shape inference."""

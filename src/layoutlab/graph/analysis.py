@@ -1,0 +1,125 @@
+"""From a program to a typed graph: fix the user's sizes, infer, choose example sizes, count trips."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from layoutlab.graph.example_sizes import choose_example_sizes
+from layoutlab.graph.inference import Findings, infer_types
+from layoutlab.graph.ir import Node, Program, Region
+from layoutlab.graph.signature import OPAQUE, Axes, Labels, Signature, labels
+from layoutlab.graph.specialise import specialise
+from layoutlab.graph.typed import Check, Problem, TypedGraph
+from layoutlab.tensor.sizes import evaluate, substitute, symbols
+from layoutlab.tensor.types import TensorType
+
+
+def analyse(
+    program: Program, dims: Mapping[str, int] | None = None, shapes: Mapping[str, Sequence[int]] | None = None
+) -> TypedGraph:
+    declared, bound = specialise(program, dims or {}, shapes or {})
+    found = infer_types(program, declared)
+    nodes = {node.name: node for node in program.body.walk()}
+    types = _with_solved_sizes(found)
+
+    certain = [
+        Check(node.name, check) for node in _always_run(program.body, found) for check in found.checks[node.name]
+    ]
+    inputs = [declared.get(name, TensorType()) for name in program.body.parameters]
+    examples = choose_example_sizes(inputs, [check.condition for check in certain])
+    for name, formula in found.abbreviations.items():
+        if (value := evaluate(formula, examples)) is not None:
+            examples[name] = value
+
+    trips = _Trips(found, examples, tensors=dict.fromkeys(program.weights, 1))
+    trips.count(program.body, 1)
+    running = [name for name in nodes if trips.nodes[name] != 0]
+    failed = next((check for check in certain if check.condition.holds_at(examples) is False), None)
+    return TypedGraph(
+        program=program,
+        nodes=nodes,
+        types={name: types[name] for name in _tensors_in_order(program, nodes)},
+        axes={name: _axes(node, found.signatures[name], types) for name, node in nodes.items()},
+        sizes={name: value for name, value in bound.items() if name.isidentifier()} | examples,
+        trips=trips.nodes,
+        tensor_trips=trips.tensors,
+        checks=tuple(Check(name, check) for name in running for check in dict.fromkeys(found.checks[name])),
+        problems=tuple(
+            Problem(name, "error", f"{nodes[name]} cannot run: {conflict}.")
+            for name in running
+            for conflict in found.conflicts[name][:1]
+        ),
+        unmodelled=frozenset(name for name in running if found.unmodelled[name]),
+        notes=()
+        if failed is None
+        else (f"No example sizes were found that pass {failed.condition} at {failed.at!r}. Give your own with dims.",),
+    )
+
+
+def _axes(node: Node, signature: Signature, types: Mapping[str, TensorType]) -> Axes:
+    """The signature's labels, one entry for each tensor read or written. An opaque node's axes are all unrelated."""
+
+    def side(names: Sequence[str | None], given: Sequence[Labels | None], prefix: str) -> tuple[Labels | None, ...]:
+        found: list[Labels | None] = []
+        for index, name in enumerate(names):
+            shape = None if name is None else types[name].shape
+            own = given[index] if index < len(given) else None
+            if shape is not None and signature.family == OPAQUE:
+                own = labels(len(shape), f"{prefix}{index}_")
+            found.append(own if shape is not None and own is not None and len(own) == len(shape) else None)
+        return tuple(found)
+
+    reads = side(node.reads, signature.operands, "in")
+    writes = side(node.writes, [output.labels for output in signature.results], "out")
+    return Axes(signature.family, reads, writes, tuple(signature.roles.items()), signature.namesakes)
+
+
+def _tensors_in_order(program: Program, nodes: Mapping[str, Node]) -> list[str]:
+    written = (name for node in nodes.values() for name in node.writes if name is not None)
+    return [*program.body.parameters, *program.weights, *written]
+
+
+def _with_solved_sizes(found: Findings) -> dict[str, TensorType]:
+    """A size that looked data-dependent may have been settled by a later check."""
+    inputs = found.known.input_symbols
+    solved = {
+        name: size
+        for name, size in found.known.rewrites.items()
+        if name.isidentifier() and name not in inputs and symbols(size) <= inputs
+    }
+    if not solved:
+        return found.types
+    return {
+        name: replace(type_, shape=tuple(substitute(size, solved) for size in type_.shape)) if type_.shape else type_
+        for name, type_ in found.types.items()
+    }
+
+
+def _always_run(region: Region, found: Findings) -> list[Node]:
+    nodes = []
+    for node in region.nodes:
+        nodes.append(node)
+        for inner in node.regions:
+            if found.region_always_runs[inner]:
+                nodes += _always_run(inner, found)
+    return nodes
+
+
+@dataclass
+class _Trips:
+    found: Findings
+    sizes: Mapping[str, int]
+    tensors: dict[str, int | None]
+    nodes: dict[str, int | None] = field(default_factory=dict)
+
+    def count(self, region: Region, trips: int | None) -> None:
+        self.tensors.update(dict.fromkeys(region.parameters, trips))
+        for node in region.nodes:
+            self.nodes[node.name] = trips
+            self.tensors.update({name: trips for name in node.results if name is not None})
+            for inner in node.regions:
+                formula = self.found.region_runs[inner]
+                runs = None if formula is None else evaluate(formula, self.sizes)
+                if trips == 0 or (runs is not None and runs <= 0):
+                    self.count(inner, 0)
+                else:
+                    self.count(inner, None if trips is None or runs is None else trips * runs)

@@ -1,0 +1,145 @@
+"""Conditions on sizes, and what may be concluded once they are assumed."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from layoutlab.tensor import sizes
+from layoutlab.tensor.sizes import Formula, Size
+
+
+@dataclass(frozen=True)
+class Condition:
+    """`left` and `right` are equal, ordered, or fit for broadcasting."""
+
+    left: Size
+    relation: Literal["==", ">=", "broadcasts"]
+    right: Size
+
+    def __str__(self) -> str:
+        if self.relation != "broadcasts":
+            return f"{self.left} {self.relation} {self.right}"
+        ones = (f"{size} == 1" for size in (self.left, self.right) if isinstance(size, Formula))
+        return " or ".join([f"{self.left} == {self.right}", *ones])
+
+    @property
+    def symbols(self) -> frozenset[str]:
+        return sizes.symbols(self.left) | sizes.symbols(self.right)
+
+    def plainly(self) -> Condition:
+        """`min(512, n) == n` as `512 >= n`."""
+        for capped, size in ((self.left, self.right), (self.right, self.left)):
+            if self.relation == "==" and (cap := cap_of(capped, size)) is not None:
+                return Condition(cap, ">=", size)
+        return self
+
+    def holds_at(self, values: Mapping[str, int]) -> bool | None:
+        left, right = sizes.evaluate(self.left, values), sizes.evaluate(self.right, values)
+        if left is None or right is None:
+            return None
+        if self.relation == ">=":
+            return left >= right
+        return left == right or (self.relation == "broadcasts" and 1 in (left, right))
+
+
+def cap_of(capped: Size, size: Size) -> Size | None:
+    """`cap`, if `capped` is `min(cap, size)`, as after slicing a table to a length."""
+    atom = None if isinstance(capped, int) else capped.atom
+    if atom is None or atom.op != "min" or size not in atom.arguments:
+        return None
+    return sizes.minimum(*(other for other in atom.arguments if other != size))
+
+
+@dataclass
+class Assumptions:
+    """What holds in every run that gets this far. A question is answered yes, no, or None for unknown."""
+
+    input_symbols: frozenset[str]
+    rewrites: dict[str, Size] = field(default_factory=dict)  # an atom's text -> what it is known to equal
+    _floors: dict[Size, int] = field(default_factory=dict)  # a formula without its constant -> its least value
+    _normal: dict[Size, Size] = field(default_factory=dict)
+
+    def branch(self) -> Assumptions:
+        """A copy for code that may not run, whose checks must teach the rest nothing."""
+        return Assumptions(self.input_symbols, dict(self.rewrites), dict(self._floors))
+
+    def normal(self, size: Size) -> Size:
+        if isinstance(size, int) or not self.rewrites:
+            return size
+        if size not in self._normal:
+            try:
+                self._normal[size] = sizes.substitute(size, self.rewrites)
+            except ZeroDivisionError:
+                self._normal[size] = size
+        return self._normal[size]
+
+    def at_least(self, left: Size, right: Size) -> bool | None:
+        if self._is_nonnegative(left - right):
+            return True
+        return False if self._is_nonnegative(right - left - 1) else None
+
+    def equal(self, left: Size, right: Size) -> bool | None:
+        if left == right or self.normal(left) == self.normal(right):
+            return True
+        above, below = self.at_least(left, right), self.at_least(right, left)
+        return False if above is False or below is False else above and below
+
+    def minimum(self, left: Size, right: Size) -> Size:
+        if self._is_nonnegative(left - right):
+            return right
+        return left if self._is_nonnegative(right - left) else sizes.minimum(left, right)
+
+    def maximum(self, left: Size, right: Size) -> Size:
+        if self._is_nonnegative(left - right):
+            return left
+        return right if self._is_nonnegative(right - left) else sizes.maximum(left, right)
+
+    def simpler(self, left: Size, right: Size) -> Size:
+        """Of two equal sizes, the one to show: best an int, then a short formula of the inputs' symbols."""
+        return min(left, right, key=self._complexity)
+
+    def assume(self, condition: Condition) -> None:
+        difference = condition.left - condition.right
+        if isinstance(difference, int) or condition.relation == "broadcasts":
+            return
+        if condition.relation == ">=":
+            constant = sizes.constant_part(difference)
+            self._floors[difference - constant] = max(-constant, self._floors.get(difference - constant, -constant))
+        else:
+            self._learn_zero(self.normal(difference))
+
+    def _complexity(self, size: Size) -> tuple[bool, bool, int]:
+        return isinstance(size, Formula), not sizes.symbols(size) <= self.input_symbols, len(str(size))
+
+    def _is_nonnegative(self, size: Size) -> bool:
+        if isinstance(size, int):
+            return size >= 0
+        constant = sizes.constant_part(size)
+        if self._floors.get(size - constant, -constant - 1) + constant >= 0:
+            return True
+        return sizes.is_nonnegative(size) or sizes.is_nonnegative(self.normal(size))
+
+    def _learn_zero(self, difference: Size) -> None:
+        """Solve for the most awkward atom that appears once, on its own."""
+        if isinstance(difference, int):
+            return
+        solutions = [
+            (Formula({monomial: 1}), Formula({monomial: 1}) - factor * difference)
+            for monomial, factor in difference.terms.items()
+            if len(monomial) == 1 and abs(factor) == 1
+        ]
+        solutions = [(atom, value) for atom, value in solutions if not _mentions(value, atom.text)]
+        if solutions:
+            atom, value = max(solutions, key=lambda solution: self._complexity(solution[0]))
+            if isinstance(value, int) and value <= 0:  # it could turn up as a divisor
+                return
+            self.rewrites = {text: sizes.substitute(size, {atom.text: value}) for text, size in self.rewrites.items()}
+            self.rewrites[atom.text] = value
+            self._normal = {}
+
+
+def _mentions(size: Size, text: str) -> bool:
+    atoms = () if isinstance(size, int) else size.atoms
+    return any(atom.text == text or any(_mentions(inner, text) for inner in atom.arguments) for atom in atoms)

@@ -1,0 +1,172 @@
+"""Shape inference: one forward pass that asks each node's rule."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from layoutlab.graph.call import Call, InvalidNodeError, UndecidedError
+from layoutlab.graph.conditions import Assumptions, Condition
+from layoutlab.graph.derivation import result_shapes
+from layoutlab.graph.ir import Node, Program, Region
+from layoutlab.graph.signature import OPAQUE, Output, Signature
+from layoutlab.tensor.content import is_numeric
+from layoutlab.tensor.formulas import symbol_name
+from layoutlab.tensor.sizes import Formula, Size, symbol, symbols
+from layoutlab.tensor.types import UNNAMED, TensorType
+
+_UNKNOWN = TensorType()
+_LONGEST_FORMULA = 2000  # characters; a longer one gets a symbol of its own, or its users would grow without end
+
+
+@dataclass
+class Findings:
+    """What inference has found. A loop body is inferred more than once, so all of it is keyed and overwritten."""
+
+    known: Assumptions
+    types: dict[str, TensorType]
+    signatures: dict[str, Signature] = field(default_factory=dict)
+    checks: dict[str, list[Condition]] = field(default_factory=dict)
+    conflicts: dict[str, list[str]] = field(default_factory=dict)
+    unmodelled: dict[str, bool] = field(default_factory=dict)
+    region_runs: dict[Region, Size | None] = field(default_factory=dict)
+    region_always_runs: dict[Region, bool] = field(default_factory=dict)
+    abbreviations: dict[str, Size] = field(default_factory=dict)
+
+
+def infer_types(program: Program, declared: Mapping[str, TensorType]) -> Findings:
+    """`declared` gives the inputs' types, and a last resort for what no rule can tell."""
+    inputs = {name: declared.get(name, _UNKNOWN) for name in program.body.parameters}
+    input_symbols = frozenset(name for type_ in inputs.values() for size in type_.shape or () for name in symbols(size))
+    found = Findings(Assumptions(input_symbols), {**inputs, **program.weights})
+    _Inference(found, declared).run(program.body, found.known)
+    return found
+
+
+class _Inference:
+    def __init__(self, found: Findings, declared: Mapping[str, TensorType]) -> None:
+        self.found, self.declared = found, declared
+        self._new_sizes: dict[tuple[str, int], Formula] = {}
+        self._taken = set(found.known.input_symbols)
+
+    def run(self, region: Region, known: Assumptions) -> None:
+        for node in region.nodes:
+            self._infer(node, known)
+
+    def new_size(self, tensor: str, axis: int) -> Formula:
+        """The symbol for a size that only a run can tell. It may be 0, and is the same on every pass."""
+        if (tensor, axis) not in self._new_sizes:
+            name = f"{symbol_name(tensor)}_{axis}"
+            while name in self._taken:
+                name += "_"
+            self._taken.add(name)
+            self._new_sizes[tensor, axis] = symbol(name, least=0)
+        return self._new_sizes[tensor, axis]
+
+    def _infer(self, node: Node, known: Assumptions) -> None:
+        found = self.found
+        operands = [_UNKNOWN if name is None else found.types[name] for name in node.operands]
+        context = _NodeContext(self, node, known)
+        call = Call(node.operands, list(operands), node.results, known, context)
+        shapes: list[Sequence[Size | None] | None] = []
+        signature, undecided = None, node.rule is None
+        try:
+            if node.rule is not None:
+                signature = node.rule(call)
+                if len(signature.results) < len(node.writes) and any(node.writes[len(signature.results) :]):
+                    raise InvalidNodeError(f"it has {len(node.results)} results, more than the op gives")
+                shapes = result_shapes(signature, call)
+        except UndecidedError:
+            signature, undecided = None, all(call.types[index].shape is not None for index in call.present)
+        except (InvalidNodeError, ZeroDivisionError) as error:
+            signature = None
+            call.conflicts.append(str(error) if isinstance(error, InvalidNodeError) else "a size is divided by zero")
+        for name, before, after in zip(node.operands, operands, call.types, strict=True):
+            if name is not None and after is not before:
+                found.types[name] = after
+        if signature is None:
+            signature = self._opaque(node, call, context)
+            shapes = result_shapes(signature, call)
+        self._write_results(node, call, signature, shapes)
+        found.signatures[node.name] = signature
+        found.checks[node.name], found.conflicts[node.name] = call.checks, call.conflicts
+        found.unmodelled[node.name] = undecided
+
+    def _opaque(self, node: Node, call: Call, context: _NodeContext) -> Signature:
+        """Without a rule, take what the reader's library or the file says of the results."""
+        for index, region in enumerate(node.regions):
+            context.infer_region(index, [_UNKNOWN] * len(region.parameters), always_runs=False)
+            context.count_runs(index, None)
+        guesses = node.fallback(call.types) if node.fallback and not call.conflicts else [_UNKNOWN] * len(node.results)
+        outputs = [Output(None, exactly=guess) for guess in guesses]
+        return Signature(OPAQUE, [], outputs, is_random=not call.present)
+
+    def _write_results(
+        self, node: Node, call: Call, signature: Signature, shapes: Sequence[Sequence[Size | None] | None]
+    ) -> None:
+        used = [call.types[index] for index in call.present if index not in signature.types_only]
+        folds = not signature.is_random and not node.regions and all(type_.constant for type_ in used)
+        for name, output, shape in zip(node.results, signature.results, shapes, strict=False):
+            if name is None:
+                continue
+            type_ = output.exactly or TensorType(None, output.dtype, output.content)
+            type_ = self.completed(name, type_, shape)
+            if type_.content is not None and type_.content.shape != type_.shape:
+                type_ = replace(type_, content=None)
+            constant = folds or type_.constant or is_numeric(type_.content)
+            self.found.types[name] = replace(type_, constant=constant)
+
+    def completed(self, name: str, type_: TensorType, shape: Sequence[Size | None] | None) -> TensorType:
+        """Fill the gaps from the declared type, and then with new symbols."""
+        declared = self.declared.get(name, _UNKNOWN)
+        if shape is None and type_.foreign is None and declared.shape is not None:
+            shape = [None] * len(declared.shape)
+        if shape is not None:
+            stated = declared.shape if declared.shape is not None and len(declared.shape) == len(shape) else None
+            sizes = (self._size(name, axis, size, stated[axis] if stated else None) for axis, size in enumerate(shape))
+            type_ = replace(type_, shape=tuple(sizes))
+        return replace(type_, dtype=type_.dtype or declared.dtype, foreign=type_.foreign or declared.foreign)
+
+    def _size(self, tensor: str, axis: int, inferred: Size | None, declared: Size | None) -> Size:
+        if isinstance(inferred, int):
+            return inferred
+        if inferred is None or inferred == UNNAMED:
+            if declared is not None and symbols(declared) <= self.found.known.input_symbols:
+                return declared
+            return self.new_size(tensor, axis)
+        if len(inferred.text) > _LONGEST_FORMULA:
+            short = self.new_size(tensor, axis)
+            self.found.abbreviations[short.text] = inferred
+            return short
+        return inferred
+
+
+@dataclass
+class _NodeContext:
+    inference: _Inference
+    node: Node
+    known: Assumptions
+
+    def new_size(self, tensor: str, axis: int) -> Size:
+        return self.inference.new_size(tensor, axis)
+
+    def region_parameters(self, index: int) -> Sequence[str]:
+        return self._region(index).parameters
+
+    def count_runs(self, index: int, runs: Size | None) -> None:
+        self.inference.found.region_runs[self._region(index)] = runs
+
+    def infer_region(self, index: int, parameters: Sequence[TensorType], *, always_runs: bool) -> list[TensorType]:
+        region, found = self._region(index), self.inference.found
+        if len(parameters) != len(region.parameters):
+            raise InvalidNodeError(f"{region.name} takes {len(region.parameters)} values, not {len(parameters)}")
+        for name, type_ in zip(region.parameters, parameters, strict=True):
+            found.types[name] = self.inference.completed(name, type_, type_.shape)
+        found.region_always_runs[region] = always_runs
+        self.inference.run(region, self.known if always_runs else self.known.branch())
+        return [found.types[name] for name in region.results]
+
+    def _region(self, index: int) -> Region:
+        if index >= len(self.node.regions):
+            raise InvalidNodeError("a subgraph is missing")
+        return self.node.regions[index]

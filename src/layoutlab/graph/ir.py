@@ -1,0 +1,75 @@
+"""A program as a reader found it. Values are known by name, and every name is used once in the whole program."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TypeAlias
+
+from layoutlab.graph.call import Rule
+from layoutlab.tensor.types import TensorType
+
+# Result types from operand types, by a library that knows the op but says nothing of its layouts.
+Fallback: TypeAlias = Callable[[Sequence[TensorType]], Sequence[TensorType]]
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """One node of the source file. An absent optional operand or result is None."""
+
+    name: str
+    op: str
+    rule: Rule | None
+    operands: tuple[str | None, ...]
+    results: tuple[str | None, ...]
+    regions: tuple[Region, ...] = ()
+    scope: tuple[str, ...] = ()
+    source: str | None = None
+    attributes: Mapping[str, str] = field(default_factory=dict)
+    fallback: Fallback | None = None
+
+    def __str__(self) -> str:
+        return f"{self.name!r} ({self.op})"
+
+    @cached_property
+    def reads(self) -> tuple[str | None, ...]:
+        """The operands, then what each region hands back."""
+        return (*self.operands, *(name for region in self.regions for name in region.results))
+
+    @cached_property
+    def writes(self) -> tuple[str | None, ...]:
+        """The results, then what each region is handed."""
+        return (*self.results, *(name for region in self.regions for name in region.parameters))
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    """The main graph, a branch, a loop body, or one call's own copy of a function. Nodes are in running order."""
+
+    name: str
+    parameters: tuple[str, ...]
+    nodes: tuple[Node, ...]
+    results: tuple[str, ...]
+
+    def walk(self) -> Iterator[Node]:
+        """Every node, each before those of its regions."""
+        for node in self.nodes:
+            yield node
+            for region in node.regions:
+                yield from region.walk()
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    """`declared` holds the types that the file states; `symbol_spellings` maps its names for sizes to formulas."""
+
+    name: str
+    format: str
+    default_target: str
+    body: Region
+    weights: Mapping[str, TensorType]
+    declared: Mapping[str, TensorType]
+    symbol_spellings: Mapping[str, str] = field(default_factory=dict)
+    path: Path | None = None

@@ -1,0 +1,193 @@
+"""Branches, loops and calls.
+
+A node reads its operands and then its regions' results, and writes its results and then its regions' parameters.
+Tensors that are one value at run time share labels, and so share a layout.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from layoutlab.graph.call import Call, InvalidNodeError, Operand
+from layoutlab.graph.signature import CONTROL, Labels, Output, Signature, labels
+from layoutlab.tensor.content import make_content
+from layoutlab.tensor.sizes import Size
+from layoutlab.tensor.types import UNNAMED, TensorType
+
+
+class _Links:
+    """Hands out labels, and remembers those that must stay outermost and in logical order."""
+
+    def __init__(self) -> None:
+        self._count = 0
+        self._outermost: list[str] = []
+
+    def shared(self, *types: TensorType) -> list[Labels | None]:
+        """One set of labels for tensors of one rank. If ranks differ or are unknown, each stays as in the file."""
+        ranks = {None if type_.shape is None else len(type_.shape) for type_ in types}
+        if len(ranks) == 1:
+            return [self.new(types[0])] * len(types)
+        return [self.outermost(self.new(type_)) for type_ in types]
+
+    def new(self, type_: TensorType) -> Labels | None:
+        self._count += 1
+        return None if type_.shape is None else labels(len(type_.shape), f"v{self._count}_")
+
+    def outermost(self, axes: Labels | None) -> Labels | None:
+        self._outermost += axes or ()
+        return axes
+
+    def signature(
+        self, reads: Sequence[Labels | None], results: Sequence[Output], parameters: Sequence[Labels | None]
+    ) -> Signature:
+        outputs = [*results, *(Output(axes, exactly=TensorType()) for axes in parameters)]
+        every_label = {label for axes in reads for label in axes or ()}
+        return Signature(CONTROL, reads, outputs, {"outermost": tuple(self._outermost)}, unrelated=every_label)
+
+
+def call_function(call: Call) -> Signature:
+    """The region is this call's own copy of the function, and takes the operands that are present."""
+    links, arguments = _Links(), [call.types[index] for index in call.present]
+    returned = call.context.infer_region(0, arguments, always_runs=True)
+    call.context.count_runs(0, 1)
+    operands = [links.new(type_) for type_ in call.types]
+    results = [Output(links.new(type_), exactly=type_) for type_ in _expect(call, returned)]
+    reads = operands + [result.labels for result in results]
+    return links.signature(reads, results, [operands[index] for index in call.present])
+
+
+def branch(call: Call) -> Signature:
+    """Region 0 runs if operand 0 is true, and region 1 otherwise."""
+    condition = call.size(Operand(0))
+    taken = [condition != 0, condition == 0] if isinstance(condition, int) else [True, True]
+    branches = []
+    for index, runs in enumerate(taken):
+        branches.append(_expect(call, call.context.infer_region(index, [], always_runs=runs and not all(taken))))
+        call.context.count_runs(index, int(runs))
+    links, results = _Links(), []
+    reads: list[list[Labels | None]] = [[], []]
+    for pair in zip(*branches, strict=True):
+        live = [type_ for type_, runs in zip(pair, taken, strict=True) if runs]
+        merged = live[0] if len(live) == 1 else _common(live[0], live[1], lambda axis: UNNAMED)
+        axes, *theirs = links.shared(merged, *live)
+        results.append(Output(axes, exactly=merged))
+        for read, runs in zip(reads, taken, strict=True):
+            read.append(theirs.pop(0) if runs else None)
+    return links.signature([*[None] * len(call.names), *reads[0], *reads[1]], results, [])
+
+
+def loop(call: Call) -> Signature:
+    """Operands: most trips, first condition, carried values. The body takes the trip's number before those, and
+    returns the next condition, the carried values, and values to stack."""
+    first = call.types[2:]
+    keeps_going = TensorType((), "bool", make_content(True))
+    lead = [TensorType((), "int64"), keeps_going]
+    if call.has(1) and call.type(1).shape is not None:
+        lead[1] = TensorType(call.type(1).shape, "bool", make_content(True, [1] * len(call.type(1).shape or ())))
+    carried, returned = _fixed_point(call, lead, first, [], skip=1)
+    never_stops = not call.has(1) or (call.size(Operand(1)) == 1 and _is_true(returned[0]))
+    runs = call.size(Operand(0)) if never_stops else 0 if call.size(Operand(1)) == 0 else None
+    runs = None if runs is None else call.known.maximum(runs, 0)
+    call.context.count_runs(0, runs)
+
+    links = _Links()
+    operands, parameters, handed_back, results = _carried(links, first, carried, returned[1:])
+    for index, type_ in enumerate(returned[1 + len(first) :]):
+        axes = links.new(type_)
+        handed_back.append(axes)
+        stacked = None if axes is None else (*(links.outermost((f"trip{index}",)) or ()), *axes)
+        results.append(Output(stacked, exactly=_stacked(type_, 0, runs)))
+    _expect(call, [result.exactly or TensorType() for result in results])
+    reads = [*[None, None][: len(call.names)], *operands, None, *handed_back]
+    return links.signature(reads, results, [None, None, *parameters])
+
+
+@dataclass(frozen=True)
+class Scan:
+    """A loop over the slices of its last `scanned` operands. The others are carried."""
+
+    scanned: int
+    input_axes: tuple[int, ...] = ()
+    output_axes: tuple[int, ...] = ()
+
+    def __call__(self, call: Call) -> Signature:
+        count, links = len(call.names) - self.scanned, _Links()
+        if count < 0 or self.scanned < 1 or len(self.input_axes) not in (0, self.scanned):
+            raise InvalidNodeError(f"it cannot scan {self.scanned} of its {len(call.names)} operands")
+        wholes, pieces, slices = [], [], []
+        lengths: list[Size] = []
+        for index, given in enumerate(self.input_axes or (0,) * self.scanned, count):
+            shape, axes = call.shape(index), links.new(call.type(index)) or ()
+            axis = call.axis(given, len(shape))
+            wholes.append(axes)
+            pieces.append(axes[:axis] + axes[axis + 1 :])
+            slices.append(TensorType(shape[:axis] + shape[axis + 1 :], call.type(index).dtype))
+            lengths.append(call.same(shape[axis], (*lengths, shape[axis])[0], "the lengths that it scans"))
+        carried, returned = _fixed_point(call, [], call.types[:count], slices, skip=0)
+        call.context.count_runs(0, lengths[-1])
+
+        operands, parameters, handed_back, results = _carried(links, call.types[:count], carried, returned)
+        for index, type_ in enumerate(returned[count:]):
+            inner = links.new(type_)
+            given = self.output_axes[index] if index < len(self.output_axes) else 0
+            axis = call.axis(given, len(inner or ()) + 1) if inner is not None else 0
+            handed_back.append(inner)
+            stacked = None if inner is None else (*inner[:axis], f"trip{index}", *inner[axis:])
+            results.append(Output(stacked, exactly=_stacked(type_, axis, lengths[-1])))
+        _expect(call, [result.exactly or TensorType() for result in results])
+        return links.signature([*operands, *wholes, *handed_back], results, [*parameters, *pieces])
+
+
+def _fixed_point(
+    call: Call, lead: list[TensorType], first: Sequence[TensorType], tail: list[TensorType], skip: int
+) -> tuple[list[TensorType], list[TensorType]]:
+    """Types that hold on every trip, and what the body returns for them. Each pass only loses detail, so it ends."""
+    names = call.context.region_parameters(0)[len(lead) :]
+    carried = [replace(type_, constant=False) for type_ in first]
+    while True:
+        returned = call.context.infer_region(0, [*lead, *carried, *tail], always_runs=False)
+        if len(returned) < skip + len(carried):
+            raise InvalidNodeError(f"its body returns {len(returned)} values, too few for what it carries")
+        wider = [
+            _common(old, new, partial(call.context.new_size, name))
+            for name, old, new in zip(names, carried, returned[skip:], strict=False)
+        ]
+        if all(old == new and old.content is new.content for old, new in zip(carried, wider, strict=True)):
+            return carried, returned
+        carried = wider
+
+
+def _carried(
+    links: _Links, first: Sequence[TensorType], carried: Sequence[TensorType], returned: Sequence[TensorType]
+) -> tuple[list[Labels | None], list[Labels | None], list[Labels | None], list[Output]]:
+    """Labels for the carried values as operands, as parameters and as the body's results; and the node's results."""
+    groups = [links.shared(*types) for types in zip(first, carried, returned, strict=False)]
+    results = [Output(group[1], exactly=type_) for group, type_ in zip(groups, carried, strict=True)]
+    return [group[0] for group in groups], [group[1] for group in groups], [group[2] for group in groups], results
+
+
+def _common(left: TensorType, right: TensorType, open_size: Callable[[int], Size]) -> TensorType:
+    """What is true of both types."""
+    shape = None
+    if left.shape is not None and right.shape is not None and len(left.shape) == len(right.shape):
+        pairs = enumerate(zip(left.shape, right.shape, strict=True))
+        shape = tuple(a if a == b else open_size(axis) for axis, (a, b) in pairs)
+    agree = left.content is not None and right.content is not None and left.content.tolist() == right.content.tolist()
+    foreign = left.foreign if left.foreign == right.foreign else None
+    return TensorType(shape, left.dtype or right.dtype, left.content if agree else None, foreign=foreign)
+
+
+def _stacked(type_: TensorType, axis: int, count: Size | None) -> TensorType:
+    if type_.shape is None:
+        return TensorType(None, type_.dtype)
+    return TensorType((*type_.shape[:axis], UNNAMED if count is None else count, *type_.shape[axis:]), type_.dtype)
+
+
+def _is_true(type_: TensorType) -> bool:
+    return type_.content is not None and list(type_.content.flat) == [True]
+
+
+def _expect(call: Call, returned: list[TensorType]) -> list[TensorType]:
+    if len(returned) != len(call.result_names):
+        raise InvalidNodeError(f"it has {len(call.result_names)} results, but its subgraph gives {len(returned)}")
+    return returned

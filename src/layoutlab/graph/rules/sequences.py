@@ -1,0 +1,71 @@
+"""Fused ops of sequence models: attention, rotary embeddings and recurrent layers."""
+
+from dataclasses import dataclass
+
+from layoutlab.graph.call import Call, InvalidNodeError, Operand
+from layoutlab.graph.signature import Labels, Output, Signature, labels
+from layoutlab.tensor.sizes import Size
+
+
+@dataclass(frozen=True)
+class Attention:
+    """Operands: query, key, value, mask, past key, past value. Results: output, present key and value, scores.
+
+    With four axes the heads have their own; with three they are folded into the features, and counted here.
+    """
+
+    query_heads: int | None = None
+    key_heads: int | None = None
+
+    def __call__(self, call: Call) -> Signature:
+        rank = call.rank(0, least=3)
+        query, key, value = (call.shape(index, rank) for index in range(3))
+        sizes: dict[str, Size | None]
+        operands: list[Labels | None]
+        result: Labels
+        if rank == 4:
+            operands = [("b", "h", "q", "d"), ("b", "g", "s", "d"), ("b", "g", "s", "e")]
+            result, sizes = ("b", "h", "q", "e"), {}
+        elif rank == 3 and self.query_heads and self.key_heads:
+            operands = [("b", "q", "hd"), ("b", "s", "gd"), ("b", "s", "ge")]
+            result = ("b", "q", "he")
+            sizes = {"h": self.query_heads, "g": self.key_heads}
+            sizes |= {"d": key[2] // self.key_heads, "e": value[2] // self.key_heads}
+            sizes["he"] = value[2] // self.key_heads * self.query_heads
+            call.same(query[2] // self.query_heads, key[2] // self.key_heads, "the head sizes of query and key")
+        else:
+            raise InvalidNodeError("it needs four axes, or three and the numbers of heads")
+        mask = labels(call.rank(3), "mask") if call.has(3) else None
+        operands += [mask, ("b", "g", "past", "d"), ("b", "g", "past", "e")]
+        sizes["all"] = key[-2] + (call.shape(4, 4)[2] if call.has(4) else 0)
+        results = [
+            Output(result, call.dtype(), sizes),
+            Output(("b", "g", "all", "d"), call.dtype(), sizes),
+            Output(("b", "g", "all", "e"), call.dtype(Operand(2)), sizes),
+            Output(("b", "h", "q", "all"), call.dtype(), sizes),
+        ]
+        return Signature("attention", operands, results, {"features": ("d", "e", "hd", "gd", "ge", "he")})
+
+
+def rotary_embedding(call: Call) -> Signature:
+    """The first operand, with pairs of features rotated by angles from the others."""
+    operands = [labels(call.rank(i), f"t{i}_") if call.has(i) else None for i in range(1, len(call.names))]
+    axes = labels(call.rank(0, least=3))
+    return Signature("rotary", [axes, *operands], [Output(axes, call.dtype())], {"features": axes[-1:]})
+
+
+@dataclass(frozen=True)
+class Recurrent:
+    """RNN, GRU and LSTM. Operands: input, weights, recurrent weights, bias, lengths, first hidden and cell states."""
+
+    batch_first: bool = False
+
+    def __call__(self, call: Call) -> Signature:
+        call.shape(2, 3)
+        steps, state = ("t", "b", "i"), ("r", "b", "h")
+        outputs = ("t", "r", "b", "h")
+        if self.batch_first:
+            steps, state, outputs = ("b", "t", "i"), ("b", "r", "h"), ("b", "t", "r", "h")
+        operands = [steps, ("r", "gates", "i"), ("r", "gates", "h"), ("r", "biases"), ("b",), state, state, ("r", "p")]
+        results = [Output(axes, call.dtype()) for axes in (outputs, state, state)]
+        return Signature("recurrent", operands, results, {"features": ("i", "h")})

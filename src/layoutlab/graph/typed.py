@@ -1,0 +1,88 @@
+"""A program together with everything that inference found out about it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from layoutlab.graph.axis_names import infer_axis_names
+from layoutlab.graph.conditions import Condition
+from layoutlab.graph.ir import Node, Program
+from layoutlab.graph.signature import Axes
+from layoutlab.tensor.orders import DimOrder, essential_axes
+from layoutlab.tensor.spelling import AxisNames
+from layoutlab.tensor.types import TensorType
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Something that makes the model fail (`error`) or give wrong numbers (`wrong-result`) when it runs."""
+
+    at: str
+    kind: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Check:
+    """A condition that could not be proved, and that a run must therefore meet."""
+
+    at: str
+    condition: Condition
+
+
+@dataclass(frozen=True, eq=False)
+class TypedGraph:
+    """`sizes` are the symbols' example values. `trips` says how often each node runs there; None is unknown."""
+
+    program: Program
+    nodes: Mapping[str, Node]
+    types: Mapping[str, TensorType]
+    axes: Mapping[str, Axes]
+    sizes: Mapping[str, int]
+    trips: Mapping[str, int | None]
+    tensor_trips: Mapping[str, int | None]
+    checks: tuple[Check, ...]
+    problems: tuple[Problem, ...]
+    unmodelled: frozenset[str]
+    notes: tuple[str, ...]
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return self.program.body.parameters
+
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        return self.program.body.results
+
+    @cached_property
+    def producers(self) -> dict[str, Node]:
+        return {name: node for node in self.nodes.values() for name in node.writes if name is not None}
+
+    @cached_property
+    def flagged(self) -> frozenset[str]:
+        """The nodes that fail or are unmodelled."""
+        return self.unmodelled | {problem.at for problem in self.problems}
+
+    @cached_property
+    def bytes(self) -> dict[str, int | None]:
+        """Each tensor's size at the example sizes."""
+        by_type = {type_: type_.bytes_at(self.sizes) for type_ in set(self.types.values())}
+        return {name: by_type[type_] for name, type_ in self.types.items()}
+
+    @cached_property
+    def file_orders(self) -> dict[str, DimOrder]:
+        """Each ranked tensor's essential order in the file."""
+        return {name: essential_axes(type_.shape) for name, type_ in self.types.items() if type_.shape is not None}
+
+    @cached_property
+    def copyable(self) -> frozenset[str]:
+        """The tensors that can cost a copy: computed at run time, with two or more axes whose order matters."""
+        return frozenset(
+            name
+            for name, order in self.file_orders.items()
+            if len(order) > 1 and not self.types[name].constant and self.tensor_trips[name] != 0
+        )
+
+    @cached_property
+    def axis_names(self) -> dict[str, AxisNames]:
+        return infer_axis_names(self.nodes, self.axes, self.types)
