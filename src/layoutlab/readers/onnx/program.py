@@ -1,0 +1,206 @@
+"""From an ONNX model to the IR: unique names, subgraphs as regions, and a copy of a function for each call."""
+
+from __future__ import annotations
+
+from collections import ChainMap
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import onnx
+
+from layoutlab.errors import ModelError, suggestion
+from layoutlab.graph.call import Rule
+from layoutlab.graph.ir import Node, Program, Region
+from layoutlab.graph.rules.control import call_function
+from layoutlab.readers.onnx.fallback import LibraryInference
+from layoutlab.readers.onnx.operators import rule_for
+from layoutlab.readers.onnx.ordering import in_running_order
+from layoutlab.readers.onnx.scopes import origin_of
+from layoutlab.readers.onnx.spec import NodeSpec
+from layoutlab.readers.onnx.types import Symbols, as_text, read_constant, read_type
+from layoutlab.tensor.sizes import Size
+from layoutlab.tensor.types import UNNAMED, TensorType
+
+DEEPEST_NESTING = 64
+MOST_NODES = 1_000_000
+
+
+@dataclass(frozen=True)
+class _Place:
+    """Where in the model a node stands."""
+
+    names: ChainMap[str, str | None]  # the file's name for a value -> its unique name; None for an absent argument
+    opsets: Mapping[str, int]
+    bindings: Mapping[str, onnx.AttributeProto] = field(default_factory=dict)
+    prefix: str = ""  # goes before every name inside a function
+    qualifier: str = ""  # goes before a name that is taken
+    scope: tuple[str, ...] = ()
+    calls: tuple[tuple[str, str, str], ...] = ()
+    depth: int = 0
+
+
+def build_program(model: onnx.ModelProto, name: str, folder: Path | None) -> Program:
+    if not model.graph.node and not model.graph.output:
+        raise ModelError("it holds no ONNX graph.")
+    opsets = _opsets(model.opset_import)
+    if not opsets:
+        raise ModelError("it names no opset, so it is damaged or cut off.")
+    builder = _Builder(model, folder)
+    body = builder.graph(model.graph, "main", _Place(ChainMap(), opsets))
+    for tensor in body.parameters:
+        builder.name_open_sizes(tensor)
+    spellings = {text: str(size) for text, size in builder.symbols.by_spelling.items()}
+    return Program(name, "ONNX", "onnx", body, builder.weights, builder.declared, spellings)
+
+
+def _opsets(imports: Iterable[onnx.OperatorSetIdProto]) -> dict[str, int]:
+    return {_domain(opset.domain): opset.version for opset in imports}
+
+
+def _domain(text: str) -> str:
+    return "" if text == "ai.onnx" else as_text(text)
+
+
+class _Builder:
+    def __init__(self, model: onnx.ModelProto, folder: Path | None) -> None:
+        stored = {tensor.name for tensor in model.graph.initializer}
+        self.symbols = Symbols(value for value in model.graph.input if value.name not in stored)
+        self.weights: dict[str, TensorType] = {}
+        self.declared: dict[str, TensorType] = {}
+        self._folder = folder
+        self._functions = {(_domain(f.domain), as_text(f.name), as_text(f.overload)): f for f in model.functions}
+        self._formulas: dict[str, Size] = {}
+        self._node_names: set[str] = set()
+        self._tensor_names: set[str] = set()
+        # The main graph keeps its names, even where a subgraph that comes earlier uses them too.
+        self._reserved = {name for node in model.graph.node for name in node.output}
+
+    def name_open_sizes(self, tensor: str) -> None:
+        type_ = self.declared[tensor]
+        if type_.shape is not None:
+            shape = (
+                self.symbols.new(f"{tensor}_{i}") if size == UNNAMED else size for i, size in enumerate(type_.shape)
+            )
+            self.declared[tensor] = replace(type_, shape=tuple(shape))
+
+    def graph(self, graph: onnx.GraphProto, name: str, place: _Place) -> Region:
+        for tensor in graph.initializer:
+            self.weights[self._define(tensor.name, place)] = read_constant(tensor, self._folder)
+        for sparse in graph.sparse_initializer:
+            self.weights[self._define(sparse.values.name, place)] = read_constant(sparse, self._folder)
+        stored = set(place.names.maps[0])
+        parameters = tuple(self._define(value.name, place) for value in graph.input if value.name not in stored)
+        region = self._region(name, parameters, graph.node, [value.name for value in graph.output], place)
+        for value in (*graph.value_info, *graph.output, *graph.input):
+            if (unique := place.names.maps[0].get(value.name)) is not None:
+                self.declared[unique] = read_type(value.type, self.symbols.size_called)
+        return region
+
+    def _region(
+        self,
+        name: str,
+        parameters: tuple[str, ...],
+        nodes: Sequence[onnx.NodeProto],
+        outputs: Sequence[str],
+        place: _Place,
+    ) -> Region:
+        if place.depth > DEEPEST_NESTING:
+            raise ModelError(f"subgraphs and functions nest more than {DEEPEST_NESTING} deep.")
+        built = tuple(self._node(node, place) for node in in_running_order(nodes))
+        results = [self._look_up(output, place, f"an output of {name}") for output in outputs]
+        if None in results:
+            raise ModelError(f"an output of {name} has no value.")
+        return Region(name, parameters, built, tuple(result or "" for result in results))
+
+    def _define(self, name: str, place: _Place) -> str:
+        if name in place.names.maps[0]:
+            raise ModelError(f"{as_text(name)!r} is defined twice.")
+        wanted = place.prefix + as_text(name)
+        if wanted in self._tensor_names or (place.depth and wanted in self._reserved):
+            wanted = place.qualifier + as_text(name)
+        place.names[name] = unique = _unique(wanted, self._tensor_names)
+        return unique
+
+    def _look_up(self, name: str, place: _Place, user: str) -> str | None:
+        if name and name not in place.names:
+            near = suggestion(as_text(name), map(as_text, place.names))
+            raise ModelError(f"{user} is {as_text(name)!r}, which nothing defines.{near}")
+        return place.names[name] if name else None
+
+    def _node(self, proto: onnx.NodeProto, place: _Place) -> Node:
+        if len(self._node_names) >= MOST_NODES:
+            raise ModelError(f"with its functions written out it has more than {MOST_NODES:,} nodes.")
+        domain, op = _domain(proto.domain), as_text(proto.op_type)
+        own_name = as_text(proto.name or next((output for output in proto.output if output), op))
+        name = _unique(place.prefix + own_name, self._node_names)
+        operands = tuple(self._look_up(operand, place, f"an operand of {name!r}") for operand in proto.input)
+        spec = NodeSpec(_attributes(proto, place.bindings), place.opsets.get(domain, 1), operands, self._folder)
+        scope, source = origin_of(proto)
+        inner = replace(place, scope=(*place.scope, *scope), depth=place.depth + 1)
+        key = (domain, op, as_text(proto.overload))
+        rule: Rule | None
+        if key in self._functions:
+            rule, regions = call_function, [self._call(key, name, spec, len(proto.output), inner)]
+        else:
+            regions = self._subgraphs(name, spec, inner)
+            try:
+                rule = rule_for(domain, op, spec)
+            except (ModelError, ValueError) as error:
+                raise ModelError(f"node {name!r} ({op}) is malformed: {str(error).rstrip('.')}.") from None
+        results = tuple(self._define(output, place) if output else None for output in proto.output)
+        fallback = LibraryInference(domain, op, spec, results, place.opsets, self._formulas)
+        shown_op = f"{domain}.{op}" if domain else op
+        return Node(
+            name, shown_op, rule, operands, results, tuple(regions), inner.scope, source, spec.shown(), fallback
+        )
+
+    def _subgraphs(self, node: str, spec: NodeSpec, place: _Place) -> list[Region]:
+        names = [name for name, attribute in spec.attributes.items() if attribute.HasField("g")]
+        regions = []
+        for name in sorted(names, key=lambda name: name != "then_branch"):
+            scope = (*place.scope, f"{node.rpartition('/')[2]} {name}")
+            inner = replace(place, names=place.names.new_child(), qualifier=f"{node}/{name}/", scope=scope)
+            regions.append(self.graph(spec.attributes[name].g, name, inner))
+        return regions
+
+    def _call(self, key: tuple[str, str, str], node: str, spec: NodeSpec, result_count: int, place: _Place) -> Region:
+        function, title = self._functions[key], key[1]
+        if key in place.calls:
+            raise ModelError(f"function {title!r} calls itself, which ONNX does not allow.")
+        if len(spec.operands) > len(function.input):
+            raise ModelError(f"{node!r} gives {len(spec.operands)} operands to {title!r}, which takes fewer.")
+        inner = replace(
+            place,
+            names=ChainMap(),
+            opsets={**place.opsets, **_opsets(function.opset_import)},
+            bindings={**{as_text(default.name): default for default in function.attribute_proto}, **spec.attributes},
+            prefix=f"{node}/",
+            qualifier=f"{node}/",
+            scope=(*place.scope, node.rpartition("/")[2]),
+            calls=(*place.calls, key),
+        )
+        parameters = tuple(self._define(name, inner) for index, name in enumerate(function.input) if spec.has(index))
+        inner.names.update({name: None for index, name in enumerate(function.input) if not spec.has(index)})
+        return self._region(title, parameters, function.node, function.output[:result_count], inner)
+
+
+def _attributes(node: onnx.NodeProto, bindings: Mapping[str, onnx.AttributeProto]) -> dict[str, onnx.AttributeProto]:
+    attributes = {}
+    for attribute in node.attribute:
+        name = as_text(attribute.name)
+        if not attribute.ref_attr_name:
+            attributes[name] = attribute
+        elif attribute.ref_attr_name in bindings:
+            attributes[name] = onnx.AttributeProto()
+            attributes[name].CopyFrom(bindings[attribute.ref_attr_name])
+            attributes[name].name = name
+    return attributes
+
+
+def _unique(wanted: str, taken: set[str]) -> str:
+    name = wanted if wanted not in taken else f"{wanted}#{len(taken)}"
+    while name in taken:
+        name += "#"
+    taken.add(name)
+    return name

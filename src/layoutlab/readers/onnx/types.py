@@ -1,0 +1,97 @@
+"""ONNX's types and constant tensors, as layoutlab's."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from math import prod
+from pathlib import Path
+
+import onnx
+from onnx import external_data_helper, numpy_helper
+
+from layoutlab.errors import ModelError
+from layoutlab.tensor.content import Content, make_content, small_shape
+from layoutlab.tensor.formulas import parse_size, symbol_name
+from layoutlab.tensor.sizes import Size, symbol
+from layoutlab.tensor.types import UNNAMED, TensorType
+
+_MOST_FLOATS = 16  # floats that feed a shape are scales, one for each axis; longer vectors are weights
+_MOST_EXTERNAL_BYTES = 1024
+
+
+@cache
+def dtype_name(code: int) -> str | None:
+    return str(onnx.helper.tensor_dtype_to_np_dtype(code)) if code in onnx.helper.get_all_tensor_dtypes() else None
+
+
+@cache
+def dtype_code(name: str | None) -> int:
+    return next((code for code in onnx.helper.get_all_tensor_dtypes() if dtype_name(code) == name), 0)
+
+
+def read_type(proto: onnx.TypeProto, size_called: Callable[[str], Size | None]) -> TensorType:
+    kind = proto.WhichOneof("value")
+    if kind != "tensor_type":
+        return TensorType(foreign=None if kind is None else proto)
+    tensor = proto.tensor_type
+    if not tensor.HasField("shape"):
+        return TensorType(None, dtype_name(tensor.elem_type))
+    sizes = (
+        dim.dim_value if dim.HasField("dim_value") and dim.dim_value >= 0 else size_called(as_text(dim.dim_param))
+        for dim in tensor.shape.dim
+    )
+    return TensorType(tuple(UNNAMED if size is None else size for size in sizes), dtype_name(tensor.elem_type))
+
+
+def as_text(value: str | bytes) -> str:
+    """Protobuf hands over bytes where a string field is not valid UTF-8."""
+    return value if isinstance(value, str) else value.decode(errors="backslashreplace")
+
+
+class Symbols:
+    """The symbolic sizes of a model's inputs. A name like `past + 1` is read as a formula of the others."""
+
+    def __init__(self, inputs: Iterable[onnx.ValueInfoProto]) -> None:
+        self.by_spelling: dict[str, Size] = {}
+        dims = [dim for value in inputs for dim in value.type.tensor_type.shape.dim]
+        spellings = [as_text(dim.dim_param) for dim in dims if dim.dim_param not in ("", "?", "None", "-1")]
+        for text in sorted(dict.fromkeys(spellings), key=lambda text: symbol_name(text) != text):
+            size = self.size_called(text)
+            self.by_spelling[text] = self.new(text) if size is None else size
+
+    def size_called(self, text: str) -> Size | None:
+        return parse_size(text, self.by_spelling) if text else None
+
+    def new(self, text: str) -> Size:
+        name, taken = symbol_name(text), {str(size) for size in self.by_spelling.values()}
+        while name in taken:
+            name += "_"
+        self.by_spelling[name] = symbol(name)
+        return self.by_spelling[name]
+
+
+def read_constant(tensor: onnx.TensorProto | onnx.SparseTensorProto, folder: Path | None) -> TensorType:
+    """A stored tensor's type, with its values if it is small and they are at hand."""
+    values = tensor.values if isinstance(tensor, onnx.SparseTensorProto) else tensor
+    shape, dtype = tuple(tensor.dims), dtype_name(values.data_type)
+    if min(shape, default=0) < 0:
+        raise ModelError(f"tensor {as_text(values.name)!r} has a negative size: {list(shape)}.")
+    content = None
+    if values is tensor and small_shape(shape) is not None and dtype is not None:
+        is_float = dtype in ("float16", "float32", "float64") and prod(shape) <= _MOST_FLOATS
+        if is_float or dtype in ("bool", "int8", "uint8", "int16", "int32", "uint32", "int64", "uint64"):
+            content = _content(values, folder)
+    return TensorType(shape, dtype, content, constant=True)
+
+
+def _content(tensor: onnx.TensorProto, folder: Path | None) -> Content | None:
+    try:
+        if external_data_helper.uses_external_data(tensor):
+            length = external_data_helper.ExternalDataInfo(tensor).length
+            if folder is None or length is None or length > _MOST_EXTERNAL_BYTES:
+                return None
+            stored, tensor = tensor, onnx.TensorProto()
+            tensor.CopyFrom(stored)
+            external_data_helper.load_external_data_for_tensor(tensor, str(folder))  # refuses paths outside `folder`
+        return make_content(numpy_helper.to_array(tensor).tolist(), tuple(tensor.dims))
+    except (OSError, ValueError, TypeError, RuntimeError, onnx.checker.ValidationError):
+        return None  # the values are absent, so whatever depends on them is shown as unknown
