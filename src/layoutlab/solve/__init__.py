@@ -1,0 +1,1 @@
+"""Layout assignment: three strategies, one checker, one cost function, and the reasons."""

@@ -1,0 +1,50 @@
+"""The one checker: whether an assignment meets the target's demands and the pins, whoever made it."""
+
+from collections.abc import Iterator
+
+from layoutlab.graph.typed import TypedGraph
+from layoutlab.solve.assignment import Assignment
+from layoutlab.solve.pins import Pins, pinned_tensor, subject
+from layoutlab.solve.sites import Site, node_sites, runs
+from layoutlab.targets.patterns import ANY
+from layoutlab.targets.target import Target
+from layoutlab.tensor.orders import essential
+
+
+def violations(graph: TypedGraph, target: Target, pins: Pins, assignment: Assignment) -> Iterator[str]:
+    for tensor, axes in graph.file_orders.items():
+        if any(tuple(sorted(orders.get(tensor, ()))) != axes for orders in (assignment.layouts, assignment.written)):
+            yield f"{tensor!r} has no valid order"
+    for tensors, pattern, orders in (
+        (graph.inputs, target.inputs, assignment.written),
+        (graph.outputs, target.outputs, assignment.layouts),
+    ):
+        for tensor in tensors:
+            is_bound = pattern is not ANY and tensor in graph.copyable and tensor not in pins
+            if is_bound and orders[tensor] != graph.file_orders[tensor]:
+                yield f"{tensor!r} crosses the graph's boundary in another order than the file's"
+    for key, order in pins.items():
+        tensor = pinned_tensor(graph, key)
+        if isinstance(key, str) or (tensor in graph.copyable and runs(graph, graph.nodes[key[0]])):
+            found = assignment.layouts[key] if isinstance(key, str) else assignment.reads.get(key)
+            if found != essential(order, graph.types[tensor].shape or ()):
+                yield f"the pin on {subject(key)} does not hold"
+    for site in node_sites(graph, target):
+        if not _is_accepted(site, assignment):
+            yield f"{site.node} does not take the orders that it is given"
+
+
+def _is_accepted(site: Site, assignment: Assignment) -> bool:
+    assert site.node is not None
+    wishes = []
+    for number, ((tensor, slot), costly) in enumerate(zip(site.ports, site.choices.costly, strict=True)):
+        order = assignment.written[tensor] if slot is None else assignment.reads.get((site.node.name, slot))
+        if costly:
+            if order is None:
+                return False
+            wishes.append((number, order))
+    if site.kind == "view" and len(wishes) < len(site.ports):
+        return True
+    if site.kind == "view":  # it may move data, if one permutation of the operand or of the result is enough
+        return site.can_move or any(site.choices.fit(wish) is not None for wish in wishes)
+    return site.choices.fit(*wishes) is not None

@@ -1,0 +1,136 @@
+"""The layouts that a group of tensors may take together.
+
+Labels are numbered in the file's order. A choice is one order of the labels that fits the target's pattern; each
+tensor's essential dim order follows from it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice, pairwise
+from typing import NamedTuple, TypeAlias
+
+from layoutlab.tensor.orders import DimOrder
+
+Option: TypeAlias = tuple[DimOrder, ...]  # an order for each port
+Wish: TypeAlias = tuple[int, DimOrder]  # a port, and the order wanted there
+_MOST_LISTED = 720
+
+
+class Block(NamedTuple):
+    """A run of labels in a pattern. None stands for any run of those that no block names."""
+
+    labels: tuple[int, ...] | None
+    any_order: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Choices:
+    """`ports` gives each tensor's axes by label. Only `costly` ports can cause a copy."""
+
+    label_count: int
+    ports: tuple[dict[int, DimOrder], ...]
+    costly: tuple[bool, ...]
+    alternatives: tuple[tuple[Block, ...], ...]
+    required: tuple[Wish, ...] = ()
+    _fits: dict[tuple[Wish, ...], Option | None] = field(default_factory=dict, init=False, repr=False)
+
+    def fit(self, *wishes: Wish) -> Option | None:
+        """The option nearest to the file's that grants all wishes; None if there is none."""
+        if wishes not in self._fits:
+            firsts = [order for blocks in self.alternatives for order in islice(self._orders(blocks, wishes), 1)]
+            self._fits[wishes] = self._option(min(firsts)) if firsts else None
+        return self._fits[wishes]
+
+    @cached_property
+    def default(self) -> Option:
+        option = self.fit()
+        assert option is not None, "choices without an option are refused when they are built"
+        return option
+
+    @cached_property
+    def options(self) -> tuple[Option, ...] | None:
+        """All options that differ in a costly port, the default first; None if there are too many to list."""
+        found = {self._costly_part(self.default): self.default}
+        for blocks in self.alternatives:
+            orders = list(islice(self._orders(blocks, ()), _MOST_LISTED + 1))
+            if len(orders) > _MOST_LISTED:
+                return None
+            for option in map(self._option, orders):
+                found.setdefault(self._costly_part(option), option)
+        return tuple(found.values())
+
+    @cached_property
+    def is_transparent(self) -> bool:
+        """Whether every order of any one costly port is allowed, and decides all the others."""
+        ports = [port for port, costly in zip(self.ports, self.costly, strict=True) if costly]
+        return (
+            not self.required
+            and any(blocks and all(block.labels is None for block in blocks) for blocks in self.alternatives)
+            and all(port.keys() == ports[0].keys() and all(len(axes) == 1 for axes in port.values()) for port in ports)
+        )
+
+    @cached_property
+    def is_fixed(self) -> bool:
+        return not any(self.costly) or (not self.is_transparent and len(self.options or ()) == 1)
+
+    def _costly_part(self, option: Option) -> Option:
+        return tuple(order for order, costly in zip(option, self.costly, strict=True) if costly)
+
+    def _option(self, order: Sequence[int]) -> Option:
+        return tuple(tuple(axis for label in order for axis in port.get(label, ())) for port in self.ports)
+
+    def _orders(self, blocks: Sequence[Block], wishes: Sequence[Wish]) -> Iterator[tuple[int, ...]]:
+        before: list[set[int]] = [set() for _ in range(self.label_count)]
+        chains = [block.labels for block in blocks if block.labels and not block.any_order]
+        for port, order in (*self.required, *wishes):
+            chain = label_order(self.ports[port], order)
+            if chain is None:
+                return iter(())
+            chains.append(chain)
+        for earlier, later in (pair for chain in chains for pair in pairwise(chain)):
+            before[later].add(earlier)
+        return _Search(blocks, before).extend((), 0)
+
+
+def label_order(port: dict[int, DimOrder], order: DimOrder) -> tuple[int, ...] | None:
+    """The labels as they lie in memory; None if the order breaks up or shuffles a group of axes."""
+    by_first = {axes[0]: label for label, axes in port.items()}
+    labels = tuple(by_first[axis] for axis in order if axis in by_first)
+    whole = len(labels) == len(port) and tuple(axis for label in labels for axis in port[label]) == order
+    return labels if whole else None
+
+
+class _Search:
+    """Lists, in ascending order, the label orders that fit the blocks and put each label after its predecessors."""
+
+    def __init__(self, blocks: Sequence[Block], before: Sequence[set[int]]) -> None:
+        self._blocks, self._before = blocks, before
+        self._named = {label for block in blocks for label in block.labels or ()}
+        self._dead_ends: set[tuple[frozenset[int], int]] = set()
+
+    def extend(self, placed: tuple[int, ...], block: int) -> Iterator[tuple[int, ...]]:
+        done = frozenset(placed)
+        if len(placed) == len(self._before):
+            yield placed
+        elif (done, block) not in self._dead_ends:
+            is_dead = True
+            for label, predecessors in enumerate(self._before):
+                home = None if label in done or not predecessors <= done else self._home(label, block, done)
+                for order in () if home is None else self.extend((*placed, label), home):
+                    is_dead = False
+                    yield order
+            if is_dead:
+                self._dead_ends.add((done, block))
+
+    def _home(self, label: int, start: int, done: frozenset[int]) -> int | None:
+        """The first block from `start` on that takes the label, unless an unfinished one stands in the way."""
+        for index in range(start, len(self._blocks)):
+            members = self._blocks[index].labels
+            if label in members if members is not None else label not in self._named:
+                return index
+            if members is not None and not done.issuperset(members):
+                return None
+        return None

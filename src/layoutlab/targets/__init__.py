@@ -1,0 +1,1 @@
+"""What each runtime's kernels accept and return, as data."""

@@ -1,0 +1,138 @@
+"""Reading a target from TOML: the built-in ones, and a user's own."""
+
+import codecs
+import os
+import tomllib
+from collections.abc import Collection
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from layoutlab.errors import TargetError, suggestion
+from layoutlab.graph.signature import KERNEL_FAMILIES
+from layoutlab.targets.patterns import ANY, FILE_ORDER, Pattern, parse_pattern
+from layoutlab.targets.target import Demand, Target
+
+FORMAT = 1
+BUILT_IN = ("onnx", "nhwc")
+_TOP_KEYS = ("format", "name", "description", "extends", "inputs", "outputs", "kernel")
+_KERNEL_KEYS = ("families", "ops", "order", "operands", "results", "why")
+
+
+def find_target(target: str | os.PathLike[str]) -> Target:
+    """A built-in target by its name, or the one that a TOML file describes."""
+    if not isinstance(target, str | os.PathLike):
+        raise TargetError(f"A target is a name or the path of a TOML file, not {target!r}.")
+    if isinstance(target, str) and target.strip().lower() in BUILT_IN:
+        return _built_in(target.strip().lower())
+    path = Path(target).expanduser()
+    if not path.suffix and len(path.parts) <= 1 and not path.is_file():
+        raise TargetError(
+            f"There is no target called {str(target)!r}.{suggestion(str(target).lower(), BUILT_IN)} "
+            f"Use {', '.join(BUILT_IN)}, or the path of a TOML file."
+        )
+    return _read(path)
+
+
+@cache
+def _built_in(name: str) -> Target:
+    return _read(Path(__file__).with_name(f"{name}.toml"))
+
+
+def _read(path: Path) -> Target:
+    try:
+        data = path.read_bytes()
+        is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
+        return _target(tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n")), path.stem)
+    except OSError as error:
+        raise TargetError(f"Cannot read the target {path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise TargetError(f"{path} is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise TargetError(f"{path} is not valid TOML: {error}.") from None
+    except TargetError as error:
+        raise TargetError(f"{path}: {error}") from None
+
+
+def _target(table: dict[str, Any], default_name: str) -> Target:
+    version = table.get("format")
+    if type(version) is not int or version < 1:
+        raise TargetError(f"a target must state its format's version: put `format = {FORMAT}` on the first line.")
+    if version > FORMAT:
+        raise TargetError(f"it has format {version}, and this layoutlab reads up to {FORMAT}. Upgrade layoutlab.")
+    _refuse_unknown(table, _TOP_KEYS, "key")
+    base = Target("", "", {}, {})
+    if parent := _text(table, "extends").lower():
+        _refuse_unknown([parent], BUILT_IN, "built-in target")
+        base = _built_in(parent)
+    families, ops = _kernels(table.get("kernel", []))
+    # Replacing `norm` also replaces an inherited `norm.layer`.
+    inherited = {family: demand for family, demand in base.by_family.items() if family.split(".")[0] not in families}
+    return Target(
+        name=_text(table, "name") or default_name,
+        description=_text(table, "description"),
+        by_family=inherited | families,
+        by_op={**base.by_op, **ops},
+        inputs=_boundary(table, "inputs", base.inputs),
+        outputs=_boundary(table, "outputs", base.outputs),
+    )
+
+
+def _kernels(kernels: Any) -> tuple[dict[str, Demand], dict[str, Demand]]:
+    if not isinstance(kernels, list) or not all(isinstance(kernel, dict) for kernel in kernels):
+        raise TargetError("each kernel is a table under `[[kernel]]`, with double brackets.")
+    families: dict[str, Demand] = {}
+    ops: dict[str, Demand] = {}
+    for number, kernel in enumerate(kernels, 1):
+        try:
+            _refuse_unknown(kernel, _KERNEL_KEYS, "key")
+            own_families, own_ops = [name.lower() for name in _names(kernel, "families")], _names(kernel, "ops")
+            _refuse_unknown(own_families, KERNEL_FAMILIES, "family")
+            if not own_families and not own_ops:
+                raise TargetError("it lists no `families` and no `ops`.")
+            for names, demands in ((own_families, families), (own_ops, ops)):
+                if twice := [name for name in names if name in demands]:
+                    raise TargetError(f"{twice[0]!r} already has an entry.")
+                demands.update(dict.fromkeys(names, _demand(kernel)))
+        except TargetError as error:
+            raise TargetError(f"in [[kernel]] number {number}, {error}") from None
+    return families, ops
+
+
+def _demand(kernel: dict[str, Any]) -> Demand:
+    given = [key for key in ("order", "operands", "results") if key in kernel]
+    if given not in (["order"], ["operands", "results"]):
+        raise TargetError("give either `order`, or both `operands` and `results`.")
+    patterns = [parse_pattern(_text(kernel, key)) for key in given]
+    why = _text(kernel, "why") or f"the target's kernel takes {' and gives '.join(repr(p.text) for p in patterns)}"
+    return Demand(why, patterns[0]) if given == ["order"] else Demand(why, None, *patterns)
+
+
+def _boundary(table: dict[str, Any], key: str, default: Pattern) -> Pattern:
+    if key not in table:
+        return default
+    word = _text(table, key).lower().replace("-", "_")
+    _refuse_unknown([word], ("row_major", "any"), f"value of `{key}`")
+    return ANY if word == "any" else FILE_ORDER
+
+
+def _text(table: dict[str, Any], key: str) -> str:
+    value = table.get(key, "")
+    if not isinstance(value, str):
+        raise TargetError(f"`{key}` must be text in quotes, not {value!r}.")
+    return value.strip()
+
+
+def _names(table: dict[str, Any], key: str) -> list[str]:
+    value = table.get(key, [])
+    names = [value] if isinstance(value, str) else value
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise TargetError(f"`{key}` must be a list of names in quotes, not {value!r}.")
+    return [name.strip() for name in names]
+
+
+def _refuse_unknown(names: Collection[str], known: Collection[str], what: str) -> None:
+    for name in names:
+        if name not in known:
+            raise TargetError(f"{name!r} is no {what}.{suggestion(name.lower(), known)} Use {', '.join(known)}.")

@@ -1,0 +1,42 @@
+"""A dense target: one demand for each kind of kernel."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from layoutlab.graph.signature import CONTROL, OPAQUE, VIEW_FAMILIES
+from layoutlab.targets.patterns import ANY, FILE_ORDER, Pattern, parse_pattern
+
+
+@dataclass(frozen=True)
+class Demand:
+    """Either all of a node's tensors share one order that fits `shared`, or each fits its own pattern by itself."""
+
+    why: str
+    shared: Pattern | None = None
+    operands: Pattern = FILE_ORDER
+    results: Pattern = FILE_ORDER
+
+
+_VIEW = Demand("a view is free only where the addresses agree", ANY)
+_CONTROL = Demand("a value keeps one layout across a branch, loop or call", parse_pattern("outermost ..."))
+_UNMODELLED = Demand("its layout rules are not known, so it is taken to need what it has today")
+_UNLISTED = Demand("the target knows this op in the file's order only")
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    name: str
+    description: str
+    by_family: Mapping[str, Demand]
+    by_op: Mapping[str, Demand]
+    inputs: Pattern = FILE_ORDER
+    outputs: Pattern = FILE_ORDER
+
+    def demand(self, op: str, family: str) -> Demand:
+        """The most specific entry: the file's own op, then the family, then the family's parent."""
+        if family in VIEW_FAMILIES:
+            return _VIEW
+        if family in (CONTROL, OPAQUE):
+            return _CONTROL if family == CONTROL else _UNMODELLED
+        entries = (self.by_op.get(op), self.by_family.get(family), self.by_family.get(family.partition(".")[0]))
+        return next((entry for entry in entries if entry is not None), _UNLISTED)
