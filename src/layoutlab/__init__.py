@@ -1,0 +1,13 @@
+"""See where a tensor graph copies data, why, and the least it could copy.
+
+What `__all__` lists is public and is kept for good. The submodules are not.
+"""
+
+from layoutlab import examples
+from layoutlab.api.explore import explore
+from layoutlab.api.graph import Graph, load
+from layoutlab.api.plan import Plan, assign
+from layoutlab.errors import LayoutLabError
+from layoutlab.tensor.layout import Layout
+
+__all__ = ["Graph", "Layout", "LayoutLabError", "Plan", "assign", "examples", "explore", "load"]

@@ -1,0 +1,3 @@
+from layoutlab.cli import main
+
+main()

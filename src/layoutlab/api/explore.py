@@ -1,0 +1,24 @@
+"""Opening the explorer."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from layoutlab.api.graph import Graph, load
+from layoutlab.api.plan import Plan, assign
+from layoutlab.errors import LayoutLabError
+
+if TYPE_CHECKING:
+    from layoutlab.api.explorer import Explorer
+
+_LEAST_HEIGHT = 360
+
+
+def explore(source: object, *, height: int = 680) -> Explorer:
+    """A notebook widget for a plan, a graph, or anything that `load` takes. Its `.plan` follows the user's edits."""
+    from layoutlab.api.explorer import Explorer
+
+    if not isinstance(height, int) or height < _LEAST_HEIGHT:
+        raise LayoutLabError(f"`height` is in pixels, and at least {_LEAST_HEIGHT}; {height!r} will not do.")
+    plan = source if isinstance(source, Plan) else assign(source if isinstance(source, Graph) else load(source))
+    return Explorer(plan._result, height)

@@ -1,0 +1,62 @@
+"""Loading a model."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from layoutlab.errors import LayoutLabError
+from layoutlab.graph.analysis import analyse
+from layoutlab.graph.typed import TypedGraph
+from layoutlab.readers import read_program
+from layoutlab.view import summary, text
+
+
+class Graph:
+    """A model with every tensor's shape inferred. Get one from `load`."""
+
+    def __init__(self, typed: TypedGraph) -> None:
+        self._typed = typed
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        """The names of the inputs that a caller must feed."""
+        return self._typed.inputs
+
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        return self._typed.outputs
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        """The value of each symbolic size at which bytes and strides are counted."""
+        return dict(self._typed.sizes)
+
+    def __repr__(self) -> str:
+        return text.block(text.graph_headline(self._typed), text.graph_facts(self._typed))
+
+    def _repr_html_(self) -> str:
+        return summary.graph_html(self._typed)
+
+
+def load(
+    source: object,
+    args: Sequence[Any] | None = None,
+    dims: Mapping[str, int] | None = None,
+    shapes: Mapping[str, Sequence[int]] | None = None,
+) -> Graph:
+    """Read a model and infer its shapes. Large weights are never read.
+
+    Args:
+        source: The path of an ONNX file, or an `onnx.ModelProto`.
+        args: Example inputs, for a model that has to be traced. An ONNX model takes none.
+        dims: Values for symbolic sizes, such as `{"batch": 8}`.
+        shapes: Whole shapes for inputs, such as `{"x": (1, 3, 224, 224)}`.
+    """
+    for name, value, example in (("dims", dims, "{'batch': 8}"), ("shapes", shapes, "{'x': (1, 3, 224, 224)}")):
+        if value is not None and not (isinstance(value, Mapping) and all(isinstance(key, str) for key in value)):
+            raise LayoutLabError(f"`{name}` is a dict, such as {example}, not {value!r}.")
+    program = read_program(source)
+    if args is not None:
+        raise LayoutLabError(
+            f"{program.name} already holds a graph, so it takes no `args`. To fix sizes, use `shapes`."
+        )
+    return Graph(analyse(program, dims, shapes))

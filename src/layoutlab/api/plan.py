@@ -1,0 +1,166 @@
+"""Assigning layouts, and the plan that results."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from layoutlab.api.graph import Graph
+from layoutlab.errors import LayoutLabError, suggestion
+from layoutlab.files import write_whole
+from layoutlab.solve.pins import PinKey, pinned_tensor, resolve_pins
+from layoutlab.solve.reasons import Explainer
+from layoutlab.solve.result import Result, solve, strategy_called
+from layoutlab.targets.loading import find_target
+from layoutlab.tensor.spelling import Spelling
+from layoutlab.view import summary, text
+from layoutlab.view.records import plan_record
+from layoutlab.view.report import report_html
+
+if TYPE_CHECKING:
+    import graphviz
+    import pandas as pd
+
+
+class _Text(str):
+    """Shows in a notebook as it prints, without quotes and escapes."""
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+
+class Plan:
+    """A layout for every tensor and use, with the copies and the reasons. Get one from `assign`; it never changes."""
+
+    def __init__(self, result: Result) -> None:
+        self._result = result
+
+    @property
+    def graph(self) -> Graph:
+        return Graph(self._result.graph)
+
+    @property
+    def target(self) -> str:
+        """The target's name."""
+        return self._result.target.name
+
+    @property
+    def strategy(self) -> str:
+        return self._result.strategy
+
+    @property
+    def pins(self) -> dict[PinKey, tuple[int, ...]]:
+        """The pins as dim orders, in the form that `assign` takes."""
+        return dict(self._result.pins)
+
+    @property
+    def copy_bytes(self) -> int:
+        """The bytes copied in one run, as modelled. Copies of unknown size are left out."""
+        return self._result.cost
+
+    @property
+    def tensors(self) -> pd.DataFrame:
+        """A row for each tensor, indexed by name."""
+        from layoutlab.view.tables import tensor_table
+
+        return tensor_table(self._result)
+
+    @property
+    def copies(self) -> pd.DataFrame:
+        """A row for each copy, in graph order."""
+        from layoutlab.view.tables import copy_table
+
+        return copy_table(self._result, self._explainer)
+
+    def why(self, name: str) -> str:
+        """Why a tensor has its layout and is copied; or, for a node, why it copies and its results have theirs."""
+        result, graph = self._result, self._result.graph
+        if not isinstance(name, str) or (name not in graph.types and name not in graph.nodes):
+            near = suggestion(str(name), [*graph.types, *graph.nodes])
+            raise LayoutLabError(f"There is no tensor or node called {name!r}.{near}")
+        if name in graph.types:
+            tensors, maker = [name], graph.producers.get(name)
+            copies = [
+                copy
+                for copy in result.copies
+                if name in (copy.tensor, copy.at) or (copy.where == "in" and maker and copy.at == maker.name)
+            ]
+        else:
+            tensors = [tensor for tensor in graph.nodes[name].results if tensor is not None]
+            copies = [copy for copy in result.copies if copy.at == name]
+        reasons = [*map(self._explainer.layout, tensors), *map(self._explainer.copy, copies)]
+        return _Text("\n\n".join(map(str, reasons)))
+
+    def pin(self, name: PinKey, layout: Spelling | None) -> Plan:
+        """A new plan in which a tensor, or an operand such as `("conv1", 0)`, has this layout. None lifts a pin."""
+        result = self._result
+        pinned_tensor(result.graph, name)
+        pins: dict[PinKey, Spelling] = {key: order for key, order in result.pins.items() if key != name}
+        if layout is not None:
+            pins[name if isinstance(name, str) else (name[0], name[1])] = layout
+        return Plan(solve(result.graph, result.target, result.strategy, resolve_pins(result.graph, pins)))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The whole plan as versioned data that `json.dumps` takes."""
+        return plan_record(self._result, self._explainer)
+
+    def to_html(self, path: str | os.PathLike[str]) -> Path:
+        """Write the explorer as one file that works offline and holds no weights. Returns its path."""
+        file, model = Path(path).expanduser(), self._result.graph.program.path
+        if model is not None and file.exists() and model.exists() and file.samefile(model):
+            raise LayoutLabError(f"{file} is the model itself. Choose another name for the report.")
+        page = report_html(self._result).encode(errors="backslashreplace")
+        try:
+            write_whole(file, page)
+        except OSError as error:
+            raise LayoutLabError(f"Cannot write {file}: {error.strerror}.") from error
+        return file
+
+    def to_dot(self) -> graphviz.Digraph:
+        """The graph without its weights, with shapes and orders on the edges and copies on the nodes."""
+        from layoutlab.view.dot import plan_digraph
+
+        return plan_digraph(self._result)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Plan) and self.to_dict() == other.to_dict()
+
+    def __hash__(self) -> int:
+        return hash((self.target, self.strategy, self.copy_bytes))
+
+    def __repr__(self) -> str:
+        return text.block(text.plan_headline(self._result), text.plan_facts(self._result))
+
+    def _repr_html_(self) -> str:
+        return summary.plan_html(self._result, self._explainer)
+
+    @cached_property
+    def _explainer(self) -> Explainer:
+        return Explainer(self._result)
+
+
+def assign(
+    graph: Graph,
+    target: str | os.PathLike[str] | None = None,
+    strategy: str | None = None,
+    pins: Mapping[PinKey, Spelling] | None = None,
+) -> Plan:
+    """Give every tensor a layout, and find the copies that this takes.
+
+    Args:
+        graph: What `load` returned.
+        target: `"onnx"`, `"nhwc"`, or the path of a TOML file. By default the file's own.
+        strategy: `"current"`, `"propagate"` or `"optimal"`. By default `current` on the file's own target, and
+            `optimal` on another.
+        pins: Layouts to hold, such as `{"x": "NHWC", ("conv1", 0): (0, 1, 2, 3)}`.
+    """
+    if not isinstance(graph, Graph):
+        raise LayoutLabError(f"`assign` takes a graph, not a {type(graph).__name__}. Get one with `load`.")
+    typed = graph._typed
+    own = find_target(typed.program.default_target)
+    chosen = own if target is None else find_target(target)
+    strategy = ("current" if chosen is own else "optimal") if strategy is None else strategy_called(strategy)
+    return Plan(solve(typed, chosen, strategy, resolve_pins(typed, {} if pins is None else pins)))

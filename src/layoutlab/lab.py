@@ -1,0 +1,67 @@
+"""Starting JupyterLab on the user's own copy of the notebooks."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+from layoutlab.errors import LayoutLabError
+from layoutlab.files import write_whole
+
+_PACKAGE = Path(__file__).parent
+
+
+def bundled_notebooks() -> list[Path]:
+    """Inside the package once installed, and beside `src` in a checkout."""
+    folder = _PACKAGE / "notebooks" if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parents[1] / "notebooks"
+    return sorted(folder.glob("*.ipynb"))
+
+
+def prepare_folder(folder: Path, model: Path | None) -> Path:
+    """Copy the notebooks that are missing, and return the one to open. One that exists is never replaced."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for notebook in bundled_notebooks():
+            if not (folder / notebook.name).exists():
+                shutil.copyfile(notebook, folder / notebook.name)
+        return folder / bundled_notebooks()[0].name if model is None else _notebook_for(model.resolve(), folder)
+    except OSError as error:
+        raise LayoutLabError(f"Cannot put the notebooks in {folder}: {error.strerror}.") from error
+
+
+def _notebook_for(model: Path, folder: Path) -> Path:
+    """A notebook that explores the model. It is reused only if it was made for this very file."""
+    stem, literal = re.sub(r"[^\w-]+", "_", model.stem), repr(str(model))
+    file, number = folder / f"{stem}.ipynb", 1
+    while file.exists():
+        if json.dumps(literal, ensure_ascii=False)[1:-1] in file.read_text(encoding="utf-8", errors="replace"):
+            return file
+        number += 1
+        file = folder / f"{stem}-{number}.ipynb"
+    sources = [f"import layoutlab as ll\n\nexplorer = ll.explore({literal})\nexplorer", "explorer.plan.copies"]
+    notebook = {
+        "cells": [
+            {
+                "cell_type": "code",
+                "id": f"cell-{i}",
+                "metadata": {},
+                "execution_count": None,
+                "outputs": [],
+                "source": s,
+            }
+            for i, s in enumerate(sources)
+        ],
+        "metadata": {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    write_whole(file, json.dumps(notebook, indent=1, ensure_ascii=False).encode())
+    return file
+
+
+def start_jupyter(notebook: Path, arguments: list[str]) -> None:
+    """Runs until the user stops it, with Jupyter's own defaults: a token, and loopback only."""
+    from jupyterlab.labapp import LabApp
+
+    argv = [str(notebook), f"--ServerApp.root_dir={notebook.parent}", *arguments]
+    LabApp.launch_instance(argv=argv)  # type: ignore[no-untyped-call]

@@ -1,0 +1,153 @@
+"""Which nodes are drawn, and how they are cut into segments that Graphviz can place one at a time."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from typing import Literal
+
+from layoutlab.graph.ir import Node, Region
+from layoutlab.graph.typed import TypedGraph
+from layoutlab.solve.sites import runs
+
+MOST_DRAWN_USES = 8  # a tensor with more users, such as an attention mask, is named at each of them and not wired
+_SMALL, _COMFORTABLE, _LARGE = 3, 14, 64
+
+
+@dataclass(frozen=True, eq=False)
+class Box:
+    """A drawn node. One with regions is drawn twice: where they begin, and where they `end`."""
+
+    kind: Literal["input", "output", "node", "end"]
+    node: Node | None
+    title: str
+    name: str
+    reads: tuple[tuple[int, str], ...]  # the node's slot, and the tensor
+    writes: tuple[str, ...]
+    scope: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Segment:
+    """Consecutive boxes. `enters` comes from the segment before and `leaves` goes to the next, if any does."""
+
+    title: str
+    boxes: Sequence[Box]
+    enters: str | None
+    leaves: str | None
+
+
+def drawn_boxes(graph: TypedGraph) -> list[Box]:
+    """Weights, what is computed from them, and arithmetic on shapes are left out."""
+    inner = list(_boxes(graph, graph.program.body))
+    boxes, waiting = [], dict.fromkeys(graph.inputs)
+
+    def add_inputs(names: Sequence[str]) -> None:
+        for name in names:
+            if name in waiting:
+                del waiting[name]
+                boxes.append(Box("input", None, "input", name, (), (name,)))
+
+    outputs = {name: Box("output", None, "output", name, ((0, name),), ()) for name in graph.outputs}
+    for box in inner:  # an input goes just before its first use, and an output just after its producer
+        add_inputs([tensor for _, tensor in box.reads])
+        boxes += [box, *(outputs.pop(name) for name in box.writes if name in outputs)]
+    add_inputs(list(waiting))
+    boxes += outputs.values()
+    drawn = {name for box in boxes for name in box.writes}
+    return [
+        Box(b.kind, b.node, b.title, b.name, tuple(read for read in b.reads if read[1] in drawn), b.writes, b.scope)
+        for b in boxes
+    ]
+
+
+def _boxes(graph: TypedGraph, region: Region) -> Iterator[Box]:
+    for node in region.nodes:
+        reads = [(slot, name) for slot, name in enumerate(node.reads) if name is not None]
+        results = tuple(name for name in node.results if name is not None)
+        if node.regions and graph.trips[node.name] != 0:
+            count = len(node.operands)
+            parameters = tuple(name for inner in node.regions for name in inner.parameters)
+            handed_in, handed_back = (
+                tuple(read for read in reads if (read[0] < count) == is_in) for is_in in (True, False)
+            )
+            yield Box("node", node, node.op, node.name, handed_in, parameters, node.scope)
+            for inner in node.regions:
+                yield from _boxes(graph, inner)
+            yield Box("end", node, f"end of {node.op}", node.name, handed_back, results, node.scope)
+        elif _is_drawn(graph, node, results):
+            yield Box("node", node, node.op, node.name, tuple(reads), results, node.scope)
+
+
+def _is_drawn(graph: TypedGraph, node: Node, results: Sequence[str]) -> bool:
+    if node.name in graph.flagged or any(name in graph.outputs for name in results):
+        return True
+    return runs(graph, node) and any(graph.types[name].content is None or name in graph.copyable for name in results)
+
+
+def far_reaching(boxes: Sequence[Box]) -> set[str]:
+    uses = Counter(tensor for box in boxes for tensor in {tensor for _, tensor in box.reads})
+    return {tensor for tensor, count in uses.items() if count > MOST_DRAWN_USES}
+
+
+def segments(boxes: Sequence[Box]) -> list[Segment]:
+    """Cut where only one tensor crosses and a module ends; elsewhere only to keep a segment small."""
+    if not boxes:
+        return []
+    born = {name: index for index, box in enumerate(boxes) for name in box.writes}
+    stubs = far_reaching(boxes)
+    last_use = {tensor: index for index, box in enumerate(boxes) for _, tensor in box.reads if tensor not in stubs}
+    change = [0] * (len(boxes) + 1)
+    for tensor, index in last_use.items():
+        change[born[tensor] + 1] += 1
+        change[index + 1] -= 1
+    crossing = list(accumulate(change))  # how many tensors cross the cut before each box
+    scopes = _filled_scopes(boxes)
+    depth = [0, *(len(_common(pair)) for pair in pairwise(scopes))]
+    cuts = [0, *_cuts(len(boxes), crossing, depth), len(boxes)]
+    shared = len(_common(scopes))
+    handed: list[str | None] = [None]
+    for start, cut, stop in zip(cuts, cuts[1:], cuts[2:], strict=False):
+        read = [tensor for box in boxes[cut:stop] for _, tensor in box.reads if start <= born[tensor] < cut]
+        handed.append(max((tensor for tensor in read if tensor not in stubs), key=born.__getitem__, default=None))
+    handed.append(None)
+    return [
+        Segment(
+            " › ".join(_common(scopes[start:stop])[shared:][-2:]), boxes[start:stop], handed[index], handed[index + 1]
+        )
+        for index, (start, stop) in enumerate(pairwise(cuts))
+    ]
+
+
+def _cuts(count: int, crossing: Sequence[int], depth: Sequence[int]) -> list[int]:
+    cuts, pending = [], [(0, count)]
+    while pending:
+        start, stop = pending.pop()
+        places = range(start + _SMALL, stop - _SMALL + 1)
+        narrow = [place for place in places if crossing[place] <= 1]
+        if narrow and stop - start > _COMFORTABLE:
+            shallowest = min(depth[place] for place in narrow)
+            cut = min((p for p in narrow if depth[p] == shallowest), key=lambda place: abs(2 * place - start - stop))
+        elif stop - start > _LARGE:
+            middle = range(start + (stop - start) // 4, stop - (stop - start) // 4)
+            cut = min(middle, key=lambda place: (depth[place], crossing[place], abs(2 * place - start - stop)))
+        else:
+            continue
+        cuts.append(cut)
+        pending += [(start, cut), (cut, stop)]
+    return sorted(cuts)
+
+
+def _filled_scopes(boxes: Sequence[Box]) -> list[tuple[str, ...]]:
+    """A box without a scope goes with its neighbour."""
+    scopes, latest = [], next((box.scope for box in boxes if box.scope), ())
+    for box in boxes:
+        latest = box.scope or latest
+        scopes.append(latest)
+    return scopes
+
+
+def _common(scopes: Sequence[tuple[str, ...]]) -> tuple[str, ...]:
+    first, last = min(scopes), max(scopes)
+    same = next((index for index, (a, b) in enumerate(zip(first, last, strict=False)) if a != b), len(first))
+    return first[:same]

@@ -1,0 +1,184 @@
+"""The part of the view model that depends on the plan: orders, copies, totals and reasons."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from layoutlab.solve.costs import Copy
+from layoutlab.solve.pins import describe_pin, pinned_tensor
+from layoutlab.solve.reasons import Explainer, Reason
+from layoutlab.solve.result import Result
+from layoutlab.solve.wording import counted, format_bytes
+from layoutlab.tensor.orders import DimOrder, channels_last, essential, row_major, strides_of
+from layoutlab.tensor.spelling import braces, describe, letters
+from layoutlab.view import text
+from layoutlab.view.scene import Scene
+
+_MOST_OFFERS = 6
+
+
+class Overlay:
+    """One result, told in the scene's numbers."""
+
+    def __init__(self, scene: Scene, result: Result) -> None:
+        self._scene, self._result, self._graph = scene, result, result.graph
+        self._explainer = Explainer(result)
+        self._tensor_numbers = {name: index for index, name in enumerate(scene.tensors)}
+
+    def state(self, rivals: Mapping[str, Result]) -> dict[str, Any]:
+        """All that is painted. `rivals` are the three strategies' results for the same target and pins."""
+        result, orders = self._result, dict[tuple[str, str, str], int]()
+        return {
+            "target": result.target.name,
+            "targetAbout": result.target.description,
+            "strategy": result.strategy,
+            "totals": [
+                {
+                    "strategy": strategy,
+                    "bytes": rival.cost,
+                    "text": text.total(rival),
+                    "count": counted(len(rival.copies), "copy", "copies"),
+                    "verdict": text.verdict(rival),
+                    "proven": rival.strategy == "optimal" and rival.is_optimal,
+                }
+                for strategy, rival in rivals.items()
+            ],
+            "tensorOrders": [orders.setdefault(self._order(name), len(orders)) for name in self._scene.tensors],
+            "orders": [{"key": key, "letters": spelled, "digits": digits} for key, spelled, digits in orders],
+            "copies": [self._copy(copy) for copy in result.copies],
+            "pins": [
+                {
+                    "key": key,
+                    "text": describe_pin(self._graph, key, order),
+                    "tensor": self._tensor_numbers.get(key) if isinstance(key, str) else None,
+                    "box": self._box_numbers.get((key[0], key[1])) if isinstance(key, tuple) else None,
+                }
+                for key, order in result.pins.items()
+            ],
+        }
+
+    def details(self, number: int, *, editable: bool) -> dict[str, Any]:
+        """What the side panel says about one box."""
+        box = self._scene.boxes[number]
+        written = box.writes if box.kind != "output" else [name for _, name in box.reads]
+        operands = box.reads if box.kind == "node" and box.node is not None else ()
+        return {
+            "results": [self._tensor(name, editable) for name in written],
+            "operands": [
+                self._operand(box.name, slot, editable) for slot, _ in operands if self._matters(box.name, slot)
+            ],
+            "copies": [
+                {"copy": index, "causes": self._causes(self._explainer.copy(self._result.copies[index]))}
+                for index in self._copies_by_box.get(number, ())
+            ],
+        }
+
+    @cached_property
+    def _box_numbers(self) -> dict[tuple[str, int | None], int]:
+        """The box that draws each read of a node, and with None the node itself."""
+        numbers: dict[tuple[str, int | None], int] = {}
+        for index, box in enumerate(self._scene.boxes):
+            if box.node is not None:
+                numbers.setdefault((box.name, None), index)
+                numbers.update({(box.name, slot): index for slot, _ in box.reads})
+        return numbers
+
+    @cached_property
+    def _writers(self) -> dict[str, int]:
+        return {name: index for index, box in enumerate(self._scene.boxes) for name in box.writes}
+
+    @cached_property
+    def _copies_by_box(self) -> dict[int, list[int]]:
+        found: dict[int, list[int]] = {}
+        for index, copy in enumerate(self._result.copies):
+            found.setdefault(self._box_of(copy), []).append(index)
+        return found
+
+    def _box_of(self, copy: Copy) -> int:
+        return self._writers[copy.tensor] if copy.slot is None else self._box_numbers[copy.at, copy.slot]
+
+    def _order(self, tensor: str) -> tuple[str, str, str]:
+        """The legend's entry, the axis letters if all axes have one, and the dim order."""
+        order = self._result.dim_order(tensor)
+        if order is None or len(order) < 2:
+            return "", "", ""
+        names = self._graph.axis_names[tensor]
+        spelled, digits = letters(order, names) if all(names) else "", letters(order, (None,) * len(order))
+        is_plain = order == row_major(len(order))
+        key = spelled or ("row-major" if is_plain else digits)
+        return key if tensor in self._graph.copyable else "", spelled, digits
+
+    def _copy(self, copy: Copy) -> dict[str, Any]:
+        goal = self._spell(copy.goal_tensor, self._result.full_order(copy.goal_tensor, copy.goal))
+        return {
+            "box": self._box_of(copy),
+            "tensor": self._tensor_numbers[copy.tensor],
+            "where": copy.where,
+            "kind": copy.kind,
+            "bytes": copy.bytes,
+            "size": format_bytes(copy.bytes),
+            "trips": copy.trips,
+            "from": self._spell(copy.tensor, self._result.full_order(copy.tensor, copy.source)),
+            "to": goal if copy.goal_tensor == copy.tensor else f"{goal} of its result",
+        }
+
+    def _tensor(self, name: str, editable: bool) -> dict[str, Any]:
+        graph, order = self._graph, self._result.dim_order(name)
+        example = graph.types[name].shape_at(graph.sizes)
+        facts = [("type", str(graph.types[name])), ("size", format_bytes(graph.bytes[name]))]
+        if order:
+            names = graph.axis_names[name]
+            facts += [("axes", " ".join(axis or "·" for axis in names))] if any(names) else []
+            facts += [("dim order", f"{order}, in XLA {braces(order)}")]
+            facts += [("strides", str(strides_of(order, example)))] if example is not None else []
+        record = {
+            "tensor": self._tensor_numbers[name],
+            "facts": facts,
+            "causes": self._causes(self._explainer.layout(name)),
+        }
+        if editable and order is not None and name in graph.copyable:
+            record["picker"] = {"key": name, "pinned": name in self._result.pins, "offers": self._offers(name, order)}
+        return record
+
+    def _matters(self, node: str, slot: int) -> bool:
+        return pinned_tensor(self._graph, (node, slot)) in self._graph.copyable
+
+    def _operand(self, node: str, slot: int, editable: bool) -> dict[str, Any]:
+        name, assignment = pinned_tensor(self._graph, (node, slot)), self._result.assignment
+        order = self._result.full_order(name, assignment.reads.get((node, slot), assignment.layouts[name]))
+        record: dict[str, Any] = {"slot": slot, "order": self._spell(name, order)}
+        if editable:
+            key = (node, slot)
+            record["picker"] = {"key": key, "pinned": key in self._result.pins, "offers": self._offers(name, order)}
+        return record
+
+    def _offers(self, tensor: str, present: DimOrder) -> list[dict[str, Any]]:
+        """The familiar orders, then each axis innermost. The list stays the same from edit to edit."""
+        shape, names = self._graph.types[tensor].shape or (), self._graph.axis_names[tensor]
+        plain = row_major(len(shape))
+        orders = [plain]
+        if "C" in names:
+            others = [axis for axis in plain if names[axis] != "C"]
+            orders += [(*others, names.index("C")), (others[0], names.index("C"), *others[1:])]
+        elif len(shape) > 3:
+            orders += [(0, 2, 1, *plain[3:]), channels_last(len(shape))]
+        orders += [(*(axis for axis in plain if axis != inner), inner) for inner in reversed(plain)]
+        distinct: dict[DimOrder, DimOrder] = {}
+        for order in orders:
+            distinct.setdefault(essential(order, shape), order)
+        offered = dict(list(distinct.items())[:_MOST_OFFERS]) | {essential(present, shape): present}
+        return [{"label": self._spell(tensor, o), "order": o, "present": o == present} for o in offered.values()]
+
+    def _causes(self, reason: Reason) -> list[dict[str, Any]]:
+        numbers = self._box_numbers
+        return [
+            {
+                "text": cause.text,
+                "origin": numbers.get((cause.origin or "", None)),
+                "boxes": [numbers[name, None] for name in cause.nodes if (name, None) in numbers],
+            }
+            for cause in reason.causes
+        ]
+
+    def _spell(self, tensor: str, order: DimOrder) -> str:
+        return describe(order, self._graph.axis_names[tensor])

@@ -1,0 +1,189 @@
+"""The part of the view model that no edit changes: boxes, tensors and wires, and where they are drawn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any
+
+from layoutlab.graph.typed import TypedGraph
+from layoutlab.solve.wording import counted
+from layoutlab.view import text
+from layoutlab.view.geometry import Arrow, Placed, Size, Sketch, place
+from layoutlab.view.outline import Box, Segment, drawn_boxes, far_reaching, segments
+
+# The script draws text of these sizes; see explorer.css.
+_TITLE_CHARACTER, _SMALL_CHARACTER = 7.6, 6.4
+_BOX_WIDTH, _BOX_HEIGHT, _PILL_HEIGHT = 148, 36, 18
+_LONGEST_TITLE, _LONGEST_NAME, _LONGEST_SHAPE = 26, 21, 30
+_TIGHT = {"weight": 32, "length": 1}
+
+
+@dataclass(frozen=True)
+class Scene:
+    """`data` goes to the script, which knows boxes and tensors by their places in these lists."""
+
+    boxes: list[Box]
+    tensors: list[str]
+    data: dict[str, Any]
+
+
+@dataclass
+class _Draft:
+    """A segment's items and arrows, each with what the script needs to know of it."""
+
+    sizes: list[Size] = field(default_factory=list)
+    items: list[dict[str, Any]] = field(default_factory=list)
+    arrows: list[Arrow] = field(default_factory=list)
+    wires: list[dict[str, Any]] = field(default_factory=list)
+    top: int | None = None
+    bottom: int | None = None
+
+    def add(self, size: Size, **item: Any) -> int:
+        self.sizes.append(size)
+        self.items.append(item)
+        return len(self.items) - 1
+
+    def add_stub(self, label: str, **item: Any) -> int:
+        """A tag that stands in for a wire too long to draw."""
+        return self.add(Size(round(len(label) * _SMALL_CHARACTER) + 14, _PILL_HEIGHT), label=label, **item)
+
+    def join(self, arrow: Arrow, **wire: Any) -> None:
+        self.arrows.append(arrow)
+        self.wires.append(wire)
+
+
+@lru_cache(maxsize=4)
+def build_scene(graph: TypedGraph) -> Scene:
+    boxes = drawn_boxes(graph)
+    tensors = [name for box in boxes for name in box.writes]
+    drafter = _Drafter(graph, boxes, tensors)
+    parts = segments(boxes)
+    drafts = [
+        drafter.draft(part, following.boxes if following else ())
+        for part, following in pairwise([*parts, None])
+        if part
+    ]
+    placed = place([Sketch(tuple(d.sizes), tuple(d.arrows), d.top, d.bottom) for d in drafts])
+    data = {
+        "model": graph.program.name,
+        "about": text.graph_headline(graph).removeprefix(f"{graph.program.name}: "),
+        "sizes": text.sizes_phrase(graph),
+        "notices": drafter.notices(),
+        "boxes": [drafter.box(box) for box in boxes],
+        "tensors": [drafter.tensor(name) for name in tensors],
+        "segments": [_segment(*each) for each in zip(parts, drafts, placed, strict=True)],
+    }
+    return Scene(boxes, tensors, data)
+
+
+def _segment(part: Segment, draft: _Draft, placed: Placed) -> dict[str, Any]:
+    return {
+        "title": part.title,
+        "size": placed.size,
+        "items": [
+            item | {"at": at, "size": size}
+            for item, at, size in zip(draft.items, placed.centres, draft.sizes, strict=True)
+        ],
+        "wires": [wire | {"curve": curve} for wire, curve in zip(draft.wires, placed.curves, strict=True)],
+    }
+
+
+class _Drafter:
+    def __init__(self, graph: TypedGraph, boxes: list[Box], tensors: list[str]) -> None:
+        self._graph, self._stubs = graph, far_reaching(boxes)
+        self._box_numbers = {box: index for index, box in enumerate(boxes)}
+        self._numbers = {name: index for index, name in enumerate(tensors)}
+        self._readers: dict[str, list[Box]] = {name: [] for name in tensors}
+        for box in boxes:
+            for name in {tensor for _, tensor in box.reads}:
+                self._readers[name].append(box)
+
+    def draft(self, part: Segment, following: Sequence[Box]) -> _Draft:
+        draft, sources = _Draft(), dict[str, int]()
+        if part.enters is not None:
+            draft.top = sources[part.enters] = draft.add(Size(1, 1), kind="enter", tensor=self._numbers[part.enters])
+        for box in part.boxes:
+            number = self._box_numbers[box]
+            width = max(_BOX_WIDTH, round(len(_shortened(box.title, _LONGEST_TITLE)) * _TITLE_CHARACTER) + 24)
+            item = draft.add(Size(width, _BOX_HEIGHT), kind="box", box=number)
+            for tensor in dict.fromkeys(tensor for _, tensor in box.reads):
+                source = sources.get(tensor)
+                if source is None or tensor in self._stubs:
+                    label = f"↑ {_shortened(tensor, _LONGEST_NAME)}"
+                    source = sources[tensor] = draft.add_stub(label, kind="stub", tensor=self._numbers[tensor])
+                is_chain = len(self._readers[tensor]) == 1 and tensor not in self._stubs
+                draft.join(Arrow(source, item, weight=8 if is_chain else 1), tensor=self._numbers[tensor], to=number)
+            for tensor in box.writes:
+                rank = len(self._graph.types[tensor].shape or ())
+                # Room for the shape, the axis letters and the dim order, whatever an edit makes of them.
+                width = round((len(self._shape(tensor)) + (2 * rank + 2 if rank > 1 else 0)) * _SMALL_CHARACTER) + 18
+                sources[tensor] = draft.add(Size(width, _PILL_HEIGHT), kind="tensor", tensor=self._numbers[tensor])
+                draft.join(Arrow(item, sources[tensor], **_TIGHT), tensor=self._numbers[tensor])
+                wired = {*part.boxes, *(following if tensor == part.leaves else ())}
+                if unwired := [user for user in self._readers[tensor] if user not in wired or tensor in self._stubs]:
+                    place = {"tensor": self._numbers[tensor], "box": self._box_numbers[unwired[0]]}
+                    stub = draft.add_stub(f"↓ {counted(len(unwired), 'later use')}", kind="onward", **place)
+                    draft.join(Arrow(sources[tensor], stub), tensor=self._numbers[tensor])
+        if part.leaves is not None:
+            draft.bottom = draft.add(Size(1, 1), kind="leave", tensor=self._numbers[part.leaves])
+            draft.join(Arrow(sources[part.leaves], draft.bottom, **_TIGHT), tensor=self._numbers[part.leaves])
+        return draft
+
+    def box(self, box: Box) -> dict[str, Any]:
+        node, graph = box.node, self._graph
+        record: dict[str, Any] = {
+            "kind": box.kind,
+            "title": box.title,
+            "name": box.name,
+            "label": [_shortened(box.title, _LONGEST_TITLE), _shortened(box.name, _LONGEST_NAME)],
+            "writes": [self._numbers[name] for name in box.writes],
+            "operands": [{"tensor": self._numbers.get(name), "name": name} for _, name in box.reads],
+        }
+        if node is not None and box.kind == "node":
+            record["operands"] = [
+                {"slot": slot, "tensor": self._numbers[name]}
+                if name in self._numbers
+                else {"slot": slot, "name": name, "type": str(graph.types[name])}
+                for slot, name in enumerate(node.operands)
+                if name is not None
+            ]
+            facts = {"module": ".".join(node.scope), "source": node.source, **node.attributes}
+            record["facts"] = [(key, value) for key, value in facts.items() if value]
+        return record
+
+    def tensor(self, name: str) -> dict[str, Any]:
+        graph = self._graph
+        return {
+            "name": name,
+            "shape": self._shape(name),
+            "type": str(graph.types[name]),
+        }
+
+    def notices(self) -> list[dict[str, Any]]:
+        graph = self._graph
+        boxes = {box.name: number for box, number in self._box_numbers.items() if box.kind == "node"}
+        unmodelled = [node for name, node in graph.nodes.items() if name in graph.unmodelled]
+        entries = [
+            *(("error", problem.at, problem.message) for problem in graph.problems),
+            *(("note", "", line) for line in text.warnings(graph)),
+            *(("unmodelled", node.name, f"{node} is unmodelled, and keeps the file's layouts.") for node in unmodelled),
+            *(("check", check.at, f"{check.at!r} needs {check.condition}") for check in graph.checks),
+        ]
+        return [{"kind": kind, "box": boxes.get(at), "text": line} for kind, at, line in entries]
+
+    def _shape(self, tensor: str) -> str:
+        """Formulas where they fit; else the example sizes, marked as such."""
+        type_ = self._graph.types[tensor]
+        if type_.shape is None:
+            return "rank unknown" if type_.foreign is None else "no tensor"
+        shape = "×".join(str(size).replace(" ", "") for size in type_.shape) or "scalar"
+        example = type_.shape_at(self._graph.sizes)
+        if len(shape) > _LONGEST_SHAPE and example is not None and example != type_.shape:
+            shape = "e.g. " + "×".join(map(str, example))
+        return _shortened(shape, _LONGEST_SHAPE)
+
+
+def _shortened(label: str, most: int) -> str:
+    """The end of a long name tells the most."""
+    return label if len(label) <= most else "…" + label[1 - most :]

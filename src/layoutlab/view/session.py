@@ -1,0 +1,102 @@
+"""The state of one explorer: its target, strategy and pins, and the edits that can be undone."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from layoutlab.solve.pins import PinKey, resolve_pins
+from layoutlab.solve.result import STRATEGIES, Result, solve, strategy_called
+from layoutlab.targets.loading import BUILT_IN, find_target
+from layoutlab.targets.target import Target
+from layoutlab.tensor.spelling import Spelling
+from layoutlab.view.overlay import Overlay
+from layoutlab.view.scene import Scene, build_scene
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The three strategies' results for one target and one set of pins, and which of them is shown."""
+
+    scene: Scene
+    results: Mapping[str, Result]
+    strategy: str
+
+    @classmethod
+    def around(cls, result: Result) -> "Snapshot":
+        graph, target, pins = result.graph, result.target, result.pins
+        results = {s: result if s == result.strategy else solve(graph, target, s, pins) for s in STRATEGIES}
+        return cls(build_scene(graph), results, result.strategy)
+
+    @property
+    def shown(self) -> Result:
+        return self.results[self.strategy]
+
+    @cached_property
+    def overlay(self) -> Overlay:
+        return Overlay(self.scene, self.shown)
+
+    def state(self) -> dict[str, Any]:
+        return self.overlay.state(self.results)
+
+
+def offered_targets(own: Target) -> dict[str, Target]:
+    """The built-in targets, and the plan's own, which stands in for a built-in one of the same name."""
+    return {**{name: find_target(name) for name in BUILT_IN}, own.name: own}
+
+
+class Session:
+    """An edit that fails raises and changes nothing. Each returns what to tell the user, if anything."""
+
+    def __init__(self, first: Result) -> None:
+        self.targets = offered_targets(first.target)
+        self.now = self._first = Snapshot.around(first)
+        self._history: list[tuple[Target, str, Mapping[PinKey, Spelling]]] = []
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._history)
+
+    @property
+    def can_reset(self) -> bool:
+        return _settings(self.now.shown) != _settings(self._first.shown)
+
+    def pin(self, key: PinKey, layout: Spelling | None) -> str:
+        target, strategy, pins = _settings(self.now.shown)
+        pins = {other: order for other, order in pins.items() if other != key}
+        if layout is None:
+            return self._edit(target, strategy, pins)
+        self._edit(target, "propagate" if strategy == "current" else strategy, {**pins, key: layout})
+        return "Switched to propagate, because current does not spread a pin." if strategy == "current" else ""
+
+    def choose_target(self, name: str) -> str:
+        return self._edit(self.targets[name], self.now.strategy, self.now.shown.pins)
+
+    def choose_strategy(self, name: str) -> str:
+        return self._move_to(replace(self.now, strategy=strategy_called(name)))
+
+    def undo(self) -> str:
+        if self._history:
+            self.now = self._solved(*self._history[-1])
+            self._history.pop()
+        return ""
+
+    def reset(self) -> str:
+        return self._move_to(self._first)
+
+    def _edit(self, target: Target, strategy: str, pins: Mapping[PinKey, Spelling]) -> str:
+        return self._move_to(self._solved(target, strategy, pins))
+
+    def _solved(self, target: Target, strategy: str, pins: Mapping[PinKey, Spelling]) -> Snapshot:
+        graph = self.now.shown.graph
+        return Snapshot.around(solve(graph, target, strategy, resolve_pins(graph, pins)))
+
+    def _move_to(self, snapshot: Snapshot) -> str:
+        if _settings(snapshot.shown) != _settings(self.now.shown):
+            self._history.append(_settings(self.now.shown))
+        self.now = snapshot
+        return ""
+
+
+def _settings(result: Result) -> tuple[Target, str, Mapping[PinKey, Spelling]]:
+    return result.target, result.strategy, result.pins

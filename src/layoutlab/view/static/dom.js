@@ -1,0 +1,27 @@
+// Building elements. Strings always become text nodes, so nothing from a model file is ever read as markup.
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+  }
+  return replaceContent(element, children);
+}
+
+export function replaceContent(element, ...children) {
+  element.replaceChildren();
+  for (const child of children.flat(Infinity)) if (child != null && child !== false) element.append(child);
+  return element;
+}
+
+export function html(tag, attributes = {}, ...children) {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+export function svg(tag, attributes = {}, ...children) {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+export function diamondPath(x, y, radius) {
+  return `M${x} ${y - radius}l${radius} ${radius}l${-radius} ${radius}l${-radius} ${-radius}z`;
+}

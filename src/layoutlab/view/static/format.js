@@ -1,0 +1,12 @@
+// Byte counts, written as the Python side writes them.
+
+export function formatBytes(count) {
+  if (count < 1024) return `${count} B`;
+  const units = ["KiB", "MiB", "GiB", "TiB"];
+  let value = count / 1024;
+  while (value >= 1023.5 && units.length > 1) {
+    value /= 1024;
+    units.shift();
+  }
+  return `${value.toFixed(value >= 99.95 ? 0 : 1)} ${units[0]}`;
+}

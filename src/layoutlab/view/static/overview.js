@@ -1,0 +1,78 @@
+// The side panel while nothing is selected: the findings, the pins, and what limits the figures.
+
+import { html } from "./dom.js";
+import { formatBytes } from "./format.js";
+import { nameCode, nameLink } from "./names.js";
+import { section, sentence } from "./panel.js";
+
+const MOST_NOTICES = 40;
+const NOTICE_TITLES = {
+  error: "Predicted failures",
+  note: "Notes",
+  unmodelled: "Unmodelled",
+  check: "Run-time checks",
+};
+
+function findings(state) {
+  const shown = state.totals.find((total) => total.strategy === state.strategy);
+  const best = state.totals.find((total) => total.strategy === "optimal");
+  const avoidable = shown.bytes - best.bytes;
+  const outlook = avoidable
+    ? [html("b", {}, formatBytes(avoidable)), ` of that can be avoided. The least, ${best.text}, is ${best.verdict}.`]
+    : `Nothing can be saved: this is ${best.verdict}.`;
+  return [
+    html(
+      "p",
+      {},
+      `On target ${state.target}, the ${state.strategy === "propagate" ? "propagated" : state.strategy} plan `,
+      state.copies.length
+        ? ["copies ", html("b", {}, shown.text), ` on each run, in ${shown.count}.`]
+        : "copies nothing.",
+    ),
+    state.copies.length > 0 && html("p", {}, outlook),
+    html("p", { class: "muted" }, "Bytes are modelled from the target's rules; nothing was run."),
+  ];
+}
+
+function pinRow(pin, { writers, editable, act, goTo }) {
+  const box = pin.box ?? writers[pin.tensor];
+  const unpin = () => act({ action: "pin", key: pin.key, layout: null });
+  return html(
+    "li",
+    { class: "pin" },
+    box === undefined ? nameCode(pin.text) : nameLink(pin.text, () => goTo(box)),
+    editable && html("button", { class: "close", "aria-label": `Unpin ${pin.text}`, onclick: unpin }, "×"),
+  );
+}
+
+function noticeSection(kind, notices, goTo) {
+  const rows = notices.slice(0, MOST_NOTICES).map(({ box, text }) => {
+    const link = box !== null && html("button", { class: "link", onclick: () => goTo(box) }, "show");
+    return html("p", { class: `notice ${kind}` }, text, " ", link);
+  });
+  const rest =
+    notices.length > MOST_NOTICES && html("p", { class: "muted" }, `and ${notices.length - MOST_NOTICES} more`);
+  return notices.length > 0 && section(NOTICE_TITLES[kind], rows, rest);
+}
+
+export function overviewPanel(context) {
+  const { scene, state, editable, goTo } = context;
+  const pins = state.pins.map((pin) => pinRow(pin, context));
+  return [
+    section("Findings", findings(state)),
+    pins.length > 0 && section("Pins", html("ul", {}, pins)),
+    Object.keys(NOTICE_TITLES).map((kind) =>
+      noticeSection(
+        kind,
+        scene.notices.filter((notice) => notice.kind === kind),
+        goTo,
+      ),
+    ),
+    state.targetAbout && section(`Target ${state.target}`, html("p", {}, sentence(state.targetAbout))),
+    section(
+      "Try",
+      html("p", {}, `Click a node to read why it has its layout${editable ? ", and to change it" : ""}.`),
+      html("p", { class: "muted" }, "Drag to pan. Hold Ctrl and scroll, or pinch, to zoom."),
+    ),
+  ];
+}

@@ -1,0 +1,45 @@
+// Each order's colour and dash pattern. An order keeps them from edit to edit.
+
+const SLOT_COUNT = 8;
+
+export function createPalette() {
+  const slots = new Map([
+    ["NCHW", 0],
+    ["NHWC", 1],
+  ]);
+  let entries = [];
+
+  function freeSlot(counts) {
+    const all = [...Array(SLOT_COUNT).keys()];
+    const unused = all.find((slot) => ![...slots.values()].includes(slot));
+    if (unused !== undefined) return unused;
+    const gone = [...slots.keys()].find((key) => !counts.has(key));
+    const slot = slots.get(gone);
+    slots.delete(gone);
+    return slot;
+  }
+
+  function classOf(key) {
+    if (!key) return "order-none";
+    if (key === "row-major") return "order-plain";
+    return slots.has(key) ? `order-${slots.get(key)}` : "order-other";
+  }
+
+  return {
+    classOf,
+    /** The orders in use, most frequent first. */
+    entries: () => entries,
+    update(state) {
+      const counts = new Map();
+      for (const index of state.tensorOrders) {
+        const { key } = state.orders[index];
+        if (key) counts.set(key, (counts.get(key) ?? 0) + 1);
+      }
+      entries = [...counts].map(([key, count]) => ({ key, count })).sort((a, b) => b.count - a.count);
+      for (const { key } of entries) {
+        const slot = key === "row-major" || slots.has(key) ? undefined : freeSlot(counts);
+        if (slot !== undefined) slots.set(key, slot);
+      }
+    },
+  };
+}

@@ -1,0 +1,128 @@
+// The elements of one segment: built once, then repainted in place.
+
+import { diamondPath, replaceContent, svg } from "./dom.js";
+import { formatBytes } from "./format.js";
+
+const BADGE_CHARACTER = 6.1;
+const SPREAD_STEP_MS = 14;
+
+function curvePath(curve) {
+  return `M${curve[0].join(" ")}C${curve.slice(1).flat().join(" ")}`;
+}
+
+function arrowPath(curve) {
+  const [x, y] = curve.at(-1);
+  const [fromX, fromY] = curve.findLast(([px, py]) => px !== x || py !== y) ?? [x, y - 1];
+  const angle = Math.atan2(y - fromY, x - fromX);
+  const corner = (turn) => `${x - 7 * Math.cos(angle + turn)} ${y - 7 * Math.sin(angle + turn)}`;
+  return `M${x} ${y}L${corner(0.5)}L${corner(-0.5)}z`;
+}
+
+function placed(item, attributes, radius, ...children) {
+  const [width, height] = item.size;
+  const outline = svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: radius });
+  return svg("g", { transform: `translate(${item.at.join(" ")})`, ...attributes }, outline, children);
+}
+
+function boxElement(item, box, flag) {
+  const attributes = { class: `box ${box.kind} ${flag ?? ""}`, "data-box": item.box, "data-name": box.name };
+  return placed(
+    item,
+    attributes,
+    box.kind === "input" || box.kind === "output" ? 18 : 6,
+    svg("text", { class: "title", y: -2 }, flag ? "⚠ " : "", box.label[0]),
+    svg("text", { class: "name", y: 11 }, box.label[1]),
+    svg("title", {}, `${box.title}\n${box.name}`),
+  );
+}
+
+/** The marks of the copies at one box: a diamond for each, whose area follows its bytes, and their sum. */
+function markElements(segment, item, copies, largest) {
+  const [[x, y], [width, height]] = [item.at, item.size];
+  let isRightTaken = false;
+  const diamonds = copies.map((copy) => {
+    const wire = segment.wires.find(({ tensor, to }) => tensor === copy.tensor && to === copy.box);
+    const spots = { in: [x + width / 2, y], after: [x, y + height / 2 + 3], before: wire?.curve.at(-1) };
+    const [spotX, spotY] = spots[copy.where] ?? spots.in;
+    isRightTaken ||= copy.where === "before" && spotX > x + 4;
+    const radius = Math.max(12 * Math.sqrt((copy.bytes ?? 0) / largest), 4);
+    const d = diamondPath(spotX, copy.where === "before" ? spotY - 4 : spotY, radius);
+    return svg("path", { class: `mark ${copy.kind}`, d }, svg("title", {}, `${copy.from} → ${copy.to}, ${copy.size}`));
+  });
+  const sum = copies.reduce((bytes, copy) => bytes + (copy.bytes ?? 0), 0);
+  const label = copies.some((copy) => copy.bytes === null) ? "size ?" : formatBytes(sum);
+  const badgeWidth = label.length * BADGE_CHARACTER + 9;
+  const left = isRightTaken ? x - width / 2 - 4 : x + width / 2 - badgeWidth + 4;
+  const top = y - height / 2 - 9;
+  return svg(
+    "g",
+    { class: "copies", "data-box": item.box },
+    diamonds,
+    svg("rect", { class: "badge", x: left, y: top, width: badgeWidth, height: 14, rx: 4 }),
+    svg("text", { class: "badge-text", x: left + badgeWidth / 2, y: top + 10.5 }, label),
+  );
+}
+
+export function createSegment(frame, scene, flags, writers) {
+  const { segment } = frame;
+  const wires = segment.wires.map((wire) => {
+    const line = svg("path", { class: "line", d: curvePath(wire.curve) });
+    const head = wire.to !== undefined && svg("path", { class: "head", d: arrowPath(wire.curve) });
+    return { tensor: wire.tensor, element: svg("g", {}, line, head) };
+  });
+  const boxes = segment.items
+    .filter((item) => item.kind === "box")
+    .map((item) => ({ item, element: boxElement(item, scene.boxes[item.box], flags.get(item.box)) }));
+  const pills = segment.items
+    .filter((item) => ["tensor", "stub", "onward"].includes(item.kind))
+    .map((item) => {
+      const tensor = scene.tensors[item.tensor];
+      const text = svg("text", { y: 3.6 }, item.label);
+      const box = item.box ?? writers[item.tensor];
+      const attributes = { "data-box": box, "data-tensor": tensor.name, "data-jump": item.kind !== "tensor" };
+      const element = placed(item, attributes, 9, text, svg("title", {}, `${tensor.name}\n${tensor.type}`));
+      return { item, tensor, text, element };
+    });
+  const marks = svg("g");
+  const layers = [wires, boxes, pills].map((parts) => parts.map((part) => part.element));
+  const element = svg("g", { transform: `translate(${frame.origin.join(" ")})` }, layers, marks);
+
+  function paintPill({ item, tensor, text, element: pill }, paint) {
+    const order = paint.orderOf(item.tensor);
+    const isChanged = paint.changed.has(item.tensor);
+    const states = [paint.pinned.has(item.tensor) && "pinned", isChanged && "changed"].filter(Boolean);
+    pill.setAttribute("class", ["pill", item.kind, paint.classOf(item.tensor), ...states].join(" "));
+    // The flash ripples outwards from the edit.
+    const delay = isChanged ? Math.min(Math.abs(writers[item.tensor] - paint.editedBox) * SPREAD_STEP_MS, 700) : 0;
+    pill.style.setProperty("--delay", `${delay}ms`);
+    if (item.kind !== "tensor") return;
+    replaceContent(
+      text,
+      svg("tspan", {}, tensor.shape),
+      order.letters && svg("tspan", { class: "letters", dx: 6 }, order.letters),
+      order.digits && svg("tspan", { class: order.letters ? "digits" : "letters", dx: 6 }, order.digits),
+    );
+  }
+
+  return {
+    element,
+    paint(paint) {
+      for (const wire of wires) wire.element.setAttribute("class", `wire ${paint.classOf(wire.tensor)}`);
+      for (const pill of pills) paintPill(pill, paint);
+      const copying = boxes.filter(({ item }) => paint.copiesAt.has(item.box));
+      replaceContent(
+        marks,
+        copying.map(({ item }) => markElements(segment, item, paint.copiesAt.get(item.box), paint.largestCopy)),
+      );
+      for (const { item, element: box } of boxes) {
+        box.classList.toggle("moves", paint.copiesAt.get(item.box)?.some((copy) => copy.where === "in") ?? false);
+      }
+    },
+    highlight({ selected, chains }) {
+      for (const { item, element: box } of boxes) {
+        box.classList.toggle("selected", item.box === selected);
+        box.classList.toggle("chain", item.box !== selected && chains.has(item.box));
+      }
+    },
+  };
+}

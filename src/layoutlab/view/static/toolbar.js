@@ -1,0 +1,71 @@
+// The model's name, the three strategies' totals, the target picker, undo and reset.
+
+import { html, replaceContent } from "./dom.js";
+import { formatBytes } from "./format.js";
+
+const STRATEGY_HINTS = {
+  current: "What happens today: each node keeps the file's layout if the target allows it",
+  propagate: "Greedy, as in XLA: spread the pins, then the heaviest kernels' layouts",
+  optimal: "The least that can be copied under this target's model",
+};
+
+function changeNote(total, before) {
+  const change = before ? total.bytes - before.bytes : 0;
+  if (!change) return null;
+  const text = `${change > 0 ? "+" : "−"}${formatBytes(Math.abs(change))}`;
+  return html("span", { class: `change ${change > 0 ? "worse" : "better"}` }, text);
+}
+
+export function createToolbar(scene, { editable, act }) {
+  // Buttons are kept and refilled, so that the one just pressed keeps the keyboard's focus.
+  const cards = new Map(
+    Object.keys(STRATEGY_HINTS).map((name) => [
+      name,
+      html("button", { class: "total", "data-strategy": name, onclick: () => act({ action: "strategy", name }) }),
+    ]),
+  );
+  const target = html(
+    "select",
+    { "aria-label": "Target", onchange: () => act({ action: "target", name: target.value }) },
+    scene.targets.map((name) => html("option", { value: name }, name)),
+  );
+  const undo = html("button", { onclick: () => act({ action: "undo" }) }, "Undo");
+  const reset = html("button", { onclick: () => act({ action: "reset" }) }, "Reset");
+  const element = html(
+    "header",
+    {},
+    html(
+      "div",
+      { class: "model" },
+      html("h1", { title: scene.model }, scene.model),
+      html("div", { class: "muted", title: scene.about }, scene.about),
+      scene.sizes && html("div", { class: "muted", title: scene.sizes }, `bytes at ${scene.sizes}`),
+    ),
+    html("div", { class: "totals", role: "group", "aria-label": "Bytes copied by each strategy" }, [...cards.values()]),
+    html("div", { class: "settings" }, html("label", {}, "Target", target), editable && html("div", {}, undo, reset)),
+  );
+
+  return {
+    element,
+    update(state, previous) {
+      const most = Math.max(1, ...state.totals.map((total) => total.bytes));
+      state.totals.forEach((total, index) => {
+        const card = cards.get(total.strategy);
+        card.setAttribute("aria-pressed", total.strategy === state.strategy);
+        card.title = `${STRATEGY_HINTS[total.strategy]}.\n${total.bytes.toLocaleString("en")} bytes, ${total.verdict}.`;
+        const bar = html("span");
+        bar.style.width = `${(100 * total.bytes) / most}%`;
+        replaceContent(
+          card,
+          html("span", { class: "row" }, html("span", { class: "strategy" }, total.strategy), total.count),
+          html("span", { class: "row" }, html("b", {}, total.text), changeNote(total, previous?.totals[index])),
+          html("span", { class: "bar" }, bar),
+        );
+      });
+      target.value = state.target;
+      target.title = state.targetAbout;
+      undo.disabled = !state.canUndo;
+      reset.disabled = !state.canReset;
+    },
+  };
+}

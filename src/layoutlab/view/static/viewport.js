@@ -1,0 +1,107 @@
+// Pan, zoom and fit.
+
+const MARGIN = 16;
+const LARGEST_SCALE = 2.5;
+const READABLE_SCALE = 0.9;
+const DRAG_THRESHOLD = 4;
+const KEY_STEPS = { ArrowLeft: [80, 0], ArrowRight: [-80, 0], ArrowUp: [0, 80], ArrowDown: [0, -80] };
+
+/** `onChange` gets the transform and the part of the drawing that is in view. */
+export function createViewport(element, size, { ownsWheel, onChange }) {
+  let [x, y, scale] = [0, 0, 1];
+  let isPlaced = false;
+  let drag = null;
+
+  const fitScale = () =>
+    Math.min((element.clientWidth - 2 * MARGIN) / size.width, (element.clientHeight - 2 * MARGIN) / size.height, 1.2);
+
+  function apply() {
+    const [width, height] = [element.clientWidth, element.clientHeight];
+    // Some of the drawing always stays in view.
+    x = Math.min(Math.max(x, 60 - size.width * scale), width - 60);
+    y = Math.min(Math.max(y, 60 - size.height * scale), height - 60);
+    onChange({ x, y, scale }, { x: -x / scale, y: -y / scale, width: width / scale, height: height / scale });
+  }
+
+  function centreOn(point, newScale = scale) {
+    scale = newScale;
+    x = element.clientWidth / 2 - point.x * scale;
+    y = element.clientHeight / 2 - point.y * scale;
+    apply();
+  }
+
+  function zoom(factor, atX = element.clientWidth / 2, atY = element.clientHeight / 2) {
+    const next = Math.min(Math.max(scale * factor, fitScale() * 0.7), LARGEST_SCALE);
+    x = atX - ((atX - x) * next) / scale;
+    y = atY - ((atY - y) * next) / scale;
+    scale = next;
+    apply();
+  }
+
+  function pan(dx, dy) {
+    x += dx;
+    y += dy;
+    apply();
+  }
+
+  const fit = () => centreOn({ x: size.width / 2, y: size.height / 2 }, fitScale());
+
+  function start() {
+    if (fitScale() >= 0.7) return fit();
+    scale = READABLE_SCALE;
+    x = Math.max((element.clientWidth - size.width * scale) / 2, MARGIN);
+    y = 0;
+    apply();
+  }
+
+  function onWheel(event) {
+    const zooms = event.ctrlKey || event.metaKey;
+    // In a notebook the wheel scrolls the page until the drawing has been clicked.
+    if (!zooms && !ownsWheel && !element.matches(":focus-within")) return;
+    event.preventDefault();
+    const unit = event.deltaMode ? 16 : 1;
+    const frame = element.getBoundingClientRect();
+    const amount = Math.max(-40, Math.min(40, event.deltaY * unit));
+    if (zooms) zoom(Math.exp(-amount / 130), event.clientX - frame.left, event.clientY - frame.top);
+    else pan(-event.deltaX * unit, -event.deltaY * unit);
+  }
+
+  element.addEventListener("wheel", onWheel, { passive: false });
+  element.addEventListener("pointerdown", (event) => {
+    drag = event.button === 0 ? { x: event.clientX, y: event.clientY, moved: false } : null;
+  });
+  element.addEventListener("pointermove", (event) => {
+    if (!drag || !event.buttons) return;
+    const [dx, dy] = [event.clientX - drag.x, event.clientY - drag.y];
+    if (!drag.moved && Math.hypot(dx, dy) < DRAG_THRESHOLD) return;
+    if (!drag.moved) element.setPointerCapture(event.pointerId);
+    drag = { x: event.clientX, y: event.clientY, moved: true };
+    pan(dx, dy);
+  });
+  element.addEventListener("click", (event) => drag?.moved && event.stopImmediatePropagation(), { capture: true });
+  element.addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey) return;
+    if (event.key in KEY_STEPS) pan(...KEY_STEPS[event.key]);
+    else if (event.key === "+" || event.key === "=") zoom(1.3);
+    else if (event.key === "-") zoom(1 / 1.3);
+    else if (event.key === "0") fit();
+    else return;
+    event.preventDefault();
+  });
+
+  const observer = new ResizeObserver(() => {
+    if (!element.clientWidth || !element.clientHeight) return;
+    if (isPlaced) apply();
+    else start();
+    isPlaced = true;
+  });
+  observer.observe(element);
+
+  return {
+    fit,
+    zoom,
+    centreOn,
+    reveal: (point) => centreOn(point, Math.max(scale, READABLE_SCALE)),
+    dispose: () => observer.disconnect(),
+  };
+}

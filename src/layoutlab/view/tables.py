@@ -1,0 +1,38 @@
+"""A plan's tensors and copies as pandas tables."""
+
+from typing import Any
+
+import pandas as pd
+
+from layoutlab.solve.reasons import Explainer
+from layoutlab.solve.result import Result
+from layoutlab.tensor.spelling import letters
+from layoutlab.view.records import copy_record, tensor_record
+
+_TENSOR_COLUMNS = ["name", "op", "shape", "dtype", "dim_order", "layout", "strides", "bytes", "constant"]
+_COPY_COLUMNS = ["at", "tensor", "from", "to", "bytes", "kind", "trips", "why"]
+
+
+def tensor_table(result: Result) -> pd.DataFrame:
+    graph, rows = result.graph, []
+    for name, type_ in graph.types.items():
+        order, producer = result.dim_order(name), graph.producers.get(name)
+        extra = {
+            "name": name,
+            "op": producer.op if producer else "weight" if type_.constant else "input",
+            "layout": None if order is None else letters(order, graph.axis_names[name]),
+            "constant": type_.constant,
+        }
+        rows.append(tensor_record(result, name) | extra)
+    return _table(rows, _TENSOR_COLUMNS, ["bytes"]).set_index("name")
+
+
+def copy_table(result: Result, explainer: Explainer) -> pd.DataFrame:
+    rows = [copy_record(result, copy) | {"why": str(explainer.copy(copy))} for copy in result.copies]
+    return _table(rows, _COPY_COLUMNS, ["bytes", "trips"])
+
+
+def _table(rows: list[dict[str, Any]], columns: list[str], counts: list[str]) -> pd.DataFrame:
+    """Lists become tuples, which can be grouped by. Counts stay integers even where some are unknown."""
+    cells = [[tuple(row[key]) if isinstance(row[key], list) else row[key] for key in columns] for row in rows]
+    return pd.DataFrame(cells, columns=columns, dtype=object).astype(dict.fromkeys(counts, "Int64")).infer_objects()
