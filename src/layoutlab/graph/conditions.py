@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from math import gcd
 from typing import Literal
 
 from layoutlab.tensor import sizes
@@ -29,7 +30,9 @@ class Condition:
         return sizes.symbols(self.left) | sizes.symbols(self.right)
 
     def plainly(self) -> Condition:
-        """`min(512, n) == n` as `512 >= n`."""
+        """`min(512, n) == n` as `512 >= n`, and `n//5 - 1 >= 1` as `n >= 10`."""
+        if self.relation == ">=" and (least := sizes.least_symbol_value(self.left - self.right)):
+            return Condition(least[0], ">=", least[1])
         for capped, size in ((self.left, self.right), (self.right, self.left)):
             if self.relation == "==" and (cap := cap_of(capped, size)) is not None:
                 return Condition(cap, ">=", size)
@@ -59,11 +62,12 @@ class Assumptions:
     input_symbols: frozenset[str]
     rewrites: dict[str, Size] = field(default_factory=dict)  # an atom's text -> what it is known to equal
     _floors: dict[Size, int] = field(default_factory=dict)  # a formula without its constant -> its least value
+    _shifts: dict[str, Size] = field(default_factory=dict)  # maps a symbol's whole range onto what is left of it
     _normal: dict[Size, Size] = field(default_factory=dict)
 
     def branch(self) -> Assumptions:
         """A copy for code that may not run, whose checks must teach the rest nothing."""
-        return Assumptions(self.input_symbols, dict(self.rewrites), dict(self._floors))
+        return Assumptions(self.input_symbols, dict(self.rewrites), dict(self._floors), dict(self._shifts))
 
     def normal(self, size: Size) -> Size:
         if isinstance(size, int) or not self.rewrites:
@@ -104,11 +108,15 @@ class Assumptions:
         difference = condition.left - condition.right
         if isinstance(difference, int) or condition.relation == "broadcasts":
             return
-        if condition.relation == ">=":
+        if condition.relation == "==":
+            self._learn_zero(self.normal(difference))
+        elif least := sizes.least_symbol_value(difference):
+            symbol, value = least
+            shift = max(value - int(symbol.bounds[0]), sizes.constant_part(self._shifts.get(symbol.text, 0)))
+            self._shifts[symbol.text] = symbol + shift
+        else:
             constant = sizes.constant_part(difference)
             self._floors[difference - constant] = max(-constant, self._floors.get(difference - constant, -constant))
-        else:
-            self._learn_zero(self.normal(difference))
 
     def _complexity(self, size: Size) -> tuple[bool, bool, int]:
         return isinstance(size, Formula), not sizes.symbols(size) <= self.input_symbols, len(str(size))
@@ -119,10 +127,17 @@ class Assumptions:
         constant = sizes.constant_part(size)
         if self._floors.get(size - constant, -constant - 1) + constant >= 0:
             return True
-        return sizes.is_nonnegative(size) or sizes.is_nonnegative(self.normal(size))
+        if sizes.is_nonnegative(size):
+            return True
+        try:
+            return any(sizes.is_nonnegative(sizes.substitute(s, self._shifts)) for s in {size, self.normal(size)})
+        except ZeroDivisionError:
+            return False
 
     def _learn_zero(self, difference: Size) -> None:
         """Solve for the most awkward atom that appears once, on its own."""
+        if isinstance(difference, Formula):
+            difference //= gcd(*difference.terms.values())
         if isinstance(difference, int):
             return
         solutions = [

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from layoutlab.graph.call import Call
+from layoutlab.graph.call import Call, InvalidNodeError
 from layoutlab.graph.signature import Output, Signature
 from layoutlab.tensor.sizes import Size
 
@@ -35,4 +35,6 @@ def _shape(output: Output, sizes: dict[str, Size]) -> Sequence[Size | None] | No
         return output.exactly.shape
     if output.labels is None:
         return None
+    if not all(label in output.sizes or label in sizes for label in output.labels):
+        raise InvalidNodeError("an operand is missing")
     return [output.sizes[label] if label in output.sizes else sizes[label] for label in output.labels]

@@ -216,6 +216,19 @@ def divide_exactly(size: Size, divisor: Size) -> Size | None:
     return quotient
 
 
+def least_symbol_value(size: Size) -> tuple[Formula, int] | None:
+    """The symbol and value for which `size >= 0` means exactly `symbol >= value`, if it is that simple."""
+    constant = constant_part(size)
+    match list(_terms(size - constant).items()):
+        case [((atom,), factor)] if factor > 0:
+            least = -(constant // factor)
+            if atom.op == "symbol":
+                return Formula({(atom,): 1}), least
+            if atom.op == "//" and isinstance(atom.arguments[1], int):
+                return least_symbol_value(atom.arguments[0] - least * atom.arguments[1])
+    return None
+
+
 @lru_cache(maxsize=1 << 14)
 def is_nonnegative(size: Size, depth: int = _PROOF_DEPTH) -> bool:
     """True only if the size is at least 0 for every value of its symbols. False means "not proved"."""
@@ -304,6 +317,8 @@ def _divide_by_int(size: Size, divisor: int) -> Size:
     rest = size - whole * divisor
     if isinstance(rest, int):
         return whole
+    if all(factor < 0 for monomial, factor in rest.terms.items() if monomial):
+        return whole - ceil_divide(-rest, divisor)
     # (g*x + c) // (g*d) == (x + c//g) // d
     common = gcd(divisor, *(factor for monomial, factor in rest.terms.items() if monomial))
     if common > 1:
@@ -322,13 +337,9 @@ def _divide_by_int(size: Size, divisor: int) -> Size:
 def _modulo(size: Size, divisor: Size) -> Size:
     if divide_exactly(size, divisor) is not None:
         return 0
-    if not isinstance(divisor, int):
-        return _infix("%", size, divisor, (0, inf) if divisor.bounds[0] >= 0 else (-inf, inf))
-    if divisor <= 0:
-        return -(-size % -divisor) if divisor else size // 0
-    rest = _from_terms({m: f if m else f % divisor for m, f in _terms(size).items() if f % divisor})
-    low, high = bounds(rest)
-    return rest if low >= 0 and high < divisor else _infix("%", rest, divisor, (0, divisor - 1))
+    if isinstance(divisor, int):  # as a quotient, so that `x + -x % 4` becomes a plain multiple of 4
+        return size - size // divisor * divisor
+    return _infix("%", size, divisor, (0, inf) if divisor.bounds[0] >= 0 else (-inf, inf))
 
 
 def _extreme(op: str, sizes: Iterable[Size]) -> Size:

@@ -19,7 +19,7 @@ class Resize:
     scales: Parameter
     sizes: Parameter = None
     axes: tuple[int, ...] | None = None
-    nearest: bool = True
+    mode: str = "nearest"
     fit: str = "stretch"
 
     def __call__(self, call: Call) -> Signature:
@@ -35,7 +35,11 @@ class Resize:
         roles = image_roles(axes) if len(axes) > 2 else {"spatial": axes}
         if len(axes) > 3 and kept[-1] and not kept[1]:  # the file's image is channels-last
             roles = {"batch": axes[:1], "spatial": axes[1:-1], "channel": axes[-1:]}
-        family = "resize.nearest" if self.nearest else "resize.2d" if len(axes) == 4 else "resize"
+        grows = all(
+            size is not None and call.known.at_least(size, shape[axis]) for axis, size in zip(chosen, new, strict=True)
+        )
+        is_planar = len(axes) == 4 and (self.mode == "linear" or grows)
+        family = "resize.nearest" if self.mode == "nearest" else "resize.2d" if is_planar else "resize"
         return Signature(family, [axes], [Output(axes, call.dtype(), sizes)], roles)
 
     def _new_sizes(self, call: Call, old: list[Size]) -> list[Size | None]:

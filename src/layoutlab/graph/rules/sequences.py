@@ -1,8 +1,8 @@
-"""Fused ops of sequence models: attention, rotary embeddings and recurrent layers."""
+"""Fused ops of sequence models: attention, rotary embeddings, recurrent layers and spectrograms."""
 
 from dataclasses import dataclass
 
-from layoutlab.graph.call import Call, InvalidNodeError, Operand
+from layoutlab.graph.call import Call, InvalidNodeError, Operand, UndecidedError
 from layoutlab.graph.signature import Labels, Output, Signature, labels
 from layoutlab.tensor.sizes import Size
 
@@ -69,3 +69,20 @@ class Recurrent:
         operands = [steps, ("r", "gates", "i"), ("r", "gates", "h"), ("r", "biases"), ("b",), state, state, ("r", "p")]
         results = [Output(axes, call.dtype()) for axes in (outputs, state, state)]
         return Signature("recurrent", operands, results, {"features": ("i", "h")})
+
+
+@dataclass(frozen=True)
+class Spectrogram:
+    """A short-time Fourier transform. Operands: signal, frame step, window, frame length."""
+
+    one_sided: bool
+
+    def __call__(self, call: Call) -> Signature:
+        signal, step = call.shape(0), call.size(Operand(1))
+        length = call.shape(2, 1)[0] if call.has(2) else call.size(Operand(3))
+        if len(signal) not in (2, 3) or length is None:
+            raise UndecidedError
+        frames = None if step is None else call.at_least((signal[1] - length) // step + 1, 1, "the number of frames")
+        sizes = {"frame": frames, "bin": length // 2 + 1 if self.one_sided else length, "complex": 2}
+        output = Output(("b", "frame", "bin", "complex"), call.dtype(), sizes)
+        return Signature("fourier", [("b", "sample", "part")[: len(signal)]], [output])

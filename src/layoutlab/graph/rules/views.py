@@ -162,4 +162,5 @@ def _view(call: Call, before: Labels, after: Labels, shape: Sequence[Size]) -> S
     fits = content is not None and small is not None and content.size == product(small)
     content = content.reshape(small) if content is not None and small is not None and fits else None
     type_ = TensorType(tuple(shape), call.dtype(), content)
-    return Signature("reshape", [before], [Output(after, exactly=type_)], unrelated=before)
+    family = OPAQUE if call.conflicts else "reshape"  # a reshape that cannot run is no view of anything
+    return Signature(family, [before], [Output(after, exactly=type_)], unrelated=before)

@@ -146,11 +146,11 @@ def _window(node: NodeSpec) -> windows.Window:
 
 
 def _resize(node: NodeSpec) -> Rule:
-    nearest = node.text("mode", "nearest") == "nearest"
+    mode = node.text("mode", "nearest")
     if node.opset < 11:
-        return resampling.Resize(node.parameter("scales", 1), nearest=nearest)
+        return resampling.Resize(node.parameter("scales", 1), mode=mode)
     fit = node.text("keep_aspect_ratio_policy", "stretch")
-    return resampling.Resize(Operand(2), Operand(3), node.integers("axes") or None, nearest, fit)
+    return resampling.Resize(Operand(2), Operand(3), node.integers("axes") or None, mode, fit)
 
 
 def _quantize(node: NodeSpec) -> Rule:
@@ -253,6 +253,8 @@ _STANDARD: dict[str, Row] = {
     "Attention": lambda node: sequences.Attention(node.integer("q_num_heads", 0), node.integer("kv_num_heads", 0)),
     "RotaryEmbedding": _always(sequences.rotary_embedding),
     **_each("RNN GRU LSTM", lambda node: sequences.Recurrent(node.flag("layout"))),
+    "ReverseSequence": lambda node: Along("reverse", (node.integer("time_axis", 0),)),
+    "STFT": lambda node: sequences.Spectrogram(node.flag("onesided", True)),
     # Indexing
     "Gather": lambda node: indexing.Gather(node.integer("axis", 0)),
     "GatherElements": lambda node: indexing.GatherElements(node.integer("axis", 0)),
