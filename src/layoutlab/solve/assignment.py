@@ -72,5 +72,7 @@ def _let_views_copy(network: Network, assignment: Assignment, share: bool) -> No
             is_hoisted = graph.tensor_trips[operand] != graph.trips[site.node.name]
             if not share or (wanted[operand, assignment.reads[use]] == 1 and not is_hoisted):
                 assignment.reads[use] = held
-        elif result in network.pins or not wanted[result, assignment.written[result]]:
+        elif graph.bytes[operand] == graph.bytes[result] and (
+            result in network.pins or not wanted[result, assignment.written[result]]
+        ):
             assignment.written[result] = assignment.layouts[result]

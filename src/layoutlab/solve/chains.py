@@ -4,12 +4,14 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from layoutlab.solve.network import End
 from layoutlab.solve.result import Result
 from layoutlab.tensor.orders import DimOrder
 
 _MOST_VISITS = 400
+_LONGEST_PATH = 24
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,13 @@ class Chain:
     cause: End
     path: tuple[int, ...]
     is_forced: bool
+    left_out: int = 0  # how many sites a long path has lost from its start
+
+
+class _Trail(NamedTuple):
+    previous: End
+    cause: End
+    length: int
 
 
 class Tracer:
@@ -57,12 +66,13 @@ class Tracer:
             others = [wire.writer] if is_direct and own != wire.writer else wire.readers
             yield from ((own, other) for other in others if self._solution[other.site][other.port] == order)
 
-    def _follow(self, end: End, parents: dict[int, End]) -> Chain:
-        path = []
-        while end.site in parents:
+    def _follow(self, end: End, trails: dict[int, _Trail]) -> Chain:
+        cause, length = (trails[end.site].cause, trails[end.site].length) if end.site in trails else (end, 0)
+        path: list[int] = []
+        while end.site in trails and len(path) < _LONGEST_PATH:
             path.append(end.site)
-            end = parents[end.site]
-        return Chain(end, tuple(reversed(path)), self._is_demanding(end.site))
+            end = trails[end.site].previous
+        return Chain(cause, tuple(reversed(path)), self._is_demanding(cause.site), length - len(path))
 
     def _is_demanding(self, index: int) -> bool:
         site = self._network.sites[index]
@@ -74,11 +84,13 @@ class Tracer:
         return has_no_groups and any(all(not block.labels for block in blocks) for blocks in choices.alternatives)
 
     @cached_property
-    def _spread_from(self) -> dict[int, End]:
-        return {step.site: step.origin for step in self._result.steps if step.action == "spread" and step.origin}
+    def _spread_from(self) -> dict[int, _Trail]:
+        return _trails(
+            {step.site: step.origin for step in self._result.steps if step.action == "spread" and step.origin}
+        )
 
     @cached_property
-    def _towards_demand(self) -> dict[int, End]:
+    def _towards_demand(self) -> dict[int, _Trail]:
         """For each site, a step towards the nearest one without a choice, or failing that with a limited one."""
         sites = range(len(self._network.sites))
         fixed = [index for index in sites if self._network.sites[index].choices.is_fixed]
@@ -93,4 +105,13 @@ class Tracer:
                         seen.add(other.site)
                         parents[other.site] = own
                         queue.append(other.site)
-        return parents
+        return _trails(parents)
+
+
+def _trails(parents: dict[int, End]) -> dict[int, _Trail]:
+    """`parents` lists each site after its own parent."""
+    trails: dict[int, _Trail] = {}
+    for site, parent in parents.items():
+        before = trails.get(parent.site)
+        trails[site] = _Trail(parent, before.cause, before.length + 1) if before else _Trail(parent, parent, 1)
+    return trails

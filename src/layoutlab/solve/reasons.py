@@ -116,7 +116,8 @@ class Explainer:
         origin = [node.name] if (node := sites[chain.cause.site].node) else []
         path = dict.fromkeys(node.name for index in chain.path if (node := sites[index].node) is not None)
         through = [repr(_beside(name, origin[0] if origin else here)) for name in path if name != here]
-        onward = [f"carries through {listed(through)}"] if through else []
+        way = f"{len(through) + chain.left_out:,} nodes" if chain.left_out else listed(through)
+        onward = [f"carries through {way}"] if way else []
         if self._spell(tensor, order) != arrives_as:
             onward.append(f"means {arrives_as} here")
         text = self._demand(chain, order) + ("; that " if onward else "") + " and ".join(onward)
