@@ -1,6 +1,7 @@
 """Starting JupyterLab on the user's own copy of the notebooks."""
 
 import json
+import os
 import re
 import shutil
 from pathlib import Path
@@ -64,4 +65,6 @@ def start_jupyter(notebook: Path, arguments: list[str]) -> None:
     from jupyterlab.labapp import LabApp
 
     argv = [str(notebook), f"--ServerApp.root_dir={notebook.parent}", *arguments]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:  # as in most containers
+        argv.append("--allow-root")
     LabApp.launch_instance(argv=argv)  # type: ignore[no-untyped-call]

@@ -95,7 +95,9 @@ class Overlay:
         return found
 
     def _box_of(self, copy: Copy) -> int:
-        return self._writers[copy.tensor] if copy.slot is None else self._box_numbers[copy.at, copy.slot]
+        """The box of the node that reads, or where none is drawn, of the one that writes."""
+        reader = None if copy.slot is None else self._box_numbers.get((copy.at, copy.slot))
+        return self._writers[copy.tensor] if reader is None else reader
 
     def _order(self, tensor: str) -> tuple[str, str, str]:
         """The legend's entry, the axis letters if all axes have one, and the dim order."""

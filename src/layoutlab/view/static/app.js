@@ -15,6 +15,9 @@ import { nodePanel } from "./panel.js";
 import { followTheme } from "./theme.js";
 import { createToolbar } from "./toolbar.js";
 
+const PATIENCE_MS = 2500;
+const WAITING = "Waiting for the kernel. If it has been restarted, run this cell again.";
+
 export function mountExplorer(container, host) {
   const { scene, editable } = host;
   let [state, paint, selected] = [null, null, null];
@@ -37,14 +40,22 @@ export function mountExplorer(container, host) {
     html("main", {}, html("div", { class: "stage" }, drawing.element, legend.element, table.element), panel),
   );
 
-  async function act(action) {
+  async function ask(action) {
     root.setAttribute("aria-busy", ++pending > 0);
+    const timer = setTimeout(() => message.show(WAITING), PATIENCE_MS);
     const reply = await host.request(action);
+    clearTimeout(timer);
+    if (message.element.textContent === WAITING) message.show("");
     root.setAttribute("aria-busy", --pending > 0);
+    return reply;
+  }
+
+  async function act(action) {
+    const reply = await ask(action);
     if (reply.error) toolbar.update(state, null);
     const count = reply.error || action.action !== "pin" ? 0 : paint.changed.size;
-    const spread = count ? `${count} ${count === 1 ? "tensor" : "tensors"} changed layout. ` : "";
-    message.show(reply.error ?? `${spread}${reply.message ?? ""}`, Boolean(reply.error));
+    const spread = count ? `${count} ${count === 1 ? "tensor" : "tensors"} changed layout.` : "";
+    message.show(reply.error ?? `${reply.message ?? ""} ${spread}`.trim(), Boolean(reply.error));
   }
 
   function goTo(box) {
@@ -65,7 +76,7 @@ export function mountExplorer(container, host) {
     const context = { scene, state, paint, editable, act, goTo, writers: drawing.writers, close: () => select(null) };
     let content = box === null && overviewPanel(context);
     if (box !== null) {
-      const { details, error } = await host.request({ action: "details", box });
+      const { details, error } = await ask({ action: "details", box });
       if (turn !== latestPanel) return; // a newer selection or state has taken over
       if (error) return message.show(error, true);
       const causes = (details.copies.length ? details.copies : details.results).flatMap((part) => part.causes);

@@ -6,6 +6,12 @@ const READABLE_SCALE = 0.9;
 const DRAG_THRESHOLD = 4;
 const KEY_STEPS = { ArrowLeft: [80, 0], ArrowRight: [-80, 0], ArrowUp: [0, 80], ArrowDown: [0, -80] };
 
+/** The offset that brings a point to the middle, without showing more than a margin beyond the drawing's edge. */
+function centred(point, length, room) {
+  if (length + 2 * MARGIN <= room) return (room - length) / 2;
+  return Math.min(Math.max(room / 2 - point, room - length - 4 * MARGIN), MARGIN);
+}
+
 /** `onChange` gets the transform and the part of the drawing that is in view. */
 export function createViewport(element, size, { ownsWheel, onChange }) {
   let [x, y, scale] = [0, 0, 1];
@@ -25,8 +31,8 @@ export function createViewport(element, size, { ownsWheel, onChange }) {
 
   function centreOn(point, newScale = scale) {
     scale = newScale;
-    x = element.clientWidth / 2 - point.x * scale;
-    y = element.clientHeight / 2 - point.y * scale;
+    x = centred(point.x * scale, size.width * scale, element.clientWidth);
+    y = centred(point.y * scale, size.height * scale, element.clientHeight);
     apply();
   }
 

@@ -1,0 +1,13 @@
+import os
+
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+
+def pytest_sessionfinish(session):
+    """A test that skips in CI has checked nothing."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("CI") and reporter and reporter.stats.get("skipped"):
+        reporter.write_line("\nIn CI no test may skip.", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
