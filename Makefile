@@ -1,0 +1,45 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: lab demo test lint format screenshots
+
+lab: .venv/.installed  ## JupyterLab, on your own copy of the notebooks
+	$(BIN)/layoutlab lab
+
+demo: .venv/.installed  ## the bundled ConvNeXt's copies, and its report
+	$(BIN)/layoutlab show example:convnext_tiny --top 3
+	@mkdir -p build
+	$(BIN)/layoutlab report example:convnext_tiny -o build/convnext_tiny.html
+
+test: .venv/.installed-dev
+	$(BIN)/python -m pytest
+
+lint: .venv/.installed-dev node_modules/.package-lock.json
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npm run --silent lint
+
+format: .venv/.installed-dev node_modules/.package-lock.json
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+	npm run --silent format
+
+screenshots: .venv/.installed-dev  ## the picture in the README
+	PYTHONPATH=tests $(BIN)/python docs/take_screenshot.py
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "layoutlab needs Python 3.11 or newer: try make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --editable .
+	@touch $@
+
+.venv/.installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --editable '.[dev]'
+	@touch $@ .venv/.installed
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci
