@@ -177,7 +177,8 @@ class _Drafter:
         type_ = self._graph.types[tensor]
         if type_.shape is None:
             return "rank unknown" if type_.foreign is None else "no tensor"
-        shape = "×".join(str(size).replace(" ", "") for size in type_.shape) or "scalar"
+        sizes = [str(size).replace(" ", "") for size in type_.shape]
+        shape = "×".join(f"({size})" if "+" in size or "-" in size else size for size in sizes) or "scalar"
         example = type_.shape_at(self._graph.sizes)
         if len(shape) > _LONGEST_SHAPE and example is not None and example != type_.shape:
             shape = "e.g. " + "×".join(map(str, example))
