@@ -21,4 +21,4 @@ def path(name: str) -> Path:
 
 
 def _files() -> dict[str, Path]:
-    return {file.stem: file for file in Path(__file__).parent.glob("*.onnx")}
+    return {file.stem: file for file in Path(__file__).parent.iterdir() if file.suffix in (".onnx", ".pt2", ".pte")}

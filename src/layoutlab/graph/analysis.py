@@ -17,7 +17,7 @@ def analyse(
     program: Program, dims: Mapping[str, int] | None = None, shapes: Mapping[str, Sequence[int]] | None = None
 ) -> TypedGraph:
     declared, bound = specialise(program, dims or {}, shapes or {})
-    found = infer_types(program, declared)
+    found = infer_types(program, declared, bound)
     nodes = {node.name: node for node in program.body.walk()}
     types = _with_solved_sizes(found)
 
@@ -25,7 +25,7 @@ def analyse(
         Check(node.name, check) for node in _always_run(program.body, found) for check in found.checks[node.name]
     ]
     inputs = [declared.get(name, TensorType()) for name in program.body.parameters]
-    examples = choose_example_sizes(inputs, [check.condition for check in certain])
+    examples = choose_example_sizes(inputs, [check.condition for check in certain], program.size_hints)
     for name, formula in found.abbreviations.items():
         if (value := evaluate(formula, examples)) is not None:
             examples[name] = value
@@ -49,9 +49,12 @@ def analyse(
             for conflict in found.conflicts[name][:1]
         ),
         unmodelled=frozenset(name for name in running if found.unmodelled[name]),
-        notes=()
+        notes=program.notes
         if failed is None
-        else (f"No example sizes were found that pass {failed.condition} at {failed.at!r}. Give your own with dims.",),
+        else (
+            *program.notes,
+            f"No example sizes were found that pass {failed.condition} at {failed.at!r}. Give your own with dims.",
+        ),
     )
 
 

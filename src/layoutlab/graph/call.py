@@ -10,7 +10,7 @@ from layoutlab.graph.conditions import Assumptions, Condition, cap_of
 from layoutlab.graph.signature import Signature
 from layoutlab.tensor.content import Content, Element, as_size, small_shape
 from layoutlab.tensor.orders import Shape
-from layoutlab.tensor.sizes import Size
+from layoutlab.tensor.sizes import Formula, Size
 from layoutlab.tensor.types import TensorType
 
 
@@ -21,7 +21,7 @@ class Operand:
     index: int
 
 
-Parameter: TypeAlias = Sequence[int] | Sequence[float] | Operand | None
+Parameter: TypeAlias = Sequence[Element] | Operand | None
 DType: TypeAlias = str | Operand | None
 Rule: TypeAlias = Callable[["Call"], Signature]
 FIRST = Operand(0)
@@ -39,6 +39,8 @@ class Context(Protocol):
     """The inference that a call belongs to."""
 
     def new_size(self, tensor: str, axis: int) -> Size: ...
+
+    def bind(self, size: Size) -> Size: ...
 
     def infer_region(self, index: int, parameters: Sequence[TensorType], *, always_runs: bool) -> list[TensorType]: ...
 
@@ -101,7 +103,7 @@ class Call:
     def elements(self, parameter: Parameter) -> list[Element]:
         """A parameter's values, None for each unknown one; empty if it is not given."""
         if not isinstance(parameter, Operand):
-            return list(parameter or ())
+            return [self.context.bind(x) if isinstance(x, Formula) else x for x in parameter or ()]
         if not self.has(parameter.index):
             return []
         operand = self.types[parameter.index]

@@ -1,7 +1,7 @@
 """Values for the symbols that the user left open, so that bytes can be counted."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from layoutlab.graph.conditions import Condition
 from layoutlab.tensor.sizes import evaluate, symbols
@@ -12,13 +12,15 @@ _ROUND_NUMBERS = (256, 128, 224, 64, 32, 512, 384, 192, 320, 640, 1024, 2048, 40
 _MOST_ROUNDS = 32
 
 
-def choose_example_sizes(inputs: Iterable[TensorType], conditions: Sequence[Condition]) -> dict[str, int]:
-    """Usual sizes, changed as little as a greedy search needs to meet the conditions. It may not meet them all."""
+def choose_example_sizes(
+    inputs: Iterable[TensorType], conditions: Sequence[Condition], hints: Mapping[str, int]
+) -> dict[str, int]:
+    """The file's hints or else usual sizes, changed as little as a greedy search needs to meet the conditions."""
     values: dict[str, int] = {}
     for type_ in inputs:
         for axis, size in enumerate(type_.shape or ()):
             for name in sorted(symbols(size)):
-                values.setdefault(name, _usual(name, axis, len(type_.shape or ())))
+                values.setdefault(name, hints.get(name) or _usual(name, axis, len(type_.shape or ())))
     conditions = [condition for condition in dict.fromkeys(conditions) if condition.symbols <= values.keys()]
 
     def failing(trial: dict[str, int]) -> list[Condition]:

@@ -12,7 +12,7 @@ from layoutlab.graph.ir import Node, Program, Region
 from layoutlab.graph.signature import OPAQUE, Output, Signature
 from layoutlab.tensor.content import is_numeric
 from layoutlab.tensor.formulas import symbol_name
-from layoutlab.tensor.sizes import Formula, Size, symbol, symbols
+from layoutlab.tensor.sizes import Formula, Size, substitute, symbol, symbols
 from layoutlab.tensor.types import UNNAMED, TensorType
 
 _UNKNOWN = TensorType()
@@ -34,18 +34,21 @@ class Findings:
     abbreviations: dict[str, Size] = field(default_factory=dict)
 
 
-def infer_types(program: Program, declared: Mapping[str, TensorType]) -> Findings:
-    """`declared` gives the inputs' types, and a last resort for what no rule can tell."""
+def infer_types(program: Program, declared: Mapping[str, TensorType], bound: Mapping[str, int]) -> Findings:
+    """`declared` gives the inputs' types, and a last resort for what no rule can tell. `bound` has fixed sizes."""
     inputs = {name: declared.get(name, _UNKNOWN) for name in program.body.parameters}
     input_symbols = frozenset(name for type_ in inputs.values() for size in type_.shape or () for name in symbols(size))
     found = Findings(Assumptions(input_symbols), {**inputs, **program.weights})
-    _Inference(found, declared).run(program.body, found.known)
+    _Inference(found, declared, bound, trusts_dtypes=bool(program.dialect)).run(program.body, found.known)
     return found
 
 
 class _Inference:
-    def __init__(self, found: Findings, declared: Mapping[str, TensorType]) -> None:
-        self.found, self.declared = found, declared
+    def __init__(
+        self, found: Findings, declared: Mapping[str, TensorType], bound: Mapping[str, int], trusts_dtypes: bool
+    ) -> None:
+        self.found, self.declared, self.bound = found, declared, bound
+        self._trusts_dtypes = trusts_dtypes  # PyTorch states every dtype, and promotes them by rules of its own
         self._new_sizes: dict[tuple[str, int], Formula] = {}
         self._taken = set(found.known.input_symbols)
 
@@ -113,7 +116,8 @@ class _Inference:
             type_ = self.completed(name, type_, shape)
             if type_.content is not None and type_.content.shape != type_.shape:
                 type_ = replace(type_, content=None)
-            constant = folds or type_.constant or is_numeric(type_.content)
+            is_sized = bool(used) or all(isinstance(size, int) for size in type_.shape or ())
+            constant = (folds and is_sized) or type_.constant or is_numeric(type_.content)
             self.found.types[name] = replace(type_, constant=constant)
 
     def completed(self, name: str, type_: TensorType, shape: Sequence[Size | None] | None) -> TensorType:
@@ -125,7 +129,8 @@ class _Inference:
             stated = declared.shape if declared.shape is not None and len(declared.shape) == len(shape) else None
             sizes = (self._size(name, axis, size, stated[axis] if stated else None) for axis, size in enumerate(shape))
             type_ = replace(type_, shape=tuple(sizes))
-        return replace(type_, dtype=type_.dtype or declared.dtype, foreign=type_.foreign or declared.foreign)
+        dtype = (declared.dtype or type_.dtype) if self._trusts_dtypes else (type_.dtype or declared.dtype)
+        return replace(type_, dtype=dtype, foreign=type_.foreign or declared.foreign)
 
     def _size(self, tensor: str, axis: int, inferred: Size | None, declared: Size | None) -> Size:
         if isinstance(inferred, int):
@@ -149,6 +154,9 @@ class _NodeContext:
 
     def new_size(self, tensor: str, axis: int) -> Size:
         return self.inference.new_size(tensor, axis)
+
+    def bind(self, size: Size) -> Size:
+        return substitute(size, self.inference.bound)
 
     def region_parameters(self, index: int) -> Sequence[str]:
         return self._region(index).parameters

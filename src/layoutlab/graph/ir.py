@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
+from layoutlab.graph.arguments import Invocation
 from layoutlab.graph.call import Rule
+from layoutlab.tensor.sizes import Size
 from layoutlab.tensor.types import TensorType
 
 # Result types from operand types, by a library that knows the op but says nothing of its layouts.
@@ -29,6 +31,7 @@ class Node:
     source: str | None = None
     attributes: Mapping[str, str] = field(default_factory=dict)
     fallback: Fallback | None = None
+    invocation: Invocation | None = None
 
     def __str__(self) -> str:
         return f"{self.name!r} ({self.op})"
@@ -63,7 +66,10 @@ class Region:
 
 @dataclass(frozen=True, eq=False)
 class Program:
-    """`declared` holds the types that the file states; `symbol_spellings` maps its names for sizes to formulas."""
+    """`declared` holds the types that the file states; `symbol_spellings` maps its names for sizes to formulas.
+
+    PyTorch's formats also state `strides` or `dim_orders`, example sizes, and how far the program has been lowered.
+    """
 
     name: str
     format: str
@@ -73,3 +79,8 @@ class Program:
     declared: Mapping[str, TensorType]
     symbol_spellings: Mapping[str, str] = field(default_factory=dict)
     path: Path | None = None
+    strides: Mapping[str, tuple[Size, ...]] = field(default_factory=dict)
+    dim_orders: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
+    size_hints: Mapping[str, int] = field(default_factory=dict)
+    dialect: Literal["", "aten", "edge", "lowered"] = ""
+    notes: tuple[str, ...] = ()

@@ -49,6 +49,7 @@ KERNEL_FAMILIES = (
     "scatter",
     "scatter.elements",
     "scatter.nd",
+    "shift",
     "slice",
     "softmax",
     "softmax.flat",

@@ -6,7 +6,7 @@ from operator import index
 
 from layoutlab.errors import LayoutLabError, suggestion
 from layoutlab.graph.ir import Program
-from layoutlab.tensor.sizes import Formula, Size, substitute, symbols
+from layoutlab.tensor.sizes import Formula, Size, evaluate, least_symbol_value, substitute, symbols
 from layoutlab.tensor.types import UNNAMED, TensorType
 
 
@@ -19,10 +19,10 @@ def specialise(
     given = {name: _checked_shape(name, shape, inputs) for name, shape in shapes.items()}
     for name, shape in given.items():
         for axis, (old, new) in enumerate(zip(inputs[name].shape or (), shape, strict=False)):
-            if isinstance(old, Formula) and old.atom and bound.setdefault(old.text, new) != new:
-                raise LayoutLabError(
-                    f"Axis {axis} of {name!r} is {old}, which cannot be both {bound[old.text]} and {new}."
-                )
+            if isinstance(old, Formula) and (least := least_symbol_value(old - new)):
+                bound.setdefault(least[0].text, least[1])
+                if (value := evaluate(old, bound)) != new:
+                    raise LayoutLabError(f"Axis {axis} of {name!r} is {old}, which cannot be both {value} and {new}.")
     declared = {name: _with_sizes(type_, bound) for name, type_ in program.declared.items()}
     if any(_overrides(declared.get(name, TensorType()), shape) for name, shape in given.items()):
         # The sizes stated inside the file were worked out for other inputs.

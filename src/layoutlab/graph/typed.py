@@ -59,9 +59,8 @@ class TypedGraph:
         return {name: node for node in self.nodes.values() for name in node.writes if name is not None}
 
     @cached_property
-    def flagged(self) -> frozenset[str]:
-        """The nodes that fail or are unmodelled."""
-        return self.unmodelled | {problem.at for problem in self.problems}
+    def failing(self) -> frozenset[str]:
+        return frozenset(problem.at for problem in self.problems)
 
     @cached_property
     def bytes(self) -> dict[str, int | None]:

@@ -1,20 +1,32 @@
 """One reader per format. A reader knows spelling only: what an op means is its rule's business."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from layoutlab.errors import ModelError
 from layoutlab.graph.ir import Program
+from layoutlab.readers.torch.pt2 import read_pt2
+from layoutlab.readers.torch.pte import read_pte
 
 _NOT_A_GRAPH = {
     b"version https://git-lfs": "is a Git LFS pointer, not the model itself. Fetch it with `git lfs pull`.",
-    b"PK\x03\x04": "is a zip archive, not an ONNX model.",
+    b"\x80\x02": "is a pickled checkpoint, which holds no graph. Export one with torch.export.",
     b"\x1f\x8b": "is gzipped. Unpack it first.",
 }
 
 
-def read_program(source: object) -> Program:
+def read_program(source: object, args: Sequence[Any] | None = None) -> Program:
     """The program in a file or in a live model. A format's library is imported only when it is needed."""
+    if any(cls.__module__.partition(".")[0] in ("torch", "executorch") for cls in type(source).__mro__):
+        from layoutlab.readers.torch.live import read_live
+
+        return read_live(source, args)
+    if args is not None:
+        raise ModelError(
+            "Only a torch.nn.Module is traced; any other source takes no `args`. To fix sizes, use `shapes`."
+        )
     if isinstance(source, str | os.PathLike):
         return _read_file(Path(source).expanduser())
     if type(source).__name__ == "ModelProto":
@@ -22,7 +34,7 @@ def read_program(source: object) -> Program:
 
         return read_onnx_model(source)
     raise ModelError(
-        f"A {type(source).__name__} cannot be loaded. Give the path of an ONNX file, or an onnx.ModelProto."
+        f"A {type(source).__name__} cannot be loaded. Give the path of an .onnx, .pt2 or .pte file, or a live model."
     )
 
 
@@ -37,6 +49,12 @@ def _read_file(path: Path) -> Program:
     for signature, what in _NOT_A_GRAPH.items():
         if start.startswith(signature):
             raise ModelError(f"{path} {what}")
+    if start.startswith(b"PK\x03\x04"):
+        return read_pt2(path)
+    if start[4:6] == b"ET" and start[6:8].isdigit():
+        if start[6:8] != b"12":
+            raise ModelError(f"{path} has ExecuTorch's format {start[4:8].decode()}, and only ET12 can be read.")
+        return read_pte(path)
 
     from layoutlab.readers.onnx import read_onnx_file
 

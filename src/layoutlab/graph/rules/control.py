@@ -58,7 +58,7 @@ def call_function(call: Call) -> Signature:
 
 def branch(call: Call) -> Signature:
     """Region 0 runs if operand 0 is true, and region 1 otherwise."""
-    condition = call.size(Operand(0))
+    condition = call.size(Operand(0))  # None too if a symbolic size decides, and there is no operand
     taken = [condition != 0, condition == 0] if isinstance(condition, int) else [True, True]
     branches = []
     for index, runs in enumerate(taken):

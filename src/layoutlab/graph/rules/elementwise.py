@@ -82,7 +82,7 @@ class QuantizeDynamically:
 class Expand:
     """Broadcast the operand against a shape."""
 
-    shape: Operand
+    shape: Parameter
 
     def __call__(self, call: Call) -> Signature:
         before, wanted = call.shape(0), call.sizes(self.shape)

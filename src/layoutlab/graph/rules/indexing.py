@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from layoutlab.graph.call import Call, InvalidNodeError, Operand, UndecidedError
-from layoutlab.graph.signature import Labels, Output, Signature, labels
+from layoutlab.graph.signature import Labels, Output, Signature, labels, trailing
 from layoutlab.tensor.content import Content, is_numeric, make_content, small_shape
 
 
@@ -112,3 +112,43 @@ def non_max_suppression(call: Call) -> Signature:
     """The batch, class and number of each box that is kept."""
     output = Output(("kept", "triple"), "int64", {"kept": None, "triple": 3})
     return Signature("gather.nd", [("n", "box", "corner"), ("n", "class", "box")], [output])
+
+
+@dataclass(frozen=True)
+class Index:
+    """NumPy's indexing by integer tensors. `operands` has, for each leading axis, its index's number or None."""
+
+    operands: tuple[int | None, ...]
+
+    def __call__(self, call: Call) -> Signature:
+        data = labels(call.rank(0, least=len(self.operands)))
+        indexed = {axis: operand for axis, operand in enumerate(self.operands) if operand is not None}
+        if not indexed or any(call.type(operand).dtype in ("bool", "uint8") for operand in indexed.values()):
+            raise UndecidedError
+        picks = labels(max(call.rank(operand) for operand in indexed.values()), "i")
+        kept = [label for axis, label in enumerate(data) if axis not in indexed]
+        place = min(indexed) if max(indexed) - min(indexed) < len(indexed) else 0
+        operands = [data, *(trailing(picks, call.rank(index)) for index in call.present[1:])]
+        result = Output((*kept[:place], *picks, *kept[place:]), call.dtype())
+        return Signature("gather.nd", operands, [result], broadcast=picks)
+
+
+@dataclass(frozen=True)
+class Rearranged:
+    """Each result draws on its operands' elements in its own way. Its rank is given, and its sizes are the file's."""
+
+    family: str
+    ranks: tuple[int, ...]
+
+    def __call__(self, call: Call) -> Signature:
+        operands = [
+            labels(call.rank(index), f"t{index}_") if call.has(index) else None for index in range(len(call.names))
+        ]
+        results = [labels(rank, f"r{index}_") for index, rank in enumerate(self.ranks)]
+        return Signature(self.family, operands, [Output(axes, None, dict.fromkeys(axes)) for axes in results])
+
+
+def overwritten(call: Call) -> Signature:
+    """The first operand with some elements replaced. The others are read as the file has them."""
+    operands = [labels(call.rank(index), f"t{index}_") for index in call.present]
+    return Signature("scatter.nd", operands, [Output(operands[0], call.dtype())])

@@ -8,7 +8,7 @@ from layoutlab.graph.call import Call, DType, InvalidNodeError, Operand, Paramet
 from layoutlab.graph.conditions import Assumptions, Condition
 from layoutlab.graph.signature import Output, Signature, labels
 from layoutlab.tensor.content import Content, make_content, small_shape
-from layoutlab.tensor.sizes import Size, ceil_divide, total
+from layoutlab.tensor.sizes import Size, ceil_divide, product, total
 
 _OPEN_END = 10**9  # exporters write "to the end" as 1e9, or as the largest int32 or int64
 
@@ -179,3 +179,58 @@ class Tile:
         counts = small_shape(repeats) if small_shape(sizes) is not None else None
         content = None if content is None or counts is None else make_content(np.tile(content, counts))
         return Signature("tile", [axes], [Output(axes, call.dtype(), dict(zip(axes, sizes, strict=True)), content)])
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """A piece for each result: of length `size` but the last, or as equal as `torch.chunk` makes them."""
+
+    axis: int
+    size: Parameter = None
+    chunks: int = 1
+
+    def __call__(self, call: Call) -> Signature:
+        length, count = call.shape(0)[call.axis(self.axis, call.rank(0))], len(call.result_names)
+        size = call.size(self.size) if call.given(self.size) else ceil_divide(length, self.chunks)
+        return Split(self.axis, None if size is None else [*[size] * (count - 1), length - size * (count - 1)])(call)
+
+
+@dataclass(frozen=True)
+class Select:
+    """Each result is one index along the axis, which it does not keep."""
+
+    axis: int
+
+    def __call__(self, call: Call) -> Signature:
+        axes = labels(call.rank(0, least=1))
+        along = axes[call.axis(self.axis, len(axes))]
+        result = Output(tuple(label for label in axes if label != along), call.dtype())
+        return Signature("slice", [axes], [result] * len(call.result_names), {"along": (along,)})
+
+
+@dataclass(frozen=True)
+class Stack:
+    axis: int
+
+    def __call__(self, call: Call) -> Signature:
+        axes = labels(call.rank(0))
+        axis = call.axis(self.axis, len(axes) + 1)
+        result = Output((*axes[:axis], "new", *axes[axis:]), call.dtype(), {"new": len(call.names)})
+        return Signature("concat", [axes] * len(call.names), [result], {"along": ("new",)})
+
+
+@dataclass(frozen=True)
+class Resized:
+    """The first operand's axes, of which the one at `axis` gets a length that the file states, or that of `like`."""
+
+    family: str
+    axis: int
+    like: int | None = None
+
+    def __call__(self, call: Call) -> Signature:
+        axes = labels(call.rank(0, least=1))
+        along = axes[call.axis(self.axis, len(axes))]
+        length = None if self.like is None else product(call.shape(self.like))
+        operands = [axes if call.rank(index) == len(axes) else None for index in call.present]
+        results = [Output(axes, call.dtype(), {along: length})] * len(call.result_names)
+        return Signature(self.family, operands, results, {"along": (along,)}, unrelated=axes)

@@ -10,11 +10,13 @@ from layoutlab.graph.signature import Labels, Output, Signature, labels, trailin
 
 @dataclass(frozen=True)
 class MatMul:
-    """NumPy's `matmul` of operands `left` and `right`."""
+    """NumPy's `matmul` of operands `left` and `right`, perhaps plus a broadcast `bias`."""
 
     left: int = 0
     right: int = 1
     dtype: DType = FIRST
+    transpose_right: bool = False
+    bias: int | None = None
 
     def __call__(self, call: Call) -> Signature:
         left_rank, right_rank = call.rank(self.left, least=1), call.rank(self.right, least=1)
@@ -22,14 +24,19 @@ class MatMul:
         rows, columns = ("m",) * (left_rank > 1), ("n",) * (right_rank > 1)
         operands: list[Labels | None] = [None] * len(call.names)
         operands[self.left] = (*trailing(batch, max(left_rank - 2, 0)), *rows, "k")
-        operands[self.right] = (*trailing(batch, max(right_rank - 2, 0)), "k", *columns)
+        matrix = (*columns, "k") if self.transpose_right else ("k", *columns)
+        operands[self.right] = (*trailing(batch, max(right_rank - 2, 0)), *matrix)
         result = batch + rows + columns
+        if self.bias is not None and call.has(self.bias):
+            operands[self.bias] = trailing(result, min(call.rank(self.bias), len(result)))
         # Against a plain matrix, the rows are one more batch axis, and the new features take the old ones' name.
         is_dense_layer = right_rank <= 2
         roles = {"rows": () if is_dense_layer else rows, "contracted": ("k",), "columns": columns, "last": result[-1:]}
         namesakes = (("n", "k"),) if is_dense_layer else ()
         output = Output(result, call.dtype(self.dtype))
-        return Signature("matmul", operands, [output], roles, broadcast=batch, namesakes=namesakes)
+        return Signature(
+            "matmul", operands, [output], roles, broadcast=batch if self.bias is None else result, namesakes=namesakes
+        )
 
 
 @dataclass(frozen=True)
@@ -56,12 +63,13 @@ class Gemm:
     right: int = 1
     bias: int = 2
     dtype: DType = FIRST
+    left: int = 0
 
     def __call__(self, call: Call) -> Signature:
-        rank = 2 if call.type(0).shape is None else call.rank(0, least=1)
+        rank = 2 if call.type(self.left).shape is None else call.rank(self.left, least=1)
         rows = labels(rank - 1, "m")
         operands: list[Labels | None] = [None] * max(len(call.names), self.right + 1)
-        operands[0] = (*rows[:-1], "k", *rows[-1:]) if self.transpose_left else (*rows, "k")
+        operands[self.left] = (*rows[:-1], "k", *rows[-1:]) if self.transpose_left else (*rows, "k")
         operands[self.right] = ("n", "k") if self.transpose_right else ("k", "n")
         call.shape(self.right, 2)
         result = (*rows, "n")

@@ -17,6 +17,7 @@ class Reduce:
     empty_is_identity: bool = False
     dtype: DType = FIRST
     operation: str | None = None
+    result_count: int = 1
 
     def __call__(self, call: Call) -> Signature:
         axes = labels(call.rank(0))
@@ -24,7 +25,7 @@ class Reduce:
         along = tuple(label for axis, label in enumerate(axes) if axis in reduced)
         kept = axes if self.keep_axes else tuple(label for label in axes if label not in along)
         output = Output(kept, call.dtype(self.dtype), dict.fromkeys(along, 1), self._content(call, reduced))
-        return Signature("reduction", [axes], [output], {"along": along})
+        return Signature("reduction", [axes], [output] * self.result_count, {"along": along})
 
     def _content(self, call: Call, reduced: tuple[int, ...]) -> Content | None:
         content = call.content(0)
@@ -75,12 +76,13 @@ class ChannelNorm:
     """Batch, instance, group and local response norms, with channels on axis 1. Further results are statistics."""
 
     per_channel: bool = True
+    states_statistics: bool = True  # if not, their shapes are left to the file
 
     def __call__(self, call: Call) -> Signature:
         axes = labels(call.rank(0, least=1))
         channel = axes[1:2] if self.per_channel and len(axes) > 1 else None
         operands = [axes, *[channel] * (len(call.names) - 1)]
-        statistics = [Output(channel, call.type(call.present[-1]).dtype)] * 4
+        statistics = [Output(channel if self.states_statistics else None, call.type(call.present[-1]).dtype)] * 4
         return Signature("norm.channel", operands, [Output(axes, call.dtype()), *statistics], image_roles(axes))
 
 

@@ -86,3 +86,13 @@ class Spectrogram:
         sizes = {"frame": frames, "bin": length // 2 + 1 if self.one_sided else length, "complex": 2}
         output = Output(("b", "frame", "bin", "complex"), call.dtype(), sizes)
         return Signature("fourier", [("b", "sample", "part")[: len(signal)]], [output])
+
+
+def dot_product_attention(call: Call) -> Signature:
+    """Query, key, value and mask, with any leading axes. Key and value may have fewer heads than the query."""
+    lead = labels(call.rank(0, least=2) - 2, "b")
+    theirs = [labels(call.rank(index, least=2) - 2, f"t{index}_") for index in (1, 2)]
+    operands = [(*lead, "q", "d"), (*theirs[0], "s", "d"), (*theirs[1], "s", "e")]
+    operands += [labels(call.rank(index), "mask") for index in call.present[3:]]
+    results = [Output((*lead, "q", "e"), call.dtype()), Output((*lead, "q"), call.dtype())]
+    return Signature("attention", operands, results, {"features": ("d", "e")})

@@ -50,6 +50,23 @@ class ShapeOf:
         return Signature("fill", [], [Output(("a0",), "int64", {"a0": len(shape)}, make_content(list(shape)))])
 
 
+@dataclass(frozen=True)
+class Steps:
+    """Like `arange`, with the three numbers as parameters."""
+
+    start_limit_step: Parameter
+
+    def __call__(self, call: Call) -> Signature:
+        count = _range_length(call, *call.elements(self.start_limit_step))
+        return Signature("fill", [], [Output(("a0",), None, {"a0": count})])
+
+
+def fill_like(call: Call) -> Signature:
+    """A new tensor with the operand's shape."""
+    axes = labels(call.rank(0))
+    return Signature("fill", [], [Output(axes, None, dict(zip(axes, call.shape(0), strict=True)))], types_only=(0,))
+
+
 def size_of(call: Call) -> Signature:
     return Signature("fill", [], [Output((), "int64", content=make_content(product(call.shape(0))))])
 

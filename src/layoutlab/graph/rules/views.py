@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from layoutlab.graph.call import Call, InvalidNodeError, Parameter, UndecidedError
 from layoutlab.graph.conditions import Condition
@@ -99,6 +99,26 @@ class Flatten:
         shape = call.shape(0)
         axis = self.axis if self.axis == len(shape) else call.axis(self.axis, len(shape))
         return regroup(call, [product(shape[:axis]), product(shape[axis:])])
+
+
+@dataclass(frozen=True)
+class Regroup:
+    """Replace the axes from `first` to `last` by these sizes; by default, merge them."""
+
+    first: int
+    last: int
+    sizes: Parameter = None
+
+    def __call__(self, call: Call) -> Signature:
+        shape = call.shape(0) or (1,)
+        first, last = call.axis(self.first, len(shape)), call.axis(self.last, len(shape))
+        middle = call.sizes(self.sizes) or [product(shape[first : last + 1])]
+        return regroup(call, _solve(call, shape, [*shape[:first], *middle, *shape[last + 1 :]]))
+
+
+def reshape_like(call: Call) -> Signature:
+    """To the shape of the second operand."""
+    return replace(regroup(call, _solve(call, call.shape(0), list(call.shape(1)))), types_only=(1,))
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 """Convolutions and pools over any number of spatial axes. Activations are channels-first."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from layoutlab.graph.call import FIRST, Call, DType, InvalidNodeError
+from layoutlab.graph.call import FIRST, Call, DType, InvalidNodeError, Parameter
 from layoutlab.graph.signature import Labels, Output, Signature, image_roles, labels
 from layoutlab.tensor.sizes import Size, ceil_divide
 
@@ -115,6 +115,19 @@ def _signature(
         "depth": ("depth",),
     }
     return Signature("convolution", operands, [output], roles)
+
+
+@dataclass(frozen=True)
+class AdaptivePool:
+    """Pool to these spatial sizes."""
+
+    sizes: Parameter
+
+    def __call__(self, call: Call) -> Signature:
+        sizes = call.sizes(self.sizes)
+        axes = labels(len(sizes) + 2)
+        result = Output(axes, call.dtype(), dict(zip(axes[2:], sizes, strict=True)))
+        return Signature("pool", [axes], [result, replace(result, dtype="int64")], image_roles(axes))
 
 
 @dataclass(frozen=True)

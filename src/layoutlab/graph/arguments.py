@@ -1,0 +1,20 @@
+"""A node's named arguments, for the targets that replay a framework's own kernels."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Invocation:
+    """`kernel` is the op without its namespace, its overload, or the `_` of an in-place form.
+
+    A tensor argument is an `Operand`, and a size may be a formula. `is_copying_form` marks the `*_copy` variant of a
+    view, under the view's own name.
+    """
+
+    kernel: str
+    overload: str
+    arguments: Mapping[str, Any]
+    in_place: bool = False
+    is_copying_form: bool = False

@@ -1,0 +1,58 @@
+"""Groups of ATen kernels that behave alike, shared by the reader and by the targets that replay them."""
+
+
+def names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+ELEMENTWISE = names(
+    """abs absolute acos acosh add addcdiv addcmul angle arccos arcsin arctan arctan2 asin asinh atan atan2 atanh
+    bitwise_and bitwise_left_shift bitwise_not bitwise_or bitwise_right_shift bitwise_xor ceil celu clamp clamp_max
+    clamp_min clip copysign cos cosh deg2rad digamma div divide elu eq erf erfc erfinv exp exp2 expm1 floor floor_divide
+    fmax fmin fmod frac ge gelu greater greater_equal gt hardshrink hardsigmoid hardswish hardtanh hypot isfinite isinf
+    isnan le leaky_relu lerp less less_equal lgamma log log10 log1p log2 logaddexp logical_and logical_not logical_or
+    logical_xor logit lt maximum minimum mish mul multiply nan_to_num ne neg negative not_equal pow rad2deg reciprocal
+    relu relu6 remainder round rsqrt rsub selu sgn sigmoid sign silu sin sinh softplus softshrink sqrt square sub
+    subtract tan tanh threshold true_divide trunc where xlogy __and__ __or__ __xor__ __lshift__ __rshift__"""
+)
+REDUCTIONS = names(
+    """all amax amin any argmax argmin count_nonzero linalg_vector_norm logsumexp max mean min nansum norm prod std sum
+    var var_mean std_mean"""
+)
+SOFTMAXES = names("softmax _softmax log_softmax _log_softmax _safe_softmax")
+DROPOUTS = names("dropout feature_dropout alpha_dropout feature_alpha_dropout")
+CONVERSIONS = names("contiguous clone to _to_copy type_as _to_dim_order_copy _clone_dim_order")
+ALIASES = names("alias detach lift_fresh resolve_conj resolve_neg positive")
+RESHAPES = names("view _unsafe_view view_as reshape reshape_as flatten unflatten ravel _reshape_alias et_view")
+TRANSPOSES = names("permute transpose swapaxes swapdims t numpy_T mT movedim moveaxis")
+SPLITS = names("split unsafe_split split_with_sizes unsafe_split_with_sizes chunk unsafe_chunk tensor_split")
+CATS = names("cat concat concatenate")
+PADS = names("pad constant_pad_nd") | {f"{kind}_pad{n}d" for kind in ("reflection", "replication") for n in (1, 2, 3)}
+CONVOLUTIONS = names("convolution _convolution conv1d conv2d conv3d conv_transpose1d conv_transpose2d conv_transpose3d")
+BATCH_NORMS = names(
+    "batch_norm native_batch_norm _native_batch_norm_legit _native_batch_norm_legit_no_training _batch_norm_no_update"
+)
+POOLS = frozenset(
+    f"{kind}_pool{n}d{tail}" for n in (1, 2, 3) for kind, tail in (("max", ""), ("max", "_with_indices"), ("avg", ""))
+)
+ADAPTIVE_POOLS = frozenset(
+    f"{kind}_pool{n}d" for n in (1, 2, 3) for kind in ("adaptive_avg", "_adaptive_avg", "adaptive_max")
+)
+UPSAMPLES = frozenset(
+    f"{kind}{n}d" for kind in ("upsample_nearest", "_upsample_nearest_exact") for n in (1, 2, 3)
+) | names(
+    """upsample_linear1d upsample_bilinear2d upsample_bicubic2d upsample_trilinear3d _upsample_bilinear2d_aa
+    _upsample_bicubic2d_aa"""
+)
+FACTORIES = names(
+    """empty zeros ones full rand randn randint new_empty new_zeros new_ones new_full scalar_tensor empty_strided
+    new_empty_strided empty_permuted _empty_dim_order"""
+)
+LIKES = names("empty_like zeros_like ones_like full_like rand_like randn_like randint_like")
+FOURIER = names(
+    "_fft_r2c _fft_c2r _fft_c2c fft_fft fft_ifft fft_rfft fft_irfft fft_fft2 fft_ifft2 fft_rfft2 fft_irfft2"
+)
+SCATTERS = names("scatter scatter_add scatter_reduce")
+OVERWRITES = names(
+    "index_put _unsafe_index_put index_add index_copy index_fill masked_scatter slice_scatter select_scatter"
+)

@@ -1,0 +1,53 @@
+"""One ATen call, as the operator table sees it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from layoutlab.graph.arguments import Invocation
+from layoutlab.graph.call import Operand, UndecidedError
+from layoutlab.tensor.content import Element
+from layoutlab.tensor.sizes import Formula
+from layoutlab.tensor.types import UNNAMED, TensorType
+
+ABSENT = 1 << 20  # the number of an operand that is not given
+
+
+@dataclass(frozen=True)
+class CallSpec:
+    """The types are those that the file states. A row may use their ranks, which no choice of sizes changes."""
+
+    invocation: Invocation
+    operands: Sequence[TensorType]
+    results: Sequence[TensorType]
+
+    def get(self, name: str, default: Any = None) -> Any:
+        value = self.invocation.arguments.get(name)
+        return default if value is None else value
+
+    def slot(self, name: str) -> int:
+        value = self.get(name)
+        return value.index if isinstance(value, Operand) else ABSENT
+
+    def rank(self, operand: int = 0) -> int:
+        return len(self.operands[operand].shape or ())
+
+    def integer(self, name: str, default: int | None = None) -> int:
+        (value,) = self.integers(name, 1) or (default,)
+        if value is None:
+            raise UndecidedError
+        return value
+
+    def integers(self, name: str, count: int = 1) -> tuple[int, ...]:
+        """One value stands for `count` of them, as in `stride=[2]`."""
+        values = self.numbers(name)
+        integers = tuple(value for value in values if isinstance(value, int))
+        if len(integers) < len(values):
+            raise UndecidedError
+        return integers * count if len(integers) == 1 else integers
+
+    def numbers(self, *names: str) -> list[Element]:
+        """The first of these arguments that is given. What only a run can tell is None."""
+        value = next((self.get(name) for name in names if self.get(name) is not None), ())
+        values = value if isinstance(value, tuple) else (value,)
+        return [each if isinstance(each, int | float | Formula) and each != UNNAMED else None for each in values]

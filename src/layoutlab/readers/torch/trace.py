@@ -1,0 +1,110 @@
+"""ATen calls and their tensors, in the form that all of PyTorch's formats share."""
+
+from __future__ import annotations
+
+import ast
+import operator
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+from layoutlab.tensor import sizes
+from layoutlab.tensor.sizes import Size
+from layoutlab.tensor.types import UNNAMED
+
+_FRAME = re.compile(r'File "([^"]*)", line (\d+)')
+_LONGEST_EXPRESSION = 20_000
+
+
+@dataclass(frozen=True)
+class Named:
+    """An argument that is a tensor."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class TensorMeta:
+    shape: tuple[Size, ...]
+    dtype: str | None
+    strides: tuple[Size, ...]
+
+
+@dataclass(frozen=True)
+class TracedCall:
+    """`op` is spelled `aten.add.Tensor`. An argument may be a `Trace`, and is UNNAMED if only a run can tell it."""
+
+    name: str
+    op: str
+    arguments: Mapping[str, Any]
+    results: tuple[str | None, ...]
+    scope: tuple[str, ...] = ()
+    source: str | None = None
+
+
+@dataclass
+class Trace:
+    inputs: list[str] = field(default_factory=list)  # weights among them
+    weights: set[str] = field(default_factory=set)
+    outputs: list[str] = field(default_factory=list)
+    calls: list[TracedCall] = field(default_factory=list)
+    tensors: dict[str, TensorMeta] = field(default_factory=dict)
+
+
+def scope_of(module_paths: Iterable[str]) -> tuple[str, ...]:
+    """From each enclosing module's full dotted path, outermost first."""
+    paths = [path for path in module_paths if path]
+    return tuple(path.removeprefix(f"{outer}.") for outer, path in pairwise(["", *paths]))
+
+
+def source_of(stack_trace: str) -> str | None:
+    """The innermost line that is not PyTorch's own."""
+    frames = _FRAME.findall(stack_trace)
+    own = [frame for frame in frames if not re.search(r"(^|[/\\])torch[/\\]", frame[0])] or frames
+    return ":".join(own[-1]) if own else None
+
+
+_FUNCTIONS: dict[str, Callable[..., Size]] = {
+    "Add": lambda *terms: sizes.total(terms),
+    **dict.fromkeys(("Integer", "Identity"), partial(operator.mul, 1)),
+    "Mul": lambda *factors: sizes.product(factors),
+    "Max": sizes.maximum,
+    "Min": sizes.minimum,
+    "CeilDiv": sizes.ceil_divide,
+    **dict.fromkeys(("FloorDiv", "CleanDiv"), operator.floordiv),
+    **dict.fromkeys(("Mod", "PythonMod"), operator.mod),
+}
+
+
+def parse_sympy(text: str) -> Size:
+    """A size from SymPy's constructor text, parsed and never evaluated. UNNAMED if it is no integer formula."""
+
+    def read(node: ast.expr) -> Size:
+        match node:
+            case ast.Constant(value=int(number)):
+                return number
+            case ast.UnaryOp(op=ast.USub(), operand=operand):
+                return -read(operand)
+            case ast.Call(func=ast.Name(id="Symbol"), args=[ast.Constant(value=str(name))]) if name.isidentifier():
+                return sizes.symbol(name, least=0 if name.startswith("u") else 1)  # `u0` depends on the data
+            case ast.Call(func=ast.Name(id="Pow" | "PowByNatural"), args=[base, power]) if read(power) in range(5):
+                return sizes.product([read(base)] * int(str(read(power))))
+            case ast.Call(func=ast.Name(id=function), args=arguments):
+                return _FUNCTIONS[function](*map(read, arguments))
+        raise ValueError(text)
+
+    try:
+        return read(ast.parse(text, mode="eval").body) if len(text) <= _LONGEST_EXPRESSION else UNNAMED
+    except (SyntaxError, ValueError, KeyError, TypeError, ZeroDivisionError, RecursionError, MemoryError):
+        return UNNAMED
+
+
+def add_hint(hints: dict[str, int], size: Size, value: int) -> None:
+    """Note the example value of the symbol in `size`, if that is a plain or a scaled one."""
+    if isinstance(size, sizes.Formula) and size != UNNAMED and all(atom.op == "symbol" for atom in size.atoms):
+        solved = sizes.least_symbol_value(size - value)
+        if solved is not None:
+            hints.setdefault(solved[0].text, solved[1])
