@@ -9,5 +9,6 @@ from layoutlab.api.graph import Graph, load
 from layoutlab.api.plan import Plan, assign
 from layoutlab.errors import LayoutLabError
 from layoutlab.tensor.layout import Layout
+from layoutlab.tensor.strided import Strided
 
-__all__ = ["Graph", "Layout", "LayoutLabError", "Plan", "assign", "examples", "explore", "load"]
+__all__ = ["Graph", "Layout", "LayoutLabError", "Plan", "Strided", "assign", "examples", "explore", "load"]

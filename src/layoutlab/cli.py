@@ -15,7 +15,7 @@ from layoutlab.api.plan import Plan, assign
 from layoutlab.errors import LayoutLabError
 from layoutlab.lab import prepare_folder, start_jupyter
 from layoutlab.solve.pins import PinKey, subject
-from layoutlab.solve.result import STRATEGIES, solve
+from layoutlab.solve.strategies import STRATEGIES, solve
 from layoutlab.solve.wording import printable
 from layoutlab.view import text
 
@@ -41,7 +41,7 @@ class _Commands(click.Group):
 def main() -> None:
     """See where a tensor graph copies data, why, and the least it could copy.
 
-    MODEL is an ONNX file, or a bundled one such as example:convnext_tiny.
+    MODEL is an .onnx, .pt2 or .pte file, or a bundled one such as example:convnext_tiny.
     """
 
 
@@ -49,7 +49,11 @@ def _takes_a_plan(command: Callable[..., None]) -> Callable[..., None]:
     """Gives a command the MODEL argument and the options that choose a plan, and hands it that plan."""
 
     @click.argument("model")
-    @click.option("--target", metavar="T", help="onnx, nhwc, or a TOML file.  [default: the model's own]")
+    @click.option(
+        "--target",
+        metavar="T",
+        help="onnx, nhwc, torch, executorch, xnnpack, or a TOML file.  [default: the model's own]",
+    )
     @click.option(
         "--strategy", metavar="S", help="current, propagate or optimal.  [default: current; optimal on another target]"
     )

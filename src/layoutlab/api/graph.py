@@ -46,17 +46,13 @@ def load(
     """Read a model and infer its shapes. Large weights are never read.
 
     Args:
-        source: The path of an ONNX file, or an `onnx.ModelProto`.
-        args: Example inputs, for a model that has to be traced. An ONNX model takes none.
+        source: The path of an `.onnx`, `.pt2` or `.pte` file; an `onnx.ModelProto`; a `torch.nn.Module`; an
+            `ExportedProgram`; or an ExecuTorch edge or lowered program.
+        args: Example inputs, with which a `torch.nn.Module` is traced.
         dims: Values for symbolic sizes, such as `{"batch": 8}`.
         shapes: Whole shapes for inputs, such as `{"x": (1, 3, 224, 224)}`.
     """
     for name, value, example in (("dims", dims, "{'batch': 8}"), ("shapes", shapes, "{'x': (1, 3, 224, 224)}")):
         if value is not None and not (isinstance(value, Mapping) and all(isinstance(key, str) for key in value)):
             raise LayoutLabError(f"`{name}` is a dict, such as {example}, not {value!r}.")
-    program = read_program(source)
-    if args is not None:
-        raise LayoutLabError(
-            f"{program.name} already holds a graph, so it takes no `args`. To fix sizes, use `shapes`."
-        )
-    return Graph(analyse(program, dims, shapes))
+    return Graph(analyse(read_program(source, args), dims, shapes))

@@ -11,9 +11,11 @@ from typing import TYPE_CHECKING, Any
 from layoutlab.api.graph import Graph
 from layoutlab.errors import LayoutLabError, suggestion
 from layoutlab.files import write_whole
+from layoutlab.solve.copies import Explainer
 from layoutlab.solve.pins import PinKey, pinned_tensor, resolve_pins
-from layoutlab.solve.reasons import Explainer
-from layoutlab.solve.result import Result, solve, strategy_called
+from layoutlab.solve.result import Result
+from layoutlab.solve.strategies import explainer_for, solve, strategy_called
+from layoutlab.solve.wording import printable
 from layoutlab.targets.loading import find_target
 from layoutlab.tensor.spelling import Spelling
 from layoutlab.view import summary, text
@@ -59,7 +61,7 @@ class Plan:
     @property
     def copy_bytes(self) -> int:
         """The bytes copied in one run, as modelled. Copies of unknown size are left out."""
-        return self._result.cost
+        return self._result.copy_bytes
 
     @property
     def tensors(self) -> pd.DataFrame:
@@ -73,7 +75,19 @@ class Plan:
         """A row for each copy, in graph order."""
         from layoutlab.view.tables import copy_table
 
-        return copy_table(self._result, self._explainer)
+        return copy_table(self._result, self._result.copies, self._explainer)
+
+    @property
+    def weight_copies(self) -> pd.DataFrame:
+        """Like `copies`, for the weights that a runtime copies on every call."""
+        from layoutlab.view.tables import copy_table
+
+        return copy_table(self._result, self._result.weight_copies, self._explainer)
+
+    @property
+    def changes(self) -> dict[PinKey, tuple[int, ...]]:
+        """On a replayed target, the formats and conversions that the strategy chose, in the form of pins."""
+        return dict(self._result.changes)
 
     def why(self, name: str) -> str:
         """Why a tensor has its layout and is copied; or, for a node, why it copies and its results have theirs."""
@@ -85,14 +99,16 @@ class Plan:
             tensors, maker = [name], graph.producers.get(name)
             copies = [
                 copy
-                for copy in result.copies
+                for copy in (*result.copies, *result.weight_copies)
                 if name in (copy.tensor, copy.at) or (copy.where == "in" and maker and copy.at == maker.name)
             ]
         else:
             tensors = [tensor for tensor in graph.nodes[name].results if tensor is not None]
-            copies = [copy for copy in result.copies if copy.at == name]
+            copies = [copy for copy in (*result.copies, *result.weight_copies) if copy.at == name]
         reasons = [*map(self._explainer.layout, tensors), *map(self._explainer.copy, copies)]
-        return _Text("\n\n".join(map(str, reasons)))
+        nodes = {name, *(graph.producers[tensor].name for tensor in tensors if tensor in graph.producers)}
+        problems = [printable(problem.message) for problem in result.problems if problem.at in nodes]
+        return _Text("\n\n".join([*map(str, reasons), *problems]))
 
     def pin(self, name: PinKey, layout: Spelling | None) -> Plan:
         """A new plan in which a tensor, or an operand such as `("conv1", 0)`, has this layout. None lifts a pin."""
@@ -139,7 +155,7 @@ class Plan:
 
     @cached_property
     def _explainer(self) -> Explainer:
-        return Explainer(self._result)
+        return explainer_for(self._result)
 
 
 def assign(
@@ -152,7 +168,8 @@ def assign(
 
     Args:
         graph: What `load` returned.
-        target: `"onnx"`, `"nhwc"`, or the path of a TOML file. By default the file's own.
+        target: `"onnx"`, `"nhwc"`, `"torch"`, `"executorch"`, `"xnnpack"`, or the path of a TOML file.
+            By default the file's own.
         strategy: `"current"`, `"propagate"` or `"optimal"`. By default `current` on the file's own target, and
             `optimal` on another.
         pins: Layouts to hold, such as `{"x": "NHWC", ("conv1", 0): (0, 1, 2, 3)}`.

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from layoutlab.solve.dense import DenseResult
 from layoutlab.solve.network import End
-from layoutlab.solve.result import Result
 from layoutlab.tensor.orders import DimOrder
 
 _MOST_VISITS = 400
@@ -31,7 +31,7 @@ class _Trail(NamedTuple):
 
 
 class Tracer:
-    def __init__(self, result: Result) -> None:
+    def __init__(self, result: DenseResult) -> None:
         self._result, self._network, self._solution = result, result.network, result.solution
 
     def trace(self, ends: Sequence[End], instead: DimOrder | None) -> Chain:
@@ -81,7 +81,9 @@ class Tracer:
     def _takes_any_order(self, index: int) -> bool:
         choices = self._network.sites[index].choices
         has_no_groups = all(len(axes) == 1 for port in choices.ports for axes in port.values())
-        return has_no_groups and any(all(not block.labels for block in blocks) for blocks in choices.alternatives)
+        return has_no_groups and any(
+            blocks and all(not block.labels for block in blocks) for blocks in choices.alternatives
+        )
 
     @cached_property
     def _spread_from(self) -> dict[int, _Trail]:

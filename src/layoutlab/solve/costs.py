@@ -1,40 +1,17 @@
 """The one cost function: which copies an assignment makes. It knows nothing of how the assignment was found."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterator
 
 from layoutlab.graph.ir import Node
 from layoutlab.graph.signature import VIEW_FAMILIES, Labels
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.solve.assignment import Assignment
+from layoutlab.solve.copies import Copy
 from layoutlab.solve.network import copy_bytes
 from layoutlab.solve.pins import Pins
 from layoutlab.solve.sites import runs
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.reshaping import Group, reshaped
-
-
-@dataclass(frozen=True)
-class Copy:
-    """`tensor` is written again from order `source` to order `goal`, which counts the axes of `goal_tensor`.
-
-    That is `tensor` itself, except for a reshape whose result's order cannot be told in its operand's axes.
-    """
-
-    at: str
-    where: Literal["before", "in", "after"]
-    slot: int | None
-    tensor: str
-    source: DimOrder
-    goal: DimOrder
-    goal_tensor: str
-    bytes: int | None
-    trips: int | None
-
-    @property
-    def kind(self) -> str:
-        return "explicit" if self.where == "in" else "inserted"
 
 
 def find_copies(graph: TypedGraph, assignment: Assignment, pins: Pins) -> tuple[Copy, ...]:
@@ -58,11 +35,6 @@ def find_copies(graph: TypedGraph, assignment: Assignment, pins: Pins) -> tuple[
             copies += _copy_in_view(graph, assignment, node)
         copies += [copy for name in node.writes if name for copy in _copy_after(graph, assignment, node.name, name)]
     return tuple(copies)
-
-
-def total_bytes(copies: Sequence[Copy]) -> int:
-    """The sum of the sizes that are known."""
-    return sum(copy.bytes or 0 for copy in copies)
 
 
 def view_groups(graph: TypedGraph, node: Node) -> list[Group]:

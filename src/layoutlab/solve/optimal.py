@@ -11,18 +11,11 @@ from layoutlab.solve.current import solve_current
 from layoutlab.solve.network import End, Network, Solution, copy_bytes
 from layoutlab.solve.program import solve_program
 from layoutlab.solve.propagate import solve_propagate
+from layoutlab.solve.result import Bound
 from layoutlab.tensor.orders import DimOrder
 
 TIME_LIMIT = 30.0  # seconds, for a whole network
 _MOST_REMEMBERED = 4096
-
-
-@dataclass(frozen=True)
-class Bound:
-    """No plan costs less than `bytes`: none at all if `over_all_orders`, else none among the candidate orders."""
-
-    bytes: int
-    over_all_orders: bool
 
 
 @dataclass(frozen=True)

@@ -1,42 +1,21 @@
-"""Why a tensor has its layout and why a copy exists, in sentences."""
+"""On a dense target: why a tensor has its layout and why a copy exists, in sentences."""
 
-from dataclasses import dataclass
 from itertools import takewhile
 
 from layoutlab.solve.assignment import order_at
 from layoutlab.solve.chains import Chain, Tracer
-from layoutlab.solve.costs import Copy
+from layoutlab.solve.copies import Cause, Copy, Reason
+from layoutlab.solve.dense import DenseResult
 from layoutlab.solve.network import End, Wire
 from layoutlab.solve.pins import describe_pin
-from layoutlab.solve.result import Result
 from layoutlab.solve.sites import Site
-from layoutlab.solve.wording import format_bytes, listed, printable
+from layoutlab.solve.wording import format_bytes, listed
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import describe
 
 
-@dataclass(frozen=True)
-class Cause:
-    """One chain of decisions. `origin` is the node that it starts from, if any, and `nodes` are all along it."""
-
-    text: str
-    origin: str | None = None
-    nodes: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Reason:
-    """A layout has one cause. A copy has the two that collided: what the tensor has, then what is needed."""
-
-    headline: str
-    causes: tuple[Cause, ...]
-
-    def __str__(self) -> str:
-        return "\n  ".join(map(printable, [self.headline, *(cause.text for cause in self.causes)]))
-
-
-class Explainer:
-    def __init__(self, result: Result) -> None:
+class DenseExplainer:
+    def __init__(self, result: DenseResult) -> None:
         self._result, self._graph, self._network = result, result.graph, result.network
         self._tracer = Tracer(result)
 

@@ -1,42 +1,53 @@
-"""Running a strategy, then checking and costing what it returns."""
+"""What a strategy found, in the form that every view reads."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
-from layoutlab.errors import LayoutLabError, suggestion
-from layoutlab.graph.typed import TypedGraph
-from layoutlab.solve.assignment import Assignment, to_assignment
-from layoutlab.solve.checker import violations
-from layoutlab.solve.costs import Copy, find_copies, total_bytes
-from layoutlab.solve.current import solve_current
-from layoutlab.solve.network import Network, Solution, build_network
-from layoutlab.solve.optimal import Bound, solve_optimal
+from layoutlab.graph.typed import Problem, TypedGraph
+from layoutlab.solve.copies import Copy, total_bytes
 from layoutlab.solve.pins import Pins
-from layoutlab.solve.propagate import Step, solve_propagate
+from layoutlab.targets.step import Held
 from layoutlab.targets.target import Target
-from layoutlab.tensor.orders import DimOrder, completed
+from layoutlab.tensor.orders import DimOrder, completed, strides_of
+from layoutlab.tensor.strided import Strided
 
-STRATEGIES = ("current", "propagate", "optimal")
+
+@dataclass(frozen=True)
+class Bound:
+    """No plan costs less than `bytes`: none at all if `over_all_orders`, else none among the candidate orders."""
+
+    bytes: int = 0
+    over_all_orders: bool = True
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Result:
-    """`steps` is the record of `propagate`. Only `optimal` has a bound above the trivial 0."""
+    """`layouts` and `reads` hold essential orders. `changes` are the pins that a replay's strategy added itself."""
 
     graph: TypedGraph
     target: Target
     pins: Pins
     strategy: str
-    network: Network
-    solution: Solution
-    steps: list[Step]
-    bound: Bound
-    assignment: Assignment
+    layouts: Mapping[str, DimOrder]
+    reads: Mapping[tuple[str, int], DimOrder]
     copies: tuple[Copy, ...]
+    problems: tuple[Problem, ...]
+    unmodelled: frozenset[str]
+    bound: Bound = Bound()
+    weight_copies: tuple[Copy, ...] = ()
+    changes: Pins = field(default_factory=dict)
+    doubts: Mapping[str, str] = field(default_factory=dict)  # by node: why the prediction is unsure
+    notes: tuple[str, ...] = ()
+    held: Mapping[str, Held] = field(default_factory=dict)  # exact strides, where they were replayed
+
+    @cached_property
+    def copy_bytes(self) -> int:
+        return total_bytes(self.copies)
 
     @cached_property
     def cost(self) -> int:
-        return total_bytes(self.copies)
+        return self.copy_bytes + total_bytes(self.weight_copies)
 
     @cached_property
     def is_partly_unknown(self) -> bool:
@@ -45,46 +56,24 @@ class Result:
 
     @property
     def is_optimal(self) -> bool:
-        return self.cost == self.bound.bytes and (self.strategy == "optimal" or not self.copies)
+        fails = len(self.problems) > len(self.graph.problems)
+        return self.cost == self.bound.bytes and not fails and (self.strategy == "optimal" or not self.copies)
 
     def dim_order(self, tensor: str) -> DimOrder | None:
         """The full order in which a tensor is held; None if its rank is unknown."""
-        if tensor not in self.assignment.layouts:
-            return None
-        return self.full_order(tensor, self.assignment.layouts[tensor])
+        if tensor in self.held:
+            return self.held[tensor].stated_order or self.held[tensor].dim_order()
+        return self.full_order(tensor, self.layouts[tensor]) if tensor in self.layouts else None
 
     def full_order(self, tensor: str, order: DimOrder) -> DimOrder:
         """An essential order with the axes of size 1 put back: where a pin has them, if it has this order."""
-        if tensor in self.pins and order == self.assignment.layouts[tensor]:
+        if tensor in self.pins and order == self.layouts[tensor]:
             return self.pins[tensor]
         return completed(order, len(self.graph.types[tensor].shape or ()))
 
-
-def strategy_called(name: str) -> str:
-    strategy = str(name).strip().lower()
-    if strategy not in STRATEGIES:
-        raise LayoutLabError(
-            f"There is no strategy called {name!r}.{suggestion(strategy, STRATEGIES)} Use {', '.join(STRATEGIES)}."
-        )
-    return strategy
-
-
-def solve(graph: TypedGraph, target: Target, strategy: str, pins: Pins) -> Result:
-    network = build_network(graph, target, pins)
-    steps: list[Step] = []
-    bound = Bound(0, over_all_orders=True)
-    if strategy == "current":
-        solution = solve_current(network)
-    elif strategy == "propagate":
-        solution, steps = solve_propagate(network)
-    else:
-        solution, bound = solve_optimal(network)
-    # Today, two equal transposes both run.
-    assignment = to_assignment(network, solution, share_view_copies=strategy != "current")
-    copies = find_copies(graph, assignment, pins)
-    faults = list(violations(graph, target, pins, assignment))
-    if total_bytes(copies) < bound.bytes:
-        faults.append("it costs less than its own lower bound")
-    if faults:
-        raise AssertionError(f"This is a bug in layoutlab: strategy {strategy} made an invalid plan: {faults[0]}.")
-    return Result(graph, target, pins, strategy, network, solution, steps, bound, assignment, copies)
+    def strided(self, tensor: str) -> Strided | None:
+        """The tensor at the example sizes; None if a size is unknown."""
+        shape, order = self.graph.types[tensor].shape_at(self.graph.sizes), self.dim_order(tensor)
+        if shape is None or order is None:
+            return None
+        return self.held.get(tensor) or Strided(shape, strides_of(order, shape))

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from layoutlab.errors import TargetError
 from layoutlab.graph.ir import Node
-from layoutlab.graph.signature import VIEW_FAMILIES, Labels
+from layoutlab.graph.signature import VIEW_FAMILIES, Labels, image_roles
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.solve.choices import Block, Choices
 from layoutlab.targets.patterns import FILE_ORDER, REST, Part, Pattern
@@ -67,13 +67,16 @@ def lone_choices(essential: DimOrder, order: DimOrder | None, port_count: int = 
 
 def _sites(graph: TypedGraph, target: Target, node: Node) -> Iterator[Site]:
     axes = graph.axes[node.name]
-    demand = target.demand(node.op, axes.family)
+    demand = target.demand(graph, node)
     slots = [*range(len(node.reads)), *[None] * len(node.writes)]
     members = {
         Port(tensor, slot): _Member(labels, graph.file_orders[tensor], tensor in graph.copyable, slot is None)
         for tensor, slot, labels in zip(node.reads + node.writes, slots, axes.reads + axes.writes, strict=True)
         if tensor is not None and labels is not None
     }
+    roles = axes.roles
+    if demand.roles_by_position and "spatial" not in dict(roles):
+        roles = tuple(image_roles(axes.writes[0] or ()).items())
     is_view = axes.family in VIEW_FAMILIES
     shared = demand.shared if demand.shared is not None and demand.shared.alternatives != ((),) else None
     for ports in [list(members)] if is_view else _linked(members) if shared else [[port] for port in members]:
@@ -82,12 +85,12 @@ def _sites(graph: TypedGraph, target: Target, node: Node) -> Iterator[Site]:
         pattern = shared or (
             FILE_ORDER if demand.shared else demand.results if ports[0].slot is None else demand.operands
         )
-        choices = _choices(tuple(members[port] for port in ports), axes.roles, pattern)
+        choices = _choices(tuple(members[port] for port in ports), roles, pattern)
         if choices.fit() is None:
-            roles = ", ".join(role for role, labels in axes.roles if labels) or "none"
+            named = ", ".join(role for role, labels in roles if labels) or "none"
             raise TargetError(
                 f"Target {target.name!r} asks for {pattern.text!r} at {node}, but no order of {ports[0].tensor!r} fits "
-                f"that. Add ... for the axes that it leaves out. The roles at this node are: {roles}."
+                f"that. Add ... for the axes that it leaves out. The roles at this node are: {named}."
             )
         can_move = is_view and _gains_by_moving(graph, ports, choices)
         yield Site("view" if is_view else "kernel", node, tuple(ports), choices, demand.why, can_move)

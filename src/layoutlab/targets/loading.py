@@ -11,10 +11,12 @@ from typing import Any
 from layoutlab.errors import TargetError, suggestion
 from layoutlab.graph.signature import KERNEL_FAMILIES
 from layoutlab.targets.patterns import ANY, FILE_ORDER, Pattern, parse_pattern
+from layoutlab.targets.runtimes import RUNTIMES
 from layoutlab.targets.target import Demand, Target
 
 FORMAT = 1
-BUILT_IN = ("onnx", "nhwc")
+_DENSE = ("onnx", "nhwc")
+BUILT_IN = (*RUNTIMES, *_DENSE)
 _TOP_KEYS = ("format", "name", "description", "extends", "inputs", "outputs", "kernel")
 _KERNEL_KEYS = ("families", "ops", "order", "operands", "results", "why")
 
@@ -36,7 +38,7 @@ def find_target(target: str | os.PathLike[str]) -> Target:
 
 @cache
 def _built_in(name: str) -> Target:
-    return _read(Path(__file__).with_name(f"{name}.toml"))
+    return RUNTIMES.get(name) or _read(Path(__file__).with_name(f"{name}.toml"))
 
 
 def _read(path: Path) -> Target:
@@ -64,7 +66,7 @@ def _target(table: dict[str, Any], default_name: str) -> Target:
     _refuse_unknown(table, _TOP_KEYS, "key")
     base = Target("", "", {}, {})
     if parent := _text(table, "extends").lower():
-        _refuse_unknown([parent], BUILT_IN, "built-in target")
+        _refuse_unknown([parent], _DENSE, "target that can be extended")
         base = _built_in(parent)
     families, ops = _kernels(table.get("kernel", []))
     # Replacing `norm` also replaces an inherited `norm.layer`.
@@ -106,7 +108,7 @@ def _demand(kernel: dict[str, Any]) -> Demand:
         raise TargetError("give either `order`, or both `operands` and `results`.")
     patterns = [parse_pattern(_text(kernel, key)) for key in given]
     why = _text(kernel, "why") or f"the target's kernel takes {' and gives '.join(repr(p.text) for p in patterns)}"
-    return Demand(why, patterns[0]) if given == ["order"] else Demand(why, None, *patterns)
+    return Demand(why, patterns[0]) if given == ["order"] else Demand(why, None, patterns[0], patterns[1])
 
 
 def _boundary(table: dict[str, Any], key: str, default: Pattern) -> Pattern:

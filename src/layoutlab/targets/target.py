@@ -1,9 +1,12 @@
-"""A dense target: one demand for each kind of kernel."""
+"""A target. A dense one has a demand for each kind of kernel; a replayed one names its framework's rules."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
+from layoutlab.graph.ir import Node
 from layoutlab.graph.signature import CONTROL, OPAQUE, VIEW_FAMILIES
+from layoutlab.graph.typed import TypedGraph
 from layoutlab.targets.patterns import ANY, FILE_ORDER, Pattern, parse_pattern
 
 
@@ -15,6 +18,7 @@ class Demand:
     shared: Pattern | None = None
     operands: Pattern = FILE_ORDER
     results: Pattern = FILE_ORDER
+    roles_by_position: bool = False  # the result's axes count as N, C and the spatial ones, whatever the op
 
 
 _VIEW = Demand("a view is free only where the addresses agree", ANY)
@@ -31,12 +35,15 @@ class Target:
     by_op: Mapping[str, Demand]
     inputs: Pattern = FILE_ORDER
     outputs: Pattern = FILE_ORDER
+    replayed: Literal["", "eager", "portable", "portable-aten", "xnnpack"] = ""
 
-    def demand(self, op: str, family: str) -> Demand:
+    def demand(self, graph: TypedGraph, node: Node) -> Demand:
         """The most specific entry: the file's own op, then the family, then the family's parent."""
+        family = graph.axes[node.name].family
         if family in VIEW_FAMILIES:
             return _VIEW
         if family in (CONTROL, OPAQUE):
             return _CONTROL if family == CONTROL else _UNMODELLED
-        entries = (self.by_op.get(op), self.by_family.get(family), self.by_family.get(family.partition(".")[0]))
+        own = self.by_op.get(node.op) or self.by_op.get(node.invocation.kernel if node.invocation else node.op)
+        entries = (own, self.by_family.get(family), self.by_family.get(family.partition(".")[0]))
         return next((entry for entry in entries if entry is not None), _UNLISTED)

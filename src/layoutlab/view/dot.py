@@ -23,13 +23,13 @@ def plan_digraph(result: Result) -> graphviz.Digraph:
     font = {"fontname": "Helvetica", "fontsize": "10"}
     digraph = _Digraph(node_attr={"shape": "box", "style": "rounded", **font}, edge_attr=font)
     writers = {name: str(index) for index, box in enumerate(boxes) for name in box.writes}
-    marks: dict[tuple[str, int | None], list[str]] = {}
-    for copy in result.copies:
-        place = (copy.tensor, None) if copy.slot is None else (copy.at, copy.slot)
+    marks: dict[tuple[str, bool], list[str]] = {}
+    for copy in (*result.copies, *result.weight_copies):
+        place = (copy.tensor if copy.where == "after" else copy.at, copy.where == "after")
         marks.setdefault(place, []).append(f"copy {copy.where}: {format_bytes(copy.bytes)}")
     colours: dict[str, str] = {}
     for index, box in enumerate(boxes):
-        places = [*((box.name, slot) for slot, _ in box.reads if box.node), *((name, None) for name in box.writes)]
+        places = [*[(box.name, False)] * (box.kind == "node"), *((name, True) for name in box.writes)]
         own = [mark for place in places for mark in marks.get(place, ())]
         style = {"color": _COPY_COLOUR, "fontcolor": _COPY_COLOUR, "penwidth": "2"} if own else {}
         digraph.node(str(index), _label(box.title, box.name, *own), **style)

@@ -76,12 +76,20 @@ def _boxes(graph: TypedGraph, region: Region) -> Iterator[Box]:
                 yield from _boxes(graph, inner)
             yield Box("end", node, f"end of {node.op}", node.name, handed_back, results, node.scope)
         elif _is_drawn(graph, node, results):
-            yield Box("node", node, node.op, node.name, tuple(reads), results, node.scope)
+            shown = tuple(name for name in results if name == results[0] or graph.bytes[name] != 0)
+            yield Box("node", node, _title(node), node.name, tuple(reads), shown, node.scope)
+
+
+def _title(node: Node) -> str:
+    """`conv2d` for `aten.conv2d.default`."""
+    return node.op.split(".")[1] if node.op.startswith(("aten.", "dim_order_ops.")) else node.op
 
 
 def _is_drawn(graph: TypedGraph, node: Node, results: Sequence[str]) -> bool:
-    if node.name in graph.flagged or any(name in graph.outputs for name in results):
+    if node.name in graph.unmodelled or node.name in graph.failing or any(name in graph.outputs for name in results):
         return True
+    if graph.program.dialect:  # PyTorch runs even what follows from constants alone
+        return graph.trips[node.name] != 0
     return runs(graph, node) and any(graph.types[name].content is None or name in graph.copyable for name in results)
 
 

@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
-from layoutlab.solve.costs import Copy
+from layoutlab.errors import LayoutLabError
+from layoutlab.solve.copies import Copy, Reason
 from layoutlab.solve.pins import describe_pin, pinned_tensor
-from layoutlab.solve.reasons import Explainer, Reason
 from layoutlab.solve.result import Result
-from layoutlab.solve.wording import counted, format_bytes
-from layoutlab.tensor.orders import DimOrder, channels_last, essential, row_major, strides_of
+from layoutlab.solve.strategies import explainer_for
+from layoutlab.solve.wording import counted, format_bytes, listed
+from layoutlab.tensor.orders import DimOrder, channels_last, equivalent_orders, essential, row_major
 from layoutlab.tensor.spelling import braces, describe, letters
+from layoutlab.tensor.strided import CHANNELS_LAST, CONTIGUOUS
 from layoutlab.view import text
 from layoutlab.view.scene import Scene
 
@@ -22,7 +25,8 @@ class Overlay:
 
     def __init__(self, scene: Scene, result: Result) -> None:
         self._scene, self._result, self._graph = scene, result, result.graph
-        self._explainer = Explainer(result)
+        self._explainer = explainer_for(result)
+        self._copies = (*result.copies, *result.weight_copies)
         self._tensor_numbers = {name: index for index, name in enumerate(scene.tensors)}
 
     def state(self, rivals: Mapping[str, Result]) -> dict[str, Any]:
@@ -37,7 +41,8 @@ class Overlay:
                     "strategy": strategy,
                     "bytes": rival.cost,
                     "text": text.total(rival),
-                    "count": counted(len(rival.copies), "copy", "copies"),
+                    "count": counted(len(rival.copies) + len(rival.weight_copies), "copy", "copies"),
+                    "fails": len(rival.problems) > len(self._graph.problems),
                     "verdict": text.verdict(rival),
                     "proven": rival.strategy == "optimal" and rival.is_optimal,
                 }
@@ -45,7 +50,11 @@ class Overlay:
             ],
             "tensorOrders": [orders.setdefault(self._order(name), len(orders)) for name in self._scene.tensors],
             "orders": [{"key": key, "letters": spelled, "digits": digits} for key, spelled, digits in orders],
-            "copies": [self._copy(copy) for copy in result.copies],
+            "copies": [self._copy(copy) for copy in self._copies],
+            "weightBytes": result.cost - result.copy_bytes,
+            "ambiguous": [number for number, name in enumerate(self._scene.tensors) if self._alternatives(name)],
+            "changes": [describe_pin(self._graph, key, order) for key, order in result.changes.items()],
+            "notices": self._notices(),
             "pins": [
                 {
                     "key": key,
@@ -68,7 +77,7 @@ class Overlay:
                 self._operand(box.name, slot, editable) for slot, _ in operands if self._matters(box.name, slot)
             ],
             "copies": [
-                {"copy": index, "causes": self._causes(self._explainer.copy(self._result.copies[index]))}
+                {"copy": index, "causes": self._causes(self._explainer.copy(self._copies[index]))}
                 for index in self._copies_by_box.get(number, ())
             ],
         }
@@ -90,14 +99,49 @@ class Overlay:
     @cached_property
     def _copies_by_box(self) -> dict[int, list[int]]:
         found: dict[int, list[int]] = {}
-        for index, copy in enumerate(self._result.copies):
+        for index, copy in enumerate(self._copies):
             found.setdefault(self._box_of(copy), []).append(index)
         return found
+
+    def _notices(self) -> list[dict[str, Any]]:
+        result, graph = self._result, self._graph
+        unmodelled = [node for name, node in graph.nodes.items() if name in result.unmodelled]
+        entries = [
+            *(("error", problem.at, problem.message) for problem in result.problems),
+            *(("note", "", line) for line in text.warnings(graph, result.unmodelled)),
+            *(("unmodelled", node.name, f"{node} is unmodelled, and keeps the file's layouts.") for node in unmodelled),
+            *(("unsure", name, f"Unsure of {graph.nodes[name]}: {doubt}.") for name, doubt in result.doubts.items()),
+            *(("check", check.at, f"{check.at!r} needs {check.condition}") for check in graph.checks),
+        ]
+        boxes = self._box_numbers
+        return [
+            {"kind": kind, "box": boxes.get((at, None), self._writers.get(at)), "text": line}
+            for kind, at, line in entries
+        ]
+
+    def _alternatives(self, tensor: str) -> str:
+        """In a replay, why a dim order is ambiguous: two memory formats fit, or the strides do not tell."""
+        held = self._result.held.get(tensor)
+        if held is None or len(held.shape) < 2:
+            return ""
+        if (
+            len(held.shape) in CHANNELS_LAST
+            and held.is_contiguous()
+            and held.is_contiguous(CHANNELS_LAST[len(held.shape)])
+        ):
+            return "both contiguous and channels-last"
+        try:
+            held.dim_order([CONTIGUOUS, *CHANNELS_LAST.values()])
+        except LayoutLabError:
+            others = islice(equivalent_orders(held.dim_order(), held.shape), _MOST_OFFERS + 1)
+            return listed([letters(order, (None,) * len(order)) for order in others], _MOST_OFFERS + 1)
+        return ""
 
     def _box_of(self, copy: Copy) -> int:
         """The box of the node that reads, or where none is drawn, of the one that writes."""
         reader = None if copy.slot is None else self._box_numbers.get((copy.at, copy.slot))
-        return self._writers[copy.tensor] if reader is None else reader
+        fallback = self._box_numbers.get((copy.at, None), 0)
+        return self._writers.get(copy.tensor, fallback) if reader is None else reader
 
     def _order(self, tensor: str) -> tuple[str, str, str]:
         """The legend's entry, the axis letters if all axes have one, and the dim order."""
@@ -114,7 +158,8 @@ class Overlay:
         goal = self._spell(copy.goal_tensor, self._result.full_order(copy.goal_tensor, copy.goal))
         return {
             "box": self._box_of(copy),
-            "tensor": self._tensor_numbers[copy.tensor],
+            "tensor": self._tensor_numbers.get(copy.tensor),
+            "name": copy.tensor,
             "where": copy.where,
             "kind": copy.kind,
             "bytes": copy.bytes,
@@ -126,13 +171,16 @@ class Overlay:
 
     def _tensor(self, name: str, editable: bool) -> dict[str, Any]:
         graph, order = self._graph, self._result.dim_order(name)
-        example = graph.types[name].shape_at(graph.sizes)
+        strided, held = self._result.strided(name), self._result.held.get(name)
         facts = [("type", str(graph.types[name])), ("size", format_bytes(graph.bytes[name]))]
         if order:
             names = graph.axis_names[name]
             facts += [("axes", " ".join(axis or "·" for axis in names))] if any(names) else []
             facts += [("dim order", f"{order}, in XLA {braces(order)}")]
-            facts += [("strides", str(strides_of(order, example)))] if example is not None else []
+            facts += [("strides", str(strided.strides))] if strided else []
+            facts += [("same bytes", self._alternatives(name))] if self._alternatives(name) else []
+        if held is not None and strided is not None and held.storage != name:
+            facts.append(("view of", f"{held.storage}, at offset {held.offset}"))
         record = {
             "tensor": self._tensor_numbers[name],
             "facts": facts,
@@ -146,8 +194,8 @@ class Overlay:
         return pinned_tensor(self._graph, (node, slot)) in self._graph.copyable
 
     def _operand(self, node: str, slot: int, editable: bool) -> dict[str, Any]:
-        name, assignment = pinned_tensor(self._graph, (node, slot)), self._result.assignment
-        order = self._result.full_order(name, assignment.reads.get((node, slot), assignment.layouts[name]))
+        name, result = pinned_tensor(self._graph, (node, slot)), self._result
+        order = result.full_order(name, result.reads.get((node, slot), result.layouts[name]))
         record: dict[str, Any] = {"slot": slot, "order": self._spell(name, order)}
         if editable:
             key = (node, slot)

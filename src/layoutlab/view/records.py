@@ -1,13 +1,13 @@
 """A plan as plain data: the versioned JSON form, from which the tables are made too."""
 
 from collections import Counter
+from collections.abc import Collection
 from typing import Any
 
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.solve.costs import Copy
-from layoutlab.solve.reasons import Explainer
+from layoutlab.solve.copies import Copy, Explainer
+from layoutlab.solve.pins import Pins
 from layoutlab.solve.result import Result
-from layoutlab.tensor.orders import strides_of
 
 FORMAT = 1
 
@@ -20,38 +20,46 @@ def plan_record(result: Result, explainer: Explainer) -> dict[str, Any]:
         "target": result.target.name,
         "strategy": result.strategy,
         "sizes": dict(graph.sizes),
-        "pins": [
-            {"tensor": key, "dim_order": list(order)}
-            if isinstance(key, str)
-            else {"node": key[0], "operand": key[1], "dim_order": list(order)}
-            for key, order in result.pins.items()
-        ],
-        "copy_bytes": result.cost,
+        "pins": _pin_records(result.pins),
+        "changes": _pin_records(result.changes),
+        "copy_bytes": result.copy_bytes,
         "cost": result.cost,
         "lower_bound": result.bound.bytes,
         "optimal": result.is_optimal,
         "bound_covers": "all orders" if result.bound.over_all_orders else "candidate orders",
         "tensors": {name: tensor_record(result, name) for name in graph.types},
         "copies": [copy_record(result, copy) | {"why": str(explainer.copy(copy))} for copy in result.copies],
-        "weight_copies": [],
+        "weight_copies": [
+            copy_record(result, copy) | {"why": str(explainer.copy(copy))} for copy in result.weight_copies
+        ],
         "problems": [
-            {"at": problem.at, "kind": problem.kind, "message": problem.message} for problem in graph.problems
+            {"at": problem.at, "kind": problem.kind, "message": problem.message} for problem in result.problems
         ],
         "checks": [{"at": check.at, "condition": str(check.condition)} for check in graph.checks],
-        "unmodelled": unmodelled_counts(graph),
+        "unmodelled": unmodelled_counts(graph, result.unmodelled),
+        "unsure": [{"at": name, "message": doubt} for name, doubt in result.doubts.items()],
         "notes": list(graph.notes),
     }
+
+
+def _pin_records(pins: Pins) -> list[dict[str, Any]]:
+    return [
+        ({"tensor": key} if isinstance(key, str) else {"node": key[0], "operand": key[1]}) | {"dim_order": list(order)}
+        for key, order in pins.items()
+    ]
 
 
 def tensor_record(result: Result, name: str) -> dict[str, Any]:
     graph = result.graph
     type_, order = graph.types[name], result.dim_order(name)
-    example = type_.shape_at(graph.sizes)
+    strided = result.strided(name)
     return {
         "shape": None if type_.shape is None else [s if isinstance(s, int) else str(s) for s in type_.shape],
         "dtype": type_.dtype,
         "dim_order": None if order is None else list(order),
-        "strides": None if order is None or example is None else list(strides_of(order, example)),
+        "strides": strided and list(strided.strides),
+        "offset": strided and strided.offset,
+        "storage": result.held[name].storage if name in result.held else None,
         "bytes": graph.bytes[name],
         "padded_bytes": graph.bytes[name],
     }
@@ -70,5 +78,5 @@ def copy_record(result: Result, copy: Copy) -> dict[str, Any]:
     }
 
 
-def unmodelled_counts(graph: TypedGraph) -> dict[str, int]:
-    return dict(Counter(node.op for name, node in graph.nodes.items() if name in graph.unmodelled))
+def unmodelled_counts(graph: TypedGraph, nodes: Collection[str]) -> dict[str, int]:
+    return dict(Counter(node.op for name, node in graph.nodes.items() if name in nodes))

@@ -9,7 +9,8 @@ from html import escape
 from typing import Any
 
 from layoutlab.errors import LayoutLabError
-from layoutlab.solve.result import STRATEGIES, Result, solve
+from layoutlab.solve.result import Result
+from layoutlab.solve.strategies import STRATEGIES, solve
 from layoutlab.view import text
 from layoutlab.view.assets import script
 from layoutlab.view.session import Snapshot, offered_targets
@@ -50,7 +51,7 @@ def report_html(result: Result) -> str:
 
 def _data(result: Result) -> dict[str, Any]:
     snapshots = {}
-    for name, target in offered_targets(result.target).items():
+    for name, target in offered_targets(result).items():
         try:
             first = result if target is result.target else solve(result.graph, target, result.strategy, result.pins)
         except LayoutLabError:

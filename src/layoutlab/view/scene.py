@@ -69,7 +69,6 @@ def build_scene(graph: TypedGraph) -> Scene:
         "model": graph.program.name,
         "about": text.graph_headline(graph).removeprefix(f"{graph.program.name}: "),
         "sizes": text.sizes_phrase(graph),
-        "notices": drafter.notices(),
         "boxes": [drafter.box(box) for box in boxes],
         "tensors": [drafter.tensor(name) for name in tensors],
         "segments": [_segment(*each) for each in zip(parts, drafts, placed, strict=True)],
@@ -117,7 +116,7 @@ class _Drafter:
             for tensor in box.writes:
                 rank = len(self._graph.types[tensor].shape or ())
                 # Room for the shape, the axis letters and the dim order, whatever an edit makes of them.
-                width = round((len(self._shape(tensor)) + (2 * rank + 2 if rank > 1 else 0)) * _SMALL_CHARACTER) + 18
+                width = round((len(self._shape(tensor)) + (2 * rank + 3 if rank > 1 else 0)) * _SMALL_CHARACTER) + 18
                 sources[tensor] = draft.add(Size(width, _PILL_HEIGHT), kind="tensor", tensor=self._numbers[tensor])
                 draft.join(Arrow(item, sources[tensor], **_TIGHT), tensor=self._numbers[tensor])
                 wired = {*part.boxes, *(following if tensor == part.leaves else ())}
@@ -148,7 +147,12 @@ class _Drafter:
                 for slot, name in enumerate(node.operands)
                 if name is not None
             ]
-            facts = {"module": ".".join(node.scope), "source": node.source, **node.attributes}
+            facts = {
+                "op": node.op * (node.op != box.title),
+                "module": ".".join(node.scope),
+                "source": node.source,
+                **node.attributes,
+            }
             record["facts"] = [(key, value) for key, value in facts.items() if value]
         return record
 
@@ -159,18 +163,6 @@ class _Drafter:
             "shape": self._shape(name),
             "type": str(graph.types[name]),
         }
-
-    def notices(self) -> list[dict[str, Any]]:
-        graph = self._graph
-        boxes = {box.name: number for box, number in self._box_numbers.items() if box.kind == "node"}
-        unmodelled = [node for name, node in graph.nodes.items() if name in graph.unmodelled]
-        entries = [
-            *(("error", problem.at, problem.message) for problem in graph.problems),
-            *(("note", "", line) for line in text.warnings(graph)),
-            *(("unmodelled", node.name, f"{node} is unmodelled, and keeps the file's layouts.") for node in unmodelled),
-            *(("check", check.at, f"{check.at!r} needs {check.condition}") for check in graph.checks),
-        ]
-        return [{"kind": kind, "box": boxes.get(at), "text": line} for kind, at, line in entries]
 
     def _shape(self, tensor: str) -> str:
         """Formulas where they fit; else the example sizes, marked as such."""

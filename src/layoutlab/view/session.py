@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from layoutlab.solve.pins import PinKey, resolve_pins
-from layoutlab.solve.result import STRATEGIES, Result, solve, strategy_called
+from layoutlab.solve.result import Result
+from layoutlab.solve.strategies import STRATEGIES, solve, strategy_called, suits
 from layoutlab.targets.loading import BUILT_IN, find_target
 from layoutlab.targets.target import Target
 from layoutlab.tensor.spelling import Spelling
@@ -40,16 +41,17 @@ class Snapshot:
         return self.overlay.state(self.results)
 
 
-def offered_targets(own: Target) -> dict[str, Target]:
-    """The built-in targets, and the plan's own, which stands in for a built-in one of the same name."""
-    return {**{name: find_target(name) for name in BUILT_IN}, own.name: own}
+def offered_targets(result: Result) -> dict[str, Target]:
+    """The built-in targets that suit the graph, and the plan's own, which replaces one of the same name."""
+    usual = (find_target(name) for name in BUILT_IN if not name.endswith("skip-dim-order"))
+    return {target.name: target for target in (*usual, result.target) if suits(target, result.graph)}
 
 
 class Session:
     """An edit that fails raises and changes nothing. Each returns what to tell the user, if anything."""
 
     def __init__(self, first: Result) -> None:
-        self.targets = offered_targets(first.target)
+        self.targets = offered_targets(first)
         self.now = self._first = Snapshot.around(first)
         self._history: list[tuple[Target, str, Mapping[PinKey, Spelling]]] = []
 
@@ -64,10 +66,11 @@ class Session:
     def pin(self, key: PinKey, layout: Spelling | None) -> str:
         target, strategy, pins = _settings(self.now.shown)
         pins = {other: order for other, order in pins.items() if other != key}
-        if layout is None:
+        pins = pins if layout is None else {**pins, key: layout}
+        if layout is None or strategy != "current" or target.replayed:  # a replay spreads a pin as its runtime does
             return self._edit(target, strategy, pins)
-        self._edit(target, "propagate" if strategy == "current" else strategy, {**pins, key: layout})
-        return "Switched to propagate, because current does not spread a pin." if strategy == "current" else ""
+        self._edit(target, "propagate", pins)
+        return "Switched to propagate, because current does not spread a pin."
 
     def choose_target(self, name: str) -> str:
         return self._edit(self.targets[name], self.now.strategy, self.now.shown.pins)

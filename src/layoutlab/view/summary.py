@@ -3,7 +3,7 @@
 from html import escape
 
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.solve.reasons import Explainer
+from layoutlab.solve.copies import Explainer
 from layoutlab.solve.result import Result
 from layoutlab.solve.wording import counted, format_bytes
 from layoutlab.view import text
@@ -22,8 +22,9 @@ def plan_html(result: Result, explainer: Explainer) -> str:
         reason = explainer.copy(copy)
         causes = "".join(f'<div style="opacity:.75">{escape(cause.text)}</div>' for cause in reason.causes)
         rows.append((format_bytes(copy.bytes), escape(reason.headline) + causes))
-    if len(result.copies) > _LARGEST:
-        rows.append(("", f"and {counted(len(result.copies) - _LARGEST, 'more copy', 'more copies')} in .copies"))
+    if (more := len(result.copies) + len(result.weight_copies) - _LARGEST) > 0:
+        tables = ".copies and .weight_copies" if result.weight_copies else ".copies"
+        rows.append(("", f"and {counted(more, 'more copy', 'more copies')} in {tables}"))
     return _card(text.plan_headline(result), rows)
 
 

@@ -1,15 +1,28 @@
 """A plan's tensors and copies as pandas tables."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
-from layoutlab.solve.reasons import Explainer
+from layoutlab.solve.copies import Copy, Explainer
 from layoutlab.solve.result import Result
 from layoutlab.tensor.spelling import letters
 from layoutlab.view.records import copy_record, tensor_record
 
-_TENSOR_COLUMNS = ["name", "op", "shape", "dtype", "dim_order", "layout", "strides", "bytes", "constant"]
+_TENSOR_COLUMNS = [
+    "name",
+    "op",
+    "shape",
+    "dtype",
+    "dim_order",
+    "layout",
+    "strides",
+    "offset",
+    "storage",
+    "bytes",
+    "constant",
+]
 _COPY_COLUMNS = ["at", "tensor", "from", "to", "bytes", "kind", "trips", "why"]
 
 
@@ -27,8 +40,8 @@ def tensor_table(result: Result) -> pd.DataFrame:
     return _table(rows, _TENSOR_COLUMNS, ["bytes"]).set_index("name")
 
 
-def copy_table(result: Result, explainer: Explainer) -> pd.DataFrame:
-    rows = [copy_record(result, copy) | {"why": str(explainer.copy(copy))} for copy in result.copies]
+def copy_table(result: Result, copies: Sequence[Copy], explainer: Explainer) -> pd.DataFrame:
+    rows = [copy_record(result, copy) | {"why": str(explainer.copy(copy))} for copy in copies]
     return _table(rows, _COPY_COLUMNS, ["bytes", "trips"])
 
 

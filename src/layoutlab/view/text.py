@@ -1,13 +1,12 @@
 """Graphs and plans in plain text."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from layoutlab.graph.ir import Node
-from layoutlab.graph.typed import TypedGraph
-from layoutlab.solve.costs import Copy
+from layoutlab.graph.typed import Problem, TypedGraph
+from layoutlab.solve.copies import Copy, Explainer
 from layoutlab.solve.pins import describe_pin
-from layoutlab.solve.reasons import Explainer
 from layoutlab.solve.result import Result
 from layoutlab.solve.wording import counted, format_bytes, listed, printable
 from layoutlab.view.records import unmodelled_counts
@@ -20,13 +19,23 @@ def total(result: Result) -> str:
 
 
 def copies_phrase(result: Result) -> str:
-    return f"{total(result)} in {counted(len(result.copies), 'copy', 'copies')}" if result.copies else "no copies"
+    count = len(result.copies) + len(result.weight_copies)
+    return f"{total(result)} in {counted(count, 'copy', 'copies')}" if count else "no copies"
 
 
 def verdict(result: Result) -> str:
     """What kind of number the total is."""
+    if len(result.problems) > len(result.graph.problems):
+        return "modelled, for a plan that does not run correctly"
     if result.strategy != "optimal":
         return "modelled"
+    if result.held and not result.is_optimal:
+        is_lowered = result.graph.program.dialect == "lowered"
+        return (
+            "as the file has it, which is lowered already"
+            if is_lowered
+            else "the best that a search found, not proven least"
+        )
     scope = "" if result.bound.over_all_orders else ", among the orders that spread from its pins and kernels"
     scope += ", counting known sizes only" if result.is_partly_unknown else ""
     if result.is_optimal:
@@ -38,10 +47,10 @@ def sizes_phrase(graph: TypedGraph) -> str:
     return ", ".join(f"{name}={value}" for name, value in graph.sizes.items())
 
 
-def warnings(graph: TypedGraph) -> list[str]:
+def warnings(graph: TypedGraph, unmodelled: Collection[str]) -> list[str]:
     """All that limits how far the figures can be trusted, apart from predicted failures."""
     lines = list(graph.notes)
-    if counts := unmodelled_counts(graph):
+    if counts := unmodelled_counts(graph, unmodelled):
         ops = listed([f"{op} ×{count}" for op, count in counts.items()], most=8)
         lines.append(f"Unmodelled, and taken to need the file's layouts: {ops}.")
     unranked = [
@@ -79,7 +88,7 @@ def graph_facts(graph: TypedGraph) -> list[tuple[str, str]]:
             facts.append((label, f"and {len(names) - _MOST_LISTED} more"))
     common = Counter(node.op for node in graph.nodes.values()).most_common()
     facts.append(("ops", listed([f"{op} ×{count}" for op, count in common], most=8) or "none"))
-    return facts + _caveats(graph)
+    return facts + _caveats(graph, graph.problems, () if graph.program.dialect else graph.unmodelled)
 
 
 def plan_headline(result: Result) -> str:
@@ -88,22 +97,35 @@ def plan_headline(result: Result) -> str:
 
 def plan_facts(result: Result) -> list[tuple[str, str]]:
     pins = [("pin", describe_pin(result.graph, key, order)) for key, order in result.pins.items()]
-    return [("total", f"{result.cost:,} bytes, {verdict(result)}"), *pins, *_caveats(result.graph)]
+    facts = [("total", f"{result.cost:,} bytes, {verdict(result)}"), *pins]
+    if result.weight_copies:
+        size = format_bytes(result.cost - result.copy_bytes)
+        facts.append(
+            ("weights", f"{size} of that is {counted(len(result.weight_copies), 'weight')} copied on every call")
+        )
+    if result.changes:
+        facts.append(
+            ("sets", listed([describe_pin(result.graph, key, order) for key, order in result.changes.items()]))
+        )
+    doubts = list(result.doubts.items())
+    facts += [("unsure", f"{result.graph.nodes[name]}: {doubt}") for name, doubt in doubts[:_MOST_LISTED]]
+    facts += [("unsure", f"and {len(doubts) - _MOST_LISTED} more")] * (len(doubts) > _MOST_LISTED)
+    return facts + _caveats(result.graph, result.problems, result.unmodelled)
 
 
-def _caveats(graph: TypedGraph) -> list[tuple[str, str]]:
+def _caveats(graph: TypedGraph, problems: Sequence[Problem], unmodelled: Collection[str]) -> list[tuple[str, str]]:
     facts = [("sizes", f"bytes are counted at {sizes_phrase(graph)}")] if graph.sizes else []
     if graph.checks:
         first = graph.checks[0]
         facts.append(("checks", f"{len(graph.checks)} left to run time, such as {first.condition} at {first.at!r}"))
-    facts += [(problem.kind, problem.message) for problem in graph.problems[:_MOST_LISTED]]
-    if len(graph.problems) > _MOST_LISTED:
-        facts.append(("error", f"and {len(graph.problems) - _MOST_LISTED} more"))
-    return facts + [("note", line) for line in warnings(graph)]
+    facts += [(problem.kind, problem.message) for problem in problems[:_MOST_LISTED]]
+    if len(problems) > _MOST_LISTED:
+        facts.append(("error", f"and {len(problems) - _MOST_LISTED} more"))
+    return facts + [("note", line) for line in warnings(graph, unmodelled)]
 
 
 def largest_copies(result: Result, most: int) -> list[Copy]:
-    return sorted(result.copies, key=lambda copy: -(copy.bytes or 0))[:most]
+    return sorted((*result.copies, *result.weight_copies), key=lambda copy: -(copy.bytes or 0))[:most]
 
 
 def block(headline: str, facts: list[tuple[str, str]]) -> str:
@@ -119,6 +141,6 @@ def strategies_text(results: Sequence[Result]) -> str:
 def reasons_text(result: Result, explainer: Explainer, most: int) -> str:
     """The largest copies, each with its reason."""
     paragraphs = [str(explainer.copy(copy)) for copy in largest_copies(result, most)]
-    if len(result.copies) > most > 0:
-        paragraphs.append(f"and {counted(len(result.copies) - most, 'more copy', 'more copies')}, none larger")
+    if (count := len(result.copies) + len(result.weight_copies)) > most > 0:
+        paragraphs.append(f"and {counted(count - most, 'more copy', 'more copies')}, none larger")
     return "\n\n".join(paragraphs)

@@ -31,12 +31,13 @@ export function mountExplorer(container, host) {
   const legend = createLegend(palette);
   const table = createCopyTable(scene, goTo);
   const panel = html("aside", { "aria-label": "Details" });
+  const banner = html("div");
   drawing.element.append(message.element);
   const root = html(
     "div",
     { class: "explorer" },
     toolbar.element,
-    modelBanner(scene, goTo),
+    banner,
     html("main", {}, html("div", { class: "stage" }, drawing.element, legend.element, table.element), panel),
   );
 
@@ -94,7 +95,8 @@ export function mountExplorer(container, host) {
     paint = paintFor(state, previous, palette, selected);
     drawing.paint(paint);
     toolbar.update(state, previous);
-    legend.update();
+    legend.update(state);
+    replaceContent(banner, modelBanner(state, goTo));
     table.update(state);
     showPanel(false);
   }

@@ -33,7 +33,7 @@ export function createCopyTable(scene, goTo) {
       { "data-box": copy.box, tabindex: 0, onclick: go, onkeydown: (event) => event.key === "Enter" && go() },
       html("td", { class: "size" }, html("span", {}, copy.bytes === null ? "unknown" : copy.size), bar),
       nameCell(scene.boxes[copy.box].name),
-      nameCell(scene.tensors[copy.tensor].name),
+      nameCell(copy.name),
       html("td", { class: "orders", title: `${copy.from} → ${copy.to}` }, `${copy.from} → ${copy.to}`),
       html("td", { class: "kind" }, markSample(copy.kind), copy.kind),
     );

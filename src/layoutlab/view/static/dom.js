@@ -22,6 +22,9 @@ export function svg(tag, attributes = {}, ...children) {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
-export function diamondPath(x, y, radius) {
+/** A diamond; or for a copy inside a kernel, a square of the same area. */
+export function markPath(kind, x, y, radius) {
+  const side = radius * Math.SQRT2;
+  if (kind === "in-kernel") return `M${x - side / 2} ${y - side / 2}h${side}v${side}h${-side}z`;
   return `M${x} ${y - radius}l${radius} ${radius}l${-radius} ${radius}l${-radius} ${-radius}z`;
 }

@@ -33,8 +33,6 @@ export function createDrawing(scene, { ownsWheel, onSelect }) {
   const arrangement = arrange(scene);
   const writers = [];
   for (const [index, box] of scene.boxes.entries()) for (const tensor of box.writes) writers[tensor] = index;
-  const flagged = scene.notices.filter(({ kind }) => kind === "error" || kind === "unmodelled").reverse();
-  const flags = new Map(flagged.map(({ box, kind }) => [box, kind]));
 
   const frames = new Map(arrangement.frames.map((frame) => [frame, frameElement(frame)]));
   const connectors = arrangement.connectors.map((connector) => ({
@@ -72,7 +70,7 @@ export function createDrawing(scene, { ownsWheel, onSelect }) {
     }
     for (const frame of wanted) {
       if (mounted.has(frame)) continue;
-      const segment = createSegment(frame, scene, flags, writers);
+      const segment = createSegment(frame, scene, writers);
       segment.paint({ ...paint, changed: new Set() });
       segment.highlight(highlight);
       contents.append(segment.element);

@@ -1,6 +1,6 @@
 // The key to the drawing. Orders differ in dash pattern and label as well as in colour.
 
-import { diamondPath, html, replaceContent, svg } from "./dom.js";
+import { html, markPath, replaceContent, svg } from "./dom.js";
 
 const MOST_ORDERS = 9;
 
@@ -13,7 +13,7 @@ function lineSample(orderClass) {
 }
 
 export function markSample(kind) {
-  return svg("svg", { width: 14, height: 14 }, svg("path", { class: `mark ${kind}`, d: diamondPath(7, 7, 5.5) }));
+  return svg("svg", { width: 14, height: 14 }, svg("path", { class: `mark ${kind}`, d: markPath(kind, 7, 7, 5.5) }));
 }
 
 export function createLegend(palette) {
@@ -21,7 +21,7 @@ export function createLegend(palette) {
   const entry = (title, sample, label) => html("span", { title }, sample, label);
   return {
     element,
-    update() {
+    update(state) {
       const orders = palette.entries();
       replaceContent(
         element,
@@ -38,6 +38,10 @@ export function createLegend(palette) {
         html("span", { class: "spacer" }),
         entry("A transpose or reshape of the model moves data", markSample("explicit"), "explicit copy"),
         entry("A use needs another layout than its tensor has", markSample("inserted"), "inserted copy"),
+        state.copies.some(({ kind }) => kind === "in-kernel") &&
+          entry("The operator copies inside itself", markSample("in-kernel"), "in-kernel copy"),
+        state.ambiguous.length > 0 &&
+          entry("Other dim orders describe the same bytes", html("b", {}, "*"), "ambiguous"),
       );
     },
   };

@@ -4,9 +4,9 @@ import { html, replaceContent } from "./dom.js";
 
 const MESSAGE_MS = 7000;
 
-export function modelBanner(scene, goTo) {
-  const errors = scene.notices.filter(({ kind }) => kind === "error");
-  const notices = errors.length ? errors : scene.notices.filter(({ kind }) => kind === "note");
+export function modelBanner(state, goTo) {
+  const errors = state.notices.filter(({ kind }) => kind === "error");
+  const notices = errors.length ? errors : state.notices.filter(({ kind }) => kind === "note");
   if (!notices.length) return null;
   const [{ kind, text, box }] = notices;
   return html(

@@ -6,10 +6,12 @@ import { nameCode, nameLink } from "./names.js";
 import { section, sentence } from "./panel.js";
 
 const MOST_NOTICES = 40;
+const MOST_CHANGES = 8;
 const NOTICE_TITLES = {
   error: "Predicted failures",
   note: "Notes",
   unmodelled: "Unmodelled",
+  unsure: "Unsure",
   check: "Run-time checks",
 };
 
@@ -17,9 +19,11 @@ function findings(state) {
   const shown = state.totals.find((total) => total.strategy === state.strategy);
   const best = state.totals.find((total) => total.strategy === "optimal");
   const avoidable = shown.bytes - best.bytes;
-  const outlook = avoidable
-    ? [html("b", {}, formatBytes(avoidable)), ` of that can be avoided. The least, ${best.text}, is ${best.verdict}.`]
-    : `Nothing can be saved: this is ${best.verdict}.`;
+  const outlook = shown.fails
+    ? `It does not run correctly.${best.fails ? "" : ` Strategy optimal mends it, and copies ${best.text}.`}`
+    : avoidable > 0
+      ? [html("b", {}, formatBytes(avoidable)), ` can be avoided. The rest, ${best.text}, is ${best.verdict}.`]
+      : `Nothing ${best.proven ? "can be saved" : "better is known"}: this is ${best.verdict}.`;
   return [
     html(
       "p",
@@ -29,7 +33,9 @@ function findings(state) {
         ? ["copies ", html("b", {}, shown.text), ` on each run, in ${shown.count}.`]
         : "copies nothing.",
     ),
-    state.copies.length > 0 && html("p", {}, outlook),
+    state.weightBytes > 0 &&
+      html("p", {}, `${formatBytes(state.weightBytes)} of that is weights, copied on every call.`),
+    (state.copies.length > 0 || shown.fails) && html("p", {}, outlook),
     html("p", { class: "muted" }, "Bytes are modelled from the target's rules; nothing was run."),
   ];
 }
@@ -45,6 +51,13 @@ function pinRow(pin, { writers, editable, act, goTo }) {
   );
 }
 
+function changeSection(changes) {
+  const rows = changes.slice(0, MOST_CHANGES).map((change) => html("li", { class: "pin" }, nameCode(change)));
+  const rest =
+    changes.length > MOST_CHANGES && html("p", { class: "muted" }, `and ${changes.length - MOST_CHANGES} more`);
+  return section("This strategy sets", html("ul", {}, rows), rest);
+}
+
 function noticeSection(kind, notices, goTo) {
   const rows = notices.slice(0, MOST_NOTICES).map(({ box, text }) => {
     const link = box !== null && html("button", { class: "link", onclick: () => goTo(box) }, "show");
@@ -56,15 +69,16 @@ function noticeSection(kind, notices, goTo) {
 }
 
 export function overviewPanel(context) {
-  const { scene, state, editable, goTo } = context;
+  const { state, editable, goTo } = context;
   const pins = state.pins.map((pin) => pinRow(pin, context));
   return [
     section("Findings", findings(state)),
     pins.length > 0 && section("Pins", html("ul", {}, pins)),
+    state.changes.length > 0 && changeSection(state.changes),
     Object.keys(NOTICE_TITLES).map((kind) =>
       noticeSection(
         kind,
-        scene.notices.filter((notice) => notice.kind === kind),
+        state.notices.filter((notice) => notice.kind === kind),
         goTo,
       ),
     ),

@@ -33,7 +33,12 @@ function causeText(cause, { goTo, beside }) {
 
 function copyCard(copy, causes, context) {
   const trips = copy.trips === 1 ? "" : copy.trips === null ? " on each trip" : ` over ${copy.trips} trips`;
-  const where = { in: "This node moves data", before: "Inserted before this node", after: "Inserted after this node" };
+  const where = {
+    in: "This node moves data",
+    inside: `The kernel copies ${copy.name} inside itself`,
+    before: "Inserted before this node",
+    after: "Inserted after this node",
+  };
   return html(
     "div",
     { class: "copy-card" },
@@ -76,7 +81,7 @@ export function nodePanel(number, details, explorer) {
   const { scene, state, close } = explorer;
   const box = scene.boxes[number];
   const context = { ...explorer, beside: box.name };
-  const notices = scene.notices.filter((notice) => notice.box === number);
+  const notices = state.notices.filter((notice) => notice.box === number);
   return [
     html(
       "div",

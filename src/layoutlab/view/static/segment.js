@@ -1,7 +1,8 @@
 // The elements of one segment: built once, then repainted in place.
 
-import { diamondPath, replaceContent, svg } from "./dom.js";
+import { markPath, replaceContent, svg } from "./dom.js";
 import { formatBytes } from "./format.js";
+import { FLAGS } from "./paint.js";
 
 const BADGE_CHARACTER = 6.1;
 const SPREAD_STEP_MS = 14;
@@ -24,29 +25,34 @@ function placed(item, attributes, radius, ...children) {
   return svg("g", { transform: `translate(${item.at.join(" ")})`, ...attributes }, outline, children);
 }
 
-function boxElement(item, box, flag) {
-  const attributes = { class: `box ${box.kind} ${flag ?? ""}`, "data-box": item.box, "data-name": box.name };
+function boxElement(item, box) {
+  const attributes = { class: `box ${box.kind}`, "data-box": item.box, "data-name": box.name };
   return placed(
     item,
     attributes,
     box.kind === "input" || box.kind === "output" ? 18 : 6,
-    svg("text", { class: "title", y: -2 }, flag ? "⚠ " : "", box.label[0]),
+    svg("text", { class: "title", y: -2 }, box.label[0]),
     svg("text", { class: "name", y: 11 }, box.label[1]),
     svg("title", {}, `${box.title}\n${box.name}`),
   );
 }
 
-/** The marks of the copies at one box: a diamond for each, whose area follows its bytes, and their sum. */
+/** The marks of the copies at one box: one for each, whose area follows its bytes, and their sum. */
 function markElements(segment, item, copies, largest) {
   const [[x, y], [width, height]] = [item.at, item.size];
   let isRightTaken = false;
   const diamonds = copies.map((copy) => {
     const wire = segment.wires.find(({ tensor, to }) => tensor === copy.tensor && to === copy.box);
-    const spots = { in: [x + width / 2, y], after: [x, y + height / 2 + 3], before: wire?.curve.at(-1) };
+    const spots = {
+      in: [x + width / 2, y],
+      inside: [x - width / 2, y],
+      after: [x, y + height / 2 + 3],
+      before: wire?.curve.at(-1),
+    };
     const [spotX, spotY] = spots[copy.where] ?? spots.in;
     isRightTaken ||= copy.where === "before" && spotX > x + 4;
     const radius = Math.max(12 * Math.sqrt((copy.bytes ?? 0) / largest), 4);
-    const d = diamondPath(spotX, copy.where === "before" ? spotY - 4 : spotY, radius);
+    const d = markPath(copy.kind, spotX, copy.where === "before" ? spotY - 4 : spotY, radius);
     return svg("path", { class: `mark ${copy.kind}`, d }, svg("title", {}, `${copy.from} → ${copy.to}, ${copy.size}`));
   });
   const sum = copies.reduce((bytes, copy) => bytes + (copy.bytes ?? 0), 0);
@@ -63,7 +69,7 @@ function markElements(segment, item, copies, largest) {
   );
 }
 
-export function createSegment(frame, scene, flags, writers) {
+export function createSegment(frame, scene, writers) {
   const { segment } = frame;
   const wires = segment.wires.map((wire) => {
     const line = svg("path", { class: "line", d: curvePath(wire.curve) });
@@ -72,7 +78,7 @@ export function createSegment(frame, scene, flags, writers) {
   });
   const boxes = segment.items
     .filter((item) => item.kind === "box")
-    .map((item) => ({ item, element: boxElement(item, scene.boxes[item.box], flags.get(item.box)) }));
+    .map((item) => ({ item, element: boxElement(item, scene.boxes[item.box]) }));
   const pills = segment.items
     .filter((item) => ["tensor", "stub", "onward"].includes(item.kind))
     .map((item) => {
@@ -101,6 +107,7 @@ export function createSegment(frame, scene, flags, writers) {
       svg("tspan", {}, tensor.shape),
       order.letters && svg("tspan", { class: "letters", dx: 6 }, order.letters),
       order.digits && svg("tspan", { class: order.letters ? "digits" : "letters", dx: 6 }, order.digits),
+      paint.ambiguous.has(item.tensor) && svg("tspan", { class: "letters" }, "*"),
     );
   }
 
@@ -115,7 +122,13 @@ export function createSegment(frame, scene, flags, writers) {
         copying.map(({ item }) => markElements(segment, item, paint.copiesAt.get(item.box), paint.largestCopy)),
       );
       for (const { item, element: box } of boxes) {
-        box.classList.toggle("moves", paint.copiesAt.get(item.box)?.some((copy) => copy.where === "in") ?? false);
+        const flag = paint.flags.get(item.box);
+        for (const kind of FLAGS) box.classList.toggle(kind, kind === flag);
+        box.querySelector(".title").textContent = (flag ? "⚠ " : "") + scene.boxes[item.box].label[0];
+        box.classList.toggle(
+          "moves",
+          paint.copiesAt.get(item.box)?.some((copy) => copy.where.startsWith("in")) ?? false,
+        );
       }
     },
     highlight({ selected, chains }) {

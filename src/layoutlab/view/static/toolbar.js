@@ -57,7 +57,12 @@ export function createToolbar(scene, { editable, act }) {
         bar.style.width = `${(100 * total.bytes) / most}%`;
         replaceContent(
           card,
-          html("span", { class: "row" }, html("span", { class: "strategy" }, total.strategy), total.count),
+          html(
+            "span",
+            { class: "row" },
+            html("span", { class: "strategy" }, total.strategy),
+            total.fails ? html("span", { class: "change worse" }, "⚠ fails") : total.count,
+          ),
           html("span", { class: "row" }, html("b", {}, total.text), changeNote(total, previous?.totals[index])),
           html("span", { class: "bar" }, bar),
         );

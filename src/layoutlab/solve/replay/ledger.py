@@ -1,0 +1,65 @@
+"""The record that a replay keeps: every tensor as it is held, and the copies, faults and doubts so far."""
+
+from dataclasses import dataclass, field
+from math import prod
+from typing import Literal
+
+from layoutlab.graph.ir import Node
+from layoutlab.graph.typed import Problem, TypedGraph
+from layoutlab.solve.copies import Cause, Copy, Reason
+from layoutlab.solve.replay.reasons import has_cause, spell
+from layoutlab.solve.wording import format_bytes, listed
+from layoutlab.targets.step import Held, Step
+from layoutlab.tensor.dtypes import byte_count
+from layoutlab.tensor.orders import DimOrder, order_of
+
+
+@dataclass
+class Ledger:
+    graph: TypedGraph
+    held: dict[str, Held] = field(default_factory=dict)
+    reads: dict[tuple[str, int], DimOrder] = field(default_factory=dict)
+    copies: list[Copy] = field(default_factory=list)
+    weight_copies: list[Copy] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    doubts: dict[str, str] = field(default_factory=dict)
+    unmodelled: set[str] = field(default_factory=set)
+
+    def essential(self, tensor: str, held: Held) -> DimOrder:
+        axes = self.graph.file_orders.get(tensor, ())
+        return tuple(axis for axis in held.stated_order or order_of(held.strides, held.shape) if axis in axes)
+
+    def add_copy(
+        self, node: Node, where: Literal["before", "in", "inside", "after"], source: Held, goal: Held, need: str
+    ) -> None:
+        graph = self.graph
+        tensor = source.name if source.name in graph.types else node.results[0] or ""
+        trips, slot = graph.trips[node.name], node.operands.index(tensor) if tensor in node.operands else None
+        size = None if graph.bytes[tensor] is None else byte_count(source.dtype, prod(source.shape))
+        size = None if size is None else size * (trips or 1)
+        # Inside a kernel the tensor may have been reshaped first; then its own axes tell nothing of the copy.
+        whole = self.held.get(tensor, source)
+        is_whole = source.shape == whole.shape and len(source.shape) == len(graph.types[tensor].shape or ())
+        shown = source if is_whole else whole
+        before = self.essential(tensor, shown)
+        after = self.essential(tensor, goal) if is_whole else tuple(sorted(before))
+        change = f" from {spell(graph, tensor, shown)} to {spell(graph, tensor, goal)}" if is_whole else ", rearranged"
+        headline = f"copy {where} {node}, {format_bytes(size)}: {tensor!r}{change}"
+        reason = Reason(
+            headline, (has_cause(shown), Cause(need, node.name if need.startswith(str(node)) else None, (node.name,)))
+        )
+        copy = Copy(node.name, where, slot, tensor, before, after, tensor, size, trips, reason)
+        (self.weight_copies if graph.types[tensor].constant and where == "inside" else self.copies).append(copy)
+
+    def add_step(self, step: Step) -> None:
+        node = step.node
+        for moved in step.moved:
+            self.add_copy(node, "in" if moved.is_own else "inside", moved.source, moved.goal, f"{node} {moved.why}")
+        if step.doubt is not None:
+            self.doubts[node.name] = step.doubt
+        if step.fault is not None:
+            culprits = [step.operands[slot] for slot in step.fault.mend]
+            names = listed([repr(tensor.name) for tensor in culprits])
+            mend = f" To mend it, make {names} contiguous first." if culprits else ""
+            cause = f" Cause: {has_cause(culprits[0]).text}." if culprits else ""
+            self.problems.append(Problem(node.name, step.fault.kind, f"{node} {step.fault.text}.{mend}{cause}"))

@@ -1,0 +1,38 @@
+"""Reasons in a replay. Each tensor carries the decision that its layout goes back to."""
+
+from layoutlab.graph.typed import TypedGraph
+from layoutlab.solve.copies import Cause, Copy, Reason
+from layoutlab.solve.result import Result
+from layoutlab.solve.wording import listed
+from layoutlab.targets.step import Held
+from layoutlab.tensor.spelling import describe
+from layoutlab.tensor.strided import is_dense
+
+
+def spell(graph: TypedGraph, tensor: str, held: Held) -> str:
+    order = describe(held.stated_order or held.dim_order(), graph.axis_names[tensor])
+    return order if is_dense(held) else f"{order} {'broadcast' if 0 in held.strides else 'with gaps'}"
+
+
+def has_cause(held: Held) -> Cause:
+    text, node, through = held.origin
+    onward = f"; that carries through {listed([repr(name) for name in through])}" if through else ""
+    return Cause(text + onward, node, (*([node] if node else []), *through))
+
+
+class ReplayExplainer:
+    def __init__(self, result: Result) -> None:
+        self._result = result
+
+    def layout(self, tensor: str) -> Reason:
+        graph, held = self._result.graph, self._result.held.get(tensor)
+        if held is None:
+            return Reason(f"{tensor!r} has no known layout", (Cause("it has an unknown number of axes"),))
+        shares = f", in the memory of {held.storage!r}" if held.storage != tensor else ""
+        return Reason(
+            f"{tensor!r} is {graph.types[tensor]}, held as {spell(graph, tensor, held)}{shares}", (has_cause(held),)
+        )
+
+    def copy(self, copy: Copy) -> Reason:
+        assert copy.reason is not None
+        return copy.reason

@@ -1,0 +1,41 @@
+"""The way in to solving: a target is either dense, or replayed by its framework's rules."""
+
+from layoutlab.errors import LayoutLabError, TargetError, suggestion
+from layoutlab.graph.typed import TypedGraph
+from layoutlab.solve.copies import Explainer
+from layoutlab.solve.dense import DenseResult, solve_dense
+from layoutlab.solve.pins import Pins
+from layoutlab.solve.reasons import DenseExplainer
+from layoutlab.solve.replay.reasons import ReplayExplainer
+from layoutlab.solve.replay.search import solve_replayed
+from layoutlab.solve.result import Result
+from layoutlab.targets.target import Target
+
+STRATEGIES = ("current", "propagate", "optimal")
+_DIALECTS = {"eager": ("aten", "edge"), "xnnpack": ("aten", "edge"), "portable-aten": ("aten", "edge")}
+
+
+def strategy_called(name: str) -> str:
+    strategy = str(name).strip().lower()
+    if strategy not in STRATEGIES:
+        raise LayoutLabError(
+            f"There is no strategy called {name!r}.{suggestion(strategy, STRATEGIES)} Use {', '.join(STRATEGIES)}."
+        )
+    return strategy
+
+
+def suits(target: Target, graph: TypedGraph) -> bool:
+    return not target.replayed or graph.program.dialect in _DIALECTS.get(target.replayed, ("aten", "edge", "lowered"))
+
+
+def solve(graph: TypedGraph, target: Target, strategy: str, pins: Pins) -> Result:
+    if not suits(target, graph):
+        what = "has been lowered already" if graph.program.dialect else f"is {graph.program.format}"
+        raise TargetError(f"Target {target.name!r} is for exported PyTorch programs, and {graph.program.name} {what}.")
+    if not target.replayed or (target.replayed == "xnnpack" and strategy != "current"):
+        return solve_dense(graph, target, strategy, pins)
+    return solve_replayed(graph, target, strategy, pins)
+
+
+def explainer_for(result: Result) -> Explainer:
+    return DenseExplainer(result) if isinstance(result, DenseResult) else ReplayExplainer(result)

@@ -1,0 +1,131 @@
+"""One node's turn in a replay: what a kernel model is handed, and how it says what it did."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, TypeAlias
+
+from layoutlab.graph.arguments import Invocation
+from layoutlab.graph.call import Operand
+from layoutlab.graph.ir import Node
+from layoutlab.tensor.orders import DimOrder, row_major, strides_of
+from layoutlab.tensor.sizes import Formula, evaluate
+from layoutlab.tensor.strided import CONTIGUOUS, Strided, format_order, is_dense, order_by_strides
+
+
+class Origin(NamedTuple):
+    """The decision that a layout goes back to, and the nodes that have handed it on since."""
+
+    text: str = ""
+    node: str | None = None
+    through: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Held(Strided):
+    """A tensor in a replay. `storage` names the tensor that owns its memory, and is empty while that is new."""
+
+    name: str = ""
+    storage: str = ""
+    dtype: str | None = None
+    is_weight: bool = False
+    origin: Origin = field(default_factory=Origin)
+    stated_order: DimOrder | None = None  # where a runtime records a dim order of its own
+
+
+class Moved(NamedTuple):
+    """`is_own` marks a copy that is the op's very purpose, as opposed to one hidden inside it."""
+
+    source: Held
+    goal: Held
+    why: str
+    is_own: bool
+
+
+class Fault(NamedTuple):
+    """`mend` gives operands the orders in which the node would work."""
+
+    kind: str
+    text: str
+    mend: Mapping[int, DimOrder]
+
+
+Kernel: TypeAlias = Callable[["Step"], Held | Sequence[Held]]
+
+
+@dataclass
+class Step:
+    """`shapes` and `dtypes` are the results', which inference has already worked out."""
+
+    node: Node
+    call: Invocation
+    operands: list[Held]
+    shapes: list[tuple[int, ...]]
+    dtypes: list[str | None]
+    sizes: Mapping[str, int]
+    moved: list[Moved] = field(default_factory=list)
+    fault: Fault | None = None
+    doubt: str | None = None
+
+    @property
+    def first(self) -> Held:
+        return self.operands[0]
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.shapes[0]
+
+    def get(self, name: str, default: Any = None) -> Any:
+        """An argument, with tensors as they are held and sizes as numbers."""
+        value = self._concrete(self.call.arguments.get(name))
+        return default if value is None else value
+
+    def axis(self, name: str = "dim", default: int = 0, extra: int = 0) -> int:
+        return int(self.get(name, default)) % max(len(self.first.shape) + extra, 1)
+
+    def new(self, order: DimOrder | str = CONTIGUOUS, why: str = "", shape: Sequence[int] | None = None) -> Held:
+        """A fresh tensor, whose layout is this node's decision."""
+        shape = self.shape if shape is None else tuple(shape)
+        axes = (format_order(order, len(shape)) or row_major(len(shape))) if isinstance(order, str) else order
+        text = why or f"always writes {'a contiguous result' if axes == row_major(len(axes)) else 'this order'}"
+        return Held(
+            shape, strides_of(axes, shape), dtype=self.dtypes[0], origin=Origin(f"{self.node} {text}", self.node.name)
+        )
+
+    def following(self, leader: Held, order: DimOrder | str, shape: Sequence[int] | None = None) -> Held:
+        """A fresh tensor whose layout follows from an operand's."""
+        return replace(self.new(order, shape=shape), origin=leader.origin)
+
+    def like(self, tensor: Held) -> Held:
+        """As `empty_like`: the same order, with any gaps closed."""
+        if is_dense(tensor):
+            return replace(tensor, offset=0, storage="")
+        return self.following(tensor, order_by_strides(tensor.shape, [tensor.strides]), tensor.shape)
+
+    def copy(self, tensor: Held, goal: Held, why: str, is_own: bool = False) -> Held:
+        goal = replace(goal, name=tensor.name, dtype=tensor.dtype, is_weight=False)
+        if tensor.shape and 0 not in tensor.shape:
+            self.moved.append(Moved(tensor, goal, why, is_own))
+        return goal
+
+    def contiguous(self, tensor: Held, memory_format: str = CONTIGUOUS, why: str = "", is_own: bool = False) -> Held:
+        """As `Tensor.contiguous`."""
+        if tensor.is_contiguous(memory_format):
+            return tensor
+        wanted = "contiguous" if memory_format == CONTIGUOUS else memory_format
+        goal = self.new(memory_format, f"makes it {wanted}", tensor.shape)
+        return self.copy(tensor, goal, why or f"works on {wanted} tensors only", is_own)
+
+    def reshape(self, tensor: Held, shape: Sequence[int], why: str, is_own: bool = False) -> Held:
+        """As `Tensor.reshape`: a view if there is one, and else a view of a contiguous copy."""
+        view = tensor.view(shape) or self.contiguous(tensor, why=why, is_own=is_own).view(shape)
+        assert view is not None
+        return view
+
+    def _concrete(self, value: Any) -> Any:
+        if isinstance(value, tuple):
+            return tuple(map(self._concrete, value))
+        if isinstance(value, Operand):
+            return self.operands[value.index]
+        return evaluate(value, self.sizes) if isinstance(value, Formula) else value
