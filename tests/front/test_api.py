@@ -32,7 +32,17 @@ def test_importing_loads_no_framework():
 
 
 def test_the_public_names():
-    assert ll.__all__ == ["Graph", "Layout", "LayoutLabError", "Plan", "assign", "examples", "explore", "load"]
+    assert ll.__all__ == [
+        "Graph",
+        "Layout",
+        "LayoutLabError",
+        "Plan",
+        "Strided",
+        "assign",
+        "examples",
+        "explore",
+        "load",
+    ]
     assert all(hasattr(ll, name) for name in ll.__all__)
 
 

@@ -29,6 +29,8 @@ def test_the_record_of_a_plan():
         "dtype": "float32",
         "dim_order": [0, 2, 3, 1],
         "strides": [280, 1, 56, 8],
+        "offset": 0,
+        "storage": None,
         "bytes": 1120,
         "padded_bytes": 1120,
     }
