@@ -7,8 +7,22 @@ from layoutlab import examples
 from layoutlab.api.explore import explore
 from layoutlab.api.graph import Graph, load
 from layoutlab.api.plan import Plan, assign
+from layoutlab.api.plot import plot
+from layoutlab.api.ranking import rank_configs
 from layoutlab.errors import LayoutLabError
 from layoutlab.tensor.layout import Layout
 from layoutlab.tensor.strided import Strided
 
-__all__ = ["Graph", "Layout", "LayoutLabError", "Plan", "Strided", "assign", "examples", "explore", "load"]
+__all__ = [
+    "Graph",
+    "Layout",
+    "LayoutLabError",
+    "Plan",
+    "Strided",
+    "assign",
+    "examples",
+    "explore",
+    "load",
+    "plot",
+    "rank_configs",
+]

@@ -17,6 +17,7 @@ from layoutlab.lab import prepare_folder, start_jupyter
 from layoutlab.solve.pins import PinKey, subject
 from layoutlab.solve.strategies import STRATEGIES, solve
 from layoutlab.solve.wording import printable
+from layoutlab.targets.loading import BUILT_IN
 from layoutlab.view import text
 
 _Key = TypeVar("_Key", bound=PinKey)
@@ -41,7 +42,7 @@ class _Commands(click.Group):
 def main() -> None:
     """See where a tensor graph copies data, why, and the least it could copy.
 
-    MODEL is an .onnx, .pt2 or .pte file, or a bundled one such as example:convnext_tiny.
+    MODEL is an ONNX, .pt2, .pte, HLO or TpuGraphs file, or a bundled one such as example:convnext_tiny.
     """
 
 
@@ -52,7 +53,7 @@ def _takes_a_plan(command: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--target",
         metavar="T",
-        help="onnx, nhwc, torch, executorch, xnnpack, or a TOML file.  [default: the model's own]",
+        help=f"{', '.join(BUILT_IN)}, or a TOML file.  [default: the model's own]",
     )
     @click.option(
         "--strategy", metavar="S", help="current, propagate or optimal.  [default: current; optimal on another target]"
@@ -67,6 +68,7 @@ def _takes_a_plan(command: Callable[..., None]) -> Callable[..., None]:
     )
     @click.option("--dim", multiple=True, metavar="SYMBOL=N", help="Fix a symbolic size: batch=8.")
     @click.option("--shape", multiple=True, metavar="INPUT=1x3x224x224", help="Fix an input's whole shape.")
+    @click.option("--config", type=int, metavar="N", help="Pin the layouts of a TpuGraphs configuration.")
     @wraps(command)
     def with_plan(
         model: str,
@@ -76,6 +78,7 @@ def _takes_a_plan(command: Callable[..., None]) -> Callable[..., None]:
         pin_operand: tuple[tuple[str, int, str], ...],
         dim: tuple[str, ...],
         shape: tuple[str, ...],
+        config: int | None,
         **others: Any,
     ) -> None:
         dims = _once_each((name, int(value)) for name, value in _pairs(dim, r"[0-9]{1,18}", "--dim", "batch=8"))
@@ -86,7 +89,7 @@ def _takes_a_plan(command: Callable[..., None]) -> Callable[..., None]:
         pins: list[tuple[PinKey, str]] = [*_pairs(pin, r".+", "--pin", "x=NHWC")]
         pins += [((node, index), order) for node, index, order in pin_operand]
         graph = load(_model_path(model), dims=dims, shapes=shapes)
-        command(assign(graph, target, strategy, _once_each(pins)), **others)
+        command(assign(graph, target, strategy, _once_each(pins), config=config), **others)
 
     return with_plan
 

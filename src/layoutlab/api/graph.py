@@ -46,8 +46,8 @@ def load(
     """Read a model and infer its shapes. Large weights are never read.
 
     Args:
-        source: The path of an `.onnx`, `.pt2` or `.pte` file; an `onnx.ModelProto`; a `torch.nn.Module`; an
-            `ExportedProgram`; or an ExecuTorch edge or lowered program.
+        source: The path of an ONNX, `.pt2`, `.pte`, HLO or TpuGraphs file; an `onnx.ModelProto`; a `torch.nn.Module`;
+            an `ExportedProgram`; an ExecuTorch edge or lowered program; or JAX's `Lowered` or `Compiled`.
         args: Example inputs, with which a `torch.nn.Module` is traced.
         dims: Values for symbolic sizes, such as `{"batch": 8}`.
         shapes: Whole shapes for inputs, such as `{"x": (1, 3, 224, 224)}`.

@@ -12,12 +12,12 @@ from layoutlab.api.graph import Graph
 from layoutlab.errors import LayoutLabError, suggestion
 from layoutlab.files import write_whole
 from layoutlab.solve.copies import Explainer
-from layoutlab.solve.pins import PinKey, pinned_tensor, resolve_pins
+from layoutlab.solve.pins import PinKey, config_pins, pinned_tensor, resolve_pins
 from layoutlab.solve.result import Result
 from layoutlab.solve.strategies import explainer_for, solve, strategy_called
 from layoutlab.solve.wording import printable
 from layoutlab.targets.loading import find_target
-from layoutlab.tensor.spelling import Spelling
+from layoutlab.tensor.spelling import Spelling, exactly
 from layoutlab.view import summary, text
 from layoutlab.view.records import plan_record
 from layoutlab.view.report import report_html
@@ -54,9 +54,9 @@ class Plan:
         return self._result.strategy
 
     @property
-    def pins(self) -> dict[PinKey, tuple[int, ...]]:
-        """The pins as dim orders, in the form that `assign` takes."""
-        return dict(self._result.pins)
+    def pins(self) -> dict[PinKey, tuple[int, ...] | str]:
+        """The pins in the form that `assign` takes: as dim orders, or as text where they have tiles or blocks."""
+        return {key: exactly(order) for key, order in self._result.pins.items()}
 
     @property
     def copy_bytes(self) -> int:
@@ -85,6 +85,13 @@ class Plan:
         return copy_table(self._result, self._result.weight_copies, self._explainer)
 
     @property
+    def steps(self) -> pd.DataFrame:
+        """A row for each step that `propagate` took on a dense target; none for another strategy."""
+        from layoutlab.view.tables import step_table
+
+        return step_table(self._result)
+
+    @property
     def changes(self) -> dict[PinKey, tuple[int, ...]]:
         """On a replayed target, the formats and conversions that the strategy chose, in the form of pins."""
         return dict(self._result.changes)
@@ -99,12 +106,12 @@ class Plan:
             tensors, maker = [name], graph.producers.get(name)
             copies = [
                 copy
-                for copy in (*result.copies, *result.weight_copies)
+                for copy in result.all_copies
                 if name in (copy.tensor, copy.at) or (copy.where == "in" and maker and copy.at == maker.name)
             ]
         else:
             tensors = [tensor for tensor in graph.nodes[name].results if tensor is not None]
-            copies = [copy for copy in (*result.copies, *result.weight_copies) if copy.at == name]
+            copies = [copy for copy in result.all_copies if copy.at == name]
         reasons = [*map(self._explainer.layout, tensors), *map(self._explainer.copy, copies)]
         nodes = {name, *(graph.producers[tensor].name for tensor in tensors if tensor in graph.producers)}
         problems = [printable(problem.message) for problem in result.problems if problem.at in nodes]
@@ -163,21 +170,28 @@ def assign(
     target: str | os.PathLike[str] | None = None,
     strategy: str | None = None,
     pins: Mapping[PinKey, Spelling] | None = None,
+    *,
+    config: int | None = None,
 ) -> Plan:
     """Give every tensor a layout, and find the copies that this takes.
 
     Args:
         graph: What `load` returned.
-        target: `"onnx"`, `"nhwc"`, `"torch"`, `"executorch"`, `"xnnpack"`, or the path of a TOML file.
+        target: A built-in target such as `"nhwc"`, `"executorch"` or `"xla-tpu"`, or the path of a TOML file.
             By default the file's own.
         strategy: `"current"`, `"propagate"` or `"optimal"`. By default `current` on the file's own target, and
             `optimal` on another.
         pins: Layouts to hold, such as `{"x": "NHWC", ("conv1", 0): (0, 1, 2, 3)}`.
+        config: The number of a TpuGraphs configuration, whose layouts are pinned too. It makes `propagate` the default.
     """
     if not isinstance(graph, Graph):
         raise LayoutLabError(f"`assign` takes a graph, not a {type(graph).__name__}. Get one with `load`.")
     typed = graph._typed
     own = find_target(typed.program.default_target)
     chosen = own if target is None else find_target(target)
-    strategy = ("current" if chosen is own else "optimal") if strategy is None else strategy_called(strategy)
-    return Plan(solve(typed, chosen, strategy, resolve_pins(typed, {} if pins is None else pins)))
+    usual = "propagate" if config is not None else "current" if chosen is own else "optimal"
+    resolved = resolve_pins(typed, {} if pins is None else pins)
+    if config is not None:
+        configured = config_pins(typed, config)
+        resolved = resolve_pins(typed, configured | resolved) if resolved else configured
+    return Plan(solve(typed, chosen, usual if strategy is None else strategy_called(strategy), resolved))

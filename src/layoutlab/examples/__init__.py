@@ -5,6 +5,7 @@ from pathlib import Path
 from layoutlab.errors import LayoutLabError, suggestion
 
 __all__ = ["names", "path"]
+_SUFFIXES = (".onnx", ".pt2", ".pte", ".hlo", ".mlir")
 
 
 def names() -> list[str]:
@@ -21,4 +22,4 @@ def path(name: str) -> Path:
 
 
 def _files() -> dict[str, Path]:
-    return {file.stem: file for file in Path(__file__).parent.iterdir() if file.suffix in (".onnx", ".pt2", ".pte")}
+    return {file.stem: file for file in Path(__file__).parent.iterdir() if file.suffix in _SUFFIXES}

@@ -57,7 +57,7 @@ def _axes_by_label(node: Node, axes: Axes) -> dict[str, list[_Axis]]:
 
 
 def _own_names(axes: Axes) -> Iterator[tuple[str, str]]:
-    if axes.family not in _NAMING_FAMILIES:
+    if axes.family not in _NAMING_FAMILIES or "channel" not in dict(axes.roles):
         return
     for role, labels in axes.roles:
         if role in _LETTERS:

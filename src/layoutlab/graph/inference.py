@@ -39,16 +39,17 @@ def infer_types(program: Program, declared: Mapping[str, TensorType], bound: Map
     inputs = {name: declared.get(name, _UNKNOWN) for name in program.body.parameters}
     input_symbols = frozenset(name for type_ in inputs.values() for size in type_.shape or () for name in symbols(size))
     found = Findings(Assumptions(input_symbols), {**inputs, **program.weights})
-    _Inference(found, declared, bound, trusts_dtypes=bool(program.dialect)).run(program.body, found.known)
+    _Inference(found, declared, bound, program).run(program.body, found.known)
     return found
 
 
 class _Inference:
     def __init__(
-        self, found: Findings, declared: Mapping[str, TensorType], bound: Mapping[str, int], trusts_dtypes: bool
+        self, found: Findings, declared: Mapping[str, TensorType], bound: Mapping[str, int], program: Program
     ) -> None:
         self.found, self.declared, self.bound = found, declared, bound
-        self._trusts_dtypes = trusts_dtypes  # PyTorch states every dtype, and promotes them by rules of its own
+        # PyTorch and XLA state every dtype, and promote them by rules of their own.
+        self._trusts_dtypes, self._folds = bool(program.dialect) or program.as_written, not program.as_written
         self._new_sizes: dict[tuple[str, int], Formula] = {}
         self._taken = set(found.known.input_symbols)
 
@@ -108,7 +109,7 @@ class _Inference:
         self, node: Node, call: Call, signature: Signature, shapes: Sequence[Sequence[Size | None] | None]
     ) -> None:
         used = [call.types[index] for index in call.present if index not in signature.types_only]
-        folds = not signature.is_random and not node.regions and all(type_.constant for type_ in used)
+        folds = self._folds and not signature.is_random and not node.regions and all(type_.constant for type_ in used)
         for name, output, shape in zip(node.results, signature.results, shapes, strict=False):
             if name is None:
                 continue

@@ -10,6 +10,7 @@ from typing import Literal, TypeAlias
 
 from layoutlab.graph.arguments import Invocation
 from layoutlab.graph.call import Rule
+from layoutlab.graph.configs import Configs
 from layoutlab.tensor.sizes import Size
 from layoutlab.tensor.types import TensorType
 
@@ -19,7 +20,11 @@ Fallback: TypeAlias = Callable[[Sequence[TensorType]], Sequence[TensorType]]
 
 @dataclass(frozen=True, eq=False)
 class Node:
-    """One node of the source file. An absent optional operand or result is None."""
+    """One node of the source file. An absent optional operand or result is None.
+
+    In a compiler's module, `fusion` is the outermost fusion around it. An alias never moves data, and a node that
+    `always_copies` does so today even where its orders agree.
+    """
 
     name: str
     op: str
@@ -32,6 +37,10 @@ class Node:
     attributes: Mapping[str, str] = field(default_factory=dict)
     fallback: Fallback | None = None
     invocation: Invocation | None = None
+    fusion: str | None = None
+    is_fusion: bool = False
+    is_alias: bool = False
+    always_copies: bool = False
 
     def __str__(self) -> str:
         return f"{self.name!r} ({self.op})"
@@ -69,6 +78,8 @@ class Program:
     """`declared` holds the types that the file states; `symbol_spellings` maps its names for sizes to formulas.
 
     PyTorch's formats also state `strides` or `dim_orders`, example sizes, and how far the program has been lowered.
+    A compiler's module runs `as_written`: nothing is folded, and its `dim_orders` carry tiles. `doubts` has, by node,
+    what the file leaves open.
     """
 
     name: str
@@ -84,3 +95,6 @@ class Program:
     size_hints: Mapping[str, int] = field(default_factory=dict)
     dialect: Literal["", "aten", "edge", "lowered"] = ""
     notes: tuple[str, ...] = ()
+    as_written: bool = False
+    doubts: Mapping[str, str] = field(default_factory=dict)
+    configs: Configs | None = None

@@ -27,6 +27,7 @@ KERNEL_FAMILIES = (
     "gather",
     "gather.elements",
     "gather.nd",
+    "library",
     "matmul",
     "matmul.einsum",
     "matmul.gemm",

@@ -69,17 +69,39 @@ class TypedGraph:
         return {name: by_type[type_] for name, type_ in self.types.items()}
 
     @cached_property
-    def file_orders(self) -> dict[str, DimOrder]:
-        """Each ranked tensor's essential order in the file."""
+    def essential_axes(self) -> dict[str, DimOrder]:
+        """For each ranked tensor, the axes whose order matters."""
         return {name: essential_axes(type_.shape) for name, type_ in self.types.items() if type_.shape is not None}
 
     @cached_property
+    def shapes(self) -> dict[str, tuple[int, ...] | None]:
+        """Each tensor's shape at the example sizes."""
+        by_type = {type_: type_.shape_at(self.sizes) for type_ in set(self.types.values())}
+        return {name: by_type[type_] for name, type_ in self.types.items()}
+
+    @cached_property
+    def fused(self) -> dict[str, str]:
+        """The values inside fusions, which are never stored, each with its outermost fusion."""
+        found = {}
+        for node in self.nodes.values():
+            if node.fusion or node.is_fusion:
+                inside = node.writes if node.fusion else node.writes[len(node.results) :]
+                found.update({name: node.fusion or node.name for name in inside if name})
+        return found
+
+    @cached_property
     def copyable(self) -> frozenset[str]:
-        """The tensors that can cost a copy: computed at run time, with two or more axes whose order matters."""
+        """The tensors that can cost a copy: computed at run time, with two or more axes whose order matters.
+
+        In a compiler's module one such axis is enough, because a tile may pad the others.
+        """
         return frozenset(
             name
-            for name, order in self.file_orders.items()
-            if len(order) > 1 and not self.types[name].constant and self.tensor_trips[name] != 0
+            for name, order in self.essential_axes.items()
+            if (len(order) > 1 or (order and self.program.as_written and len(self.types[name].shape or ()) > 1))
+            and not self.types[name].constant
+            and self.tensor_trips[name] != 0
+            and name not in self.fused
         )
 
     @cached_property

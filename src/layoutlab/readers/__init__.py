@@ -1,25 +1,34 @@
 """One reader per format. A reader knows spelling only: what an op means is its rule's business."""
 
 import os
+import re
+import zipfile
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from layoutlab.errors import ModelError
 from layoutlab.graph.ir import Program
+from layoutlab.readers.text import looks_like_text, read_text
 from layoutlab.readers.torch.pt2 import read_pt2
 from layoutlab.readers.torch.pte import read_pte
+from layoutlab.readers.xla import syntax as hlo_syntax
+from layoutlab.readers.xla.live import HOW_TO_GET_HLO, read_jax
+from layoutlab.readers.xla.program import read_hlo
+from layoutlab.readers.xla.tpugraphs import read_tpugraphs
 
+_FORMATS = "ONNX, .pt2, .pte, HLO text or a TpuGraphs .npz"
 _NOT_A_GRAPH = {
     b"version https://git-lfs": "is a Git LFS pointer, not the model itself. Fetch it with `git lfs pull`.",
     b"\x80\x02": "is a pickled checkpoint, which holds no graph. Export one with torch.export.",
-    b"\x1f\x8b": "is gzipped. Unpack it first.",
 }
 
 
 def read_program(source: object, args: Sequence[Any] | None = None) -> Program:
     """The program in a file or in a live model. A format's library is imported only when it is needed."""
-    if any(cls.__module__.partition(".")[0] in ("torch", "executorch") for cls in type(source).__mro__):
+    packages = {cls.__module__.partition(".")[0] for cls in type(source).__mro__}
+    if packages & {"torch", "executorch"}:
         from layoutlab.readers.torch.live import read_live
 
         return read_live(source, args)
@@ -29,19 +38,20 @@ def read_program(source: object, args: Sequence[Any] | None = None) -> Program:
         )
     if isinstance(source, str | os.PathLike):
         return _read_file(Path(source).expanduser())
+    if packages & {"jax", "jaxlib"}:
+        return read_jax(source)
     if type(source).__name__ == "ModelProto":
         from layoutlab.readers.onnx import read_onnx_model
 
         return read_onnx_model(source)
-    raise ModelError(
-        f"A {type(source).__name__} cannot be loaded. Give the path of an .onnx, .pt2 or .pte file, or a live model."
-    )
+    raise ModelError(f"A {type(source).__name__} cannot be loaded. Give a live model, or the path of {_FORMATS}.")
 
 
 def _read_file(path: Path) -> Program:
+    """By its content, whatever its name."""
     try:
         with path.open("rb") as file:
-            start = file.read(64)
+            start = file.read(512)
     except OSError as error:
         raise ModelError(f"Cannot read {path}: {error.strerror}.") from error
     if not start:
@@ -50,12 +60,36 @@ def _read_file(path: Path) -> Program:
         if start.startswith(signature):
             raise ModelError(f"{path} {what}")
     if start.startswith(b"PK\x03\x04"):
-        return read_pt2(path)
+        return read_tpugraphs(path) if _holds_arrays(path, start) else read_pt2(path)
     if start[4:6] == b"ET" and start[6:8].isdigit():
         if start[6:8] != b"12":
             raise ModelError(f"{path} has ExecuTorch's format {start[4:8].decode()}, and only ET12 can be read.")
         return read_pte(path)
+    if looks_like_text(start):
+        text = read_text(path)
+        try:
+            return replace(_read_text(text, path.name), path=path.absolute())
+        except ModelError as error:
+            raise ModelError(f"{path}: {error}") from None
 
     from layoutlab.readers.onnx import read_onnx_file
 
     return read_onnx_file(path)
+
+
+def _holds_arrays(path: Path, start: bytes) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return all(name.endswith(".npy") for name in archive.namelist())
+    except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError):
+        return b".npy" in start
+
+
+def _read_text(text: str, name: str) -> Program:
+    if hlo_syntax.START.search(text):
+        return read_hlo(text, name)
+    if re.search(r"\b(stablehlo|mhlo)\.\w", text):
+        raise ModelError(f"this is StableHLO, which has no layouts yet. {HOW_TO_GET_HLO}")
+    if "\0" in text[:512]:
+        raise ModelError("only text can be read gzipped. Unpack it first.")
+    raise ModelError(f"this text holds no graph. layoutlab reads {_FORMATS}.")

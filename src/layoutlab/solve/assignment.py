@@ -22,7 +22,7 @@ class Assignment:
 
 def to_assignment(network: Network, solution: Solution, *, share_view_copies: bool) -> Assignment:
     graph = network.graph
-    assignment = Assignment(dict(graph.file_orders), dict(graph.file_orders), {})
+    assignment = Assignment(dict(network.file_orders), dict(network.file_orders), {})
     laid_out: set[str] = set()
     for site, option in zip(network.sites, solution, strict=True):
         for (tensor, slot), order in zip(site.ports, option, strict=True):
@@ -30,14 +30,15 @@ def to_assignment(network: Network, solution: Solution, *, share_view_copies: bo
                 continue
             if slot is not None and site.node is not None:
                 assignment.reads[site.node.name, slot] = order
-            if graph.types[tensor].constant and tensor not in laid_out:  # a constant is stored as its first use wants
+            # A constant is stored as its first use wants.
+            if graph.types[tensor].constant and not graph.program.as_written and tensor not in laid_out:
                 laid_out.add(tensor)
                 assignment.layouts[tensor] = assignment.written[tensor] = order
     for tensor, wires in network.wires_of.items():
         assignment.layouts[tensor] = assignment.written[tensor] = order_at(solution, wires[0].writer)
     for site in network.sites:
         if site.kind == "output":
-            assignment.layouts[site.ports[0].tensor] = graph.file_orders[site.ports[0].tensor]
+            assignment.layouts[site.ports[0].tensor] = site.choices.default[0]
     for key in network.pins:
         if isinstance(key, str):
             assignment.layouts[key] = network.preferred_order(key)
@@ -62,12 +63,17 @@ def _let_views_copy(network: Network, assignment: Assignment, share: bool) -> No
         if site.kind != "view" or site.node is None or len(site.ports) != 2:
             continue
         use, (operand, result) = (site.node.name, 0), (port.tensor for port in site.ports)
-        if operand not in graph.copyable or use in network.pins:
+        if operand not in graph.copyable and not graph.types[operand].constant:
+            assignment.reads[use] = assignment.layouts[operand]
+        if operand not in graph.copyable or use in network.pins or site.node.is_alias:
+            assignment.reads.setdefault(use, assignment.layouts[operand])
             continue
         held = assignment.layouts[operand]
         at_hand = {held} if operand in network.pins else {held, assignment.written[operand]}
         if use not in assignment.reads:
             assignment.reads[use] = held
+        elif share and network.target.tiles == "tpu":
+            continue  # the two differ in padding, and the strategy has chosen between them
         elif assignment.reads[use] not in at_hand:
             is_hoisted = graph.tensor_trips[operand] != graph.trips[site.node.name]
             if not share or (wanted[operand, assignment.reads[use]] == 1 and not is_hoisted):

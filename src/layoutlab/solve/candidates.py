@@ -6,11 +6,13 @@ transparent site the file's, and close that set under spreading: some optimal pl
 many, each site starts from its default alone, and the proof covers only the candidates that spread from there.
 """
 
+from itertools import product
 from typing import TypeAlias
 
-from layoutlab.solve.components import Fixed, Link, Puzzle
+from layoutlab.solve.components import Fixed, Link, Piece, Puzzle
 from layoutlab.solve.network import End
 from layoutlab.tensor.orders import DimOrder
+from layoutlab.tensor.tiles import tiling_of
 
 Candidate: TypeAlias = tuple[DimOrder | None, ...]
 
@@ -20,12 +22,29 @@ _MOST_PER_SITE = 24
 
 def candidate_options(puzzle: Puzzle) -> tuple[list[list[Candidate]], bool]:
     """Each piece's candidates, its default first, and whether an optimum over all orders is among them."""
-    everything = [(p.choices.default,) if p.choices.is_transparent else p.choices.options for p in puzzle.pieces]
+    is_padded = any(link.price for link in puzzle.links)  # then an order can gain where nothing demands it
+    everything = [
+        (piece.choices.default,) if piece.choices.is_transparent and not is_padded else piece.choices.options
+        for piece in puzzle.pieces
+    ]
     listed = [list[Candidate](options) for options in everything if options is not None]
     if len(listed) == len(everything) and (closed := _closure(puzzle, listed, complete=True)) is not None:
-        return closed, True
+        return closed, not any(map(_leaves_blocks_open, puzzle.pieces, closed))
     defaults: list[list[Candidate]] = [[piece.choices.default] for piece in puzzle.pieces]
+    for link in puzzle.links:
+        if link.price is not None and isinstance(link.writer, End):
+            choices, price, port = puzzle.pieces[link.writer.site].choices, link.price, link.writer.port
+            defaults[link.writer.site].append(
+                min(choices.options or [choices.default], key=lambda o: price.copy(o[port]))
+            )
     return _closure(puzzle, defaults, complete=False) or defaults, False
+
+
+def _leaves_blocks_open(piece: Piece, options: list[Candidate]) -> bool:
+    """A blocked order is only ever taken from a neighbour, which misses some options unless one port decides all."""
+    ports = [port for port, costly in zip(piece.choices.ports, piece.choices.costly, strict=True) if costly]
+    is_blocked = any(tiling_of(order) for option in options for order in option)
+    return is_blocked and any(len(port) < piece.choices.label_count for port in ports)
 
 
 def _closure(puzzle: Puzzle, seeds: list[list[Candidate]], complete: bool) -> list[list[Candidate]] | None:
@@ -58,6 +77,8 @@ def _closure(puzzle: Puzzle, seeds: list[list[Candidate]], complete: bool) -> li
     for site, options in enumerate(seeds):
         for seed in options:
             add(site, seed)
+            if puzzle.pieces[site].can_move:
+                add(site, (None, puzzle.pieces[site].preferred[-1] or seed[-1]))
     for index, order in queue:
         if complete and count > MOST_FOR_FULL_PROOF:
             return None
@@ -65,10 +86,15 @@ def _closure(puzzle: Puzzle, seeds: list[list[Candidate]], complete: bool) -> li
             if isinstance(end, End):
                 piece = puzzle.pieces[end.site]
                 is_open = piece.choices.is_transparent if complete else len(found[end.site]) < _MOST_PER_SITE
-                if is_open and (option := piece.choices.fit((end.port, order))) is not None:
+                if (is_open or tiling_of(order)) and (option := piece.choices.fit((end.port, order))) is not None:
                     add(end.site, option)
                 if piece.can_move and end == puzzle.links[index].writer:
                     add(end.site, (None, order))
+    for (site, port), index in links_at.items():
+        piece = puzzle.pieces[site]
+        if piece.price and piece.can_move and port == 0:  # tiles can make a pair free that no choice of labels gives
+            pairs = product(offered[index], dict.fromkeys(option[-1] for option in found[site]))
+            found[site].update(dict.fromkeys(pair for pair in pairs if piece.cost(pair) == 0))
     return [list(options) for options in found]
 
 

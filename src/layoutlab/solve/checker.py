@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.solve.assignment import Assignment
 from layoutlab.solve.pins import Pins, pinned_tensor, subject
-from layoutlab.solve.sites import Site, node_sites, runs
-from layoutlab.targets.patterns import ANY
+from layoutlab.solve.sites import Site, configured_sites, runs
+from layoutlab.solve.storage import boundary_order, shortened
 from layoutlab.targets.target import Target
-from layoutlab.tensor.orders import essential
 
 
 def violations(graph: TypedGraph, target: Target, pins: Pins, assignment: Assignment) -> Iterator[str]:
-    for tensor, axes in graph.file_orders.items():
+    for tensor, axes in graph.essential_axes.items():
         if any(tuple(sorted(orders.get(tensor, ()))) != axes for orders in (assignment.layouts, assignment.written)):
             yield f"{tensor!r} has no valid order"
     for tensors, pattern, orders in (
@@ -20,16 +19,16 @@ def violations(graph: TypedGraph, target: Target, pins: Pins, assignment: Assign
         (graph.outputs, target.outputs, assignment.layouts),
     ):
         for tensor in tensors:
-            is_bound = pattern is not ANY and tensor in graph.copyable and tensor not in pins
-            if is_bound and orders[tensor] != graph.file_orders[tensor]:
-                yield f"{tensor!r} crosses the graph's boundary in another order than the file's"
+            is_bound = tensor in graph.copyable and tensor not in pins
+            if is_bound and boundary_order(graph, target, pattern, tensor) not in (None, orders[tensor]):
+                yield f"{tensor!r} crosses the graph's boundary in another order than the target's"
     for key, order in pins.items():
         tensor = pinned_tensor(graph, key)
         if isinstance(key, str) or (tensor in graph.copyable and runs(graph, graph.nodes[key[0]])):
             found = assignment.layouts[key] if isinstance(key, str) else assignment.reads.get(key)
-            if found != essential(order, graph.types[tensor].shape or ()):
+            if found != shortened(graph, target, tensor, order):
                 yield f"the pin on {subject(key)} does not hold"
-    for site in node_sites(graph, target):
+    for site in configured_sites(graph, target, pins):
         if not _is_accepted(site, assignment):
             yield f"{site.node} does not take the orders that it is given"
 

@@ -13,6 +13,7 @@ from itertools import islice, pairwise
 from typing import NamedTuple, TypeAlias
 
 from layoutlab.tensor.orders import DimOrder
+from layoutlab.tensor.tiles import Tiling, tiled, tiling_of
 
 Option: TypeAlias = tuple[DimOrder, ...]  # an order for each port
 Wish: TypeAlias = tuple[int, DimOrder]  # a port, and the order wanted there
@@ -28,21 +29,54 @@ class Block(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Choices:
-    """`ports` gives each tensor's axes by label. Only `costly` ports can cause a copy."""
+    """`ports` gives each tensor's axes by label. Only `costly` ports can cause a copy.
+
+    `block_labels` has, for each port, the labels of the axes through which a block passes; None if all ports have the
+    same axes. `also` is one more option, which the patterns need not allow. `given` is a port without labels, which
+    has one order whatever the others have.
+    """
 
     label_count: int
     ports: tuple[dict[int, DimOrder], ...]
     costly: tuple[bool, ...]
     alternatives: tuple[tuple[Block, ...], ...]
     required: tuple[Wish, ...] = ()
+    block_labels: tuple[dict[int, str], ...] | None = ()
+    also: Option | None = None
+    given: Wish | None = None
     _fits: dict[tuple[Wish, ...], Option | None] = field(default_factory=dict, init=False, repr=False)
 
     def fit(self, *wishes: Wish) -> Option | None:
         """The option nearest to the file's that grants all wishes; None if there is none."""
         if wishes not in self._fits:
-            firsts = [order for blocks in self.alternatives for order in islice(self._orders(blocks, wishes), 1)]
-            self._fits[wishes] = self._option(min(firsts)) if firsts else None
+            self._fits[wishes] = self._fit(wishes)
         return self._fits[wishes]
+
+    def _fit(self, wishes: tuple[Wish, ...]) -> Option | None:
+        every = (*self.required, *wishes)
+        if self.also is not None and all(self.also[port] == order for port, order in every):
+            return self.also
+        if self.given is not None:
+            if any(port == self.given[0] and order != self.given[1] for port, order in wishes):
+                return None
+            wishes = tuple(wish for wish in wishes if wish != self.given)
+            every = (*self.required, *wishes)
+        firsts = [order for blocks in self.alternatives for order in islice(self._orders(blocks, wishes), 1)]
+        blocked = [wish for wish in every if tiling_of(wish[1])]
+        if not firsts or not blocked:
+            return self._option(min(firsts)) if firsts else None
+        options = (self._with_blocks(self._option(min(firsts)), *wish) for wish in blocked)
+        return next((option for option in options if all(option[port] == order for port, order in every)), None)
+
+    def _with_blocks(self, option: Option, port: int, order: DimOrder) -> Option:
+        if self.block_labels is None:
+            return tuple(tiled(own, tiling_of(order)) for own in option)
+        if not self.block_labels:
+            return option
+        blocks = [(self.block_labels[port].get(axis), size) for axis, size in tiling_of(order).blocks]
+        axes = [{label: axis for axis, label in labels.items()} for labels in self.block_labels]
+        tilings = (Tiling(blocks=tuple((own[label], size) for label, size in blocks if label in own)) for own in axes)
+        return tuple(map(tiled, option, tilings))
 
     @cached_property
     def default(self) -> Option:
@@ -58,7 +92,7 @@ class Choices:
             orders = list(islice(self._orders(blocks, ()), _MOST_LISTED + 1))
             if len(orders) > _MOST_LISTED:
                 return None
-            for option in map(self._option, orders):
+            for option in (self._required_blocks(self._option(order)) for order in orders):
                 found.setdefault(self._costly_part(option), option)
         return tuple(found.values())
 
@@ -68,6 +102,7 @@ class Choices:
         ports = [port for port, costly in zip(self.ports, self.costly, strict=True) if costly]
         return (
             not self.required
+            and self.also is None
             and any(blocks and all(block.labels is None for block in blocks) for blocks in self.alternatives)
             and all(port.keys() == ports[0].keys() and all(len(axes) == 1 for axes in port.values()) for port in ports)
         )
@@ -76,11 +111,18 @@ class Choices:
     def is_fixed(self) -> bool:
         return not any(self.costly) or (not self.is_transparent and len(self.options or ()) == 1)
 
+    def _required_blocks(self, option: Option) -> Option:
+        blocked = next((wish for wish in self.required if tiling_of(wish[1])), None)
+        return option if blocked is None else self._with_blocks(option, *blocked)
+
     def _costly_part(self, option: Option) -> Option:
         return tuple(order for order, costly in zip(option, self.costly, strict=True) if costly)
 
     def _option(self, order: Sequence[int]) -> Option:
-        return tuple(tuple(axis for label in order for axis in port.get(label, ())) for port in self.ports)
+        option = [tuple(axis for label in order for axis in port.get(label, ())) for port in self.ports]
+        if self.given is not None:
+            option[self.given[0]] = self.given[1]
+        return tuple(option)
 
     def _orders(self, blocks: Sequence[Block], wishes: Sequence[Wish]) -> Iterator[tuple[int, ...]]:
         before: list[set[int]] = [set() for _ in range(self.label_count)]
@@ -99,7 +141,7 @@ def label_order(port: dict[int, DimOrder], order: DimOrder) -> tuple[int, ...] |
     """The labels as they lie in memory; None if the order breaks up or shuffles a group of axes."""
     by_first = {axes[0]: label for label, axes in port.items()}
     labels = tuple(by_first[axis] for axis in order if axis in by_first)
-    whole = len(labels) == len(port) and tuple(axis for label in labels for axis in port[label]) == order
+    whole = len(labels) == len(port) and tuple(axis for label in labels for axis in port[label]) == tuple(order)
     return labels if whole else None
 
 

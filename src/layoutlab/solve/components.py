@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from layoutlab.solve.choices import Choices
 from layoutlab.solve.network import End, Network, Wire, copy_bytes
+from layoutlab.solve.padding import TensorPrice, ViewPrice
+from layoutlab.solve.sites import Site
 from layoutlab.tensor.orders import DimOrder
 
 
@@ -24,6 +26,10 @@ class Piece(NamedTuple):
     preferred: tuple[DimOrder | None, ...]
     can_move: bool
     move_weight: int | None
+    price: ViewPrice | None
+
+    def cost(self, option: tuple[DimOrder | None, ...]) -> int | None:
+        return self.price.of(option) if self.price else self.move_weight if None in option else 0
 
 
 class Link(NamedTuple):
@@ -32,6 +38,10 @@ class Link(NamedTuple):
     weight: int | None
     writer: End | Fixed
     readers: tuple[End | Fixed, ...]
+    price: TensorPrice | None
+
+    def copy_cost(self, order: DimOrder) -> int | None:
+        return self.price.copy(order) if self.price else self.weight
 
 
 class Puzzle(NamedTuple):
@@ -49,13 +59,18 @@ def puzzles(network: Network) -> Iterator[tuple[list[int], Puzzle]]:
         wires, numbers = [start], dict[int, int]()
         for wire in wires:
             for site, _ in (wire.writer, *wire.readers):
-                if site not in numbers and (network.sites[site].can_move or not network.sites[site].choices.is_fixed):
+                if site not in numbers and _is_open(network.sites[site]):
                     numbers[site] = len(numbers)
                     found = dict.fromkeys(network.wire_at[end] for end in network.wired_ends(site))
                     wires += [other for other in found if other not in seen]
                     seen.update(found)
         pieces = tuple(_piece(network, site) for site in numbers)
         yield list(numbers), Puzzle(pieces, tuple(_link(network, wire, numbers) for wire in wires))
+
+
+def _is_open(site: Site) -> bool:
+    """A configured view has no choice, but it has a price."""
+    return site.can_move or not site.choices.is_fixed or (site.kind == "view" and site.is_configurable)
 
 
 def _piece(network: Network, index: int) -> Piece:
@@ -65,7 +80,7 @@ def _piece(network: Network, index: int) -> Piece:
         for (tensor, slot), costly in zip(site.ports, site.choices.costly, strict=True)
     )
     weight = copy_bytes(graph, site.ports[0].tensor, graph.trips[site.node.name]) if site.can_move and site.node else 0
-    return Piece(site.choices, preferred, site.can_move, weight)
+    return Piece(site.choices, preferred, site.can_move, weight, network.view_price(site))
 
 
 def _link(network: Network, wire: Wire, numbers: dict[int, int]) -> Link:
@@ -74,4 +89,4 @@ def _link(network: Network, wire: Wire, numbers: dict[int, int]) -> Link:
             return End(numbers[end.site], end.port)
         return Fixed(network.sites[end.site].choices.default[end.port])
 
-    return Link(wire.weight, local(wire.writer), tuple(map(local, wire.readers)))
+    return Link(wire.weight, local(wire.writer), tuple(map(local, wire.readers)), wire.price)

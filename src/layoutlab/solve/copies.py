@@ -25,6 +25,8 @@ class Copy:
     bytes: int | None
     trips: int | None
     reason: "Reason | None" = None  # a replay knows it as it goes; on a dense target it is traced when asked for
+    fusion: str | None = None
+    padding: int = 0  # bytes written besides the elements, over all trips
 
     @property
     def kind(self) -> str:

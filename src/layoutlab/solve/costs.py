@@ -1,20 +1,24 @@
 """The one cost function: which copies an assignment makes. It knows nothing of how the assignment was found."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from layoutlab.graph.ir import Node
-from layoutlab.graph.signature import VIEW_FAMILIES, Labels
+from layoutlab.graph.signature import VIEW_FAMILIES
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.solve.assignment import Assignment
 from layoutlab.solve.copies import Copy
 from layoutlab.solve.network import copy_bytes
+from layoutlab.solve.padding import View, has_own_buffer, view_groups
 from layoutlab.solve.pins import Pins
 from layoutlab.solve.sites import runs
+from layoutlab.solve.storage import storage_of
+from layoutlab.targets.target import Target
 from layoutlab.tensor.orders import DimOrder
-from layoutlab.tensor.reshaping import Group, reshaped
+from layoutlab.tensor.tiles import tiling_of
 
 
-def find_copies(graph: TypedGraph, assignment: Assignment, pins: Pins) -> tuple[Copy, ...]:
+def find_copies(graph: TypedGraph, target: Target, assignment: Assignment, pins: Pins) -> tuple[Copy, ...]:
     """In graph order. Uses that need one order share a copy, made as often as the tensor is."""
     copies = [copy for name in graph.inputs for copy in _copy_after(graph, assignment, name, name)]
     made: set[tuple[str, DimOrder]] = set()
@@ -32,37 +36,52 @@ def find_copies(graph: TypedGraph, assignment: Assignment, pins: Pins) -> tuple[
                 size = copy_bytes(graph, tensor, trips)
                 copies.append(Copy(node.name, "before", slot, tensor, held, needed, tensor, size, trips))
         if graph.axes[node.name].family in VIEW_FAMILIES:
-            copies += _copy_in_view(graph, assignment, node)
+            copies += _copy_in_view(graph, target, pins, assignment, node)
         copies += [copy for name in node.writes if name for copy in _copy_after(graph, assignment, node.name, name)]
     return tuple(copies)
 
 
-def view_groups(graph: TypedGraph, node: Node) -> list[Group]:
-    """A view's essential axes, paired by label. A transpose is a view whose groups are single axes."""
-    axes = graph.axes[node.name]
-    sides: list[tuple[Labels, DimOrder]] = [
-        (labels or (), graph.file_orders[tensor or ""])
-        for labels, tensor in ((axes.reads[0], node.reads[0]), (axes.writes[0], node.writes[0]))
-    ]
-    names = dict.fromkeys(labels[axis] for labels, order in sides for axis in order)
-    return [Group(*(tuple(a for a in order if labels[a] == name) for labels, order in sides)) for name in names]
+def padding_bytes(graph: TypedGraph, target: Target, pins: Pins, written: Mapping[str, DimOrder]) -> dict[str, int]:
+    """The padding that is written with each tensor that has any, over all its trips."""
+    found = {}
+    for tensor, order in written.items():
+        is_cut = target.tiles or tiling_of(order) or tiling_of(pins.get(tensor))
+        if is_cut and has_own_buffer(graph, tensor) and not graph.types[tensor].constant:
+            waste = (storage_of(graph, target, pins, tensor).padded_bytes(order) or 0) - (graph.bytes[tensor] or 0)
+            if waste > 0:
+                found[tensor] = waste * (graph.tensor_trips[tensor] or 1)
+    return found
 
 
-def _copy_in_view(graph: TypedGraph, assignment: Assignment, node: Node) -> Iterator[Copy]:
+def with_padding(graph: TypedGraph, target: Target, pins: Pins, assignment: Assignment, copy: Copy) -> Copy:
+    """With the padding of the buffer that it fills."""
+    tensor, order = copy.tensor, copy.goal
+    if copy.where == "in":
+        tensor = graph.nodes[copy.at].results[0] or ""
+        order = assignment.written[tensor]
+    if not (target.tiles or tiling_of(order)) or copy.fusion:
+        return copy
+    waste = (storage_of(graph, target, pins, tensor).padded_bytes(order) or 0) - (graph.bytes[tensor] or 0)
+    return replace(copy, padding=waste * (copy.trips or 1))
+
+
+def _copy_in_view(graph: TypedGraph, target: Target, pins: Pins, assignment: Assignment, node: Node) -> Iterator[Copy]:
     operand, result = node.reads[0], node.writes[0]
-    if operand is None or result is None or operand not in graph.copyable:
+    if operand is None or result is None or not graph.copyable & {operand, result} or graph.types[operand].constant:
         return
-    read, written, groups = assignment.reads[node.name, 0], assignment.written[result], view_groups(graph, node)
-    # An axis in no pair is one that a run-time check has shown to be 1.
-    paired = [group for group in groups if group.before and group.after]
-    lying = tuple(axis for axis in read if any(axis in group.before for group in paired))
-    wanted = tuple(axis for axis in written if any(axis in group.after for group in paired))
-    if reshaped(lying, paired) == wanted:
-        return
-    goal = reshaped(wanted, [Group(group.after, group.before) for group in paired])
-    trips = graph.trips[node.name]
-    goal, owner = (written, result) if goal is None else (goal, operand)
-    yield Copy(node.name, "in", 0, operand, read, goal, owner, copy_bytes(graph, operand, trips), trips)
+    read, written = assignment.reads[node.name, 0], assignment.written[result]
+    view = View(view_groups(graph, node), *(storage_of(graph, target, pins, name) for name in (operand, result)))
+    # A transpose takes its operand's tiles along, and a bitcast is free by definition.
+    is_reshape = graph.axes[node.name].family == "reshape" and not node.is_alias
+    if view.moves(read, written) if is_reshape else _reorders(view, read, written, node.is_alias):
+        goal, trips = view.needed(written), graph.trips[node.name]
+        goal, owner = (written, result) if goal is None or tiling_of(written) else (goal, operand)
+        yield Copy(node.name, "in", 0, operand, read, goal, owner, copy_bytes(graph, operand, trips), trips)
+
+
+def _reorders(view: View, read: DimOrder, written: DimOrder, is_alias: bool) -> bool:
+    sizes = [[size for _, size in tiling_of(order).blocks] for order in (read, written)]
+    return view.reorders(read, written) or (sizes[0] != sizes[1] and not is_alias)
 
 
 def _copy_after(graph: TypedGraph, assignment: Assignment, at: str, tensor: str) -> Iterator[Copy]:

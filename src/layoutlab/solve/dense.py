@@ -1,12 +1,13 @@
 """Running a strategy on a dense target, then checking and costing what it returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from layoutlab.graph.typed import TypedGraph
+from layoutlab.solve.as_written import fused_copies, needless_copies
 from layoutlab.solve.assignment import Assignment, to_assignment
 from layoutlab.solve.checker import violations
-from layoutlab.solve.copies import total_bytes
-from layoutlab.solve.costs import find_copies
+from layoutlab.solve.copies import Copy, total_bytes
+from layoutlab.solve.costs import find_copies, padding_bytes, with_padding
 from layoutlab.solve.current import solve_current
 from layoutlab.solve.network import Network, Solution, build_network
 from layoutlab.solve.optimal import solve_optimal
@@ -27,23 +28,23 @@ class DenseResult(Result):
 
 
 def solve_dense(graph: TypedGraph, target: Target, strategy: str, pins: Pins) -> DenseResult:
+    is_current = strategy == "current"
     network = build_network(graph, target, pins)
     steps, bound = list[Step](), Bound()
-    if strategy == "current":
+    if is_current:
         solution = solve_current(network)
     elif strategy == "propagate":
         solution, steps = solve_propagate(network)
     else:
         solution, bound = solve_optimal(network)
     # Today, two equal transposes both run.
-    assignment = to_assignment(network, solution, share_view_copies=strategy != "current")
-    copies = find_copies(graph, assignment, pins)
-    faults = list(violations(graph, target, pins, assignment))
-    if total_bytes(copies) < bound.bytes:
-        faults.append("it costs less than its own lower bound")
-    if faults:
-        raise AssertionError(f"This is a bug in layoutlab: strategy {strategy} made an invalid plan: {faults[0]}.")
-    return DenseResult(
+    assignment = to_assignment(network, solution, share_view_copies=not is_current)
+    copies = _all_copies(network, assignment, is_current)
+    padding = padding_bytes(graph, target, pins, assignment.written)
+    if strategy == "optimal":
+        settled = sum(size for name, size in padding.items() if name not in graph.copyable) * (target.tiles == "tpu")
+        bound = replace(bound, bytes=bound.bytes + settled + total_bytes([copy for copy in copies if copy.fusion]))
+    result = DenseResult(
         graph=graph,
         target=target,
         pins=pins,
@@ -54,8 +55,27 @@ def solve_dense(graph: TypedGraph, target: Target, strategy: str, pins: Pins) ->
         problems=graph.problems,
         unmodelled=graph.unmodelled,
         bound=bound,
+        padding=padding,
+        doubts=graph.program.doubts,
         network=network,
         solution=solution,
         steps=steps,
         assignment=assignment,
     )
+    faults = list(violations(graph, target, pins, assignment))
+    if result.cost < bound.bytes:
+        faults.append("it costs less than its own lower bound")
+    if faults:
+        raise AssertionError(f"This is a bug in layoutlab: strategy {strategy} made an invalid plan: {faults[0]}.")
+    return result
+
+
+def _all_copies(network: Network, assignment: Assignment, is_current: bool) -> tuple[Copy, ...]:
+    graph, target, pins = network.graph, network.target, network.pins
+    copies = list(find_copies(graph, target, assignment, pins))
+    if graph.program.as_written:
+        moving = {copy.at for copy in copies if copy.where == "in"}
+        copies += [*fused_copies(graph, target), *(needless_copies(graph, assignment, moving) if is_current else ())]
+        places = {name: place for place, name in enumerate(graph.nodes)}
+        copies.sort(key=lambda copy: places.get(copy.at, -1))
+    return tuple(with_padding(graph, target, pins, assignment, copy) for copy in copies)

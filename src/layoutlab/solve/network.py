@@ -9,11 +9,13 @@ from typing import NamedTuple, TypeAlias
 from layoutlab.errors import PinError
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.solve.choices import Choices, Wish
+from layoutlab.solve.padding import TensorPrice, View, ViewPrice, has_own_buffer, view_groups
 from layoutlab.solve.pins import Pins, describe_pin, pinned_tensor
-from layoutlab.solve.sites import Port, Site, lone_choices, node_sites, runs
+from layoutlab.solve.sites import Port, Site, configured_sites, lone_choices, runs
+from layoutlab.solve.storage import boundary_order, file_orders, shortened, storage_of
 from layoutlab.targets.patterns import ANY
 from layoutlab.targets.target import Target
-from layoutlab.tensor.orders import DimOrder, essential
+from layoutlab.tensor.orders import DimOrder
 
 # Each site's order for each of its ports. None: a reshape that moves data reads its operand however it lies.
 Solution: TypeAlias = list[tuple[DimOrder | None, ...]]
@@ -25,6 +27,14 @@ class End(NamedTuple):
     port: int
 
 
+class Offer(NamedTuple):
+    """`axes` maps the one end's axes to the other's, where the two are not one tensor."""
+
+    end: End
+    other: End
+    axes: dict[int, int] | None = None
+
+
 @dataclass(eq=False)
 class Wire:
     """One copyable tensor. Each distinct order among its readers, other than the writer's, costs `weight`."""
@@ -33,6 +43,7 @@ class Wire:
     weight: int | None
     writer: End
     readers: list[End] = field(default_factory=list)
+    price: TensorPrice | None = None  # where padding counts, in place of the weight
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,9 +67,49 @@ class Network:
 
     def preferred_order(self, tensor: str) -> DimOrder:
         """The pin's essential order, or else the file's."""
-        if tensor in self.pins:
-            return essential(self.pins[tensor], self.graph.types[tensor].shape or ())
-        return self.graph.file_orders[tensor]
+        return self.short(tensor, self.pins[tensor]) if tensor in self.pins else self.file_orders[tensor]
+
+    def short(self, tensor: str, order: DimOrder) -> DimOrder:
+        return shortened(self.graph, self.target, tensor, order)
+
+    def view_price(self, site: Site) -> ViewPrice | None:
+        """What a view's options cost, where tiles can make it move data although the orders agree."""
+        if self.target.tiles != "tpu" or site.node is None or site.kind != "view" or not site.is_configurable:
+            return None
+        storages = (storage_of(self.graph, self.target, self.pins, port.tensor) for port in site.ports)
+        view = View(view_groups(self.graph, site.node), *storages)
+        settled = tuple(None if name in self.graph.copyable else self.preferred_order(name) for name, _ in site.ports)
+        return ViewPrice(view, self.graph.trips[site.node.name] or 1, settled)
+
+    @cached_property
+    def file_orders(self) -> dict[str, DimOrder]:
+        return file_orders(self.graph, self.target)
+
+    @cached_property
+    def weights(self) -> dict[str, int]:
+        """The bytes that each node reads and writes."""
+        size = self.graph.bytes
+        return {
+            name: sum(size[t] or 0 for t in node.reads + node.writes if t) for name, node in self.graph.nodes.items()
+        }
+
+    @cached_property
+    def offers(self) -> list[list[Offer]]:
+        """Whom each site tells its orders. A writer tells its readers, and a reader only the writer."""
+        offers: list[list[Offer]] = [[] for _ in self.sites]
+        for index, site in enumerate(self.sites):
+            for end in self.wired_ends(index):
+                wire = self.wire_at[end]
+                offers[index] += [
+                    Offer(end, other) for other in (wire.readers if end == wire.writer else [wire.writer])
+                ]
+            if site.node and site.ports[0].slot is None and self.target.demand(self.graph, site.node).spreads_back:
+                axes, operand = self.graph.axes[site.node.name], self.read_ends.get((site.node.name, 0))
+                before, after = axes.reads[0] or (), axes.writes[0] or ()
+                if operand is not None:
+                    shared = {axis: before.index(label) for axis, label in enumerate(after) if label in before}
+                    offers[index].append(Offer(End(index, 0), operand, shared))
+        return offers
 
     @cached_property
     def read_ends(self) -> dict[tuple[str, int], End]:
@@ -89,18 +140,19 @@ def build_network(graph: TypedGraph, target: Target, pins: Pins) -> Network:
     sites = network.sites
     for name in graph.inputs:
         if name in graph.copyable:
-            order = None if target.inputs is ANY and name not in pins else network.preferred_order(name)
-            choices = lone_choices(graph.file_orders[name], order)
+            order = (
+                network.preferred_order(name) if name in pins else boundary_order(graph, target, target.inputs, name)
+            )
+            choices = lone_choices(graph.essential_axes[name], order)
             sites.append(Site("pin" if name in pins else "input", None, (Port(name, None),), choices))
     operand_pins = {key: order for key, order in pins.items() if not isinstance(key, str)}
-    for site in node_sites(graph, target):
+    for site in configured_sites(graph, target, pins):
         sites.extend(_with_operand_pins(network, site, operand_pins) if operand_pins else [site])
-    sites.extend(_unconstrained_reads(graph, operand_pins))
-    if target.outputs is not ANY:
-        for name in dict.fromkeys(graph.outputs):
-            if name in graph.copyable and name not in pins:
-                order = graph.file_orders[name]
-                sites.append(Site("output", None, (Port(name, NO_SLOT),), lone_choices(order, order)))
+    sites.extend(_unconstrained_reads(network, operand_pins))
+    for name in dict.fromkeys(graph.outputs):
+        if name in graph.copyable and name not in pins and target.outputs is not ANY:
+            choices = lone_choices(graph.essential_axes[name], boundary_order(graph, target, target.outputs, name))
+            sites.append(Site("output", None, (Port(name, NO_SLOT),), choices))
     _connect(network)
     return network
 
@@ -110,7 +162,11 @@ def _connect(network: Network) -> None:
     latest: dict[str, Wire] = {}
 
     def add_wire(tensor: str, writer: End) -> None:
-        latest[tensor] = Wire(tensor, copy_bytes(graph, tensor, graph.tensor_trips[tensor]), writer)
+        trips, price = graph.tensor_trips[tensor], None
+        if network.target.tiles == "tpu" and graph.bytes[tensor] is not None:
+            unpadded = graph.bytes[tensor] if tensor not in latest and has_own_buffer(graph, tensor) else None
+            price = TensorPrice(storage_of(graph, network.target, network.pins, tensor), trips or 1, unpadded)
+        latest[tensor] = Wire(tensor, copy_bytes(graph, tensor, trips), writer, price=price)
         network.wires.append(latest[tensor])
         network.wire_at[writer] = latest[tensor]
 
@@ -130,14 +186,20 @@ def _connect(network: Network) -> None:
     for tensor in graph.types:
         if tensor not in graph.copyable:
             continue
-        order = graph.file_orders[tensor]
+        order = graph.essential_axes[tensor]
         if tensor not in latest:  # its producer could not tell its rank
             why = "nothing is known of how it lays this result out"
             sites.append(
-                Site("kernel", graph.producers[tensor], (Port(tensor, None),), lone_choices(order, order), why)
+                Site(
+                    "kernel",
+                    graph.producers[tensor],
+                    (Port(tensor, None),),
+                    lone_choices(order, network.file_orders[tensor]),
+                    why,
+                )
             )
             add_wire(tensor, End(len(sites) - 1, 0))
-        if tensor in network.pins and tensor in graph.producers:
+        if tensor in network.pins and tensor in graph.producers and not sites[latest[tensor].writer.site].is_configured:
             choices = lone_choices(order, network.preferred_order(tensor), port_count=2)
             sites.append(Site("pin", None, (Port(tensor, NO_SLOT), Port(tensor, None)), choices))
             add_reader(tensor, End(len(sites) - 1, 0))
@@ -153,18 +215,22 @@ def _with_operand_pins(network: Network, site: Site, unplaced: dict[tuple[str, i
     wishes: dict[tuple[str, int], Wish] = {}
     for number, (tensor, slot) in enumerate(site.ports):
         if slot is not None and (name, slot) in unplaced:
-            wishes[name, slot] = number, essential(unplaced.pop((name, slot)), graph.types[tensor].shape or ())
-    if not wishes:
+            wishes[name, slot] = number, network.short(tensor, unplaced.pop((name, slot)))
+    if not wishes or site.is_configured:
         return [site]
     if site.choices.fit(*wishes.values()) is not None:
-        return [replace(site, choices=replace(site.choices, required=tuple(wishes.values())), can_move=False)]
+        return [
+            replace(
+                site, choices=replace(site.choices, required=(*site.choices.required, *wishes.values())), can_move=False
+            )
+        ]
     if site.kind == "view":
         (read, write), (_, order) = site.ports, *wishes.values()
         choices = site.choices
         written = Choices(choices.label_count, choices.ports[1:], choices.costly[1:], choices.alternatives)
         if choices.costly[0]:
             network.forced_moves.append(name)
-        reader = Site("view", site.node, (read,), lone_choices(graph.file_orders[read.tensor], order), site.why)
+        reader = Site("view", site.node, (read,), lone_choices(graph.essential_axes[read.tensor], order), site.why)
         return [reader, Site("view", site.node, (write,), written, site.why)]
     raise PinError(_conflict(network, site, wishes))
 
@@ -189,10 +255,11 @@ def _conflict(network: Network, site: Site, wishes: dict[tuple[str, int], Wish])
     )
 
 
-def _unconstrained_reads(graph: TypedGraph, pins: dict[tuple[str, int], DimOrder]) -> Iterator[Site]:
+def _unconstrained_reads(network: Network, pins: dict[tuple[str, int], DimOrder]) -> Iterator[Site]:
     """A pin on an operand that its node would have read in any order."""
+    graph = network.graph
     for (name, slot), order in pins.items():
         tensor = pinned_tensor(graph, (name, slot))
         if tensor in graph.copyable and runs(graph, graph.nodes[name]):
-            choices = lone_choices(graph.file_orders[tensor], essential(order, graph.types[tensor].shape or ()))
+            choices = lone_choices(graph.essential_axes[tensor], network.short(tensor, order))
             yield Site("kernel", graph.nodes[name], (Port(tensor, slot),), choices)

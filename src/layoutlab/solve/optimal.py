@@ -79,8 +79,10 @@ def _cost(puzzle: Puzzle, picks: Sequence[Candidate], unknown: int = 0) -> int:
     def order(end: End | Fixed) -> DimOrder | None:
         return end.order if isinstance(end, Fixed) else picks[end.site][end.port]
 
-    cost = sum(piece.move_weight or 0 for piece, pick in zip(puzzle.pieces, picks, strict=True) if None in pick)
+    cost = sum(piece.cost(pick) or 0 for piece, pick in zip(puzzle.pieces, picks, strict=True))
     for link in puzzle.links:
-        copies = {order(reader) for reader in link.readers} - {order(link.writer), None}
-        cost += len(copies) * (unknown if link.weight is None else link.weight)
+        written = order(link.writer) or ()
+        copies = [link.copy_cost(o) for o in set(map(order, link.readers)) if o is not None and o != written]
+        cost += sum(unknown if size is None else size for size in copies)
+        cost += link.price.padding(written) if link.price else 0
     return cost

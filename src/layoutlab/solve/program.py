@@ -39,7 +39,7 @@ def _build(puzzle: Puzzle, candidates: Sequence[Sequence[Candidate]]) -> LinearP
         own = []
         for index, option in enumerate(options):
             changed = sum(wanted not in (None, order) for wanted, order in zip(piece.preferred, option, strict=True))
-            own.append(model.column(piece.move_weight if None in option else 0, _WRITE_TIE * changed + bool(index)))
+            own.append(model.column(piece.cost(option), _WRITE_TIE * changed + bool(index)))
         model.pick_one(own)
 
     def by_order(end: End | Fixed) -> dict[DimOrder, list[int]]:
@@ -54,11 +54,14 @@ def _build(puzzle: Puzzle, candidates: Sequence[Sequence[Candidate]]) -> LinearP
 
     for link in puzzle.links:
         written, copies = by_order(link.writer), dict[DimOrder, int]()
+        for order, columns in written.items() if link.price else ():
+            for column in columns or model.pick_one([model.column(0)]):
+                model.weights[column] = (model.weights[column] or 0) + (link.price.padding(order) if link.price else 0)
         for reader in dict.fromkeys(link.readers):
             for order, wanting in by_order(reader).items():
                 if written.get(order) == []:
                     continue
                 if order not in copies:
-                    copies[order] = model.column(link.weight)
+                    copies[order] = model.column(link.copy_cost(order))
                 model.cover(wanting, [copies[order], *written.get(order, ())])
     return model

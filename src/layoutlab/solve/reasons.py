@@ -7,9 +7,10 @@ from layoutlab.solve.chains import Chain, Tracer
 from layoutlab.solve.copies import Cause, Copy, Reason
 from layoutlab.solve.dense import DenseResult
 from layoutlab.solve.network import End, Wire
-from layoutlab.solve.pins import describe_pin
+from layoutlab.solve.pins import describe_pin, pinned_by
 from layoutlab.solve.sites import Site
 from layoutlab.solve.wording import format_bytes, listed
+from layoutlab.targets.patterns import FILE_ORDER
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import describe
 
@@ -27,6 +28,8 @@ class DenseExplainer:
         return Reason(f"{tensor!r} is {type_}, held as {self._spell(tensor, order)}", (self._layout_cause(tensor),))
 
     def copy(self, copy: Copy) -> Reason:
+        if copy.reason is not None:
+            return copy.reason
         node = self._graph.nodes.get(copy.at) if copy.tensor in self._graph.producers or copy.slot is not None else None
         repeats = "" if copy.trips == 1 else f" over {copy.trips} trips" if copy.trips else " on each trip"
         source, goal = self._spell(copy.tensor, copy.source), self._spell(copy.goal_tensor, copy.goal)
@@ -37,7 +40,11 @@ class DenseExplainer:
         )
         has, needs = self._colliding_chains(copy)
         causes = [self._cause(has, source, copy.at), self._cause(needs, goal, copy.at)]
-        if owner:  # the two orders count different axes, so say what keeps them apart
+        if copy.where == "in" and copy.goal == copy.source and not owner:
+            causes.append(
+                Cause("the order stays, but the tiles of the two shapes put the elements in different places")
+            )
+        elif owner:  # the two orders count different axes, so say what keeps them apart
             reader = self._network.read_ends[copy.at, 0]
             site = self._network.sites[reader.site]
             causes.append(Cause(f"{node} lies between them: {self._regrouping(site, reader)}"))
@@ -46,10 +53,12 @@ class DenseExplainer:
     def _layout_cause(self, tensor: str) -> Cause:
         graph, held = self._graph, self._result.assignment.layouts[tensor]
         if tensor in self._result.pins:
-            return Cause(f"you pinned {describe_pin(graph, tensor, self._result.pins[tensor])}")
+            return Cause(f"{pinned_by(self._result.pins)} {describe_pin(graph, tensor, self._result.pins[tensor])}")
         if graph.types[tensor].constant:
             return Cause("it is a constant, so it is laid out ahead of time as each use needs it, for free")
-        if len(held) < 2:
+        if tensor in graph.fused:
+            return Cause(f"it is inside the fusion {graph.fused[tensor]!r}, and is never stored")
+        if len(held) < 2 and tensor not in graph.copyable:
             return Cause("at most one of its axes is longer than 1, so every order gives the same bytes")
         if tensor not in graph.copyable:
             return Cause("it is in code that never runs at these sizes")
@@ -57,7 +66,7 @@ class DenseExplainer:
         if held != order_at(self._result.solution, wire.writer):
             output = next(end for end in wire.readers if self._network.sites[end.site].kind == "output")
             return self._cause(Chain(output, (), is_forced=True), self._spell(tensor, held))
-        instead = None if held == graph.file_orders[tensor] else graph.file_orders[tensor]
+        instead = None if held == self._network.file_orders[tensor] else self._network.file_orders[tensor]
         chain = self._tracer.trace([wire.writer, *self._readers(wire, held)], instead)
         return self._cause(chain, self._spell(tensor, held))
 
@@ -66,6 +75,8 @@ class DenseExplainer:
         if copy.slot is None:
             return self._across(network.wires_of[copy.tensor][0], copy.goal)
         reader = network.read_ends[copy.at, copy.slot]
+        if reader not in network.wire_at:  # a vector, reshaped into another order than it has
+            return Chain(reader, (), is_forced=True), self._tracer.trace([End(reader.site, 1)], None)
         wire, needed = network.wire_at[reader], solution[reader.site][reader.port]
         held = order_at(solution, wire.writer)
         if copy.where == "before" or (needed is not None and needed != held):
@@ -106,15 +117,21 @@ class DenseExplainer:
         site, (tensor, slot) = self._network.sites[chain.cause.site], self._network.port(chain.cause)
         spelled, pins = self._spell(tensor, order), self._result.pins
         if site.kind == "pin":
-            return f"you pinned {describe_pin(self._graph, tensor, pins[tensor])}"
+            return f"{pinned_by(pins)} {describe_pin(self._graph, tensor, pins[tensor])}"
         if site.node is None:
             if not chain.is_forced:
                 return f"{tensor!r} is a graph input, which this target lets arrive in any order; here it is {spelled}"
             moves = "input, which arrives" if site.kind == "input" else "output, which must leave"
-            return f"{tensor!r} is a graph {moves} row-major, as {spelled}"
-        keys = [key for port in site.ports if port.slot is not None and (key := (site.node.name, port.slot)) in pins]
+            pattern = self._result.target.inputs if site.kind == "input" else self._result.target.outputs
+            how = "as the file has it:" if pattern is FILE_ORDER else "row-major, as"
+            return f"{tensor!r} is a graph {moves} {how} {spelled}"
+        keys = [
+            site.key(port)
+            for port in site.ports
+            if site.key(port) in pins and (port.slot is not None or site.is_configured)
+        ]
         if keys:
-            return "you pinned " + listed([describe_pin(self._graph, key, pins[key]) for key in keys])
+            return f"{pinned_by(pins)} " + listed([describe_pin(self._graph, key, pins[key]) for key in keys])
         acts = f"{site.node} {'writes' if slot is None else 'reads'} {spelled}"
         if not chain.is_forced:
             return f"{acts}: {self._free_choice(tensor, order)}"
@@ -125,7 +142,7 @@ class DenseExplainer:
             return "it could take other orders, but the file has this one"
         if self._result.strategy == "propagate":
             return "no other order had spread this far, so it kept the file's"
-        if order == self._graph.file_orders[tensor]:
+        if order == self._network.file_orders[tensor]:
             return "it could take other orders, but none is cheaper, and a tie goes to the file's"
         return "it could take other orders, but none is cheaper"
 

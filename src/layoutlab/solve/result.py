@@ -6,11 +6,13 @@ from functools import cached_property
 
 from layoutlab.graph.typed import Problem, TypedGraph
 from layoutlab.solve.copies import Copy, total_bytes
-from layoutlab.solve.pins import Pins
+from layoutlab.solve.pins import ConfigPins, Pins
+from layoutlab.solve.storage import Storage, storage_of
 from layoutlab.targets.step import Held
 from layoutlab.targets.target import Target
-from layoutlab.tensor.orders import DimOrder, completed, strides_of
+from layoutlab.tensor.orders import DimOrder, strides_of
 from layoutlab.tensor.strided import Strided
+from layoutlab.tensor.tiles import padded_bytes, tiling_of
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class Result:
     weight_copies: tuple[Copy, ...] = ()
     changes: Pins = field(default_factory=dict)
     doubts: Mapping[str, str] = field(default_factory=dict)  # by node: why the prediction is unsure
-    notes: tuple[str, ...] = ()
+    padding: Mapping[str, int] = field(default_factory=dict)  # by tensor: the bytes that tiles or blocks add
     held: Mapping[str, Held] = field(default_factory=dict)  # exact strides, where they were replayed
 
     @cached_property
@@ -46,8 +48,30 @@ class Result:
         return total_bytes(self.copies)
 
     @cached_property
-    def cost(self) -> int:
+    def all_copies(self) -> tuple[Copy, ...]:
+        return (*self.copies, *self.weight_copies)
+
+    @cached_property
+    def moved_bytes(self) -> int:
         return self.copy_bytes + total_bytes(self.weight_copies)
+
+    @cached_property
+    def padding_bytes(self) -> int:
+        return sum(self.padding.values()) + sum(copy.padding for copy in self.copies)
+
+    @cached_property
+    def cost(self) -> int:
+        return self.moved_bytes + self.padding_bytes * (self.target.tiles == "tpu")
+
+    @property
+    def config(self) -> int | None:
+        return self.pins.number if isinstance(self.pins, ConfigPins) else None
+
+    @property
+    def measured_ns(self) -> int | None:
+        """The runtime that the data set gives for this configuration."""
+        configs = self.graph.program.configs
+        return None if configs is None or self.config is None else int(configs.runtimes[self.config])
 
     @cached_property
     def is_partly_unknown(self) -> bool:
@@ -55,9 +79,13 @@ class Result:
         return any(copy.bytes is None or copy.trips is None for copy in self.copies)
 
     @property
+    def fails(self) -> bool:
+        """Whether its layouts keep the model from running correctly."""
+        return len(self.problems) > len(self.graph.problems)
+
+    @property
     def is_optimal(self) -> bool:
-        fails = len(self.problems) > len(self.graph.problems)
-        return self.cost == self.bound.bytes and not fails and (self.strategy == "optimal" or not self.copies)
+        return self.cost == self.bound.bytes and not self.fails and (self.strategy == "optimal" or not self.copies)
 
     def dim_order(self, tensor: str) -> DimOrder | None:
         """The full order in which a tensor is held; None if its rank is unknown."""
@@ -66,14 +94,21 @@ class Result:
         return self.full_order(tensor, self.layouts[tensor]) if tensor in self.layouts else None
 
     def full_order(self, tensor: str, order: DimOrder) -> DimOrder:
-        """An essential order with the axes of size 1 put back: where a pin has them, if it has this order."""
-        if tensor in self.pins and order == self.layouts[tensor]:
-            return self.pins[tensor]
-        return completed(order, len(self.graph.types[tensor].shape or ()))
+        """An essential order with its tiles, and the axes of size 1 put back: where a pin or the file has them."""
+        return self.storage(tensor).layout(order)
+
+    def storage(self, tensor: str) -> Storage:
+        return storage_of(self.graph, self.target, self.pins, tensor)
+
+    def padded_bytes(self, tensor: str) -> int | None:
+        order, shape = self.dim_order(tensor), self.graph.shapes[tensor]
+        if order is None or shape is None or not tiling_of(order):
+            return self.graph.bytes[tensor]
+        return padded_bytes(shape, order, self.graph.types[tensor].dtype)
 
     def strided(self, tensor: str) -> Strided | None:
-        """The tensor at the example sizes; None if a size is unknown."""
-        shape, order = self.graph.types[tensor].shape_at(self.graph.sizes), self.dim_order(tensor)
-        if shape is None or order is None:
+        """The tensor at the example sizes; None if a size is unknown, or if tiles leave it no strides."""
+        shape, order = self.graph.shapes[tensor], self.dim_order(tensor)
+        if shape is None or order is None or tiling_of(order).cuts_axes:
             return None
         return self.held.get(tensor) or Strided(shape, strides_of(order, shape))

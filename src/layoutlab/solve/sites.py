@@ -1,21 +1,23 @@
 """Sites: the independent layout decisions in a graph, each with the choices that the target leaves it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 from layoutlab.errors import TargetError
 from layoutlab.graph.ir import Node
 from layoutlab.graph.signature import VIEW_FAMILIES, Labels, image_roles
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.solve.choices import Block, Choices
-from layoutlab.targets.patterns import FILE_ORDER, REST, Part, Pattern
+from layoutlab.solve.choices import Block, Choices, Option, Wish
+from layoutlab.solve.matching import Member, choices_for
+from layoutlab.solve.pins import PinKey, Pins
+from layoutlab.solve.storage import file_orders, shortened
+from layoutlab.targets.patterns import FILE_ORDER
 from layoutlab.targets.target import Target
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.reshaping import has_common_refinement
-
-_Roles: TypeAlias = tuple[tuple[str, Labels], ...]
+from layoutlab.tensor.tiles import Tiling, tiled, tiling_of
 
 
 class Port(NamedTuple):
@@ -35,13 +37,12 @@ class Site:
     choices: Choices
     why: str = ""
     can_move: bool = False
+    is_configurable: bool = False
+    is_configured: bool = False
 
-
-class _Member(NamedTuple):
-    labels: Labels
-    essential: DimOrder
-    costly: bool
-    is_written: bool
+    def key(self, port: Port) -> PinKey:
+        """The pin that is about this port."""
+        return port.tensor if port.slot is None or self.node is None else (self.node.name, port.slot)
 
 
 @lru_cache(maxsize=8)
@@ -50,11 +51,49 @@ def node_sites(graph: TypedGraph, target: Target) -> tuple[Site, ...]:
     return tuple(site for node in graph.nodes.values() if runs(graph, node) for site in _sites(graph, target, node))
 
 
+def configured_sites(graph: TypedGraph, target: Target, pins: Pins) -> Iterator[Site]:
+    """The same, but one that can be configured takes its pins."""
+    for site in node_sites(graph, target):
+        if site.is_configurable:
+            orders = [pins.get(site.key(port)) for port in site.ports]
+            wishes = [
+                o if o is None else shortened(graph, target, p.tensor, o)
+                for p, o in zip(site.ports, orders, strict=True)
+            ]
+            site = configured(site, tuple(wishes))
+        yield site
+
+
+def configured(site: Site, orders: tuple[DimOrder | None, ...]) -> Site:
+    """The site takes the orders that are given, even where that makes a view move data."""
+    given = tuple((port, order) for port, order in enumerate(orders) if order is not None)
+    if not given:
+        return site
+    choices = _exactly(site.choices, given) if len(given) == len(orders) else _one_side(site.choices, *given)
+    return replace(site, choices=choices, can_move=False, is_configured=True)
+
+
+@lru_cache(maxsize=4096)
+def _exactly(choices: Choices, given: tuple[Wish, ...]) -> Choices:
+    return replace(choices, alternatives=(), required=given, also=tuple(order for _, order in given))
+
+
+@lru_cache(maxsize=4096)
+def _one_side(choices: Choices, given: Wish) -> Choices:
+    """The other side of a reshape takes any order, and by default the one that follows from this side's."""
+    other = 1 - given[0]
+    usual = list(choices.fit(given) or choices.default)
+    usual[given[0]] = given[1]
+    axes: dict[int, DimOrder] = {label: (axis,) for label, axis in enumerate(sorted(usual[other]))}
+    ports = (axes, {}) if given[0] else ({}, axes)
+    return Choices(len(axes), ports, choices.costly, ((Block(None),),), also=tuple(usual), given=given)
+
+
 def runs(graph: TypedGraph, node: Node) -> bool:
-    """False for a node in a dead branch, and for one that is computed ahead of time."""
+    """False for a node in a dead branch, one that is computed ahead of time, and one inside a fusion."""
     results = [graph.types[name] for name in node.results if name is not None]
-    is_folded = not node.regions and all(type_.constant for type_ in results)
-    return graph.trips[node.name] != 0 and not is_folded
+    is_folded = not node.regions and bool(results or not graph.program.as_written) and all(t.constant for t in results)
+    return graph.trips[node.name] != 0 and not is_folded and node.fusion is None
 
 
 @lru_cache(maxsize=1024)
@@ -62,41 +101,64 @@ def lone_choices(essential: DimOrder, order: DimOrder | None, port_count: int = 
     """For one tensor at a boundary or a pin: exactly this order, or any."""
     port: dict[int, DimOrder] = {label: (axis,) for label, axis in enumerate(essential)}
     required = () if order is None else ((0, order),)
-    return Choices(len(essential), (port,) * port_count, (True,) * port_count, ((Block(None),),), required)
+    return Choices(len(essential), (port,) * port_count, (True,) * port_count, ((Block(None),),), required, None)
 
 
 def _sites(graph: TypedGraph, target: Target, node: Node) -> Iterator[Site]:
-    axes = graph.axes[node.name]
-    demand = target.demand(graph, node)
+    axes, demand, stated = graph.axes[node.name], target.demand(graph, node), file_orders(graph, target)
     slots = [*range(len(node.reads)), *[None] * len(node.writes)]
     members = {
-        Port(tensor, slot): _Member(labels, graph.file_orders[tensor], tensor in graph.copyable, slot is None)
+        Port(tensor, slot): Member(
+            labels, graph.essential_axes[tensor], stated[tensor], tensor in graph.copyable, slot is None
+        )
         for tensor, slot, labels in zip(node.reads + node.writes, slots, axes.reads + axes.writes, strict=True)
-        if tensor is not None and labels is not None
+        if tensor is not None and labels is not None and tensor not in graph.fused
     }
     roles = axes.roles
     if demand.roles_by_position and "spatial" not in dict(roles):
         roles = tuple(image_roles(axes.writes[0] or ()).items())
     is_view = axes.family in VIEW_FAMILIES
-    shared = demand.shared if demand.shared is not None and demand.shared.alternatives != ((),) else None
+    shared = demand.shared if demand.shared is not None and demand.shared.alternatives not in ((), ((),)) else None
     for ports in [list(members)] if is_view else _linked(members) if shared else [[port] for port in members]:
-        if all(len(members[port].essential) < 2 for port in ports):
+        own = tuple(members[port] for port in ports)
+        is_exempt = demand.fuses_copies and ports[0].slot is not None
+        if is_exempt or all(len(member.essential) < 2 and not member.costly for member in own):
             continue
-        pattern = shared or (
-            FILE_ORDER if demand.shared else demand.results if ports[0].slot is None else demand.operands
-        )
-        choices = _choices(tuple(members[port] for port in ports), roles, pattern)
+        pattern = demand.shared or (demand.results if ports[0].slot is None else demand.operands)
+        if pattern is FILE_ORDER:
+            choices = lone_choices(own[0].essential, own[0].stated)
+        else:
+            choices = choices_for(own, roles, pattern, demand.keeps_blocks, is_view)
         if choices.fit() is None:
             named = ", ".join(role for role, labels in roles if labels) or "none"
             raise TargetError(
                 f"Target {target.name!r} asks for {pattern.text!r} at {node}, but no order of {ports[0].tensor!r} fits "
                 f"that. Add ... for the axes that it leaves out. The roles at this node are: {named}."
             )
-        can_move = is_view and _gains_by_moving(graph, ports, choices)
-        yield Site("view" if is_view else "kernel", node, tuple(ports), choices, demand.why, can_move)
+        if demand.blocks:
+            choices = _in_blocks(
+                choices, own[0], [dict(roles).get(role, ()) for role in demand.blocks], target.block_size
+            )
+        is_compiled = demand.configurable and tiling_of(graph.program.dim_orders.get(node.results[0] or "")).tiles
+        if is_compiled or (graph.program.as_written and axes.family == "reduction" and target.tiles):
+            choices = _or_as_stated(choices, tuple(member.stated for member in own))
+        can_move = is_view and _gains_by_moving(graph, target, node, ports, choices)
+        is_configurable = demand.configurable or (can_move and target.tiles == "tpu")
+        yield Site("view" if is_view else "kernel", node, tuple(ports), choices, demand.why, can_move, is_configurable)
 
 
-def _linked(members: dict[Port, _Member]) -> list[list[Port]]:
+def _in_blocks(choices: Choices, member: Member, roles: Sequence[Labels], size: int) -> Choices:
+    blocks = tuple((axis, size) for labels in roles for axis, label in enumerate(member.labels) if label in labels)
+    return lone_choices(member.essential, tiled(choices.default[0], Tiling(blocks=blocks)))
+
+
+@lru_cache(maxsize=4096)
+def _or_as_stated(choices: Choices, stated: Option) -> Choices:
+    """XLA may give a reduction, or a kernel that it has compiled for a TPU, orders that no pattern has."""
+    return choices if choices.fit(*enumerate(stated)) is not None else replace(choices, also=stated)
+
+
+def _linked(members: dict[Port, Member]) -> list[list[Port]]:
     """The ports in groups that share no label with each other."""
     groups: list[tuple[set[str], list[Port]]] = []
     for port, member in members.items():
@@ -108,47 +170,13 @@ def _linked(members: dict[Port, _Member]) -> list[list[Port]]:
     return [ports for _, ports in groups]
 
 
-def _gains_by_moving(graph: TypedGraph, ports: Sequence[Port], choices: Choices) -> bool:
-    """A copy before or after a reshape reaches every pair of orders, unless it both merges and splits axes."""
+def _gains_by_moving(graph: TypedGraph, target: Target, node: Node, ports: Sequence[Port], choices: Choices) -> bool:
+    """A copy before or after a reshape reaches every pair of orders, unless it both merges and splits axes.
+
+    XLA's reshape leads from any order to any other, and under tiles it may have to.
+    """
+    if graph.program.as_written or target.tiles == "tpu":
+        return graph.axes[node.name].family == "reshape" and len(ports) == 2 and not node.is_alias
     regroups = all(any(len(axes) > 1 for axes in port.values()) for port in choices.ports)
     shapes = [graph.types[port.tensor].shape or () for port in ports]
     return regroups and len(ports) == 2 and all(choices.costly) and has_common_refinement(*shapes)
-
-
-@lru_cache(maxsize=4096)
-def _choices(members: tuple[_Member, ...], roles: _Roles, pattern: Pattern) -> Choices:
-    """Cached, so that the blocks of a model share their choices and all that has been worked out about them."""
-    labels = _in_file_order(members)
-    ports = []
-    for member in members:
-        port: dict[int, DimOrder] = {}
-        for axis in member.essential:
-            number = labels.index(member.labels[axis])
-            port[number] = (*port.get(number, ()), axis)
-        ports.append(port)
-    alternatives = tuple(_blocks(parts, dict(roles), labels) for parts in pattern.alternatives)
-    return Choices(len(labels), tuple(ports), tuple(member.costly for member in members), alternatives)
-
-
-def _in_file_order(members: Sequence[_Member]) -> list[str]:
-    """The result's labels, with each other label put after its neighbour in the operand that has it."""
-    labels: list[str] = []
-    for member in sorted(members, key=lambda member: not member.is_written):
-        position = 0
-        for label in (member.labels[axis] for axis in member.essential):
-            if label not in labels:
-                labels.insert(position, label)
-            position = labels.index(label) + 1
-    return labels
-
-
-def _blocks(parts: Sequence[Part], roles: dict[str, Labels], labels: list[str]) -> tuple[Block, ...]:
-    if not parts:
-        return (Block(tuple(range(len(labels))), any_order=False),)
-    blocks, unnamed = [], set(labels)
-    for part in parts:
-        own = [label for label in roles.get(part.role, ()) if label in unnamed]
-        unnamed.difference_update(own)
-        if own or part.role == REST:
-            blocks.append(Block(tuple(map(labels.index, own)) or None, part.any_order))
-    return tuple(blocks)

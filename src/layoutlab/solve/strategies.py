@@ -1,15 +1,16 @@
 """The way in to solving: a target is either dense, or replayed by its framework's rules."""
 
-from layoutlab.errors import LayoutLabError, TargetError, suggestion
+from layoutlab.errors import LayoutLabError, PinError, TargetError, suggestion
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.solve.copies import Explainer
 from layoutlab.solve.dense import DenseResult, solve_dense
-from layoutlab.solve.pins import Pins
+from layoutlab.solve.pins import Pins, subject
 from layoutlab.solve.reasons import DenseExplainer
 from layoutlab.solve.replay.reasons import ReplayExplainer
 from layoutlab.solve.replay.search import solve_replayed
 from layoutlab.solve.result import Result
 from layoutlab.targets.target import Target
+from layoutlab.tensor.tiles import tiling_of
 
 STRATEGIES = ("current", "propagate", "optimal")
 _DIALECTS = {"eager": ("aten", "edge"), "xnnpack": ("aten", "edge"), "portable-aten": ("aten", "edge")}
@@ -32,6 +33,8 @@ def solve(graph: TypedGraph, target: Target, strategy: str, pins: Pins) -> Resul
     if not suits(target, graph):
         what = "has been lowered already" if graph.program.dialect else f"is {graph.program.format}"
         raise TargetError(f"Target {target.name!r} is for exported PyTorch programs, and {graph.program.name} {what}.")
+    if target.replayed and (cut := [key for key, order in pins.items() if tiling_of(order)]):
+        raise PinError(f"Cannot pin {subject(cut[0])} with tiles or blocks: target {target.name!r} has only strides.")
     if not target.replayed or (target.replayed == "xnnpack" and strategy != "current"):
         return solve_dense(graph, target, strategy, pins)
     return solve_replayed(graph, target, strategy, pins)

@@ -4,29 +4,31 @@ import codecs
 import os
 import tomllib
 from collections.abc import Collection
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from layoutlab.errors import TargetError, suggestion
-from layoutlab.graph.signature import KERNEL_FAMILIES
-from layoutlab.targets.patterns import ANY, FILE_ORDER, Pattern, parse_pattern
+from layoutlab.graph.signature import KERNEL_FAMILIES, ROLES
+from layoutlab.targets.patterns import ANY, FILE_ORDER, ROW_MAJOR, Pattern, parse_pattern
 from layoutlab.targets.runtimes import RUNTIMES
 from layoutlab.targets.target import Demand, Target
 
 FORMAT = 1
-_DENSE = ("onnx", "nhwc")
+_DENSE = ("onnx", "nhwc", "hlo", "xla-tpu", "onednn")
 BUILT_IN = (*RUNTIMES, *_DENSE)
-_TOP_KEYS = ("format", "name", "description", "extends", "inputs", "outputs", "kernel")
-_KERNEL_KEYS = ("families", "ops", "order", "operands", "results", "why")
+_TOP_KEYS = ("format", "name", "description", "extends", "inputs", "outputs", "block_size", "tiles", "kernel")
+_KERNEL_FLAGS = ("keeps_blocks", "configurable", "spreads_back")
+_KERNEL_KEYS = ("families", "ops", "order", "operands", "results", "why", "blocks", *_KERNEL_FLAGS)
 
 
 def find_target(target: str | os.PathLike[str]) -> Target:
     """A built-in target by its name, or the one that a TOML file describes."""
     if not isinstance(target, str | os.PathLike):
         raise TargetError(f"A target is a name or the path of a TOML file, not {target!r}.")
-    if isinstance(target, str) and target.strip().lower() in BUILT_IN:
-        return _built_in(target.strip().lower())
+    if isinstance(target, str) and (name := target.strip().lower().replace("_", "-")) in BUILT_IN:
+        return _built_in(name)
     path = Path(target).expanduser()
     if not path.suffix and len(path.parts) <= 1 and not path.is_file():
         raise TargetError(
@@ -71,7 +73,13 @@ def _target(table: dict[str, Any], default_name: str) -> Target:
     families, ops = _kernels(table.get("kernel", []))
     # Replacing `norm` also replaces an inherited `norm.layer`.
     inherited = {family: demand for family, demand in base.by_family.items() if family.split(".")[0] not in families}
+    block_size, tiles = table.get("block_size", base.block_size), _text(table, "tiles").lower() or base.tiles
+    if type(block_size) is not int or not 1 < block_size <= 1024:
+        raise TargetError(f"`block_size` must be a whole number from 2 to 1024, not {block_size!r}.")
+    _refuse_unknown([tiles] if tiles else [], ("file", "tpu"), "value of `tiles`")
     return Target(
+        block_size=block_size,
+        tiles=tiles,
         name=_text(table, "name") or default_name,
         description=_text(table, "description"),
         by_family=inherited | families,
@@ -108,15 +116,23 @@ def _demand(kernel: dict[str, Any]) -> Demand:
         raise TargetError("give either `order`, or both `operands` and `results`.")
     patterns = [parse_pattern(_text(kernel, key)) for key in given]
     why = _text(kernel, "why") or f"the target's kernel takes {' and gives '.join(repr(p.text) for p in patterns)}"
-    return Demand(why, patterns[0]) if given == ["order"] else Demand(why, None, patterns[0], patterns[1])
+    demand = Demand(why, patterns[0]) if given == ["order"] else Demand(why, None, patterns[0], patterns[1])
+    blocks, flags = _names(kernel, "blocks"), {key: kernel[key] for key in _KERNEL_FLAGS if key in kernel}
+    _refuse_unknown(blocks, ROLES, "role")
+    if odd := [key for key, value in flags.items() if not isinstance(value, bool)]:
+        raise TargetError(f"`{odd[0]}` must be true or false, not {flags[odd[0]]!r}.")
+    if given == ["order"] and (blocks or flags.get("configurable")):
+        raise TargetError("`blocks` and `configurable` go with `operands` and `results`, not with `order`.")
+    return replace(demand, blocks=tuple(blocks), **flags)
 
 
 def _boundary(table: dict[str, Any], key: str, default: Pattern) -> Pattern:
     if key not in table:
         return default
     word = _text(table, key).lower().replace("-", "_")
-    _refuse_unknown([word], ("row_major", "any"), f"value of `{key}`")
-    return ANY if word == "any" else FILE_ORDER
+    patterns = {"row_major": ROW_MAJOR, "as_file": FILE_ORDER, "any": ANY}
+    _refuse_unknown([word], patterns, f"value of `{key}`")
+    return patterns[word]
 
 
 def _text(table: dict[str, Any], key: str) -> str:

@@ -15,7 +15,7 @@ from layoutlab.graph.signature import ROLES
 REST = "..."
 _CHANNELS_LAST = "batch filters spatial channel depth"
 _SHORTHANDS = {"any": REST, "channels_last": _CHANNELS_LAST, "nhwc": _CHANNELS_LAST}
-_ROW_MAJOR = "row_major"
+_ROW_MAJOR, _AS_FILE = "row_major", "as_file"
 
 
 class Part(NamedTuple):
@@ -25,13 +25,15 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True)
 class Pattern:
-    """An alternative without parts stands for the order that the file has."""
+    """An alternative without parts stands for row-major."""
 
     text: str
     alternatives: tuple[tuple[Part, ...], ...]
 
 
 def parse_pattern(text: str) -> Pattern:
+    if text.strip().lower().replace("-", "_") == _AS_FILE:
+        return FILE_ORDER
     alternatives = []
     for alternative in text.lower().split("|"):
         word = alternative.strip().replace("-", "_")
@@ -51,10 +53,11 @@ def _part(word: str, text: str) -> Part:
     if role != REST and role not in ROLES:
         raise TargetError(
             f"{word!r} in the pattern {text!r} is no role.{suggestion(role, (*ROLES, *_SHORTHANDS, _ROW_MAJOR))} "
-            f"A pattern is any, row_major, channels_last, or a list of ... and the roles {', '.join(ROLES)}."
+            f"A pattern is any, as_file, row_major, channels_last, or a list of ... and the roles {', '.join(ROLES)}."
         )
     return Part(role, braced is not None)
 
 
+FILE_ORDER = Pattern(_AS_FILE, ())
+ROW_MAJOR = parse_pattern(_ROW_MAJOR)
 ANY = parse_pattern("any")
-FILE_ORDER = parse_pattern(_ROW_MAJOR)

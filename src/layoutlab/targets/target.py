@@ -7,7 +7,7 @@ from typing import Literal
 from layoutlab.graph.ir import Node
 from layoutlab.graph.signature import CONTROL, OPAQUE, VIEW_FAMILIES
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.targets.patterns import ANY, FILE_ORDER, Pattern, parse_pattern
+from layoutlab.targets.patterns import ANY, FILE_ORDER, ROW_MAJOR, Pattern, parse_pattern
 
 
 @dataclass(frozen=True)
@@ -19,10 +19,18 @@ class Demand:
     operands: Pattern = FILE_ORDER
     results: Pattern = FILE_ORDER
     roles_by_position: bool = False  # the result's axes count as N, C and the spatial ones, whatever the op
+    blocks: tuple[str, ...] = ()  # the roles whose axes it wants in blocks, outermost first
+    keeps_blocks: bool = False
+    configurable: bool = False  # it takes whatever is pinned
+    fuses_copies: bool = False  # it reorders its operands as it reads them, so they have no say
+    spreads_back: bool = False  # `propagate` offers its result's order to its operands, although any would do
 
 
-_VIEW = Demand("a view is free only where the addresses agree", ANY)
-_CONTROL = Demand("a value keeps one layout across a branch, loop or call", parse_pattern("outermost ..."))
+_VIEW = Demand("a view is free only where the addresses agree", ANY, keeps_blocks=True)
+_CONTROL = Demand(
+    "a value keeps one layout across a branch, loop or call", parse_pattern("outermost ..."), keeps_blocks=True
+)
+_FUSION = Demand("a fusion is compiled for the layouts that the file gives it")
 _UNMODELLED = Demand("its layout rules are not known, so it is taken to need what it has today")
 _UNLISTED = Demand("the target knows this op in the file's order only")
 
@@ -33,13 +41,17 @@ class Target:
     description: str
     by_family: Mapping[str, Demand]
     by_op: Mapping[str, Demand]
-    inputs: Pattern = FILE_ORDER
-    outputs: Pattern = FILE_ORDER
+    inputs: Pattern = ROW_MAJOR
+    outputs: Pattern = ROW_MAJOR
+    block_size: int = 16
+    tiles: str = ""  # `file`: a tensor keeps the file's. `tpu`: they are a TPU's, and padding is part of the cost.
     replayed: Literal["", "eager", "portable", "portable-aten", "xnnpack"] = ""
 
     def demand(self, graph: TypedGraph, node: Node) -> Demand:
         """The most specific entry: the file's own op, then the family, then the family's parent."""
         family = graph.axes[node.name].family
+        if node.is_fusion:
+            return _FUSION
         if family in VIEW_FAMILIES:
             return _VIEW
         if family in (CONTROL, OPAQUE):

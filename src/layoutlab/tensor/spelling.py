@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from layoutlab.errors import LayoutLabError, suggestion
 from layoutlab.tensor.orders import DimOrder, channels_last, row_major
+from layoutlab.tensor.tiles import TiledOrder, Tiling, parse_tiling, tiled, tiling_of
 
 Spelling: TypeAlias = str | Sequence[int]
 AxisNames: TypeAlias = tuple[str | None, ...]
@@ -26,7 +27,10 @@ def parse_order(spelling: Spelling, names: AxisNames) -> DimOrder:
     """The dim order of a tensor whose axes have these names; None stands for an axis without one."""
     rank = len(names)
     try:
-        order = _parse_text(spelling.strip(), names) if isinstance(spelling, str) else tuple(map(index, spelling))
+        if isinstance(spelling, str):
+            order = _parse_text(spelling.strip(), names)
+        else:
+            order = spelling if isinstance(spelling, TiledOrder) else tuple(map(index, spelling))
     except TypeError:
         raise LayoutLabError(
             f"{spelling!r} is not a layout. Write a dim order like (0, 2, 3, 1), letters like 'NHWC', "
@@ -46,12 +50,29 @@ def letters(order: DimOrder, names: AxisNames) -> str:
 
 def describe(order: DimOrder, names: AxisNames) -> str:
     """An order as it reads best in a sentence."""
+    if tiling_of(order).blocks:
+        return tag(order, names)
     return letters(order, names) if names and all(names) else f"({','.join(map(str, order))})"
+
+
+def tag(order: DimOrder, names: AxisNames) -> str:
+    """oneDNN's name for a blocked order: `nChw8c`, or `aBcd8b` where axes have no names."""
+    alphabet = [name or "" for name in names] if all(names) else [chr(ord("A") + axis) for axis in range(len(names))]
+    blocks = tiling_of(order).blocks
+    outer = (alphabet[axis] if axis in dict(blocks) else alphabet[axis].lower() for axis in order)
+    return "".join([*outer, *(f"{size}{alphabet[axis].lower()}" for axis, size in blocks)])
+
+
+def exactly(order: DimOrder) -> DimOrder | str:
+    """A spelling that gives this order again, with its tiling."""
+    tiling = tiling_of(order)
+    return tag(order, (None,) * len(order)) if tiling.blocks else braces(order) if tiling else order
 
 
 def braces(order: DimOrder) -> str:
     """XLA's `minor_to_major`, which lists the innermost axis first."""
-    return "{" + ",".join(map(str, reversed(order))) + "}"
+    tiles = str(tiling_of(order))
+    return "{" + ",".join(map(str, reversed(order))) + ":" * bool(tiles) + tiles + "}"
 
 
 def _parse_text(text: str, names: AxisNames) -> DimOrder:
@@ -64,13 +85,24 @@ def _parse_text(text: str, names: AxisNames) -> DimOrder:
         if rank not in _CHANNELS_LAST[word]:
             raise LayoutLabError(f"{text!r} does not apply to a tensor with {rank} axes.")
         return channels_last(rank)
-    if re.fullmatch(r"\{[0-9,\s]*\}", text):
-        return _numbers(text)[::-1]
+    if found := re.fullmatch(r"\{([0-9,\s]*)(?::(.*))?\}", text):
+        return tiled(_numbers(found[1])[::-1], parse_tiling(found[2] or ""))
+    if (found := re.fullmatch(r"([A-Za-z]+)((?:[1-9][0-9]{0,3}[A-Za-z])+)", text)) and len(found[1]) == rank:
+        return _parse_tag(found[1], found[2], names)
     if re.fullmatch(r"[0-9]+", text):
         return tuple(map(int, text))
     if re.fullmatch(r"[(\[]?[-0-9,\s]*[)\]]?", text):
         return _numbers(text)
     return _parse_letters(text, names)
+
+
+def _parse_tag(outer: str, inner: str, names: AxisNames) -> DimOrder:
+    outer, generic = outer.upper(), [chr(ord("A") + axis) for axis in range(len(names))]
+    order = tuple(map(generic.index, outer)) if sorted(outer) == generic else _parse_letters(outer, names)
+    blocks = re.findall(r"([0-9]+)([A-Z])", inner.upper())
+    if stray := [letter for _, letter in blocks if letter not in outer]:
+        raise LayoutLabError(f"The block {stray[0].lower()!r} is on none of the axes {outer}.")
+    return tiled(order, Tiling(blocks=tuple((order[outer.index(letter)], int(size)) for size, letter in blocks)))
 
 
 def _numbers(text: str) -> DimOrder:

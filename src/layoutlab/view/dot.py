@@ -24,7 +24,7 @@ def plan_digraph(result: Result) -> graphviz.Digraph:
     digraph = _Digraph(node_attr={"shape": "box", "style": "rounded", **font}, edge_attr=font)
     writers = {name: str(index) for index, box in enumerate(boxes) for name in box.writes}
     marks: dict[tuple[str, bool], list[str]] = {}
-    for copy in (*result.copies, *result.weight_copies):
+    for copy in result.all_copies:
         place = (copy.tensor if copy.where == "after" else copy.at, copy.where == "after")
         marks.setdefault(place, []).append(f"copy {copy.where}: {format_bytes(copy.bytes)}")
     colours: dict[str, str] = {}

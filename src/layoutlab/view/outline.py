@@ -88,7 +88,7 @@ def _title(node: Node) -> str:
 def _is_drawn(graph: TypedGraph, node: Node, results: Sequence[str]) -> bool:
     if node.name in graph.unmodelled or node.name in graph.failing or any(name in graph.outputs for name in results):
         return True
-    if graph.program.dialect:  # PyTorch runs even what follows from constants alone
+    if graph.program.dialect or node.fusion:  # PyTorch runs even what follows from constants alone
         return graph.trips[node.name] != 0
     return runs(graph, node) and any(graph.types[name].content is None or name in graph.copyable for name in results)
 

@@ -12,8 +12,9 @@ from layoutlab.solve.result import Result
 from layoutlab.solve.strategies import explainer_for
 from layoutlab.solve.wording import counted, format_bytes, listed
 from layoutlab.tensor.orders import DimOrder, channels_last, equivalent_orders, essential, row_major
-from layoutlab.tensor.spelling import braces, describe, letters
+from layoutlab.tensor.spelling import braces, describe, exactly, letters, tag
 from layoutlab.tensor.strided import CHANNELS_LAST, CONTIGUOUS
+from layoutlab.tensor.tiles import tiling_of
 from layoutlab.view import text
 from layoutlab.view.scene import Scene
 
@@ -26,7 +27,7 @@ class Overlay:
     def __init__(self, scene: Scene, result: Result) -> None:
         self._scene, self._result, self._graph = scene, result, result.graph
         self._explainer = explainer_for(result)
-        self._copies = (*result.copies, *result.weight_copies)
+        self._copies = result.all_copies
         self._tensor_numbers = {name: index for index, name in enumerate(scene.tensors)}
 
     def state(self, rivals: Mapping[str, Result]) -> dict[str, Any]:
@@ -40,9 +41,11 @@ class Overlay:
                 {
                     "strategy": strategy,
                     "bytes": rival.cost,
+                    "moved": rival.moved_bytes,
+                    "padding": rival.padding_bytes,
                     "text": text.total(rival),
-                    "count": counted(len(rival.copies) + len(rival.weight_copies), "copy", "copies"),
-                    "fails": len(rival.problems) > len(self._graph.problems),
+                    "count": counted(len(rival.all_copies), "copy", "copies"),
+                    "fails": rival.fails,
                     "verdict": text.verdict(rival),
                     "proven": rival.strategy == "optimal" and rival.is_optimal,
                 }
@@ -51,7 +54,10 @@ class Overlay:
             "tensorOrders": [orders.setdefault(self._order(name), len(orders)) for name in self._scene.tensors],
             "orders": [{"key": key, "letters": spelled, "digits": digits} for key, spelled, digits in orders],
             "copies": [self._copy(copy) for copy in self._copies],
-            "weightBytes": result.cost - result.copy_bytes,
+            "padded": [self._padded(name) for name in result.padding if name in self._tensor_numbers],
+            "config": result.config,
+            "measured": text.config_phrase(result),
+            "weightBytes": result.moved_bytes - result.copy_bytes,
             "ambiguous": [number for number, name in enumerate(self._scene.tensors) if self._alternatives(name)],
             "changes": [describe_pin(self._graph, key, order) for key, order in result.changes.items()],
             "notices": self._notices(),
@@ -149,10 +155,20 @@ class Overlay:
         if order is None or len(order) < 2:
             return "", "", ""
         names = self._graph.axis_names[tensor]
+        if tiling_of(order).blocks:
+            return tag(order, names) * (tensor in self._graph.copyable), "", tag(order, names)
         spelled, digits = letters(order, names) if all(names) else "", letters(order, (None,) * len(order))
-        is_plain = order == row_major(len(order))
+        is_plain = tuple(order) == row_major(len(order))
         key = spelled or ("row-major" if is_plain else digits)
         return key if tensor in self._graph.copyable else "", spelled, digits
+
+    def _padded(self, name: str) -> dict[str, Any]:
+        return {
+            "tensor": self._tensor_numbers[name],
+            "bytes": self._result.padding[name],
+            "growth": (self._result.padded_bytes(name) or 0) / (self._graph.bytes[name] or 1),
+            "why": text.padded_axes_phrase(self._result, name),
+        }
 
     def _copy(self, copy: Copy) -> dict[str, Any]:
         goal = self._spell(copy.goal_tensor, self._result.full_order(copy.goal_tensor, copy.goal))
@@ -165,6 +181,7 @@ class Overlay:
             "bytes": copy.bytes,
             "size": format_bytes(copy.bytes),
             "trips": copy.trips,
+            "fusion": copy.fusion,
             "from": self._spell(copy.tensor, self._result.full_order(copy.tensor, copy.source)),
             "to": goal if copy.goal_tensor == copy.tensor else f"{goal} of its result",
         }
@@ -176,7 +193,9 @@ class Overlay:
         if order:
             names = graph.axis_names[name]
             facts += [("axes", " ".join(axis or "·" for axis in names))] if any(names) else []
-            facts += [("dim order", f"{order}, in XLA {braces(order)}")]
+            facts += [("dim order", f"{tuple(order)}, in XLA {braces(order)}")]
+            if (padded := self._result.padded_bytes(name)) != graph.bytes[name]:
+                facts.append(("padded to", f"{format_bytes(padded)}: {text.padded_axes_phrase(self._result, name)}"))
             facts += [("strides", str(strided.strides))] if strided else []
             facts += [("same bytes", self._alternatives(name))] if self._alternatives(name) else []
         if held is not None and strided is not None and held.storage != name:
@@ -216,8 +235,10 @@ class Overlay:
         distinct: dict[DimOrder, DimOrder] = {}
         for order in orders:
             distinct.setdefault(essential(order, shape), order)
-        offered = dict(list(distinct.items())[:_MOST_OFFERS]) | {essential(present, shape): present}
-        return [{"label": self._spell(tensor, o), "order": o, "present": o == present} for o in offered.values()]
+        present = present if tiling_of(present).blocks else tuple(present)
+        key = present if tiling_of(present).blocks else essential(present, shape)
+        offered = (dict(list(distinct.items())[:_MOST_OFFERS]) | {key: present}).values()
+        return [{"label": self._spell(tensor, o), "order": exactly(o), "present": o == present} for o in offered]
 
     def _causes(self, reason: Reason) -> list[dict[str, Any]]:
         numbers = self._box_numbers

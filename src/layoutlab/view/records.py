@@ -8,6 +8,9 @@ from layoutlab.graph.typed import TypedGraph
 from layoutlab.solve.copies import Copy, Explainer
 from layoutlab.solve.pins import Pins
 from layoutlab.solve.result import Result
+from layoutlab.tensor.orders import DimOrder
+from layoutlab.tensor.spelling import AxisNames, tag
+from layoutlab.tensor.tiles import tiling_of
 
 FORMAT = 1
 
@@ -21,8 +24,11 @@ def plan_record(result: Result, explainer: Explainer) -> dict[str, Any]:
         "strategy": result.strategy,
         "sizes": dict(graph.sizes),
         "pins": _pin_records(result.pins),
+        "config": result.config,
+        "measured_ns": result.measured_ns,
         "changes": _pin_records(result.changes),
         "copy_bytes": result.copy_bytes,
+        "padding_bytes": result.padding_bytes,
         "cost": result.cost,
         "lower_bound": result.bound.bytes,
         "optimal": result.is_optimal,
@@ -44,9 +50,15 @@ def plan_record(result: Result, explainer: Explainer) -> dict[str, Any]:
 
 def _pin_records(pins: Pins) -> list[dict[str, Any]]:
     return [
-        ({"tensor": key} if isinstance(key, str) else {"node": key[0], "operand": key[1]}) | {"dim_order": list(order)}
+        ({"tensor": key} if isinstance(key, str) else {"node": key[0], "operand": key[1]})
+        | {"dim_order": list(order), "tiles": _tiles(order, (None,) * len(order))}
         for key, order in pins.items()
     ]
+
+
+def _tiles(order: DimOrder | None, names: AxisNames) -> str | None:
+    """`T(8,128)` or `nChw8c`."""
+    return tag(order or (), names) if tiling_of(order).blocks else str(tiling_of(order)) or None
 
 
 def tensor_record(result: Result, name: str) -> dict[str, Any]:
@@ -61,7 +73,8 @@ def tensor_record(result: Result, name: str) -> dict[str, Any]:
         "offset": strided and strided.offset,
         "storage": result.held[name].storage if name in result.held else None,
         "bytes": graph.bytes[name],
-        "padded_bytes": graph.bytes[name],
+        "tiles": _tiles(order, graph.axis_names.get(name, ())),
+        "padded_bytes": result.padded_bytes(name),
     }
 
 
@@ -75,6 +88,8 @@ def copy_record(result: Result, copy: Copy) -> dict[str, Any]:
         "bytes": copy.bytes,
         "kind": copy.kind,
         "trips": copy.trips,
+        "fusion": copy.fusion,
+        "padding_bytes": copy.padding,
     }
 
 

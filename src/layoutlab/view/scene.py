@@ -16,6 +16,7 @@ from layoutlab.view.outline import Box, Segment, drawn_boxes, far_reaching, segm
 _TITLE_CHARACTER, _SMALL_CHARACTER = 7.6, 6.4
 _BOX_WIDTH, _BOX_HEIGHT, _PILL_HEIGHT = 148, 36, 18
 _LONGEST_TITLE, _LONGEST_NAME, _LONGEST_SHAPE = 26, 21, 30
+_GROWTH_ROOM = 5  # characters, for the factor by which tiles pad a tensor
 _TIGHT = {"weight": 32, "length": 1}
 
 
@@ -69,6 +70,7 @@ def build_scene(graph: TypedGraph) -> Scene:
         "model": graph.program.name,
         "about": text.graph_headline(graph).removeprefix(f"{graph.program.name}: "),
         "sizes": text.sizes_phrase(graph),
+        "configs": len(graph.program.configs.runtimes) if graph.program.configs else 0,
         "boxes": [drafter.box(box) for box in boxes],
         "tensors": [drafter.tensor(name) for name in tensors],
         "segments": [_segment(*each) for each in zip(parts, drafts, placed, strict=True)],
@@ -116,7 +118,8 @@ class _Drafter:
             for tensor in box.writes:
                 rank = len(self._graph.types[tensor].shape or ())
                 # Room for the shape, the axis letters and the dim order, whatever an edit makes of them.
-                width = round((len(self._shape(tensor)) + (2 * rank + 3 if rank > 1 else 0)) * _SMALL_CHARACTER) + 18
+                room = (2 * rank + 3 + _GROWTH_ROOM * self._graph.program.as_written) * (rank > 1)
+                width = round((len(self._shape(tensor)) + room) * _SMALL_CHARACTER) + 18
                 sources[tensor] = draft.add(Size(width, _PILL_HEIGHT), kind="tensor", tensor=self._numbers[tensor])
                 draft.join(Arrow(item, sources[tensor], **_TIGHT), tensor=self._numbers[tensor])
                 wired = {*part.boxes, *(following if tensor == part.leaves else ())}

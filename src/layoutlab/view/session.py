@@ -5,14 +5,23 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from layoutlab.solve.pins import PinKey, resolve_pins
+from layoutlab.solve.pins import PinKey, config_pins, resolve_pins
 from layoutlab.solve.result import Result
 from layoutlab.solve.strategies import STRATEGIES, solve, strategy_called, suits
-from layoutlab.targets.loading import BUILT_IN, find_target
+from layoutlab.targets.loading import find_target
 from layoutlab.targets.target import Target
 from layoutlab.tensor.spelling import Spelling
 from layoutlab.view.overlay import Overlay
 from layoutlab.view.scene import Scene, build_scene
+
+_FOR_PYTORCH = ("torch", "executorch", "xnnpack", "nhwc")
+_OFFERED = {  # by the file's own target
+    "onnx": ("onnx", "nhwc", "onednn"),
+    "nhwc": ("nhwc", "onnx", "onednn", "xla-tpu"),
+    "tosa": ("tosa", "nhwc", "onednn"),
+    "hlo": ("hlo", "xla-tpu"),
+    "xla-tpu": ("xla-tpu",),
+}
 
 
 @dataclass(frozen=True)
@@ -43,7 +52,7 @@ class Snapshot:
 
 def offered_targets(result: Result) -> dict[str, Target]:
     """The built-in targets that suit the graph, and the plan's own, which replaces one of the same name."""
-    usual = (find_target(name) for name in BUILT_IN if not name.endswith("skip-dim-order"))
+    usual = map(find_target, _OFFERED.get(result.graph.program.default_target, _FOR_PYTORCH))
     return {target.name: target for target in (*usual, result.target) if suits(target, result.graph)}
 
 
@@ -75,6 +84,11 @@ class Session:
     def choose_target(self, name: str) -> str:
         return self._edit(self.targets[name], self.now.strategy, self.now.shown.pins)
 
+    def choose_config(self, number: int) -> str:
+        shown = self.now.shown
+        strategy = "propagate" if shown.strategy == "current" else shown.strategy
+        return self._edit(shown.target, strategy, config_pins(shown.graph, number))
+
     def choose_strategy(self, name: str) -> str:
         return self._move_to(replace(self.now, strategy=strategy_called(name)))
 
@@ -95,7 +109,7 @@ class Session:
         return Snapshot.around(solve(graph, target, strategy, resolve_pins(graph, pins)))
 
     def _move_to(self, snapshot: Snapshot) -> str:
-        if _settings(snapshot.shown) != _settings(self.now.shown):
+        if _settings(snapshot.shown) != _settings(self.now.shown) or snapshot.shown.config != self.now.shown.config:
             self._history.append(_settings(self.now.shown))
         self.now = snapshot
         return ""

@@ -22,7 +22,7 @@ def plan_html(result: Result, explainer: Explainer) -> str:
         reason = explainer.copy(copy)
         causes = "".join(f'<div style="opacity:.75">{escape(cause.text)}</div>' for cause in reason.causes)
         rows.append((format_bytes(copy.bytes), escape(reason.headline) + causes))
-    if (more := len(result.copies) + len(result.weight_copies) - _LARGEST) > 0:
+    if (more := len(result.all_copies) - _LARGEST) > 0:
         tables = ".copies and .weight_copies" if result.weight_copies else ".copies"
         rows.append(("", f"and {counted(more, 'more copy', 'more copies')} in {tables}"))
     return _card(text.plan_headline(result), rows)

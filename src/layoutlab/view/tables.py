@@ -6,6 +6,8 @@ from typing import Any
 import pandas as pd
 
 from layoutlab.solve.copies import Copy, Explainer
+from layoutlab.solve.dense import DenseResult
+from layoutlab.solve.narration import narrate
 from layoutlab.solve.result import Result
 from layoutlab.tensor.spelling import letters
 from layoutlab.view.records import copy_record, tensor_record
@@ -20,10 +22,12 @@ _TENSOR_COLUMNS = [
     "strides",
     "offset",
     "storage",
+    "tiles",
     "bytes",
+    "padded_bytes",
     "constant",
 ]
-_COPY_COLUMNS = ["at", "tensor", "from", "to", "bytes", "kind", "trips", "why"]
+_COPY_COLUMNS = ["at", "tensor", "from", "to", "bytes", "kind", "trips", "fusion", "why"]
 
 
 def tensor_table(result: Result) -> pd.DataFrame:
@@ -37,12 +41,21 @@ def tensor_table(result: Result) -> pd.DataFrame:
             "constant": type_.constant,
         }
         rows.append(tensor_record(result, name) | extra)
-    return _table(rows, _TENSOR_COLUMNS, ["bytes"]).set_index("name")
+    return _table(rows, _TENSOR_COLUMNS, ["bytes", "padded_bytes"]).set_index("name")
 
 
 def copy_table(result: Result, copies: Sequence[Copy], explainer: Explainer) -> pd.DataFrame:
     rows = [copy_record(result, copy) | {"why": str(explainer.copy(copy))} for copy in copies]
     return _table(rows, _COPY_COLUMNS, ["bytes", "trips"])
+
+
+def step_table(result: Result) -> pd.DataFrame:
+    told = narrate(result) if isinstance(result, DenseResult) else ()
+    rows = [
+        vars(step) | {"decided": [(name, tuple(result.full_order(name, order))) for name, order in step.decided]}
+        for step in told
+    ]
+    return _table(rows, ["action", "at", "rule", "decided", "text"], [])
 
 
 def _table(rows: list[dict[str, Any]], columns: list[str], counts: list[str]) -> pd.DataFrame:

@@ -4,28 +4,32 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from layoutlab.graph.ir import Node
+from layoutlab.graph.rules.control import Branch
 from layoutlab.graph.typed import Problem, TypedGraph
 from layoutlab.solve.copies import Copy, Explainer
 from layoutlab.solve.pins import describe_pin
 from layoutlab.solve.result import Result
 from layoutlab.solve.wording import counted, format_bytes, listed, printable
+from layoutlab.tensor.spelling import describe
+from layoutlab.tensor.tiles import padded_shape, tiling_of
 from layoutlab.view.records import unmodelled_counts
 
-_MOST_LISTED = 5
+_MOST_LISTED, _MOST_PINS, _MOST_PADDED = 5, 12, 3
 
 
 def total(result: Result) -> str:
-    return ("at least " if result.is_partly_unknown else "") + format_bytes(result.cost)
+    return ("at least " if result.is_partly_unknown else "") + format_bytes(result.moved_bytes)
 
 
 def copies_phrase(result: Result) -> str:
-    count = len(result.copies) + len(result.weight_copies)
-    return f"{total(result)} in {counted(count, 'copy', 'copies')}" if count else "no copies"
+    count = len(result.all_copies)
+    copies = f"{total(result)} in {counted(count, 'copy', 'copies')}" if count else "no copies"
+    return copies + f", and {format_bytes(result.padding_bytes)} of padding" * bool(result.padding_bytes)
 
 
 def verdict(result: Result) -> str:
     """What kind of number the total is."""
-    if len(result.problems) > len(result.graph.problems):
+    if result.fails:
         return "modelled, for a plan that does not run correctly"
     if result.strategy != "optimal":
         return "modelled"
@@ -40,7 +44,30 @@ def verdict(result: Result) -> str:
     scope += ", counting known sizes only" if result.is_partly_unknown else ""
     if result.is_optimal:
         return f"proven optimal under this target's model{scope}"
-    return f"the best found in the time allowed; no plan copies less than {format_bytes(result.bound.bytes)}{scope}"
+    return f"the best found in the time allowed; no plan costs less than {format_bytes(result.bound.bytes)}{scope}"
+
+
+def config_phrase(result: Result) -> str:
+    measured = result.measured_ns
+    return "" if measured is None else f"{result.config} ran in {measured / 1e6:,.2f} ms, as measured on a TPU v3"
+
+
+def most_padded(result: Result, most: int) -> list[str]:
+    return [name for name, _ in Counter(result.padding).most_common(most)]
+
+
+def padding_phrase(result: Result, tensor: str) -> str:
+    size, padded = format_bytes(result.graph.bytes[tensor]), format_bytes(result.padded_bytes(tensor))
+    return f"{tensor!r} holds {size} in {padded}: {padded_axes_phrase(result, tensor)}"
+
+
+def padded_axes_phrase(result: Result, tensor: str) -> str:
+    shape, order = result.graph.shapes[tensor] or (), result.dim_order(tensor) or ()
+    names, sizes = result.graph.axis_names[tensor], enumerate(zip(shape, padded_shape(shape, order), strict=True))
+    grown = [f"axis {names[axis] or axis} from {old} to {new}" for axis, (old, new) in sizes if old != new]
+    return (
+        f"{(tiling_of(order).tiles and tiling_of(order)) or describe(order, names)} pads {listed(grown) or 'its end'}"
+    )
 
 
 def sizes_phrase(graph: TypedGraph) -> str:
@@ -62,7 +89,7 @@ def warnings(graph: TypedGraph, unmodelled: Collection[str]) -> list[str]:
         lines.append(
             f"Copies of {counted(len(unranked), 'tensor')} of unknown rank are not counted ({unranked[0]!r} is one)."
         )
-    if any(_live_regions(graph, node) > 1 for node in graph.nodes.values()):
+    if any(isinstance(node.rule, Branch) and _live_regions(graph, node) > 1 for node in graph.nodes.values()):
         lines.append("Where a branch depends on the data, the copies of both sides are counted.")
     return lines
 
@@ -97,9 +124,15 @@ def plan_headline(result: Result) -> str:
 
 def plan_facts(result: Result) -> list[tuple[str, str]]:
     pins = [("pin", describe_pin(result.graph, key, order)) for key, order in result.pins.items()]
-    facts = [("total", f"{result.cost:,} bytes, {verdict(result)}"), *pins]
+    counts = " of copies and padding" * (result.cost > result.moved_bytes)
+    facts = [("total", f"{result.cost:,} bytes{counts}, {verdict(result)}")]
+    if result.measured_ns is None:
+        facts += pins[:_MOST_PINS] + [("pin", f"and {len(pins) - _MOST_PINS} more")] * (len(pins) > _MOST_PINS)
+    else:
+        facts.append(("config", config_phrase(result)))
+    facts += [("padding", padding_phrase(result, name)) for name in most_padded(result, _MOST_PADDED)]
     if result.weight_copies:
-        size = format_bytes(result.cost - result.copy_bytes)
+        size = format_bytes(result.moved_bytes - result.copy_bytes)
         facts.append(
             ("weights", f"{size} of that is {counted(len(result.weight_copies), 'weight')} copied on every call")
         )
@@ -125,7 +158,7 @@ def _caveats(graph: TypedGraph, problems: Sequence[Problem], unmodelled: Collect
 
 
 def largest_copies(result: Result, most: int) -> list[Copy]:
-    return sorted((*result.copies, *result.weight_copies), key=lambda copy: -(copy.bytes or 0))[:most]
+    return sorted(result.all_copies, key=lambda copy: -(copy.bytes or 0))[:most]
 
 
 def block(headline: str, facts: list[tuple[str, str]]) -> str:
@@ -141,6 +174,6 @@ def strategies_text(results: Sequence[Result]) -> str:
 def reasons_text(result: Result, explainer: Explainer, most: int) -> str:
     """The largest copies, each with its reason."""
     paragraphs = [str(explainer.copy(copy)) for copy in largest_copies(result, most)]
-    if (count := len(result.copies) + len(result.weight_copies)) > most > 0:
+    if (count := len(result.all_copies)) > most > 0:
         paragraphs.append(f"and {counted(count - most, 'more copy', 'more copies')}, none larger")
     return "\n\n".join(paragraphs)

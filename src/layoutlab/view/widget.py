@@ -49,6 +49,8 @@ class ExplorerWidget(anywidget.AnyWidget):
                 message = session.choose_target(name)
             case {"action": "strategy", "name": str(name)}:
                 message = session.choose_strategy(name)
+            case {"action": "config", "number": number}:
+                message = session.choose_config(number)
             case {"action": "undo"}:
                 message = session.undo()
             case {"action": "reset"}:

@@ -6,7 +6,7 @@ Tensors that are one value at run time share labels, and so share a layout.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
 
 from layoutlab.graph.call import Call, InvalidNodeError, Operand
 from layoutlab.graph.signature import CONTROL, Labels, Output, Signature, labels
@@ -56,24 +56,67 @@ def call_function(call: Call) -> Signature:
     return links.signature(reads, results, [operands[index] for index in call.present])
 
 
-def branch(call: Call) -> Signature:
-    """Region 0 runs if operand 0 is true, and region 1 otherwise."""
-    condition = call.size(Operand(0))  # None too if a symbolic size decides, and there is no operand
-    taken = [condition != 0, condition == 0] if isinstance(condition, int) else [True, True]
-    branches = []
-    for index, runs in enumerate(taken):
-        branches.append(_expect(call, call.context.infer_region(index, [], always_runs=runs and not all(taken))))
-        call.context.count_runs(index, int(runs))
-    links, results = _Links(), []
-    reads: list[list[Labels | None]] = [[], []]
-    for pair in zip(*branches, strict=True):
-        live = [type_ for type_, runs in zip(pair, taken, strict=True) if runs]
-        merged = live[0] if len(live) == 1 else _common(live[0], live[1], lambda axis: UNNAMED)
-        axes, *theirs = links.shared(merged, *live)
-        results.append(Output(axes, exactly=merged))
-        for read, runs in zip(reads, taken, strict=True):
-            read.append(theirs.pop(0) if runs else None)
-    return links.signature([*[None] * len(call.names), *reads[0], *reads[1]], results, [])
+@dataclass(frozen=True)
+class Branch:
+    """Region 0 runs if operand 0 is true, and else region 1; or `by_index`, the region of that number.
+
+    `arguments` has, for each region, the operands that it is handed.
+    """
+
+    arguments: tuple[tuple[int, ...], ...] = ((), ())
+    by_index: bool = False
+
+    def __call__(self, call: Call) -> Signature:
+        choice = call.size(Operand(0))  # None too if a symbolic size decides, and there is no operand
+        count, links = len(self.arguments), _Links()
+        chosen = (
+            None
+            if not isinstance(choice, int)
+            else int(not choice)
+            if not self.by_index
+            else choice
+            if 0 <= choice < count
+            else count - 1
+        )
+        taken = [chosen in (None, index) for index in range(count)]
+        branches = []
+        for index, (runs, handed) in enumerate(zip(taken, self.arguments, strict=True)):
+            returned = call.context.infer_region(index, [*map(call.type, handed)], always_runs=chosen == index)
+            branches.append(_expect(call, returned))
+            call.context.count_runs(index, int(runs))
+        operands: list[Labels | None] = [None] * len(call.names)
+        for number in (number for runs, handed in zip(taken, self.arguments, strict=True) if runs for number in handed):
+            operands[number] = operands[number] or links.new(call.type(number))
+        results, reads = [], [list[Labels | None]() for _ in taken]
+        for types in zip(*branches, strict=True):
+            live = [type_ for type_, runs in zip(types, taken, strict=True) if runs]
+            merged = reduce(lambda left, right: _common(left, right, lambda axis: UNNAMED), live)
+            axes, *theirs = links.shared(merged, *live)
+            results.append(Output(axes, exactly=merged))
+            for read, runs in zip(reads, taken, strict=True):
+                read.append(theirs.pop(0) if runs else None)
+        parameters = [
+            operands[n] if runs else None for runs, handed in zip(taken, self.arguments, strict=True) for n in handed
+        ]
+        return links.signature([*operands, *(axes for read in reads for axes in read)], results, parameters)
+
+
+@dataclass(frozen=True)
+class While:
+    """The operands are carried. Region 0 is the body, and region 1 the condition, which is asked before each trip."""
+
+    trips: int | None = None
+
+    def __call__(self, call: Call) -> Signature:
+        carried, returned = _fixed_point(call, [], call.types, [], skip=0)
+        verdict = call.context.infer_region(1, carried, always_runs=False)
+        call.context.count_runs(0, self.trips)
+        call.context.count_runs(1, None if self.trips is None else self.trips + 1)
+        links = _Links()
+        operands, parameters, handed_back, results = _carried(links, call.types, carried, _expect(call, returned))
+        if len(returned) != len(carried):
+            raise InvalidNodeError(f"it carries {len(carried)} values, but its body returns {len(returned)}")
+        return links.signature([*operands, *handed_back, *[None] * len(verdict)], results, parameters * 2)
 
 
 def loop(call: Call) -> Signature:

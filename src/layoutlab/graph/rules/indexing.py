@@ -133,21 +133,6 @@ class Index:
         return Signature("gather.nd", operands, [result], broadcast=picks)
 
 
-@dataclass(frozen=True)
-class Rearranged:
-    """Each result draws on its operands' elements in its own way. Its rank is given, and its sizes are the file's."""
-
-    family: str
-    ranks: tuple[int, ...]
-
-    def __call__(self, call: Call) -> Signature:
-        operands = [
-            labels(call.rank(index), f"t{index}_") if call.has(index) else None for index in range(len(call.names))
-        ]
-        results = [labels(rank, f"r{index}_") for index, rank in enumerate(self.ranks)]
-        return Signature(self.family, operands, [Output(axes, None, dict.fromkeys(axes)) for axes in results])
-
-
 def overwritten(call: Call) -> Signature:
     """The first operand with some elements replaced. The others are read as the file has them."""
     operands = [labels(call.rank(index), f"t{index}_") for index in call.present]

@@ -18,6 +18,7 @@ class Reduce:
     dtype: DType = FIRST
     operation: str | None = None
     result_count: int = 1
+    operand_count: int = 1
 
     def __call__(self, call: Call) -> Signature:
         axes = labels(call.rank(0))
@@ -25,7 +26,7 @@ class Reduce:
         along = tuple(label for axis, label in enumerate(axes) if axis in reduced)
         kept = axes if self.keep_axes else tuple(label for label in axes if label not in along)
         output = Output(kept, call.dtype(self.dtype), dict.fromkeys(along, 1), self._content(call, reduced))
-        return Signature("reduction", [axes], [output] * self.result_count, {"along": along})
+        return Signature("reduction", [axes] * self.operand_count, [output] * self.result_count, {"along": along})
 
     def _content(self, call: Call, reduced: tuple[int, ...]) -> Content | None:
         content = call.content(0)

@@ -18,6 +18,7 @@ class Window:
     pads: tuple[int, ...] = ()
     same: bool = False
     round_up: bool = False
+    spacings: tuple[int, ...] = ()  # how far the operand's elements are spread apart first
 
     def steps(self, kernel: Sequence[Size]) -> list[tuple[Size, int, int, int]]:
         """For each axis: the window's reach, the stride, and the padding before and after."""
@@ -33,6 +34,8 @@ class Window:
         """How many times the window fits along each axis."""
         counts = []
         for axis, (size, (reach, stride, before, after)) in enumerate(zip(sizes, self.steps(kernel), strict=True), 2):
+            if len(self.spacings) == len(kernel):
+                size = (size - 1) * self.spacings[axis - 2] + 1
             room = size + before + after - reach
             if self.same:
                 count = ceil_divide(size, stride)
@@ -53,12 +56,23 @@ class Convolution:
     weight: int = 1
     bias: int = 2
     dtype: DType = FIRST
+    batch_groups: int = 1
+    may_be_empty: bool = False
 
     def __call__(self, call: Call) -> Signature:
         image, weight = _image_and_weight(call, self.weight)
         call.same(image[1], weight[1] * self.groups, "the channels of its input and those that its weight expects")
-        sizes = self.window.positions(call, image[2:], weight[2:], least=1)
-        return _signature(call, self, ("filters", "depth"), weight[0], sizes)
+        sizes = self.window.positions(call, image[2:], weight[2:], least=int(not self.may_be_empty))
+        signature = _signature(call, self, ("filters", "depth"), weight[0], sizes)
+        result = signature.results[0]
+        return replace(signature, results=[replace(result, sizes={**result.sizes, "n": image[0] // self.batch_groups})])
+
+
+def stated_convolution(call: Call) -> Signature:
+    """One whose window is not fully known, so that its result's sizes are the file's."""
+    signature = _signature(call, Convolution(Window()), ("filters", "depth"), 0, [None] * (call.rank(0, least=2) - 2))
+    result = signature.results[0]
+    return replace(signature, results=[replace(result, sizes=dict.fromkeys(result.labels or ()))])
 
 
 @dataclass(frozen=True)
@@ -92,7 +106,7 @@ class TransposedConvolution:
 
 
 def _image_and_weight(call: Call, weight: int) -> tuple[Sequence[Size], Sequence[Size]]:
-    rank = call.rank(weight if call.type(0).shape is None else 0, least=3)
+    rank = call.rank(weight if call.type(0).shape is None else 0, least=2)
     return call.shape(0, rank), call.shape(weight, rank)
 
 

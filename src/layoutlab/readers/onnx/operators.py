@@ -265,7 +265,7 @@ _STANDARD: dict[str, Row] = {
     "NonZero": _always(indexing.nonzero),
     "NonMaxSuppression": _always(indexing.non_max_suppression),
     # Control flow
-    "If": _always(control.branch),
+    "If": _always(control.Branch()),
     "Loop": _always(control.loop),
     "Scan": _scan,
 }

@@ -13,6 +13,7 @@ from layoutlab.errors import ModelError, suggestion
 from layoutlab.graph.call import Rule
 from layoutlab.graph.ir import Node, Program, Region
 from layoutlab.graph.rules.control import call_function
+from layoutlab.readers.names import check_growth, unique
 from layoutlab.readers.onnx.fallback import LibraryInference
 from layoutlab.readers.onnx.operators import rule_for
 from layoutlab.readers.onnx.ordering import in_running_order
@@ -21,9 +22,6 @@ from layoutlab.readers.onnx.spec import NodeSpec
 from layoutlab.readers.onnx.types import Symbols, as_text, read_constant, read_type
 from layoutlab.tensor.sizes import Size
 from layoutlab.tensor.types import UNNAMED, TensorType
-
-DEEPEST_NESTING = 64
-MOST_NODES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -93,8 +91,8 @@ class _Builder:
         parameters = tuple(self._define(value.name, place) for value in graph.input if value.name not in stored)
         region = self._region(name, parameters, graph.node, [value.name for value in graph.output], place)
         for value in (*graph.value_info, *graph.output, *graph.input):
-            if (unique := place.names.maps[0].get(value.name)) is not None:
-                self.declared[unique] = read_type(value.type, self.symbols.size_called)
+            if (own := place.names.maps[0].get(value.name)) is not None:
+                self.declared[own] = read_type(value.type, self.symbols.size_called)
         return region
 
     def _region(
@@ -105,8 +103,7 @@ class _Builder:
         outputs: Sequence[str],
         place: _Place,
     ) -> Region:
-        if place.depth > DEEPEST_NESTING:
-            raise ModelError(f"subgraphs and functions nest more than {DEEPEST_NESTING} deep.")
+        check_growth(place.depth, len(self._node_names))
         built = tuple(self._node(node, place) for node in in_running_order(nodes))
         results = [self._look_up(output, place, f"an output of {name}") for output in outputs]
         if None in results:
@@ -119,8 +116,8 @@ class _Builder:
         wanted = place.prefix + as_text(name)
         if wanted in self._tensor_names or (place.depth and wanted in self._reserved):
             wanted = place.qualifier + as_text(name)
-        place.names[name] = unique = _unique(wanted, self._tensor_names)
-        return unique
+        place.names[name] = own = unique(wanted, self._tensor_names)
+        return own
 
     def _look_up(self, name: str, place: _Place, user: str) -> str | None:
         if name and name not in place.names:
@@ -129,11 +126,9 @@ class _Builder:
         return place.names[name] if name else None
 
     def _node(self, proto: onnx.NodeProto, place: _Place) -> Node:
-        if len(self._node_names) >= MOST_NODES:
-            raise ModelError(f"with its functions written out it has more than {MOST_NODES:,} nodes.")
         domain, op = _domain(proto.domain), as_text(proto.op_type)
         own_name = as_text(proto.name or next((output for output in proto.output if output), op))
-        name = _unique(place.prefix + own_name, self._node_names)
+        name = unique(place.prefix + own_name, self._node_names)
         operands = tuple(self._look_up(operand, place, f"an operand of {name!r}") for operand in proto.input)
         spec = NodeSpec(_attributes(proto, place.bindings), place.opsets.get(domain, 1), operands, self._folder)
         scope, source = origin_of(proto)
@@ -196,11 +191,3 @@ def _attributes(node: onnx.NodeProto, bindings: Mapping[str, onnx.AttributeProto
             attributes[name].CopyFrom(bindings[attribute.ref_attr_name])
             attributes[name].name = name
     return attributes
-
-
-def _unique(wanted: str, taken: set[str]) -> str:
-    name = wanted if wanted not in taken else f"{wanted}#{len(taken)}"
-    while name in taken:
-        name += "#"
-    taken.add(name)
-    return name

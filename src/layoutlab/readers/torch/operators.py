@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from layoutlab.graph import aten_names as aten
 from layoutlab.graph.call import Operand, Rule, UndecidedError
-from layoutlab.graph.rules import indexing, pieces, products, resampling, sequences, sources, views, windows
+from layoutlab.graph.rules import general, indexing, pieces, products, resampling, sequences, sources, views, windows
 from layoutlab.graph.rules.elementwise import Elementwise, Expand, cast_like, triangle
 from layoutlab.graph.rules.reductions import Along, AlongTrailing, ChannelNorm, Reduce, TopK
 from layoutlab.readers.torch.spec import ABSENT, CallSpec
@@ -161,7 +161,7 @@ def _range(call: CallSpec) -> Rule:
 
 
 def _rearranged(family: str) -> Row:
-    return lambda call: indexing.Rearranged(family, tuple(len(result.shape or ()) for result in call.results))
+    return lambda call: general.Rearranged(family, tuple(len(result.shape or ()) for result in call.results))
 
 
 def _index(call: CallSpec) -> Rule:

@@ -108,7 +108,7 @@ class _Builder:
                 self._subgraph(inner, operands, f"{name}/{t}") for inner, t in zip(subgraphs, titles, strict=False)
             )
             decides = is_branch and isinstance(next(iter(arguments.values())), Operand)
-            rule, operands = control.branch if is_branch else control.call_function, operands[: int(decides)]
+            rule, operands = control.Branch() if is_branch else control.call_function, operands[: int(decides)]
         for result in filter(None, call.results):
             names[result] = self.declare(result, trace, prefix)
         results = tuple(result and names[result] for result in call.results)

@@ -26,7 +26,7 @@ class Ledger:
     unmodelled: set[str] = field(default_factory=set)
 
     def essential(self, tensor: str, held: Held) -> DimOrder:
-        axes = self.graph.file_orders.get(tensor, ())
+        axes = self.graph.essential_axes.get(tensor, ())
         return tuple(axis for axis in held.stated_order or order_of(held.strides, held.shape) if axis in axes)
 
     def add_copy(

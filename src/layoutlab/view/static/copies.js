@@ -35,7 +35,7 @@ export function createCopyTable(scene, goTo) {
       nameCell(scene.boxes[copy.box].name),
       nameCell(copy.name),
       html("td", { class: "orders", title: `${copy.from} → ${copy.to}` }, `${copy.from} → ${copy.to}`),
-      html("td", { class: "kind" }, markSample(copy.kind), copy.kind),
+      html("td", { class: "kind" }, markSample(copy.kind), copy.fusion ? "fused" : copy.kind),
     );
   }
 

@@ -40,6 +40,12 @@ export function createLegend(palette) {
         entry("A use needs another layout than its tensor has", markSample("inserted"), "inserted copy"),
         state.copies.some(({ kind }) => kind === "in-kernel") &&
           entry("The operator copies inside itself", markSample("in-kernel"), "in-kernel copy"),
+        state.padded.length > 0 &&
+          entry(
+            "With its padding, a tensor takes this many times its size",
+            html("b", { class: "padding" }, "×2"),
+            "padded",
+          ),
         state.ambiguous.length > 0 &&
           entry("Other dim orders describe the same bytes", html("b", {}, "*"), "ambiguous"),
       );

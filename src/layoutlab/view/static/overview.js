@@ -7,6 +7,7 @@ import { section, sentence } from "./panel.js";
 
 const MOST_NOTICES = 40;
 const MOST_CHANGES = 8;
+const MOST_PADDED = 5;
 const NOTICE_TITLES = {
   error: "Predicted failures",
   note: "Notes",
@@ -22,7 +23,10 @@ function findings(state) {
   const outlook = shown.fails
     ? `It does not run correctly.${best.fails ? "" : ` Strategy optimal mends it, and copies ${best.text}.`}`
     : avoidable > 0
-      ? [html("b", {}, formatBytes(avoidable)), ` can be avoided. The rest, ${best.text}, is ${best.verdict}.`]
+      ? [
+          html("b", {}, formatBytes(avoidable)),
+          ` can be avoided. The rest, ${formatBytes(best.bytes)}, is ${best.verdict}.`,
+        ]
       : `Nothing ${best.proven ? "can be saved" : "better is known"}: this is ${best.verdict}.`;
   return [
     html(
@@ -35,7 +39,16 @@ function findings(state) {
     ),
     state.weightBytes > 0 &&
       html("p", {}, `${formatBytes(state.weightBytes)} of that is weights, copied on every call.`),
-    (state.copies.length > 0 || shown.fails) && html("p", {}, outlook),
+    shown.padding > 0 &&
+      html(
+        "p",
+        {},
+        "Tiles and blocks add ",
+        html("b", {}, formatBytes(shown.padding)),
+        ` of padding, which this target ${shown.bytes > shown.moved ? "counts" : "does not count"} as a cost.`,
+      ),
+    (shown.bytes > 0 || shown.fails) && html("p", {}, outlook),
+    state.measured && html("p", {}, `Configuration ${state.measured}.`),
     html("p", { class: "muted" }, "Bytes are modelled from the target's rules; nothing was run."),
   ];
 }
@@ -49,6 +62,21 @@ function pinRow(pin, { writers, editable, act, goTo }) {
     box === undefined ? nameCode(pin.text) : nameLink(pin.text, () => goTo(box)),
     editable && html("button", { class: "close", "aria-label": `Unpin ${pin.text}`, onclick: unpin }, "×"),
   );
+}
+
+function paddingSection({ scene, state, writers, goTo }) {
+  const worst = [...state.padded].sort((a, b) => b.bytes - a.bytes).slice(0, MOST_PADDED);
+  const rows = worst.map(({ tensor, bytes, why }) =>
+    html(
+      "li",
+      {},
+      html("b", {}, formatBytes(bytes)),
+      " in ",
+      nameLink(scene.tensors[tensor].name, () => goTo(writers[tensor])),
+      html("div", { class: "muted" }, why),
+    ),
+  );
+  return section("Most padding", html("ul", {}, rows));
 }
 
 function changeSection(changes) {
@@ -73,6 +101,7 @@ export function overviewPanel(context) {
   const pins = state.pins.map((pin) => pinRow(pin, context));
   return [
     section("Findings", findings(state)),
+    state.padded.length > 0 && paddingSection(context),
     pins.length > 0 && section("Pins", html("ul", {}, pins)),
     state.changes.length > 0 && changeSection(state.changes),
     Object.keys(NOTICE_TITLES).map((kind) =>

@@ -43,7 +43,7 @@ function copyCard(copy, causes, context) {
     "div",
     { class: "copy-card" },
     html("div", { class: "head" }, markSample(copy.kind), html("b", {}, copy.size, trips), `${copy.from} → ${copy.to}`),
-    html("div", { class: "muted" }, where[copy.where]),
+    html("div", { class: "muted" }, copy.fusion ? `Fused into ${copy.fusion}` : where[copy.where]),
     causes.map((cause, index) =>
       html("p", { class: "cause" }, html("span", { class: "tag" }, CAUSE_LABELS[index]), causeText(cause, context)),
     ),

@@ -14,11 +14,7 @@ export function layoutPicker(picker, act) {
     "div",
     { class: "picker", role: "group", "aria-label": "Layout" },
     picker.offers.map(({ label, order, present }) =>
-      html(
-        "button",
-        { "aria-pressed": String(present), title: `Pin to (${order.join(", ")})`, onclick: () => pin(order) },
-        label,
-      ),
+      html("button", { "aria-pressed": String(present), title: `Pin to ${label}`, onclick: () => pin(order) }, label),
     ),
     typed,
     picker.pinned && html("button", { class: "unpin", onclick: () => pin(null) }, "Unpin"),

@@ -5,6 +5,7 @@ import { formatBytes } from "./format.js";
 import { FLAGS } from "./paint.js";
 
 const BADGE_CHARACTER = 6.1;
+const LEAST_MARKED_GROWTH = 1.05;
 const SPREAD_STEP_MS = 14;
 
 function curvePath(curve) {
@@ -69,6 +70,12 @@ function markElements(segment, item, copies, largest) {
   );
 }
 
+/** How many times its own size a padded tensor takes up. */
+function growthLabel(padded) {
+  if (!padded || padded.growth < LEAST_MARKED_GROWTH) return null;
+  return svg("tspan", { class: "growth", dx: 6 }, `×${padded.growth.toFixed(padded.growth < 9.95 ? 1 : 0)}`);
+}
+
 export function createSegment(frame, scene, writers) {
   const { segment } = frame;
   const wires = segment.wires.map((wire) => {
@@ -108,6 +115,7 @@ export function createSegment(frame, scene, writers) {
       order.letters && svg("tspan", { class: "letters", dx: 6 }, order.letters),
       order.digits && svg("tspan", { class: order.letters ? "digits" : "letters", dx: 6 }, order.digits),
       paint.ambiguous.has(item.tensor) && svg("tspan", { class: "letters" }, "*"),
+      growthLabel(paint.padded.get(item.tensor)),
     );
   }
 

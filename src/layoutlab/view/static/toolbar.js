@@ -31,6 +31,13 @@ export function createToolbar(scene, { editable, act }) {
   );
   const undo = html("button", { onclick: () => act({ action: "undo" }) }, "Undo");
   const reset = html("button", { onclick: () => act({ action: "reset" }) }, "Reset");
+  const config = html("input", {
+    type: "number",
+    min: 0,
+    max: scene.configs - 1,
+    placeholder: `0 to ${scene.configs - 1}`,
+    onchange: () => config.value && act({ action: "config", number: Number(config.value) }),
+  });
   const element = html(
     "header",
     {},
@@ -42,19 +49,29 @@ export function createToolbar(scene, { editable, act }) {
       scene.sizes && html("div", { class: "muted", title: scene.sizes }, `bytes at ${scene.sizes}`),
     ),
     html("div", { class: "totals", role: "group", "aria-label": "Bytes copied by each strategy" }, [...cards.values()]),
-    html("div", { class: "settings" }, html("label", {}, "Target", target), editable && html("div", {}, undo, reset)),
+    html(
+      "div",
+      { class: "settings" },
+      editable && scene.configs > 0 && html("label", {}, "Config", config),
+      html("label", { hidden: scene.targets.length < 2 }, "Target", target),
+      editable && html("div", {}, undo, reset),
+    ),
   );
 
   return {
     element,
     update(state, previous) {
-      const most = Math.max(1, ...state.totals.map((total) => total.bytes));
+      const most = Math.max(1, ...state.totals.map((total) => total.moved + total.padding));
+      const hasPadding = state.totals.some((total) => total.padding > 0);
       state.totals.forEach((total, index) => {
         const card = cards.get(total.strategy);
         card.setAttribute("aria-pressed", total.strategy === state.strategy);
         card.title = `${STRATEGY_HINTS[total.strategy]}.\n${total.bytes.toLocaleString("en")} bytes, ${total.verdict}.`;
-        const bar = html("span");
-        bar.style.width = `${(100 * total.bytes) / most}%`;
+        const bars = ["moved", "padding"].map((part) => {
+          const bar = html("span", { class: part });
+          bar.style.width = `${(100 * total[part]) / most}%`;
+          return bar;
+        });
         replaceContent(
           card,
           html(
@@ -64,9 +81,11 @@ export function createToolbar(scene, { editable, act }) {
             total.fails ? html("span", { class: "change worse" }, "⚠ fails") : total.count,
           ),
           html("span", { class: "row" }, html("b", {}, total.text), changeNote(total, previous?.totals[index])),
-          html("span", { class: "bar" }, bar),
+          hasPadding && html("span", { class: "row padding" }, `+ ${formatBytes(total.padding)} padding`),
+          html("span", { class: "bar" }, bars),
         );
       });
+      config.value = state.config ?? "";
       target.value = state.target;
       target.title = state.targetAbout;
       undo.disabled = !state.canUndo;

@@ -1,0 +1,1 @@
+"""The readers for XLA: HLO text, live JAX objects, and TpuGraphs files."""
