@@ -42,6 +42,8 @@ def test_the_public_names():
         "examples",
         "explore",
         "load",
+        "plot",
+        "rank_configs",
     ]
     assert all(hasattr(ll, name) for name in ll.__all__)
 

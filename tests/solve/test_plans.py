@@ -32,6 +32,7 @@ def test_the_record_of_a_plan():
         "offset": 0,
         "storage": None,
         "bytes": 1120,
+        "tiles": None,
         "padded_bytes": 1120,
     }
     first = {"at": "conv1", "tensor": "x", "from": [0, 1, 2, 3], "to": [0, 2, 3, 1], "bytes": 420, "kind": "inserted"}

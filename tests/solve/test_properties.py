@@ -128,3 +128,16 @@ def test_out_of_time_gives_a_valid_plan_and_a_true_bound(monkeypatch):
 def test_the_random_graphs_are_real_models():
     for seed in range(20):
         assert_shapes_match_runs(random_graph(seed, op_count=12).proto())
+
+
+@pytest.mark.parametrize("target", ["onednn", "xla-tpu"])
+def test_with_blocks_and_tiles_optimal_is_cheapest_and_every_copy_has_a_reason(target):
+    padded = 0
+    for seed in range(40):
+        graph = random_graph(seed, op_count=10)
+        loaded, pins = ll.load(graph.proto()), random_pins(graph, seed, seed % 3)
+        plans = [ll.assign(loaded, target, strategy, pins).to_dict() for strategy in STRATEGIES]
+        assert plans[2]["lower_bound"] <= plans[2]["cost"] == min(plan["cost"] for plan in plans), seed
+        assert all(copy["why"] for plan in plans for copy in plan["copies"])
+        padded += plans[2]["padding_bytes"] > 0
+    assert padded > 15

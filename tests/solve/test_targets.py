@@ -107,3 +107,11 @@ def test_unknown_targets_and_strategies_are_explained():
     ]:
         with pytest.raises(ll.LayoutLabError, match=message):
             plan_of(NET, **choice, k=(8, 3, 1, 1))
+
+
+def test_onednn_keeps_blocks_between_convolutions_and_reorders_at_the_edges():
+    text = "g (float[1,3,8,8] x) => (float[] y) { a = Conv(x, v)  b = Relu(a)  y = Conv(b, w) }"
+    plan = plan_of(text, "onednn", v=(17, 3, 1, 1), w=(16, 17, 1, 1))
+    assert plan.tensors.loc["b", ["tiles", "padded_bytes"]].tolist() == ["nChw16c", 32 * 64 * 4]
+    assert plan.tensors.loc["w", "tiles"] == "OIhw16i16o"
+    assert list(plan.copies["tensor"]) == ["x", "y"]
