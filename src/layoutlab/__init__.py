@@ -4,16 +4,21 @@ What `__all__` lists is public and is kept for good. The submodules are not.
 """
 
 from layoutlab import examples
+from layoutlab.api.builder import Builder
 from layoutlab.api.explore import explore
 from layoutlab.api.graph import Graph, load
+from layoutlab.api.loading import load_plan
 from layoutlab.api.plan import Plan, assign
 from layoutlab.api.plot import plot
 from layoutlab.api.ranking import rank_configs
+from layoutlab.api.rewriting import rewrite
+from layoutlab.api.running import inspect
 from layoutlab.errors import LayoutLabError
 from layoutlab.tensor.layout import Layout
 from layoutlab.tensor.strided import Strided
 
 __all__ = [
+    "Builder",
     "Graph",
     "Layout",
     "LayoutLabError",
@@ -22,7 +27,10 @@ __all__ = [
     "assign",
     "examples",
     "explore",
+    "inspect",
     "load",
+    "load_plan",
     "plot",
     "rank_configs",
+    "rewrite",
 ]

@@ -42,7 +42,8 @@ class _Commands(click.Group):
 def main() -> None:
     """See where a tensor graph copies data, why, and the least it could copy.
 
-    MODEL is an ONNX, .pt2, .pte, HLO or TpuGraphs file, or a bundled one such as example:convnext_tiny.
+    MODEL is an ONNX, .pt2, .pte, HLO, TOSA or TpuGraphs file, a saved plan, or a bundled
+    one such as example:convnext_tiny.
     """
 
 

@@ -20,6 +20,14 @@ class PinError(LayoutLabError):
     """A pin names nothing, or cannot hold."""
 
 
+class BuildError(LayoutLabError):
+    """A builder was asked for something that makes no graph."""
+
+
+class RunError(LayoutLabError):
+    """A built graph cannot run on what it was fed."""
+
+
 def suggestion(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name, with a leading space; empty if none is near."""
     nearest = get_close_matches(name, list(known), n=1)

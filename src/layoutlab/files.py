@@ -3,6 +3,22 @@
 import secrets
 from pathlib import Path
 
+from layoutlab.errors import LayoutLabError
+
+
+def is_same_file(path: Path, other: Path | None) -> bool:
+    return other is not None and path.exists() and other.exists() and path.samefile(other)
+
+
+def write_output(path: Path, data: bytes, model: Path | None) -> None:
+    """For a file that the user named, which must not be the model that it is about."""
+    try:
+        if is_same_file(path, model):
+            raise LayoutLabError(f"{path} is the model itself. Choose another name.")
+        write_whole(path, data)
+    except OSError as error:
+        raise LayoutLabError(f"Cannot write {path}: {error.strerror}.") from error
+
 
 def write_whole(path: Path, data: bytes) -> None:
     """Replace `path` in one step, so that a failed write leaves the old file intact."""

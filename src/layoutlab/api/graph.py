@@ -4,14 +4,15 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from layoutlab.errors import LayoutLabError
-from layoutlab.graph.analysis import analyse
+from layoutlab.graph.analysis import analyse, resized
+from layoutlab.graph.open_sizes import open_sizes
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.readers import read_program
 from layoutlab.view import summary, text
 
 
 class Graph:
-    """A model with every tensor's shape inferred. Get one from `load`."""
+    """A model with every tensor's shape inferred. Get one from `load` or from a `Builder`."""
 
     def __init__(self, typed: TypedGraph) -> None:
         self._typed = typed
@@ -30,6 +31,11 @@ class Graph:
         """The value of each symbolic size at which bytes and strides are counted."""
         return dict(self._typed.sizes)
 
+    @property
+    def open_sizes(self) -> dict[str, str]:
+        """Each size that is not a plain number yet, with the reason. It is empty for a static graph."""
+        return open_sizes(self._typed)
+
     def __repr__(self) -> str:
         return text.block(text.graph_headline(self._typed), text.graph_facts(self._typed))
 
@@ -46,8 +52,9 @@ def load(
     """Read a model and infer its shapes. Large weights are never read.
 
     Args:
-        source: The path of an ONNX, `.pt2`, `.pte`, HLO or TpuGraphs file; an `onnx.ModelProto`; a `torch.nn.Module`;
-            an `ExportedProgram`; an ExecuTorch edge or lowered program; or JAX's `Lowered` or `Compiled`.
+        source: The path of an ONNX, `.pt2`, `.pte`, HLO, TOSA or TpuGraphs file; an `onnx.ModelProto`; a
+            `torch.nn.Module`; an `ExportedProgram`; an ExecuTorch edge or lowered program; JAX's `Lowered` or
+            `Compiled`; or a graph, to fix more of its sizes.
         args: Example inputs, with which a `torch.nn.Module` is traced.
         dims: Values for symbolic sizes, such as `{"batch": 8}`.
         shapes: Whole shapes for inputs, such as `{"x": (1, 3, 224, 224)}`.
@@ -55,4 +62,7 @@ def load(
     for name, value, example in (("dims", dims, "{'batch': 8}"), ("shapes", shapes, "{'x': (1, 3, 224, 224)}")):
         if value is not None and not (isinstance(value, Mapping) and all(isinstance(key, str) for key in value)):
             raise LayoutLabError(f"`{name}` is a dict, such as {example}, not {value!r}.")
+    if isinstance(source, Graph) and args is None:
+        given = source._typed.given
+        return Graph(resized(source._typed, {**given.dims, **(dims or {})}, {**given.shapes, **(shapes or {})}))
     return Graph(analyse(read_program(source, args), dims, shapes))

@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from layoutlab.api.graph import Graph
+from layoutlab.api.running import Run
+from layoutlab.api.saving import saved_form
 from layoutlab.errors import LayoutLabError, suggestion
-from layoutlab.files import write_whole
+from layoutlab.files import write_output
 from layoutlab.solve.copies import Explainer
 from layoutlab.solve.pins import PinKey, config_pins, pinned_tensor, resolve_pins
 from layoutlab.solve.result import Result
@@ -42,7 +44,7 @@ class Plan:
 
     @property
     def graph(self) -> Graph:
-        return Graph(self._result.graph)
+        return Graph(self._result.graph.unplanned)
 
     @property
     def target(self) -> str:
@@ -92,6 +94,20 @@ class Plan:
         return step_table(self._result)
 
     @property
+    def pieces(self) -> pd.DataFrame:
+        """A row for each piece of a split: whether it is a dense view, a strided view or a copy, and its offset."""
+        from layoutlab.view.tables import piece_table
+
+        return piece_table(self._result)
+
+    @property
+    def reads(self) -> pd.DataFrame:
+        """A row for each field that a built graph reads, with its value if that is certain."""
+        from layoutlab.view.tables import read_table
+
+        return read_table(self._result)
+
+    @property
     def changes(self) -> dict[PinKey, tuple[int, ...]]:
         """On a replayed target, the formats and conversions that the strategy chose, in the form of pins."""
         return dict(self._result.changes)
@@ -124,7 +140,19 @@ class Plan:
         pins: dict[PinKey, Spelling] = {key: order for key, order in result.pins.items() if key != name}
         if layout is not None:
             pins[name if isinstance(name, str) else (name[0], name[1])] = layout
-        return Plan(solve(result.graph, result.target, result.strategy, resolve_pins(result.graph, pins)))
+        graph = result.graph.unplanned
+        return Plan(solve(graph, result.target, result.strategy, resolve_pins(graph, pins)))
+
+    def run(self, feeds: Mapping[str, Any] | None = None) -> Run:
+        """Run a built graph in NumPy, on buffers in this plan's layouts. Inputs that are not fed are random."""
+        return Run(self._result, {} if feeds is None else feeds)
+
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        """Write the target, sizes and pins as JSON, for `load_plan`. A built graph goes in whole. Returns the path."""
+        file = Path(path).expanduser()
+        saved = saved_form(self._result, file.parent)
+        write_output(file, saved.to_json().encode(), None if saved.recipe else self._result.graph.program.path)
+        return file
 
     def to_dict(self) -> dict[str, Any]:
         """The whole plan as versioned data that `json.dumps` takes."""
@@ -132,14 +160,8 @@ class Plan:
 
     def to_html(self, path: str | os.PathLike[str]) -> Path:
         """Write the explorer as one file that works offline and holds no weights. Returns its path."""
-        file, model = Path(path).expanduser(), self._result.graph.program.path
-        if model is not None and file.exists() and model.exists() and file.samefile(model):
-            raise LayoutLabError(f"{file} is the model itself. Choose another name for the report.")
-        page = report_html(self._result).encode(errors="backslashreplace")
-        try:
-            write_whole(file, page)
-        except OSError as error:
-            raise LayoutLabError(f"Cannot write {file}: {error.strerror}.") from error
+        file = Path(path).expanduser()
+        write_output(file, report_html(self._result).encode(errors="backslashreplace"), self._result.graph.program.path)
         return file
 
     def to_dot(self) -> graphviz.Digraph:

@@ -7,17 +7,36 @@ from layoutlab.graph.example_sizes import choose_example_sizes
 from layoutlab.graph.inference import Findings, infer_types
 from layoutlab.graph.ir import Node, Program, Region
 from layoutlab.graph.signature import OPAQUE, Axes, Labels, Signature, labels
-from layoutlab.graph.specialise import specialise
-from layoutlab.graph.typed import Check, Problem, TypedGraph
-from layoutlab.tensor.sizes import evaluate, substitute, symbols
+from layoutlab.graph.specialise import checked_sizes, specialise
+from layoutlab.graph.typed import Check, Given, Problem, TypedGraph
+from layoutlab.tensor.sizes import Size, evaluate, substitute, symbols
 from layoutlab.tensor.types import TensorType
 
 
 def analyse(
     program: Program, dims: Mapping[str, int] | None = None, shapes: Mapping[str, Sequence[int]] | None = None
 ) -> TypedGraph:
-    declared, bound = specialise(program, dims or {}, shapes or {})
-    found = infer_types(program, declared, bound)
+    given = checked_sizes(program, dims or {}, shapes or {})
+    graph = _analysed(program, given, {})
+    while graph.program.settle and (settled := graph.program.settle(graph.types)):
+        graph = _analysed(settled, given, {})
+    return graph
+
+
+def resized(graph: TypedGraph, dims: Mapping[str, int], shapes: Mapping[str, Sequence[int]]) -> TypedGraph:
+    """The same program at these sizes, in place of any that it was given before."""
+    is_same = not dims and not shapes and not graph.given.dims and not graph.given.shapes
+    return graph.unplanned if is_same else analyse(graph.given.program, dims, shapes)
+
+
+def with_folded(graph: TypedGraph, folded: Mapping[str, Size]) -> TypedGraph:
+    """The graph as it is once these reads of strides and offsets are known."""
+    return replace(_analysed(graph.program, graph.given, folded), folded=folded, base=graph.unplanned)
+
+
+def _analysed(program: Program, given: Given, folded: Mapping[str, Size]) -> TypedGraph:
+    declared, bound = specialise(given)
+    found = infer_types(program, declared, {**bound, **folded})
     nodes = {node.name: node for node in program.body.walk()}
     types = _with_solved_sizes(found)
 
@@ -49,6 +68,15 @@ def analyse(
             for conflict in found.conflicts[name][:1]
         ),
         unmodelled=frozenset(name for name in running if found.unmodelled[name]),
+        given=given,
+        starts={
+            result: output.start
+            for name, node in nodes.items()
+            if found.signatures[name].family == "split"
+            for result, output in zip(node.results, found.signatures[name].results, strict=False)
+            if result is not None
+        },
+        size_origins={size.text: origin for origin, size in found.new_sizes.items()},
         notes=program.notes
         if failed is None
         else (

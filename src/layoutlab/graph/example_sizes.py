@@ -10,6 +10,7 @@ from layoutlab.tensor.types import TensorType
 _BY_NAME = (("batch", 1), ("sample|audio", 16000), ("seq|len|token|time|frame", 128))
 _ROUND_NUMBERS = (256, 128, 224, 64, 32, 512, 384, 192, 320, 640, 1024, 2048, 4096, 16000, 16, 8, 4, 2, 1)
 _MOST_ROUNDS = 32
+_USUAL_VALUE = 2  # for a size that is fed as a number
 
 
 def choose_example_sizes(
@@ -21,6 +22,7 @@ def choose_example_sizes(
         for axis, size in enumerate(type_.shape or ()):
             for name in sorted(symbols(size)):
                 values.setdefault(name, hints.get(name) or _usual(name, axis, len(type_.shape or ())))
+        values |= {name: _USUAL_VALUE for name in type_.symbols if name not in values}
     conditions = [condition for condition in dict.fromkeys(conditions) if condition.symbols <= values.keys()]
 
     def failing(trial: dict[str, int]) -> list[Condition]:

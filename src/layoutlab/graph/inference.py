@@ -12,6 +12,7 @@ from layoutlab.graph.ir import Node, Program, Region
 from layoutlab.graph.signature import OPAQUE, Output, Signature
 from layoutlab.tensor.content import is_numeric
 from layoutlab.tensor.formulas import symbol_name
+from layoutlab.tensor.orders import Shape
 from layoutlab.tensor.sizes import Formula, Size, substitute, symbol, symbols
 from layoutlab.tensor.types import UNNAMED, TensorType
 
@@ -32,12 +33,13 @@ class Findings:
     region_runs: dict[Region, Size | None] = field(default_factory=dict)
     region_always_runs: dict[Region, bool] = field(default_factory=dict)
     abbreviations: dict[str, Size] = field(default_factory=dict)
+    new_sizes: dict[tuple[str, int], Formula] = field(default_factory=dict)
 
 
-def infer_types(program: Program, declared: Mapping[str, TensorType], bound: Mapping[str, int]) -> Findings:
+def infer_types(program: Program, declared: Mapping[str, TensorType], bound: Mapping[str, Size]) -> Findings:
     """`declared` gives the inputs' types, and a last resort for what no rule can tell. `bound` has fixed sizes."""
     inputs = {name: declared.get(name, _UNKNOWN) for name in program.body.parameters}
-    input_symbols = frozenset(name for type_ in inputs.values() for size in type_.shape or () for name in symbols(size))
+    input_symbols = frozenset(name for type_ in inputs.values() for name in type_.symbols)
     found = Findings(Assumptions(input_symbols), {**inputs, **program.weights})
     _Inference(found, declared, bound, program).run(program.body, found.known)
     return found
@@ -45,33 +47,33 @@ def infer_types(program: Program, declared: Mapping[str, TensorType], bound: Map
 
 class _Inference:
     def __init__(
-        self, found: Findings, declared: Mapping[str, TensorType], bound: Mapping[str, int], program: Program
+        self, found: Findings, declared: Mapping[str, TensorType], bound: Mapping[str, Size], program: Program
     ) -> None:
-        self.found, self.declared, self.bound = found, declared, bound
+        self.found, self.declared, self.bound = found, declared, dict(bound)
         # PyTorch and XLA state every dtype, and promote them by rules of their own.
-        self._trusts_dtypes, self._folds = bool(program.dialect) or program.as_written, not program.as_written
-        self._new_sizes: dict[tuple[str, int], Formula] = {}
+        self._trusts_dtypes = bool(program.dialect) or program.as_written or program.binds_declared
+        self._folds, self._binds_declared = not program.as_written, program.binds_declared
         self._taken = set(found.known.input_symbols)
 
     def run(self, region: Region, known: Assumptions) -> None:
         for node in region.nodes:
             self._infer(node, known)
 
-    def new_size(self, tensor: str, axis: int) -> Formula:
+    def new_size(self, tensor: str, axis: int, name: str | None = None) -> Formula:
         """The symbol for a size that only a run can tell. It may be 0, and is the same on every pass."""
-        if (tensor, axis) not in self._new_sizes:
-            name = f"{symbol_name(tensor)}_{axis}"
+        if (tensor, axis) not in self.found.new_sizes:
+            name = name or symbol_name(f"{symbol_name(tensor)}_{axis}")
             while name in self._taken:
                 name += "_"
             self._taken.add(name)
-            self._new_sizes[tensor, axis] = symbol(name, least=0)
-        return self._new_sizes[tensor, axis]
+            self.found.new_sizes[tensor, axis] = symbol(name, least=0)
+        return self.found.new_sizes[tensor, axis]
 
     def _infer(self, node: Node, known: Assumptions) -> None:
         found = self.found
         operands = [_UNKNOWN if name is None else found.types[name] for name in node.operands]
         context = _NodeContext(self, node, known)
-        call = Call(node.operands, list(operands), node.results, known, context)
+        call = context.call = Call(node.operands, list(operands), node.results, known, context)
         shapes: list[Sequence[Size | None] | None] = []
         signature, undecided = None, node.rule is None
         try:
@@ -114,14 +116,14 @@ class _Inference:
             if name is None:
                 continue
             type_ = output.exactly or TensorType(None, output.dtype, output.content)
-            type_ = self.completed(name, type_, shape)
+            type_ = self.completed(call, name, type_, shape)
             if type_.content is not None and type_.content.shape != type_.shape:
                 type_ = replace(type_, content=None)
             is_sized = bool(used) or all(isinstance(size, int) for size in type_.shape or ())
             constant = (folds and is_sized) or type_.constant or is_numeric(type_.content)
             self.found.types[name] = replace(type_, constant=constant)
 
-    def completed(self, name: str, type_: TensorType, shape: Sequence[Size | None] | None) -> TensorType:
+    def completed(self, call: Call, name: str, type_: TensorType, shape: Sequence[Size | None] | None) -> TensorType:
         """Fill the gaps from the declared type, and then with new symbols."""
         declared = self.declared.get(name, _UNKNOWN)
         if shape is None and type_.foreign is None and declared.shape is not None:
@@ -130,6 +132,8 @@ class _Inference:
             stated = declared.shape if declared.shape is not None and len(declared.shape) == len(shape) else None
             sizes = (self._size(name, axis, size, stated[axis] if stated else None) for axis, size in enumerate(shape))
             type_ = replace(type_, shape=tuple(sizes))
+            if self._binds_declared and declared.shape is not None:
+                type_ = replace(type_, shape=_as_declared(call, name, type_, declared))
         dtype = (declared.dtype or type_.dtype) if self._trusts_dtypes else (type_.dtype or declared.dtype)
         return replace(type_, dtype=dtype, foreign=type_.foreign or declared.foreign)
 
@@ -147,14 +151,30 @@ class _Inference:
         return inferred
 
 
+def _as_declared(call: Call, name: str, inferred: TensorType, declared: TensorType) -> Shape:
+    shape, stated = inferred.shape or (), declared.shape or ()
+    failure = f"{name!r} comes out as {inferred}, but is declared as {declared}"
+    if len(shape) != len(stated):
+        call.conflicts.append(failure)
+        return shape
+    return tuple(
+        wanted if isinstance(wanted, int) and call.require(Condition(size, "==", wanted), failure) else size
+        for size, wanted in zip(shape, stated, strict=True)
+    )
+
+
 @dataclass
 class _NodeContext:
     inference: _Inference
     node: Node
     known: Assumptions
+    call: Call = field(init=False)
 
-    def new_size(self, tensor: str, axis: int) -> Size:
-        return self.inference.new_size(tensor, axis)
+    def new_size(self, tensor: str, axis: int, name: str | None = None) -> Size:
+        return self.inference.new_size(tensor, axis, name)
+
+    def define(self, name: str, size: Size) -> None:
+        self.inference.bound[name] = size
 
     def bind(self, size: Size) -> Size:
         return substitute(size, self.inference.bound)
@@ -169,10 +189,11 @@ class _NodeContext:
         region, found = self._region(index), self.inference.found
         if len(parameters) != len(region.parameters):
             raise InvalidNodeError(f"{region.name} takes {len(region.parameters)} values, not {len(parameters)}")
+        known = self.known if always_runs else self.known.branch()
         for name, type_ in zip(region.parameters, parameters, strict=True):
-            found.types[name] = self.inference.completed(name, type_, type_.shape)
+            found.types[name] = self.inference.completed(replace(self.call, known=known), name, type_, type_.shape)
         found.region_always_runs[region] = always_runs
-        self.inference.run(region, self.known if always_runs else self.known.branch())
+        self.inference.run(region, known)
         return [found.types[name] for name in region.results]
 
     def _region(self, index: int) -> Region:

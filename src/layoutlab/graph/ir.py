@@ -79,7 +79,10 @@ class Program:
 
     PyTorch's formats also state `strides` or `dim_orders`, example sizes, and how far the program has been lowered.
     A compiler's module runs `as_written`: nothing is folded, and its `dim_orders` carry tiles. `doubts` has, by node,
-    what the file leaves open.
+    what the file leaves open. Where the format `binds_declared`, a stated size holds even if a rule knows less.
+
+    `source` is the reader's own account of the file, for its writer. `settle` gives the program again with what the
+    inferred types have decided about its nodes, or None if they decide nothing new.
     """
 
     name: str
@@ -98,3 +101,6 @@ class Program:
     as_written: bool = False
     doubts: Mapping[str, str] = field(default_factory=dict)
     configs: Configs | None = None
+    binds_declared: bool = False
+    source: object = None
+    settle: Callable[[Mapping[str, TensorType]], Program | None] | None = None

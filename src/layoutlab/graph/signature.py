@@ -111,6 +111,7 @@ class Output:
     sizes: Mapping[str, Size | None] = field(default_factory=dict)
     content: Content | None = None
     exactly: TensorType | None = None  # the whole type, where labels cannot tell it
+    start: Size | None = None  # where a piece of a split begins
 
 
 @dataclass(frozen=True)

@@ -6,17 +6,26 @@ from operator import index
 
 from layoutlab.errors import LayoutLabError, suggestion
 from layoutlab.graph.ir import Program
-from layoutlab.tensor.sizes import Formula, Size, evaluate, least_symbol_value, substitute, symbols
+from layoutlab.graph.typed import Given
+from layoutlab.tensor.content import make_content
+from layoutlab.tensor.sizes import Formula, Size, evaluate, least_symbol_value, substitute
 from layoutlab.tensor.types import UNNAMED, TensorType
 
 
-def specialise(
-    program: Program, dims: Mapping[str, int], shapes: Mapping[str, Sequence[int]]
-) -> tuple[dict[str, TensorType], dict[str, int]]:
-    """The declared types with those sizes put in, and the symbols that they bind."""
-    inputs = {name: program.declared.get(name, TensorType()) for name in program.body.parameters}
-    bound = _bind_dims(program, inputs, dims)
-    given = {name: _checked_shape(name, shape, inputs) for name, shape in shapes.items()}
+def checked_sizes(program: Program, dims: Mapping[str, int], shapes: Mapping[str, Sequence[int]]) -> Given:
+    inputs = _inputs(program)
+    checked = {name: _checked_shape(name, shape, inputs) for name, shape in shapes.items()}
+    return Given(program, _bind_dims(program, inputs, dims), checked)
+
+
+def _inputs(program: Program) -> dict[str, TensorType]:
+    return {name: program.declared.get(name, TensorType()) for name in program.body.parameters}
+
+
+def specialise(asked: Given) -> tuple[dict[str, TensorType], dict[str, int]]:
+    """The declared types with the sizes put in, and the symbols that those bind."""
+    program, bound, given = asked.program, dict(asked.dims), asked.shapes
+    inputs = _inputs(program)
     for name, shape in given.items():
         for axis, (old, new) in enumerate(zip(inputs[name].shape or (), shape, strict=False)):
             if isinstance(old, Formula) and (least := least_symbol_value(old - new)):
@@ -33,10 +42,11 @@ def specialise(
 
 
 def _bind_dims(program: Program, inputs: Mapping[str, TensorType], dims: Mapping[str, int]) -> dict[str, int]:
-    known = sorted({name for type_ in inputs.values() for size in type_.shape or () for name in symbols(size)})
+    known = sorted({name for type_ in inputs.values() for name in type_.symbols})
     bound = {}
     for name, value in dims.items():
-        spelled = name if name in known else program.symbol_spellings.get(name)
+        is_spelled = name in known or name in program.symbol_spellings.values()
+        spelled = name if is_spelled else program.symbol_spellings.get(name)
         if spelled is None:
             have = f"Its symbols are {', '.join(known)}." if known else "It has no symbolic sizes; use `shapes`."
             raise LayoutLabError(f"{program.name} has no size called {name!r}.{suggestion(name, known)} {have}")
@@ -71,7 +81,11 @@ def _with_sizes(type_: TensorType, bound: Mapping[str, int]) -> TensorType:
         except ZeroDivisionError:
             return UNNAMED
 
-    return type_ if type_.shape is None or not bound else replace(type_, shape=tuple(map(fixed, type_.shape)))
+    if type_.shape is None or not bound:
+        return type_
+    if type_.shape == () and type_.symbols and type_.content is not None:
+        return replace(type_, content=make_content(fixed(type_.content.item())))
+    return replace(type_, shape=tuple(map(fixed, type_.shape)))
 
 
 def _overrides(declared: TensorType, shape: tuple[int, ...]) -> bool:

@@ -1,7 +1,9 @@
 """A program together with everything that inference found out about it."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from layoutlab.graph.axis_names import infer_axis_names
@@ -9,6 +11,7 @@ from layoutlab.graph.conditions import Condition
 from layoutlab.graph.ir import Node, Program
 from layoutlab.graph.signature import Axes
 from layoutlab.tensor.orders import DimOrder, essential_axes
+from layoutlab.tensor.sizes import Size
 from layoutlab.tensor.spelling import AxisNames
 from layoutlab.tensor.types import TensorType
 
@@ -31,8 +34,22 @@ class Check:
 
 
 @dataclass(frozen=True, eq=False)
+class Given:
+    """What an analysis starts from."""
+
+    program: Program
+    dims: Mapping[str, int] = field(default_factory=dict)
+    shapes: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
 class TypedGraph:
-    """`sizes` are the symbols' example values. `trips` says how often each node runs there; None is unknown."""
+    """`sizes` are the symbols' example values. `trips` says how often each node runs there; None is unknown.
+
+    `starts` has where each piece of a split begins, and `size_origins` the tensor and axis of each symbol that
+    inference made up. Under a plan, `folded` has the strides and offsets that the graph reads, and `base` is the graph
+    without them.
+    """
 
     program: Program
     nodes: Mapping[str, Node]
@@ -45,6 +62,15 @@ class TypedGraph:
     problems: tuple[Problem, ...]
     unmodelled: frozenset[str]
     notes: tuple[str, ...]
+    given: Given
+    starts: Mapping[str, Size | None]
+    size_origins: Mapping[str, tuple[str, int]]
+    folded: Mapping[str, Size] = field(default_factory=dict)
+    base: TypedGraph | None = None
+
+    @property
+    def unplanned(self) -> TypedGraph:
+        return self.base or self
 
     @property
     def inputs(self) -> tuple[str, ...]:

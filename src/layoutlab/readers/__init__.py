@@ -10,15 +10,19 @@ from typing import Any
 
 from layoutlab.errors import ModelError
 from layoutlab.graph.ir import Program
+from layoutlab.readers.built.program import read_recipe
+from layoutlab.readers.saved import is_saved_plan, read_saved
 from layoutlab.readers.text import looks_like_text, read_text
 from layoutlab.readers.torch.pt2 import read_pt2
 from layoutlab.readers.torch.pte import read_pte
+from layoutlab.readers.tosa import syntax as tosa_syntax
+from layoutlab.readers.tosa.program import read_tosa
 from layoutlab.readers.xla import syntax as hlo_syntax
 from layoutlab.readers.xla.live import HOW_TO_GET_HLO, read_jax
 from layoutlab.readers.xla.program import read_hlo
 from layoutlab.readers.xla.tpugraphs import read_tpugraphs
 
-_FORMATS = "ONNX, .pt2, .pte, HLO text or a TpuGraphs .npz"
+_FORMATS = "ONNX, .pt2, .pte, HLO or TOSA text, a TpuGraphs .npz, or a saved plan"
 _NOT_A_GRAPH = {
     b"version https://git-lfs": "is a Git LFS pointer, not the model itself. Fetch it with `git lfs pull`.",
     b"\x80\x02": "is a pickled checkpoint, which holds no graph. Export one with torch.export.",
@@ -65,6 +69,8 @@ def _read_file(path: Path) -> Program:
         if start[6:8] != b"12":
             raise ModelError(f"{path} has ExecuTorch's format {start[4:8].decode()}, and only ET12 can be read.")
         return read_pte(path)
+    if is_saved_plan(path):
+        return _read_saved_model(path)
     if looks_like_text(start):
         text = read_text(path)
         try:
@@ -75,6 +81,21 @@ def _read_file(path: Path) -> Program:
     from layoutlab.readers.onnx import read_onnx_file
 
     return read_onnx_file(path)
+
+
+def _read_saved_model(path: Path) -> Program:
+    """The graph that a saved plan holds, or the model that it names."""
+    saved = read_saved(path)
+    if saved.recipe is not None:
+        try:
+            return replace(read_recipe(saved.recipe), path=path.absolute())
+        except ModelError as error:
+            raise ModelError(f"{path}: {error}") from None
+    model = path.parent / (saved.model_path or "")
+    if not saved.model_path or "\0" in saved.model_path or not model.is_file() or is_saved_plan(model):
+        where = f"is not at {model}" if saved.model_path else "was not loaded from a file"
+        raise ModelError(f"{path} is a plan for {saved.model}, which {where}. Load it, and give it to `load_plan`.")
+    return _read_file(model)
 
 
 def _holds_arrays(path: Path, start: bytes) -> bool:
@@ -90,6 +111,8 @@ def _read_text(text: str, name: str) -> Program:
         return read_hlo(text, name)
     if re.search(r"\b(stablehlo|mhlo)\.\w", text):
         raise ModelError(f"this is StableHLO, which has no layouts yet. {HOW_TO_GET_HLO}")
+    if tosa_syntax.START.search(text):
+        return read_tosa(text, name)
     if "\0" in text[:512]:
         raise ModelError("only text can be read gzipped. Unpack it first.")
     raise ModelError(f"this text holds no graph. layoutlab reads {_FORMATS}.")

@@ -14,12 +14,13 @@ STRING = r'"(?:[^"\\\n]|\\.)*"'
 _PARTS = re.compile(rf"{STRING}|[(\[{{]|[)\]}}]|,")
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most: int = LARGEST_TEXT + 1) -> str:
+    """Of its first `most` bytes."""
     try:
         with path.open("rb") as raw:
             is_packed = raw.read(2) == GZIP
             raw.seek(0)
-            data = (gzip.GzipFile(fileobj=raw) if is_packed else raw).read(LARGEST_TEXT + 1)
+            data = (gzip.GzipFile(fileobj=raw) if is_packed else raw).read(most)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise ModelError(f"{path} is a damaged or cut-off gzip file ({error}).") from None
     except OSError as error:

@@ -1,6 +1,8 @@
 """Running a strategy on a dense target, then checking and costing what it returns."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.solve.as_written import fused_copies, needless_copies
@@ -11,10 +13,14 @@ from layoutlab.solve.costs import find_copies, padding_bytes, with_padding
 from layoutlab.solve.current import solve_current
 from layoutlab.solve.network import Network, Solution, build_network
 from layoutlab.solve.optimal import solve_optimal
+from layoutlab.solve.pieces import Piece
 from layoutlab.solve.pins import Pins
+from layoutlab.solve.placement import Placer
 from layoutlab.solve.propagate import Step, solve_propagate
 from layoutlab.solve.result import Bound, Result
 from layoutlab.targets.target import Target
+from layoutlab.tensor.sizes import evaluate
+from layoutlab.tensor.strided import Strided
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -25,6 +31,30 @@ class DenseResult(Result):
     solution: Solution
     steps: list[Step]
     assignment: Assignment
+
+    @cached_property
+    def placer(self) -> Placer:
+        return Placer(self, self.assignment)
+
+    @cached_property
+    def pieces(self) -> Mapping[str, Piece]:
+        return self.placer.pieces if self.graph.starts else {}
+
+    def strided(self, tensor: str) -> Strided | None:
+        plain = super().strided(tensor)
+        if plain is None or not self._has_views:
+            return plain
+        sizes, place = self.graph.sizes, self.placer.held(tensor)
+        strides = tuple(evaluate(stride, sizes) or 0 for stride in place.strides or plain.strides)
+        offset = None if place.offset is None else evaluate(place.offset, sizes)
+        return None if offset is None or min((offset, *strides)) < 0 else Strided(plain.shape, strides, offset)
+
+    def storage_name(self, tensor: str) -> str | None:
+        return self.placer.held(tensor).storage if self.target.views != "none" else None
+
+    @cached_property
+    def _has_views(self) -> bool:
+        return any(piece.kind != "copy" for piece in self.pieces.values())
 
 
 def solve_dense(graph: TypedGraph, target: Target, strategy: str, pins: Pins) -> DenseResult:

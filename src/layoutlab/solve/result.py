@@ -6,6 +6,7 @@ from functools import cached_property
 
 from layoutlab.graph.typed import Problem, TypedGraph
 from layoutlab.solve.copies import Copy, total_bytes
+from layoutlab.solve.pieces import Piece, replayed_pieces
 from layoutlab.solve.pins import ConfigPins, Pins
 from layoutlab.solve.storage import Storage, storage_of
 from layoutlab.targets.step import Held
@@ -86,6 +87,14 @@ class Result:
     @property
     def is_optimal(self) -> bool:
         return self.cost == self.bound.bytes and not self.fails and (self.strategy == "optimal" or not self.copies)
+
+    @cached_property
+    def pieces(self) -> Mapping[str, Piece]:
+        return {piece.tensor: piece for piece in replayed_pieces(self.graph, self.held)}
+
+    def storage_name(self, tensor: str) -> str | None:
+        """The tensor whose memory it lies in; None on a target that says nothing of that."""
+        return self.held[tensor].storage if tensor in self.held else None
 
     def dim_order(self, tensor: str) -> DimOrder | None:
         """The full order in which a tensor is held; None if its rank is unknown."""

@@ -1,9 +1,12 @@
 """The way in to solving: a target is either dense, or replayed by its framework's rules."""
 
+from functools import partial
+
 from layoutlab.errors import LayoutLabError, PinError, TargetError, suggestion
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.solve.copies import Explainer
 from layoutlab.solve.dense import DenseResult, solve_dense
+from layoutlab.solve.folding import with_reads_folded
 from layoutlab.solve.pins import Pins, subject
 from layoutlab.solve.reasons import DenseExplainer
 from layoutlab.solve.replay.reasons import ReplayExplainer
@@ -30,13 +33,15 @@ def suits(target: Target, graph: TypedGraph) -> bool:
 
 
 def solve(graph: TypedGraph, target: Target, strategy: str, pins: Pins) -> Result:
+    graph = graph.unplanned
     if not suits(target, graph):
         what = "has been lowered already" if graph.program.dialect else f"is {graph.program.format}"
         raise TargetError(f"Target {target.name!r} is for exported PyTorch programs, and {graph.program.name} {what}.")
     if target.replayed and (cut := [key for key, order in pins.items() if tiling_of(order)]):
         raise PinError(f"Cannot pin {subject(cut[0])} with tiles or blocks: target {target.name!r} has only strides.")
     if not target.replayed or (target.replayed == "xnnpack" and strategy != "current"):
-        return solve_dense(graph, target, strategy, pins)
+        solved = partial(solve_dense, target=target, strategy=strategy, pins=pins)
+        return with_reads_folded(solved(graph), solved)
     return solve_replayed(graph, target, strategy, pins)
 
 

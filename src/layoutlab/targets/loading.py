@@ -16,9 +16,9 @@ from layoutlab.targets.runtimes import RUNTIMES
 from layoutlab.targets.target import Demand, Target
 
 FORMAT = 1
-_DENSE = ("onnx", "nhwc", "hlo", "xla-tpu", "onednn")
+_DENSE = ("onnx", "nhwc", "hlo", "xla-tpu", "tosa", "onednn")
 BUILT_IN = (*RUNTIMES, *_DENSE)
-_TOP_KEYS = ("format", "name", "description", "extends", "inputs", "outputs", "block_size", "tiles", "kernel")
+_TOP_KEYS = ("format", "name", "description", "extends", "inputs", "outputs", "block_size", "tiles", "views", "kernel")
 _KERNEL_FLAGS = ("keeps_blocks", "configurable", "spreads_back")
 _KERNEL_KEYS = ("families", "ops", "order", "operands", "results", "why", "blocks", *_KERNEL_FLAGS)
 
@@ -48,15 +48,20 @@ def _read(path: Path) -> Target:
         data = path.read_bytes()
         is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
-        return _target(tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n")), path.stem)
     except OSError as error:
         raise TargetError(f"Cannot read the target {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:
         raise TargetError(f"{path} is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from None
+    return parse_target(text.replace("\r\n", "\n").replace("\r", "\n"), path.stem, str(path))
+
+
+def parse_target(text: str, default_name: str, where: str) -> Target:
+    try:
+        return replace(_target(tomllib.loads(text), default_name), text=text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise TargetError(f"{path} is not valid TOML: {error}.") from None
+        raise TargetError(f"{where} is not valid TOML: {error}.") from None
     except TargetError as error:
-        raise TargetError(f"{path}: {error}") from None
+        raise TargetError(f"{where}: {error}") from None
 
 
 def _target(table: dict[str, Any], default_name: str) -> Target:
@@ -77,7 +82,10 @@ def _target(table: dict[str, Any], default_name: str) -> Target:
     if type(block_size) is not int or not 1 < block_size <= 1024:
         raise TargetError(f"`block_size` must be a whole number from 2 to 1024, not {block_size!r}.")
     _refuse_unknown([tiles] if tiles else [], ("file", "tpu"), "value of `tiles`")
+    views = _text(table, "views").lower() or base.views
+    _refuse_unknown([views], ("none", "dense", "strided"), "value of `views`")
     return Target(
+        views=views,
         block_size=block_size,
         tiles=tiles,
         name=_text(table, "name") or default_name,

@@ -45,6 +45,8 @@ class Target:
     outputs: Pattern = ROW_MAJOR
     block_size: int = 16
     tiles: str = ""  # `file`: a tensor keeps the file's. `tpu`: they are a TPU's, and padding is part of the cost.
+    views: str = "none"  # which pieces of a split its kernels read in place: `none`, `dense` or `strided`
+    text: str = ""  # the TOML that it was read from
     replayed: Literal["", "eager", "portable", "portable-aten", "xnnpack"] = ""
 
     def demand(self, graph: TypedGraph, node: Node) -> Demand:

@@ -128,7 +128,7 @@ Monomial: TypeAlias = tuple[Atom, ...]
 Terms: TypeAlias = dict[Monomial, int]
 
 
-def symbol(name: str, least: int = 1) -> Formula:
+def symbol(name: str, least: float = 1) -> Formula:
     return Formula({(Atom(name, (least, inf)),): 1})
 
 

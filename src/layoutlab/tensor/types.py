@@ -7,7 +7,7 @@ from math import prod
 from layoutlab.tensor.content import Content
 from layoutlab.tensor.dtypes import byte_count, short_name
 from layoutlab.tensor.orders import Shape
-from layoutlab.tensor.sizes import evaluate, symbol
+from layoutlab.tensor.sizes import Formula, evaluate, symbol
 
 # A size that a file or a library leaves open. Inference gives each one a symbol of its own.
 UNNAMED = symbol("?", least=0)
@@ -29,6 +29,12 @@ class TensorType:
 
     def __str__(self) -> str:
         return f"{short_name(self.dtype)}[{'*' if self.shape is None else ', '.join(map(str, self.shape))}]"
+
+    @property
+    def symbols(self) -> list[str]:
+        """Those in its sizes, and in its values if those are sizes."""
+        sizes = [*(self.shape or ()), *(() if self.content is None else self.content.flat)]
+        return [name for size in sizes if isinstance(size, Formula) for name in sorted(size.symbols)]
 
     def shape_at(self, sizes: Mapping[str, int]) -> tuple[int, ...] | None:
         """The shape with these values for the symbols; None if a size stays unknown or is negative."""

@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 from typing import Literal
 
 from layoutlab.graph.ir import Node, Region
+from layoutlab.graph.rules.inspection import Read
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.solve.sites import runs
 
@@ -65,7 +66,7 @@ def _boxes(graph: TypedGraph, region: Region) -> Iterator[Box]:
     for node in region.nodes:
         reads = [(slot, name) for slot, name in enumerate(node.reads) if name is not None]
         results = tuple(name for name in node.results if name is not None)
-        if node.regions and graph.trips[node.name] != 0:
+        if node.regions and (graph.trips[node.name] != 0 or graph.program.format == "built"):
             count = len(node.operands)
             parameters = tuple(name for inner in node.regions for name in inner.parameters)
             handed_in, handed_back = (
@@ -82,11 +83,15 @@ def _boxes(graph: TypedGraph, region: Region) -> Iterator[Box]:
 
 def _title(node: Node) -> str:
     """`conv2d` for `aten.conv2d.default`."""
-    return node.op.split(".")[1] if node.op.startswith(("aten.", "dim_order_ops.")) else node.op
+    if isinstance(node.rule, Read):
+        return node.rule.spelled("")
+    return node.op.split(".")[1] if node.op.startswith(("aten.", "dim_order_ops.", "tosa.")) else node.op
 
 
 def _is_drawn(graph: TypedGraph, node: Node, results: Sequence[str]) -> bool:
     if node.name in graph.unmodelled or node.name in graph.failing or any(name in graph.outputs for name in results):
+        return True
+    if graph.program.format == "built":  # each node was written on purpose, and a pruned one is worth seeing
         return True
     if graph.program.dialect or node.fusion:  # PyTorch runs even what follows from constants alone
         return graph.trips[node.name] != 0

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 from layoutlab.errors import LayoutLabError
+from layoutlab.graph.open_sizes import open_sizes
 from layoutlab.solve.copies import Copy, Reason
 from layoutlab.solve.pins import describe_pin, pinned_tensor
 from layoutlab.solve.result import Result
@@ -16,6 +17,7 @@ from layoutlab.tensor.spelling import braces, describe, exactly, letters, tag
 from layoutlab.tensor.strided import CHANNELS_LAST, CONTIGUOUS
 from layoutlab.tensor.tiles import tiling_of
 from layoutlab.view import text
+from layoutlab.view.dynamic import declared_type
 from layoutlab.view.scene import Scene
 
 _MOST_OFFERS = 6
@@ -60,6 +62,7 @@ class Overlay:
             "weightBytes": result.moved_bytes - result.copy_bytes,
             "ambiguous": [number for number, name in enumerate(self._scene.tensors) if self._alternatives(name)],
             "changes": [describe_pin(self._graph, key, order) for key, order in result.changes.items()],
+            "pruned": [n for n, box in enumerate(self._scene.boxes) if box.node and self._graph.trips[box.name] == 0],
             "notices": self._notices(),
             "pins": [
                 {
@@ -99,6 +102,10 @@ class Overlay:
         return numbers
 
     @cached_property
+    def _open(self) -> dict[str, str]:
+        return {name: why for name, why in open_sizes(self._graph).items() if name not in self._graph.sizes}
+
+    @cached_property
     def _writers(self) -> dict[str, int]:
         return {name: index for index, box in enumerate(self._scene.boxes) for name in box.writes}
 
@@ -117,6 +124,7 @@ class Overlay:
             *(("note", "", line) for line in text.warnings(graph, result.unmodelled)),
             *(("unmodelled", node.name, f"{node} is unmodelled, and keeps the file's layouts.") for node in unmodelled),
             *(("unsure", name, f"Unsure of {graph.nodes[name]}: {doubt}.") for name, doubt in result.doubts.items()),
+            *(("open", graph.size_origins.get(name, ("",))[0], f"{name}: {why}.") for name, why in self._open.items()),
             *(("check", check.at, f"{check.at!r} needs {check.condition}") for check in graph.checks),
         ]
         boxes = self._box_numbers
@@ -188,8 +196,17 @@ class Overlay:
 
     def _tensor(self, name: str, editable: bool) -> dict[str, Any]:
         graph, order = self._graph, self._result.dim_order(name)
-        strided, held = self._result.strided(name), self._result.held.get(name)
-        facts = [("type", str(graph.types[name])), ("size", format_bytes(graph.bytes[name]))]
+        strided, storage = self._result.strided(name), self._result.storage_name(name)
+        declared = declared_type(graph, name)
+        facts = [("declared", declared), ("inferred", str(graph.types[name]))] if declared else []
+        facts = [*(facts or [("type", str(graph.types[name]))]), ("size", format_bytes(graph.bytes[name]))]
+        if (content := graph.types[name].content) is not None and content.size == 1 and content.item() is not None:
+            facts.append(("value", str(content.item())))
+        facts += [("open", f"{size}: {self._open[size]}") for size in graph.types[name].symbols if size in self._open]
+        if piece := self._result.pieces.get(name):
+            facts.append(
+                ("piece", f"a {piece.kind}, from offset {'?' if piece.offset is None else piece.offset}: {piece.why}")
+            )
         if order:
             names = graph.axis_names[name]
             facts += [("axes", " ".join(axis or "·" for axis in names))] if any(names) else []
@@ -198,8 +215,8 @@ class Overlay:
                 facts.append(("padded to", f"{format_bytes(padded)}: {text.padded_axes_phrase(self._result, name)}"))
             facts += [("strides", str(strided.strides))] if strided else []
             facts += [("same bytes", self._alternatives(name))] if self._alternatives(name) else []
-        if held is not None and strided is not None and held.storage != name:
-            facts.append(("view of", f"{held.storage}, at offset {held.offset}"))
+        if strided is not None and storage not in (None, name):
+            facts.append(("view of", f"{storage}, at offset {strided.offset}"))
         record = {
             "tensor": self._tensor_numbers[name],
             "facts": facts,

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from typing import Any
 
+from layoutlab.graph.open_sizes import open_sizes
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.solve.copies import Copy, Explainer
 from layoutlab.solve.pins import Pins
@@ -11,6 +12,7 @@ from layoutlab.solve.result import Result
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import AxisNames, tag
 from layoutlab.tensor.tiles import tiling_of
+from layoutlab.view.dynamic import piece_records, read_records
 
 FORMAT = 1
 
@@ -42,6 +44,9 @@ def plan_record(result: Result, explainer: Explainer) -> dict[str, Any]:
             {"at": problem.at, "kind": problem.kind, "message": problem.message} for problem in result.problems
         ],
         "checks": [{"at": check.at, "condition": str(check.condition)} for check in graph.checks],
+        "open_sizes": open_sizes(graph),
+        "pieces": piece_records(result),
+        "reads": read_records(graph),
         "unmodelled": unmodelled_counts(graph, result.unmodelled),
         "unsure": [{"at": name, "message": doubt} for name, doubt in result.doubts.items()],
         "notes": list(graph.notes),
@@ -71,7 +76,7 @@ def tensor_record(result: Result, name: str) -> dict[str, Any]:
         "dim_order": None if order is None else list(order),
         "strides": strided and list(strided.strides),
         "offset": strided and strided.offset,
-        "storage": result.held[name].storage if name in result.held else None,
+        "storage": result.storage_name(name),
         "bytes": graph.bytes[name],
         "tiles": _tiles(order, graph.axis_names.get(name, ())),
         "padded_bytes": result.padded_bytes(name),

@@ -8,6 +8,7 @@ from typing import Any
 
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.solve.wording import counted
+from layoutlab.tensor.types import TensorType
 from layoutlab.view import text
 from layoutlab.view.geometry import Arrow, Placed, Size, Sketch, place
 from layoutlab.view.outline import Box, Segment, drawn_boxes, far_reaching, segments
@@ -70,12 +71,28 @@ def build_scene(graph: TypedGraph) -> Scene:
         "model": graph.program.name,
         "about": text.graph_headline(graph).removeprefix(f"{graph.program.name}: "),
         "sizes": text.sizes_phrase(graph),
+        "inputs": _size_fields(graph),
         "configs": len(graph.program.configs.runtimes) if graph.program.configs else 0,
         "boxes": [drafter.box(box) for box in boxes],
         "tensors": [drafter.tensor(name) for name in tensors],
         "segments": [_segment(*each) for each in zip(parts, drafts, placed, strict=True)],
     }
     return Scene(boxes, tensors, data)
+
+
+def _size_fields(graph: TypedGraph) -> dict[str, Any]:
+    """The symbols and inputs whose sizes can be given, with what has been."""
+    given = graph.given
+    declared = {name: given.program.declared.get(name, TensorType()) for name in graph.inputs}
+    symbols = dict.fromkeys(symbol for type_ in declared.values() for symbol in type_.symbols)
+    return {
+        "dims": [{"name": name, "given": given.dims.get(name), "example": graph.sizes.get(name)} for name in symbols],
+        "shapes": [
+            {"name": name, "given": given.shapes.get(name), "declared": type_.shape and "×".join(map(str, type_.shape))}
+            for name, type_ in declared.items()
+            if type_.shape != () and type_.foreign is None
+        ],
+    }
 
 
 def _segment(part: Segment, draft: _Draft, placed: Placed) -> dict[str, Any]:
@@ -172,6 +189,8 @@ class _Drafter:
         type_ = self._graph.types[tensor]
         if type_.shape is None:
             return "rank unknown" if type_.foreign is None else "no tensor"
+        if type_.shape == () and type_.content is not None and type_.content.item() is not None:
+            return _shortened(f"= {type_.content.item()}", _LONGEST_SHAPE)
         sizes = [str(size).replace(" ", "") for size in type_.shape]
         shape = "×".join(f"({size})" if "+" in size or "-" in size else size for size in sizes) or "scalar"
         example = type_.shape_at(self._graph.sizes)

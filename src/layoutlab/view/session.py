@@ -1,10 +1,12 @@
-"""The state of one explorer: its target, strategy and pins, and the edits that can be undone."""
+"""The state of one explorer: its sizes, target, strategy and pins, and the edits that can be undone."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
+from layoutlab.graph.analysis import resized
+from layoutlab.graph.typed import TypedGraph
 from layoutlab.solve.pins import PinKey, config_pins, resolve_pins
 from layoutlab.solve.result import Result
 from layoutlab.solve.strategies import STRATEGIES, solve, strategy_called, suits
@@ -36,7 +38,7 @@ class Snapshot:
     def around(cls, result: Result) -> "Snapshot":
         graph, target, pins = result.graph, result.target, result.pins
         results = {s: result if s == result.strategy else solve(graph, target, s, pins) for s in STRATEGIES}
-        return cls(build_scene(graph), results, result.strategy)
+        return cls(build_scene(graph.unplanned), results, result.strategy)
 
     @property
     def shown(self) -> Result:
@@ -56,13 +58,20 @@ def offered_targets(result: Result) -> dict[str, Target]:
     return {target.name: target for target in (*usual, result.target) if suits(target, result.graph)}
 
 
+class _Settings(NamedTuple):
+    graph: TypedGraph
+    target: Target
+    strategy: str
+    pins: Mapping[PinKey, Spelling]
+
+
 class Session:
     """An edit that fails raises and changes nothing. Each returns what to tell the user, if anything."""
 
     def __init__(self, first: Result) -> None:
         self.targets = offered_targets(first)
         self.now = self._first = Snapshot.around(first)
-        self._history: list[tuple[Target, str, Mapping[PinKey, Spelling]]] = []
+        self._history: list[_Settings] = []
 
     @property
     def can_undo(self) -> bool:
@@ -73,40 +82,40 @@ class Session:
         return _settings(self.now.shown) != _settings(self._first.shown)
 
     def pin(self, key: PinKey, layout: Spelling | None) -> str:
-        target, strategy, pins = _settings(self.now.shown)
+        _, target, strategy, pins = _settings(self.now.shown)
         pins = {other: order for other, order in pins.items() if other != key}
         pins = pins if layout is None else {**pins, key: layout}
         if layout is None or strategy != "current" or target.replayed:  # a replay spreads a pin as its runtime does
-            return self._edit(target, strategy, pins)
-        self._edit(target, "propagate", pins)
+            return self._edit(pins=pins)
+        self._edit(strategy="propagate", pins=pins)
         return "Switched to propagate, because current does not spread a pin."
 
     def choose_target(self, name: str) -> str:
-        return self._edit(self.targets[name], self.now.strategy, self.now.shown.pins)
+        return self._edit(target=self.targets[name])
+
+    def choose_sizes(self, dims: Mapping[str, int], shapes: Mapping[str, Sequence[int]]) -> str:
+        """A configuration's pins stay, but not its measured time, which was for the file's sizes."""
+        return self._edit(graph=resized(self.now.shown.graph, dims, shapes), pins=dict(self.now.shown.pins))
 
     def choose_config(self, number: int) -> str:
         shown = self.now.shown
         strategy = "propagate" if shown.strategy == "current" else shown.strategy
-        return self._edit(shown.target, strategy, config_pins(shown.graph, number))
+        return self._edit(strategy=strategy, pins=config_pins(shown.graph, number))
 
     def choose_strategy(self, name: str) -> str:
         return self._move_to(replace(self.now, strategy=strategy_called(name)))
 
     def undo(self) -> str:
         if self._history:
-            self.now = self._solved(*self._history[-1])
+            self.now = _solved(self._history[-1])
             self._history.pop()
         return ""
 
     def reset(self) -> str:
         return self._move_to(self._first)
 
-    def _edit(self, target: Target, strategy: str, pins: Mapping[PinKey, Spelling]) -> str:
-        return self._move_to(self._solved(target, strategy, pins))
-
-    def _solved(self, target: Target, strategy: str, pins: Mapping[PinKey, Spelling]) -> Snapshot:
-        graph = self.now.shown.graph
-        return Snapshot.around(solve(graph, target, strategy, resolve_pins(graph, pins)))
+    def _edit(self, **changes: Any) -> str:
+        return self._move_to(_solved(_settings(self.now.shown)._replace(**changes)))
 
     def _move_to(self, snapshot: Snapshot) -> str:
         if _settings(snapshot.shown) != _settings(self.now.shown) or snapshot.shown.config != self.now.shown.config:
@@ -115,5 +124,10 @@ class Session:
         return ""
 
 
-def _settings(result: Result) -> tuple[Target, str, Mapping[PinKey, Spelling]]:
-    return result.target, result.strategy, result.pins
+def _settings(result: Result) -> _Settings:
+    return _Settings(result.graph.unplanned, result.target, result.strategy, result.pins)
+
+
+def _solved(settings: _Settings) -> Snapshot:
+    graph, target, strategy, pins = settings
+    return Snapshot.around(solve(graph, target, strategy, resolve_pins(graph, pins)))

@@ -10,6 +10,7 @@ from layoutlab.solve.dense import DenseResult
 from layoutlab.solve.narration import narrate
 from layoutlab.solve.result import Result
 from layoutlab.tensor.spelling import letters
+from layoutlab.view.dynamic import declared_type, piece_records, read_records
 from layoutlab.view.records import copy_record, tensor_record
 
 _TENSOR_COLUMNS = [
@@ -17,6 +18,7 @@ _TENSOR_COLUMNS = [
     "op",
     "shape",
     "dtype",
+    "declared",
     "dim_order",
     "layout",
     "strides",
@@ -38,6 +40,7 @@ def tensor_table(result: Result) -> pd.DataFrame:
             "name": name,
             "op": producer.op if producer else "weight" if type_.constant else "input",
             "layout": None if order is None else letters(order, graph.axis_names[name]),
+            "declared": declared_type(graph, name),
             "constant": type_.constant,
         }
         rows.append(tensor_record(result, name) | extra)
@@ -56,6 +59,15 @@ def step_table(result: Result) -> pd.DataFrame:
         for step in told
     ]
     return _table(rows, ["action", "at", "rule", "decided", "text"], [])
+
+
+def piece_table(result: Result) -> pd.DataFrame:
+    return _table(piece_records(result), ["at", "tensor", "start", "size", "kind", "offset", "bytes", "why"], ["bytes"])
+
+
+def read_table(result: Result) -> pd.DataFrame:
+    columns = ["at", "read", "value", "folded_by"]
+    return pd.DataFrame(read_records(result.graph), columns=columns, dtype=object)
 
 
 def _table(rows: list[dict[str, Any]], columns: list[str], counts: list[str]) -> pd.DataFrame:

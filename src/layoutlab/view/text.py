@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from layoutlab.graph.ir import Node
+from layoutlab.graph.open_sizes import open_sizes
 from layoutlab.graph.rules.control import Branch
 from layoutlab.graph.typed import Problem, TypedGraph
 from layoutlab.solve.copies import Copy, Explainer
@@ -136,6 +137,9 @@ def plan_facts(result: Result) -> list[tuple[str, str]]:
         facts.append(
             ("weights", f"{size} of that is {counted(len(result.weight_copies), 'weight')} copied on every call")
         )
+    if kinds := Counter(piece.kind for piece in result.pieces.values()):
+        parts = [counted(count, kind, "copies" * (kind == "copy")) for kind, count in kinds.items()]
+        facts.append(("pieces", listed(parts) + ", which as slices are outside the total" * ("copy" in kinds)))
     if result.changes:
         facts.append(
             ("sets", listed([describe_pin(result.graph, key, order) for key, order in result.changes.items()]))
@@ -148,6 +152,9 @@ def plan_facts(result: Result) -> list[tuple[str, str]]:
 
 def _caveats(graph: TypedGraph, problems: Sequence[Problem], unmodelled: Collection[str]) -> list[tuple[str, str]]:
     facts = [("sizes", f"bytes are counted at {sizes_phrase(graph)}")] if graph.sizes else []
+    unsettled = [(name, why) for name, why in open_sizes(graph).items() if name not in graph.sizes]
+    facts += [("open", f"{name}: {why}") for name, why in unsettled[:_MOST_LISTED]]
+    facts += [("open", f"and {len(unsettled) - _MOST_LISTED} more")] * (len(unsettled) > _MOST_LISTED)
     if graph.checks:
         first = graph.checks[0]
         facts.append(("checks", f"{len(graph.checks)} left to run time, such as {first.condition} at {first.at!r}"))

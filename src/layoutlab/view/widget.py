@@ -18,13 +18,15 @@ class ExplorerWidget(anywidget.AnyWidget):
     _state = traitlets.Dict().tag(sync=True)
 
     def __init__(self, first: Result, height: int) -> None:
-        self._session = Session(first)
-        scene = self._session.now.scene.data | {"height": height, "targets": list(self._session.targets)}
-        super().__init__(_scene=scene, _state=self._state_now())
+        self._session, self._height = Session(first), height
+        super().__init__(_scene=self._scene_now(), _state=self._state_now())
         self.on_msg(self._answer)
 
     def __repr__(self) -> str:
         return text.block(text.plan_headline(self._session.now.shown), text.plan_facts(self._session.now.shown))
+
+    def _scene_now(self) -> dict[str, Any]:
+        return self._session.now.scene.data | {"height": self._height, "targets": list(self._session.targets)}
 
     def _state_now(self) -> dict[str, Any]:
         return self._session.now.state() | {"canUndo": self._session.can_undo, "canReset": self._session.can_reset}
@@ -39,7 +41,7 @@ class ExplorerWidget(anywidget.AnyWidget):
             self.send(reply)
 
     def _carry_out(self, request: dict[str, Any]) -> dict[str, Any]:
-        session = self._session
+        session, scene = self._session, self._session.now.scene
         match request:
             case {"action": "details", "box": int(box)}:
                 return {"details": session.now.overlay.details(box, editable=True)}
@@ -51,11 +53,16 @@ class ExplorerWidget(anywidget.AnyWidget):
                 message = session.choose_strategy(name)
             case {"action": "config", "number": number}:
                 message = session.choose_config(number)
+            case {"action": "sizes", "dims": dict(dims), "shapes": dict(shapes)}:
+                message = session.choose_sizes(dims, shapes)
             case {"action": "undo"}:
                 message = session.undo()
             case {"action": "reset"}:
                 message = session.reset()
             case _:
                 raise LayoutLabError(f"The explorer does not know the request {request.get('action')!r}.")
-        self._state = self._state_now()
+        with self.hold_sync():
+            if session.now.scene is not scene:
+                self._scene = self._scene_now()
+            self._state = self._state_now()
         return {"message": message}

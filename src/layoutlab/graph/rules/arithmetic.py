@@ -22,6 +22,8 @@ _NUMERIC: dict[str, _Numeric] = {
     "subtract": operator.sub,
     "multiply": operator.mul,
     "divide": operator.truediv,
+    "floor_divide": operator.floordiv,
+    "ceil_divide": sizes.ceil_divide,
     "modulo": operator.mod,
     "remainder": math.fmod,
     "power": math.pow,
@@ -37,6 +39,7 @@ _NUMERIC: dict[str, _Numeric] = {
     "minimum": min,
     "maximum": max,
     "equal": operator.eq,
+    "not_equal": operator.ne,
     "less": operator.lt,
     "less_equal": operator.le,
     "greater": operator.gt,
@@ -143,6 +146,10 @@ def _rational(operation: str, ratios: Sequence[Ratio], known: Assumptions) -> Ra
             return Ratio(a * d, b * c)
         case "divide" if known.at_least(0, c):
             return Ratio(-a * d, -b * c)
+        case "floor_divide":
+            return Ratio((a * d) // (c * b), 1)
+        case "ceil_divide":
+            return Ratio(-((-a * d) // (c * b)), 1)
         case "modulo":
             return Ratio((a * d) % (c * b), b * d)
         case "remainder" if known.at_least(a, 0) and known.at_least(c, 0):
@@ -171,8 +178,9 @@ def _compare(operation: str, ratios: Sequence[Ratio], known: Assumptions) -> boo
     if len(ratios) != 2:
         return None
     left, right = ratios[0].numerator * ratios[1].denominator, ratios[1].numerator * ratios[0].denominator
-    if operation == "equal":
-        return known.equal(left, right)
+    if operation in ("equal", "not_equal"):
+        is_equal = known.equal(left, right)
+        return None if is_equal is None else is_equal == (operation == "equal")
     gaps = {
         "less": right - left - 1,
         "less_equal": right - left,

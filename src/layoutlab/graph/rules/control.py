@@ -60,11 +60,13 @@ def call_function(call: Call) -> Signature:
 class Branch:
     """Region 0 runs if operand 0 is true, and else region 1; or `by_index`, the region of that number.
 
-    `arguments` has, for each region, the operands that it is handed.
+    `arguments` has, for each region, the operands that it is handed. Unless `mixes_dtypes`, the format has all regions
+    return the same ones.
     """
 
     arguments: tuple[tuple[int, ...], ...] = ((), ())
     by_index: bool = False
+    mixes_dtypes: bool = False
 
     def __call__(self, call: Call) -> Signature:
         choice = call.size(Operand(0))  # None too if a symbolic size decides, and there is no operand
@@ -91,6 +93,8 @@ class Branch:
         for types in zip(*branches, strict=True):
             live = [type_ for type_, runs in zip(types, taken, strict=True) if runs]
             merged = reduce(lambda left, right: _common(left, right, lambda axis: UNNAMED), live)
+            if self.mixes_dtypes and len({type_.dtype for type_ in live}) > 1:
+                merged = replace(merged, dtype=None)
             axes, *theirs = links.shared(merged, *live)
             results.append(Output(axes, exactly=merged))
             for read, runs in zip(reads, taken, strict=True):
@@ -117,6 +121,15 @@ class While:
         if len(returned) != len(carried):
             raise InvalidNodeError(f"it carries {len(carried)} values, but its body returns {len(returned)}")
         return links.signature([*operands, *handed_back, *[None] * len(verdict)], results, parameters * 2)
+
+
+def repeat(call: Call) -> Signature:
+    """Operand 0 is the number of trips, and the others are carried. The body takes the trip's number before those."""
+    carried, returned = _fixed_point(call, [TensorType((), "int64")], call.types[1:], [], skip=0)
+    trips, links = call.size(Operand(0)), _Links()
+    call.context.count_runs(0, None if trips is None else call.known.maximum(trips, 0))
+    operands, parameters, handed_back, results = _carried(links, call.types[1:], carried, _expect(call, returned))
+    return links.signature([None, *operands, *handed_back], results, [None, *parameters])
 
 
 def loop(call: Call) -> Signature:
@@ -195,9 +208,17 @@ def _fixed_point(
             _common(old, new, partial(call.context.new_size, name))
             for name, old, new in zip(names, carried, returned[skip:], strict=False)
         ]
+        if changed := [(a, b) for a, b in zip(carried, returned[skip:], strict=False) if _differ(a.dtype, b.dtype)]:
+            raise InvalidNodeError(
+                f"it carries a {changed[0][0].dtype}, for which its body returns a {changed[0][1].dtype}"
+            )
         if all(old == new and old.content is new.content for old, new in zip(carried, wider, strict=True)):
             return carried, returned
         carried = wider
+
+
+def _differ(dtype: str | None, other: str | None) -> bool:
+    return None not in (dtype, other) and dtype != other
 
 
 def _carried(

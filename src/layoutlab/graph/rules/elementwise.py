@@ -17,9 +17,14 @@ class Elementwise:
     dtypes: tuple[DType, ...] = (FIRST,)
     data: tuple[int, ...] | None = None
     is_random: bool = False
+    equal_ranks: bool = False
 
     def __call__(self, call: Call) -> Signature:
         data = list(self.data or call.present or [0])
+        if self.equal_ranks:
+            rank = next((call.rank(index) for index in data if call.type(index).shape is not None), None)
+            for index in data:
+                call.shape(index, rank)
         axes = labels(max(call.rank(index) for index in data))
         operands = [trailing(axes, call.rank(index)) if index in data else None for index in range(len(call.names))]
         content = None

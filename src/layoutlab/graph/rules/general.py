@@ -1,6 +1,7 @@
 """The general forms that compilers use: explicit axis numbers, and result sizes that the file states."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from layoutlab.graph.call import Call, InvalidNodeError, Rule
 from layoutlab.graph.signature import Labels, Output, Signature, labels
@@ -29,6 +30,19 @@ class InAxisOrder:
 
 def _put_back(own: Labels | None, order: DimOrder) -> Labels | None:
     return None if own is None else tuple(own[order.index(axis)] for axis in range(len(order)))
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """An op of fixed ranks, whose labels say all there is to say."""
+
+    family: str
+    operands: tuple[Labels, ...]
+    results: tuple[Labels, ...]
+    roles: Mapping[str, Labels] = field(default_factory=dict)
+
+    def __call__(self, call: Call) -> Signature:
+        return Signature(self.family, self.operands, [Output(axes, call.dtype()) for axes in self.results], self.roles)
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
-"""Ops that join, cut, pad or repeat a tensor along its axes."""
+"""Ops that join, slice, pad or repeat a tensor along its axes."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from layoutlab.graph.call import Call, DType, InvalidNodeError, Operand, Parameter, UndecidedError
-from layoutlab.graph.conditions import Assumptions, Condition
+from layoutlab.graph.conditions import Assumptions
 from layoutlab.graph.signature import Output, Signature, labels
 from layoutlab.tensor.content import Content, make_content, small_shape
 from layoutlab.tensor.sizes import Size, ceil_divide, product, total
@@ -50,46 +50,6 @@ def _joined(call: Call, data: list[int], axis: int) -> Content | None:
 
 
 @dataclass(frozen=True)
-class Split:
-    """Into the given lengths, or else into equal parts. If `uneven`, the last of those may be shorter."""
-
-    axis: int
-    lengths: Parameter = None
-    uneven: bool = False
-
-    def __call__(self, call: Call) -> Signature:
-        shape, count = call.shape(0), len(call.result_names)
-        axis, axes = call.axis(self.axis, len(shape)), labels(len(shape))
-        lengths = self._lengths(call, shape[axis], count)
-        content, outputs, start = call.content(0), [], 0
-        for length in lengths:
-            piece = None
-            if content is not None and isinstance(length, int) and 0 <= length <= content.shape[axis] - start:
-                piece, start = content.take(range(start, start + length), axis), start + length
-            else:
-                content = None
-            outputs.append(Output(axes, call.dtype(), {axes[axis]: length}, piece))
-        return Signature("split", [axes], outputs, {"along": (axes[axis],)})
-
-    def _lengths(self, call: Call, size: Size, count: int) -> list[Size | None]:
-        try:
-            lengths = call.sizes(self.lengths)
-        except UndecidedError:
-            return [None] * count
-        if lengths:
-            if len(lengths) != count:
-                raise InvalidNodeError(f"it has {count} results but {len(lengths)} lengths")
-            if None not in lengths:
-                call.same(total(length or 0 for length in lengths), size, "the lengths' sum and the split axis")
-            return [None if length is None else call.at_least(length, 0, "a part") for length in lengths]
-        if not self.uneven:
-            call.require(Condition(size, "==", size // count * count), f"{size} does not divide into {count} parts")
-            return [size // count] * count
-        part = ceil_divide(size, count)
-        return [*[part] * (count - 1), call.at_least(size - part * (count - 1), 0, f"the last of {count} parts")]
-
-
-@dataclass(frozen=True)
 class Slice:
     """Python's slices: a negative index counts from the end, and any index is clamped."""
 
@@ -110,7 +70,7 @@ class Slice:
         for axis, start, end, step in zip(sliced, starts, ends, steps, strict=True):
             first, length = None, None
             if start is not None and end is not None and step is not None:
-                first, length = _span(call.known, shape[axis], start, end, step)
+                first, length = slice_span(call.known, shape[axis], start, end, step)
             sizes[axes[axis]] = length
             if content is not None and isinstance(first, int) and isinstance(length, int) and isinstance(step, int):
                 content = content.take([first + step * index for index in range(length)], axis)
@@ -120,7 +80,7 @@ class Slice:
         return Signature("slice", [axes], [Output(axes, call.dtype(), sizes, content)], roles)
 
 
-def _span(known: Assumptions, size: Size, start: Size, end: Size, step: Size) -> tuple[Size | None, Size | None]:
+def slice_span(known: Assumptions, size: Size, start: Size, end: Size, step: Size) -> tuple[Size | None, Size | None]:
     """The first index and the length of a slice."""
 
     def position(index: Size, low: Size, high: Size) -> Size:
@@ -179,20 +139,6 @@ class Tile:
         counts = small_shape(repeats) if small_shape(sizes) is not None else None
         content = None if content is None or counts is None else make_content(np.tile(content, counts))
         return Signature("tile", [axes], [Output(axes, call.dtype(), dict(zip(axes, sizes, strict=True)), content)])
-
-
-@dataclass(frozen=True)
-class Pieces:
-    """A piece for each result: of length `size` but the last, or as equal as `torch.chunk` makes them."""
-
-    axis: int
-    size: Parameter = None
-    chunks: int = 1
-
-    def __call__(self, call: Call) -> Signature:
-        length, count = call.shape(0)[call.axis(self.axis, call.rank(0))], len(call.result_names)
-        size = call.size(self.size) if call.given(self.size) else ceil_divide(length, self.chunks)
-        return Split(self.axis, None if size is None else [*[size] * (count - 1), length - size * (count - 1)])(call)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from layoutlab.graph.call import FIRST, Call, DType, InvalidNodeError, Parameter
+from layoutlab.graph.conditions import Condition
 from layoutlab.graph.signature import Labels, Output, Signature, image_roles, labels
 from layoutlab.tensor.sizes import Size, ceil_divide
 
@@ -19,6 +20,7 @@ class Window:
     same: bool = False
     round_up: bool = False
     spacings: tuple[int, ...] = ()  # how far the operand's elements are spread apart first
+    exact: bool = False  # the last window must end where the padding does
 
     def steps(self, kernel: Sequence[Size]) -> list[tuple[Size, int, int, int]]:
         """For each axis: the window's reach, the stride, and the padding before and after."""
@@ -37,6 +39,9 @@ class Window:
             if len(self.spacings) == len(kernel):
                 size = (size - 1) * self.spacings[axis - 2] + 1
             room = size + before + after - reach
+            if self.exact:
+                failure = f"its stride {stride} does not divide the {room} steps that its window has along {size}"
+                call.require(Condition(room, "==", room // stride * stride), failure)
             if self.same:
                 count = ceil_divide(size, stride)
             elif self.round_up:  # but no window starts in the padding at the end

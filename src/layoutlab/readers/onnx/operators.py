@@ -20,6 +20,7 @@ from layoutlab.graph.rules.elementwise import (
     triangle,
 )
 from layoutlab.graph.rules.reductions import Along, AlongTrailing, ChannelNorm, Reduce, TopK
+from layoutlab.graph.rules.splits import Split
 from layoutlab.readers.onnx.spec import NodeSpec
 from layoutlab.readers.onnx.types import read_constant
 from layoutlab.tensor.content import make_content, small_shape
@@ -209,7 +210,9 @@ _STANDARD: dict[str, Row] = {
     "Unsqueeze": lambda node: views.Unsqueeze(node.parameter("axes", 1)),
     # Pieces
     "Concat": lambda node: pieces.Concat(node.integer("axis")),
-    "Split": lambda node: pieces.Split(node.integer("axis", 0), node.parameter("split", 1), node.opset >= 18),
+    "Split": lambda node: Split(
+        node.integer("axis", 0), "sizes", node.parameter("split", 1), "rounded_up" if node.opset >= 18 else "equal"
+    ),
     "Slice": lambda node: pieces.Slice(
         node.parameter("starts", 1), node.parameter("ends", 2), node.parameter("axes", 3), Operand(4)
     ),

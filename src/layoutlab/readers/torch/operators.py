@@ -8,6 +8,7 @@ from layoutlab.graph.call import Operand, Rule, UndecidedError
 from layoutlab.graph.rules import general, indexing, pieces, products, resampling, sequences, sources, views, windows
 from layoutlab.graph.rules.elementwise import Elementwise, Expand, cast_like, triangle
 from layoutlab.graph.rules.reductions import Along, AlongTrailing, ChannelNorm, Reduce, TopK
+from layoutlab.graph.rules.splits import Split, Way
 from layoutlab.readers.torch.spec import ABSENT, CallSpec
 from layoutlab.tensor.content import Element
 from layoutlab.tensor.orders import row_major
@@ -67,10 +68,10 @@ def _squeeze(call: CallSpec) -> Rule:
 def _split(call: CallSpec) -> Rule:
     axis, lengths = call.integer("dim", 0), call.get("split_sizes", call.get("split_size"))
     if isinstance(lengths, tuple):
-        return pieces.Split(axis, call.numbers("split_sizes", "split_size"))
-    if call.invocation.kernel == "tensor_split":
-        return pieces.Resized("split", axis)
-    return pieces.Pieces(axis, call.numbers("split_size") or None, call.integer("chunks", 1))
+        return Split(axis, "sizes", call.numbers("split_sizes", "split_size"))
+    ways: dict[str, Way] = {"split_size": "size", "chunks": "chunks", "sections": "balanced", "indices": "cuts"}
+    given = next((name for name in ways if call.get(name) is not None), None)
+    return pieces.Resized("split", axis) if given is None else Split(axis, ways[given], call.numbers(given))
 
 
 def _narrow(call: CallSpec) -> Rule:

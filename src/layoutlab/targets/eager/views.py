@@ -104,7 +104,10 @@ def _select(step: Step) -> list[Held]:
 def _split(step: Step) -> list[Held]:
     axis = step.axis()
     lengths = [shape[axis] for shape in step.shapes]
-    return [narrowed(step.first, axis, *piece) for piece in zip(accumulate([0, *lengths]), lengths, strict=False)]
+    starts = list(accumulate([0, *lengths]))
+    if cuts := step.get("indices"):  # pieces may overlap
+        starts = [slice(cut, None).indices(step.first.shape[axis])[0] for cut in (0, *cuts)]
+    return [narrowed(step.first, axis, *piece) for piece in zip(starts, lengths, strict=False)]
 
 
 def _unfold(step: Step) -> Held:

@@ -18,6 +18,12 @@ export function html(tag, attributes = {}, ...children) {
   return fill(document.createElement(tag), attributes, children);
 }
 
+/** A field whose change counts on Enter too. JupyterLab keeps the browser from doing that itself. */
+export function field(attributes) {
+  const onkeydown = (event) => event.key === "Enter" && event.target.blur();
+  return html("input", { spellcheck: "false", onkeydown, ...attributes });
+}
+
 export function svg(tag, attributes = {}, ...children) {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }

@@ -4,6 +4,7 @@ import { html } from "./dom.js";
 import { formatBytes } from "./format.js";
 import { nameCode, nameLink } from "./names.js";
 import { section, sentence } from "./panel.js";
+import { sizeFields } from "./sizes.js";
 
 const MOST_NOTICES = 40;
 const MOST_CHANGES = 8;
@@ -13,6 +14,7 @@ const NOTICE_TITLES = {
   note: "Notes",
   unmodelled: "Unmodelled",
   unsure: "Unsure",
+  open: "Sizes that only a run can tell",
   check: "Run-time checks",
 };
 
@@ -97,10 +99,11 @@ function noticeSection(kind, notices, goTo) {
 }
 
 export function overviewPanel(context) {
-  const { state, editable, goTo } = context;
+  const { scene, state, editable, act, goTo } = context;
   const pins = state.pins.map((pin) => pinRow(pin, context));
   return [
     section("Findings", findings(state)),
+    editable && scene.inputs.shapes.length > 0 && section("Input sizes", sizeFields(scene.inputs, act)),
     state.padded.length > 0 && paddingSection(context),
     pins.length > 0 && section("Pins", html("ul", {}, pins)),
     state.changes.length > 0 && changeSection(state.changes),

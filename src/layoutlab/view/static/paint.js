@@ -18,6 +18,7 @@ export function paintFor(state, previous, palette, editedBox) {
     largestCopy: state.copies.reduce((most, copy) => Math.max(most, copy.bytes ?? 0), 1),
     flags: new Map(flagged.map(({ box, kind }) => [box, kind])),
     padded: new Map(state.padded.map((entry) => [entry.tensor, entry])),
+    pruned: new Set(state.pruned),
     ambiguous: new Set(state.ambiguous),
     pinned: new Set(state.pins.map((pin) => pin.tensor)),
     changed: new Set(

@@ -132,6 +132,7 @@ export function createSegment(frame, scene, writers) {
       for (const { item, element: box } of boxes) {
         const flag = paint.flags.get(item.box);
         for (const kind of FLAGS) box.classList.toggle(kind, kind === flag);
+        box.classList.toggle("pruned", paint.pruned.has(item.box));
         box.querySelector(".title").textContent = (flag ? "⚠ " : "") + scene.boxes[item.box].label[0];
         box.classList.toggle(
           "moves",

@@ -1,6 +1,6 @@
 // The model's name, the three strategies' totals, the target picker, undo and reset.
 
-import { html, replaceContent } from "./dom.js";
+import { field, html, replaceContent } from "./dom.js";
 import { formatBytes } from "./format.js";
 
 const STRATEGY_HINTS = {
@@ -31,7 +31,7 @@ export function createToolbar(scene, { editable, act }) {
   );
   const undo = html("button", { onclick: () => act({ action: "undo" }) }, "Undo");
   const reset = html("button", { onclick: () => act({ action: "reset" }) }, "Reset");
-  const config = html("input", {
+  const config = field({
     type: "number",
     min: 0,
     max: scene.configs - 1,

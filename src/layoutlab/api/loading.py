@@ -1,0 +1,25 @@
+"""Opening a saved plan."""
+
+import os
+from pathlib import Path
+
+from layoutlab.api.graph import Graph, load
+from layoutlab.api.plan import Plan
+from layoutlab.api.saving import restored
+from layoutlab.errors import LayoutLabError
+from layoutlab.readers.saved import read_saved
+
+
+def load_plan(path: str | os.PathLike[str], graph: Graph | None = None) -> Plan:
+    """The plan that `Plan.save` wrote, solved again.
+
+    Args:
+        path: The saved file.
+        graph: What to apply its target, sizes and pins to. By default the built graph in the file, or the model that
+            it names.
+    """
+    if not isinstance(path, str | os.PathLike) or not isinstance(graph, Graph | None):
+        raise LayoutLabError("`load_plan` takes the path of a saved plan, and perhaps a graph from `load`.")
+    file = Path(path).expanduser()
+    saved = read_saved(file)
+    return Plan(restored(saved, (graph or load(file))._typed))

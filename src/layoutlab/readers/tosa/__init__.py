@@ -1,0 +1,1 @@
+"""TOSA programs, as MLIR text."""

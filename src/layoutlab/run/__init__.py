@@ -1,0 +1,1 @@
+"""Running a built graph in NumPy, on buffers in the planned layouts."""

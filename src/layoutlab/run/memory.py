@@ -1,0 +1,119 @@
+"""The executor's tensors, and the copies between them. It makes no copy that the plan does not have."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import prod
+from time import perf_counter
+from typing import Any
+
+from numpy.typing import NDArray
+
+from layoutlab.graph.ir import Node
+from layoutlab.run.buffers import Buffer
+from layoutlab.solve.copies import Copy
+from layoutlab.solve.dense import DenseResult
+from layoutlab.tensor.dtypes import byte_count
+from layoutlab.tensor.orders import DimOrder, row_major
+from layoutlab.tensor.tiles import tiling_of
+
+
+@dataclass
+class Made:
+    """One of the plan's copies as it was made, over all its trips."""
+
+    times: int = 0
+    bytes: int = 0
+    seconds: float = 0.0
+
+
+class Memory:
+    def __init__(self, result: DenseResult) -> None:
+        self._result, self._graph, self._assignment = result, result.graph, result.assignment
+        self._buffers: dict[str, dict[DimOrder | None, Buffer]] = {}
+        self._in_views = {copy.at: copy for copy in result.copies if copy.where == "in"}
+        self._of_tensors: dict[tuple[str, DimOrder, str], Copy] = {
+            (copy.tensor, copy.goal, copy.where): copy for copy in result.copies if copy.where != "in"
+        }
+        self.made: dict[Copy, Made] = {}
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._buffers)
+
+    def layout(self, tensor: str, rank: int, order: DimOrder | None = None) -> DimOrder:
+        """By default the one that its producer writes. A tensor of unknown rank is row-major."""
+        order = self._assignment.written.get(tensor) if order is None else order
+        return row_major(rank) if order is None else self._result.full_order(tensor, order)
+
+    def held(self, tensor: str) -> Buffer:
+        return self._buffers[tensor][self._assignment.layouts.get(tensor)]
+
+    def write(self, tensor: str, values: NDArray[Any]) -> None:
+        self.define(tensor, Buffer.holding(values, self.layout(tensor, values.ndim)))
+
+    def hand_on(self, tensor: str, buffer: Buffer, is_constant: bool) -> None:
+        """Into or out of a region. A constant has been laid out ahead of time for each use."""
+        layout = self.layout(tensor, len(buffer.shape))
+        if is_constant or self._graph.types[tensor].constant or self._is_retiled_vector(tensor, buffer.layout, layout):
+            self.write(tensor, buffer.array)
+        else:
+            self.define(tensor, buffer.seen_as(buffer.shape, layout))
+
+    def define(self, tensor: str, buffer: Buffer) -> None:
+        written, held = self._assignment.written.get(tensor), self._assignment.layouts.get(tensor)
+        if held == written or tensor not in self._graph.copyable:
+            self._buffers[tensor] = {held: buffer}
+            return
+        kept = {} if tensor in self._result.pins else {written: buffer}
+        self._buffers[tensor] = kept | {held: self._reordered(tensor, buffer, held, "after")}
+
+    def read(self, node: Node, slot: int) -> Buffer:
+        """Uses that need one order share a copy, which lasts until the tensor is defined again."""
+        tensor = node.reads[slot] or ""
+        needed, buffers = self._assignment.reads.get((node.name, slot)), self._buffers[tensor]
+        if needed is None or tensor not in self._graph.copyable:
+            return self.held(tensor)
+        if needed not in buffers:
+            buffers[needed] = self._reordered(tensor, self.held(tensor), needed, "before")
+        return buffers[needed]
+
+    def view(self, node: Node, shape: tuple[int, ...], arrange: Callable[[NDArray[Any]], NDArray[Any]]) -> None:
+        """A transpose or a reshape: the operand's memory itself, unless the plan has it move data."""
+        source, operand, result = self.read(node, 0), node.operands[0] or "", node.results[0] or ""
+        layout, types = self.layout(result, len(shape)), self._graph.types
+        if node.name in self._in_views:
+            self.define(result, self._copied(self._in_views[node.name], source, shape, layout, arrange))
+        elif node.is_alias and types[operand].shape is None:
+            self.hand_on(result, source, types[operand].constant)
+        elif types[operand].constant or types[result].constant or types[operand].shape is None:
+            self.write(result, arrange(source.array))  # ahead of time, or beyond what a plan can see
+        elif self._is_retiled_vector(result, source.layout, layout) and operand not in self._graph.copyable:
+            self.write(result, arrange(source.array))
+        else:
+            self.define(result, source.seen_as(shape, layout))
+
+    def _is_retiled_vector(self, tensor: str, before: DimOrder, after: DimOrder) -> bool:
+        """A plan takes a tensor with one long axis to be free in any layout, even where a tile spreads it out."""
+        return tensor not in self._graph.copyable and (tiling_of(before).cuts_axes or tiling_of(after).cuts_axes)
+
+    def _reordered(self, tensor: str, source: Buffer, order: DimOrder | None, where: str) -> Buffer:
+        copy = self._of_tensors.get((tensor, order or (), where))
+        if copy is None:
+            raise AssertionError(f"This is a bug in layoutlab: the plan has no copy of {tensor!r} to {order}.")
+        return self._copied(copy, source, source.shape, self.layout(tensor, len(source.shape), order), lambda x: x)
+
+    def _copied(
+        self,
+        copy: Copy,
+        source: Buffer,
+        shape: tuple[int, ...],
+        layout: DimOrder,
+        arrange: Callable[[NDArray[Any]], NDArray[Any]],
+    ) -> Buffer:
+        goal, made = Buffer.allocated(shape, source.memory.dtype, layout), self.made.setdefault(copy, Made())
+        start = perf_counter()
+        goal.fill(arrange(source.array))
+        made.seconds += perf_counter() - start
+        made.times += 1
+        made.bytes += byte_count(source.memory.dtype.name, prod(shape)) or 0
+        return goal

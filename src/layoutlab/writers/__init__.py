@@ -1,0 +1,1 @@
+"""A plan written back into the format that its model came from."""
