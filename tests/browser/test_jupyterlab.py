@@ -104,3 +104,16 @@ def test_a_typed_layout_is_taken_and_a_bad_one_keeps_the_plan(explorer):
     field.fill("{2,3,1,0}")
     field.press("Enter")
     expect(layout_of(explorer, "conv2d")).to_have_text("NCWH")
+
+
+def test_typing_an_inputs_shape_infers_again(explorer):
+    explorer.locator(".canvas").press("Escape")
+    field = explorer.get_by_label("Size of pixel_values")
+    field.fill("2x3x224x224")
+    field.press("Enter")
+    expect(total(explorer, "current")).to_have_text("45.4 MiB")
+    expect(explorer.locator(".pill.tensor[data-tensor=conv2d]")).to_contain_text("2×96×56×56")
+    field.fill("2x3")
+    field.press("Enter")
+    expect(explorer.locator(".message.error")).to_contain_text("it has 4 axes, not 2")
+    assert in_kernel(explorer.page, "explorer.plan.tensors.loc['conv2d', 'shape']") == "(2, 96, 56, 56)"

@@ -33,6 +33,7 @@ def test_importing_loads_no_framework():
 
 def test_the_public_names():
     assert ll.__all__ == [
+        "Builder",
         "Graph",
         "Layout",
         "LayoutLabError",
@@ -41,9 +42,12 @@ def test_the_public_names():
         "assign",
         "examples",
         "explore",
+        "inspect",
         "load",
+        "load_plan",
         "plot",
         "rank_configs",
+        "rewrite",
     ]
     assert all(hasattr(ll, name) for name in ll.__all__)
 

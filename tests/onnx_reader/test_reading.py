@@ -143,7 +143,7 @@ def test_a_model_that_would_fail_still_loads(body, message):
     [
         (b"", "is empty"),
         (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
-        (b"hello, world", "not an ONNX model"),
+        (b"hello, world", "holds no graph"),
         (with_shape_weight().SerializeToString()[:-40], "cut off"),
         (onnx.ModelProto(ir_version=9).SerializeToString(), "holds no ONNX graph"),
     ],

@@ -30,7 +30,7 @@ def test_the_record_of_a_plan():
         "dim_order": [0, 2, 3, 1],
         "strides": [280, 1, 56, 8],
         "offset": 0,
-        "storage": None,
+        "storage": "a",
         "bytes": 1120,
         "tiles": None,
         "padded_bytes": 1120,
