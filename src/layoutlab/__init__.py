@@ -5,6 +5,7 @@ What `__all__` lists is public and is kept for good. The submodules are not.
 
 from layoutlab import examples
 from layoutlab.api.builder import Builder
+from layoutlab.api.comparing import compare
 from layoutlab.api.explore import explore
 from layoutlab.api.graph import Graph, load
 from layoutlab.api.loading import load_plan
@@ -25,6 +26,7 @@ __all__ = [
     "Plan",
     "Strided",
     "assign",
+    "compare",
     "examples",
     "explore",
     "inspect",

@@ -28,6 +28,10 @@ class RunError(LayoutLabError):
     """A built graph cannot run on what it was fed."""
 
 
+class WriteError(LayoutLabError):
+    """A plan cannot be written into its model."""
+
+
 def suggestion(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name, with a leading space; empty if none is near."""
     nearest = get_close_matches(name, list(known), n=1)

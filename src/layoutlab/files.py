@@ -1,34 +1,43 @@
 """Writing files without ever leaving half of one."""
 
 import secrets
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from layoutlab.errors import LayoutLabError
+
+
+@contextmanager
+def draft_of(path: Path) -> Iterator[Path]:
+    """A file to write, which replaces `path` in one step if all goes well, and is removed if not."""
+    is_stream = path.exists() and not path.is_file() and not path.is_dir()  # a pipe or a device must not be replaced
+    place = Path(tempfile.gettempdir()) / "layoutlab" if is_stream else path.resolve()
+    draft = place.with_name(f".{secrets.token_hex(4)}.tmp{place.suffix}")
+    try:
+        yield draft
+        if is_stream:
+            path.write_bytes(draft.read_bytes())
+        else:
+            if place.is_file():
+                shutil.copymode(place, draft)
+            draft.replace(place)
+    except OSError as error:
+        raise LayoutLabError(f"Cannot write {path}: {error.strerror or error}.") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
 
 
 def is_same_file(path: Path, other: Path | None) -> bool:
     return other is not None and path.exists() and other.exists() and path.samefile(other)
 
 
-def write_output(path: Path, data: bytes, model: Path | None) -> None:
-    """For a file that the user named, which must not be the model that it is about."""
-    try:
-        if is_same_file(path, model):
-            raise LayoutLabError(f"{path} is the model itself. Choose another name.")
-        write_whole(path, data)
-    except OSError as error:
-        raise LayoutLabError(f"Cannot write {path}: {error.strerror}.") from error
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    """Replace `path` in one step, so that a failed write leaves the old file intact."""
-    path = path.resolve()
-    if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
-        path.write_bytes(data)
-        return
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
-    try:
+def write_whole(path: Path, data: bytes, *models: Path | None) -> None:
+    """`models` are those that the file is about, and that it must not replace."""
+    if any(is_same_file(path, model) for model in models):
+        raise LayoutLabError(f"{path} is the model itself. Choose another name.")
+    with draft_of(path) as draft:
         draft.write_bytes(data)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

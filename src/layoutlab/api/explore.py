@@ -2,15 +2,10 @@
 
 from __future__ import annotations
 
-import os
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from layoutlab.api.graph import Graph, load
-from layoutlab.api.loading import load_plan
-from layoutlab.api.plan import Plan, assign
+from layoutlab.api.loading import plan_from
 from layoutlab.errors import LayoutLabError
-from layoutlab.readers.saved import is_saved_plan
 
 if TYPE_CHECKING:
     from layoutlab.api.explorer import Explorer
@@ -24,7 +19,4 @@ def explore(source: object, *, height: int = 680) -> Explorer:
 
     if not isinstance(height, int) or height < _LEAST_HEIGHT:
         raise LayoutLabError(f"`height` is in pixels, and at least {_LEAST_HEIGHT}; {height!r} will not do.")
-    if isinstance(source, str | os.PathLike) and is_saved_plan(Path(source).expanduser()):
-        source = load_plan(source)
-    plan = source if isinstance(source, Plan) else assign(source if isinstance(source, Graph) else load(source))
-    return Explorer(plan._result, height)
+    return Explorer(plan_from(source)._result, height)

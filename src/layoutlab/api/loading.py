@@ -4,10 +4,10 @@ import os
 from pathlib import Path
 
 from layoutlab.api.graph import Graph, load
-from layoutlab.api.plan import Plan
+from layoutlab.api.plan import Plan, assign
 from layoutlab.api.saving import restored
 from layoutlab.errors import LayoutLabError
-from layoutlab.readers.saved import read_saved
+from layoutlab.readers.saved import is_saved_plan, read_saved
 
 
 def load_plan(path: str | os.PathLike[str], graph: Graph | None = None) -> Plan:
@@ -23,3 +23,10 @@ def load_plan(path: str | os.PathLike[str], graph: Graph | None = None) -> Plan:
     file = Path(path).expanduser()
     saved = read_saved(file)
     return Plan(restored(saved, (graph or load(file))._typed))
+
+
+def plan_from(source: object) -> Plan:
+    """A plan as it is; a saved one; or the default plan of a graph, or of anything that `load` takes."""
+    if isinstance(source, str | os.PathLike) and is_saved_plan(Path(source).expanduser()):
+        return load_plan(source)
+    return source if isinstance(source, Plan) else assign(source if isinstance(source, Graph) else load(source))

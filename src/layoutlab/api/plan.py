@@ -12,13 +12,13 @@ from layoutlab.api.graph import Graph
 from layoutlab.api.running import Run
 from layoutlab.api.saving import saved_form
 from layoutlab.errors import LayoutLabError, suggestion
-from layoutlab.files import write_output
+from layoutlab.files import write_whole
 from layoutlab.solve.copies import Explainer
 from layoutlab.solve.pins import PinKey, config_pins, pinned_tensor, resolve_pins
 from layoutlab.solve.result import Result
 from layoutlab.solve.strategies import explainer_for, solve, strategy_called
 from layoutlab.solve.wording import printable
-from layoutlab.targets.loading import find_target
+from layoutlab.targets.loading import find_target, reordering_dense_rows
 from layoutlab.tensor.spelling import Spelling, exactly
 from layoutlab.view import summary, text
 from layoutlab.view.records import plan_record
@@ -151,7 +151,7 @@ class Plan:
         """Write the target, sizes and pins as JSON, for `load_plan`. A built graph goes in whole. Returns the path."""
         file = Path(path).expanduser()
         saved = saved_form(self._result, file.parent)
-        write_output(file, saved.to_json().encode(), None if saved.recipe else self._result.graph.program.path)
+        write_whole(file, saved.to_json().encode(), None if saved.recipe else self._result.graph.program.path)
         return file
 
     def to_dict(self) -> dict[str, Any]:
@@ -161,7 +161,7 @@ class Plan:
     def to_html(self, path: str | os.PathLike[str]) -> Path:
         """Write the explorer as one file that works offline and holds no weights. Returns its path."""
         file = Path(path).expanduser()
-        write_output(file, report_html(self._result).encode(errors="backslashreplace"), self._result.graph.program.path)
+        write_whole(file, report_html(self._result).encode(errors="backslashreplace"), self._result.graph.program.path)
         return file
 
     def to_dot(self) -> graphviz.Digraph:
@@ -194,6 +194,7 @@ def assign(
     pins: Mapping[PinKey, Spelling] | None = None,
     *,
     config: int | None = None,
+    reorder_dense_rows: bool = False,
 ) -> Plan:
     """Give every tensor a layout, and find the copies that this takes.
 
@@ -205,6 +206,7 @@ def assign(
             `optimal` on another.
         pins: Layouts to hold, such as `{"x": "NHWC", ("conv1", 0): (0, 1, 2, 3)}`.
         config: The number of a TpuGraphs configuration, whose layouts are pinned too. It makes `propagate` the default.
+        reorder_dense_rows: Let a dense layer's weight absorb the flatten before it, which changes what its rows mean.
     """
     if not isinstance(graph, Graph):
         raise LayoutLabError(f"`assign` takes a graph, not a {type(graph).__name__}. Get one with `load`.")
@@ -212,6 +214,8 @@ def assign(
     own = find_target(typed.program.default_target)
     chosen = own if target is None else find_target(target)
     usual = "propagate" if config is not None else "current" if chosen is own else "optimal"
+    if reorder_dense_rows:
+        chosen, usual = reordering_dense_rows(chosen), "optimal"
     resolved = resolve_pins(typed, {} if pins is None else pins)
     if config is not None:
         configured = config_pins(typed, config)

@@ -1,19 +1,128 @@
 """Writing a plan back into its model."""
 
 import os
+from dataclasses import dataclass, replace
+from importlib.util import find_spec
 from pathlib import Path
 
 from layoutlab.api.plan import Plan
-from layoutlab.errors import LayoutLabError
-from layoutlab.files import write_output
+from layoutlab.errors import WriteError
+from layoutlab.files import is_same_file, write_whole
+from layoutlab.graph.analysis import analyse
+from layoutlab.readers import read_program
 from layoutlab.readers.tosa.program import TosaSource
+from layoutlab.solve.pins import Pins, config_pins
+from layoutlab.solve.result import Result
+from layoutlab.solve.strategies import solve
+from layoutlab.solve.wording import printable
+from layoutlab.view import text
+from layoutlab.writers.outcome import Outcome
 from layoutlab.writers.tosa import refined_text
+from layoutlab.writers.tpugraphs import write_config
+
+_SLOWER = 1.1  # less is noise
 
 
-def rewrite(plan: Plan, path: str | os.PathLike[str]) -> Path:
-    """Write a TOSA program with its inferred types."""
-    graph, file = plan._result.graph, Path(path).expanduser()
-    if not isinstance(graph.program.source, TosaSource):
-        raise LayoutLabError(f"A {graph.program.format} model cannot be rewritten.")
-    write_output(file, refined_text(graph, graph.program.source).encode(), graph.program.path)
-    return file
+@dataclass(frozen=True, repr=False)
+class Rewritten:
+    """What `rewrite` did. `before` and `after` are the `current` plans of the model and of the written file."""
+
+    path: Path
+    before: Plan
+    after: Plan
+    verified: bool
+    seconds_before: float | None
+    seconds_after: float | None
+    edits: tuple[str, ...]
+    notes: tuple[str, ...]
+    _checked: str | None
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    def __repr__(self) -> str:
+        before, after = self.before._result, self.after._result
+        facts = [
+            (label, f"{text.copies_phrase(result)} (modelled){', and it does not run correctly' * result.fails}")
+            for label, result in (("before", before), ("after", after))
+        ]
+        if self.seconds_after is not None:
+            earlier = "" if self.seconds_before is None else f"{_duration(self.seconds_before)} before, "
+            facts.append(("time", f"{earlier}{_duration(self.seconds_after)} after (measured: the median run)"))
+        facts += [("checked", self._checked)] if self._checked else []
+        facts += [*(("note", note) for note in self.notes), *(("edit", edit) for edit in self.edits)]
+        return text.block(f"Wrote {self.path}", facts)
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds * 1e3:.3g} ms" if seconds < 0.999 else f"{seconds:.1f} s"
+
+
+def rewrite(plan: Plan, path: str | os.PathLike[str], *, verify: bool = True, overwrite: bool = False) -> Rewritten:
+    """Write the model with the plan applied: as ONNX, `.pt2`, TOSA text with its types, or a TpuGraphs configuration.
+
+    Args:
+        plan: For an ONNX model, one on the target `onnx`. For an exported program, one on `torch` or `executorch`.
+        path: Where to write. A failure leaves any file there as it was.
+        verify: Run both models on random inputs where their runtime is installed, and refuse one that differs.
+        overwrite: Allow `path` to be the model's own file.
+    """
+    if not isinstance(plan, Plan) or not isinstance(path, str | os.PathLike):
+        raise WriteError("`rewrite` takes a plan from `assign`, and the path to write to.")
+    result, file = plan._result, Path(path).expanduser()
+    program = result.graph.program
+    if is_same_file(file, program.path) and not overwrite:
+        raise WriteError(f"{file} is the model itself. Choose another name, or allow it with `overwrite`.")
+    if not file.resolve().parent.is_dir() or file.is_dir():
+        raise WriteError(f"Cannot write {file}: {'it is a folder' if file.is_dir() else 'its folder does not exist'}.")
+    if result.problems:
+        raise WriteError(f"Nothing was written, because under this plan {printable(result.problems[0].message)}")
+    fed: Pins = {key: order for key, order in result.pins.items() if program.dialect and key in result.graph.inputs}
+    before, outcome = solve(result.graph, result.target, "current", fed), _write(result, file, verify)
+    after = _as_written(result, file) if file.is_file() else result
+    if after.cost >= before.cost and not before.fails and not result.pins and program.format != "TOSA":
+        outcome.notes.insert(0, _nothing_gained(before, solve(result.graph, result.target, "optimal", {})))
+    if None not in outcome.seconds and (outcome.seconds[1] or 0) > _SLOWER * (outcome.seconds[0] or 0):
+        outcome.notes.insert(0, "It ran slower than the original here. Measure on your own runtime before you use it.")
+    seconds, edits, notes = outcome.seconds, tuple(outcome.edits), tuple(outcome.notes)
+    return Rewritten(
+        file, Plan(before), Plan(after), outcome.checked is not None, *seconds, edits, notes, outcome.checked
+    )
+
+
+def _as_written(result: Result, file: Path) -> Result:
+    """The written file, read back and counted at the plan's sizes."""
+    program, given = read_program(file), result.graph.given
+    is_fixed = program.dialect and (given.dims or given.shapes)
+    shapes = {name: result.graph.shapes[name] or () for name in result.graph.inputs if is_fixed}
+    graph = analyse(replace(program, size_hints={**program.size_hints, **result.graph.sizes}), {}, shapes)
+    if program.configs is not None:
+        return solve(graph, result.target, "propagate", config_pins(graph, 0))
+    return solve(graph, result.target, "current", {})
+
+
+def _nothing_gained(today: Result, least: Result) -> str:
+    if least.cost < today.cost:
+        return f"This plan gains nothing. Strategy optimal would leave {text.copies_phrase(least)}."
+    return f"There is nothing to gain: what the model copies already is {text.verdict(least)}."
+
+
+def _write(result: Result, file: Path, verify: bool) -> Outcome:
+    program = result.graph.program
+    if isinstance(program.source, TosaSource):
+        write_whole(file, refined_text(result.graph, program.source).encode())
+        return Outcome(["Its types are refined, and its layouts are as they were."])
+    if program.configs is not None and program.path is not None:
+        return write_config(result, program.configs, program.path, file)
+    if program.format == "ONNX":
+        from layoutlab.writers.onnx import write_onnx
+
+        return write_onnx(result, file, verify)
+    if program.dialect:
+        if find_spec("torch") is None:
+            raise WriteError("Writing a .pt2 needs PyTorch. Install the extra `torch`, or `executorch`.")
+        from layoutlab.writers.torch import write_exported
+
+        return write_exported(result, file, verify)
+    instead = "Keep it with `plan.save`." if program.format == "built" else "Its compiler assigns the layouts."
+    raise WriteError(f"{program.name} cannot be rewritten. {instead}")

@@ -12,7 +12,7 @@ from layoutlab.readers.saved import SavedPlan
 from layoutlab.solve.pins import config_pins, resolve_pins
 from layoutlab.solve.result import Result
 from layoutlab.solve.strategies import solve, strategy_called
-from layoutlab.targets.loading import BUILT_IN, find_target, parse_target
+from layoutlab.targets.loading import BUILT_IN, find_target, parse_target, reordering_dense_rows
 from layoutlab.tensor.spelling import exactly
 
 
@@ -23,7 +23,7 @@ def saved_form(result: Result, folder: Path) -> SavedPlan:
     with suppress(ValueError):  # on another drive
         if program.path is not None:
             path = Path(os.path.relpath(program.path.resolve(), folder.resolve())).as_posix()
-    is_built_in = target.name in BUILT_IN and find_target(target.name) is target
+    is_built_in = target.name in BUILT_IN and find_target(target.name).text == target.text
     return SavedPlan(
         target=target.name,
         target_text=None if is_built_in else target.text,
@@ -32,6 +32,7 @@ def saved_form(result: Result, folder: Path) -> SavedPlan:
         shapes=given.shapes,
         pins={} if result.config is not None else {key: exactly(order) for key, order in result.pins.items()},
         config=result.config,
+        reorder_dense_rows=target.reorders_dense_rows or None,
         model=program.name,
         model_path=None if isinstance(program.source, BuiltSource) else path,
         recipe=program.source.recipe if isinstance(program.source, BuiltSource) else None,
@@ -46,4 +47,10 @@ def restored(saved: SavedPlan, graph: TypedGraph) -> Result:
         raise LayoutLabError(f"The plan is for the target {saved.target!r}, which this layoutlab does not have.")
     own = saved.target_text and parse_target(saved.target_text, saved.target, "the plan's target")
     pins = resolve_pins(graph, saved.pins) if saved.config is None else config_pins(graph, saved.config)
-    return solve(graph, own or find_target(saved.target), strategy_called(saved.strategy), pins)
+    target = own or find_target(saved.target)
+    return solve(
+        graph,
+        reordering_dense_rows(target) if saved.reorder_dense_rows else target,
+        strategy_called(saved.strategy),
+        pins,
+    )

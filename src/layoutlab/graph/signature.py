@@ -61,6 +61,7 @@ KERNEL_FAMILIES = (
 )
 # The engine's own families: views move nothing when the addresses agree, and control flow hands tensors on unchanged.
 VIEW_FAMILIES = ("transpose", "reshape")
+ABSORBED = "absorbed"  # a flatten whose order the rows of a dense weight will undo
 CONTROL = "control"
 OPAQUE = "opaque"
 

@@ -85,6 +85,14 @@ class TypedGraph:
         return {name: node for node in self.nodes.values() for name in node.writes if name is not None}
 
     @cached_property
+    def readers(self) -> dict[str, list[Node]]:
+        found: dict[str, list[Node]] = {name: [] for name in self.types}
+        for node in self.nodes.values():
+            for name in filter(None, dict.fromkeys(node.reads)):
+                found[name].append(node)
+        return found
+
+    @cached_property
     def failing(self) -> frozenset[str]:
         return frozenset(problem.at for problem in self.problems)
 

@@ -26,6 +26,7 @@ class SavedPlan:
     shapes: Mapping[str, tuple[int, ...]]
     pins: Mapping[str | tuple[str, int], Any]
     config: int | None
+    reorder_dense_rows: bool | None
     model: str
     model_path: str | None
     recipe: Mapping[str, Any] | None
@@ -88,6 +89,7 @@ def _saved(record: Mapping[str, Any]) -> SavedPlan:
         shapes={name: tuple(many(shapes, name, int)) for name in shapes},
         pins={_pin_key(pin): pin.get("layout") for pin in many(record, "pins", dict)},
         config=optional(record, "config", int),
+        reorder_dense_rows=optional(record, "reorder_dense_rows", bool),
         model=optional(record, "model", str) or "",
         model_path=optional(record, "model_path", str),
         recipe=optional(record, "graph", dict),

@@ -8,7 +8,9 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from layoutlab.errors import RunError
 from layoutlab.graph.ir import Node
+from layoutlab.graph.signature import ABSORBED
 from layoutlab.run.buffers import Buffer
 from layoutlab.solve.copies import Copy
 from layoutlab.solve.dense import DenseResult
@@ -87,6 +89,10 @@ class Memory:
             self.hand_on(result, source, types[operand].constant)
         elif types[operand].constant or types[result].constant or types[operand].shape is None:
             self.write(result, arrange(source.array))  # ahead of time, or beyond what a plan can see
+        elif self._graph.axes[node.name].family == ABSORBED:
+            raise RunError(
+                f"{node} leans on a reordered weight, which only `rewrite` makes. Plan without that to run it."
+            )
         elif self._is_retiled_vector(result, source.layout, layout) and operand not in self._graph.copyable:
             self.write(result, arrange(source.array))
         else:

@@ -124,15 +124,24 @@ class Choices:
             option[self.given[0]] = self.given[1]
         return tuple(option)
 
+    def first_order(self, chains: Sequence[Sequence[int]]) -> tuple[int, ...] | None:
+        """The order of all labels that is nearest to the file's, and has the labels of each chain in turn."""
+        firsts = (order for blocks in self.alternatives for order in islice(self._following(blocks, chains), 1))
+        return min(firsts, default=None)
+
     def _orders(self, blocks: Sequence[Block], wishes: Sequence[Wish]) -> Iterator[tuple[int, ...]]:
-        before: list[set[int]] = [set() for _ in range(self.label_count)]
-        chains = [block.labels for block in blocks if block.labels and not block.any_order]
+        chains = []
         for port, order in (*self.required, *wishes):
             chain = label_order(self.ports[port], order)
             if chain is None:
                 return iter(())
             chains.append(chain)
-        for earlier, later in (pair for chain in chains for pair in pairwise(chain)):
+        return self._following(blocks, chains)
+
+    def _following(self, blocks: Sequence[Block], chains: Sequence[Sequence[int]]) -> Iterator[tuple[int, ...]]:
+        before: list[set[int]] = [set() for _ in range(self.label_count)]
+        ordered = [block.labels for block in blocks if block.labels and not block.any_order]
+        for earlier, later in (pair for chain in (*ordered, *chains) for pair in pairwise(chain)):
             before[later].add(earlier)
         return _Search(blocks, before).extend((), 0)
 

@@ -70,9 +70,9 @@ class Result:
 
     @property
     def measured_ns(self) -> int | None:
-        """The runtime that the data set gives for this configuration."""
+        """The runtime that the data set gives for this configuration. One that was never run has 0 in its file."""
         configs = self.graph.program.configs
-        return None if configs is None or self.config is None else int(configs.runtimes[self.config])
+        return None if configs is None or self.config is None else int(configs.runtimes[self.config]) or None
 
     @cached_property
     def is_partly_unknown(self) -> bool:

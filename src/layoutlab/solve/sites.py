@@ -118,8 +118,8 @@ def _sites(graph: TypedGraph, target: Target, node: Node) -> Iterator[Site]:
     if demand.roles_by_position and "spatial" not in dict(roles):
         roles = tuple(image_roles(axes.writes[0] or ()).items())
     is_view = axes.family in VIEW_FAMILIES
-    shared = demand.shared if demand.shared is not None and demand.shared.alternatives not in ((), ((),)) else None
-    for ports in [list(members)] if is_view else _linked(members) if shared else [[port] for port in members]:
+    groups = [list(members)] if is_view else _linked(members) if demand.passes_orders else [[port] for port in members]
+    for ports in groups:
         own = tuple(members[port] for port in ports)
         is_exempt = demand.fuses_copies and ports[0].slot is not None
         if is_exempt or all(len(member.essential) < 2 and not member.costly for member in own):

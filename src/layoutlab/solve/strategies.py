@@ -1,11 +1,10 @@
 """The way in to solving: a target is either dense, or replayed by its framework's rules."""
 
-from functools import partial
-
 from layoutlab.errors import LayoutLabError, PinError, TargetError, suggestion
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.solve.copies import Explainer
 from layoutlab.solve.dense import DenseResult, solve_dense
+from layoutlab.solve.dense_rows import with_flattens_absorbed
 from layoutlab.solve.folding import with_reads_folded
 from layoutlab.solve.pins import Pins, subject
 from layoutlab.solve.reasons import DenseExplainer
@@ -40,7 +39,11 @@ def solve(graph: TypedGraph, target: Target, strategy: str, pins: Pins) -> Resul
     if target.replayed and (cut := [key for key, order in pins.items() if tiling_of(order)]):
         raise PinError(f"Cannot pin {subject(cut[0])} with tiles or blocks: target {target.name!r} has only strides.")
     if not target.replayed or (target.replayed == "xnnpack" and strategy != "current"):
-        solved = partial(solve_dense, target=target, strategy=strategy, pins=pins)
+        absorbs = target.reorders_dense_rows and strategy != "current"
+
+        def solved(variant: TypedGraph) -> DenseResult:
+            return solve_dense(with_flattens_absorbed(variant) if absorbs else variant, target, strategy, pins)
+
         return with_reads_folded(solved(graph), solved)
     return solve_replayed(graph, target, strategy, pins)
 

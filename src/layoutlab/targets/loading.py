@@ -5,7 +5,7 @@ import os
 import tomllib
 from collections.abc import Collection
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +36,13 @@ def find_target(target: str | os.PathLike[str]) -> Target:
             f"Use {', '.join(BUILT_IN)}, or the path of a TOML file."
         )
     return _read(path)
+
+
+@lru_cache(maxsize=8)
+def reordering_dense_rows(target: Target) -> Target:
+    if target.replayed:
+        raise TargetError(f"Dense rows can be reordered on a dense target only, and {target.name!r} is replayed.")
+    return replace(target, reorders_dense_rows=True)
 
 
 @cache

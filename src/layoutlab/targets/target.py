@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from layoutlab.graph.ir import Node
-from layoutlab.graph.signature import CONTROL, OPAQUE, VIEW_FAMILIES
+from layoutlab.graph.signature import ABSORBED, CONTROL, OPAQUE, VIEW_FAMILIES
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.targets.patterns import ANY, FILE_ORDER, ROW_MAJOR, Pattern, parse_pattern
 
@@ -25,10 +25,18 @@ class Demand:
     fuses_copies: bool = False  # it reorders its operands as it reads them, so they have no say
     spreads_back: bool = False  # `propagate` offers its result's order to its operands, although any would do
 
+    @property
+    def passes_orders(self) -> bool:
+        return self.shared is not None and any(self.shared.alternatives)
+
 
 _VIEW = Demand("a view is free only where the addresses agree", ANY, keeps_blocks=True)
 _CONTROL = Demand(
     "a value keeps one layout across a branch, loop or call", parse_pattern("outermost ..."), keeps_blocks=True
+)
+_ABSORBED = Demand(
+    "the dense weight after it takes the merged axes in any order, if they lie together",
+    parse_pattern("... {contracted} ..."),
 )
 _FUSION = Demand("a fusion is compiled for the layouts that the file gives it")
 _UNMODELLED = Demand("its layout rules are not known, so it is taken to need what it has today")
@@ -46,6 +54,7 @@ class Target:
     block_size: int = 16
     tiles: str = ""  # `file`: a tensor keeps the file's. `tpu`: they are a TPU's, and padding is part of the cost.
     views: str = "none"  # which pieces of a split its kernels read in place: `none`, `dense` or `strided`
+    reorders_dense_rows: bool = False
     text: str = ""  # the TOML that it was read from
     replayed: Literal["", "eager", "portable", "portable-aten", "xnnpack"] = ""
 
@@ -54,8 +63,8 @@ class Target:
         family = graph.axes[node.name].family
         if node.is_fusion:
             return _FUSION
-        if family in VIEW_FAMILIES:
-            return _VIEW
+        if family in (*VIEW_FAMILIES, ABSORBED):
+            return _ABSORBED if family == ABSORBED else _VIEW
         if family in (CONTROL, OPAQUE):
             return _CONTROL if family == CONTROL else _UNMODELLED
         own = self.by_op.get(node.op) or self.by_op.get(node.invocation.kernel if node.invocation else node.op)

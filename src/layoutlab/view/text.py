@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from layoutlab.graph.ir import Node
 from layoutlab.graph.open_sizes import open_sizes
 from layoutlab.graph.rules.control import Branch
+from layoutlab.graph.signature import ABSORBED
 from layoutlab.graph.typed import Problem, TypedGraph
 from layoutlab.solve.copies import Copy, Explainer
 from layoutlab.solve.pins import describe_pin
@@ -140,6 +141,8 @@ def plan_facts(result: Result) -> list[tuple[str, str]]:
     if kinds := Counter(piece.kind for piece in result.pieces.values()):
         parts = [counted(count, kind, "copies" * (kind == "copy")) for kind, count in kinds.items()]
         facts.append(("pieces", listed(parts) + ", which as slices are outside the total" * ("copy" in kinds)))
+    if absorbed := [repr(name) for name, axes in result.graph.axes.items() if axes.family == ABSORBED]:
+        facts.append(("weights", f"the rows of the dense weights after {listed(absorbed)} may be reordered"))
     if result.changes:
         facts.append(
             ("sets", listed([describe_pin(result.graph, key, order) for key, order in result.changes.items()]))

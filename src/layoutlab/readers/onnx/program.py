@@ -38,6 +38,29 @@ class _Place:
     depth: int = 0
 
 
+@dataclass(frozen=True)
+class NodeSource:
+    proto: onnx.NodeProto
+    attributes: Mapping[str, onnx.AttributeProto]
+
+    def copy(self) -> onnx.NodeProto:
+        """With the attributes that are in force, where a function's node only refers to its caller's."""
+        node = onnx.NodeProto.FromString(self.proto.SerializeToString())
+        if any(attribute.ref_attr_name for attribute in node.attribute):
+            del node.attribute[:]
+            node.attribute.extend(self.attributes.values())
+        return node
+
+
+@dataclass(frozen=True)
+class OnnxSource:
+    """`graphs` has each graph, under `node/attribute` or the empty name, with the program's names for its values."""
+
+    model: onnx.ModelProto
+    nodes: dict[str, NodeSource] = field(default_factory=dict)
+    graphs: dict[str, tuple[onnx.GraphProto, Mapping[str, str | None]]] = field(default_factory=dict)
+
+
 def build_program(model: onnx.ModelProto, name: str, folder: Path | None) -> Program:
     if not model.graph.node and not model.graph.output:
         raise ModelError("it holds no ONNX graph.")
@@ -49,7 +72,7 @@ def build_program(model: onnx.ModelProto, name: str, folder: Path | None) -> Pro
     for tensor in body.parameters:
         builder.name_open_sizes(tensor)
     spellings = {text: str(size) for text, size in builder.symbols.by_spelling.items()}
-    return Program(name, "ONNX", "onnx", body, builder.weights, builder.declared, spellings)
+    return Program(name, "ONNX", "onnx", body, builder.weights, builder.declared, spellings, source=builder.source)
 
 
 def _opsets(imports: Iterable[onnx.OperatorSetIdProto]) -> dict[str, int]:
@@ -66,7 +89,7 @@ class _Builder:
         self.symbols = Symbols(value for value in model.graph.input if value.name not in stored)
         self.weights: dict[str, TensorType] = {}
         self.declared: dict[str, TensorType] = {}
-        self._folder = folder
+        self.source, self._folder = OnnxSource(model), folder
         self._functions = {(_domain(f.domain), as_text(f.name), as_text(f.overload)): f for f in model.functions}
         self._formulas: dict[str, Size] = {}
         self._node_names: set[str] = set()
@@ -83,6 +106,7 @@ class _Builder:
             self.declared[tensor] = replace(type_, shape=tuple(shape))
 
     def graph(self, graph: onnx.GraphProto, name: str, place: _Place) -> Region:
+        self.source.graphs[place.qualifier.removesuffix("/")] = graph, place.names.maps[0]
         for tensor in graph.initializer:
             self.weights[self._define(tensor.name, place)] = read_constant(tensor, self._folder)
         for sparse in graph.sparse_initializer:
@@ -131,6 +155,7 @@ class _Builder:
         name = unique(place.prefix + own_name, self._node_names)
         operands = tuple(self._look_up(operand, place, f"an operand of {name!r}") for operand in proto.input)
         spec = NodeSpec(_attributes(proto, place.bindings), place.opsets.get(domain, 1), operands, self._folder)
+        self.source.nodes[name] = NodeSource(proto, spec.attributes)
         scope, source = origin_of(proto)
         inner = replace(place, scope=(*place.scope, *scope), depth=place.depth + 1)
         key = (domain, op, as_text(proto.overload))

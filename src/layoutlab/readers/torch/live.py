@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import sympy
@@ -44,9 +45,10 @@ def read_live(source: Any, args: Sequence[Any] | None) -> Program:
         if spec.kind.name in ("PARAMETER", "BUFFER", "CONSTANT_TENSOR")
     }
     is_edge = exported.dialect == "EDGE" or any(call.op.startswith("dim_order_ops.") for call in trace.calls)
-    return build_program(
+    program = build_program(
         trace, name, "ExecuTorch edge" if is_edge else "PyTorch", "edge" if is_edge else "aten", reader.hints
     )
+    return replace(program, source=exported)
 
 
 def _export(module: torch.nn.Module, args: Any) -> torch.export.ExportedProgram:

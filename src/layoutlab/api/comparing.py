@@ -1,0 +1,65 @@
+"""Comparing two plans."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from layoutlab.api.loading import plan_from
+from layoutlab.files import write_whole
+from layoutlab.solve.result import Result
+from layoutlab.view.comparison import Sides
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_MOST_SHOWN = 12
+
+
+class Comparison:
+    """The copies added, removed and moved between two plans, and the layouts changed. Get one from `compare`."""
+
+    def __init__(self, before: Result, after: Result) -> None:
+        self._sides = Sides(before, after)
+
+    @property
+    def copies(self) -> pd.DataFrame:
+        """A row for each copy that differs, the largest first. `bytes` is what it adds to the total."""
+        import pandas as pd
+
+        keys = [(side, key) for side in ("before", "after") for key in ("at", "tensor")]
+        rows = [
+            [each.change, each.bytes, *(getattr(getattr(each, side), key, None) for side, key in keys)]
+            for each in self._sides.copies
+        ]
+        return pd.DataFrame(rows, columns=["change", "bytes", *(f"{key}_{side}" for side, key in keys)])
+
+    @property
+    def layouts(self) -> pd.DataFrame:
+        """A row for each tensor that lies otherwise, with its two dim orders."""
+        import pandas as pd
+
+        rows = [(name, tuple(old), tuple(new)) for name, old, new in self._sides.layouts]
+        return pd.DataFrame(rows, columns=["tensor", "before", "after"]).set_index("tensor")
+
+    def to_dict(self) -> dict[str, Any]:
+        """As versioned data that `json.dumps` takes."""
+        return self._sides.record()
+
+    def to_html(self, path: str | os.PathLike[str]) -> Path:
+        """Write it as one page that works offline. Returns its path."""
+        file, models = Path(path).expanduser(), (result.graph.program.path for result in self._sides.results)
+        write_whole(file, self._sides.page().encode(errors="backslashreplace"), *models)
+        return file
+
+    def __repr__(self) -> str:
+        return self._sides.text(_MOST_SHOWN)
+
+    def _repr_html_(self) -> str:
+        return self._sides.html(_MOST_SHOWN)
+
+
+def compare(before: object, after: object) -> Comparison:
+    """Each side is a plan, or a graph, model or saved plan, which stands for its default plan."""
+    return Comparison(plan_from(before)._result, plan_from(after)._result)

@@ -1,0 +1,187 @@
+"""Making an ONNX op work on tensors whose axes are in another order: its axes, pads, slices and shapes follow."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from string import ascii_letters
+from typing import Any
+
+import numpy as np
+import onnx
+
+from layoutlab.graph.ir import Node
+from layoutlab.graph.rules.products import Gemm
+from layoutlab.graph.typed import TypedGraph
+from layoutlab.tensor.content import is_numeric
+from layoutlab.tensor.orders import DimOrder
+from layoutlab.writers.onnx.emitter import Emitter
+from layoutlab.writers.onnx.forms import Forms
+
+_NO_SLOT = 1 << 20
+
+
+@dataclass(frozen=True)
+class Turned:
+    """A node whose tensors have these orders: one for each operand, and the first result's."""
+
+    node: Node
+    proto: onnx.NodeProto
+    reads: Sequence[DimOrder]
+    written: DimOrder
+    graph: TypedGraph
+    forms: Forms
+    into: Emitter
+
+    @property
+    def order(self) -> DimOrder:
+        return self.reads[0]
+
+    def get(self, name: str, default: Any = None) -> Any:
+        found = next((attribute for attribute in self.proto.attribute if attribute.name == name), None)
+        return default if found is None else onnx.helper.get_attribute_value(found)
+
+    def set(self, name: str, value: Any) -> None:
+        kept = [attribute for attribute in self.proto.attribute if attribute.name != name]
+        del self.proto.attribute[:]
+        self.proto.attribute.extend([*kept, onnx.helper.make_attribute(name, value)])
+
+    def has(self, slot: int) -> bool:
+        return slot < len(self.node.operands) and self.node.operands[slot] is not None
+
+    def feed(self, slot: int, name: str) -> None:
+        self.proto.input.extend([""] * (slot + 1 - len(self.proto.input)))
+        self.proto.input[slot] = name
+
+    def known(self, slot: int) -> Any:
+        type_ = self.graph.types[self.node.operands[slot] or ""]
+        return (
+            np.array(type_.content.tolist(), type_.dtype)
+            if type_.content is not None and is_numeric(type_.content)
+            else None
+        )
+
+    def length(self, slot: int) -> Any:
+        return (self.graph.types[self.node.operands[slot] or ""].shape or (None,))[0]
+
+    def pick(self, name: str, slot: int, places: Sequence[int]) -> None:
+        """Reorder a list that is an attribute or an operand."""
+        if (listed := self.get(name)) is not None:
+            self.set(name, [listed[place] for place in places])
+        elif self.has(slot) and self.length(slot) != 0:
+            values = self.known(slot)
+            picked = self.into.picked(self.proto.input[slot], places) if values is None else None
+            self.feed(slot, picked or self.into.constant(values[list(places)], f"{self.node.name}_{name}"))
+
+    def renumber(self, name: str, slot: int = _NO_SLOT, default: Sequence[int] | None = None) -> bool:
+        """Have a list of axes name the same ones in their new places. False if there is none."""
+        listed = self.get(name)
+        is_operand = listed is None and self.has(slot) and self.length(slot) != 0
+        axes = self.known(slot) if is_operand else default if listed is None else listed
+        if axes is None:
+            return False
+        moved = np.array([self.order.index(axis % len(self.order)) for axis in np.ravel(axes)])
+        if is_operand or (listed is None and len(self.proto.input) > 1):
+            dtype = self.graph.types[self.node.operands[1] or ""].dtype
+            self.feed(slot, self.into.constant(moved.reshape(np.shape(axes)).astype(dtype), f"{self.node.name}_{name}"))
+        else:
+            self.set(name, moved.tolist())
+        return True
+
+
+def _axis(default: int) -> Callable[[Turned], None]:
+    return lambda op: op.set("axis", op.order.index(op.get("axis", default) % len(op.order)))
+
+
+def _softmax(op: Turned) -> None:
+    if op.graph.axes[op.node.name].family == "softmax":
+        _axis(-1)(op)
+
+
+def _quantize(op: Turned) -> None:
+    if op.graph.types[op.node.operands[1] or ""].shape not in ((), (1,)):
+        _axis(1)(op)
+
+
+def _concat(op: Turned) -> None:
+    op.set("axis", op.written.index(op.get("axis") % len(op.written)))
+
+
+def _one_hot(op: Turned) -> None:
+    op.set("axis", op.written.index(op.get("axis", -1) % len(op.written)))
+
+
+def _reduce(op: Turned) -> None:
+    op.renumber("axes", 1)
+
+
+def _slice(op: Turned) -> None:
+    op.renumber("axes", 3, range(len(op.get("starts", ())) or op.length(1)))
+
+
+def _pad(op: Turned) -> None:
+    if not op.renumber("axes", 3):
+        op.pick("pads", 1, [*op.order, *(axis + len(op.order) for axis in op.order)])
+
+
+def _resize(op: Turned) -> None:
+    if op.get("axes") is not None:
+        op.renumber("axes")
+    elif len(op.node.operands) <= 2:
+        op.pick("scales", 1, op.order)
+    else:
+        if op.has(1) and op.length(1) == 2 * len(op.order):
+            op.pick("roi", 1, [*op.order, *(axis + len(op.order) for axis in op.order)])
+        op.pick("scales", 2, op.order)
+        op.pick("sizes", 3, op.order)
+
+
+def _expand(op: Turned) -> None:
+    missing, values = len(op.written) - op.length(1), op.known(1)
+    if values is not None:
+        op.feed(1, op.into.integers([[*[1] * missing, *values][axis] for axis in op.written]))
+        return
+    whole = op.into.derive("Concat", [op.into.integers([1] * missing), op.proto.input[1]], axis=0) if missing else None
+    op.feed(1, op.into.picked(whole or op.proto.input[1], op.written))
+
+
+def _gemm(op: Turned) -> None:
+    assert isinstance(op.node.rule, Gemm)
+    for name, slot in (("transA", op.node.rule.left), ("transB", op.node.rule.right)):
+        if op.reads[slot] == (1, 0):
+            op.set(name, 1 - op.get(name, 0))
+
+
+def _einsum(op: Turned) -> None:
+    axes = op.graph.axes[op.node.name]
+    # A letter that is repeated in one term has a label of its own for each repeat, such as `i_0_1`.
+    terms = [
+        [(labels or ())[axis].partition("_")[0] for axis in order]
+        for labels, order in zip((*axes.reads, axes.writes[0]), (*op.reads, op.written), strict=True)
+    ]
+    letters = dict(zip(dict.fromkeys(label for term in terms for label in term), ascii_letters, strict=False))
+    spelled = ["".join(letters[label] for label in term) for term in terms]
+    op.set("equation", f"{','.join(spelled[:-1])}->{spelled[-1]}")
+
+
+def _each(names: str, adapt: Callable[[Turned], object]) -> dict[str, Callable[[Turned], object]]:
+    return dict.fromkeys(names.split(), adapt)
+
+
+ADAPTERS: dict[str, Callable[[Turned], object]] = {
+    **_each("ArgMax ArgMin Gather GatherElements Scatter ScatterElements Split", _axis(0)),
+    **_each("LpNormalization TopK", _axis(-1)),
+    **_each("Softmax LogSoftmax Hardmax QLinearSoftmax", _softmax),
+    **_each("QuantizeLinear DequantizeLinear", _quantize),
+    **_each("Concat QLinearConcat", _concat),
+    **_each("CumSum CumProd", lambda op: op.renumber("axis", 1)),
+    **{f"Reduce{name}": _reduce for name in "L1 L2 LogSum LogSumExp Max Mean Min Prod Sum SumSquare".split()},
+    **_each("Resize Upsample", _resize),
+    **_each("RandomNormal RandomUniform ConstantOfShape", lambda op: op.pick("shape", 0, op.written)),
+    **_each("Gemm FusedGemm QGemm", _gemm),
+    "MeanVarianceNormalization": lambda op: op.renumber("axes", default=(0, 2, 3)),
+    "Slice": _slice,
+    "Pad": _pad,
+    "Tile": lambda op: op.pick("repeats", 1, op.order),
+    "Expand": _expand,
+    "OneHot": _one_hot,
+    "Einsum": _einsum,
+}

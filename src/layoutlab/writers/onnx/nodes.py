@@ -1,0 +1,164 @@
+"""One node of the written model: which form of each operand it reads, and which order it writes."""
+
+from collections.abc import Sequence
+from math import prod
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+
+from layoutlab.graph.ir import Node
+from layoutlab.graph.rules.products import Gemm, MatMul
+from layoutlab.graph.rules.sources import ShapeOf, size_of
+from layoutlab.graph.signature import ABSORBED, Labels
+from layoutlab.solve.dense import DenseResult
+from layoutlab.solve.sites import runs
+from layoutlab.solve.whole_orders import label_order
+from layoutlab.tensor.orders import DimOrder, row_major
+from layoutlab.writers.onnx.emitter import Emitter
+from layoutlab.writers.onnx.forms import Form, Forms
+from layoutlab.writers.onnx.kernels import ADAPTERS, Turned
+
+_BROADCASTING = ("elementwise", "expand", "matmul", "norm.layer")
+_FREE_PORTS = ("matmul.gemm", "matmul.einsum")
+
+
+class NodeWriter:
+    """`shuffled` has each tensor whose last axis is a flatten in another order, with the place of each element."""
+
+    def __init__(self, result: DenseResult, forms: Forms) -> None:
+        self._result, self._graph, self._forms = result, result.graph, forms
+        self._shuffled: dict[str, NDArray[np.int64]] = {}
+        self.reordered_weights: list[str] = []
+
+    def orders(self, node: Node) -> tuple[list[str] | None, list[DimOrder | None]]:
+        """The order of its labels if they share one, and that of each tensor that it reads and writes."""
+        graph, forms, assignment = self._graph, self._forms, self._result.assignment
+        axes, tensors = graph.axes[node.name], node.reads + node.writes
+        if not runs(graph, node) or node.name in graph.failing:
+            return None, [forms.plain(name) if name else None for name in tensors]
+        given = {
+            slot: forms.lying(name, assignment.reads.get((node.name, slot))).order
+            for slot, name in enumerate(node.operands)
+            if name and axes.reads[slot] is not None and not graph.types[name].constant
+        }
+        shared = label_order(self._result, node, given)
+        orders: list[DimOrder | None] = []
+        for slot, (name, labels) in enumerate(zip(tensors, axes.reads + axes.writes, strict=True)):
+            order = forms.plain(name) if name else None
+            if shared is not None and labels is not None:
+                order = tuple(sorted(range(len(labels)), key=lambda axis: shared.index(labels[axis])))
+            elif (
+                axes.family in _FREE_PORTS
+                and name
+                and not (isinstance(node.rule, Gemm) and slot == node.rule.bias < len(node.reads))
+            ):
+                is_written = slot >= len(node.reads) and axes.family == "matmul.einsum"
+                order = (
+                    tuple(self._result.full_order(name, assignment.written[name]))
+                    if is_written
+                    else given.get(slot, order)
+                )
+            orders.append(order)
+        return shared, orders
+
+    def write(self, node: Node, proto: onnx.NodeProto, into: Emitter) -> None:
+        graph, forms, axes = self._graph, self._forms, self._graph.axes[node.name]
+        if (isinstance(node.rule, ShapeOf) or node.rule is size_of) and self._write_shape(node, proto, into):
+            return
+        shared, orders = self.orders(node)
+        reads, writes = [order or () for order in orders[: len(node.operands)]], orders[len(node.reads) :]
+        if axes.family == ABSORBED:
+            self._write_flatten(node, proto, reads[0], writes[0] or (), into)
+            return
+        is_turned = any(order and order != row_major(len(order)) for order in orders)
+        for slot, name in enumerate(node.operands):
+            if name is not None:
+                is_typed_only = node.op == "CastLike" and slot == 1
+                proto.input[slot] = (
+                    forms.lying(name, None) if is_typed_only else forms.exactly(name, reads[slot])
+                ).name
+                if is_turned and shared is not None and axes.family in _BROADCASTING and node.op != "Einsum":
+                    proto.input[slot] = self._aligned(node, slot, proto.input[slot], reads[slot], shared, into)
+        if is_turned and proto.op_type in ADAPTERS:
+            ADAPTERS[proto.op_type](Turned(node, proto, reads, writes[0] or (), graph, forms, into))
+        self._follow_shuffle(node, proto, into)
+        self.finish(node, proto, writes, into)
+
+    def finish(self, node: Node, proto: onnx.NodeProto, writes: Sequence[DimOrder | None], into: Emitter) -> None:
+        made = {
+            n: Form(self._forms.name_for(n, order or (), into), order or ())
+            for n, order in zip(node.results, writes, strict=False)
+            if n
+        }
+        proto.output[:] = [made[name].name if name else "" for name in node.results]
+        into.nodes.append(proto)
+        for name, form in made.items():
+            self._forms.define(name, form, into)
+
+    def _aligned(self, node: Node, slot: int, name: str, order: DimOrder, shared: Sequence[str], into: Emitter) -> str:
+        """Broadcasting lines up the last axes, so an operand gets axes of size 1 for those that it lacks among them."""
+        axes = self._graph.axes[node.name]
+        labels: Labels = axes.reads[slot] or ()
+        wanted = [label for label in shared if label in (axes.writes[0] or ()) or label in labels]
+        if axes.family == "matmul":  # only a batch broadcasts, and a plain matrix has none
+            is_batched = len(labels) > 2 and all(
+                len(other or ()) != 2 or other == labels or other[0] == "m" for other in axes.reads[:2] if other
+            )
+            wanted = [label for label in wanted if label in labels or (label[0] == "b" and is_batched)]
+        shape = self._forms.shape(node.operands[slot] or "", order) if labels else []
+        if node.op == "OneHot" or all(size == 1 for size in shape):
+            return name
+        wanted = wanted[wanted.index(labels[order[0]]) :]
+        added = [axis for axis, label in enumerate(wanted) if label not in labels]
+        if not added:
+            return name
+        if (values := self._forms.values(node.operands[slot] or "")) is not None:
+            return into.constant(np.expand_dims(values.transpose(order), added), f"{name}_aligned")
+        return into.on_axes("Unsqueeze", name, added)
+
+    def _write_shape(self, node: Node, proto: onnx.NodeProto, into: Emitter) -> bool:
+        """Sizes can be read from any form. False if the tensor exists with its axes as they were."""
+        operand, name = node.operands[0] or "", node.results[0] or ""
+        if any(form.order == self._forms.plain(operand) for form in self._forms.at_hand(operand)):
+            return False
+        form = self._forms.lying(operand, None)
+        proto.input[0] = form.name
+        if isinstance(node.rule, ShapeOf):
+            places = [form.order.index(axis) for axis in self._forms.plain(operand)[node.rule.start : node.rule.end]]
+            proto.input[:], proto.op_type = [into.derive("Shape", [form.name]), into.integers(places)], "Gather"
+            del proto.attribute[:]
+        self.finish(node, proto, [self._forms.plain(name)], into)
+        return True
+
+    def _write_flatten(
+        self, node: Node, proto: onnx.NodeProto, read: DimOrder, written: DimOrder, into: Emitter
+    ) -> None:
+        forms, operand, name = self._forms, node.operands[0] or "", node.results[0] or ""
+        labels, shape = self._graph.axes[node.name].reads[0] or (), self._graph.shapes[operand] or ()
+        merged = [axis for axis in read if labels[axis].startswith("merged")]
+        sizes = [shape[axis] for axis in sorted(merged)]
+        places = (
+            np.arange(prod(sizes)).reshape(sizes).transpose([sorted(merged).index(axis) for axis in merged]).ravel()
+        )
+        is_shuffled = merged != sorted(merged)
+        output = into.name(f"{name}_shuffled") if is_shuffled else forms.name_for(name, written, into)
+        forms.reshape(
+            forms.exactly(operand, read).name, forms.shape(operand, read), forms.shape(name, written), output, into
+        )
+        into.stand_in_for(proto, len(into.nodes) - 1)
+        forms.define(name, Form(output, written), into)
+        self._shuffled |= {name: places} if is_shuffled else {}
+
+    def _follow_shuffle(self, node: Node, proto: onnx.NodeProto, into: Emitter) -> None:
+        places = self._shuffled.get(node.operands[0] or "") if node.operands else None
+        if places is None:
+            return
+        if not isinstance(node.rule, MatMul | Gemm):
+            self._shuffled |= dict.fromkeys(filter(None, node.results), places)
+            return
+        weight, axis = node.operands[1] or "", int(node.rule.transpose_right)
+        values = self._forms.values(weight, is_needed=True)
+        reordered = None if values is None else into.constant(values.take(places, axis), f"{weight}_reordered")
+        proto.input[1] = reordered or into.picked(proto.input[1], places.tolist(), axis)
+        self.reordered_weights.append(weight)
