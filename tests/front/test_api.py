@@ -40,6 +40,7 @@ def test_the_public_names():
         "Plan",
         "Strided",
         "assign",
+        "compare",
         "examples",
         "explore",
         "inspect",
