@@ -9,6 +9,7 @@ from layoutlab.api.comparing import compare
 from layoutlab.api.explore import explore
 from layoutlab.api.graph import Graph, load
 from layoutlab.api.loading import load_plan
+from layoutlab.api.memory import memory
 from layoutlab.api.plan import Plan, assign
 from layoutlab.api.plot import plot
 from layoutlab.api.ranking import rank_configs
@@ -32,6 +33,7 @@ __all__ = [
     "inspect",
     "load",
     "load_plan",
+    "memory",
     "plot",
     "rank_configs",
     "rewrite",

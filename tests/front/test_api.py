@@ -46,6 +46,7 @@ def test_the_public_names():
         "inspect",
         "load",
         "load_plan",
+        "memory",
         "plot",
         "rank_configs",
         "rewrite",

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _LEAST_HEIGHT = 360
 
 
-def explore(source: object, *, height: int = 680) -> Explorer:
+def explore(source: object, *, height: int = 720) -> Explorer:
     """A notebook widget for a plan, a graph, or anything that `load` takes. Its `.plan` follows the user's edits."""
     from layoutlab.api.explorer import Explorer
 

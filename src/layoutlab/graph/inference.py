@@ -10,6 +10,7 @@ from layoutlab.graph.conditions import Assumptions, Condition
 from layoutlab.graph.derivation import result_shapes
 from layoutlab.graph.ir import Node, Program, Region
 from layoutlab.graph.signature import OPAQUE, Output, Signature
+from layoutlab.progress import tracked
 from layoutlab.tensor.content import is_numeric
 from layoutlab.tensor.formulas import symbol_name
 from layoutlab.tensor.orders import Shape
@@ -56,7 +57,7 @@ class _Inference:
         self._taken = set(found.known.input_symbols)
 
     def run(self, region: Region, known: Assumptions) -> None:
-        for node in region.nodes:
+        for node in tracked(region.nodes, "Inferring shapes"):
             self._infer(node, known)
 
     def new_size(self, tensor: str, axis: int, name: str | None = None) -> Formula:

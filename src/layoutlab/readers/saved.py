@@ -64,7 +64,10 @@ def is_saved_plan(path: Path) -> bool:
 
 
 def read_saved(path: Path) -> SavedPlan:
-    text = read_text(path)
+    return parse_saved(read_text(path), str(path))
+
+
+def parse_saved(text: str, path: str) -> SavedPlan:
     try:
         return _saved(checked(json.loads(text), dict, "the file"))
     except json.JSONDecodeError as error:

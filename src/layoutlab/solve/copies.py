@@ -40,11 +40,15 @@ def total_bytes(copies: Sequence[Copy]) -> int:
 
 @dataclass(frozen=True)
 class Cause:
-    """One chain of decisions. `origin` is the node that it starts from, if any, and `nodes` are all along it."""
+    """One chain of decisions. `origin` is the node that it starts from, if any, and `nodes` are all along it.
+
+    `boundary` is the graph input or output that it starts from instead.
+    """
 
     text: str
     origin: str | None = None
     nodes: tuple[str, ...] = ()
+    boundary: str | None = None
 
 
 @dataclass(frozen=True)

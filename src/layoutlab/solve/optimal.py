@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from time import monotonic
 
+from layoutlab.progress import reached
 from layoutlab.solve.candidates import Candidate, candidate_options
 from layoutlab.solve.components import Fixed, Puzzle, puzzles
 from layoutlab.solve.current import solve_current
@@ -35,7 +36,8 @@ def solve_optimal(network: Network) -> tuple[Solution, Bound]:
     moved = (graph.nodes[name] for name in network.forced_moves)
     least = sum(copy_bytes(graph, node.reads[0] or "", graph.trips[node.name]) or 0 for node in moved)
     over_all_orders = True
-    for sites, puzzle in puzzles(network):
+    for number, (sites, puzzle) in enumerate(puzzles(network), 1):
+        reached(f"Solving for the optimum: part {number:,}")
         solved = _solve(puzzle, max(deadline - monotonic(), 0))
         plans = [] if solved.picks is None else [solved.picks]
         if not (solved.finished and solved.bound.over_all_orders):  # then a simpler strategy might still be better

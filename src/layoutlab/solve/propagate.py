@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from layoutlab.progress import tracked
 from layoutlab.solve.choices import Option
 from layoutlab.solve.network import End, Network, Solution
 from layoutlab.solve.sites import Site
@@ -37,7 +38,7 @@ class Spreader:
     steps: list[Step] = field(default_factory=list)
 
     def run(self, numbers: Iterable[int]) -> None:
-        for seed in sorted(numbers, key=self._rank):
+        for seed in tracked(sorted(numbers, key=self._rank), "Propagating"):
             if seed not in self.decided:
                 self.decided[seed] = self.sites[seed].choices.default
                 self.steps.append(Step("seed", seed))

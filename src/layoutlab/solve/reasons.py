@@ -111,7 +111,8 @@ class DenseExplainer:
         if self._spell(tensor, order) != arrives_as:
             onward.append(f"means {arrives_as} here")
         text = self._demand(chain, order) + ("; that " if onward else "") + " and ".join(onward)
-        return Cause(text, origin[0] if origin else None, (*origin, *path))
+        boundary = tensor if sites[chain.cause.site].kind in ("input", "output") else None
+        return Cause(text, origin[0] if origin else None, (*origin, *path), boundary)
 
     def _demand(self, chain: Chain, order: DimOrder) -> str:
         site, (tensor, slot) = self._network.sites[chain.cause.site], self._network.port(chain.cause)

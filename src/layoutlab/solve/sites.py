@@ -9,6 +9,7 @@ from layoutlab.errors import TargetError
 from layoutlab.graph.ir import Node
 from layoutlab.graph.signature import VIEW_FAMILIES, Labels, image_roles
 from layoutlab.graph.typed import TypedGraph
+from layoutlab.progress import tracked
 from layoutlab.solve.choices import Block, Choices, Option, Wish
 from layoutlab.solve.matching import Member, choices_for
 from layoutlab.solve.pins import PinKey, Pins
@@ -48,7 +49,8 @@ class Site:
 @lru_cache(maxsize=8)
 def node_sites(graph: TypedGraph, target: Target) -> tuple[Site, ...]:
     """The sites of every node that runs, in graph order."""
-    return tuple(site for node in graph.nodes.values() if runs(graph, node) for site in _sites(graph, target, node))
+    nodes = tracked(graph.nodes.values(), "Listing each node's choices")
+    return tuple(site for node in nodes if runs(graph, node) for site in _sites(graph, target, node))
 
 
 def configured_sites(graph: TypedGraph, target: Target, pins: Pins) -> Iterator[Site]:

@@ -2,6 +2,7 @@
 
 from layoutlab.errors import LayoutLabError, PinError, TargetError, suggestion
 from layoutlab.graph.typed import TypedGraph
+from layoutlab.progress import reached
 from layoutlab.solve.copies import Explainer
 from layoutlab.solve.dense import DenseResult, solve_dense
 from layoutlab.solve.dense_rows import with_flattens_absorbed
@@ -33,6 +34,7 @@ def suits(target: Target, graph: TypedGraph) -> bool:
 
 def solve(graph: TypedGraph, target: Target, strategy: str, pins: Pins) -> Result:
     graph = graph.unplanned
+    reached(f"Strategy {strategy}")
     if not suits(target, graph):
         what = "has been lowered already" if graph.program.dialect else f"is {graph.program.format}"
         raise TargetError(f"Target {target.name!r} is for exported PyTorch programs, and {graph.program.name} {what}.")

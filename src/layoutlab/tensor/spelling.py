@@ -43,6 +43,11 @@ def parse_order(spelling: Spelling, names: AxisNames) -> DimOrder:
     return order
 
 
+def conventional_names(rank: int) -> AxisNames:
+    """For a tensor that nothing else is known of."""
+    return tuple(_CONVENTIONAL[rank][0]) if rank in (4, 5) else (None,) * rank
+
+
 def letters(order: DimOrder, names: AxisNames) -> str:
     """The axes in memory order, each by its name or else its number: `NHWC`, `0213`."""
     return ("," if len(order) > 10 else "").join(names[axis] or str(axis) for axis in order)

@@ -1,4 +1,4 @@
-"""The browser's script and style sheet, as single texts that need no server."""
+"""The browser's script and style sheets, as single texts that need no server."""
 
 import json
 import re
@@ -7,7 +7,12 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 _FOLDER = Path(__file__).with_name("static")
+_SHEETS = ("theme.css", "explorer.css", "drawing.css", "panel.css", "memory.css")
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+\.js)";\n', re.MULTILINE)
+
+
+def style_sheet(name: str) -> str:
+    return (_FOLDER / name).read_text(encoding="utf-8")
 
 
 @cache
@@ -21,5 +26,5 @@ def script(entry: str) -> str:
             sources[name] = (_FOLDER / name).read_text(encoding="utf-8")
             pending += _IMPORT.findall(sources[name])
     order = TopologicalSorter({name: _IMPORT.findall(source) for name, source in sources.items()}).static_order()
-    styles = json.dumps((_FOLDER / "explorer.css").read_text(encoding="utf-8"))
+    styles = json.dumps("".join(map(style_sheet, _SHEETS)))
     return "\n".join([f"const STYLES = {styles};", *(_IMPORT.sub("", sources[name]) for name in order)])

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from typing import Literal
 
@@ -26,6 +26,7 @@ class Box:
     reads: tuple[tuple[int, str], ...]  # the node's slot, and the tensor
     writes: tuple[str, ...]
     scope: tuple[str, ...] = ()
+    path: tuple[str, ...] = ()  # its modules, and among them the functions, loops and fusions that it is in
 
 
 @dataclass(frozen=True)
@@ -56,14 +57,12 @@ def drawn_boxes(graph: TypedGraph) -> list[Box]:
     add_inputs(list(waiting))
     boxes += outputs.values()
     drawn = {name for box in boxes for name in box.writes}
-    return [
-        Box(b.kind, b.node, b.title, b.name, tuple(read for read in b.reads if read[1] in drawn), b.writes, b.scope)
-        for b in boxes
-    ]
+    return [replace(box, reads=tuple(read for read in box.reads if read[1] in drawn)) for box in boxes]
 
 
-def _boxes(graph: TypedGraph, region: Region) -> Iterator[Box]:
+def _boxes(graph: TypedGraph, region: Region, outer: Box | None = None) -> Iterator[Box]:
     for node in region.nodes:
+        path = node.scope if outer is None else outer.path + node.scope[len(outer.scope) :] * (not node.fusion)
         reads = [(slot, name) for slot, name in enumerate(node.reads) if name is not None]
         results = tuple(name for name in node.results if name is not None)
         if node.regions and (graph.trips[node.name] != 0 or graph.program.format == "built"):
@@ -72,13 +71,14 @@ def _boxes(graph: TypedGraph, region: Region) -> Iterator[Box]:
             handed_in, handed_back = (
                 tuple(read for read in reads if (read[0] < count) == is_in) for is_in in (True, False)
             )
-            yield Box("node", node, node.op, node.name, handed_in, parameters, node.scope)
+            start = Box("node", node, _title(node), node.name, handed_in, parameters, node.scope, (*path, node.name))
+            yield start
             for inner in node.regions:
-                yield from _boxes(graph, inner)
-            yield Box("end", node, f"end of {node.op}", node.name, handed_back, results, node.scope)
+                yield from _boxes(graph, inner, start)
+            yield replace(start, kind="end", title=f"end of {start.title}", reads=handed_back, writes=results)
         elif _is_drawn(graph, node, results):
             shown = tuple(name for name in results if name == results[0] or graph.bytes[name] != 0)
-            yield Box("node", node, _title(node), node.name, tuple(reads), shown, node.scope)
+            yield Box("node", node, _title(node), node.name, tuple(reads), shown, node.scope, path)
 
 
 def _title(node: Node) -> str:

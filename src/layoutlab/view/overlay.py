@@ -8,19 +8,21 @@ from typing import Any
 from layoutlab.errors import LayoutLabError
 from layoutlab.graph.open_sizes import open_sizes
 from layoutlab.solve.copies import Copy, Reason
+from layoutlab.solve.dense import DenseResult
+from layoutlab.solve.narration import narrate
 from layoutlab.solve.pins import describe_pin, pinned_tensor
 from layoutlab.solve.result import Result
 from layoutlab.solve.strategies import explainer_for
 from layoutlab.solve.wording import counted, format_bytes, listed
-from layoutlab.tensor.orders import DimOrder, channels_last, equivalent_orders, essential, row_major
+from layoutlab.tensor.orders import DimOrder, equivalent_orders, essential, row_major
 from layoutlab.tensor.spelling import braces, describe, exactly, letters, tag
 from layoutlab.tensor.strided import CHANNELS_LAST, CONTIGUOUS
 from layoutlab.tensor.tiles import tiling_of
 from layoutlab.view import text
 from layoutlab.view.dynamic import declared_type
+from layoutlab.view.memory import planned_spec
+from layoutlab.view.offers import MOST_OFFERS, likely_orders
 from layoutlab.view.scene import Scene
-
-_MOST_OFFERS = 6
 
 
 class Overlay:
@@ -58,6 +60,7 @@ class Overlay:
             "copies": [self._copy(copy) for copy in self._copies],
             "padded": [self._padded(name) for name in result.padding if name in self._tensor_numbers],
             "config": result.config,
+            "hasSteps": isinstance(rivals["propagate"], DenseResult),
             "measured": text.config_phrase(result),
             "weightBytes": result.moved_bytes - result.copy_bytes,
             "ambiguous": [number for number, name in enumerate(self._scene.tensors) if self._alternatives(name)],
@@ -91,6 +94,20 @@ class Overlay:
             ],
         }
 
+    def steps(self) -> list[dict[str, Any]]:
+        """The record of `propagate`, if that is this result's strategy."""
+        numbers = self._tensor_numbers
+        return [
+            {
+                "action": step.action,
+                "text": step.text,
+                "box": self._box_numbers.get((step.at, None), self._writers.get(step.at)),
+                "decided": [numbers[name] for name, _ in step.decided if name in numbers],
+                "copy": step.copy,
+            }
+            for step in (narrate(self._result) if isinstance(self._result, DenseResult) else ())
+        ]
+
     @cached_property
     def _box_numbers(self) -> dict[tuple[str, int | None], int]:
         """The box that draws each read of a node, and with None the node itself."""
@@ -113,7 +130,7 @@ class Overlay:
     def _copies_by_box(self) -> dict[int, list[int]]:
         found: dict[int, list[int]] = {}
         for index, copy in enumerate(self._copies):
-            found.setdefault(self._box_of(copy), []).append(index)
+            found.setdefault(self.box_of(copy), []).append(index)
         return found
 
     def _notices(self) -> list[dict[str, Any]]:
@@ -147,11 +164,11 @@ class Overlay:
         try:
             held.dim_order([CONTIGUOUS, *CHANNELS_LAST.values()])
         except LayoutLabError:
-            others = islice(equivalent_orders(held.dim_order(), held.shape), _MOST_OFFERS + 1)
-            return listed([letters(order, (None,) * len(order)) for order in others], _MOST_OFFERS + 1)
+            others = islice(equivalent_orders(held.dim_order(), held.shape), MOST_OFFERS + 1)
+            return listed([letters(order, (None,) * len(order)) for order in others], MOST_OFFERS + 1)
         return ""
 
-    def _box_of(self, copy: Copy) -> int:
+    def box_of(self, copy: Copy) -> int:
         """The box of the node that reads, or where none is drawn, of the one that writes."""
         reader = None if copy.slot is None else self._box_numbers.get((copy.at, copy.slot))
         fallback = self._box_numbers.get((copy.at, None), 0)
@@ -181,7 +198,7 @@ class Overlay:
     def _copy(self, copy: Copy) -> dict[str, Any]:
         goal = self._spell(copy.goal_tensor, self._result.full_order(copy.goal_tensor, copy.goal))
         return {
-            "box": self._box_of(copy),
+            "box": self.box_of(copy),
             "tensor": self._tensor_numbers.get(copy.tensor),
             "name": copy.tensor,
             "where": copy.where,
@@ -220,6 +237,7 @@ class Overlay:
         record = {
             "tensor": self._tensor_numbers[name],
             "facts": facts,
+            "memory": planned_spec(self._result, name) if order and len(order) > 1 else None,
             "causes": self._causes(self._explainer.layout(name)),
         }
         if editable and order is not None and name in graph.copyable:
@@ -239,22 +257,12 @@ class Overlay:
         return record
 
     def _offers(self, tensor: str, present: DimOrder) -> list[dict[str, Any]]:
-        """The familiar orders, then each axis innermost. The list stays the same from edit to edit."""
-        shape, names = self._graph.types[tensor].shape or (), self._graph.axis_names[tensor]
-        plain = row_major(len(shape))
-        orders = [plain]
-        if "C" in names:
-            others = [axis for axis in plain if names[axis] != "C"]
-            orders += [(*others, names.index("C")), (others[0], names.index("C"), *others[1:])]
-        elif len(shape) > 3:
-            orders += [(0, 2, 1, *plain[3:]), channels_last(len(shape))]
-        orders += [(*(axis for axis in plain if axis != inner), inner) for inner in reversed(plain)]
-        distinct: dict[DimOrder, DimOrder] = {}
-        for order in orders:
-            distinct.setdefault(essential(order, shape), order)
+        """The list stays the same from edit to edit."""
+        shape = self._graph.types[tensor].shape or ()
+        distinct = {essential(order, shape): order for order in likely_orders(self._graph, tensor)}
         present = present if tiling_of(present).blocks else tuple(present)
         key = present if tiling_of(present).blocks else essential(present, shape)
-        offered = (dict(list(distinct.items())[:_MOST_OFFERS]) | {key: present}).values()
+        offered = (distinct | {key: present}).values()
         return [{"label": self._spell(tensor, o), "order": exactly(o), "present": o == present} for o in offered]
 
     def _causes(self, reason: Reason) -> list[dict[str, Any]]:
@@ -262,7 +270,7 @@ class Overlay:
         return [
             {
                 "text": cause.text,
-                "origin": numbers.get((cause.origin or "", None)),
+                "origin": numbers.get((cause.origin or "", None), self._writers.get(cause.boundary or "")),
                 "boxes": [numbers[name, None] for name in cause.nodes if (name, None) in numbers],
             }
             for cause in reason.causes

@@ -1,9 +1,10 @@
-"""The explorer as one HTML file that makes no request. Every plan that it can switch to is worked out beforehand."""
+"""The findings and the explorer as one HTML file that makes no request. Each plan in it is worked out beforehand."""
 
 import base64
 import gzip
 import hashlib
 import json
+from collections.abc import Iterator
 from dataclasses import replace
 from html import escape
 from typing import Any
@@ -11,10 +12,11 @@ from typing import Any
 from layoutlab.errors import LayoutLabError
 from layoutlab.solve.result import Result
 from layoutlab.solve.strategies import STRATEGIES, solve
-from layoutlab.view import text
-from layoutlab.view.assets import script
+from layoutlab.view.assets import script, style_sheet
+from layoutlab.view.findings import findings_html
 from layoutlab.view.session import Snapshot, offered_targets
 
+MOST_NODES_IN_FULL = 3000  # a larger graph gets its own target alone, and reasons only where it copies
 _PAGE = """<!doctype html>
 <html lang="en">
 <head>
@@ -24,11 +26,11 @@ _PAGE = """<!doctype html>
 script-src 'sha256-{digest}'">
 <link rel="icon" href="data:,">
 <title>{title}</title>
-<style>html, body, #explorer {{ height: 100%; margin: 0; color-scheme: light dark; }}</style>
+<style>{style}</style>
 </head>
 <body>
-<noscript><pre>{summary}</pre></noscript>
-<div id="explorer"></div>
+<section id="findings">{findings}</section>
+<div id="explorer"><noscript>The explorer needs JavaScript.</noscript></div>
 <script id="data" type="application/octet-stream">{data}</script>
 <script type="module">{script}</script>
 </body>
@@ -37,34 +39,43 @@ script-src 'sha256-{digest}'">
 
 
 def report_html(result: Result) -> str:
-    code = script("report.js")
+    code, snapshots = script("report.js"), list(_snapshots(result))
+    others = {s.shown.target.name: s.results["optimal"] for s in snapshots[1:] if s.shown.pins == result.pins}
     # As base64, no name from the model can end the element or be read as markup.
-    data = gzip.compress(json.dumps(_data(result), separators=(",", ":")).encode(), compresslevel=6, mtime=0)
+    data = gzip.compress(json.dumps(_data(result, snapshots), separators=(",", ":")).encode(), compresslevel=6, mtime=0)
     return _PAGE.format(
         title=escape(f"{result.graph.program.name} · layoutlab"),
-        summary=escape(text.block(text.plan_headline(result), text.plan_facts(result))),
+        style=style_sheet("report.css"),
+        findings=findings_html(snapshots[0], others),
         data=base64.b64encode(data).decode(),
         script=code,
         digest=base64.b64encode(hashlib.sha256(code.encode()).digest()).decode(),
     )
 
 
-def _data(result: Result) -> dict[str, Any]:
-    snapshots = {}
-    for name, target in offered_targets(result).items():
-        try:
-            first = result if target is result.target else solve(result.graph, target, result.strategy, result.pins)
-        except LayoutLabError:
-            continue  # this target's kernels refuse a pin
-        snapshots[name] = Snapshot.around(first)
-    return {
-        "scene": snapshots[result.target.name].scene.data | {"targets": list(snapshots)},
-        "target": result.target.name,
-        "strategy": result.strategy,
-        "plans": [_plan(replace(snapshot, strategy=s)) for snapshot in snapshots.values() for s in STRATEGIES],
-    }
+def _snapshots(result: Result) -> Iterator[Snapshot]:
+    """The plan's own comes first. The others are on each target, with its pins and without."""
+    yield Snapshot.around(result)
+    is_full = len(result.graph.nodes) <= MOST_NODES_IN_FULL
+    for target in offered_targets(result).values() if is_full else [result.target]:
+        for pins in [result.pins] * (target is not result.target) + [{}] * bool(result.pins):
+            try:
+                yield Snapshot.around(solve(result.graph, target, result.strategy, pins))
+            except LayoutLabError:
+                continue  # this target's kernels refuse a pin
 
 
-def _plan(snapshot: Snapshot) -> dict[str, Any]:
-    details = [snapshot.overlay.details(box, editable=False) for box in range(len(snapshot.scene.boxes))]
-    return {"state": snapshot.state(), "details": details}
+def _data(result: Result, snapshots: list[Snapshot]) -> dict[str, Any]:
+    """Most boxes read the same in several plans, so each distinct text of details is kept once."""
+    texts: dict[str, int] = {}
+    plans = []
+    for snapshot in (replace(each, strategy=strategy) for each in snapshots for strategy in STRATEGIES):
+        state, is_full = snapshot.state(), len(result.graph.nodes) <= MOST_NODES_IN_FULL
+        boxes = range(len(snapshot.scene.boxes)) if is_full else sorted({copy["box"] for copy in state["copies"]})
+        details = {
+            box: json.dumps(snapshot.overlay.details(box, editable=False), separators=(",", ":")) for box in boxes
+        }
+        numbers = {box: texts.setdefault(text, len(texts)) for box, text in details.items()}
+        plans.append({"state": state, "details": numbers, "steps": snapshot.overlay.steps() if is_full else []})
+    chosen = {"target": result.target.name, "strategy": result.strategy, "pinned": bool(result.pins)}
+    return {"scene": snapshots[0].scene.data, "chosen": chosen, "plans": plans, "details": list(map(json.loads, texts))}

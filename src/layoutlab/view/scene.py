@@ -1,7 +1,7 @@
 """The part of the view model that no edit changes: boxes, tensors and wires, and where they are drawn."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any
@@ -11,9 +11,10 @@ from layoutlab.solve.wording import counted
 from layoutlab.tensor.types import TensorType
 from layoutlab.view import text
 from layoutlab.view.geometry import Arrow, Placed, Size, Sketch, place
+from layoutlab.view.groups import find_groups
 from layoutlab.view.outline import Box, Segment, drawn_boxes, far_reaching, segments
 
-# The script draws text of these sizes; see explorer.css.
+# The script draws text of these sizes; see drawing.css.
 _TITLE_CHARACTER, _SMALL_CHARACTER = 7.6, 6.4
 _BOX_WIDTH, _BOX_HEIGHT, _PILL_HEIGHT = 148, 36, 18
 _LONGEST_TITLE, _LONGEST_NAME, _LONGEST_SHAPE = 26, 21, 30
@@ -75,6 +76,7 @@ def build_scene(graph: TypedGraph) -> Scene:
         "configs": len(graph.program.configs.runtimes) if graph.program.configs else 0,
         "boxes": [drafter.box(box) for box in boxes],
         "tensors": [drafter.tensor(name) for name in tensors],
+        "groups": [[*astuple(group), _shortened(group.title, _LONGEST_NAME)] for group in find_groups(boxes, parts)],
         "segments": [_segment(*each) for each in zip(parts, drafts, placed, strict=True)],
     }
     return Scene(boxes, tensors, data)
@@ -182,6 +184,7 @@ class _Drafter:
             "name": name,
             "shape": self._shape(name),
             "type": str(graph.types[name]),
+            "bytes": graph.bytes[name],
         }
 
     def _shape(self, tensor: str) -> str:

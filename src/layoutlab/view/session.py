@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 
 from layoutlab.graph.analysis import resized
 from layoutlab.graph.typed import TypedGraph
+from layoutlab.progress import reached
 from layoutlab.solve.pins import PinKey, config_pins, resolve_pins
 from layoutlab.solve.result import Result
 from layoutlab.solve.strategies import STRATEGIES, solve, strategy_called, suits
+from layoutlab.solve.wording import counted
 from layoutlab.targets.loading import find_target
 from layoutlab.targets.target import Target
 from layoutlab.tensor.spelling import Spelling
@@ -38,7 +40,10 @@ class Snapshot:
     def around(cls, result: Result) -> "Snapshot":
         graph, target, pins = result.graph, result.target, result.pins
         results = {s: result if s == result.strategy else solve(graph, target, s, pins) for s in STRATEGIES}
-        return cls(build_scene(graph.unplanned), results, result.strategy)
+        reached("Drawing")
+        scene = build_scene(graph.unplanned)
+        reached("Finishing")
+        return cls(scene, results, result.strategy)
 
     @property
     def shown(self) -> Result:
@@ -72,23 +77,44 @@ class Session:
         self.targets = offered_targets(first)
         self.now = self._first = Snapshot.around(first)
         self._history: list[_Settings] = []
+        self._undone: list[_Settings] = []
 
     @property
     def can_undo(self) -> bool:
         return bool(self._history)
 
     @property
+    def can_redo(self) -> bool:
+        return bool(self._undone)
+
+    @property
     def can_reset(self) -> bool:
         return _settings(self.now.shown) != _settings(self._first.shown)
 
     def pin(self, key: PinKey, layout: Spelling | None) -> str:
-        _, target, strategy, pins = _settings(self.now.shown)
-        pins = {other: order for other, order in pins.items() if other != key}
-        pins = pins if layout is None else {**pins, key: layout}
-        if layout is None or strategy != "current" or target.replayed:  # a replay spreads a pin as its runtime does
-            return self._edit(pins=pins)
-        self._edit(strategy="propagate", pins=pins)
-        return "Switched to propagate, because current does not spread a pin."
+        strategy, settings = self.now.strategy, self._pinned(key, layout)
+        self._move_to(_solved(settings))
+        return "Switched to propagate, because current does not spread a pin." * (settings.strategy != strategy)
+
+    def price(self, key: PinKey, layout: Spelling) -> dict[str, Any]:
+        """What that pin would add to the cost that is shown."""
+        graph, target, strategy, pins = self._pinned(key, layout)
+        trial = solve(graph, target, strategy, resolve_pins(graph, pins))
+        return {"change": trial.cost - self.now.shown.cost, "fails": trial.fails}
+
+    def _pinned(self, key: PinKey, layout: Spelling | None) -> _Settings:
+        settings = _settings(self.now.shown)
+        pins = {other: order for other, order in settings.pins.items() if other != key}
+        if layout is None:
+            return settings._replace(pins=pins)
+        spreads = settings.strategy != "current" or settings.target.replayed  # a replay does so as its runtime does
+        return settings._replace(pins={**pins, key: layout}, strategy=settings.strategy if spreads else "propagate")
+
+    def adopt(self, result: Result) -> str:
+        snapshot = Snapshot.around(result)
+        self.targets[result.target.name] = result.target
+        self._move_to(snapshot)
+        return f"Loaded {counted(len(result.pins), 'pin')}."
 
     def choose_target(self, name: str) -> str:
         return self._edit(target=self.targets[name])
@@ -106,9 +132,17 @@ class Session:
         return self._move_to(replace(self.now, strategy=strategy_called(name)))
 
     def undo(self) -> str:
-        if self._history:
-            self.now = _solved(self._history[-1])
-            self._history.pop()
+        return self._step(self._history, self._undone)
+
+    def redo(self) -> str:
+        return self._step(self._undone, self._history)
+
+    def _step(self, source: list[_Settings], goal: list[_Settings]) -> str:
+        if source:
+            snapshot = _solved(source[-1])
+            goal.append(_settings(self.now.shown))
+            self.now = snapshot
+            source.pop()
         return ""
 
     def reset(self) -> str:
@@ -120,6 +154,7 @@ class Session:
     def _move_to(self, snapshot: Snapshot) -> str:
         if _settings(snapshot.shown) != _settings(self.now.shown) or snapshot.shown.config != self.now.shown.config:
             self._history.append(_settings(self.now.shown))
+            self._undone.clear()
         self.now = snapshot
         return ""
 

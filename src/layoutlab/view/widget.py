@@ -1,18 +1,56 @@
-"""The explorer inside a notebook. The script asks by message, and the kernel answers with a new state."""
+"""The widgets inside a notebook. The explorer's script asks by message, and the kernel answers with a new state."""
 
+from collections.abc import Callable, Mapping
+from secrets import token_hex
 from typing import Any
 
 import anywidget
 import traitlets
+from IPython.display import display
 
 from layoutlab.errors import LayoutLabError
+from layoutlab.solve.pins import PinKey
 from layoutlab.solve.result import Result
 from layoutlab.view import text
 from layoutlab.view.assets import script
 from layoutlab.view.session import Session
+from layoutlab.view.still import memory_still_html, still_html
+from layoutlab.view.worker import Message, Worker
 
 
-class ExplorerWidget(anywidget.AnyWidget):
+class _WithStill(anywidget.AnyWidget):
+    """A saved notebook keeps no widget, so a picture goes beside it as an output of its own."""
+
+    _marker = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, **traits: Any) -> None:
+        super().__init__(_marker=f"layoutlab-still-{token_hex(6)}", **traits)
+
+    def _still(self, marker: str) -> str:
+        raise NotImplementedError
+
+    def _ipython_display_(self) -> None:
+        display({"text/html": self._still(self._marker)}, raw=True)  # type: ignore[no-untyped-call]
+        data, metadata = self._repr_mimebundle_() or ({}, {})
+        display(data, metadata=metadata, raw=True)  # type: ignore[no-untyped-call]
+
+
+class MemoryWidget(_WithStill):
+    _esm = script("memory-widget.js")
+    _scene = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, specs: Mapping[str, Mapping[str, Any]], chosen: str) -> None:
+        super().__init__(_scene={"specs": list(specs.items()), "chosen": chosen})
+
+    def __repr__(self) -> str:
+        spec = dict(self._scene["specs"])[self._scene["chosen"]]
+        return f"The memory of a tensor of shape {tuple(spec['shape'])}, in dim order {tuple(spec['order'])}"
+
+    def _still(self, marker: str) -> str:
+        return memory_still_html(dict(self._scene["specs"])[self._scene["chosen"]], repr(self), marker)
+
+
+class ExplorerWidget(_WithStill):
     _esm = script("widget.js")
     _scene = traitlets.Dict().tag(sync=True)
     _state = traitlets.Dict().tag(sync=True)
@@ -20,49 +58,55 @@ class ExplorerWidget(anywidget.AnyWidget):
     def __init__(self, first: Result, height: int) -> None:
         self._session, self._height = Session(first), height
         super().__init__(_scene=self._scene_now(), _state=self._state_now())
-        self.on_msg(self._answer)
+        worker = Worker(self._carry_out, self.send)
+        self.on_msg(lambda _widget, request, _buffers: worker.submit(request))
 
     def __repr__(self) -> str:
         return text.block(text.plan_headline(self._session.now.shown), text.plan_facts(self._session.now.shown))
 
+    def _still(self, marker: str) -> str:
+        return still_html(self._session.now, marker)
+
     def _scene_now(self) -> dict[str, Any]:
-        return self._session.now.scene.data | {"height": self._height, "targets": list(self._session.targets)}
+        return self._session.now.scene.data | {"height": self._height}
 
     def _state_now(self) -> dict[str, Any]:
-        return self._session.now.state() | {"canUndo": self._session.can_undo, "canReset": self._session.can_reset}
+        session = self._session
+        abilities = {"canUndo": session.can_undo, "canRedo": session.can_redo, "canReset": session.can_reset}
+        return session.now.state() | abilities | {"targets": list(session.targets)}
 
-    def _answer(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
-        reply: dict[str, Any] = {"id": request.get("id"), "error": "layoutlab failed; the kernel's log has the cause."}
-        try:
-            reply = {"id": request.get("id"), **self._carry_out(request)}
-        except LayoutLabError as error:
-            reply["error"] = str(error)
-        finally:
-            self.send(reply)
-
-    def _carry_out(self, request: dict[str, Any]) -> dict[str, Any]:
-        session, scene = self._session, self._session.now.scene
+    def _carry_out(self, request: Message) -> Message:
+        session = self._session
         match request:
             case {"action": "details", "box": int(box)}:
-                return {"details": session.now.overlay.details(box, editable=True)}
+                is_drawn = 0 <= box < len(session.now.scene.boxes)
+                return {"details": session.now.overlay.details(box, editable=True) if is_drawn else None}
+            case {"action": "steps"}:
+                return {"steps": session.now.overlay.steps()}
+            case {"action": "price", "key": key, "layout": layout}:
+                return session.price(_pin_key(key), layout)
             case {"action": "pin", "key": key, "layout": layout}:
-                message = session.pin(key if isinstance(key, str) else (key[0], key[1]), layout)
+                return self._changed(lambda: session.pin(_pin_key(key), layout))
             case {"action": "target", "name": str(name)}:
-                message = session.choose_target(name)
+                return self._changed(lambda: session.choose_target(name))
             case {"action": "strategy", "name": str(name)}:
-                message = session.choose_strategy(name)
+                return self._changed(lambda: session.choose_strategy(name))
             case {"action": "config", "number": number}:
-                message = session.choose_config(number)
+                return self._changed(lambda: session.choose_config(number))
             case {"action": "sizes", "dims": dict(dims), "shapes": dict(shapes)}:
-                message = session.choose_sizes(dims, shapes)
-            case {"action": "undo"}:
-                message = session.undo()
-            case {"action": "reset"}:
-                message = session.reset()
-            case _:
-                raise LayoutLabError(f"The explorer does not know the request {request.get('action')!r}.")
+                return self._changed(lambda: session.choose_sizes(dims, shapes))
+            case {"action": "undo" | "redo" | "reset" as action}:
+                return self._changed(getattr(session, action))
+        raise LayoutLabError(f"The explorer does not know the request {request.get('action')!r}.")
+
+    def _changed(self, edit: Callable[[], str]) -> Message:
+        scene, message = self._session.now.scene, edit()
         with self.hold_sync():
-            if session.now.scene is not scene:
+            if self._session.now.scene is not scene:
                 self._scene = self._scene_now()
             self._state = self._state_now()
         return {"message": message}
+
+
+def _pin_key(key: Any) -> PinKey:
+    return key if isinstance(key, str) else (key[0], key[1])

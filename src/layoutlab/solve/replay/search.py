@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from layoutlab.graph.typed import TypedGraph
+from layoutlab.progress import reached
 from layoutlab.solve.copies import total_bytes
 from layoutlab.solve.pins import PinKey, Pins
 from layoutlab.solve.replay.delegate import replay_delegate
@@ -88,6 +89,7 @@ class _Search:
             if move is None:
                 break
             tried.append(move)
+            reached(f"Searching: try {len(tried)} of at most {tries}")
             trial = self.adapted({**chosen, **move})
             if _score(trial) < _score(best):
                 best, chosen = trial, {**chosen, **move}

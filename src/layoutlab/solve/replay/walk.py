@@ -8,6 +8,7 @@ from layoutlab.errors import LayoutLabError
 from layoutlab.graph.arguments import Invocation
 from layoutlab.graph.ir import Node, Region
 from layoutlab.graph.typed import TypedGraph
+from layoutlab.progress import tracked
 from layoutlab.solve.pins import PinKey, Pins, describe_pin
 from layoutlab.solve.replay.ledger import Ledger
 from layoutlab.targets.eager import eager_kernel
@@ -76,7 +77,7 @@ class Walk:
         return Held(shape, strides, dtype=type_.dtype, origin=origin, stated_order=stated)
 
     def _region(self, region: Region) -> None:
-        for node in region.nodes:
+        for node in tracked(region.nodes, "Replaying"):
             for inner in node.regions:
                 self._region(inner)
             names = [name for name in node.results if name is not None]

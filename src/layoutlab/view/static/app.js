@@ -1,103 +1,142 @@
 // The explorer, for either host.
 //
-// A host gives `scene`, `state()`, `editable`, `ownsWheel`, and `request(action)`, which resolves once `state()` is
-// up to date. It calls the returned `refresh` whenever the state has changed.
+// A host gives `scene`, `state()`, `editable`, and `request(action, onProgress)`, which resolves once `state()` is up
+// to date. It calls the returned `refresh` whenever the state has changed.
 
-import { createCopyTable } from "./copies.js";
+import { changeSummary, changesBetween } from "./changes.js";
+import { createCommands } from "./commands.js";
 import { html, replaceContent } from "./dom.js";
-import { createDrawing } from "./drawing.js";
+import { download, svgText } from "./files.js";
 import { createLegend } from "./legend.js";
-import { createMessage, modelBanner } from "./messages.js";
+import { createLinks } from "./links.js";
+import { createMessage, createWaiter, modelBanner } from "./messages.js";
+import { createNavigation } from "./navigation.js";
 import { overviewPanel } from "./overview.js";
 import { paintFor } from "./paint.js";
 import { createPalette } from "./palette.js";
 import { nodePanel } from "./panel.js";
+import { createSearch } from "./search.js";
+import { createStepper } from "./stepper.js";
+import { createTables } from "./tables.js";
 import { followTheme } from "./theme.js";
 import { createToolbar } from "./toolbar.js";
 
-const PATIENCE_MS = 2500;
-const WAITING = "Waiting for the kernel. If it has been restarted, run this cell again.";
-
 export function mountExplorer(container, host) {
   const { scene, editable } = host;
-  let [state, paint, selected] = [null, null, null];
-  let latestPanel = 0;
-  let pending = 0;
+  let [state, paint, changes, latestPanel] = [null, null, null, 0];
 
-  const palette = createPalette();
-  const message = createMessage();
-  const drawing = createDrawing(scene, { ownsWheel: host.ownsWheel, onSelect: select });
-  const toolbar = createToolbar(scene, { editable, act });
-  const legend = createLegend(palette);
-  const table = createCopyTable(scene, goTo);
-  const panel = html("aside", { "aria-label": "Details" });
-  const banner = html("div");
-  drawing.element.append(message.element);
-  const root = html(
-    "div",
-    { class: "explorer" },
-    toolbar.element,
-    banner,
-    html("main", {}, html("div", { class: "stage" }, drawing.element, legend.element, table.element), panel),
-  );
-
-  async function ask(action) {
-    root.setAttribute("aria-busy", ++pending > 0);
-    const timer = setTimeout(() => message.show(WAITING), PATIENCE_MS);
-    const reply = await host.request(action);
-    clearTimeout(timer);
-    if (message.element.textContent === WAITING) message.show("");
-    root.setAttribute("aria-busy", --pending > 0);
-    return reply;
-  }
+  const root = html("div", { class: "explorer" });
+  const [links, palette, message] = [createLinks(scene), createPalette(), createMessage()];
+  const { ask, element: waiting } = createWaiter(root, host.request);
+  const navigation = createNavigation(scene, links, onSelect);
+  const { drawing, goTo } = navigation;
+  const search = createSearch(scene, { onMatches: navigation.mark, goTo, onLeave: drawing.focus });
+  const stepper = createStepper({ onStep, showOptimum: () => act({ action: "strategy", name: "optimal" }) });
+  const [toolbar, legend] = [createToolbar(scene, { editable, act }), createLegend(palette)];
+  const tables = createTables(scene, links, goTo);
+  const [panel, banner] = [html("aside", { "aria-label": "Details" }), html("div")];
+  const edit = (key, action, title) => ({ key, title, run: () => act({ action }) });
+  const commands = createCommands(root, search, [
+    { key: "/", title: "Search", run: search.focus },
+    ...navigation.commands,
+    {
+      key: "w",
+      label: "Watch",
+      title: "Watch propagation",
+      run: toggleStepper,
+      isOn: stepper.isOpen,
+      isEnabled: () => state.hasSteps,
+    },
+    { key: ",", title: "Previous step", run: () => stepper.step(-1), isEnabled: stepper.isOpen },
+    { key: ".", title: "Next step", run: () => stepper.step(1), isEnabled: stepper.isOpen },
+    ...(editable ? [edit("z", "undo", "Undo"), edit("Z", "redo", "Redo")] : []),
+    { label: "SVG", title: "Download the drawing", run: exportDrawing },
+  ]);
+  drawing.element.append(message.element, waiting, commands.help);
+  const stage = [commands.element, drawing.element, stepper.element, legend.element, tables.element];
+  root.append(toolbar.element, banner, html("main", {}, html("div", { class: "stage" }, stage), panel));
 
   async function act(action) {
     const reply = await ask(action);
-    if (reply.error) toolbar.update(state, null);
-    const count = reply.error || action.action !== "pin" ? 0 : paint.changed.size;
-    const spread = count ? `${count} ${count === 1 ? "tensor" : "tensors"} changed layout.` : "";
-    message.show(reply.error ?? `${reply.message ?? ""} ${spread}`.trim(), Boolean(reply.error));
+    const isDone = !reply.error && !reply.stopped;
+    if (!isDone) toolbar.update(state, null);
+    const said = [
+      reply.message,
+      reply.stopped && "Stopped. The plan is as it was.",
+      isDone && action.action === "pin" && changes && changeSummary(changes),
+    ];
+    message.show(reply.error ?? said.filter(Boolean).join(" "), Boolean(reply.error));
+    return isDone;
   }
 
-  function goTo(box) {
-    drawing.reveal(box);
-    select(box);
+  function repaint(settled) {
+    paint = paintFor(state, palette, { changes, editedBox: navigation.selected(), settled });
+    drawing.paint(paint);
   }
 
-  function select(box) {
-    const isNew = box !== selected;
-    selected = box;
-    drawing.highlight({ selected, chains: new Set() });
-    table.select(selected);
-    showPanel(isNew);
+  async function toggleStepper() {
+    if (stepper.isOpen()) {
+      stepper.close();
+      return onStep(null);
+    }
+    if (state.strategy !== "propagate" && !(await act({ action: "strategy", name: "propagate" }))) return;
+    const [asked, { steps }] = [state, await ask({ action: "steps" })];
+    if (steps?.length && asked === state) stepper.open(steps, state);
+    else message.show("There are no steps to show for this graph.");
+    commands.update();
+  }
+
+  function onStep(settled) {
+    repaint(settled);
+    navigation.light([settled?.box == null ? [] : [settled.box]]);
+    if (settled?.box != null) navigation.reveal(settled.box, true);
+  }
+
+  function exportDrawing() {
+    const text = drawing.whole(svgText);
+    if (text) download(`${scene.model}.svg`, text, "image/svg+xml");
+    else message.show("The drawing is too large for one file. Fold it, or show only the copies.", true);
+  }
+
+  function onSelect(box) {
+    tables.select(box);
+    commands.update();
+    showPanel(true);
   }
 
   async function showPanel(fromTop) {
-    const [turn, box] = [++latestPanel, selected];
-    const context = { scene, state, paint, editable, act, goTo, writers: drawing.writers, close: () => select(null) };
+    const [turn, box] = [++latestPanel, navigation.selected()];
+    const price = (key, layout) => host.request({ action: "price", key, layout });
+    const context = { scene, state, paint, changes, links, navigation, editable, ask, act, price, goTo };
     let content = box === null && overviewPanel(context);
     if (box !== null) {
-      const { details, error } = await ask({ action: "details", box });
-      if (turn !== latestPanel) return; // a newer selection or state has taken over
+      const { details, error, stopped } = await ask({ action: "details", box });
+      if (turn !== latestPanel || stopped) return; // a newer selection or state has taken over
       if (error) return message.show(error, true);
-      const causes = (details.copies.length ? details.copies : details.results).flatMap((part) => part.causes);
-      drawing.highlight({ selected, chains: new Set(causes.flatMap((cause) => cause.boxes)) });
+      const parts = details?.copies.length ? details.copies : (details?.results ?? []);
+      const chain = (side) => parts.flatMap(({ causes }) => [...(causes[side]?.boxes ?? []), causes[side]?.origin]);
+      if (!stepper.isOpen()) navigation.light([chain(0), chain(1)]);
       content = nodePanel(box, details, context);
     }
-    const scroll = fromTop ? 0 : panel.scrollTop;
+    const [scroll, hadFocus] = [fromTop ? 0 : panel.scrollTop, panel.matches(":focus-within")];
     replaceContent(panel, content).scrollTop = scroll;
+    if (hadFocus) drawing.focus(); // or the keys would go to the notebook
   }
 
   function refresh() {
     const previous = state;
+    if (previous === host.state()) return;
     state = host.state();
+    changes = previous && changesBetween(previous, state);
+    stepper.close();
     palette.update(state);
-    paint = paintFor(state, previous, palette, selected);
-    drawing.paint(paint);
+    repaint(null);
+    for (const part of [navigation, search, legend, tables, commands]) part.update(state);
     toolbar.update(state, previous);
-    legend.update(state);
-    replaceContent(banner, modelBanner(state, goTo));
-    table.update(state);
+    replaceContent(
+      banner,
+      modelBanner(state, goTo, () => tables.open("Notices")),
+    );
     showPanel(false);
   }
 
@@ -106,8 +145,10 @@ export function mountExplorer(container, host) {
   refresh();
   return {
     refresh,
+    goTo,
     dispose() {
       stopFollowingTheme();
+      stepper.close();
       drawing.dispose();
     },
   };

@@ -3,7 +3,7 @@
 const PADDING = { x: 18, top: 24, bottom: 4 };
 const GAP = { row: 12, column: 44 };
 const LEAST_FRAME_WIDTH = 220;
-const TALLEST_SINGLE_COLUMN = 1300;
+const TALLEST_SINGLE_COLUMN = 700;
 const ASPECT = 1.7;
 const BEND = 10;
 
@@ -45,11 +45,11 @@ function connector(from, to) {
 }
 
 /** Gives each segment's frame, the connectors between frames, each box's centre, and the size of the whole. */
-export function arrange(scene) {
+export function arrange(segments) {
   const frames = [];
   const size = { width: 0, height: 0 };
   let x = 0;
-  for (const column of intoColumns(scene.segments)) {
+  for (const column of intoColumns(segments)) {
     const width = column.reduce((most, segment) => Math.max(most, frameWidth(segment)), 0);
     let y = 20;
     for (const segment of column) {
@@ -63,8 +63,9 @@ export function arrange(scene) {
   }
   const places = [];
   for (const frame of frames) {
-    for (const { kind, box, at } of frame.segment.items) {
-      if (kind === "box") places[box] = { frame, x: frame.origin[0] + at[0], y: frame.origin[1] + at[1] };
+    for (const { kind, box, bundle, at } of frame.segment.items) {
+      const place = { frame, x: frame.origin[0] + at[0], y: frame.origin[1] + at[1], isFolded: Boolean(bundle) };
+      for (const each of kind === "box" ? [box] : (bundle?.boxes ?? [])) places[each] = place;
     }
   }
   const connectors = frames.slice(1).map((frame, index) => connector(frames[index], frame));

@@ -1,21 +1,36 @@
 // The graph on its canvas. Only segments in view are mounted, and an edit repaints them without moving anything.
 
 import { arrange } from "./arrange.js";
-import { html, svg } from "./dom.js";
+import { html, replaceContent, svg } from "./dom.js";
 import { createMinimap } from "./minimap.js";
 import { createSegment } from "./segment.js";
 import { createViewport } from "./viewport.js";
 
 const MOST_MOUNTED_ITEMS = 3000;
+const MOST_EXPORTED_ITEMS = 12000;
 const SMALLEST_LEGIBLE_SCALE = 0.42;
 const FRAME_CHARACTER = 6.2;
 
-function frameElement({ segment, x, y, width, height }) {
-  const room = Math.floor((width - 20) / FRAME_CHARACTER);
-  const title = segment.title.length > room ? `…${segment.title.slice(1 - room)}` : segment.title;
+/** `group` is what the frame's button folds, if anything. */
+function frameElement({ segment, x, y, width, height }, group, onFold) {
+  const [room, whole] = [Math.floor((width - 44) / FRAME_CHARACTER), segment.title || (group?.title ?? "")];
+  const title = whole.length > room ? `…${whole.slice(1 - room)}` : whole;
+  const onclick = (event) => {
+    event.stopPropagation();
+    onFold(group);
+  };
+  const button =
+    group &&
+    svg(
+      "g",
+      { class: "fold", transform: `translate(${x + width - 14} ${y + 13})`, onclick },
+      svg("circle", { r: 8 }),
+      svg("path", { d: "M-4 0h8" }),
+      svg("title", {}, `Fold ${group.title}`),
+    );
   return {
     outline: svg("rect", { class: "frame", x, y, width, height, rx: 10 }),
-    title: svg("text", { class: "frame-title", x: x + 10, y: y + 15 }, title),
+    title: [svg("text", { class: "frame-title", x: x + 10, y: y + 15 }, title), button],
   };
 }
 
@@ -29,40 +44,18 @@ function isInView(frame, view) {
   );
 }
 
-export function createDrawing(scene, { ownsWheel, onSelect }) {
-  const arrangement = arrange(scene);
-  const writers = [];
-  for (const [index, box] of scene.boxes.entries()) for (const tensor of box.writes) writers[tensor] = index;
+const itemCount = (frames) => frames.reduce((count, frame) => count + frame.segment.items.length, 0);
 
-  const frames = new Map(arrangement.frames.map((frame) => [frame, frameElement(frame)]));
-  const connectors = arrangement.connectors.map((connector) => ({
-    ...connector,
-    element: svg("g", {}, svg("path", { class: "line", d: connector.path })),
-  }));
-  const contents = svg("g");
-  const world = svg(
-    "g",
-    {},
-    [...frames.values()].map((frame) => frame.outline),
-    connectors.map((connector) => connector.element),
-    [...frames.values()].map((frame) => frame.title),
-    contents,
-  );
+export function createDrawing(scene, links, { groupOf, onSelect, onJump, onOpen, onFold }) {
+  const [contents, world, mounted] = [svg("g"), svg("g"), new Map()];
   const canvas = html(
     "div",
-    { class: "canvas", tabindex: 0, role: "application", "aria-label": "The graph. Arrow keys pan; +, - and 0 zoom." },
+    { class: "canvas", tabindex: 0, role: "application", "aria-label": "The graph. Press ? for its keys." },
     svg("svg", { width: "100%", height: "100%" }, world),
   );
+  let [arrangement, frames, connectors, paint, highlight] = [null, new Map(), [], null, { marks: new Map() }];
 
-  const mounted = new Map();
-  let paint = null;
-  let highlight = { selected: null, chains: new Set() };
-
-  function mountInView(view) {
-    const inView = arrangement.frames.filter((frame) => isInView(frame, view));
-    const itemCount = inView.reduce((count, frame) => count + frame.segment.items.length, 0);
-    const wanted = new Set(itemCount > MOST_MOUNTED_ITEMS ? [] : inView);
-    canvas.classList.toggle("outlines-only", wanted.size < inView.length);
+  function mount(wanted) {
     for (const [frame, segment] of mounted) {
       if (wanted.has(frame)) continue;
       segment.element.remove();
@@ -70,33 +63,41 @@ export function createDrawing(scene, { ownsWheel, onSelect }) {
     }
     for (const frame of wanted) {
       if (mounted.has(frame)) continue;
-      const segment = createSegment(frame, scene, writers);
-      segment.paint({ ...paint, changed: new Set() });
+      const segment = createSegment(frame, scene, links.writers, onOpen);
+      segment.paint({ ...paint, flashes: false });
       segment.highlight(highlight);
       contents.append(segment.element);
       mounted.set(frame, segment);
     }
   }
 
-  const minimap = createMinimap(arrangement, (point) => viewport.centreOn(point));
-  const viewport = createViewport(canvas, arrangement.size, {
-    ownsWheel,
+  const minimap = createMinimap((point) => viewport.centreOn(point));
+  const viewport = createViewport(canvas, {
     onChange({ x, y, scale }, view) {
       world.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
       canvas.classList.toggle("far", scale < SMALLEST_LEGIBLE_SCALE);
       minimap.show(view);
-      mountInView(view);
+      const inView = arrangement.frames.filter((frame) => isInView(frame, view));
+      canvas.classList.toggle("outlines-only", itemCount(inView) > MOST_MOUNTED_ITEMS);
+      mount(new Set(itemCount(inView) > MOST_MOUNTED_ITEMS ? [] : inView));
     },
   });
-  const reveal = (box) => viewport.reveal(arrangement.places[box]);
+
+  function repaint() {
+    for (const { element, tensor, wraps } of connectors) {
+      element.setAttribute("class", `wire ${paint.classOf(tensor)} ${wraps ? "wraps" : ""}`);
+    }
+    const copying = new Set([...paint.copiesAt.keys()].map((box) => arrangement.places[box].frame));
+    for (const [frame, { outline }] of frames) outline.classList.toggle("copying", copying.has(frame));
+    for (const segment of mounted.values()) segment.paint(paint);
+    minimap.paint(paint);
+  }
 
   canvas.addEventListener("click", (event) => {
     const hit = event.target.closest("[data-box]");
-    const box = hit && Number(hit.dataset.box);
-    if (hit && (hit.hasAttribute("data-jump") || canvas.classList.contains("far"))) reveal(box);
-    onSelect(box);
+    const leads = hit && (hit.hasAttribute("data-jump") || canvas.classList.contains("far"));
+    (leads ? onJump : onSelect)(hit && Number(hit.dataset.box));
   });
-  canvas.addEventListener("keydown", (event) => event.key === "Escape" && onSelect(null));
 
   const control = (label, title, onclick) => html("button", { title, "aria-label": title, onclick }, label);
   const controls = html(
@@ -109,22 +110,49 @@ export function createDrawing(scene, { ownsWheel, onSelect }) {
 
   return {
     element: html("div", { class: "drawing" }, canvas, minimap.element, controls),
-    writers,
-    reveal,
+    focus: () => canvas.focus({ preventScroll: true }),
+    isFolded: (box) => arrangement.places[box].isFolded,
+    reveal: (box, onlyIfOutside) => viewport.reveal(arrangement.places[box], onlyIfOutside),
     dispose: viewport.dispose,
+    /** Draws these segments. The box `anchor` stays where it is on the screen. */
+    show(segments, anchor) {
+      const from = anchor === undefined ? null : arrangement.places[anchor];
+      arrangement = arrange(segments);
+      frames = new Map(arrangement.frames.map((frame) => [frame, frameElement(frame, groupOf(frame.segment), onFold)]));
+      connectors = arrangement.connectors.map((connector) => ({
+        ...connector,
+        element: svg("g", {}, svg("path", { class: "line", d: connector.path })),
+      }));
+      mount(new Set());
+      const [outlines, titles] = ["outline", "title"].map((part) => [...frames.values()].map((frame) => frame[part]));
+      replaceContent(
+        world,
+        outlines,
+        connectors.map(({ element }) => element),
+        titles,
+        contents,
+      );
+      minimap.draw(arrangement);
+      if (paint) repaint();
+      viewport.setDrawing(arrangement.size, arrangement.places[anchor ?? 0], from);
+    },
     paint(next) {
       paint = next;
-      for (const { element, tensor, wraps } of connectors) {
-        element.setAttribute("class", `wire ${paint.classOf(tensor)} ${wraps ? "wraps" : ""}`);
-      }
-      const copying = new Set([...paint.copiesAt.keys()].map((box) => arrangement.places[box].frame));
-      for (const [frame, { outline }] of frames) outline.classList.toggle("copying", copying.has(frame));
-      for (const segment of mounted.values()) segment.paint(paint);
-      minimap.paint(paint);
+      repaint();
     },
     highlight(next) {
       highlight = next;
+      canvas.classList.toggle("dimmed", Boolean(next.dims));
       for (const segment of mounted.values()) segment.highlight(highlight);
+    },
+    /** Hands `use` the whole drawing, mounted and legible. Gives null if it is too large for that. */
+    whole(use) {
+      if (itemCount(arrangement.frames) > MOST_EXPORTED_ITEMS) return null;
+      canvas.classList.remove("far", "outlines-only");
+      mount(new Set(arrangement.frames));
+      const result = use(world, arrangement.size, getComputedStyle(canvas).backgroundColor);
+      viewport.zoom(1);
+      return result;
     },
   };
 }

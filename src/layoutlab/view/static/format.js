@@ -10,3 +10,5 @@ export function formatBytes(count) {
   }
   return `${value.toFixed(value >= 99.95 ? 0 : 1)} ${units[0]}`;
 }
+
+export const signedBytes = (count) => (count ? `${count > 0 ? "+" : "−"}${formatBytes(Math.abs(count))}` : "±0");

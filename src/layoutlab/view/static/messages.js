@@ -1,20 +1,28 @@
-// The banner for what is wrong with the model, and the message that follows an edit.
+// The banner for what is wrong with the model, the message that follows an edit, and the sign of long work.
 
+import { NOTICE_TITLES } from "./columns.js";
 import { html, replaceContent } from "./dom.js";
 
 const MESSAGE_MS = 7000;
+const PATIENCE_MS = 600;
+const WAITING = "Waiting for the kernel. If it has been restarted, run this cell again.";
 
-export function modelBanner(state, goTo) {
-  const errors = state.notices.filter(({ kind }) => kind === "error");
-  const notices = errors.length ? errors : state.notices.filter(({ kind }) => kind === "note");
+export function modelBanner({ notices }, goTo, listAll) {
   if (!notices.length) return null;
-  const [{ kind, text, box }] = notices;
+  const kinds = Object.keys(NOTICE_TITLES);
+  const first = kinds.map((kind) => notices.find((notice) => notice.kind === kind)).find(Boolean);
+  const chips = kinds.map((kind) => {
+    const count = notices.filter((notice) => notice.kind === kind).length;
+    const label = `${count.toLocaleString("en")} ${NOTICE_TITLES[kind][Number(count > 1)]}`;
+    return count > 0 && html("button", { class: `flag ${kind}`, onclick: listAll }, label);
+  });
+  const link = first.box !== null && html("button", { class: "link", onclick: () => goTo(first.box) }, "show");
   return html(
     "div",
-    { class: `banner notice ${kind}` },
-    `⚠ ${text} `,
-    notices.length > 1 && `And ${notices.length - 1} more. `,
-    box !== null && html("button", { class: "link", onclick: () => goTo(box) }, "show"),
+    { class: `banner notice ${first.kind}` },
+    chips,
+    html("span", { title: first.text }, first.text),
+    link,
   );
 }
 
@@ -31,4 +39,25 @@ export function createMessage() {
   }
 
   return { element, show };
+}
+
+/** `ask` is the host's `request`, with its progress and a button to stop it if it takes long. */
+export function createWaiter(root, request) {
+  const stage = html("span");
+  const stop = html("button", { onclick: () => request({ action: "stop" }) }, "Stop");
+  const element = html("div", { class: "message working", role: "progressbar", hidden: true }, stage, stop);
+  let pending = 0;
+
+  async function ask(action) {
+    if (pending++ === 0) stage.textContent = WAITING;
+    root.setAttribute("aria-busy", true);
+    const timer = setTimeout(() => element.removeAttribute("hidden"), PATIENCE_MS);
+    const reply = await request(action, (progress) => replaceContent(stage, `${progress}…`));
+    clearTimeout(timer);
+    root.setAttribute("aria-busy", --pending > 0);
+    element.hidden ||= pending === 0;
+    return reply;
+  }
+
+  return { element, ask };
 }

@@ -1,15 +1,23 @@
 // The whole model in a corner, with its copies and the part that is in view.
 
-import { replaceContent, svg } from "./dom.js";
+import { svg } from "./dom.js";
 
 const LIMIT = { width: 132, height: 96 };
 
-export function createMinimap(arrangement, onPick) {
-  const { size, frames, places } = arrangement;
-  const scale = Math.min(LIMIT.width / size.width, LIMIT.height / size.height);
-  const outline = frames.map(({ x, y, width, height }) => `M${x} ${y}h${width}v${height}h${-width}z`).join("");
-  const dots = svg("g");
-  const lens = svg("rect", { class: "lens" });
+export function createMinimap(onPick) {
+  const [land, dots, lens] = [
+    svg("path", { class: "land" }),
+    svg("path", { class: "dots" }),
+    svg("rect", { class: "lens" }),
+  ];
+  const element = svg(
+    "svg",
+    { class: "minimap", "aria-hidden": "true", onpointerdown: pick, onpointermove: pick },
+    land,
+    dots,
+    lens,
+  );
+  let [size, places] = [null, null];
 
   function pick(event) {
     if (!event.buttons) return;
@@ -20,27 +28,20 @@ export function createMinimap(arrangement, onPick) {
     });
   }
 
-  const element = svg(
-    "svg",
-    {
-      class: "minimap",
-      width: size.width * scale,
-      height: size.height * scale,
-      viewBox: `0 0 ${size.width} ${size.height}`,
-      "aria-hidden": "true",
-      onpointerdown: pick,
-      onpointermove: pick,
-    },
-    svg("path", { class: "land", d: outline }),
-    dots,
-    lens,
-  );
-
   return {
     element,
+    draw(arrangement) {
+      ({ size, places } = arrangement);
+      const scale = Math.min(LIMIT.width / size.width, LIMIT.height / size.height);
+      element.setAttribute("width", size.width * scale);
+      element.setAttribute("height", size.height * scale);
+      element.setAttribute("viewBox", `0 0 ${size.width} ${size.height}`);
+      const outlines = arrangement.frames.map(({ x, y, width, height }) => `M${x} ${y}h${width}v${height}h${-width}z`);
+      land.setAttribute("d", outlines.join(""));
+    },
     paint({ copiesAt }) {
-      const d = [...copiesAt.keys()].map((box) => `M${places[box].x} ${places[box].y}h0`).join("");
-      replaceContent(dots, svg("path", { class: "dots", d }));
+      const spots = new Set([...copiesAt.keys()].map((box) => places[box]));
+      dots.setAttribute("d", [...spots].map(({ x, y }) => `M${x} ${y}h0`).join(""));
     },
     show(view) {
       for (const [name, value] of Object.entries(view)) lens.setAttribute(name, value);

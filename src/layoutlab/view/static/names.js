@@ -26,3 +26,11 @@ export function nameLink(name, follow, beside) {
     shortName(name, beside),
   );
 }
+
+/** Quoted names are set as code. The first leads to `follow`, if that is given. */
+export function quotedText(text, beside, follow) {
+  return text.split(/(?<!\w)'([^']+)'(?!\w)/).map((part, index) => {
+    if (index % 2 === 0) return part;
+    return index === 1 && follow ? nameLink(part, follow, beside) : nameCode(part, beside);
+  });
+}

@@ -1,22 +1,17 @@
 // The side panel while nothing is selected: the findings, the pins, and what limits the figures.
 
+import { changeSection } from "./changes.js";
+import { NOTICE_TITLES } from "./columns.js";
 import { html } from "./dom.js";
 import { formatBytes } from "./format.js";
 import { nameCode, nameLink } from "./names.js";
-import { section, sentence } from "./panel.js";
+import { pinSection } from "./pins.js";
+import { firstFew, section, sentence } from "./sections.js";
 import { sizeFields } from "./sizes.js";
 
-const MOST_NOTICES = 40;
+const MOST_NOTICES = 4;
 const MOST_CHANGES = 8;
 const MOST_PADDED = 5;
-const NOTICE_TITLES = {
-  error: "Predicted failures",
-  note: "Notes",
-  unmodelled: "Unmodelled",
-  unsure: "Unsure",
-  open: "Sizes that only a run can tell",
-  check: "Run-time checks",
-};
 
 function findings(state) {
   const shown = state.totals.find((total) => total.strategy === state.strategy);
@@ -55,18 +50,7 @@ function findings(state) {
   ];
 }
 
-function pinRow(pin, { writers, editable, act, goTo }) {
-  const box = pin.box ?? writers[pin.tensor];
-  const unpin = () => act({ action: "pin", key: pin.key, layout: null });
-  return html(
-    "li",
-    { class: "pin" },
-    box === undefined ? nameCode(pin.text) : nameLink(pin.text, () => goTo(box)),
-    editable && html("button", { class: "close", "aria-label": `Unpin ${pin.text}`, onclick: unpin }, "×"),
-  );
-}
-
-function paddingSection({ scene, state, writers, goTo }) {
+function paddingSection({ scene, state, links, goTo }) {
   const worst = [...state.padded].sort((a, b) => b.bytes - a.bytes).slice(0, MOST_PADDED);
   const rows = worst.map(({ tensor, bytes, why }) =>
     html(
@@ -74,51 +58,41 @@ function paddingSection({ scene, state, writers, goTo }) {
       {},
       html("b", {}, formatBytes(bytes)),
       " in ",
-      nameLink(scene.tensors[tensor].name, () => goTo(writers[tensor])),
+      nameLink(scene.tensors[tensor].name, () => goTo(links.writers[tensor])),
       html("div", { class: "muted" }, why),
     ),
   );
   return section("Most padding", html("ul", {}, rows));
 }
 
-function changeSection(changes) {
-  const rows = changes.slice(0, MOST_CHANGES).map((change) => html("li", { class: "pin" }, nameCode(change)));
-  const rest =
-    changes.length > MOST_CHANGES && html("p", { class: "muted" }, `and ${changes.length - MOST_CHANGES} more`);
-  return section("This strategy sets", html("ul", {}, rows), rest);
-}
-
-function noticeSection(kind, notices, goTo) {
-  const rows = notices.slice(0, MOST_NOTICES).map(({ box, text }) => {
+function noticeSection(kind, { state, goTo }) {
+  const notices = state.notices.filter((notice) => notice.kind === kind);
+  const row = ({ box, text }) => {
     const link = box !== null && html("button", { class: "link", onclick: () => goTo(box) }, "show");
-    return html("p", { class: `notice ${kind}` }, text, " ", link);
-  });
-  const rest =
-    notices.length > MOST_NOTICES && html("p", { class: "muted" }, `and ${notices.length - MOST_NOTICES} more`);
-  return notices.length > 0 && section(NOTICE_TITLES[kind], rows, rest);
+    return html("li", { class: `notice ${kind}` }, text, " ", link);
+  };
+  return (
+    notices.length > 0 && section(sentence(NOTICE_TITLES[kind][1]).slice(0, -1), firstFew(notices, MOST_NOTICES, row))
+  );
 }
 
 export function overviewPanel(context) {
-  const { scene, state, editable, act, goTo } = context;
-  const pins = state.pins.map((pin) => pinRow(pin, context));
+  const { scene, state, editable, act } = context;
+  const settingRow = (change) => html("li", { class: "pin" }, nameCode(change));
   return [
     section("Findings", findings(state)),
+    noticeSection("error", context),
+    changeSection(context),
+    pinSection(context),
     editable && scene.inputs.shapes.length > 0 && section("Input sizes", sizeFields(scene.inputs, act)),
     state.padded.length > 0 && paddingSection(context),
-    pins.length > 0 && section("Pins", html("ul", {}, pins)),
-    state.changes.length > 0 && changeSection(state.changes),
-    Object.keys(NOTICE_TITLES).map((kind) =>
-      noticeSection(
-        kind,
-        state.notices.filter((notice) => notice.kind === kind),
-        goTo,
-      ),
-    ),
+    state.changes.length > 0 && section("This strategy sets", firstFew(state.changes, MOST_CHANGES, settingRow)),
+    Object.keys(NOTICE_TITLES).map((kind) => kind !== "error" && noticeSection(kind, context)),
     state.targetAbout && section(`Target ${state.target}`, html("p", {}, sentence(state.targetAbout))),
     section(
       "Try",
       html("p", {}, `Click a node to read why it has its layout${editable ? ", and to change it" : ""}.`),
-      html("p", { class: "muted" }, "Drag to pan. Hold Ctrl and scroll, or pinch, to zoom."),
+      html("p", { class: "muted" }, "Drag to pan. Hold Ctrl and scroll, or pinch, to zoom. Press ? for the keys."),
     ),
   ];
 }

@@ -1,16 +1,20 @@
 // What the drawing needs of a state, looked up by tensor and by box.
 
-export const FLAGS = ["error", "unmodelled", "unsure"];
+export const FLAGS = { error: "⚠ ", unmodelled: "⚠ ", unsure: "⚠ ", check: "? " };
+const UNDECIDED = { key: "", letters: "", digits: "" };
 
-const spelling = (state, tensor) => state.orders[state.tensorOrders[tensor]].digits;
-
-export function paintFor(state, previous, palette, editedBox) {
-  const orderOf = (tensor) => state.orders[state.tensorOrders[tensor]];
+/** While the stepper is open, `settled` has the tensors and copies that it has reached. */
+export function paintFor(state, palette, { changes, editedBox, settled }) {
+  function orderOf(tensor) {
+    const order = state.orders[state.tensorOrders[tensor]];
+    return settled && order.key && !settled.tensors.has(tensor) ? UNDECIDED : order;
+  }
   const copiesAt = new Map();
-  for (const copy of state.copies) copiesAt.set(copy.box, [...(copiesAt.get(copy.box) ?? []), copy]);
+  for (const [index, copy] of state.copies.entries()) {
+    if (!settled || settled.copies.has(index)) copiesAt.set(copy.box, [...(copiesAt.get(copy.box) ?? []), copy]);
+  }
   // Reversed, so that where a node has several notices the first, which is the gravest, wins.
-  const flagged = state.notices.filter(({ kind }) => FLAGS.includes(kind)).reverse();
-  const tensors = [...state.tensorOrders.keys()];
+  const flagged = state.notices.filter(({ kind }) => kind in FLAGS).reverse();
   return {
     orderOf,
     classOf: (tensor) => palette.classOf(orderOf(tensor).key),
@@ -21,9 +25,8 @@ export function paintFor(state, previous, palette, editedBox) {
     pruned: new Set(state.pruned),
     ambiguous: new Set(state.ambiguous),
     pinned: new Set(state.pins.map((pin) => pin.tensor)),
-    changed: new Set(
-      previous ? tensors.filter((tensor) => spelling(state, tensor) !== spelling(previous, tensor)) : [],
-    ),
-    editedBox: editedBox ?? 0,
+    changed: settled ? new Map([...settled.fresh].map((tensor) => [tensor, ""])) : (changes?.tensors ?? new Map()),
+    flashes: true,
+    editedBox: settled?.box ?? editedBox ?? 0,
   };
 }

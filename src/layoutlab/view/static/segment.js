@@ -7,6 +7,7 @@ import { FLAGS } from "./paint.js";
 const BADGE_CHARACTER = 6.1;
 const LEAST_MARKED_GROWTH = 1.05;
 const SPREAD_STEP_MS = 14;
+const HIGHLIGHTS = ["selected", "needs", "has", "traced", "found"];
 
 function curvePath(curve) {
   return `M${curve[0].join(" ")}C${curve.slice(1).flat().join(" ")}`;
@@ -56,18 +57,40 @@ function markElements(segment, item, copies, largest) {
     const d = markPath(copy.kind, spotX, copy.where === "before" ? spotY - 4 : spotY, radius);
     return svg("path", { class: `mark ${copy.kind}`, d }, svg("title", {}, `${copy.from} → ${copy.to}, ${copy.size}`));
   });
-  const sum = copies.reduce((bytes, copy) => bytes + (copy.bytes ?? 0), 0);
-  const label = copies.some((copy) => copy.bytes === null) ? "size ?" : formatBytes(sum);
+  return svg("g", { class: "copies", "data-box": item.box }, diamonds, badgeElements(item, copies, isRightTaken));
+}
+
+function badgeElements(item, copies, isOnLeft) {
+  const [[x, y], [width, height]] = [item.at, item.size];
+  const sum = formatBytes(copies.reduce((bytes, copy) => bytes + (copy.bytes ?? 0), 0));
+  const size = copies.some((copy) => copy.bytes === null) ? "size ?" : sum;
+  const label = item.bundle ? `${size} in ${copies.length}` : size;
   const badgeWidth = label.length * BADGE_CHARACTER + 9;
-  const left = isRightTaken ? x - width / 2 - 4 : x + width / 2 - badgeWidth + 4;
-  const top = y - height / 2 - 9;
-  return svg(
-    "g",
-    { class: "copies", "data-box": item.box },
-    diamonds,
+  const [left, top] = [isOnLeft ? x - width / 2 - 4 : x + width / 2 - badgeWidth + 4, y - height / 2 - 9];
+  return [
     svg("rect", { class: "badge", x: left, y: top, width: badgeWidth, height: 14, rx: 4 }),
     svg("text", { class: "badge-text", x: left + badgeWidth / 2, y: top + 10.5 }, label),
+  ];
+}
+
+function bundleElement(item, onOpen) {
+  const { bundle, size } = item;
+  const onclick = (event) => {
+    event.stopPropagation();
+    onOpen(bundle);
+  };
+  const element = placed(
+    item,
+    { class: "box bundle", "data-group": bundle.title, onclick },
+    6,
+    svg("text", { class: "title", y: -2 }, bundle.label),
+    svg("text", { class: "name", y: 13 }, `+ ${bundle.boxes.length.toLocaleString("en")} nodes`),
+    svg("title", {}, `${bundle.title}\nClick to unfold`),
   );
+  element.prepend(
+    svg("rect", { class: "under", x: 4 - size[0] / 2, y: 4 - size[1] / 2, width: size[0], height: size[1], rx: 6 }),
+  );
+  return element;
 }
 
 /** How many times its own size a padded tensor takes up. */
@@ -76,7 +99,7 @@ function growthLabel(padded) {
   return svg("tspan", { class: "growth", dx: 6 }, `×${padded.growth.toFixed(padded.growth < 9.95 ? 1 : 0)}`);
 }
 
-export function createSegment(frame, scene, writers) {
+export function createSegment(frame, scene, writers, onOpen) {
   const { segment } = frame;
   const wires = segment.wires.map((wire) => {
     const line = svg("path", { class: "line", d: curvePath(wire.curve) });
@@ -84,8 +107,13 @@ export function createSegment(frame, scene, writers) {
     return { tensor: wire.tensor, element: svg("g", {}, line, head) };
   });
   const boxes = segment.items
-    .filter((item) => item.kind === "box")
-    .map((item) => ({ item, element: boxElement(item, scene.boxes[item.box]) }));
+    .filter((item) => ["box", "bundle"].includes(item.kind))
+    .map((item) => ({
+      item,
+      members: item.bundle?.boxes ?? [item.box],
+      label: item.bundle?.label ?? scene.boxes[item.box].label[0],
+      element: item.bundle ? bundleElement(item, onOpen) : boxElement(item, scene.boxes[item.box]),
+    }));
   const pills = segment.items
     .filter((item) => ["tensor", "stub", "onward"].includes(item.kind))
     .map((item) => {
@@ -93,7 +121,7 @@ export function createSegment(frame, scene, writers) {
       const text = svg("text", { y: 3.6 }, item.label);
       const box = item.box ?? writers[item.tensor];
       const attributes = { "data-box": box, "data-tensor": tensor.name, "data-jump": item.kind !== "tensor" };
-      const element = placed(item, attributes, 9, text, svg("title", {}, `${tensor.name}\n${tensor.type}`));
+      const element = placed(item, attributes, 9, text, svg("title"));
       return { item, tensor, text, element };
     });
   const marks = svg("g");
@@ -103,7 +131,12 @@ export function createSegment(frame, scene, writers) {
   function paintPill({ item, tensor, text, element: pill }, paint) {
     const order = paint.orderOf(item.tensor);
     const isChanged = paint.changed.has(item.tensor);
-    const states = [paint.pinned.has(item.tensor) && "pinned", isChanged && "changed"].filter(Boolean);
+    const states = [
+      paint.pinned.has(item.tensor) && "pinned",
+      isChanged && "changed",
+      isChanged && paint.flashes && "flash",
+    ].filter(Boolean);
+    pill.lastChild.textContent = [tensor.name, tensor.type, paint.changed.get(item.tensor)].filter(Boolean).join("\n");
     pill.setAttribute("class", ["pill", item.kind, paint.classOf(item.tensor), ...states].join(" "));
     // The flash ripples outwards from the edit.
     const delay = isChanged ? Math.min(Math.abs(writers[item.tensor] - paint.editedBox) * SPREAD_STEP_MS, 700) : 0;
@@ -119,31 +152,37 @@ export function createSegment(frame, scene, writers) {
     );
   }
 
+  function paintBox({ item, members, label, element: box }, paint) {
+    const copies = members.flatMap((each) => paint.copiesAt.get(each) ?? []);
+    const flag = Object.keys(FLAGS).find((kind) => members.some((each) => paint.flags.get(each) === kind));
+    for (const kind in FLAGS) box.classList.toggle(kind, kind === flag);
+    box.classList.toggle(
+      "pruned",
+      members.every((each) => paint.pruned.has(each)),
+    );
+    box.classList.toggle(
+      "moves",
+      copies.some((copy) => item.bundle || copy.where.startsWith("in")),
+    );
+    box.querySelector(".title").textContent = (FLAGS[flag] ?? "") + label;
+    if (!copies.length) return null;
+    return item.bundle ? badgeElements(item, copies) : markElements(segment, item, copies, paint.largestCopy);
+  }
+
   return {
     element,
     paint(paint) {
       for (const wire of wires) wire.element.setAttribute("class", `wire ${paint.classOf(wire.tensor)}`);
       for (const pill of pills) paintPill(pill, paint);
-      const copying = boxes.filter(({ item }) => paint.copiesAt.has(item.box));
       replaceContent(
         marks,
-        copying.map(({ item }) => markElements(segment, item, paint.copiesAt.get(item.box), paint.largestCopy)),
+        boxes.map((box) => paintBox(box, paint)),
       );
-      for (const { item, element: box } of boxes) {
-        const flag = paint.flags.get(item.box);
-        for (const kind of FLAGS) box.classList.toggle(kind, kind === flag);
-        box.classList.toggle("pruned", paint.pruned.has(item.box));
-        box.querySelector(".title").textContent = (flag ? "⚠ " : "") + scene.boxes[item.box].label[0];
-        box.classList.toggle(
-          "moves",
-          paint.copiesAt.get(item.box)?.some((copy) => copy.where.startsWith("in")) ?? false,
-        );
-      }
     },
-    highlight({ selected, chains }) {
-      for (const { item, element: box } of boxes) {
-        box.classList.toggle("selected", item.box === selected);
-        box.classList.toggle("chain", item.box !== selected && chains.has(item.box));
+    highlight(highlighted) {
+      for (const { members, element: box } of boxes) {
+        const mark = HIGHLIGHTS.find((each) => members.some((member) => highlighted.marks.get(member) === each));
+        for (const each of HIGHLIGHTS) box.classList.toggle(each, each === mark);
       }
     },
   };

@@ -1,7 +1,7 @@
-// The model's name, the three strategies' totals, the target picker, undo and reset.
+// The model's name, the three strategies' totals, the target picker, undo, redo and reset.
 
 import { field, html, replaceContent } from "./dom.js";
-import { formatBytes } from "./format.js";
+import { formatBytes, signedBytes } from "./format.js";
 
 const STRATEGY_HINTS = {
   current: "What happens today: each node keeps the file's layout if the target allows it",
@@ -11,9 +11,7 @@ const STRATEGY_HINTS = {
 
 function changeNote(total, before) {
   const change = before ? total.bytes - before.bytes : 0;
-  if (!change) return null;
-  const text = `${change > 0 ? "+" : "−"}${formatBytes(Math.abs(change))}`;
-  return html("span", { class: `change ${change > 0 ? "worse" : "better"}` }, text);
+  return change !== 0 && html("span", { class: `change ${change > 0 ? "worse" : "better"}` }, signedBytes(change));
 }
 
 export function createToolbar(scene, { editable, act }) {
@@ -24,11 +22,17 @@ export function createToolbar(scene, { editable, act }) {
       html("button", { class: "total", "data-strategy": name, onclick: () => act({ action: "strategy", name }) }),
     ]),
   );
-  const target = html(
+  const target = html("select", {
+    "aria-label": "Target",
+    onchange: () => act({ action: "target", name: target.value }),
+  });
+  const pins = html(
     "select",
-    { "aria-label": "Target", onchange: () => act({ action: "target", name: target.value }) },
-    scene.targets.map((name) => html("option", { value: name }, name)),
+    { "aria-label": "Pins", onchange: () => act({ action: "pinned", name: pins.value === "yours" }) },
+    ["yours", "none"].map((name) => html("option", {}, name)),
   );
+  const [targetRow, pinsRow] = [html("label", {}, "Target", target), html("label", {}, "Pins", pins)];
+  const redo = html("button", { onclick: () => act({ action: "redo" }) }, "Redo");
   const undo = html("button", { onclick: () => act({ action: "undo" }) }, "Undo");
   const reset = html("button", { onclick: () => act({ action: "reset" }) }, "Reset");
   const config = field({
@@ -53,8 +57,9 @@ export function createToolbar(scene, { editable, act }) {
       "div",
       { class: "settings" },
       editable && scene.configs > 0 && html("label", {}, "Config", config),
-      html("label", { hidden: scene.targets.length < 2 }, "Target", target),
-      editable && html("div", {}, undo, reset),
+      targetRow,
+      pinsRow,
+      editable && html("div", {}, undo, redo, reset),
     ),
   );
 
@@ -86,7 +91,14 @@ export function createToolbar(scene, { editable, act }) {
         );
       });
       config.value = state.config ?? "";
-      target.value = state.target;
+      if (target.length !== state.targets.length)
+        replaceContent(
+          target,
+          state.targets.map((name) => html("option", { value: name }, name)),
+        );
+      [targetRow.hidden, pinsRow.hidden] = [state.targets.length < 2, !state.hadPins];
+      [target.value, pins.value] = [state.target, state.pins.length ? "yours" : "none"];
+      redo.disabled = !state.canRedo;
       target.title = state.targetAbout;
       undo.disabled = !state.canUndo;
       reset.disabled = !state.canReset;

@@ -13,7 +13,8 @@ function centred(point, length, room) {
 }
 
 /** `onChange` gets the transform and the part of the drawing that is in view. */
-export function createViewport(element, size, { ownsWheel, onChange }) {
+export function createViewport(element, { onChange }) {
+  let [size, home] = [null, null];
   let [x, y, scale] = [0, 0, 1];
   let isPlaced = false;
   let drag = null;
@@ -52,18 +53,29 @@ export function createViewport(element, size, { ownsWheel, onChange }) {
 
   const fit = () => centreOn({ x: size.width / 2, y: size.height / 2 }, fitScale());
 
+  function isOutside(point) {
+    const [left, top] = [x + point.x * scale, y + point.y * scale];
+    return (
+      left < 4 * MARGIN ||
+      left > element.clientWidth - 4 * MARGIN ||
+      top < MARGIN ||
+      top > element.clientHeight - 3 * MARGIN
+    );
+  }
+
   function start() {
     if (fitScale() >= 0.7) return fit();
     scale = READABLE_SCALE;
     x = Math.max((element.clientWidth - size.width * scale) / 2, MARGIN);
     y = 0;
-    apply();
+    if (isOutside(home)) centreOn(home);
+    else apply();
   }
 
   function onWheel(event) {
     const zooms = event.ctrlKey || event.metaKey;
-    // In a notebook the wheel scrolls the page until the drawing has been clicked.
-    if (!zooms && !ownsWheel && !element.matches(":focus-within")) return;
+    // The wheel scrolls the page until the drawing has been clicked.
+    if (!zooms && !element.matches(":focus-within")) return;
     event.preventDefault();
     const unit = event.deltaMode ? 16 : 1;
     const frame = element.getBoundingClientRect();
@@ -107,7 +119,16 @@ export function createViewport(element, size, { ownsWheel, onChange }) {
     fit,
     zoom,
     centreOn,
-    reveal: (point) => centreOn(point, Math.max(scale, READABLE_SCALE)),
+    reveal(point, onlyIfOutside) {
+      if (!onlyIfOutside || isOutside(point)) centreOn(point, onlyIfOutside ? scale : Math.max(scale, READABLE_SCALE));
+    },
+    /** For a new drawing. What was at `from` is now at `point`, and stays put; without that, the view starts afresh. */
+    setDrawing(newSize, point, from) {
+      [size, home] = [newSize, point ?? { x: 0, y: 0 }];
+      if (!isPlaced) return;
+      if (from) pan((from.x - point.x) * scale, (from.y - point.y) * scale);
+      else start();
+    },
     dispose: () => observer.disconnect(),
   };
 }

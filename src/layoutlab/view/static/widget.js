@@ -1,47 +1,42 @@
 // The notebook host: requests go to the kernel as messages, and the state comes back as a synced trait.
 
 import { mountExplorer } from "./app.js";
-import { html } from "./dom.js";
+import { notebookContainer } from "./notebook.js";
 
 function render({ model, el }) {
   const waiting = new Map();
   // Every view of this widget hears every reply, so each numbers its requests its own way.
   const viewId = Math.random().toString(36).slice(2);
-  let count = 0;
+  let [count, scene, explorer] = [0, null, null];
 
-  function request(action) {
+  function request(action, onProgress) {
     const id = `${viewId}-${count++}`;
     model.send({ ...action, id });
-    return new Promise((resolve) => waiting.set(id, resolve));
+    return new Promise((resolve) => waiting.set(id, { resolve, onProgress }));
   }
 
   function onReply(reply) {
-    waiting.get(reply.id)?.(reply);
+    const asker = waiting.get(reply.id);
+    if (reply.progress) return asker?.onProgress?.(reply.progress);
     waiting.delete(reply.id);
+    asker?.resolve(reply);
   }
-
-  let [scene, explorer] = [null, null];
 
   function refresh() {
     if (scene === model.get("_scene")) return explorer.refresh();
     explorer?.dispose();
     scene = model.get("_scene");
-    // Without this attribute, JupyterLab would take keys typed in the explorer for its own shortcuts.
-    const container = html("div", { class: "layoutlab", "data-lm-suppress-shortcuts": "true" });
+    const container = notebookContainer(model, el);
     container.style.height = `${scene.height}px`;
-    el.replaceChildren(container);
     const state = () => model.get("_state");
-    explorer = mountExplorer(container, { scene, state, request, editable: true, ownsWheel: false });
+    explorer = mountExplorer(container, { scene, state, request, editable: true });
   }
 
   refresh();
-  model.on("change:_scene", refresh);
-  model.on("msg:custom", onReply);
-  model.on("change:_state", refresh);
+  const listeners = Object.entries({ "change:_scene": refresh, "change:_state": refresh, "msg:custom": onReply });
+  for (const [event, listener] of listeners) model.on(event, listener);
   return () => {
-    model.off("msg:custom", onReply);
-    model.off("change:_state", refresh);
-    model.off("change:_scene", refresh);
+    for (const [event, listener] of listeners) model.off(event, listener);
     explorer.dispose();
   };
 }

@@ -1,0 +1,23 @@
+"""The layouts that are worth offering for a tensor."""
+
+from layoutlab.graph.typed import TypedGraph
+from layoutlab.tensor.orders import DimOrder, channels_last, essential, row_major
+
+MOST_OFFERS = 6
+
+
+def likely_orders(graph: TypedGraph, tensor: str) -> list[DimOrder]:
+    """The familiar orders, then each axis innermost. No two of them describe the same bytes."""
+    shape, names = graph.types[tensor].shape or (), graph.axis_names[tensor]
+    plain = row_major(len(shape))
+    orders = [plain]
+    if "C" in names and len(shape) > 1:
+        others = [axis for axis in plain if names[axis] != "C"]
+        orders += [(*others, names.index("C")), (others[0], names.index("C"), *others[1:])]
+    elif len(shape) > 3:
+        orders += [(0, 2, 1, *plain[3:]), channels_last(len(shape))]
+    orders += [(*(axis for axis in plain if axis != inner), inner) for inner in reversed(plain)]
+    distinct: dict[DimOrder, DimOrder] = {}
+    for order in orders:
+        distinct.setdefault(essential(order, shape), order)
+    return list(distinct.values())[:MOST_OFFERS]

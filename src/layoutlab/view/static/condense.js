@@ -1,0 +1,100 @@
+// The segments as they are once some boxes are folded. Those that hold none keep the places that Graphviz gave them.
+
+import { placeInLayers } from "./layers.js";
+
+const COMFORTABLE_UNITS = 7;
+const MOST_BUNDLE_LINKS = 4;
+const BUNDLE_SIZE = [184, 44];
+const STUB = { character: 6.4, height: 18, longest: 21 };
+
+const boxesOf = (segment) => segment.items.filter(({ kind }) => kind === "box").map(({ box }) => box);
+const portTensor = (segment, kind) => segment.items.find((item) => item.kind === kind)?.tensor;
+
+export function createCondenser(scene, links) {
+  const sizes = { box: [], tensor: [] };
+  for (const item of scene.segments.flatMap(({ items }) => items)) {
+    if (item.kind in sizes) sizes[item.kind][item[item.kind]] = item.size;
+  }
+
+  /** A box or a bundle, with the tensors that cross its edge. */
+  function unitOf(box, bundle, owners) {
+    if (!bundle) return { item: { kind: "box", box, size: sizes.box[box] }, boxes: [box], reads: links.reads[box] };
+    const reads = bundle.boxes.flatMap((each) => links.reads[each]).filter((t) => owners[links.writers[t]] !== bundle);
+    return { item: { kind: "bundle", bundle, size: BUNDLE_SIZE }, boxes: bundle.boxes, reads: [...new Set(reads)] };
+  }
+
+  function packed(units, run, owners) {
+    const [items, wires, sources] = [[], [], new Map()];
+    const add = (item) => items.push(item) - 1;
+    const stub = (label, item) => add({ ...item, label, size: [label.length * STUB.character + 14, STUB.height] });
+    const [enters, leaves] = [portTensor(run[0], "enter"), portTensor(run.at(-1), "leave")];
+    const wired = new Set([leaves, ...units.flatMap(({ reads }) => reads)]);
+    const here = new Set(units.flatMap(({ boxes }) => boxes));
+    if (enters !== undefined) sources.set(enters, add({ kind: "enter", tensor: enters, size: [1, 1] }));
+    for (const { item, boxes, reads } of units) {
+      const head = add(item);
+      let [stubs, loose] = [0, 0];
+      for (const tensor of reads) {
+        if (!sources.has(tensor) && (stubs++ < MOST_BUNDLE_LINKS || !item.bundle)) {
+          const { name } = scene.tensors[tensor];
+          const label = `↑ ${name.length > STUB.longest ? `…${name.slice(1 - STUB.longest)}` : name}`;
+          sources.set(tensor, stub(label, { kind: "stub", tensor }));
+        }
+        if (sources.has(tensor)) wires.push({ tail: sources.get(tensor), head, tensor, to: item.box ?? -1 });
+      }
+      for (const tensor of boxes.flatMap((box) => scene.boxes[box].writes)) {
+        const outside = links.readers[tensor].filter((box) => !item.bundle || owners[box] !== item.bundle);
+        if (item.bundle && (!outside.length || (!wired.has(tensor) && loose++ >= MOST_BUNDLE_LINKS))) continue;
+        sources.set(tensor, add({ kind: "tensor", tensor, size: sizes.tensor[tensor] }));
+        wires.push({ tail: head, head: sources.get(tensor), tensor });
+        const later = tensor === leaves ? [] : outside.filter((box) => !here.has(box));
+        if (!later.length) continue;
+        const label = `↓ ${later.length} later ${later.length === 1 ? "use" : "uses"}`;
+        wires.push({ tail: sources.get(tensor), head: stub(label, { kind: "onward", tensor, box: later[0] }), tensor });
+      }
+    }
+    if (sources.has(leaves)) {
+      wires.push({
+        tail: sources.get(leaves),
+        head: add({ kind: "leave", tensor: leaves, size: [1, 1] }),
+        tensor: leaves,
+      });
+    }
+    return {
+      title: run.length === 1 && !units.some(({ item }) => item.bundle) ? run[0].title : "",
+      ...placeInLayers(items, wires),
+    };
+  }
+
+  return (bundles) => {
+    const owners = [];
+    for (const bundle of bundles) for (const box of bundle.boxes) owners[box] = bundle;
+    const segments = [];
+    let [run, units, outputs, open] = [[], [], [], null];
+    const flush = () => {
+      if (units.length) segments.push(packed(units, run, owners));
+      [run, units] = [[], []];
+    };
+    for (const segment of scene.segments) {
+      const boxes = boxesOf(segment);
+      if (!open && !boxes.some((box) => owners[box])) {
+        flush();
+        segments.push(segment);
+        continue;
+      }
+      run.push(segment);
+      for (const box of boxes) {
+        open = owners[box] ?? open;
+        if (open && scene.boxes[box].kind === "output") outputs.push(unitOf(box));
+        else if (!owners[box]) units.push(unitOf(box));
+        else if (box === open.boxes.at(-1)) {
+          units.push(unitOf(box, open, owners), ...outputs);
+          [outputs, open] = [[], null];
+        }
+      }
+      if (!open && units.length >= COMFORTABLE_UNITS) flush();
+    }
+    flush();
+    return segments;
+  };
+}

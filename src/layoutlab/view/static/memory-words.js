@@ -1,0 +1,54 @@
+// A layout in words: its spellings, what is special about it, and the arithmetic of one element.
+
+import { addressOf, cellCount, digitOf, isCut, levelsOf, productOf } from "./addresses.js";
+
+export const axisName = (spec, axis) => spec.names?.[axis] || String(axis);
+const tuple = (values) => `(${values.join(", ")})`;
+const grouped = (count) => count.toLocaleString("en");
+
+export function spellingsOf(spec) {
+  const { order, tiles, blocks } = spec;
+  const letter = (axis) => (spec.names?.every(Boolean) ? spec.names[axis] : String.fromCharCode(65 + axis));
+  const isBlocked = (axis) => blocks.some(([own]) => own === axis);
+  const tag = blocks && [
+    ...order.map((axis) => (isBlocked(axis) ? letter(axis) : letter(axis).toLowerCase())),
+    ...blocks.map(([axis, size]) => `${size}${letter(axis).toLowerCase()}`),
+  ];
+  const levels = levelsOf(spec);
+  const strides = spec.shape.map((_, axis) => levels.find((level) => level.axis === axis).stride);
+  return [
+    ["shape", tuple(spec.shape)],
+    ["dim order", tuple(order)],
+    ["strides", isCut(spec) ? "none can describe it" : tuple(strides) + (spec.offset ? `, offset ${spec.offset}` : "")],
+    ["letters", (tag ?? order.map((axis) => axisName(spec, axis))).join("")],
+    ["XLA", `{${order.toReversed()}${tiles ? `:T${tiles.map((tile) => `(${tile})`).join("")}` : ""}}`],
+  ];
+}
+
+export function remarksOn(spec) {
+  const [count, cells] = [productOf(spec.shape), cellCount(spec)];
+  const ones = spec.order.filter((axis) => spec.shape[axis] === 1);
+  const orders = productOf(ones.map((_, index) => spec.shape.length - index));
+  const repeats = spec.strides?.some((stride, axis) => stride === 0 && spec.shape[axis] > 1);
+  return [
+    isCut(spec) && cells > count && `Padding fills ${grouped(cells - count)} of its ${grouped(cells)} cells.`,
+    spec.strides &&
+      !repeats &&
+      cells > count &&
+      `It is a view of ${grouped(count)} of ${grouped(cells)} cells. The hollow ones are not its own.`,
+    repeats && "A stride of 0 puts several elements in one cell.",
+    !isCut(spec) &&
+      orders > 1 &&
+      `${ones.map((axis) => axisName(spec, axis)).join(" and ")} ${ones.length > 1 ? "have" : "has"} size 1, so ${orders} dim orders describe these same bytes.`,
+  ].filter(Boolean);
+}
+
+export function arithmeticOf(spec, index) {
+  const levels = isCut(spec) ? levelsOf(spec) : levelsOf(spec).toSorted((a, b) => a.axis - b.axis);
+  const terms = levels
+    .filter(({ extent }) => extent > 1 || !isCut(spec))
+    .map((level) => `${digitOf(level, index)}×${level.stride}`);
+  const address = addressOf(spec, levels, index);
+  const bytes = spec.bits ? `, byte ${Math.floor((address * spec.bits) / 8)}` : "";
+  return `[${index.join(", ")}] → ${[...(spec.offset ? [spec.offset] : []), ...terms].join(" + ") || 0} = ${address}${bytes}`;
+}
