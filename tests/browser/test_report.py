@@ -1,33 +1,12 @@
 """The report in a real browser whose network is cut."""
 
+import hashlib
+
 import pytest
 from playwright.sync_api import expect
-from support.models import model, plan_of
+from support.models import example, model, plan_of
 
 import layoutlab as ll
-
-
-@pytest.fixture
-def open_report(browser, tmp_path):
-    context = browser.new_context(offline=True, viewport={"width": 1280, "height": 760})
-    page, requests, errors = context.new_page(), [], []
-    page.on("request", lambda request: requests.append(request.url))
-    page.on("pageerror", lambda error: errors.append(error))
-    page.on("console", lambda message: errors.append(message.text))
-    file = tmp_path / "report.html"
-
-    def opened(plan):
-        page.goto(plan.to_html(file).as_uri())
-        page.locator(".box").first.wait_for()
-        return page
-
-    yield opened
-    context.close()
-    assert ([url for url in requests if not url.startswith("blob:")], errors) == ([file.as_uri()], [])
-
-
-def example(name, **choices):
-    return ll.assign(ll.load(ll.examples.path(name)), **choices)
 
 
 def test_it_switches_strategy_and_target_and_explains_a_copy(open_report):
@@ -101,5 +80,27 @@ def test_names_stay_text(open_report):
     page = open_report(ll.assign(ll.load(proto)))
     page.locator("tr[data-box]").click()
     expect(page.locator(".panel-head code")).to_have_text(name)
-    expect(page.locator("h1")).to_have_text(name)
+    expect(page.locator("h1")).to_have_text([name, name])
     expect(page.locator("img")).to_have_count(0)
+
+
+def test_it_opens_with_findings_and_says_where_they_come_from(open_report, tmp_path):
+    page = open_report(example("convnext_tiny"))
+    expect(page.locator(".lead")).to_contain_text("22.7 MiB on each run, in 44 copies. 3.2 MiB can be avoided")
+    expect(page.locator("#findings .mend")).to_have_count(5)
+    digest = hashlib.sha256(ll.examples.path("convnext_tiny").read_bytes()).hexdigest()
+    expect(page.locator(".record")).to_contain_text(digest)
+    page.locator("#findings li a").first.click()
+    expect(page.locator(".box.selected")).to_have_attribute("data-name", "node_permute")
+
+
+def test_it_switches_between_the_users_pins_and_none(open_report):
+    page = open_report(example("convnext_tiny", target="nhwc", pins={"pixel_values": "NHWC"}))
+    expect(page.locator(".record")).to_contain_text("'pixel_values' to NHWC")
+    expect(page.locator("[data-strategy=optimal] b")).to_have_text("0 B")
+    page.get_by_label("Pins").select_option("none")
+    expect(page.locator("[data-strategy=optimal] b")).to_have_text("588 KiB")
+
+
+def test_a_report_of_over_a_thousand_nodes_is_small(tmp_path):
+    assert example("bert_base").to_html(tmp_path / "bert.html").stat().st_size < 2_000_000

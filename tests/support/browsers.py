@@ -75,7 +75,7 @@ def run_tour(page, address, token):
     page.evaluate("jupyterapp.commands.execute('application:toggle-left-area')")
     page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
     page.evaluate("jupyterapp.shell.currentWidget.content.scrollToItem(1, 'start')")
-    explorer = page.locator(".layoutlab")
+    explorer = page.locator(".layoutlab").first
     explorer.locator(".box").first.wait_for(timeout=90_000)
     explorer.evaluate("element => element.scrollIntoView({block: 'center'})")
     return explorer

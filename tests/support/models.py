@@ -67,3 +67,7 @@ def assert_shapes_match_runs(proto, *runs):
             assert [evaluated(size, sizes) for size in tensor["shape"]] == list(array.shape), (name, tensor, sizes)
             assert special["tensors"][name]["shape"] == list(array.shape), name
             assert tensor["dtype"] == array.dtype.name, name
+
+
+def example(name, **choices):
+    return ll.assign(ll.load(ll.examples.path(name)), **choices)

@@ -39,16 +39,11 @@ def memory(subject: object, tensor: str | None = None) -> MemoryWidget:
         if name not in specs:
             raise LayoutLabError(f"{name!r} is {result.graph.types[name]}, whose sizes are not all known.")
         return MemoryWidget(specs, name)
-    several = isinstance(subject, list | tuple) and subject and not isinstance(subject[0], int | float)
-    specs = (
-        {f"piece {n}": _spec(each) for n, each in enumerate(subject)}
-        if several and isinstance(subject, list | tuple)
-        else {"": _spec(subject)}
-    )
-    extent = max(_end(spec) for spec in specs.values())
-    return MemoryWidget(
-        {name: spec | {"extent": extent} if several else spec for name, spec in specs.items()}, next(iter(specs))
-    )
+    if not isinstance(subject, list | tuple) or not subject or isinstance(subject[0], int | float):
+        return MemoryWidget({"": _spec(subject)}, "")
+    pieces = [_spec(each) for each in subject]
+    extent = max(map(_end, pieces))
+    return MemoryWidget({f"piece {n}": spec | {"extent": extent} for n, spec in enumerate(pieces)}, "piece 0")
 
 
 def _spec(subject: object) -> dict[str, Any]:

@@ -41,7 +41,7 @@ def narrate(result: DenseResult) -> Iterator[Told]:
     for index, step in enumerate(result.steps):
         pair = frozenset((step.site, step.origin.site if step.origin else -1))
         if step.action != "stop" or pair not in said:
-            yield narrator.tell(step)
+            yield from narrator.tell(step)
         said.add(pair)
         yield from map(narrator.tell_copy, due.get(index, ()))
 
@@ -50,7 +50,8 @@ def narrate(result: DenseResult) -> Iterator[Told]:
 class _Narrator:
     result: DenseResult
 
-    def tell(self, step: Step) -> Told:
+    def tell(self, step: Step) -> Iterator[Told]:
+        """Nothing is said of a decision that touches weights alone."""
         network = self.result.network
         site, option = network.sites[step.site], self.result.solution[step.site]
         at = site.node.name if site.node else site.ports[0].tensor
@@ -66,17 +67,21 @@ class _Narrator:
             for port, order in zip(site.ports, option, strict=True)
             if order is not None and port.tensor in network.graph.copyable
         ]
+        if not orders:
+            return
         decided = tuple((port.tensor, order) for port, order in orders if port.slot is None)
         if step.origin is None:
             shown = [pair for pair in orders if pair[0].slot is None] or orders
             acts = listed([f"{'writes' if p.slot is None else 'reads'} {self._spell(p.tensor, o)}" for p, o in shown])
             rule = self._why_chosen(site)
-            return Told("seed", at, rule, f"Start at {who}, which {acts}: {rule}.", decided)
+            yield Told("seed", at, rule, f"Start at {who}, which {acts}: {rule}.", decided)
+            return
         offer, rule = self._offer(step.origin), self._rule(site)
         if step.action == "stop":
             has_chosen = site.choices.fit((step.port or 0, self._order(step.origin))) is not None
             rule = "it has been decided already" if has_chosen else rule
-            return Told("stop", at, rule, f"{offer} stops at {who}: {rule}.")
+            yield Told("stop", at, rule, f"{offer} stops at {who}: {rule}.")
+            return
         way = (
             "back"
             if site.ports[step.port or 0].slot is None or network.sites[step.origin.site].node is site.node
@@ -84,7 +89,7 @@ class _Narrator:
         )
         others = [self._spell(p.tensor, o) for p, o in orders if p != site.ports[step.port or 0]]
         outcome = f", and gives {listed(others)}" if others else ""
-        return Told("spread", at, rule, f"{offer} spreads {way} to {who}{outcome}: {rule}.", decided)
+        yield Told("spread", at, rule, f"{offer} spreads {way} to {who}{outcome}: {rule}.", decided)
 
     def tell_copy(self, number: int) -> Told:
         copy = self.result.copies[number]

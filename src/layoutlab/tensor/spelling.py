@@ -62,7 +62,7 @@ def describe(order: DimOrder, names: AxisNames) -> str:
 
 def tag(order: DimOrder, names: AxisNames) -> str:
     """oneDNN's name for a blocked order: `nChw8c`, or `aBcd8b` where axes have no names."""
-    alphabet = [name or "" for name in names] if all(names) else [chr(ord("A") + axis) for axis in range(len(names))]
+    alphabet = [name or "" for name in names] if all(names) else _generic(len(names))
     blocks = tiling_of(order).blocks
     outer = (alphabet[axis] if axis in dict(blocks) else alphabet[axis].lower() for axis in order)
     return "".join([*outer, *(f"{size}{alphabet[axis].lower()}" for axis, size in blocks)])
@@ -102,12 +102,17 @@ def _parse_text(text: str, names: AxisNames) -> DimOrder:
 
 
 def _parse_tag(outer: str, inner: str, names: AxisNames) -> DimOrder:
-    outer, generic = outer.upper(), [chr(ord("A") + axis) for axis in range(len(names))]
+    outer, generic = outer.upper(), _generic(len(names))
     order = tuple(map(generic.index, outer)) if sorted(outer) == generic else _parse_letters(outer, names)
     blocks = re.findall(r"([0-9]+)([A-Z])", inner.upper())
     if stray := [letter for _, letter in blocks if letter not in outer]:
         raise LayoutLabError(f"The block {stray[0].lower()!r} is on none of the axes {outer}.")
     return tiled(order, Tiling(blocks=tuple((order[outer.index(letter)], int(size)) for size, letter in blocks)))
+
+
+def _generic(rank: int) -> list[str]:
+    """oneDNN's letters for axes without names."""
+    return [chr(ord("A") + axis) for axis in range(rank)]
 
 
 def _numbers(text: str) -> DimOrder:
@@ -123,7 +128,7 @@ def _parse_letters(text: str, names: AxisNames) -> DimOrder:
         if all(name in (None, letter) for name, letter in zip(names, convention, strict=True))
     ]
     typed = text.upper().replace(",", "")
-    for alphabet in (own, *conventional):
+    for alphabet in (own, *conventional, _generic(len(names))):
         if sorted(typed) == sorted(alphabet):
             return tuple(alphabet.index(letter) for letter in typed)
     raise LayoutLabError(

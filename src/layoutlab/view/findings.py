@@ -26,6 +26,9 @@ def findings_html(snapshot: Snapshot, others: Mapping[str, Result]) -> str:
     """`others` are the optimal plans on the other targets."""
     result, best = snapshot.shown, snapshot.results["optimal"]
     problems = "".join(f'<p class="notice error">⚠ {escape(p.message)}</p>' for p in result.problems[:_MOST_PROBLEMS])
+    if problems:
+        shown = f", the first {_MOST_PROBLEMS}" * (len(result.problems) > _MOST_PROBLEMS)
+        problems = f"<h2>{counted(len(result.problems), 'predicted failure')}{shown}</h2>{problems}"
     notes = "".join(
         f'<p class="notice note">{escape(line)}</p>' for line in text.warnings(result.graph, result.unmodelled)
     )
@@ -46,8 +49,9 @@ def findings_html(snapshot: Snapshot, others: Mapping[str, Result]) -> str:
     record = "".join(f"<dt>{label}</dt><dd>{escape(fact)}</dd>" for label, fact in _record(result))
     return (
         f'<div class="summary"><h1>{escape(result.graph.program.name)}</h1><p class="lead">{_lead(result, best)}</p>'
-        f'{problems}{notes}<p class="muted">Bytes are modelled from the target\'s rules; nothing was run. '
-        f'<a href="#explorer">Explore the graph ↓</a></p><dl class="record">{record}</dl></div><div>{largest}</div>'
+        f'{notes}<p class="muted">Bytes are modelled from the target\'s rules; nothing was run. '
+        f'<a href="#explorer">Explore the graph ↓</a></p><dl class="record">{record}</dl></div>'
+        f"<div>{problems}{largest}</div>"
     )
 
 

@@ -2,12 +2,13 @@
 
 import { placeInLayers } from "./layers.js";
 
-const COMFORTABLE_UNITS = 7;
+export const COMFORTABLE_UNITS = 7;
 const MOST_BUNDLE_LINKS = 4;
+const MOST_WIRED_USES = 8;
 const BUNDLE_SIZE = [184, 44];
 const STUB = { character: 6.4, height: 18, longest: 21 };
 
-const boxesOf = (segment) => segment.items.filter(({ kind }) => kind === "box").map(({ box }) => box);
+export const boxesOf = (segment) => segment.items.filter(({ kind }) => kind === "box").map(({ box }) => box);
 const portTensor = (segment, kind) => segment.items.find((item) => item.kind === kind)?.tensor;
 
 export function createCondenser(scene, links) {
@@ -30,11 +31,13 @@ export function createCondenser(scene, links) {
     const [enters, leaves] = [portTensor(run[0], "enter"), portTensor(run.at(-1), "leave")];
     const wired = new Set([leaves, ...units.flatMap(({ reads }) => reads)]);
     const here = new Set(units.flatMap(({ boxes }) => boxes));
+    const isFar = (tensor) => tensor !== enters && tensor !== leaves && links.readers[tensor].length > MOST_WIRED_USES;
     if (enters !== undefined) sources.set(enters, add({ kind: "enter", tensor: enters, size: [1, 1] }));
     for (const { item, boxes, reads } of units) {
       const head = add(item);
       let [stubs, loose] = [0, 0];
       for (const tensor of reads) {
+        if (isFar(tensor)) sources.delete(tensor);
         if (!sources.has(tensor) && (stubs++ < MOST_BUNDLE_LINKS || !item.bundle)) {
           const { name } = scene.tensors[tensor];
           const label = `↑ ${name.length > STUB.longest ? `…${name.slice(1 - STUB.longest)}` : name}`;
@@ -47,7 +50,7 @@ export function createCondenser(scene, links) {
         if (item.bundle && (!outside.length || (!wired.has(tensor) && loose++ >= MOST_BUNDLE_LINKS))) continue;
         sources.set(tensor, add({ kind: "tensor", tensor, size: sizes.tensor[tensor] }));
         wires.push({ tail: head, head: sources.get(tensor), tensor });
-        const later = tensor === leaves ? [] : outside.filter((box) => !here.has(box));
+        const later = tensor === leaves ? [] : outside.filter((box) => isFar(tensor) || !here.has(box));
         if (!later.length) continue;
         const label = `↓ ${later.length} later ${later.length === 1 ? "use" : "uses"}`;
         wires.push({ tail: sources.get(tensor), head: stub(label, { kind: "onward", tensor, box: later[0] }), tensor });

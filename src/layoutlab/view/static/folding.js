@@ -1,5 +1,7 @@
 // Which boxes are hidden inside a folded one: by module, function and fusion, or because they are far from any copy.
 
+import { boxesOf, COMFORTABLE_UNITS } from "./condense.js";
+
 const MOST_SHOWN_AT_FIRST = 1500;
 const FEW_ENOUGH = 300;
 const SHORTEST_HIDDEN_RUN = 2;
@@ -24,14 +26,26 @@ export function createFolding(scene, links) {
   function foldedGroups() {
     const isHidden = [];
     for (const { id, parent } of groups) isHidden[id] = parent !== null && (isHidden[parent] || folded.has(parent));
-    return groups.filter(({ id }) => folded.has(id) && !isHidden[id]).map((g) => ({ ...g, boxes: membersOf(g) }));
+    return groups
+      .filter(({ id }) => folded.has(id) && !isHidden[id])
+      .map((g) => ({ ...g, within: groups[g.parent]?.label, boxes: membersOf(g) }));
   }
 
   function runsFarFromCopies() {
     const runs = [[]];
-    for (const box of scene.boxes.keys()) {
-      if (nearCopies.has(box)) runs.push([]);
-      else if (isInner(box)) runs.at(-1).push(box);
+    let shown = 0;
+    for (const boxes of scene.segments.map(boxesOf)) {
+      // A run that ends with its segment lets the drawing be cut there.
+      if (shown >= COMFORTABLE_UNITS) {
+        runs.push([]);
+        shown = 0;
+      }
+      for (const box of boxes) {
+        if (nearCopies.has(box)) {
+          runs.push([]);
+          shown++;
+        } else if (isInner(box)) runs.at(-1).push(box);
+      }
     }
     const title = "no copies";
     return runs.filter((boxes) => boxes.length >= SHORTEST_HIDDEN_RUN).map((boxes) => ({ title, label: title, boxes }));

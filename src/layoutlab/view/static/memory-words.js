@@ -2,16 +2,16 @@
 
 import { addressOf, cellCount, digitOf, isCut, levelsOf, productOf } from "./addresses.js";
 
-export const axisName = (spec, axis) => spec.names?.[axis] || String(axis);
+export const axisName = (spec, axis) => spec.names?.[axis] || `d${axis}`;
 const tuple = (values) => `(${values.join(", ")})`;
 const grouped = (count) => count.toLocaleString("en");
 
 export function spellingsOf(spec) {
   const { order, tiles, blocks } = spec;
-  const letter = (axis) => (spec.names?.every(Boolean) ? spec.names[axis] : String.fromCharCode(65 + axis));
+  const letter = (axis) => (spec.names?.every(Boolean) ? spec.names[axis] : String.fromCharCode(97 + axis));
   const isBlocked = (axis) => blocks.some(([own]) => own === axis);
   const tag = blocks && [
-    ...order.map((axis) => (isBlocked(axis) ? letter(axis) : letter(axis).toLowerCase())),
+    ...order.map((axis) => (isBlocked(axis) ? letter(axis).toUpperCase() : letter(axis).toLowerCase())),
     ...blocks.map(([axis, size]) => `${size}${letter(axis).toLowerCase()}`),
   ];
   const levels = levelsOf(spec);
@@ -20,7 +20,7 @@ export function spellingsOf(spec) {
     ["shape", tuple(spec.shape)],
     ["dim order", tuple(order)],
     ["strides", isCut(spec) ? "none can describe it" : tuple(strides) + (spec.offset ? `, offset ${spec.offset}` : "")],
-    ["letters", (tag ?? order.map((axis) => axisName(spec, axis))).join("")],
+    ["letters", (tag ?? order.map(letter)).join("")],
     ["XLA", `{${order.toReversed()}${tiles ? `:T${tiles.map((tile) => `(${tile})`).join("")}` : ""}}`],
   ];
 }

@@ -26,9 +26,7 @@ function planesOf(small, cells) {
   return [...indicesOf(small.shape.slice(0, -2))].map((lead, number) => {
     const grid = html("div", { class: "grid" }, cells.slice(number * rows * columns, (number + 1) * rows * columns));
     grid.style.setProperty("--columns", columns);
-    const parts = lead.map(
-      (value, axis) => small.shape[axis] > 1 && `${small.names?.[axis] || `axis ${axis}`}=${value}`,
-    );
+    const parts = lead.map((value, axis) => small.shape[axis] > 1 && `${axisName(small, axis)}=${value}`);
     return html("figure", {}, html("figcaption", {}, parts.filter(Boolean).join(" ")), grid);
   });
 }
@@ -68,7 +66,7 @@ function pictureOf(spec, small) {
       "Elements",
       miniature,
       small === spec && ", each with its offset",
-      `; a colour for each ${small.names?.[axis] || `index of axis ${axis}`}`,
+      `; a colour for each ${axisName(small, axis)}`,
     ),
     html("div", { class: "planes" }, planesOf(small, elements)),
     html("h4", {}, "Memory, in reading order"),

@@ -9,6 +9,8 @@ export function createNavigation(scene, links, onSelect) {
   const drawing = createDrawing(scene, links, { groupOf, onSelect: select, onJump: goTo, onOpen: open, onFold: fold });
   let [state, selected, traced, chains, matches] = [null, null, null, [], []];
 
+  let isSearching = false;
+
   /** The smallest group that holds all of a segment. */
   function groupOf({ items }) {
     const boxes = items.flatMap(({ kind, box, bundle }) =>
@@ -33,11 +35,12 @@ export function createNavigation(scene, links, onSelect) {
       ["selected", [selected]],
     ];
     const marks = new Map(layers.flatMap(([mark, boxes]) => [...boxes].map((box) => [box, mark])));
-    drawing.highlight({ marks, dims: (traced && selected !== null) || matches.length > 0 });
+    drawing.highlight({ marks, dims: (traced && selected !== null) || isSearching });
   }
 
   function select(box) {
     [selected, chains, traced] = [box, [], box === null ? null : traced];
+    isSearching = false;
     highlight();
     onSelect(box);
   }
@@ -158,8 +161,8 @@ export function createNavigation(scene, links, onSelect) {
       chains = both;
       highlight();
     },
-    mark(found) {
-      matches = found;
+    mark(found, isTyped) {
+      [matches, isSearching] = [found, isTyped && found.length > 0];
       highlight();
     },
   };

@@ -82,8 +82,8 @@ export function overviewPanel(context) {
   return [
     section("Findings", findings(state)),
     noticeSection("error", context),
-    changeSection(context),
     pinSection(context),
+    changeSection(context),
     editable && scene.inputs.shapes.length > 0 && section("Input sizes", sizeFields(scene.inputs, act)),
     state.padded.length > 0 && paddingSection(context),
     state.changes.length > 0 && section("This strategy sets", firstFew(state.changes, MOST_CHANGES, settingRow)),

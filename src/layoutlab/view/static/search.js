@@ -30,13 +30,13 @@ export function createSearch(scene, { onMatches, goTo, onLeave }) {
     return searchable([title, name, ...results].join(" "));
   }
 
-  function find() {
+  function find(event) {
     const words = searchable(input.value).split(/\s+/).filter(Boolean);
     texts ??= words.length ? scene.boxes.map(textOf) : null;
     matches = words.length ? [...texts.keys()].filter((box) => words.every((word) => texts[box].includes(word))) : [];
     place = -1;
     count.textContent = words.length ? `${matches.length.toLocaleString("en")} found` : "";
-    onMatches(matches);
+    onMatches(matches, Boolean(event));
   }
 
   function next(step) {

@@ -73,8 +73,11 @@ function badgeElements(item, copies, isOnLeft) {
   ];
 }
 
+const LONGEST_PARENT = 12;
+
 function bundleElement(item, onOpen) {
   const { bundle, size } = item;
+  const within = bundle.within?.length <= LONGEST_PARENT ? ` in ${bundle.within}` : "";
   const onclick = (event) => {
     event.stopPropagation();
     onOpen(bundle);
@@ -84,7 +87,7 @@ function bundleElement(item, onOpen) {
     { class: "box bundle", "data-group": bundle.title, onclick },
     6,
     svg("text", { class: "title", y: -2 }, bundle.label),
-    svg("text", { class: "name", y: 13 }, `+ ${bundle.boxes.length.toLocaleString("en")} nodes`),
+    svg("text", { class: "name", y: 13 }, `${bundle.boxes.length.toLocaleString("en")} nodes${within}`),
     svg("title", {}, `${bundle.title}\nClick to unfold`),
   );
   element.prepend(
