@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab demo test lint format screenshots
+.PHONY: lab demo test lint format bench screenshots
 
 lab: .venv/.installed  ## JupyterLab, on your own copy of the notebooks
 	$(BIN)/layoutlab lab
@@ -25,6 +25,9 @@ format: .venv/.installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 	npm run --silent format
+
+bench: .venv/.installed-dev  ## the table in docs/performance.md; PARTS="pinning scaling" for some of it
+	PYTHONPATH=tests $(BIN)/python benchmarks/speed.py $(PARTS)
 
 screenshots: .venv/.installed-dev  ## the picture in the README
 	PYTHONPATH=tests $(BIN)/python docs/take_screenshot.py

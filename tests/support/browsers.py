@@ -66,13 +66,17 @@ def jupyter_lab(home):
             server.kill()
 
 
-def run_tour(page, address, token):
-    """Opens the first notebook, runs all of it, and gives its explorer."""
+def open_notebook(page, address, token):
     page.goto(f"{address}/lab/tree/01_tour.ipynb?token={token}")
     page.wait_for_function(
         "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'", timeout=90_000
     )
     page.evaluate("jupyterapp.commands.execute('application:toggle-left-area')")
+
+
+def run_tour(page, address, token):
+    """Opens the first notebook, runs all of it, and gives its explorer."""
+    open_notebook(page, address, token)
     page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
     page.evaluate("jupyterapp.shell.currentWidget.content.scrollToItem(1, 'start')")
     explorer = page.locator(".layoutlab").first
