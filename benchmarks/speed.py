@@ -1,4 +1,4 @@
-"""The ratios of docs/performance.md, each measured side by side in this run: speed.py [PART ...]. Run by `make bench`."""
+"""The ratios of docs/performance.md, each measured side by side in this run: speed.py [PART ...]"""
 
 import sys
 import tempfile

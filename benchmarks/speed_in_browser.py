@@ -1,8 +1,9 @@
 """The ratios that are seen in a browser: JupyterLab and Netron, both on loopback."""
 
+import io
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -26,7 +27,8 @@ RUN_CELL = f"""async (source) => {{
     return (performance.now() - start) / 1000;
 }}"""
 CLICK = f"""async (button, watched) => {{
-    const changed = new Promise(done => new MutationObserver(done).observe(watched, {{ childList: true, subtree: true }}));
+    const options = {{ childList: true, subtree: true }};
+    const changed = new Promise(done => new MutationObserver(done).observe(watched, options));
     const start = performance.now();
     button.click();
     await changed;
@@ -57,7 +59,9 @@ def _netron(browser: Browser, file: Path) -> float:
         host, port = spare.getsockname()
     page = browser.new_page(viewport={"width": 1400, "height": 900})
     page.route(lambda url: not url.startswith(f"http://{host}:{port}/"), lambda route: route.abort())
-    page.context.add_cookies([{"name": "consent", "value": "1", "url": f"http://{host}:{port}/"}])  # no first-run dialog
+    page.context.add_cookies(
+        [{"name": "consent", "value": "1", "url": f"http://{host}:{port}/"}]
+    )  # no first-run dialog
     page.add_init_script("setInterval(() => document.querySelector('.notification #message-button')?.click(), 20)")
     netron.start(str(file), (host, port), browse=False)
     try:
@@ -77,7 +81,8 @@ def first_drawing(folder: Path) -> Iterator[Ratio]:
             for turn in range(REPEATS - 2):
                 with _notebook(browser, folder / f"home_{nodes}_{turn}") as page:
                     ours.append(page.evaluate(RUN_CELL, f"ll.explore({str(file)!r})"))
-                other.append(_netron(browser, file))
+                with redirect_stdout(io.StringIO()):
+                    other.append(_netron(browser, file))
             yield Ratio(f"file to first drawing, {nodes:,} nodes, beside Netron", median(ours), median(other), 1 / 3)
 
 

@@ -1,5 +1,6 @@
 """Seeded properties of the three strategies on random graphs."""
 
+import contextlib
 import random
 from dataclasses import replace
 
@@ -8,15 +9,20 @@ from support.models import assert_shapes_match_runs
 from support.random_graphs import least_bytes, orders, random_graph, random_pins
 
 import layoutlab as ll
-from layoutlab.solve import candidates, optimal
+from layoutlab.solve import candidates, dense, optimal
 from layoutlab.solve.checker import violations
+from layoutlab.solve.dense import solve_network
+from layoutlab.solve.scope import whole
 
 TARGETS = ["onnx", "nhwc"]
 STRATEGIES = ["current", "propagate", "optimal"]
+SEEDS = 24
 
 
 def faults(result, assignment=None):
-    return list(violations(result.graph, result.target, result.pins, assignment or result.assignment))
+    return list(
+        violations(result.graph, result.target, result.pins, assignment or result.assignment, whole(result.graph))
+    )
 
 
 @pytest.mark.parametrize("target", TARGETS)
@@ -62,6 +68,38 @@ def test_pinning_in_steps_equals_a_fresh_solve(strategy):
         fresh = ll.assign(ll.load(graph.proto()), target, strategy, {a: first, b: second})
         assert [other.to_dict() for other in stepwise] == [fresh.to_dict()] * 2
         assert fresh.pin(a, None).pin(b, None) == plan
+
+
+def pinned_at_random(loaded, target, strategy, rng):
+    """Pins on any tensors and operands, without those that the target refuses."""
+    typed, plan = loaded._typed, ll.assign(loaded, target, strategy)
+    for tensor in rng.sample(sorted(typed.essential_axes.keys() - typed.fused), 4):
+        readers = [node for node in typed.readers[tensor] if tensor in node.operands]
+        key = (readers[0].name, readers[0].operands.index(tensor)) if readers and rng.random() < 0.3 else tensor
+        rank = len(typed.types[tensor].shape)
+        with contextlib.suppress(ll.LayoutLabError):
+            plan = plan.pin(key, rng.sample(range(rank), rank))
+    return plan
+
+
+@pytest.mark.parametrize("target", [*TARGETS, "onednn", "xla-tpu", "hlo"])
+def test_a_plan_amended_by_pins_equals_one_worked_out_whole(target, monkeypatch):
+    monkeypatch.setattr(optimal, "LEAST_FOR_WARM_START", 3)
+    real = ll.load(ll.examples.path("transformer_tpu_fused" if target == "hlo" else "convnext_tiny"))
+    for seed in range(SEEDS):
+        loaded = real if seed % 12 == 0 else ll.load(random_graph(seed, op_count=14).proto())
+        for strategy in STRATEGIES:
+            plan = pinned_at_random(loaded, target, strategy, random.Random(seed))
+            result, afresh = plan._result, ll.Plan(solve_network(plan._result.network, strategy, None))
+            assert faults(result) == []
+            if strategy != "optimal":
+                assert plan.to_dict() == afresh.to_dict(), seed
+                continue
+            if result.bound.over_all_orders and afresh._result.bound.over_all_orders:  # equal plans may differ
+                assert (result.cost, result.bound) == (afresh._result.cost, afresh._result.bound), seed
+            with monkeypatch.context() as patch:
+                patch.setattr(dense, "solve_optimal", lambda *_, result=result: result.optimum)
+                assert plan.to_dict() == ll.Plan(solve_network(result.network, strategy, None)).to_dict(), seed
 
 
 def test_operand_pins_hold_or_are_refused():
@@ -115,8 +153,8 @@ def test_a_proof_over_candidate_orders_only_says_so(monkeypatch):
 
 
 def test_out_of_time_gives_a_valid_plan_and_a_true_bound(monkeypatch):
-    graph = ll.load(random_graph(3, op_count=400).proto())
-    least = ll.assign(graph, "nhwc", "optimal").copy_bytes
+    graph, twin = (ll.load(random_graph(3, op_count=400).proto()) for _ in range(2))
+    least = ll.assign(twin, "nhwc", "optimal").copy_bytes
     monkeypatch.setattr(optimal, "_remembered", {})
     monkeypatch.setattr(optimal, "TIME_LIMIT", 0)
     plan = ll.assign(graph, "nhwc", "optimal")
@@ -141,3 +179,10 @@ def test_with_blocks_and_tiles_optimal_is_cheapest_and_every_copy_has_a_reason(t
         assert all(copy["why"] for plan in plans for copy in plan["copies"])
         padded += plans[2]["padding_bytes"] > 0
     assert padded > 15
+
+
+def test_a_transpose_that_puts_the_blocks_on_another_axis_is_a_copy():
+    b = ll.Builder()
+    turned = b.transpose(b.input("x", (1, 16, 16, 4)), (0, 2, 1, 3)).named("turned")
+    plan = ll.assign(b.graph(turned), "onednn", "current", {"x": "aBcd8b", "turned": "acBd8b"})
+    assert plan.copy_bytes == 4096

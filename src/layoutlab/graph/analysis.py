@@ -57,11 +57,13 @@ def _analysed(program: Program, given: Given, folded: Mapping[str, Size]) -> Typ
         program=program,
         nodes=nodes,
         types={name: types[name] for name in _tensors_in_order(program, nodes)},
-        axes={name: _axes(node, found.signatures[name], types) for name, node in nodes.items()},
+        axes=_all_axes(nodes, found.signatures, types),
         sizes={name: value for name, value in bound.items() if name.isidentifier()} | examples,
         trips=trips.nodes,
         tensor_trips=trips.tensors,
-        checks=tuple(Check(name, check) for name in running for check in dict.fromkeys(found.checks[name])),
+        checks=tuple(
+            Check(name, check) for name in running if found.checks[name] for check in dict.fromkeys(found.checks[name])
+        ),
         problems=tuple(
             Problem(name, "error", f"{nodes[name]} cannot run: {conflict}.")
             for name in running
@@ -84,6 +86,18 @@ def _analysed(program: Program, given: Given, folded: Mapping[str, Size]) -> Typ
             f"No example sizes were found that pass {failed.condition} at {failed.at!r}. Give your own with dims.",
         ),
     )
+
+
+def _all_axes(
+    nodes: Mapping[str, Node], signatures: Mapping[str, Signature], types: Mapping[str, TensorType]
+) -> dict[str, Axes]:
+    """Nodes that repeat each other share their signature, and so get the same object."""
+    shared: dict[tuple[object, ...], Axes] = {}
+    found = {}
+    for name, node in nodes.items():
+        key = id(signatures[name]), *[tensor and types[tensor].shape is None for tensor in node.reads + node.writes]
+        found[name] = shared.get(key) or shared.setdefault(key, _axes(node, signatures[name], types))
+    return found
 
 
 def _axes(node: Node, signature: Signature, types: Mapping[str, TensorType]) -> Axes:
@@ -146,7 +160,8 @@ class _Trips:
         self.tensors.update(dict.fromkeys(region.parameters, trips))
         for node in region.nodes:
             self.nodes[node.name] = trips
-            self.tensors.update({name: trips for name in node.results if name is not None})
+            for name in filter(None, node.results):
+                self.tensors[name] = trips
             for inner in node.regions:
                 formula = self.found.region_runs[inner]
                 runs = None if formula is None else evaluate(formula, self.sizes)

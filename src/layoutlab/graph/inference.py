@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from operator import is_
 
 from layoutlab.graph.call import Call, InvalidNodeError, UndecidedError
 from layoutlab.graph.conditions import Assumptions, Condition
 from layoutlab.graph.derivation import result_shapes
 from layoutlab.graph.ir import Node, Program, Region
+from layoutlab.graph.repeats import Outcome, SharedTypes, likeness
 from layoutlab.graph.signature import OPAQUE, Output, Signature
 from layoutlab.progress import tracked
 from layoutlab.tensor.content import is_numeric
@@ -28,8 +30,8 @@ class Findings:
     known: Assumptions
     types: dict[str, TensorType]
     signatures: dict[str, Signature] = field(default_factory=dict)
-    checks: dict[str, list[Condition]] = field(default_factory=dict)
-    conflicts: dict[str, list[str]] = field(default_factory=dict)
+    checks: dict[str, Sequence[Condition]] = field(default_factory=dict)
+    conflicts: dict[str, Sequence[str]] = field(default_factory=dict)
     unmodelled: dict[str, bool] = field(default_factory=dict)
     region_runs: dict[Region, Size | None] = field(default_factory=dict)
     region_always_runs: dict[Region, bool] = field(default_factory=dict)
@@ -50,15 +52,44 @@ class _Inference:
     def __init__(
         self, found: Findings, declared: Mapping[str, TensorType], bound: Mapping[str, Size], program: Program
     ) -> None:
-        self.found, self.declared, self.bound = found, declared, dict(bound)
+        self.found, self.bound, self._shared = found, dict(bound), SharedTypes()
+        self.declared = {name: self._shared(type_) for name, type_ in declared.items()}
+        found.types.update({name: self._shared(type_) for name, type_ in found.types.items()})
         # PyTorch and XLA state every dtype, and promote them by rules of their own.
         self._trusts_dtypes = bool(program.dialect) or program.as_written or program.binds_declared
         self._folds, self._binds_declared = not program.as_written, program.binds_declared
         self._taken = set(found.known.input_symbols)
 
     def run(self, region: Region, known: Assumptions) -> None:
+        found, seen = self.found, dict[Hashable, Outcome]()
         for node in tracked(region.nodes, "Inferring shapes"):
-            self._infer(node, known)
+            key = likeness(node, found.types, self.declared)
+            if (outcome := seen.get(key)) is not None:
+                self._repeat(node, outcome)
+                continue
+            operands = [found.types[name] for name in node.operands if name]
+            if not self._infer(node, known):
+                seen.clear()
+            elif outcome := self._outcome(node, operands):
+                seen[key] = outcome
+
+    def _outcome(self, node: Node, operands: list[TensorType]) -> Outcome | None:
+        """None if it holds for this node alone: no rule gave it, or it has a size that is named after the node."""
+        found = self.found
+        results = [found.types[name] if name else None for name in node.results]
+        own = {name for type_ in results if type_ for name in type_.symbols} - found.known.input_symbols
+        if own and not own <= {name for type_ in operands for name in type_.symbols}:
+            return None
+        signature = found.signatures[node.name]
+        return None if signature.family == OPAQUE else Outcome(signature, results, operands)
+
+    def _repeat(self, node: Node, outcome: Outcome) -> None:
+        found = self.found
+        for name, type_ in zip(node.results, outcome.results, strict=True):
+            if name and type_:
+                found.types[name] = type_
+        found.signatures[node.name], found.unmodelled[node.name] = outcome.signature, False
+        found.checks[node.name] = found.conflicts[node.name] = ()
 
     def new_size(self, tensor: str, axis: int, name: str | None = None) -> Formula:
         """The symbol for a size that only a run can tell. It may be 0, and is the same on every pass."""
@@ -70,7 +101,8 @@ class _Inference:
             self.found.new_sizes[tensor, axis] = symbol(name, least=0)
         return self.found.new_sizes[tensor, axis]
 
-    def _infer(self, node: Node, known: Assumptions) -> None:
+    def _infer(self, node: Node, known: Assumptions) -> bool:
+        """Whether all went plainly: nothing failed, and nothing was learnt that could change another node's types."""
         found = self.found
         operands = [_UNKNOWN if name is None else found.types[name] for name in node.operands]
         context = _NodeContext(self, node, known)
@@ -98,6 +130,8 @@ class _Inference:
         found.signatures[node.name] = signature
         found.checks[node.name], found.conflicts[node.name] = call.checks, call.conflicts
         found.unmodelled[node.name] = undecided
+        is_unchanged = all(map(is_, operands, call.types))
+        return is_unchanged and not (call.checks or call.conflicts or node.regions or context.used_bindings)
 
     def _opaque(self, node: Node, call: Call, context: _NodeContext) -> Signature:
         """Without a rule, take what the reader's library or the file says of the results."""
@@ -122,7 +156,9 @@ class _Inference:
                 type_ = replace(type_, content=None)
             is_sized = bool(used) or all(isinstance(size, int) for size in type_.shape or ())
             constant = (folds and is_sized) or type_.constant or is_numeric(type_.content)
-            self.found.types[name] = replace(type_, constant=constant)
+            self.found.types[name] = self._shared(
+                TensorType(type_.shape, type_.dtype, type_.content, constant, type_.foreign)
+            )
 
     def completed(self, call: Call, name: str, type_: TensorType, shape: Sequence[Size | None] | None) -> TensorType:
         """Fill the gaps from the declared type, and then with new symbols."""
@@ -132,11 +168,11 @@ class _Inference:
         if shape is not None:
             stated = declared.shape if declared.shape is not None and len(declared.shape) == len(shape) else None
             sizes = (self._size(name, axis, size, stated[axis] if stated else None) for axis, size in enumerate(shape))
-            type_ = replace(type_, shape=tuple(sizes))
+            type_ = TensorType(tuple(sizes), type_.dtype, type_.content, type_.constant, type_.foreign)
             if self._binds_declared and declared.shape is not None:
                 type_ = replace(type_, shape=_as_declared(call, name, type_, declared))
         dtype = (declared.dtype or type_.dtype) if self._trusts_dtypes else (type_.dtype or declared.dtype)
-        return replace(type_, dtype=dtype, foreign=type_.foreign or declared.foreign)
+        return TensorType(type_.shape, dtype, type_.content, type_.constant, type_.foreign or declared.foreign)
 
     def _size(self, tensor: str, axis: int, inferred: Size | None, declared: Size | None) -> Size:
         if isinstance(inferred, int):
@@ -170,14 +206,16 @@ class _NodeContext:
     node: Node
     known: Assumptions
     call: Call = field(init=False)
+    used_bindings: bool = False
 
     def new_size(self, tensor: str, axis: int, name: str | None = None) -> Size:
         return self.inference.new_size(tensor, axis, name)
 
     def define(self, name: str, size: Size) -> None:
-        self.inference.bound[name] = size
+        self.inference.bound[name], self.used_bindings = size, True
 
     def bind(self, size: Size) -> Size:
+        self.used_bindings = True
         return substitute(size, self.inference.bound)
 
     def region_parameters(self, index: int) -> Sequence[str]:

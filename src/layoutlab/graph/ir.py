@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import Literal, TypeAlias
 
@@ -45,14 +44,18 @@ class Node:
     def __str__(self) -> str:
         return f"{self.name!r} ({self.op})"
 
-    @cached_property
+    @property
     def reads(self) -> tuple[str | None, ...]:
         """The operands, then what each region hands back."""
+        if not self.regions:
+            return self.operands
         return (*self.operands, *(name for region in self.regions for name in region.results))
 
-    @cached_property
+    @property
     def writes(self) -> tuple[str | None, ...]:
         """The results, then what each region is handed."""
+        if not self.regions:
+            return self.results
         return (*self.results, *(name for region in self.regions for name in region.parameters))
 
 

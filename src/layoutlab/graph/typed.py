@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, TypeVar
 
 from layoutlab.graph.axis_names import infer_axis_names
 from layoutlab.graph.conditions import Condition
@@ -14,6 +15,8 @@ from layoutlab.tensor.orders import DimOrder, essential_axes
 from layoutlab.tensor.sizes import Size
 from layoutlab.tensor.spelling import AxisNames
 from layoutlab.tensor.types import TensorType
+
+_Value = TypeVar("_Value")
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,10 @@ class TypedGraph:
         return self.program.body.results
 
     @cached_property
+    def memo(self) -> dict[object, Any]:
+        return {}
+
+    @cached_property
     def producers(self) -> dict[str, Node]:
         return {name: node for node in self.nodes.values() for name in node.writes if name is not None}
 
@@ -93,25 +100,33 @@ class TypedGraph:
         return found
 
     @cached_property
+    def places(self) -> dict[str, int]:
+        return {name: place for place, name in enumerate(self.nodes)}
+
+    @cached_property
     def failing(self) -> frozenset[str]:
         return frozenset(problem.at for problem in self.problems)
 
     @cached_property
     def bytes(self) -> dict[str, int | None]:
         """Each tensor's size at the example sizes."""
-        by_type = {type_: type_.bytes_at(self.sizes) for type_ in set(self.types.values())}
-        return {name: by_type[type_] for name, type_ in self.types.items()}
+        return self._by_type(lambda type_: type_.bytes_at(self.sizes))
 
     @cached_property
     def essential_axes(self) -> dict[str, DimOrder]:
         """For each ranked tensor, the axes whose order matters."""
-        return {name: essential_axes(type_.shape) for name, type_ in self.types.items() if type_.shape is not None}
+        found = self._by_type(lambda type_: None if type_.shape is None else essential_axes(type_.shape))
+        return {name: axes for name, axes in found.items() if axes is not None}
 
     @cached_property
     def shapes(self) -> dict[str, tuple[int, ...] | None]:
         """Each tensor's shape at the example sizes."""
-        by_type = {type_: type_.shape_at(self.sizes) for type_ in set(self.types.values())}
-        return {name: by_type[type_] for name, type_ in self.types.items()}
+        return self._by_type(lambda type_: type_.shape_at(self.sizes))
+
+    def _by_type(self, function: Callable[[TensorType], _Value]) -> dict[str, _Value]:
+        distinct = {id(type_): type_ for type_ in self.types.values()}
+        values = {key: function(type_) for key, type_ in distinct.items()}
+        return {name: values[id(type_)] for name, type_ in self.types.items()}
 
     @cached_property
     def fused(self) -> dict[str, str]:

@@ -9,6 +9,7 @@ from layoutlab.solve.assignment import Assignment
 from layoutlab.solve.copies import Cause, Copy, Reason
 from layoutlab.solve.network import copy_bytes
 from layoutlab.solve.padding import View, view_groups
+from layoutlab.solve.scope import Scope
 from layoutlab.solve.storage import file_orders, stated_layout, storage_of
 from layoutlab.solve.wording import format_bytes
 from layoutlab.targets.target import Target
@@ -16,10 +17,13 @@ from layoutlab.tensor.spelling import describe
 from layoutlab.tensor.tiles import tiling_of
 
 
-def needless_copies(graph: TypedGraph, assignment: Assignment, counted: Collection[str]) -> Iterator[Copy]:
+def needless_copies(
+    graph: TypedGraph, assignment: Assignment, counted: Collection[str], scope: Scope
+) -> Iterator[Copy]:
     """Nodes that write their elements out again although the order stays. A better plan drops them."""
-    for node in graph.nodes.values():
-        if node.always_copies and node.name not in counted and graph.trips[node.name] != 0:
+    for node in scope.nodes:
+        is_uncounted = node.always_copies and node.name not in counted and node.operands[0] in scope.tensors
+        if is_uncounted and graph.trips[node.name] != 0:
             operand, result = node.operands[0] or "", node.results[0] or ""
             before, after = (str(tiling_of(stated_layout(graph, name))) or "none" for name in (operand, result))
             if graph.types[operand].shape != graph.types[result].shape:

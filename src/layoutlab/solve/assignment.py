@@ -1,9 +1,10 @@
 """A layout for every tensor and use, and how a strategy's solution becomes one."""
 
-from collections import Counter
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from layoutlab.solve.network import End, Network, Solution
+from layoutlab.solve.sites import Site
 from layoutlab.tensor.orders import DimOrder
 
 
@@ -20,32 +21,44 @@ class Assignment:
     reads: dict[tuple[str, int], DimOrder]
 
 
-def to_assignment(network: Network, solution: Solution, *, share_view_copies: bool) -> Assignment:
-    graph = network.graph
-    assignment = Assignment(dict(network.file_orders), dict(network.file_orders), {})
-    laid_out: set[str] = set()
-    for site, option in zip(network.sites, solution, strict=True):
-        for (tensor, slot), order in zip(site.ports, option, strict=True):
-            if order is None:
+def to_assignment(
+    network: Network, solution: Solution, tensors: Collection[str], start: Assignment | None, *, share_view_copies: bool
+) -> Assignment:
+    """Works out these tensors and their uses, and takes the rest from `start`."""
+    start = start or Assignment(network.file_orders, network.file_orders, {})
+    assignment, views = Assignment(dict(start.layouts), dict(start.written), dict(start.reads)), []
+    wanted: dict[str, list[DimOrder]] = {}
+    for tensor in tensors:
+        _lay_out(network, solution, tensor, assignment)
+        for end in network.ends_of.get(tensor, ()):
+            site, order = network.sites[end.site], solution[end.site][end.port]
+            if site.node is None or (slot := site.ports[end.port].slot) is None:
                 continue
-            if slot is not None and site.node is not None:
+            if site.kind == "view" and len(site.ports) == 2 and end.port == 0:
+                views.append(end.site)
+            if order is not None:
                 assignment.reads[site.node.name, slot] = order
-            # A constant is stored as its first use wants.
-            if graph.types[tensor].constant and not graph.program.as_written and tensor not in laid_out:
-                laid_out.add(tensor)
-                assignment.layouts[tensor] = assignment.written[tensor] = order
-    for tensor, wires in network.wires_of.items():
-        assignment.layouts[tensor] = assignment.written[tensor] = order_at(solution, wires[0].writer)
-    for site in network.sites:
-        if site.kind == "output":
-            assignment.layouts[site.ports[0].tensor] = site.choices.default[0]
-    for key in network.pins:
-        if isinstance(key, str):
-            assignment.layouts[key] = network.preferred_order(key)
-            if key not in graph.copyable:
-                assignment.written[key] = assignment.layouts[key]
-    _let_views_copy(network, assignment, share_view_copies)
+                wanted.setdefault(tensor, []).append(order)
+            else:
+                assignment.reads.pop((site.node.name, slot), None)
+    for number in sorted(views):
+        _let_view_copy(network, network.sites[number], assignment, wanted, share_view_copies)
     return assignment
+
+
+def _lay_out(network: Network, solution: Solution, tensor: str, assignment: Assignment) -> None:
+    graph, ends = network.graph, network.ends_of.get(tensor, ())
+    held = written = network.file_orders[tensor]
+    if tensor in graph.copyable:
+        held = written = order_at(solution, network.wires_of[tensor][0].writer)
+        for end in ends:
+            if network.sites[end.site].kind == "output":
+                held = order_at(solution, end)
+    elif graph.types[tensor].constant and not graph.program.as_written:  # it is stored as its first use wants
+        held = written = next((order for site, port in ends if (order := solution[site][port]) is not None), held)
+    if tensor in network.pins:
+        held = network.preferred_order(tensor)
+    assignment.layouts[tensor], assignment.written[tensor] = held, written if tensor in graph.copyable else held
 
 
 def order_at(solution: Solution, end: End) -> DimOrder:
@@ -55,30 +68,26 @@ def order_at(solution: Solution, end: End) -> DimOrder:
     return order
 
 
-def _let_views_copy(network: Network, assignment: Assignment, share: bool) -> None:
+def _let_view_copy(
+    network: Network, site: Site, assignment: Assignment, wanted: Mapping[str, list[DimOrder]], share: bool
+) -> None:
     """Solvers keep every view free and copy beside it. Where only the view needs that copy, it makes it itself."""
-    graph = network.graph
-    wanted = Counter((graph.nodes[node].reads[slot], order) for (node, slot), order in assignment.reads.items())
-    for site in network.sites:
-        if site.kind != "view" or site.node is None or len(site.ports) != 2:
-            continue
-        use, (operand, result) = (site.node.name, 0), (port.tensor for port in site.ports)
-        if operand not in graph.copyable and not graph.types[operand].constant:
-            assignment.reads[use] = assignment.layouts[operand]
-        if operand not in graph.copyable or use in network.pins or site.node.is_alias:
-            assignment.reads.setdefault(use, assignment.layouts[operand])
-            continue
-        held = assignment.layouts[operand]
-        at_hand = {held} if operand in network.pins else {held, assignment.written[operand]}
-        if use not in assignment.reads:
+    assert site.node is not None
+    graph, use, (operand, result) = network.graph, (site.node.name, 0), (port.tensor for port in site.ports)
+    held = assignment.layouts[operand]
+    if use not in assignment.reads or (operand not in graph.copyable and not graph.types[operand].constant):
+        assignment.reads[use] = held
+        return
+    if operand not in graph.copyable or use in network.pins or site.node.is_alias:
+        return
+    if share and network.target.tiles == "tpu":
+        return  # the two differ in padding, and the strategy has chosen between them
+    needed, written = assignment.reads[use], assignment.written[result]
+    if needed != held and (operand in network.pins or needed != assignment.written[operand]):
+        is_hoisted = graph.tensor_trips[operand] != graph.trips[site.node.name]
+        if not share or (wanted[operand].count(needed) == 1 and not is_hoisted):
             assignment.reads[use] = held
-        elif share and network.target.tiles == "tpu":
-            continue  # the two differ in padding, and the strategy has chosen between them
-        elif assignment.reads[use] not in at_hand:
-            is_hoisted = graph.tensor_trips[operand] != graph.trips[site.node.name]
-            if not share or (wanted[operand, assignment.reads[use]] == 1 and not is_hoisted):
-                assignment.reads[use] = held
-        elif graph.bytes[operand] == graph.bytes[result] and (
-            result in network.pins or not wanted[result, assignment.written[result]]
-        ):
-            assignment.written[result] = assignment.layouts[result]
+    elif graph.bytes[operand] == graph.bytes[result] and (
+        result in network.pins or written not in wanted.get(result, ())
+    ):
+        assignment.written[result] = assignment.layouts[result]

@@ -4,13 +4,14 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from layoutlab.solve.dense import DenseResult
 from layoutlab.solve.network import End
+from layoutlab.solve.trails import Trail, trails
 from layoutlab.tensor.orders import DimOrder
 
-_MOST_VISITS = 400
+_MOST_VISITS = {"current": 48, "optimal": 400}  # `current` seldom has a deeper reason than the file
+ANYWHERE = -1  # among the sites looked at, it stands for all
 _LONGEST_PATH = 24
 
 
@@ -24,22 +25,21 @@ class Chain:
     left_out: int = 0  # how many sites a long path has lost from its start
 
 
-class _Trail(NamedTuple):
-    previous: End
-    cause: End
-    length: int
-
-
 class Tracer:
+    """`looked_at` gathers the sites on which its answers depend."""
+
     def __init__(self, result: DenseResult) -> None:
         self._result, self._network, self._solution = result, result.network, result.solution
+        self.looked_at: set[int] = set()
 
     def trace(self, ends: Sequence[End], instead: DimOrder | None) -> Chain:
         """Why these ends of one wire have their order, and not the order `instead`."""
+        self.looked_at.update(end.site for end in ends)
         if self._result.strategy == "propagate":
-            return self._follow(ends[0], self._spread_from)
+            return self._follow(ends[0], self._result.spread_from)
         chain = None if instead is None else self._refusal(ends, instead)
         if chain is None and self._result.strategy == "optimal":
+            self.looked_at.add(ANYWHERE)
             chain = self._follow(ends[0], self._towards_demand)
         return chain or Chain(ends[0], (), self._network.sites[ends[0].site].choices.is_fixed)
 
@@ -47,8 +47,9 @@ class Tracer:
         """Offer the other order to the copy-free surroundings, nearest first, until a site cannot take it."""
         queue: deque[tuple[End, DimOrder, tuple[int, ...]]] = deque((end, instead, ()) for end in ends)
         seen = {end.site for end in ends}
-        while queue and len(seen) < _MOST_VISITS:
+        while queue and len(seen) < _MOST_VISITS[self._result.strategy]:
             end, order, path = queue.popleft()
+            self.looked_at.add(end.site)
             option = self._network.sites[end.site].choices.fit((end.port, order))
             if option is None:
                 return Chain(end, path, is_forced=True)
@@ -66,12 +67,13 @@ class Tracer:
             others = [wire.writer] if is_direct and own != wire.writer else wire.readers
             yield from ((own, other) for other in others if self._solution[other.site][other.port] == order)
 
-    def _follow(self, end: End, trails: dict[int, _Trail]) -> Chain:
-        cause, length = (trails[end.site].cause, trails[end.site].length) if end.site in trails else (end, 0)
+    def _follow(self, end: End, ways: dict[int, Trail]) -> Chain:
+        cause, length = (ways[end.site].cause, ways[end.site].length) if end.site in ways else (end, 0)
         path: list[int] = []
-        while end.site in trails and len(path) < _LONGEST_PATH:
+        while end.site in ways and len(path) < _LONGEST_PATH:
             path.append(end.site)
-            end = trails[end.site].previous
+            end = ways[end.site].previous
+        self.looked_at.update([cause.site, *path])
         return Chain(cause, tuple(reversed(path)), self._is_demanding(cause.site), length - len(path))
 
     def _is_demanding(self, index: int) -> bool:
@@ -86,13 +88,7 @@ class Tracer:
         )
 
     @cached_property
-    def _spread_from(self) -> dict[int, _Trail]:
-        return _trails(
-            {step.site: step.origin for step in self._result.steps if step.action == "spread" and step.origin}
-        )
-
-    @cached_property
-    def _towards_demand(self) -> dict[int, _Trail]:
+    def _towards_demand(self) -> dict[int, Trail]:
         """For each site, a step towards the nearest one without a choice, or failing that with a limited one."""
         sites = range(len(self._network.sites))
         fixed = [index for index in sites if self._network.sites[index].choices.is_fixed]
@@ -107,13 +103,4 @@ class Tracer:
                         seen.add(other.site)
                         parents[other.site] = own
                         queue.append(other.site)
-        return _trails(parents)
-
-
-def _trails(parents: dict[int, End]) -> dict[int, _Trail]:
-    """`parents` lists each site after its own parent."""
-    trails: dict[int, _Trail] = {}
-    for site, parent in parents.items():
-        before = trails.get(parent.site)
-        trails[site] = _Trail(parent, before.cause, before.length + 1) if before else _Trail(parent, parent, 1)
-    return trails
+        return trails(parents)

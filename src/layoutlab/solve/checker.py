@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.solve.assignment import Assignment
 from layoutlab.solve.pins import Pins, pinned_tensor, subject
-from layoutlab.solve.sites import Site, configured_sites, runs
+from layoutlab.solve.scope import Scope
+from layoutlab.solve.sites import Site, node_sites, runs, taking_pins
 from layoutlab.solve.storage import boundary_order, shortened
 from layoutlab.targets.target import Target
 
 
-def violations(graph: TypedGraph, target: Target, pins: Pins, assignment: Assignment) -> Iterator[str]:
-    for tensor, axes in graph.essential_axes.items():
-        if any(tuple(sorted(orders.get(tensor, ()))) != axes for orders in (assignment.layouts, assignment.written)):
+def violations(graph: TypedGraph, target: Target, pins: Pins, assignment: Assignment, scope: Scope) -> Iterator[str]:
+    for tensor in scope.tensors:
+        held, written, axes = assignment.layouts[tensor], assignment.written[tensor], graph.essential_axes[tensor]
+        if (held != axes or written != axes) and not tuple(sorted(held)) == tuple(sorted(written)) == axes:
             yield f"{tensor!r} has no valid order"
     for tensors, pattern, orders in (
         (graph.inputs, target.inputs, assignment.written),
@@ -28,8 +30,9 @@ def violations(graph: TypedGraph, target: Target, pins: Pins, assignment: Assign
             found = assignment.layouts[key] if isinstance(key, str) else assignment.reads.get(key)
             if found != shortened(graph, target, tensor, order):
                 yield f"the pin on {subject(key)} does not hold"
-    for site in configured_sites(graph, target, pins):
-        if not _is_accepted(site, assignment):
+    sites = node_sites(graph, target)
+    for site in (site for node in scope.nodes for site in sites.get(node.name, ())):
+        if not _is_accepted(taking_pins(graph, target, pins, site), assignment):
             yield f"{site.node} does not take the orders that it is given"
 
 

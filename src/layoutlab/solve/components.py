@@ -3,7 +3,7 @@
 A puzzle holds no names, so repeated blocks, and the parts that an edit did not touch, are equal and solved once.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from layoutlab.solve.choices import Choices
@@ -40,6 +40,10 @@ class Link(NamedTuple):
     readers: tuple[End | Fixed, ...]
     price: TensorPrice | None
 
+    @property
+    def ends(self) -> tuple[End | Fixed, ...]:
+        return self.writer, *self.readers
+
     def copy_cost(self, order: DimOrder) -> int | None:
         return self.price.copy(order) if self.price else self.weight
 
@@ -49,10 +53,26 @@ class Puzzle(NamedTuple):
     links: tuple[Link, ...]
 
 
-def puzzles(network: Network) -> Iterator[tuple[list[int], Puzzle]]:
-    """Each puzzle, with the network's numbers of its sites."""
+class Cut(NamedTuple):
+    """A puzzle, with the place in it of each of the network's sites, and of each tensor's first wire."""
+
+    puzzle: Puzzle
+    places: dict[int, int]
+    links: dict[str, int]
+
+
+class Amendment(NamedTuple):
+    """A puzzle that equals an earlier one but for these pieces and links."""
+
+    puzzle: Puzzle
+    pieces: Sequence[int]
+    links: Sequence[int]
+
+
+def puzzles(network: Network, tensors: Iterable[str]) -> Iterator[Cut]:
+    """Those that these tensors' wires are in."""
     seen: set[Wire] = set()
-    for start in network.wires:
+    for start in (wire for tensor in tensors for wire in network.wires_of[tensor]):
         if start in seen:
             continue
         seen.add(start)
@@ -65,7 +85,38 @@ def puzzles(network: Network) -> Iterator[tuple[list[int], Puzzle]]:
                     wires += [other for other in found if other not in seen]
                     seen.update(found)
         pieces = tuple(_piece(network, site) for site in numbers)
-        yield list(numbers), Puzzle(pieces, tuple(_link(network, wire, numbers) for wire in wires))
+        puzzle = Puzzle(pieces, tuple(_link(network, wire, numbers) for wire in wires))
+        yield Cut(puzzle, numbers, {wire.tensor: place for place, wire in enumerate(wires)})
+
+
+def touched_tensors(network: Network) -> set[str]:
+    """A tensor, at least, of each puzzle that its pins bear on."""
+    sites = filter(_is_open, map(network.sites.__getitem__, network.touched))
+    return {*network.rewired, *(tensor for site in sites for tensor, _ in site.ports)} & network.graph.copyable
+
+
+def opens_a_site(network: Network) -> bool:
+    """Whether its pins give a site a choice that it lacked, which may join two puzzles."""
+    before = network.base.sites if network.base else []
+    return any(_is_open(network.sites[n]) and not (n < len(before) and _is_open(before[n])) for n in network.touched)
+
+
+def amended(cut: Cut, network: Network) -> Amendment:
+    """`cut` is of the network's base."""
+    pieces, links = list(cut.puzzle.pieces), list(cut.puzzle.links)
+    sites = [site for site in network.touched if site in cut.places]
+    for site in sites:
+        pieces[cut.places[site]] = _piece(network, site)
+    tensors = [tensor for tensor in network.rewired if tensor in cut.links]
+    for tensor in tensors:
+        links[cut.links[tensor]], *rest = (_link(network, wire, cut.places) for wire in network.wires_of[tensor])
+        links += rest
+    new_links = [*map(cut.links.__getitem__, tensors), *range(len(cut.puzzle.links), len(links))]
+    return Amendment(Puzzle(tuple(pieces), tuple(links)), [cut.places[site] for site in sites], new_links)
+
+
+def from_nothing(puzzle: Puzzle) -> Amendment:
+    return Amendment(puzzle, range(len(puzzle.pieces)), range(len(puzzle.links)))
 
 
 def _is_open(site: Site) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, Protocol
 
 from layoutlab.solve.wording import printable
@@ -59,6 +60,10 @@ class Reason:
     causes: tuple[Cause, ...]
 
     def __str__(self) -> str:
+        return self._text
+
+    @cached_property
+    def _text(self) -> str:
         return "\n  ".join(map(printable, [self.headline, *(cause.text for cause in self.causes)]))
 
 

@@ -11,19 +11,21 @@ from layoutlab.solve.copies import Copy
 from layoutlab.solve.network import copy_bytes
 from layoutlab.solve.padding import View, has_own_buffer, view_groups
 from layoutlab.solve.pins import Pins
-from layoutlab.solve.sites import runs
+from layoutlab.solve.scope import Scope
+from layoutlab.solve.sites import node_sites
 from layoutlab.solve.storage import storage_of
 from layoutlab.targets.target import Target
 from layoutlab.tensor.orders import DimOrder
-from layoutlab.tensor.tiles import tiling_of
+from layoutlab.tensor.tiles import TiledOrder, tiling_of
 
 
-def find_copies(graph: TypedGraph, target: Target, assignment: Assignment, pins: Pins) -> tuple[Copy, ...]:
-    """In graph order. Uses that need one order share a copy, made as often as the tensor is."""
+def find_copies(graph: TypedGraph, target: Target, assignment: Assignment, pins: Pins, scope: Scope) -> list[Copy]:
+    """Of the scope's tensors. Uses that need one order share a copy, made as often as the tensor is."""
     copies = [copy for name in graph.inputs for copy in _copy_after(graph, assignment, name, name)]
     made: set[tuple[str, DimOrder]] = set()
-    for node in graph.nodes.values():
-        if not runs(graph, node):
+    running = node_sites(graph, target)
+    for node in scope.nodes:
+        if node.name not in running:
             continue
         for slot, tensor in enumerate(node.reads):
             needed = assignment.reads.get((node.name, slot))
@@ -38,14 +40,14 @@ def find_copies(graph: TypedGraph, target: Target, assignment: Assignment, pins:
         if graph.axes[node.name].family in VIEW_FAMILIES:
             copies += _copy_in_view(graph, target, pins, assignment, node)
         copies += [copy for name in node.writes if name for copy in _copy_after(graph, assignment, node.name, name)]
-    return tuple(copies)
+    return [copy for copy in copies if copy.tensor in scope.tensors]
 
 
 def padding_bytes(graph: TypedGraph, target: Target, pins: Pins, written: Mapping[str, DimOrder]) -> dict[str, int]:
     """The padding that is written with each tensor that has any, over all its trips."""
     found = {}
     for tensor, order in written.items():
-        is_cut = target.tiles or tiling_of(order) or tiling_of(pins.get(tensor))
+        is_cut = target.tiles or isinstance(order, TiledOrder) or isinstance(pins.get(tensor), TiledOrder)
         if is_cut and has_own_buffer(graph, tensor) and not graph.types[tensor].constant:
             waste = (storage_of(graph, target, pins, tensor).padded_bytes(order) or 0) - (graph.bytes[tensor] or 0)
             if waste > 0:
@@ -73,15 +75,22 @@ def _copy_in_view(graph: TypedGraph, target: Target, pins: Pins, assignment: Ass
     view = View(view_groups(graph, node), *(storage_of(graph, target, pins, name) for name in (operand, result)))
     # A transpose takes its operand's tiles along, and a bitcast is free by definition.
     is_reshape = graph.axes[node.name].family == "reshape" and not node.is_alias
-    if view.moves(read, written) if is_reshape else _reorders(view, read, written, node.is_alias):
+    if (
+        view.moves(read, written)
+        if is_reshape
+        else view.reorders(read, written) or _reblocks(graph, node, read, written)
+    ):
         goal, trips = view.needed(written), graph.trips[node.name]
         goal, owner = (written, result) if goal is None or tiling_of(written) else (goal, operand)
         yield Copy(node.name, "in", 0, operand, read, goal, owner, copy_bytes(graph, operand, trips), trips)
 
 
-def _reorders(view: View, read: DimOrder, written: DimOrder, is_alias: bool) -> bool:
-    sizes = [[size for _, size in tiling_of(order).blocks] for order in (read, written)]
-    return view.reorders(read, written) or (sizes[0] != sizes[1] and not is_alias)
+def _reblocks(graph: TypedGraph, node: Node, read: DimOrder, written: DimOrder) -> bool:
+    """Whether a transpose's blocks end up on other axes than they were on, or with other sizes."""
+    axes = graph.axes[node.name]
+    sides = ((axes.reads[0] or (), read), (axes.writes[0] or (), written))
+    before, after = ([(labels[axis], size) for axis, size in tiling_of(order).blocks] for labels, order in sides)
+    return before != after and not node.is_alias
 
 
 def _copy_after(graph: TypedGraph, assignment: Assignment, at: str, tensor: str) -> Iterator[Copy]:

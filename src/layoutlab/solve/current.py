@@ -5,14 +5,14 @@ from layoutlab.tensor.orders import DimOrder
 
 
 def solve_current(network: Network) -> Solution:
-    solution: Solution = []
-    for site in network.sites:
-        option: tuple[DimOrder | None, ...] = site.choices.default
-        result = site.ports[-1].tensor
-        if site.kind == "view" and not site.is_configured and site.ports[-1].slot is None:
-            # A view writes the file's order, or a pinned one, as cheaply as any.
-            wanted = network.preferred_order(result)
-            moving = (None, wanted) if site.can_move and network.graph.program.as_written else option
-            option = site.choices.fit((len(site.ports) - 1, wanted)) or moving
-        solution.append(option)
-    return solution
+    return list(network.by_site(_nearest_to_file))
+
+
+def _nearest_to_file(network: Network, number: int) -> tuple[DimOrder | None, ...]:
+    site = network.sites[number]
+    if site.kind != "view" or site.is_configured or site.ports[-1].slot is not None:
+        return site.choices.default
+    # A view writes the file's order, or a pinned one, as cheaply as any.
+    wanted = network.preferred_order(site.ports[-1].tensor)
+    moving = (None, wanted) if site.can_move and network.graph.program.as_written else site.choices.default
+    return site.choices.fit((len(site.ports) - 1, wanted)) or moving

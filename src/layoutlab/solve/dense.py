@@ -1,36 +1,53 @@
 """Running a strategy on a dense target, then checking and costing what it returns."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.solve.as_written import fused_copies, needless_copies
 from layoutlab.solve.assignment import Assignment, to_assignment
 from layoutlab.solve.checker import violations
-from layoutlab.solve.copies import Copy, total_bytes
+from layoutlab.solve.copies import Copy, Reason, total_bytes
 from layoutlab.solve.costs import find_copies, padding_bytes, with_padding
 from layoutlab.solve.current import solve_current
 from layoutlab.solve.network import Network, Solution, build_network
-from layoutlab.solve.optimal import solve_optimal
+from layoutlab.solve.optimal import Optimum, solve_optimal
 from layoutlab.solve.pieces import Piece
+from layoutlab.solve.pinned import with_pins
 from layoutlab.solve.pins import Pins
 from layoutlab.solve.placement import Placer
 from layoutlab.solve.propagate import Step, solve_propagate
 from layoutlab.solve.result import Bound, Result
+from layoutlab.solve.scope import Scope, changed, whole
+from layoutlab.solve.trails import Trail, trails
 from layoutlab.targets.target import Target
 from layoutlab.tensor.sizes import evaluate
 from layoutlab.tensor.strided import Strided
 
+_TURNS = {"before": 0, "in": 1, "after": 2}
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class DenseResult(Result):
-    """`steps` is the record of `propagate`."""
+    """`steps` is the record of `propagate`. A plan with pins differs from its `base` in the `amended` tensors alone.
+
+    `explained` keeps each copy's reason once it has been asked for, with the sites that it depends on.
+    """
 
     network: Network
     solution: Solution
     steps: list[Step]
+    optimum: Optimum | None
     assignment: Assignment
+    base: "DenseResult | None"
+    amended: Collection[str]
+    explained: dict[Copy, tuple[Reason, frozenset[int]]] = field(default_factory=dict)
+
+    @cached_property
+    def spread_from(self) -> dict[int, Trail]:
+        return trails({site: origin for action, site, origin, _ in self.steps if origin and action == "spread"})
 
     @cached_property
     def placer(self) -> Placer:
@@ -58,19 +75,35 @@ class DenseResult(Result):
 
 
 def solve_dense(graph: TypedGraph, target: Target, strategy: str, pins: Pins) -> DenseResult:
-    is_current = strategy == "current"
-    network = build_network(graph, target, pins)
-    steps, bound = list[Step](), Bound()
-    if is_current:
+    """Pins always amend the plan without any, so that the answer does not depend on the order of edits."""
+    if not pins:
+        return replace(_unpinned(graph, target, strategy), pins=pins)
+    return solve_network(with_pins(build_network(graph, target), pins), strategy, _unpinned(graph, target, strategy))
+
+
+@per_graph
+def _unpinned(graph: TypedGraph, target: Target, strategy: str) -> DenseResult:
+    return solve_network(build_network(graph, target), strategy, None)
+
+
+def solve_network(network: Network, strategy: str, base: DenseResult | None) -> DenseResult:
+    """What agrees with `base` is taken from it."""
+    graph, target, pins = network.graph, network.target, network.pins
+    steps, bound, optimum = list[Step](), Bound(), None
+    if strategy == "current":
         solution = solve_current(network)
     elif strategy == "propagate":
         solution, steps = solve_propagate(network)
     else:
-        solution, bound = solve_optimal(network)
+        optimum = solve_optimal(network, base.optimum if base else None)
+        solution, bound = optimum.solution, optimum.bound
+    scope = changed(network, solution, base.solution) if base else whole(graph)
+    start = base.assignment if base else None
     # Today, two equal transposes both run.
-    assignment = to_assignment(network, solution, share_view_copies=not is_current)
-    copies = _all_copies(network, assignment, is_current)
-    padding = padding_bytes(graph, target, pins, assignment.written)
+    assignment = to_assignment(network, solution, scope.tensors, start, share_view_copies=strategy != "current")
+    copies = _all_copies(network, assignment, strategy, scope, base)
+    padding = {name: size for name, size in (base.padding if base else {}).items() if name not in scope.tensors}
+    padding |= padding_bytes(graph, target, pins, {name: assignment.written[name] for name in scope.tensors})
     if strategy == "optimal":
         settled = sum(size for name, size in padding.items() if name not in graph.copyable) * (target.tiles == "tpu")
         bound = replace(bound, bytes=bound.bytes + settled + total_bytes([copy for copy in copies if copy.fusion]))
@@ -90,9 +123,12 @@ def solve_dense(graph: TypedGraph, target: Target, strategy: str, pins: Pins) ->
         network=network,
         solution=solution,
         steps=steps,
+        optimum=optimum,
         assignment=assignment,
+        base=base,
+        amended=scope.tensors if base else (),
     )
-    faults = list(violations(graph, target, pins, assignment))
+    faults = list(violations(graph, target, pins, assignment, scope))
     if result.cost < bound.bytes:
         faults.append("it costs less than its own lower bound")
     if faults:
@@ -100,12 +136,17 @@ def solve_dense(graph: TypedGraph, target: Target, strategy: str, pins: Pins) ->
     return result
 
 
-def _all_copies(network: Network, assignment: Assignment, is_current: bool) -> tuple[Copy, ...]:
+def _all_copies(
+    network: Network, assignment: Assignment, strategy: str, scope: Scope, base: DenseResult | None
+) -> tuple[Copy, ...]:
     graph, target, pins = network.graph, network.target, network.pins
-    copies = list(find_copies(graph, target, assignment, pins))
-    if graph.program.as_written:
-        moving = {copy.at for copy in copies if copy.where == "in"}
-        copies += [*fused_copies(graph, target), *(needless_copies(graph, assignment, moving) if is_current else ())]
-        places = {name: place for place, name in enumerate(graph.nodes)}
-        copies.sort(key=lambda copy: places.get(copy.at, -1))
-    return tuple(with_padding(graph, target, pins, assignment, copy) for copy in copies)
+    copies = find_copies(graph, target, assignment, pins, scope)
+    if graph.program.as_written and strategy == "current":
+        copies += needless_copies(graph, assignment, {copy.at for copy in copies if copy.where == "in"}, scope)
+    copies = [with_padding(graph, target, pins, assignment, copy) for copy in copies]
+    if base is not None:
+        copies += [copy for copy in base.copies if copy.tensor not in scope.tensors or copy.fusion]
+    elif graph.program.as_written:
+        copies += fused_copies(graph, target)
+    places = graph.places
+    return tuple(sorted(copies, key=lambda c: (places.get(c.at, -1), _TURNS[c.where], c.slot or 0, c.tensor)))

@@ -5,9 +5,9 @@ that matrix's rows. The flatten is then a kernel that takes those axes in any or
 """
 
 from dataclasses import replace
-from functools import lru_cache
 
 from layoutlab.graph.ir import Node
+from layoutlab.graph.memo import per_graph
 from layoutlab.graph.rules.products import Gemm, MatMul
 from layoutlab.graph.signature import ABSORBED, Axes
 from layoutlab.graph.typed import TypedGraph
@@ -15,7 +15,7 @@ from layoutlab.graph.typed import TypedGraph
 _LONGEST_CHAIN = 8
 
 
-@lru_cache(maxsize=4)
+@per_graph
 def with_flattens_absorbed(graph: TypedGraph) -> TypedGraph:
     found = {
         name: axes

@@ -4,11 +4,12 @@ A folded read can prune a branch, and that can change the layout that was read. 
 reads agree with its plan. If they never do, they are left to run time, and both branches count.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 
 from layoutlab.graph.analysis import with_folded
 from layoutlab.graph.ir import Node
+from layoutlab.graph.memo import per_graph
 from layoutlab.graph.rules.inspection import LAYOUT_FIELDS, Read
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.solve.dense import DenseResult
@@ -20,11 +21,11 @@ _UNSETTLED = "Strides and offsets are left to run time, because the branch that 
 _PRUNED = "A branch was pruned by this plan's strides or offsets. The other branch may cost less under another plan."
 
 
-def reads_of(graph: TypedGraph) -> Iterator[tuple[Node, Read]]:
+@per_graph
+def reads_of(graph: TypedGraph) -> list[tuple[Node, Read]]:
     """Those that can run."""
-    for node in graph.nodes.values():
-        if isinstance(node.rule, Read) and graph.trips[node.name] != 0 and node.name not in graph.failing:
-            yield node, node.rule
+    reads = ((node, node.rule) for node in graph.nodes.values() if isinstance(node.rule, Read))
+    return [(node, read) for node, read in reads if graph.trips[node.name] != 0 and node.name not in graph.failing]
 
 
 def with_reads_folded(first: DenseResult, solve: Callable[[TypedGraph], DenseResult]) -> DenseResult:

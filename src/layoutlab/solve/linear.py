@@ -1,95 +1,130 @@
 """Picking one column from each group at the least cost, with HiGHS."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from math import ceil, gcd, inf
+from typing import NamedTuple
 
 import highspy
 import numpy as np
 
 _TOLERANCE = 1e-6
+_OPTIONS = {"output_flag": False, "mip_rel_gap": 0.0, "infinite_cost": 1e300}
+_WARM_OPTIONS = {"simplex_dual_edge_weight_strategy": 0, "simplex_scale_strategy": 0}  # no set-up for a few steps
 
 
-@dataclass(frozen=True)
-class Picked:
-    """`picks` has a place in each group, or is None if time ran out first. `bound` is at most the least cost."""
+class Picked(NamedTuple):
+    """`columns` is None if time ran out first. `bound` is at most the least cost."""
 
-    picks: list[int] | None
+    columns: list[int] | None
     bound: int
     finished: bool
 
 
-@dataclass
+class Group(NamedTuple):
+    columns: range
+    row: int
+
+
 class LinearProgram:
-    """Columns lie between 0 and 1. A weight is in bytes, and None if unknown; ties only settle equal weights."""
+    """Columns lie between 0 and 1. A weight is in bytes, and None if unknown; ties only settle equal weights.
 
-    weights: list[int | None] = field(default_factory=list)
-    ties: list[int] = field(default_factory=list)
-    groups: list[list[int]] = field(default_factory=list)
-    rows: list[tuple[float, float, dict[int, float]]] = field(default_factory=list)
+    One with a `base`, which must have been solved, has that one's columns and rows before its own.
+    """
 
-    def column(self, weight: int | None, tie: int = 0) -> int:
-        self.weights.append(weight)
-        self.ties.append(tie)
-        return len(self.weights) - 1
+    def __init__(self, base: LinearProgram | None = None) -> None:
+        self.base = base
+        self.column_count: int = base.column_count if base else 0
+        self.row_count: int = base.row_count if base else 0
+        self._unit: int = base._unit if base else 0
+        self._all_ties: int = base._all_ties if base else 1
+        self._columns: list[tuple[int, bool, int, bool]] = []  # weight, whether unknown, tie, whether in a group
+        self._rows: list[tuple[float, float, dict[int, float]]] = []
+        self._withdrawn: list[Group] = []
+        self._released: list[int] = []
+        self._table: np.ndarray = np.zeros((0, 4))
+        self._relaxed: tuple[highspy.HighsLp, highspy.HighsBasis] | None = None
 
-    def pick_one(self, columns: list[int]) -> list[int]:
-        self.groups.append(columns)
-        self.rows.append((1, 1, dict.fromkeys(columns, 1)))
-        return columns
+    def column(self, weight: int | None, tie: int = 0, *, is_choice: bool = False) -> int:
+        self._columns.append((weight or 0, weight is None, tie, is_choice))
+        self.column_count += 1
+        return self.column_count - 1
+
+    def pick_one(self, costs: Sequence[tuple[int | None, int]]) -> Group:
+        """From new columns, each with a weight and a tie."""
+        columns = [self.column(weight, tie, is_choice=True) for weight, tie in costs]
+        self._all_ties += max([tie for _, tie in costs])
+        self._add_row(1, 1, dict.fromkeys(columns, 1))
+        return Group(range(columns[0], self.column_count), self.row_count - 1)
 
     def cover(self, wanting: Sequence[int], providers: Sequence[int]) -> None:
         """If one of `wanting` is picked, or if there are none, so is a provider."""
         row: dict[int, float] = dict.fromkeys(providers, 1)
         for column in wanting:
             row[column] = row.get(column, 0) - 1
-        self.rows.append((0 if wanting else 1, inf, row))
+        self._add_row(0 if wanting else 1, inf, row)
+
+    def _add_row(self, lower: float, upper: float, row: dict[int, float]) -> None:
+        self._rows.append((lower, upper, row))
+        self.row_count += 1
+
+    def withdraw(self, group: Group) -> None:
+        self._withdrawn.append(group)
+
+    def release(self, covers: range) -> None:
+        self._released += covers
 
     def minimise(self, seconds: float) -> Picked:
+        self._unit = gcd(self._unit, *(column[0] for column in self._columns))
+        own = np.array(self._columns, float).reshape(-1, 4)
+        self._table = np.concatenate([self.base._table, own]) if self.base else own
+        weights, unknown, ties, is_choice = self._table.T
         # Known bytes come first, then copies of unknown size, then ties: all lesser terms sum to under half a unit.
-        unit = gcd(*(weight or 0 for weight in self.weights)) or 1
-        all_ties = sum(max(self.ties[column] for column in group) for group in self.groups) + 1
-        small = 0.5 / (all_ties * (self.weights.count(None) + 1))
-        costs = [
-            (all_ties * small if weight is None else weight // unit) + tie * small
-            for weight, tie in zip(self.weights, self.ties, strict=True)
-        ]
-        choices = np.array([column for group in self.groups for column in group], np.int32)
-        values, bound, finished = _optimise(_highs(self, costs, seconds), choices)
-        picks = None if values is None else [int(values[group].argmax()) for group in self.groups]
-        return Picked(picks, max(ceil(bound - 0.75), 0) * unit, finished)
+        small, unit = 0.5 / (self._all_ties * (unknown.sum() + 1)), self._unit or 1
+        highs = self._highs(weights / unit + (unknown * self._all_ties + ties) * small, seconds)
+        self._columns, self._rows = [], []
+        highs.run()
+        if highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+            return Picked(None, 0, False)
+        if self.base is None:
+            self._relaxed = highs.getLp(), highs.getBasis()
+        values, bound, finished = _made_whole(highs, np.flatnonzero(is_choice).astype(np.int32))
+        columns = None if values is None else np.flatnonzero(values * is_choice > 0.5).tolist()
+        return Picked(columns, max(ceil(bound - 0.75), 0) * unit, finished)
+
+    def _highs(self, costs: np.ndarray, seconds: float) -> highspy.Highs:
+        highs = highspy.Highs()  # type: ignore[no-untyped-call]
+        for name, value in (_OPTIONS | {"time_limit": seconds} | (_WARM_OPTIONS if self.base else {})).items():
+            highs.setOptionValue(name, value)
+        if self.base is not None and self.base._relaxed is not None:
+            highs.passModel(self.base._relaxed[0])
+            highs.setBasis(self.base._relaxed[1])
+            # Rows get bounds that always hold, and are not freed: that keeps the basis dual feasible.
+            for row in self._released:
+                highs.changeRowBounds(row, -1, inf)
+            for columns, row in self._withdrawn:
+                highs.changeRowBounds(row, 0, 0)
+                highs.changeColsBounds(len(columns), np.array(columns, np.int32), *np.zeros((2, len(columns))))
+        highs.addVars(len(self._columns), np.zeros(len(self._columns)), np.ones(len(self._columns)))
+        highs.changeColsCost(len(costs), np.arange(len(costs), dtype=np.int32), costs)
+        bounds = np.array([[row[side] for row in self._rows] for side in (0, 1)], float)
+        starts = np.cumsum([0, *(len(row[2]) for row in self._rows)], dtype=np.int32)
+        indices = np.array([column for row in self._rows for column in row[2]], np.int32)
+        factors = np.array([factor for row in self._rows for factor in row[2].values()], float)
+        highs.addRows(len(self._rows), bounds[0], bounds[1], len(indices), starts[:-1], indices, factors)
+        return highs
 
 
-def _highs(model: LinearProgram, costs: list[float], seconds: float) -> highspy.Highs:
-    highs = highspy.Highs()  # type: ignore[no-untyped-call]
-    highs.setOptionValue("output_flag", False)
-    highs.setOptionValue("time_limit", seconds)
-    highs.setOptionValue("mip_rel_gap", 0.0)
-    highs.setOptionValue("infinite_cost", 1e300)
-    count = len(costs)
-    highs.addVars(count, np.zeros(count), np.ones(count))
-    highs.changeColsCost(count, np.arange(count, dtype=np.int32), np.array(costs, float))
-    lower, upper, rows = zip(*model.rows, strict=True)
-    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
-    indices = np.array([column for row in rows for column in row], np.int32)
-    factors = np.array([factor for row in rows for factor in row.values()], float)
-    highs.addRows(
-        len(rows), np.array(lower, float), np.array(upper, float), len(indices), starts[:-1], indices, factors
-    )
-    return highs
-
-
-def _optimise(highs: highspy.Highs, choices: np.ndarray) -> tuple[np.ndarray | None, float, bool]:
-    """The best values found, a lower bound on the objective, and whether the search ran to its end."""
-    highs.run()
-    if highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
-        return None, 0, False
+def _made_whole(highs: highspy.Highs, choices: np.ndarray) -> tuple[np.ndarray | None, float, bool]:
+    """From the solved relaxation: the best whole values found, a lower bound, and whether the search ran to its end."""
     values, relaxed = np.array(highs.getSolution().col_value), highs.getInfo().objective_function_value
     if np.abs(values - values.round()).max() < _TOLERANCE:
         return values, relaxed, True
     highs.changeColsIntegrality(len(choices), choices, np.ones(len(choices), np.uint8))
     highs.run()
     info = highs.getInfo()
-    if info.primal_solution_status == highspy.SolutionStatus.kSolutionStatusFeasible:
-        values = np.array(highs.getSolution().col_value)
+    if info.primal_solution_status != highspy.SolutionStatus.kSolutionStatusFeasible:
+        return None, relaxed, False
+    values = np.array(highs.getSolution().col_value)
     return values, max(relaxed, info.mip_dual_bound), highs.getModelStatus() == highspy.HighsModelStatus.kOptimal

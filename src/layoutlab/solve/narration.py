@@ -34,7 +34,7 @@ def narrate(result: DenseResult) -> Iterator[Told]:
     due: dict[int, list[int]] = {}
     for number, copy in enumerate(result.copies):
         wires = network.wires_of.get(copy.tensor, [])
-        reader = network.read_ends.get((copy.at, copy.slot)) if copy.slot is not None else None
+        reader = network.read_end(copy.at, copy.slot) if copy.slot is not None else None
         ends = [wire.writer for wire in wires] + ([reader] if reader else wires[0].readers if wires else [])
         due.setdefault(max((settled[end.site] for end in ends), default=len(result.steps) - 1), []).append(number)
     said: set[frozenset[int]] = set()
@@ -51,7 +51,7 @@ class _Narrator:
     result: DenseResult
 
     def tell(self, step: Step) -> Iterator[Told]:
-        """Nothing is said of a decision that touches weights alone."""
+        """Nothing is said of a decision that touches weights alone, nor of a pinned output a second time."""
         network = self.result.network
         site, option = network.sites[step.site], self.result.solution[step.site]
         at = site.node.name if site.node else site.ports[0].tensor
@@ -67,7 +67,7 @@ class _Narrator:
             for port, order in zip(site.ports, option, strict=True)
             if order is not None and port.tensor in network.graph.copyable
         ]
-        if not orders:
+        if not orders or (step.action == "seed" and site.kind == "pin" and site.ports[-1].slot is not None):
             return
         decided = tuple((port.tensor, order) for port, order in orders if port.slot is None)
         if step.origin is None:

@@ -1,17 +1,17 @@
 """The problem that every strategy solves: sites, joined by wires along which a mismatch costs a copy."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import combinations
-from typing import NamedTuple, TypeAlias
+from __future__ import annotations
 
-from layoutlab.errors import PinError
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple, TypeAlias, TypeVar
+
+from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.solve.choices import Choices, Wish
 from layoutlab.solve.padding import TensorPrice, View, ViewPrice, has_own_buffer, view_groups
-from layoutlab.solve.pins import Pins, describe_pin, pinned_tensor
-from layoutlab.solve.sites import Port, Site, configured_sites, lone_choices, runs
+from layoutlab.solve.pins import Pins
+from layoutlab.solve.sites import Port, Site, lone_choices, node_sites
 from layoutlab.solve.storage import boundary_order, file_orders, shortened, storage_of
 from layoutlab.targets.patterns import ANY
 from layoutlab.targets.target import Target
@@ -20,6 +20,7 @@ from layoutlab.tensor.orders import DimOrder
 # Each site's order for each of its ports. None: a reshape that moves data reads its operand however it lies.
 Solution: TypeAlias = list[tuple[DimOrder | None, ...]]
 NO_SLOT = -1  # the slot of a read by a boundary or a pin
+_Value = TypeVar("_Value")
 
 
 class End(NamedTuple):
@@ -42,21 +43,65 @@ class Wire:
     tensor: str
     weight: int | None
     writer: End
-    readers: list[End] = field(default_factory=list)
-    price: TensorPrice | None = None  # where padding counts, in place of the weight
+    readers: list[End]
+    price: TensorPrice | None  # where padding counts, in place of the weight
 
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """A pinned tensor has two wires, with the pin's site between them, so that its users all read the pinned one."""
+    """A pinned tensor has two wires, with the pin's site between them, so that its users all read the pinned one.
+
+    One with pins is a patched copy of its `base`, whose sites keep their numbers. It differs in the `rewired` tensors
+    and in the sites that they touch.
+    """
 
     graph: TypedGraph
     target: Target
-    pins: Pins
-    sites: list[Site]
-    wires: list[Wire]
-    wire_at: dict[End, Wire]
-    forced_moves: list[str]  # reshapes that a pin on their operand leaves no view
+    pins: Pins = field(default_factory=dict)
+    sites: list[Site] = field(default_factory=list)
+    ends_of: dict[str, list[End]] = field(default_factory=dict)
+    wires_of: dict[str, list[Wire]] = field(default_factory=dict)
+    wire_at: dict[End, Wire] = field(default_factory=dict)
+    forced_moves: list[str] = field(default_factory=list)  # reshapes that a pin on their operand leaves no view
+    base: Network | None = None
+    rewired: list[str] = field(default_factory=list)
+    _by_site: dict[object, list[Any]] = field(default_factory=dict)
+
+    def connect(self, tensor: str, ends: Sequence[End]) -> None:
+        """Adds a wire from the one end that writes to the others."""
+        graph, wires = self.graph, self.wires_of.setdefault(tensor, [])
+        trips, price = graph.tensor_trips[tensor], None
+        if self.target.tiles == "tpu" and graph.bytes[tensor] is not None:
+            unpadded = graph.bytes[tensor] if not wires and has_own_buffer(graph, tensor) else None
+            price = TensorPrice(storage_of(graph, self.target, self.pins, tensor), trips or 1, unpadded)
+        writer = next(end for end in ends if self.port(end).slot is None)
+        wire = Wire(tensor, copy_bytes(graph, tensor, trips), writer, [end for end in ends if end != writer], price)
+        wires.append(wire)
+        for end in ends:
+            self.wire_at[end] = wire
+
+    def sites_on(self, tensors: Iterable[str]) -> list[int]:
+        return sorted({end.site for tensor in tensors for end in self.ends_of.get(tensor, ())})
+
+    @cached_property
+    def touched(self) -> list[int]:
+        return self.sites_on(self.rewired)
+
+    def by_site(self, function: Callable[[Network, int], _Value]) -> list[_Value]:
+        """A value for each site, which may depend on its wires. The list is shared, and must not be changed."""
+        if function not in self._by_site:
+            values: list[Any] = list(self.base.by_site(function)) if self.base else []
+            values += [None] * (len(self.sites) - len(values))
+            for number in self.touched if self.base else range(len(self.sites)):
+                values[number] = function(self, number)
+            self._by_site[function] = values
+        return self._by_site[function]
+
+    def read_end(self, node: str, slot: int) -> End | None:
+        """Where a node reads one of its operands, unless any order will do."""
+        reader = self.graph.nodes[node]
+        ends = self.ends_of.get(reader.reads[slot] or "", ()) if slot < len(reader.reads) else ()
+        return next((end for end in ends if self.sites[end.site].node is reader and self.port(end).slot == slot), None)
 
     def port(self, end: End) -> Port:
         return self.sites[end.site].ports[end.port]
@@ -85,48 +130,24 @@ class Network:
     def file_orders(self) -> dict[str, DimOrder]:
         return file_orders(self.graph, self.target)
 
-    @cached_property
-    def weights(self) -> dict[str, int]:
-        """The bytes that each node reads and writes."""
-        size = self.graph.bytes
-        return {
-            name: sum(size[t] or 0 for t in node.reads + node.writes if t) for name, node in self.graph.nodes.items()
-        }
-
-    @cached_property
+    @property
     def offers(self) -> list[list[Offer]]:
         """Whom each site tells its orders. A writer tells its readers, and a reader only the writer."""
-        offers: list[list[Offer]] = [[] for _ in self.sites]
-        for index, site in enumerate(self.sites):
-            for end in self.wired_ends(index):
-                wire = self.wire_at[end]
-                offers[index] += [
-                    Offer(end, other) for other in (wire.readers if end == wire.writer else [wire.writer])
-                ]
-            if site.node and site.ports[0].slot is None and self.target.demand(self.graph, site.node).spreads_back:
-                axes, operand = self.graph.axes[site.node.name], self.read_ends.get((site.node.name, 0))
-                before, after = axes.reads[0] or (), axes.writes[0] or ()
-                if operand is not None:
-                    shared = {axis: before.index(label) for axis, label in enumerate(after) if label in before}
-                    offers[index].append(Offer(End(index, 0), operand, shared))
-        return offers
+        return self.by_site(_offers)
 
-    @cached_property
-    def read_ends(self) -> dict[tuple[str, int], End]:
-        """Where each node reads each of its slots."""
-        return {
-            (site.node.name, port.slot): End(index, number)
-            for index, site in enumerate(self.sites)
-            for number, port in enumerate(site.ports)
-            if site.node is not None and port.slot is not None
-        }
 
-    @cached_property
-    def wires_of(self) -> dict[str, list[Wire]]:
-        wires: dict[str, list[Wire]] = {}
-        for wire in self.wires:
-            wires.setdefault(wire.tensor, []).append(wire)
-        return wires
+def _offers(network: Network, number: int) -> list[Offer]:
+    site, offers = network.sites[number], []
+    for end in network.wired_ends(number):
+        wire = network.wire_at[end]
+        offers += [Offer(end, other) for other in (wire.readers if end == wire.writer else [wire.writer])]
+    if site.node and site.ports[0].slot is None and network.target.demand(network.graph, site.node).spreads_back:
+        axes, operand = network.graph.axes[site.node.name], network.read_end(site.node.name, 0)
+        before, after = axes.reads[0] or (), axes.writes[0] or ()
+        if operand is not None:
+            shared = {axis: before.index(label) for axis, label in enumerate(after) if label in before}
+            offers.append(Offer(End(number, 0), operand, shared))
+    return offers
 
 
 def copy_bytes(graph: TypedGraph, tensor: str, trips: int | None) -> int | None:
@@ -135,131 +156,29 @@ def copy_bytes(graph: TypedGraph, tensor: str, trips: int | None) -> int | None:
     return None if size is None else size * (1 if trips is None else trips)
 
 
-def build_network(graph: TypedGraph, target: Target, pins: Pins) -> Network:
-    network = Network(graph, target, pins, [], [], {}, [])
-    sites = network.sites
-    for name in graph.inputs:
-        if name in graph.copyable:
-            order = (
-                network.preferred_order(name) if name in pins else boundary_order(graph, target, target.inputs, name)
-            )
-            choices = lone_choices(graph.essential_axes[name], order)
-            sites.append(Site("pin" if name in pins else "input", None, (Port(name, None),), choices))
-    operand_pins = {key: order for key, order in pins.items() if not isinstance(key, str)}
-    for site in configured_sites(graph, target, pins):
-        sites.extend(_with_operand_pins(network, site, operand_pins) if operand_pins else [site])
-    sites.extend(_unconstrained_reads(network, operand_pins))
+@per_graph
+def build_network(graph: TypedGraph, target: Target) -> Network:
+    """Without any pin."""
+    network = Network(graph, target)
+    sites, axes = network.sites, graph.essential_axes
+    for name in filter(graph.copyable.__contains__, graph.inputs):
+        choices = lone_choices(axes[name], boundary_order(graph, target, target.inputs, name))
+        sites.append(Site("input", None, (Port(name, None),), choices))
+    sites.extend(site for own in node_sites(graph, target).values() for site in own)
     for name in dict.fromkeys(graph.outputs):
-        if name in graph.copyable and name not in pins and target.outputs is not ANY:
-            choices = lone_choices(graph.essential_axes[name], boundary_order(graph, target, target.outputs, name))
+        if name in graph.copyable and target.outputs is not ANY:
+            choices = lone_choices(axes[name], boundary_order(graph, target, target.outputs, name))
             sites.append(Site("output", None, (Port(name, NO_SLOT),), choices))
-    _connect(network)
-    return network
-
-
-def _connect(network: Network) -> None:
-    graph, sites = network.graph, network.sites
-    latest: dict[str, Wire] = {}
-
-    def add_wire(tensor: str, writer: End) -> None:
-        trips, price = graph.tensor_trips[tensor], None
-        if network.target.tiles == "tpu" and graph.bytes[tensor] is not None:
-            unpadded = graph.bytes[tensor] if tensor not in latest and has_own_buffer(graph, tensor) else None
-            price = TensorPrice(storage_of(graph, network.target, network.pins, tensor), trips or 1, unpadded)
-        latest[tensor] = Wire(tensor, copy_bytes(graph, tensor, trips), writer, price=price)
-        network.wires.append(latest[tensor])
-        network.wire_at[writer] = latest[tensor]
-
-    def add_reader(tensor: str, reader: End) -> None:
-        latest[tensor].readers.append(reader)
-        network.wire_at[reader] = latest[tensor]
-
-    ports = [
-        (End(index, number), port)
-        for index, site in enumerate(sites)
-        for number, port in enumerate(site.ports)
-        if port.tensor in graph.copyable
-    ]
-    for end, port in ports:
-        if port.slot is None:
-            add_wire(port.tensor, end)
-    for tensor in graph.types:
-        if tensor not in graph.copyable:
-            continue
-        order = graph.essential_axes[tensor]
-        if tensor not in latest:  # its producer could not tell its rank
+    written = {tensor for site in sites for tensor, slot in site.ports if slot is None}
+    for name in graph.types:
+        if name in graph.copyable and name not in written:  # its producer could not tell its rank
             why = "nothing is known of how it lays this result out"
-            sites.append(
-                Site(
-                    "kernel",
-                    graph.producers[tensor],
-                    (Port(tensor, None),),
-                    lone_choices(order, network.file_orders[tensor]),
-                    why,
-                )
-            )
-            add_wire(tensor, End(len(sites) - 1, 0))
-        if tensor in network.pins and tensor in graph.producers and not sites[latest[tensor].writer.site].is_configured:
-            choices = lone_choices(order, network.preferred_order(tensor), port_count=2)
-            sites.append(Site("pin", None, (Port(tensor, NO_SLOT), Port(tensor, None)), choices))
-            add_reader(tensor, End(len(sites) - 1, 0))
-            add_wire(tensor, End(len(sites) - 1, 1))
-    for end, port in ports:
-        if port.slot is not None:
-            add_reader(port.tensor, end)
-
-
-def _with_operand_pins(network: Network, site: Site, unplaced: dict[tuple[str, int], DimOrder]) -> list[Site]:
-    """The site, narrowed to the pins on its operands. Those are taken out of `unplaced`."""
-    graph, name = network.graph, site.node.name if site.node else ""
-    wishes: dict[tuple[str, int], Wish] = {}
-    for number, (tensor, slot) in enumerate(site.ports):
-        if slot is not None and (name, slot) in unplaced:
-            wishes[name, slot] = number, network.short(tensor, unplaced.pop((name, slot)))
-    if not wishes or site.is_configured:
-        return [site]
-    if site.choices.fit(*wishes.values()) is not None:
-        return [
-            replace(
-                site, choices=replace(site.choices, required=(*site.choices.required, *wishes.values())), can_move=False
-            )
-        ]
-    if site.kind == "view":
-        (read, write), (_, order) = site.ports, *wishes.values()
-        choices = site.choices
-        written = Choices(choices.label_count, choices.ports[1:], choices.costly[1:], choices.alternatives)
-        if choices.costly[0]:
-            network.forced_moves.append(name)
-        reader = Site("view", site.node, (read,), lone_choices(graph.essential_axes[read.tensor], order), site.why)
-        return [reader, Site("view", site.node, (write,), written, site.why)]
-    raise PinError(_conflict(network, site, wishes))
-
-
-def _conflict(network: Network, site: Site, wishes: dict[tuple[str, int], Wish]) -> str:
-    """Names the fewest pins that already clash."""
-    keys = next(
-        keys
-        for count in range(1, len(wishes) + 1)
-        for keys in combinations(wishes, count)
-        if site.choices.fit(*(wishes[key] for key in keys)) is None
-    )
-    pins = [describe_pin(network.graph, key, network.pins[key]) for key in keys]
-    if len(pins) == 1:
-        return (
-            f"Cannot pin {pins[0]}: on target {network.target.name!r}, {site.node} does not take that order "
-            f"({site.why}). Pin the tensor {pinned_tensor(network.graph, keys[0])!r} instead, and a copy will mend it."
-        )
-    return (
-        f"Cannot pin both {' and '.join(pins)}: on target {network.target.name!r}, "
-        f"{site.node} needs the axes that these operands share in one order."
-    )
-
-
-def _unconstrained_reads(network: Network, pins: dict[tuple[str, int], DimOrder]) -> Iterator[Site]:
-    """A pin on an operand that its node would have read in any order."""
-    graph = network.graph
-    for (name, slot), order in pins.items():
-        tensor = pinned_tensor(graph, (name, slot))
-        if tensor in graph.copyable and runs(graph, graph.nodes[name]):
-            choices = lone_choices(graph.essential_axes[tensor], network.short(tensor, order))
-            yield Site("kernel", graph.nodes[name], (Port(tensor, slot),), choices)
+            choices = lone_choices(axes[name], network.file_orders[name])
+            sites.append(Site("kernel", graph.producers[name], (Port(name, None),), choices, why))
+    for number, site in enumerate(sites):
+        for port, (tensor, _) in enumerate(site.ports):
+            network.ends_of.setdefault(tensor, []).append(End(number, port))
+    for tensor, ends in network.ends_of.items():
+        if tensor in graph.copyable:
+            network.connect(tensor, ends)
+    return network

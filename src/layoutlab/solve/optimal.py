@@ -1,70 +1,134 @@
 """Strategy `optimal`: the least cost under the target's model, with a lower bound."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from time import monotonic
+from typing import NamedTuple
 
 from layoutlab.progress import reached
-from layoutlab.solve.candidates import Candidate, candidate_options
-from layoutlab.solve.components import Fixed, Puzzle, puzzles
+from layoutlab.solve.candidates import Candidate, candidates_for
+from layoutlab.solve.components import Cut, Fixed, Puzzle, amended, from_nothing, opens_a_site, puzzles, touched_tensors
 from layoutlab.solve.current import solve_current
 from layoutlab.solve.network import End, Network, Solution, copy_bytes
-from layoutlab.solve.program import solve_program
+from layoutlab.solve.program import Program
 from layoutlab.solve.propagate import solve_propagate
 from layoutlab.solve.result import Bound
 from layoutlab.tensor.orders import DimOrder
 
 TIME_LIMIT = 30.0  # seconds, for a whole network
+LEAST_FOR_WARM_START = 64  # pieces; a smaller puzzle is solved afresh, and remembered
 _MOST_REMEMBERED = 4096
 
 
 @dataclass(frozen=True)
 class _Solved:
+    """`is_closed` if every order that spreads was a candidate. A large puzzle keeps its `program`."""
+
     picks: Sequence[Candidate] | None
     bound: Bound
     finished: bool
+    is_closed: bool = True
+    program: Program | None = None
+
+
+class _Part(NamedTuple):
+    cut: Cut
+    solved: _Solved
+
+
+@dataclass(frozen=True)
+class Optimum:
+    """`part_of` has the place among `parts` of each tensor's puzzle, in a network without pins."""
+
+    solution: Solution
+    bound: Bound
+    parts: list[_Part]
+    part_of: dict[str, int]
 
 
 _remembered: dict[Puzzle, _Solved] = {}
 
 
-def solve_optimal(network: Network) -> tuple[Solution, Bound]:
-    graph, deadline = network.graph, monotonic() + TIME_LIMIT
-    solution = solve_current(network)
+def solve_optimal(network: Network, base: Optimum | None) -> Optimum:
+    """`base` is the optimum without the network's pins. Only the puzzles that they touch are solved again."""
+    graph, solution, parts = network.graph, solve_current(network), list[_Part]()
+    touched = sorted({base.part_of[name] for name in touched_tensors(network)}) if base else []
+    if base is not None:
+        own = solution
+        solution = base.solution + own[len(base.solution) :]
+        for site in network.touched:
+            solution[site] = own[site]
     simpler = cache(lambda: (solve_current(network), solve_propagate(network)[0]))
+    for cut, solved in _solved_parts(network, [base.parts[place] for place in touched] if base else None):
+        reached(f"Solving for the optimum: part {len(parts) + 1:,}")
+        best = solved.picks
+        if best is None or not _beats_simpler(network, solved):
+            plans = [*([] if best is None else [best]), *([whole[site] for site in cut.places] for whole in simpler())]
+            best = min(plans, key=partial(_cost, cut.puzzle))
+            solved = replace(
+                solved, bound=replace(solved.bound, bytes=min(solved.bound.bytes, _cost(cut.puzzle, best)))
+            )
+        for site, option in zip(cut.places, best, strict=True):
+            solution[site] = option
+        parts.append(_Part(cut, solved))
+    kept = [base.parts[place] for place in set(range(len(base.parts))).difference(touched)] if base else []
+    bounds = [part.solved.bound for part in (*kept, *parts)]
     moved = (graph.nodes[name] for name in network.forced_moves)
     least = sum(copy_bytes(graph, node.reads[0] or "", graph.trips[node.name]) or 0 for node in moved)
-    over_all_orders = True
-    for number, (sites, puzzle) in enumerate(puzzles(network), 1):
-        reached(f"Solving for the optimum: part {number:,}")
-        solved = _solve(puzzle, max(deadline - monotonic(), 0))
-        plans = [] if solved.picks is None else [solved.picks]
-        if not (solved.finished and solved.bound.over_all_orders):  # then a simpler strategy might still be better
-            plans += [[whole[site] for site in sites] for whole in simpler()]
-        best = min(plans, key=partial(_cost, puzzle))
-        for site, option in zip(sites, best, strict=True):
-            solution[site] = option
-        least += min(solved.bound.bytes, _cost(puzzle, best))
-        over_all_orders &= solved.bound.over_all_orders or solved.bound.bytes == 0
-    return solution, Bound(least, over_all_orders)
+    bound = Bound(least + sum(b.bytes for b in bounds), all(b.over_all_orders or b.bytes == 0 for b in bounds))
+    if network.pins:
+        return Optimum(solution, bound, [], {})
+    return Optimum(solution, bound, parts, {name: n for n, part in enumerate(parts) for name in part.cut.links})
 
 
-def _solve(puzzle: Puzzle, seconds: float) -> _Solved:
-    """Always from a cold start, so that the answer depends on the puzzle alone."""
-    if (solved := _remembered.get(puzzle)) is not None:
+def _beats_simpler(network: Network, solved: _Solved) -> bool:
+    """Whether the other strategies' plans are among those that were searched."""
+    demands = (*network.target.by_family.values(), *network.target.by_op.values())
+    holds_them = solved.bound.over_all_orders or (solved.is_closed and not any(d.spreads_back for d in demands))
+    return solved.finished and holds_them
+
+
+def _solved_parts(network: Network, touched: Sequence[_Part] | None) -> Iterator[_Part]:
+    """Of the whole network, or else of these parts of its base."""
+    deadline, afresh = monotonic() + TIME_LIMIT, list(network.wires_of) if touched is None else []
+    can_amend = not opens_a_site(network)
+    for cut, solved in touched or ():
+        if can_amend and solved.program is not None:
+            amendment = amended(cut, network)
+            if (candidates := solved.program.candidates.amended(amendment)) is not None:
+                program = solved.program.amended(amendment, candidates)
+                yield _Part(cut._replace(puzzle=amendment.puzzle), _run(program, deadline))
+                continue
+        afresh += cut.links
+    for cut in puzzles(network, afresh):
+        yield _Part(cut, _solve(cut.puzzle, deadline))
+
+
+def _solve(puzzle: Puzzle, deadline: float) -> _Solved:
+    """From a cold start, so that the answer depends on the puzzle alone."""
+    is_small = len(puzzle.pieces) < LEAST_FOR_WARM_START
+    if is_small and (solved := _remembered.get(puzzle)) is not None:
         return solved
     defaults = [piece.choices.default for piece in puzzle.pieces]
-    if not defaults or (_cost(puzzle, defaults, unknown=1) == 0 and _wins_every_tie(puzzle)):
+    if is_small and (not defaults or (_cost(puzzle, defaults, unknown=1) == 0 and _wins_every_tie(puzzle))):
         return _Solved(defaults, Bound(_cost(puzzle, defaults), True), True)
-    candidates, complete = candidate_options(puzzle)
-    answer = solve_program(puzzle, candidates, seconds)
-    solved = _Solved(answer.picks, Bound(answer.bound, complete), answer.finished)
-    if answer.finished:
-        if len(_remembered) >= _MOST_REMEMBERED:
-            _remembered.clear()
-        _remembered[puzzle] = solved
+    program = Program(puzzle, candidates_for(puzzle)).built(from_nothing(puzzle))
+    solved = _run(program, deadline)
+    if not solved.finished:
+        return solved
+    if not is_small:
+        return replace(solved, program=program)
+    if len(_remembered) >= _MOST_REMEMBERED:
+        _remembered.clear()
+    _remembered[puzzle] = solved
     return solved
+
+
+def _run(program: Program, deadline: float) -> _Solved:
+    answer, candidates = program.solve(max(deadline - monotonic(), 0)), program.candidates
+    is_closed = not (candidates.is_exhaustive or candidates.is_capped)
+    return _Solved(answer.picks, Bound(answer.bound, candidates.hold_an_optimum), answer.finished, is_closed)
 
 
 def _wins_every_tie(puzzle: Puzzle) -> bool:

@@ -15,7 +15,7 @@ from layoutlab.graph.typed import TypedGraph
 from layoutlab.solve.costs import padding_bytes
 from layoutlab.solve.network import Network, Wire, build_network
 from layoutlab.solve.pins import slot_order
-from layoutlab.solve.propagate import Spreader
+from layoutlab.solve.propagate import Spreader, rank
 from layoutlab.solve.sites import Port, configured
 from layoutlab.targets.target import Demand, Target
 from layoutlab.tensor.orders import DimOrder
@@ -34,7 +34,7 @@ def config_costs(
     graph: TypedGraph, targets: Sequence[Target], configs: Configs, advance: Callable[[int], object]
 ) -> list[NDArray[np.int64]]:
     """For each target, a row for each configuration: the bytes copied, and the bytes of padding."""
-    scorers = [_Scorer(build_network(graph, target, {}), configs) for target in targets]
+    scorers = [_Scorer(build_network(graph, target), configs) for target in targets]
     batches = [[np.zeros((0, 2), np.int64)] for _ in targets]
     for rows in configs.read(0):
         codes = _codes(rows)
@@ -121,7 +121,7 @@ class _Part:
             if orders[-1] is not None and (output := self._outputs.get(sites[number].ports[-1])) is not None:
                 sites[output] = configured(sites[output], orders[-1:])  # a pinned result is returned as it is
         spreader = Spreader(network, sites)
-        spreader.run(self.sites)
+        spreader.run(sorted(self.sites, key=lambda number: rank(network, sites[number])))
         copied = total = 0
         for wire in self.wires:
             written: DimOrder = spreader.decided[wire.writer.site][wire.writer.port]

@@ -1,9 +1,10 @@
 """On a dense target: why a tensor has its layout and why a copy exists, in sentences."""
 
+from functools import cached_property
 from itertools import takewhile
 
 from layoutlab.solve.assignment import order_at
-from layoutlab.solve.chains import Chain, Tracer
+from layoutlab.solve.chains import ANYWHERE, Chain, Tracer
 from layoutlab.solve.copies import Cause, Copy, Reason
 from layoutlab.solve.dense import DenseResult
 from layoutlab.solve.network import End, Wire
@@ -19,6 +20,7 @@ class DenseExplainer:
     def __init__(self, result: DenseResult) -> None:
         self._result, self._graph, self._network = result, result.graph, result.network
         self._tracer = Tracer(result)
+        self._base = None if result.base is None else DenseExplainer(result.base)
 
     def layout(self, tensor: str) -> Reason:
         type_, order = self._graph.types[tensor], self._result.assignment.layouts.get(tensor)
@@ -30,6 +32,28 @@ class DenseExplainer:
     def copy(self, copy: Copy) -> Reason:
         if copy.reason is not None:
             return copy.reason
+        return self._explained(copy)[0]
+
+    def _explained(self, copy: Copy) -> tuple[Reason, frozenset[int]]:
+        """A reason stays as it is without pins, unless they changed something that it depends on."""
+        if (found := self._result.explained.get(copy)) is not None:
+            return found
+        if self._base is not None and copy.tensor not in self._result.amended:
+            found = self._base._explained(copy)
+            if self._changed_sites.isdisjoint(found[1]):
+                return found
+        self._tracer.looked_at.clear()
+        found = self._result.explained[copy] = self._traced(copy), frozenset(self._tracer.looked_at)
+        return found
+
+    @cached_property
+    def _changed_sites(self) -> set[int]:
+        assert self._base is not None
+        sites = {ANYWHERE, *self._network.sites_on(self._result.amended)}
+        now, before = self._result.spread_from, self._base._result.spread_from
+        return sites | {site for site, trail in now.items() if trail != before.get(site)} | (before.keys() - now.keys())
+
+    def _traced(self, copy: Copy) -> Reason:
         node = self._graph.nodes.get(copy.at) if copy.tensor in self._graph.producers or copy.slot is not None else None
         repeats = "" if copy.trips == 1 else f" over {copy.trips} trips" if copy.trips else " on each trip"
         source, goal = self._spell(copy.tensor, copy.source), self._spell(copy.goal_tensor, copy.goal)
@@ -45,7 +69,7 @@ class DenseExplainer:
                 Cause("the order stays, but the tiles of the two shapes put the elements in different places")
             )
         elif owner:  # the two orders count different axes, so say what keeps them apart
-            reader = self._network.read_ends[copy.at, 0]
+            reader = self._read_end(copy.at, 0)
             site = self._network.sites[reader.site]
             causes.append(Cause(f"{node} lies between them: {self._regrouping(site, reader)}"))
         return Reason(headline, tuple(causes))
@@ -74,7 +98,7 @@ class DenseExplainer:
         network, solution = self._network, self._result.solution
         if copy.slot is None:
             return self._across(network.wires_of[copy.tensor][0], copy.goal)
-        reader = network.read_ends[copy.at, copy.slot]
+        reader = self._read_end(copy.at, copy.slot)
         if reader not in network.wire_at:  # a vector, reshaped into another order than it has
             return Chain(reader, (), is_forced=True), self._tracer.trace([End(reader.site, 1)], None)
         wire, needed = network.wire_at[reader], solution[reader.site][reader.port]
@@ -90,6 +114,11 @@ class DenseExplainer:
         if written != order_at(solution, onward.writer):
             return self._across(onward, written)
         return has, self._tracer.trace([*self._readers(onward, written), onward.writer], None)
+
+    def _read_end(self, node: str, slot: int) -> End:
+        end = self._network.read_end(node, slot)
+        assert end is not None, "a node copies only what it has a demand on"
+        return end
 
     def _across(self, wire: Wire, needed: DimOrder, first: End | None = None) -> tuple[Chain, Chain]:
         held = order_at(self._result.solution, wire.writer)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import Problem, TypedGraph
 from layoutlab.solve.copies import Copy, total_bytes
 from layoutlab.solve.pieces import Piece, replayed_pieces
@@ -104,7 +105,15 @@ class Result:
 
     def full_order(self, tensor: str, order: DimOrder) -> DimOrder:
         """An essential order with its tiles, and the axes of size 1 put back: where a pin or the file has them."""
-        return self.storage(tensor).layout(order)
+        if tensor in self.pins:
+            return self.storage(tensor).layout(order)
+        if (whole := self._full_orders.get((tensor, order))) is None:
+            whole = self._full_orders[tensor, order] = self.storage(tensor).layout(order)
+        return whole
+
+    @cached_property
+    def _full_orders(self) -> dict[tuple[str, DimOrder], DimOrder]:
+        return _shared_full_orders(self.graph, self.target)
 
     def storage(self, tensor: str) -> Storage:
         return storage_of(self.graph, self.target, self.pins, tensor)
@@ -121,3 +130,9 @@ class Result:
         if shape is None or order is None or tiling_of(order).cuts_axes:
             return None
         return self.held.get(tensor) or Strided(shape, strides_of(order, shape))
+
+
+@per_graph
+def _shared_full_orders(graph: TypedGraph, target: Target) -> dict[tuple[str, DimOrder], DimOrder]:
+    """What every plan on them has worked out for tensors without a pin."""
+    return {}

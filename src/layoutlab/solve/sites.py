@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from layoutlab.errors import TargetError
 from layoutlab.graph.ir import Node
+from layoutlab.graph.memo import per_graph
 from layoutlab.graph.signature import VIEW_FAMILIES, Labels, image_roles
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.progress import tracked
@@ -46,24 +47,19 @@ class Site:
         return port.tensor if port.slot is None or self.node is None else (self.node.name, port.slot)
 
 
-@lru_cache(maxsize=8)
-def node_sites(graph: TypedGraph, target: Target) -> tuple[Site, ...]:
+@per_graph
+def node_sites(graph: TypedGraph, target: Target) -> dict[str, tuple[Site, ...]]:
     """The sites of every node that runs, in graph order."""
     nodes = tracked(graph.nodes.values(), "Listing each node's choices")
-    return tuple(site for node in nodes if runs(graph, node) for site in _sites(graph, target, node))
+    return {node.name: tuple(_sites(graph, target, node)) for node in nodes if runs(graph, node)}
 
 
-def configured_sites(graph: TypedGraph, target: Target, pins: Pins) -> Iterator[Site]:
-    """The same, but one that can be configured takes its pins."""
-    for site in node_sites(graph, target):
-        if site.is_configurable:
-            orders = [pins.get(site.key(port)) for port in site.ports]
-            wishes = [
-                o if o is None else shortened(graph, target, p.tensor, o)
-                for p, o in zip(site.ports, orders, strict=True)
-            ]
-            site = configured(site, tuple(wishes))
-        yield site
+def taking_pins(graph: TypedGraph, target: Target, pins: Pins, site: Site) -> Site:
+    """A site that can be configured takes whatever is pinned on it."""
+    if not site.is_configurable:
+        return site
+    orders = ((port.tensor, pins.get(site.key(port))) for port in site.ports)
+    return configured(site, tuple(o if o is None else shortened(graph, target, tensor, o) for tensor, o in orders))
 
 
 def configured(site: Site, orders: tuple[DimOrder | None, ...]) -> Site:

@@ -7,6 +7,7 @@ innermost is padded and so does matter; the short form records that as a block o
 from dataclasses import dataclass
 from functools import lru_cache
 
+from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.solve.pins import Pins
 from layoutlab.targets.patterns import ANY, FILE_ORDER, Pattern
@@ -28,7 +29,7 @@ def shortened(graph: TypedGraph, target: Target, tensor: str, order: DimOrder) -
     return tiled(short, Tiling(blocks=blocks)) if blocks else short
 
 
-@lru_cache(maxsize=8)
+@per_graph
 def file_orders(graph: TypedGraph, target: Target) -> dict[str, DimOrder]:
     """Each ranked tensor's order in the file, in short."""
     stated = graph.program.dim_orders

@@ -1,5 +1,6 @@
 """The way in to solving: a target is either dense, or replayed by its framework's rules."""
 
+from layoutlab.collector import collector_paused
 from layoutlab.errors import LayoutLabError, PinError, TargetError, suggestion
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.progress import reached
@@ -32,6 +33,7 @@ def suits(target: Target, graph: TypedGraph) -> bool:
     return not target.replayed or graph.program.dialect in _DIALECTS.get(target.replayed, ("aten", "edge", "lowered"))
 
 
+@collector_paused()
 def solve(graph: TypedGraph, target: Target, strategy: str, pins: Pins) -> Result:
     graph = graph.unplanned
     reached(f"Strategy {strategy}")

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, field
-from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
+from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.solve.wording import counted
 from layoutlab.tensor.types import TensorType
@@ -56,7 +56,7 @@ class _Draft:
         self.wires.append(wire)
 
 
-@lru_cache(maxsize=4)
+@per_graph
 def build_scene(graph: TypedGraph) -> Scene:
     boxes = drawn_boxes(graph)
     tensors = [name for box in boxes for name in box.writes]

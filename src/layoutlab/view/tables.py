@@ -5,13 +5,14 @@ from typing import Any
 
 import pandas as pd
 
+from layoutlab.collector import collector_paused
 from layoutlab.solve.copies import Copy, Explainer
 from layoutlab.solve.dense import DenseResult
 from layoutlab.solve.narration import narrate
 from layoutlab.solve.result import Result
 from layoutlab.tensor.spelling import letters
 from layoutlab.view.dynamic import declared_type, piece_records, read_records
-from layoutlab.view.records import copy_record, tensor_record
+from layoutlab.view.records import tensor_record
 
 _TENSOR_COLUMNS = [
     "name",
@@ -29,7 +30,6 @@ _TENSOR_COLUMNS = [
     "padded_bytes",
     "constant",
 ]
-_COPY_COLUMNS = ["at", "tensor", "from", "to", "bytes", "kind", "trips", "fusion", "why"]
 
 
 def tensor_table(result: Result) -> pd.DataFrame:
@@ -48,8 +48,20 @@ def tensor_table(result: Result) -> pd.DataFrame:
 
 
 def copy_table(result: Result, copies: Sequence[Copy], explainer: Explainer) -> pd.DataFrame:
-    rows = [copy_record(result, copy) | {"why": str(explainer.copy(copy))} for copy in copies]
-    return _table(rows, _COPY_COLUMNS, ["bytes", "trips"])
+    with collector_paused():
+        columns = {
+            "at": [copy.at for copy in copies],
+            "tensor": [copy.tensor for copy in copies],
+            "from": [tuple(result.full_order(copy.tensor, copy.source)) for copy in copies],
+            "to": [tuple(result.full_order(copy.goal_tensor, copy.goal)) for copy in copies],
+            "bytes": pd.array([copy.bytes for copy in copies], "Int64"),
+            "kind": [copy.kind for copy in copies],
+            "trips": pd.array([copy.trips for copy in copies], "Int64"),
+            "fusion": [copy.fusion for copy in copies],
+            "why": [str(explainer.copy(copy)) for copy in copies],
+        }
+    table = pd.DataFrame(columns)
+    return table if copies else table.astype({name: object for name in columns if name not in ("bytes", "trips")})
 
 
 def step_table(result: Result) -> pd.DataFrame:

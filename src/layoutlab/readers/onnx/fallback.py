@@ -21,13 +21,13 @@ class LibraryInference:
     domain: str
     op: str
     spec: NodeSpec
-    results: tuple[str | None, ...]
+    results: tuple[bool, ...]
     opsets: Mapping[str, int]
     formulas: dict[str, Size]
 
     def __call__(self, operands: Sequence[TensorType]) -> list[TensorType]:
-        inputs = ["" if name is None else f"in{index}" for index, name in enumerate(self.spec.operands)]
-        outputs = ["" if name is None else f"out{index}" for index, name in enumerate(self.results)]
+        inputs = [f"in{index}" * is_present for index, is_present in enumerate(self.spec.operands)]
+        outputs = [f"out{index}" * is_present for index, is_present in enumerate(self.results)]
         node = onnx.NodeProto(op_type=self.op, domain=self.domain, input=inputs, output=outputs)
         node.attribute.extend(self.spec.attributes.values())
         given = {name: type_ for name, type_ in zip(inputs, operands, strict=True) if name}

@@ -12,7 +12,9 @@ from layoutlab.errors import ModelError
 def in_running_order(nodes: Sequence[onnx.NodeProto]) -> list[onnx.NodeProto]:
     """The file's order, changed only where a node stands before one that it needs."""
     nodes = list(nodes)
-    producers = {name: index for index, node in enumerate(nodes) for name in node.output if name}
+    producers = {name: index for index, node in enumerate(nodes) for name in node.output[:] if name}
+    if all(producers.get(name, -1) < index for index, node in enumerate(nodes) for name in _names_read(node)):
+        return nodes
     needs = [{producers[name] for name in _names_read(node) if name in producers} for node in nodes]
     users = defaultdict(list)
     for index, needed in enumerate(needs):
@@ -37,8 +39,8 @@ def in_running_order(nodes: Sequence[onnx.NodeProto]) -> list[onnx.NodeProto]:
 
 def _names_read(node: onnx.NodeProto) -> Iterator[str]:
     """The node's operands, and what its subgraphs take from outside."""
-    yield from node.input
-    for attribute in node.attribute:
+    yield from node.input[:]
+    for attribute in node.attribute[:]:
         if attribute.HasField("g"):
             graph = attribute.g
             own = {value.name for value in graph.input} | {tensor.name for tensor in graph.initializer}

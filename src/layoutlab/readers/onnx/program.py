@@ -6,6 +6,7 @@ from collections import ChainMap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import onnx
 
@@ -23,6 +24,20 @@ from layoutlab.readers.onnx.types import Symbols, as_text, read_constant, read_t
 from layoutlab.tensor.sizes import Size
 from layoutlab.tensor.types import UNNAMED, TensorType
 
+_LONGEST_SHARED = 1024  # bytes of attributes
+
+
+class _Kind(NamedTuple):
+    """What nodes of one op with the same attributes share. Inference knows such repeats by their rule."""
+
+    op: str
+    spec: NodeSpec
+    rule: Rule | None
+    shown: Mapping[str, str]
+    fallback: LibraryInference
+    function: tuple[str, str, str] | None
+    has_regions: bool
+
 
 @dataclass(frozen=True)
 class _Place:
@@ -36,10 +51,10 @@ class _Place:
     scope: tuple[str, ...] = ()
     calls: tuple[tuple[str, str, str], ...] = ()
     depth: int = 0
+    kinds: dict[tuple[object, ...], _Kind] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class NodeSource:
+class NodeSource(NamedTuple):
     proto: onnx.NodeProto
     attributes: Mapping[str, onnx.AttributeProto]
 
@@ -95,7 +110,7 @@ class _Builder:
         self._node_names: set[str] = set()
         self._tensor_names: set[str] = set()
         # The main graph keeps its names, even where a subgraph that comes earlier uses them too.
-        self._reserved = {name for node in model.graph.node for name in node.output}
+        self._reserved = {name for node in model.graph.node for name in node.output[:]}
 
     def name_open_sizes(self, tensor: str) -> None:
         type_ = self.declared[tensor]
@@ -140,7 +155,7 @@ class _Builder:
         wanted = place.prefix + as_text(name)
         if wanted in self._tensor_names or (place.depth and wanted in self._reserved):
             wanted = place.qualifier + as_text(name)
-        place.names[name] = own = unique(wanted, self._tensor_names)
+        place.names.maps[0][name] = own = unique(wanted, self._tensor_names)
         return own
 
     def _look_up(self, name: str, place: _Place, user: str) -> str | None:
@@ -150,30 +165,54 @@ class _Builder:
         return place.names[name] if name else None
 
     def _node(self, proto: onnx.NodeProto, place: _Place) -> Node:
-        domain, op = _domain(proto.domain), as_text(proto.op_type)
-        own_name = as_text(proto.name or next((output for output in proto.output if output), op))
-        name = unique(place.prefix + own_name, self._node_names)
-        operands = tuple(self._look_up(operand, place, f"an operand of {name!r}") for operand in proto.input)
-        spec = NodeSpec(_attributes(proto, place.bindings), place.opsets.get(domain, 1), operands, self._folder)
-        self.source.nodes[name] = NodeSource(proto, spec.attributes)
-        scope, source = origin_of(proto)
-        inner = replace(place, scope=(*place.scope, *scope), depth=place.depth + 1)
-        key = (domain, op, as_text(proto.overload))
-        rule: Rule | None
-        if key in self._functions:
-            rule, regions = call_function, [self._call(key, name, spec, len(proto.output), inner)]
-        else:
-            regions = self._subgraphs(name, spec, inner)
-            try:
-                rule = rule_for(domain, op, spec)
-            except (ModelError, ValueError) as error:
-                raise ModelError(f"node {name!r} ({op}) is malformed: {str(error).rstrip('.')}.") from None
-        results = tuple(self._define(output, place) if output else None for output in proto.output)
-        fallback = LibraryInference(domain, op, spec, results, place.opsets, self._formulas)
-        shown_op = f"{domain}.{op}" if domain else op
-        return Node(
-            name, shown_op, rule, operands, results, tuple(regions), inner.scope, source, spec.shown(), fallback
+        inputs, outputs, names = proto.input[:], proto.output[:], place.names.maps[0]
+        name = unique(
+            place.prefix + as_text(proto.name or next(filter(None, outputs), proto.op_type)), self._node_names
         )
+        operands = tuple([names.get(each) or self._look_up(each, place, f"an operand of {name!r}") for each in inputs])
+        kind = self._kind(proto, name, operands, outputs, place)
+        self.source.nodes[name] = NodeSource(proto, kind.spec.attributes)
+        scope, source = origin_of(proto)
+        scope, regions = place.scope + scope, list[Region]()
+        if kind.has_regions:
+            inner = replace(place, scope=scope, depth=place.depth + 1)
+            if kind.function is None:
+                regions = self._subgraphs(name, kind.spec, inner)
+            else:
+                regions = [self._call(kind.function, name, kind.spec, len(outputs), inner)]
+        results = tuple([self._define(output, place) if output else None for output in outputs])
+        return Node(
+            name, kind.op, kind.rule, operands, results, tuple(regions), scope, source, kind.shown, kind.fallback
+        )
+
+    def _kind(
+        self, proto: onnx.NodeProto, name: str, operands: Sequence[str | None], outputs: Sequence[str], place: _Place
+    ) -> _Kind:
+        present = tuple(map(bool, operands)), tuple(map(bool, outputs))
+        stored = [attribute.SerializeToString() for attribute in proto.attribute[:]]
+        key = proto.domain, proto.op_type, proto.overload, present, *stored
+        if (kind := place.kinds.get(key)) is not None:
+            return kind
+        domain, op = _domain(proto.domain), as_text(proto.op_type)
+        spec = NodeSpec(_attributes(proto, place.bindings), place.opsets.get(domain, 1), present[0], self._folder)
+        function = (domain, op, as_text(proto.overload))
+        is_call = function in self._functions
+        try:
+            rule = call_function if is_call else rule_for(domain, op, spec)
+        except (ModelError, ValueError) as error:
+            raise ModelError(f"node {name!r} ({op}) is malformed: {str(error).rstrip('.')}.") from None
+        kind = _Kind(
+            op=f"{domain}.{op}" if domain else op,
+            spec=spec,
+            rule=rule,
+            shown=spec.shown(),
+            fallback=LibraryInference(domain, op, spec, present[1], place.opsets, self._formulas),
+            function=function if is_call else None,
+            has_regions=is_call or any(attribute.HasField("g") for attribute in spec.attributes.values()),
+        )
+        if sum(map(len, stored)) < _LONGEST_SHARED:
+            place.kinds[key] = kind
+        return kind
 
     def _subgraphs(self, node: str, spec: NodeSpec, place: _Place) -> list[Region]:
         names = [name for name, attribute in spec.attributes.items() if attribute.HasField("g")]
@@ -199,6 +238,7 @@ class _Builder:
             qualifier=f"{node}/",
             scope=(*place.scope, node.rpartition("/")[2]),
             calls=(*place.calls, key),
+            kinds={},
         )
         parameters = tuple(self._define(name, inner) for index, name in enumerate(function.input) if spec.has(index))
         inner.names.update({name: None for index, name in enumerate(function.input) if not spec.has(index)})

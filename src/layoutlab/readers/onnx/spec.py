@@ -20,11 +20,11 @@ class NodeSpec:
 
     attributes: Mapping[str, AttributeProto]
     opset: int
-    operands: tuple[str | None, ...]
+    operands: tuple[bool, ...]  # whether each is present
     folder: Path | None
 
     def has(self, operand: int) -> bool:
-        return operand < len(self.operands) and self.operands[operand] is not None
+        return operand < len(self.operands) and self.operands[operand]
 
     def integer(self, name: str, default: int | None = None) -> int:
         if name in self.attributes:

@@ -37,9 +37,9 @@ def cheapest_formats(
         sum(_costs(one, 0).values()) for one in ledgers
     )
     costs = [_costs(ledger, failure) for ledger in ledgers]
-    columns = {node: program.pick_one([program.column(costs[k][node], tie=k) for k in (0, 1)]) for node in nodes}
+    columns = {node: program.pick_one([(costs[k][node], k) for k in (0, 1)]).columns for node in nodes}
     free = [name for name in graph.inputs if may_change_inputs and name not in pins and name in uses.values()]
-    fed = {name: program.pick_one([program.column(0, tie=k) for k in (0, 1)]) for name in free}
+    fed = {name: program.pick_one([(0, 0), (0, 1)]).columns for name in free}
 
     def writers(tensor: str, order: DimOrder) -> list[int] | None:
         """The columns under which a tensor is written in this order; None if no conversion is ever worth trying."""
@@ -48,7 +48,7 @@ def cheapest_formats(
         fits = [lies_as(ledger.held[tensor], order) for ledger in ledgers]
         is_odd = not any(lies_as(ledger.held[tensor], other) for ledger in ledgers for other in _FORMATS)
         maker = graph.producers.get(tensor)
-        own = columns.get(maker.name, []) if maker else []
+        own = columns.get(maker.name, ()) if maker else ()
         return None if all(fits) or is_odd else [column for column, fit in zip(own, fits, strict=False) if fit]
 
     conversions: dict[tuple[str, DimOrder], int] = {}
@@ -61,8 +61,7 @@ def cheapest_formats(
                     conversions[tensor, wanted] = program.column(graph.bytes[tensor])
                 program.cover([wanting], [conversions[tensor, wanted], *providers])
                 demands.append((use, wanted, wanting, providers))
-    picks = program.minimise(_SECONDS).picks or []
-    picked = {group[pick] for group, pick in zip(program.groups, picks, strict=False)}
+    picked = set(program.minimise(_SECONDS).columns or ())
     changes: dict[PinKey, DimOrder] = {
         name: order
         for name, own in fed.items()
