@@ -1,9 +1,9 @@
 """The ratios that are seen in a browser: JupyterLab and Netron, both on loopback."""
 
-import io
+import logging
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -75,19 +75,19 @@ def _netron(browser: Browser, file: Path) -> float:
 
 
 def first_drawing(folder: Path) -> Iterator[Ratio]:
+    logging.disable(logging.INFO)
     with chromium() as browser:
         for nodes in (500, 3000):
             file, ours, other = network_file(folder, nodes), [], []
             for turn in range(REPEATS - 2):
                 with _notebook(browser, folder / f"home_{nodes}_{turn}") as page:
                     ours.append(page.evaluate(RUN_CELL, f"ll.explore({str(file)!r})"))
-                with redirect_stdout(io.StringIO()):
-                    other.append(_netron(browser, file))
+                other.append(_netron(browser, file))
             yield Ratio(f"file to first drawing, {nodes:,} nodes, beside Netron", median(ours), median(other), 1 / 3)
 
 
 def _click(button: Locator, watched: Locator) -> float:
-    button.page.wait_for_timeout(500)
+    button.page.wait_for_timeout(2000)  # until the kernel is idle, and the last edit has stopped flashing
     return button.evaluate(CLICK, watched.element_handle())
 
 

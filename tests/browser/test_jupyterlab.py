@@ -184,7 +184,8 @@ def test_of_many_quick_edits_the_last_stands(explorer):
             select.value = name; select.dispatchEvent(new Event("change")); } }"""
     )
     expect(explorer.locator(".explorer")).not_to_have_attribute("aria-busy", "true")
-    assert total(explorer, "optimal").inner_text() == "588 KiB"
+    expect(total(explorer, "optimal")).to_have_text("588 KiB")
+    assert in_kernel(explorer.page, "explorer.plan.target") == "'nhwc'"
 
 
 def test_a_second_explorer_and_a_memory_widget_keep_to_themselves(explorer):

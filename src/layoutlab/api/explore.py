@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from layoutlab.api.loading import plan_from
+from layoutlab.collector import collector_paused
 from layoutlab.errors import LayoutLabError
 
 if TYPE_CHECKING:
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 _LEAST_HEIGHT = 360
 
 
+@collector_paused()
 def explore(source: object, *, height: int = 720) -> Explorer:
     """A notebook widget for a plan, a graph, or anything that `load` takes. Its `.plan` follows the user's edits."""
     from layoutlab.api.explorer import Explorer

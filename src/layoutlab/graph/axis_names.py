@@ -1,18 +1,23 @@
 """Names such as N, C, H and W: given by the ops that fix an axis's role, and handed on wherever labels agree."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from layoutlab.graph.ir import Node
 from layoutlab.graph.signature import Axes
 from layoutlab.tensor.spelling import AxisNames
 from layoutlab.tensor.types import TensorType
 
-_Axis: TypeAlias = tuple[str, int]
+_Axis: TypeAlias = tuple[int, int]  # a tensor's place among a node's reads and writes, and an axis of it
 _NAMING_FAMILIES = ("convolution", "pool", "depth_to_space", "sample")
 _LETTERS = {"batch": "N", "channel": "C", "filters": "O", "depth": "I"}
 _SPATIAL = "DHW"
+
+
+class _Ties(NamedTuple):
+    alike: dict[_Axis, list[_Axis]]
+    named: list[tuple[int, int, str]]
 
 
 def infer_axis_names(
@@ -22,38 +27,39 @@ def infer_axis_names(
     names: dict[str, list[str | None]] = {
         tensor: [None] * len(type_.shape) for tensor, type_ in types.items() if type_.shape is not None
     }
-    alike: dict[_Axis, list[list[_Axis]]] = defaultdict(list)
-    queue: deque[tuple[_Axis, str]] = deque()
+    uses: dict[str, list[tuple[_Ties, int, tuple[str | None, ...]]]] = {tensor: [] for tensor in types}
+    queue: list[tuple[str, int, str]] = []
+    known: dict[int, _Ties] = {}
     for node in nodes.values():
-        by_label = _axes_by_label(node, axes[node.name])
-        for members in by_label.values():
-            for member in members:
-                alike[member].append(members)
-        queue += [(member, name) for label, name in _own_names(axes[node.name]) for member in by_label.get(label, ())]
-    while queue:
-        (tensor, axis), name = queue.popleft()
-        if names[tensor][axis] is None and name not in names[tensor]:
-            names[tensor][axis] = name
-            if not types[tensor].constant:  # a shared weight ties its users to nothing
-                queue += [(member, name) for members in alike[tensor, axis] for member in members]
+        own, tensors = axes[node.name], node.reads + node.writes
+        ties = known.get(id(own)) or known.setdefault(id(own), _ties(own))
+        for place, tensor in enumerate(tensors):
+            if tensor is not None and not types[tensor].constant:  # a shared weight ties its users to nothing
+                uses[tensor].append((ties, place, tensors))
+        queue += [(tensor, axis, name) for place, axis, name in ties.named if (tensor := tensors[place])]
+    for tensor, axis, name in queue:
+        found = names[tensor]
+        if found[axis] is None and name not in found:
+            found[axis] = name
+            for ties, place, tensors in uses[tensor]:
+                for other_place, other_axis in ties.alike.get((place, axis), ()):
+                    if (other := tensors[other_place]) and names[other][other_axis] is None:
+                        queue.append((other, other_axis, name))
     return {tensor: tuple(found) for tensor, found in names.items()}
 
 
-def _axes_by_label(node: Node, axes: Axes) -> dict[str, list[_Axis]]:
-    tensors = [
-        (tensor, labels)
-        for tensor, labels in zip(node.reads + node.writes, axes.reads + axes.writes, strict=True)
-        if tensor is not None and labels is not None
-    ]
+def _ties(axes: Axes) -> _Ties:
+    tensors = [(place, labels) for place, labels in enumerate(axes.reads + axes.writes) if labels is not None]
     merged = {label for _, labels in tensors for label in labels if labels.count(label) > 1}
     alias = dict(axes.namesakes)
     by_label: dict[str, list[_Axis]] = defaultdict(list)
-    for tensor, labels in tensors:
+    for place, labels in tensors:
         for axis, label in enumerate(labels):
             if label not in merged:
                 namesake = alias.get(label, label)
-                by_label[label if namesake in labels else namesake].append((tensor, axis))
-    return by_label
+                by_label[label if namesake in labels else namesake].append((place, axis))
+    alike = {member: members for members in by_label.values() for member in members}
+    return _Ties(alike, [(*member, name) for label, name in _own_names(axes) for member in by_label.get(label, ())])
 
 
 def _own_names(axes: Axes) -> Iterator[tuple[str, str]]:

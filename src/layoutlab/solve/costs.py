@@ -39,7 +39,8 @@ def find_copies(graph: TypedGraph, target: Target, assignment: Assignment, pins:
                 copies.append(Copy(node.name, "before", slot, tensor, held, needed, tensor, size, trips))
         if graph.axes[node.name].family in VIEW_FAMILIES:
             copies += _copy_in_view(graph, target, pins, assignment, node)
-        copies += [copy for name in node.writes if name for copy in _copy_after(graph, assignment, node.name, name)]
+        for name in filter(None, node.writes):
+            copies += _copy_after(graph, assignment, node.name, name)
     return [copy for copy in copies if copy.tensor in scope.tensors]
 
 
@@ -69,7 +70,12 @@ def with_padding(graph: TypedGraph, target: Target, pins: Pins, assignment: Assi
 
 def _copy_in_view(graph: TypedGraph, target: Target, pins: Pins, assignment: Assignment, node: Node) -> Iterator[Copy]:
     operand, result = node.reads[0], node.writes[0]
-    if operand is None or result is None or not graph.copyable & {operand, result} or graph.types[operand].constant:
+    if (
+        operand is None
+        or result is None
+        or graph.copyable.isdisjoint((operand, result))
+        or graph.types[operand].constant
+    ):
         return
     read, written = assignment.reads[node.name, 0], assignment.written[result]
     view = View(view_groups(graph, node), *(storage_of(graph, target, pins, name) for name in (operand, result)))

@@ -1,6 +1,7 @@
 """What padding costs, on the targets that count it. The prices hold no names, so that equal puzzles stay equal."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from layoutlab.graph.ir import Node
 from layoutlab.graph.signature import CONTROL, VIEW_FAMILIES, Labels
@@ -24,10 +25,12 @@ def has_own_buffer(graph: TypedGraph, tensor: str) -> bool:
 def view_groups(graph: TypedGraph, node: Node) -> tuple[Group, ...]:
     """A view's essential axes, paired by label. A transpose is a view whose groups are single axes."""
     axes = graph.axes[node.name]
-    sides: list[tuple[Labels, DimOrder]] = [
-        (labels or (), graph.essential_axes[tensor or ""])
-        for labels, tensor in ((axes.reads[0], node.reads[0]), (axes.writes[0], node.writes[0]))
-    ]
+    before, after = graph.essential_axes[node.reads[0] or ""], graph.essential_axes[node.writes[0] or ""]
+    return _paired_axes((axes.reads[0] or (), before), (axes.writes[0] or (), after))
+
+
+@lru_cache(maxsize=4096)
+def _paired_axes(*sides: tuple[Labels, DimOrder]) -> tuple[Group, ...]:
     names = dict.fromkeys(labels[axis] for labels, order in sides for axis in order)
     groups = (Group(*(tuple(a for a in order if labels[a] == name) for labels, order in sides)) for name in names)
     # An axis in no pair is one that a run-time check has shown to be 1.
@@ -43,8 +46,7 @@ class View:
     result: Storage
 
     def reorders(self, read: DimOrder, written: DimOrder) -> bool:
-        lying = tuple(axis for axis in read if any(axis in group.before for group in self.groups))
-        return reshaped(lying, self.groups) != self._paired(written)
+        return _reorders(self.groups, read, written)
 
     def moves(self, read: DimOrder, written: DimOrder) -> bool:
         if self.reorders(read, written):
@@ -57,10 +59,22 @@ class View:
 
     def needed(self, written: DimOrder) -> DimOrder | None:
         """The operand's order that gives this one, tiles apart; None if there is none."""
-        return reshaped(self._paired(written), [Group(group.after, group.before) for group in self.groups])
+        return _needed(self.groups, written)
 
-    def _paired(self, written: DimOrder) -> DimOrder:
-        return tuple(axis for axis in written if any(axis in group.after for group in self.groups))
+
+@lru_cache(maxsize=4096)
+def _reorders(groups: tuple[Group, ...], read: DimOrder, written: DimOrder) -> bool:
+    lying = tuple(axis for axis in read if any(axis in group.before for group in groups))
+    return reshaped(lying, groups) != _paired(groups, written)
+
+
+@lru_cache(maxsize=4096)
+def _needed(groups: tuple[Group, ...], written: DimOrder) -> DimOrder | None:
+    return reshaped(_paired(groups, written), [Group(group.after, group.before) for group in groups])
+
+
+def _paired(groups: tuple[Group, ...], written: DimOrder) -> DimOrder:
+    return tuple(axis for axis in written if any(axis in group.after for group in groups))
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """Sites: the independent layout decisions in a graph, each with the choices that the target leaves it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Literal, NamedTuple
 
 from layoutlab.errors import TargetError
@@ -29,7 +29,7 @@ class Port(NamedTuple):
     slot: int | None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Site:
     """`can_move` marks a reshape that may also lead from any order to any other, at the price of one copy."""
 
@@ -51,7 +51,30 @@ class Site:
 def node_sites(graph: TypedGraph, target: Target) -> dict[str, tuple[Site, ...]]:
     """The sites of every node that runs, in graph order."""
     nodes = tracked(graph.nodes.values(), "Listing each node's choices")
-    return {node.name: tuple(_sites(graph, target, node)) for node in nodes if runs(graph, node)}
+    stated, found, patterns = file_orders(graph, target), {}, dict[Hashable, list[tuple[Site, list[int]]]]()
+    for node in filter(partial(runs, graph), nodes):
+        tensors, slots = node.reads + node.writes, [*range(len(node.reads)), *[None] * len(node.writes)]
+        ports = [Port(tensor or "", slot) for tensor, slot in zip(tensors, slots, strict=True)]
+        held = [t and (id(graph.types[t]), stated.get(t), t in graph.copyable) for t in tensors]
+        # A repeat of an earlier node has the same sites. A compiler's module says too much of each node for that.
+        key = node if graph.program.as_written else (id(graph.axes[node.name]), node.op, *held)
+        if key not in patterns:
+            patterns[key] = [(site, list(map(ports.index, site.ports))) for site in _sites(graph, target, node)]
+        found[node.name] = tuple(
+            [
+                Site(
+                    s.kind,
+                    node,
+                    tuple([ports[place] for place in places]),
+                    s.choices,
+                    s.why,
+                    s.can_move,
+                    s.is_configurable,
+                )
+                for s, places in patterns[key]
+            ]
+        )
+    return found
 
 
 def taking_pins(graph: TypedGraph, target: Target, pins: Pins, site: Site) -> Site:
@@ -89,8 +112,8 @@ def _one_side(choices: Choices, given: Wish) -> Choices:
 
 def runs(graph: TypedGraph, node: Node) -> bool:
     """False for a node in a dead branch, one that is computed ahead of time, and one inside a fusion."""
-    results = [graph.types[name] for name in node.results if name is not None]
-    is_folded = not node.regions and bool(results or not graph.program.as_written) and all(t.constant for t in results)
+    constant = [graph.types[name].constant for name in node.results if name is not None]
+    is_folded = all(constant) and not node.regions and bool(constant or not graph.program.as_written)
     return graph.trips[node.name] != 0 and not is_folded and node.fusion is None
 
 

@@ -1,10 +1,12 @@
 """Small pieces of the sentences that reasons and summaries are made of."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 _UNITS = ("KiB", "MiB", "GiB", "TiB")
 
 
+@lru_cache(maxsize=1024, typed=True)
 def format_bytes(count: int | None) -> str:
     if count is None:
         return "unknown size"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from operator import index
 from typing import TypeAlias
 
@@ -48,11 +49,13 @@ def conventional_names(rank: int) -> AxisNames:
     return tuple(_CONVENTIONAL[rank][0]) if rank in (4, 5) else (None,) * rank
 
 
+@lru_cache(maxsize=4096)
 def letters(order: DimOrder, names: AxisNames) -> str:
     """The axes in memory order, each by its name or else its number: `NHWC`, `0213`."""
     return ("," if len(order) > 10 else "").join(names[axis] or str(axis) for axis in order)
 
 
+@lru_cache(maxsize=4096)
 def describe(order: DimOrder, names: AxisNames) -> str:
     """An order as it reads best in a sentence."""
     if tiling_of(order).blocks:

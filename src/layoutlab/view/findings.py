@@ -24,7 +24,7 @@ _MOST_NODES_FOR_TRIALS = 5000
 
 def findings_html(snapshot: Snapshot, others: Mapping[str, Result]) -> str:
     """`others` are the optimal plans on the other targets."""
-    result, best = snapshot.shown, snapshot.results["optimal"]
+    result, best = snapshot.shown, snapshot.result("optimal")
     problems = "".join(f'<p class="notice error">⚠ {escape(p.message)}</p>' for p in result.problems[:_MOST_PROBLEMS])
     if problems:
         shown = f", the first {_MOST_PROBLEMS}" * (len(result.problems) > _MOST_PROBLEMS)

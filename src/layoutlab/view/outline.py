@@ -57,7 +57,10 @@ def drawn_boxes(graph: TypedGraph) -> list[Box]:
     add_inputs(list(waiting))
     boxes += outputs.values()
     drawn = {name for box in boxes for name in box.writes}
-    return [replace(box, reads=tuple(read for read in box.reads if read[1] in drawn)) for box in boxes]
+    return [
+        Box(b.kind, b.node, b.title, b.name, tuple([r for r in b.reads if r[1] in drawn]), b.writes, b.scope, b.path)
+        for b in boxes
+    ]
 
 
 def _boxes(graph: TypedGraph, region: Region, outer: Box | None = None) -> Iterator[Box]:

@@ -1,12 +1,14 @@
 """The part of the view model that depends on the plan: orders, copies, totals and reasons."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any
 
 from layoutlab.errors import LayoutLabError
+from layoutlab.graph.memo import per_graph
 from layoutlab.graph.open_sizes import open_sizes
+from layoutlab.graph.typed import TypedGraph
 from layoutlab.solve.copies import Copy, Reason
 from layoutlab.solve.dense import DenseResult
 from layoutlab.solve.narration import narrate
@@ -15,7 +17,7 @@ from layoutlab.solve.result import Result
 from layoutlab.solve.strategies import explainer_for
 from layoutlab.solve.wording import counted, format_bytes, listed
 from layoutlab.tensor.orders import DimOrder, equivalent_orders, essential, row_major
-from layoutlab.tensor.spelling import braces, describe, exactly, letters, tag
+from layoutlab.tensor.spelling import AxisNames, braces, describe, exactly, letters, tag
 from layoutlab.tensor.strided import CHANNELS_LAST, CONTIGUOUS
 from layoutlab.tensor.tiles import tiling_of
 from layoutlab.view import text
@@ -32,38 +34,30 @@ class Overlay:
         self._scene, self._result, self._graph = scene, result, result.graph
         self._explainer = explainer_for(result)
         self._copies = result.all_copies
-        self._tensor_numbers = {name: index for index, name in enumerate(scene.tensors)}
+        self._tensor_numbers, self._box_numbers, self._writers = scene.tensor_numbers, scene.box_numbers, scene.writers
+        self._told: dict[int, dict[str, Any]] = {}
+        base, self._amended = (result.base, result.amended) if isinstance(result, DenseResult) else (None, ())
+        self._base = None if base is None else _overlay_of(base.graph, scene, base)
 
     def state(self, rivals: Mapping[str, Result]) -> dict[str, Any]:
-        """All that is painted. `rivals` are the three strategies' results for the same target and pins."""
+        """All that is painted. `rivals` are the strategies' results for the same target and pins, as far as known."""
         result, orders = self._result, dict[tuple[str, str, str], int]()
         return {
             "target": result.target.name,
             "targetAbout": result.target.description,
             "strategy": result.strategy,
-            "totals": [
-                {
-                    "strategy": strategy,
-                    "bytes": rival.cost,
-                    "moved": rival.moved_bytes,
-                    "padding": rival.padding_bytes,
-                    "text": text.total(rival),
-                    "count": counted(len(rival.all_copies), "copy", "copies"),
-                    "fails": rival.fails,
-                    "verdict": text.verdict(rival),
-                    "proven": rival.strategy == "optimal" and rival.is_optimal,
-                }
-                for strategy, rival in rivals.items()
-            ],
-            "tensorOrders": [orders.setdefault(self._order(name), len(orders)) for name in self._scene.tensors],
+            "totals": totals(rivals),
+            "tensorOrders": [orders.setdefault(order, len(orders)) for order in self._orders()],
             "orders": [{"key": key, "letters": spelled, "digits": digits} for key, spelled, digits in orders],
             "copies": [self._copy(copy) for copy in self._copies],
             "padded": [self._padded(name) for name in result.padding if name in self._tensor_numbers],
             "config": result.config,
-            "hasSteps": isinstance(rivals["propagate"], DenseResult),
+            "hasSteps": result.target.replayed in ("", "xnnpack"),
             "measured": text.config_phrase(result),
             "weightBytes": result.moved_bytes - result.copy_bytes,
-            "ambiguous": [number for number, name in enumerate(self._scene.tensors) if self._alternatives(name)],
+            "ambiguous": [
+                number for number, name in enumerate(self._scene.tensors) if result.held and self._alternatives(name)
+            ],
             "changes": [describe_pin(self._graph, key, order) for key, order in result.changes.items()],
             "pruned": [n for n, box in enumerate(self._scene.boxes) if box.node and self._graph.trips[box.name] == 0],
             "notices": self._notices(),
@@ -109,22 +103,8 @@ class Overlay:
         ]
 
     @cached_property
-    def _box_numbers(self) -> dict[tuple[str, int | None], int]:
-        """The box that draws each read of a node, and with None the node itself."""
-        numbers: dict[tuple[str, int | None], int] = {}
-        for index, box in enumerate(self._scene.boxes):
-            if box.node is not None:
-                numbers.setdefault((box.name, None), index)
-                numbers.update({(box.name, slot): index for slot, _ in box.reads})
-        return numbers
-
-    @cached_property
     def _open(self) -> dict[str, str]:
         return {name: why for name, why in open_sizes(self._graph).items() if name not in self._graph.sizes}
-
-    @cached_property
-    def _writers(self) -> dict[str, int]:
-        return {name: index for index, box in enumerate(self._scene.boxes) for name in box.writes}
 
     @cached_property
     def _copies_by_box(self) -> dict[int, list[int]]:
@@ -135,7 +115,7 @@ class Overlay:
 
     def _notices(self) -> list[dict[str, Any]]:
         result, graph = self._result, self._graph
-        unmodelled = [node for name, node in graph.nodes.items() if name in result.unmodelled]
+        unmodelled = [graph.nodes[name] for name in sorted(result.unmodelled, key=graph.places.__getitem__)]
         entries = [
             *(("error", problem.at, problem.message) for problem in result.problems),
             *(("note", "", line) for line in text.warnings(graph, result.unmodelled)),
@@ -174,18 +154,22 @@ class Overlay:
         fallback = self._box_numbers.get((copy.at, None), 0)
         return self._writers.get(copy.tensor, fallback) if reader is None else reader
 
+    def _orders(self) -> list[tuple[str, str, str]]:
+        if self._base is None:
+            return self._all_orders
+        orders = list(self._base._all_orders)
+        for name in filter(self._tensor_numbers.__contains__, self._amended):
+            orders[self._tensor_numbers[name]] = self._order(name)
+        return orders
+
+    @cached_property
+    def _all_orders(self) -> list[tuple[str, str, str]]:
+        return list(map(self._order, self._scene.tensors))
+
     def _order(self, tensor: str) -> tuple[str, str, str]:
         """The legend's entry, the axis letters if all axes have one, and the dim order."""
-        order = self._result.dim_order(tensor)
-        if order is None or len(order) < 2:
-            return "", "", ""
-        names = self._graph.axis_names[tensor]
-        if tiling_of(order).blocks:
-            return tag(order, names) * (tensor in self._graph.copyable), "", tag(order, names)
-        spelled, digits = letters(order, names) if all(names) else "", letters(order, (None,) * len(order))
-        is_plain = tuple(order) == row_major(len(order))
-        key = spelled or ("row-major" if is_plain else digits)
-        return key if tensor in self._graph.copyable else "", spelled, digits
+        graph = self._graph
+        return _spelled(self._result.dim_order(tensor), graph.axis_names.get(tensor, ()), tensor in graph.copyable)
 
     def _padded(self, name: str) -> dict[str, Any]:
         return {
@@ -196,6 +180,11 @@ class Overlay:
         }
 
     def _copy(self, copy: Copy) -> dict[str, Any]:
+        if self._base is not None and copy.tensor not in self._amended:
+            return self._base._copy(copy)
+        return self._told.get(id(copy)) or self._told.setdefault(id(copy), self._tell(copy))
+
+    def _tell(self, copy: Copy) -> dict[str, Any]:
         goal = self._spell(copy.goal_tensor, self._result.full_order(copy.goal_tensor, copy.goal))
         return {
             "box": self.box_of(copy),
@@ -278,3 +267,37 @@ class Overlay:
 
     def _spell(self, tensor: str, order: DimOrder) -> str:
         return describe(order, self._graph.axis_names[tensor])
+
+
+@per_graph
+def _overlay_of(_: TypedGraph, scene: Scene, base: Result) -> Overlay:
+    """What a plan without pins has spelled serves all that amend it."""
+    return Overlay(scene, base)
+
+
+def totals(results: Mapping[str, Result]) -> list[dict[str, Any]]:
+    return [
+        {
+            "strategy": strategy,
+            "bytes": result.cost,
+            "moved": result.moved_bytes,
+            "padding": result.padding_bytes,
+            "text": text.total(result),
+            "count": counted(len(result.all_copies), "copy", "copies"),
+            "fails": result.fails,
+            "verdict": text.verdict(result),
+            "proven": strategy == "optimal" and result.is_optimal,
+        }
+        for strategy, result in results.items()
+    ]
+
+
+@lru_cache(maxsize=4096)
+def _spelled(order: DimOrder | None, names: AxisNames, matters: bool) -> tuple[str, str, str]:
+    if order is None or len(order) < 2:
+        return "", "", ""
+    if tiling_of(order).blocks:
+        return tag(order, names) * matters, "", tag(order, names)
+    spelled, digits = letters(order, names) if all(names) else "", letters(order, (None,) * len(order))
+    key = spelled or ("row-major" if tuple(order) == row_major(len(order)) else digits)
+    return key * matters, spelled, digits

@@ -9,6 +9,7 @@ from dataclasses import replace
 from html import escape
 from typing import Any
 
+from layoutlab.collector import collector_paused
 from layoutlab.errors import LayoutLabError
 from layoutlab.solve.result import Result
 from layoutlab.solve.strategies import STRATEGIES, solve
@@ -38,9 +39,10 @@ script-src 'sha256-{digest}'">
 """
 
 
+@collector_paused()
 def report_html(result: Result) -> str:
     code, snapshots = script("report.js"), list(_snapshots(result))
-    others = {s.shown.target.name: s.results["optimal"] for s in snapshots[1:] if s.shown.pins == result.pins}
+    others = {s.shown.target.name: s.result("optimal") for s in snapshots[1:] if s.shown.pins == result.pins}
     # As base64, no name from the model can end the element or be read as markup.
     data = gzip.compress(json.dumps(_data(result, snapshots), separators=(",", ":")).encode(), compresslevel=6, mtime=0)
     return _PAGE.format(
@@ -70,7 +72,7 @@ def _data(result: Result, snapshots: list[Snapshot]) -> dict[str, Any]:
     texts: dict[str, int] = {}
     plans = []
     for snapshot in (replace(each, strategy=strategy) for each in snapshots for strategy in STRATEGIES):
-        state, is_full = snapshot.state(), len(result.graph.nodes) <= MOST_NODES_IN_FULL
+        state, is_full = snapshot.overlay.state(snapshot.results), len(result.graph.nodes) <= MOST_NODES_IN_FULL
         boxes = range(len(snapshot.scene.boxes)) if is_full else sorted({copy["box"] for copy in state["copies"]})
         details = {
             box: json.dumps(snapshot.overlay.details(box, editable=False), separators=(",", ":")) for box in boxes

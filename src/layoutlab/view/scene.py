@@ -1,7 +1,8 @@
 """The part of the view model that no edit changes: boxes, tensors and wires, and where they are drawn."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -22,13 +23,31 @@ _GROWTH_ROOM = 5  # characters, for the factor by which tiles pad a tensor
 _TIGHT = {"weight": 32, "length": 1}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scene:
     """`data` goes to the script, which knows boxes and tensors by their places in these lists."""
 
     boxes: list[Box]
     tensors: list[str]
     data: dict[str, Any]
+
+    @cached_property
+    def tensor_numbers(self) -> dict[str, int]:
+        return {name: index for index, name in enumerate(self.tensors)}
+
+    @cached_property
+    def box_numbers(self) -> dict[tuple[str, int | None], int]:
+        """The box that draws each read of a node, and with None the node itself."""
+        numbers: dict[tuple[str, int | None], int] = {}
+        for index, box in enumerate(self.boxes):
+            if box.node is not None:
+                numbers.setdefault((box.name, None), index)
+                numbers.update({(box.name, slot): index for slot, _ in box.reads})
+        return numbers
+
+    @cached_property
+    def writers(self) -> dict[str, int]:
+        return {name: index for index, box in enumerate(self.boxes) for name in box.writes}
 
 
 @dataclass
@@ -76,7 +95,9 @@ def build_scene(graph: TypedGraph) -> Scene:
         "configs": len(graph.program.configs.runtimes) if graph.program.configs else 0,
         "boxes": [drafter.box(box) for box in boxes],
         "tensors": [drafter.tensor(name) for name in tensors],
-        "groups": [[*astuple(group), _shortened(group.title, _LONGEST_NAME)] for group in find_groups(boxes, parts)],
+        "groups": [
+            [*vars(group).values(), _shortened(group.title, _LONGEST_NAME)] for group in find_groups(boxes, parts)
+        ],
         "segments": [_segment(*each) for each in zip(parts, drafts, placed, strict=True)],
     }
     return Scene(boxes, tensors, data)
@@ -114,13 +135,14 @@ class _Drafter:
         self._graph, self._stubs = graph, far_reaching(boxes)
         self._box_numbers = {box: index for index, box in enumerate(boxes)}
         self._numbers = {name: index for index, name in enumerate(tensors)}
+        self._shapes: dict[int, str] = {}
         self._readers: dict[str, list[Box]] = {name: [] for name in tensors}
         for box in boxes:
             for name in {tensor for _, tensor in box.reads}:
                 self._readers[name].append(box)
 
     def draft(self, part: Segment, following: Sequence[Box]) -> _Draft:
-        draft, sources = _Draft(), dict[str, int]()
+        draft, sources, here = _Draft(), dict[str, int](), set(part.boxes)
         if part.enters is not None:
             draft.top = sources[part.enters] = draft.add(Size(1, 1), kind="enter", tensor=self._numbers[part.enters])
         for box in part.boxes:
@@ -141,7 +163,7 @@ class _Drafter:
                 width = round((len(self._shape(tensor)) + room) * _SMALL_CHARACTER) + 18
                 sources[tensor] = draft.add(Size(width, _PILL_HEIGHT), kind="tensor", tensor=self._numbers[tensor])
                 draft.join(Arrow(item, sources[tensor], **_TIGHT), tensor=self._numbers[tensor])
-                wired = {*part.boxes, *(following if tensor == part.leaves else ())}
+                wired = here.union(following) if tensor == part.leaves else here
                 if unwired := [user for user in self._readers[tensor] if user not in wired or tensor in self._stubs]:
                     place = {"tensor": self._numbers[tensor], "box": self._box_numbers[unwired[0]]}
                     stub = draft.add_stub(f"↓ {counted(len(unwired), 'later use')}", kind="onward", **place)
@@ -188,8 +210,11 @@ class _Drafter:
         }
 
     def _shape(self, tensor: str) -> str:
-        """Formulas where they fit; else the example sizes, marked as such."""
         type_ = self._graph.types[tensor]
+        return self._shapes.get(id(type_)) or self._shapes.setdefault(id(type_), self._spelled(type_))
+
+    def _spelled(self, type_: TensorType) -> str:
+        """Formulas where they fit; else the example sizes, marked as such."""
         if type_.shape is None:
             return "rank unknown" if type_.foreign is None else "no tensor"
         if type_.shape == () and type_.content is not None and type_.content.item() is not None:

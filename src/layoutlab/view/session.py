@@ -1,5 +1,6 @@
 """The state of one explorer: its sizes, target, strategy and pins, and the edits that can be undone."""
 
+from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,6 +16,7 @@ from layoutlab.solve.wording import counted
 from layoutlab.targets.loading import find_target
 from layoutlab.targets.target import Target
 from layoutlab.tensor.spelling import Spelling
+from layoutlab.view.offers import MOST_OFFERS
 from layoutlab.view.overlay import Overlay
 from layoutlab.view.scene import Scene, build_scene
 
@@ -30,31 +32,36 @@ _OFFERED = {  # by the file's own target
 
 @dataclass(frozen=True)
 class Snapshot:
-    """The three strategies' results for one target and one set of pins, and which of them is shown."""
+    """One target and one set of pins, and which strategy is shown. The others are solved when they are asked for."""
 
     scene: Scene
-    results: Mapping[str, Result]
+    known: dict[str, Result]
     strategy: str
 
     @classmethod
     def around(cls, result: Result) -> "Snapshot":
-        graph, target, pins = result.graph, result.target, result.pins
-        results = {s: result if s == result.strategy else solve(graph, target, s, pins) for s in STRATEGIES}
         reached("Drawing")
-        scene = build_scene(graph.unplanned)
+        scene = build_scene(result.graph.unplanned)
         reached("Finishing")
-        return cls(scene, results, result.strategy)
+        return cls(scene, {result.strategy: result}, result.strategy)
+
+    def result(self, strategy: str) -> Result:
+        if strategy not in self.known:
+            other = next(iter(self.known.values()))
+            self.known[strategy] = solve(other.graph, other.target, strategy, other.pins)
+        return self.known[strategy]
+
+    @property
+    def results(self) -> dict[str, Result]:
+        return {strategy: self.result(strategy) for strategy in STRATEGIES}
 
     @property
     def shown(self) -> Result:
-        return self.results[self.strategy]
+        return self.result(self.strategy)
 
     @cached_property
     def overlay(self) -> Overlay:
         return Overlay(self.scene, self.shown)
-
-    def state(self) -> dict[str, Any]:
-        return self.overlay.state(self.results)
 
 
 def offered_targets(result: Result) -> dict[str, Target]:
@@ -78,6 +85,7 @@ class Session:
         self.now = self._first = Snapshot.around(first)
         self._history: list[_Settings] = []
         self._undone: list[_Settings] = []
+        self._trials: deque[Result] = deque(maxlen=MOST_OFFERS)
 
     @property
     def can_undo(self) -> bool:
@@ -93,14 +101,21 @@ class Session:
 
     def pin(self, key: PinKey, layout: Spelling | None) -> str:
         strategy, settings = self.now.strategy, self._pinned(key, layout)
-        self._move_to(_solved(settings))
+        self._move_to(Snapshot.around(self._trial(settings)))
         return "Switched to propagate, because current does not spread a pin." * (settings.strategy != strategy)
 
     def price(self, key: PinKey, layout: Spelling) -> dict[str, Any]:
         """What that pin would add to the cost that is shown."""
-        graph, target, strategy, pins = self._pinned(key, layout)
-        trial = solve(graph, target, strategy, resolve_pins(graph, pins))
+        trial = self._trial(self._pinned(key, layout))
         return {"change": trial.cost - self.now.shown.cost, "fails": trial.fails}
+
+    def _trial(self, settings: _Settings) -> Result:
+        """An offer that has been priced is not solved again when it is chosen."""
+        settings = settings._replace(pins=resolve_pins(settings.graph, settings.pins))
+        found = next((trial for trial in self._trials if _settings(trial) == settings), None)
+        if found is None:
+            self._trials.append(found := _solved(settings))
+        return found
 
     def _pinned(self, key: PinKey, layout: Spelling | None) -> _Settings:
         settings = _settings(self.now.shown)
@@ -139,7 +154,7 @@ class Session:
 
     def _step(self, source: list[_Settings], goal: list[_Settings]) -> str:
         if source:
-            snapshot = _solved(source[-1])
+            snapshot = Snapshot.around(_solved(source[-1]))
             goal.append(_settings(self.now.shown))
             self.now = snapshot
             source.pop()
@@ -149,7 +164,7 @@ class Session:
         return self._move_to(self._first)
 
     def _edit(self, **changes: Any) -> str:
-        return self._move_to(_solved(_settings(self.now.shown)._replace(**changes)))
+        return self._move_to(Snapshot.around(_solved(_settings(self.now.shown)._replace(**changes))))
 
     def _move_to(self, snapshot: Snapshot) -> str:
         if _settings(snapshot.shown) != _settings(self.now.shown) or snapshot.shown.config != self.now.shown.config:
@@ -163,6 +178,6 @@ def _settings(result: Result) -> _Settings:
     return _Settings(result.graph.unplanned, result.target, result.strategy, result.pins)
 
 
-def _solved(settings: _Settings) -> Snapshot:
+def _solved(settings: _Settings) -> Result:
     graph, target, strategy, pins = settings
-    return Snapshot.around(solve(graph, target, strategy, resolve_pins(graph, pins)))
+    return solve(graph, target, strategy, resolve_pins(graph, pins))

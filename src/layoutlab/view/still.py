@@ -61,7 +61,7 @@ def _sheet(width: int, height: int, content: str) -> str:
 
 
 def still_svg(snapshot: Snapshot) -> str:
-    scene, state = snapshot.scene.data, snapshot.state()
+    scene, state = snapshot.scene.data, snapshot.overlay.state({})
     keys = list(dict.fromkeys(["NCHW", "NHWC", *(order["key"] for order in state["orders"] if order["key"])]))
     copied: dict[int, int] = {}
     for copy in state["copies"]:
@@ -78,9 +78,8 @@ def still_svg(snapshot: Snapshot) -> str:
         shapes = "".join(_shapes(segment, scene, state, keys, copied))
         parts.append(f'<g transform="translate({x + shift} {y + 10})">{shapes}</g>')
         y, column, bottom = y + height + 10, max(column, width), max(bottom, y + height + 24)
-    totals = " · ".join(f"{total['strategy']} {total['text']}" for total in state["totals"])
     parts.append(_text(16, 24, text.plan_headline(snapshot.shown), 15, _INK, 'text-anchor="start" font-weight="bold"'))
-    parts.append(_text(16, 44, f"{totals}. Run the cell to explore.", 12, _MUTED, 'text-anchor="start"'))
+    parts.append(_text(16, 44, "Run the cell to explore.", 12, _MUTED, 'text-anchor="start"'))
     return _sheet(_WIDTH, min(bottom, _HEIGHT + _TOP), "".join(parts))
 
 

@@ -1,5 +1,6 @@
 """The widgets inside a notebook. The explorer's script asks by message, and the kernel answers with a new state."""
 
+import json
 from collections.abc import Callable, Mapping
 from secrets import token_hex
 from typing import Any
@@ -8,11 +9,13 @@ import anywidget
 import traitlets
 from IPython.display import display
 
+from layoutlab.collector import collector_paused
 from layoutlab.errors import LayoutLabError
 from layoutlab.solve.pins import PinKey
 from layoutlab.solve.result import Result
 from layoutlab.view import text
 from layoutlab.view.assets import script
+from layoutlab.view.overlay import totals
 from layoutlab.view.session import Session
 from layoutlab.view.still import memory_still_html, still_html
 from layoutlab.view.worker import Message, Worker
@@ -52,9 +55,11 @@ class MemoryWidget(_WithStill):
 
 class ExplorerWidget(_WithStill):
     _esm = script("widget.js")
-    _scene = traitlets.Dict().tag(sync=True)
-    _state = traitlets.Dict().tag(sync=True)
+    # As text, because the widget libraries on both sides walk through anything else, slowly.
+    _scene = traitlets.Unicode().tag(sync=True)
+    _state = traitlets.Unicode().tag(sync=True)
 
+    @collector_paused()
     def __init__(self, first: Result, height: int) -> None:
         self._session, self._height = Session(first), height
         super().__init__(_scene=self._scene_now(), _state=self._state_now())
@@ -67,13 +72,14 @@ class ExplorerWidget(_WithStill):
     def _still(self, marker: str) -> str:
         return still_html(self._session.now, marker)
 
-    def _scene_now(self) -> dict[str, Any]:
-        return self._session.now.scene.data | {"height": self._height}
+    def _scene_now(self) -> str:
+        return json.dumps(self._session.now.scene.data | {"height": self._height}, separators=(",", ":"))
 
-    def _state_now(self) -> dict[str, Any]:
+    def _state_now(self) -> str:
         session = self._session
         abilities = {"canUndo": session.can_undo, "canRedo": session.can_redo, "canReset": session.can_reset}
-        return session.now.state() | abilities | {"targets": list(session.targets)}
+        state = session.now.overlay.state(session.now.known) | abilities | {"targets": list(session.targets)}
+        return json.dumps(state, separators=(",", ":"))
 
     def _carry_out(self, request: Message) -> Message:
         session = self._session
@@ -81,6 +87,8 @@ class ExplorerWidget(_WithStill):
             case {"action": "details", "box": int(box)}:
                 is_drawn = 0 <= box < len(session.now.scene.boxes)
                 return {"details": session.now.overlay.details(box, editable=True) if is_drawn else None}
+            case {"action": "totals"}:
+                return {"totals": totals(session.now.results)}
             case {"action": "steps"}:
                 return {"steps": session.now.overlay.steps()}
             case {"action": "price", "key": key, "layout": layout}:

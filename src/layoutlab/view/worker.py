@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from time import monotonic
 from typing import Any, TypeAlias
 
+from layoutlab.collector import collector_paused
 from layoutlab.errors import LayoutLabError
 from layoutlab.progress import listening
 
@@ -45,7 +46,7 @@ class Worker:
                 self._send({"id": request.get("id"), "progress": stage})
 
         try:
-            with listening(listen):
+            with listening(listen), collector_paused():
                 listen("Starting")
                 reply = self._carry_out(request)
         except _StoppedError:

@@ -21,6 +21,8 @@ import { createTables } from "./tables.js";
 import { followTheme } from "./theme.js";
 import { createToolbar } from "./toolbar.js";
 
+const STRATEGY_COUNT = 3;
+
 export function mountExplorer(container, host) {
   const { scene, editable } = host;
   let [state, paint, changes, latestPanel] = [null, null, null, 0];
@@ -131,13 +133,27 @@ export function mountExplorer(container, host) {
     stepper.close();
     palette.update(state);
     repaint(null);
-    for (const part of [navigation, search, legend, tables, commands]) part.update(state);
+    for (const part of [navigation, search, legend, commands]) part.update(state);
+    if (!previous) tables.update(state);
     toolbar.update(state, previous);
     replaceContent(
       banner,
       modelBanner(state, goTo, () => tables.open("Notices")),
     );
+    // The rest waits until this much has been painted.
+    requestAnimationFrame(() => setTimeout(complete, 0, state, previous));
+  }
+
+  async function complete(shown, previous) {
+    if (shown !== state) return;
+    tables.update(state);
     showPanel(false);
+    if (state.totals.length === STRATEGY_COUNT) return;
+    const { totals } = await ask({ action: "totals" });
+    if (shown !== state || !totals) return;
+    state.totals = totals;
+    toolbar.update(state, previous);
+    if (navigation.selected() === null && !panel.matches(":focus-within")) showPanel(false);
   }
 
   container.attachShadow({ mode: "open" }).append(html("style", {}, STYLES), root);

@@ -1,7 +1,7 @@
 // What differs between the state that is shown and the one before it.
 
 import { html } from "./dom.js";
-import { signedBytes } from "./format.js";
+import { signedBytes, totalOf } from "./format.js";
 import { nameLink } from "./names.js";
 import { firstFew, section } from "./sections.js";
 
@@ -20,18 +20,17 @@ export function changesBetween(previous, state) {
       .filter((copy) => !others.has(keyOf(copy)))
       .map((copy) => ({ ...copy, change: sign * copy.bytes }));
   };
-  const costOf = (own) => own.totals.find(({ strategy }) => strategy === own.strategy).bytes;
   return {
     tensors: new Map(tensors.map((tensor) => [tensor, `${spelled(previous, tensor)} → ${spelled(state, tensor)}`])),
     copies: [...only(state, previous, 1), ...only(previous, state, -1)].sort(
       (a, b) => Math.abs(b.change) - Math.abs(a.change),
     ),
-    cost: costOf(state) - costOf(previous),
+    cost: totalOf(state).bytes - totalOf(previous).bytes,
   };
 }
 
 export function changeSummary({ tensors, cost }) {
-  return `${tensors.size} ${tensors.size === 1 ? "tensor" : "tensors"} changed layout; the cost ${cost ? `changed by ${signedBytes(cost)}` : "is the same"}.`;
+  return `${tensors.size.toLocaleString("en")} ${tensors.size === 1 ? "tensor" : "tensors"} changed layout; the cost ${cost ? `changed by ${signedBytes(cost)}` : "is the same"}.`;
 }
 
 export function changeSection({ scene, links, changes, goTo }) {

@@ -34,3 +34,8 @@ export function markPath(kind, x, y, radius) {
   if (kind === "in-kernel") return `M${x - side / 2} ${y - side / 2}h${side}v${side}h${-side}z`;
   return `M${x} ${y - radius}l${radius} ${radius}l${-radius} ${radius}l${-radius} ${-radius}z`;
 }
+
+/** Setting it again would have the browser restyle the element. */
+export function setClass(element, name) {
+  if (element.getAttribute("class") !== name) element.setAttribute("class", name);
+}

@@ -1,7 +1,7 @@
 // The graph on its canvas. Only segments in view are mounted, and an edit repaints them without moving anything.
 
 import { arrange } from "./arrange.js";
-import { html, replaceContent, svg } from "./dom.js";
+import { html, replaceContent, setClass, svg } from "./dom.js";
 import { createMinimap } from "./minimap.js";
 import { createSegment } from "./segment.js";
 import { createViewport } from "./viewport.js";
@@ -85,7 +85,7 @@ export function createDrawing(scene, links, { groupOf, onSelect, onJump, onOpen,
 
   function repaint() {
     for (const { element, tensor, wraps } of connectors) {
-      element.setAttribute("class", `wire ${paint.classOf(tensor)} ${wraps ? "wraps" : ""}`);
+      setClass(element, `wire ${paint.classOf(tensor)} ${wraps ? "wraps" : ""}`);
     }
     const copying = new Set([...paint.copiesAt.keys()].map((box) => arrangement.places[box].frame));
     for (const [frame, { outline }] of frames) outline.classList.toggle("copying", copying.has(frame));

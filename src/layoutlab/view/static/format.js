@@ -12,3 +12,6 @@ export function formatBytes(count) {
 }
 
 export const signedBytes = (count) => (count ? `${count > 0 ? "+" : "−"}${formatBytes(Math.abs(count))}` : "±0");
+
+/** Undefined while the kernel is still solving that strategy. */
+export const totalOf = (state, strategy = state.strategy) => state.totals.find((total) => total.strategy === strategy);

@@ -4,6 +4,7 @@ import { NOTICE_TITLES } from "./columns.js";
 import { html, replaceContent } from "./dom.js";
 
 const MESSAGE_MS = 7000;
+const GLANCE_MS = 150;
 const PATIENCE_MS = 600;
 const WAITING = "Waiting for the kernel. If it has been restarted, run this cell again.";
 
@@ -51,11 +52,17 @@ export function createWaiter(root, request) {
   async function ask(action) {
     if (pending++ === 0) stage.textContent = WAITING;
     root.setAttribute("aria-busy", true);
-    const timer = setTimeout(() => element.removeAttribute("hidden"), PATIENCE_MS);
+    const timers = [
+      setTimeout(() => root.classList.add("slow"), GLANCE_MS),
+      setTimeout(() => element.removeAttribute("hidden"), PATIENCE_MS),
+    ];
     const reply = await request(action, (progress) => replaceContent(stage, `${progress}…`));
-    clearTimeout(timer);
+    timers.forEach(clearTimeout);
     root.setAttribute("aria-busy", --pending > 0);
-    element.hidden ||= pending === 0;
+    if (pending === 0) {
+      root.classList.remove("slow");
+      element.hidden = true;
+    }
     return reply;
   }
 

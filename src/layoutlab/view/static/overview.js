@@ -3,7 +3,7 @@
 import { changeSection } from "./changes.js";
 import { NOTICE_TITLES } from "./columns.js";
 import { html } from "./dom.js";
-import { formatBytes } from "./format.js";
+import { formatBytes, totalOf } from "./format.js";
 import { nameCode, nameLink } from "./names.js";
 import { pinSection } from "./pins.js";
 import { firstFew, section, sentence } from "./sections.js";
@@ -13,18 +13,20 @@ const MOST_NOTICES = 4;
 const MOST_CHANGES = 8;
 const MOST_PADDED = 5;
 
+function outlook(shown, best) {
+  if (!best) return "The optimum is not known yet.";
+  if (shown.fails) {
+    return `It does not run correctly.${best.fails ? "" : ` Strategy optimal mends it, and copies ${best.text}.`}`;
+  }
+  if (shown.bytes <= best.bytes) {
+    return `Nothing ${best.proven ? "can be saved" : "better is known"}: this is ${best.verdict}.`;
+  }
+  const rest = `The rest, ${formatBytes(best.bytes)}, is ${best.verdict}.`;
+  return [html("b", {}, formatBytes(shown.bytes - best.bytes)), ` can be avoided. ${rest}`];
+}
+
 function findings(state) {
-  const shown = state.totals.find((total) => total.strategy === state.strategy);
-  const best = state.totals.find((total) => total.strategy === "optimal");
-  const avoidable = shown.bytes - best.bytes;
-  const outlook = shown.fails
-    ? `It does not run correctly.${best.fails ? "" : ` Strategy optimal mends it, and copies ${best.text}.`}`
-    : avoidable > 0
-      ? [
-          html("b", {}, formatBytes(avoidable)),
-          ` can be avoided. The rest, ${formatBytes(best.bytes)}, is ${best.verdict}.`,
-        ]
-      : `Nothing ${best.proven ? "can be saved" : "better is known"}: this is ${best.verdict}.`;
+  const shown = totalOf(state);
   return [
     html(
       "p",
@@ -44,7 +46,7 @@ function findings(state) {
         html("b", {}, formatBytes(shown.padding)),
         ` of padding, which this target ${shown.bytes > shown.moved ? "counts" : "does not count"} as a cost.`,
       ),
-    (shown.bytes > 0 || shown.fails) && html("p", {}, outlook),
+    (shown.bytes > 0 || shown.fails) && html("p", {}, outlook(shown, totalOf(state, "optimal"))),
     state.measured && html("p", {}, `Configuration ${state.measured}.`),
     html("p", { class: "muted" }, "Bytes are modelled from the target's rules; nothing was run."),
   ];

@@ -1,6 +1,6 @@
 // The elements of one segment: built once, then repainted in place.
 
-import { markPath, replaceContent, svg } from "./dom.js";
+import { markPath, replaceContent, setClass, svg } from "./dom.js";
 import { formatBytes } from "./format.js";
 import { FLAGS } from "./paint.js";
 
@@ -131,7 +131,8 @@ export function createSegment(frame, scene, writers, onOpen) {
   const layers = [wires, boxes, pills].map((parts) => parts.map((part) => part.element));
   const element = svg("g", { transform: `translate(${frame.origin.join(" ")})` }, layers, marks);
 
-  function paintPill({ item, tensor, text, element: pill }, paint) {
+  function paintPill(part, paint) {
+    const { item, tensor, text, element: pill } = part;
     const order = paint.orderOf(item.tensor);
     const isChanged = paint.changed.has(item.tensor);
     const states = [
@@ -139,6 +140,10 @@ export function createSegment(frame, scene, writers, onOpen) {
       isChanged && "changed",
       isChanged && paint.flashes && "flash",
     ].filter(Boolean);
+    const extras = [paint.changed.get(item.tensor), paint.ambiguous.has(item.tensor), paint.padded.get(item.tensor)];
+    const look = JSON.stringify([order, paint.classOf(item.tensor), states, extras]);
+    if (look === part.look) return;
+    part.look = look;
     pill.lastChild.textContent = [tensor.name, tensor.type, paint.changed.get(item.tensor)].filter(Boolean).join("\n");
     pill.setAttribute("class", ["pill", item.kind, paint.classOf(item.tensor), ...states].join(" "));
     // The flash ripples outwards from the edit.
@@ -167,7 +172,8 @@ export function createSegment(frame, scene, writers, onOpen) {
       "moves",
       copies.some((copy) => item.bundle || copy.where.startsWith("in")),
     );
-    box.querySelector(".title").textContent = (FLAGS[flag] ?? "") + label;
+    const [title, text] = [box.querySelector(".title"), (FLAGS[flag] ?? "") + label];
+    if (title.textContent !== text) title.textContent = text;
     if (!copies.length) return null;
     return item.bundle ? badgeElements(item, copies) : markElements(segment, item, copies, paint.largestCopy);
   }
@@ -175,12 +181,14 @@ export function createSegment(frame, scene, writers, onOpen) {
   return {
     element,
     paint(paint) {
-      for (const wire of wires) wire.element.setAttribute("class", `wire ${paint.classOf(wire.tensor)}`);
+      for (const { tensor, element: wire } of wires) setClass(wire, `wire ${paint.classOf(tensor)}`);
       for (const pill of pills) paintPill(pill, paint);
-      replaceContent(
-        marks,
+      const fresh = svg(
+        "g",
+        {},
         boxes.map((box) => paintBox(box, paint)),
       );
+      if (!fresh.isEqualNode(marks)) marks.replaceChildren(...fresh.childNodes);
     },
     highlight(highlighted) {
       for (const { members, element: box } of boxes) {

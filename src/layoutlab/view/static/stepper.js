@@ -1,13 +1,14 @@
 // Playing, stepping and scrubbing through the record of `propagate`.
 
 import { html, replaceContent } from "./dom.js";
-import { formatBytes } from "./format.js";
+import { formatBytes, totalOf } from "./format.js";
 import { quotedText } from "./names.js";
 
 const STEP_MS = 900;
 
 function verdictOf(state) {
-  const [greedy, best] = ["propagate", "optimal"].map((name) => state.totals.find((total) => total.strategy === name));
+  const [greedy, best] = ["propagate", "optimal"].map((name) => totalOf(state, name));
+  if (!best) return "Done. ";
   const gap = greedy.bytes - best.bytes;
   const beside =
     gap > 0 ? `The optimum costs ${formatBytes(best.bytes)}, ${formatBytes(gap)} less.` : "The optimum costs no less.";

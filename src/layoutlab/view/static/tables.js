@@ -4,16 +4,21 @@ import { tablesFor } from "./columns.js";
 import { html, replaceContent } from "./dom.js";
 import { csvText, download } from "./files.js";
 
-const PAGE = 60;
+const PAGE = 20;
+const MOST_SCROLLED_TO = 400;
 const byName = new Intl.Collator("en", { numeric: true });
 
 export function createTables(scene, links, goTo) {
   const [heading, body, tabs] = [html("tr"), html("tbody"), html("div", { class: "tabs", role: "tablist" })];
-  const scroller = html("div", { class: "scroller" }, html("table", {}, html("thead", {}, heading), body));
+  const scroller = html(
+    "div",
+    { class: "scroller", onscroll: extend },
+    html("table", {}, html("thead", {}, heading), body),
+  );
   const exporter = html("button", { class: "link", title: "Download this table", onclick: exportCsv }, "CSV");
   const element = html("div", { class: "tables" }, html("div", { class: "bar" }, tabs, exporter), scroller);
   const sortings = {};
-  let [tables, current, selected] = [null, "Copies", null];
+  let [tables, current, selected, listed] = [null, "Copies", null, 0];
 
   const sorting = () => sortings[current] ?? { column: tables[current].sorted, falls: true };
 
@@ -61,7 +66,7 @@ export function createTables(scene, links, goTo) {
   function render(count = PAGE) {
     const [{ columns, empty }, rows] = [tables[current], sortedRows()];
     const wide = (...children) => html("tr", { class: "wide" }, html("td", { colspan: columns.length }, children));
-    const more = html("button", { class: "link", onclick: () => render(count + 10 * PAGE) }, "Show more");
+    listed = count;
     const tab = (name) =>
       html(
         "button",
@@ -74,10 +79,15 @@ export function createTables(scene, links, goTo) {
     replaceContent(
       body,
       rows.slice(0, count).map(line),
-      rows.length > count && wide(`${(rows.length - count).toLocaleString("en")} more are not listed. `, more),
+      rows.length > count && wide(`${(rows.length - count).toLocaleString("en")} more`),
       rows.length === 0 && wide(empty),
     );
     markSelected();
+  }
+
+  function extend() {
+    const isNearEnd = scroller.scrollTop + 2 * scroller.clientHeight > scroller.scrollHeight;
+    if (isNearEnd && listed < tables[current].rows.length) render(2 * listed);
   }
 
   function markSelected() {
@@ -99,6 +109,8 @@ export function createTables(scene, links, goTo) {
     },
     select(box) {
       selected = box;
+      const place = sortedRows().findIndex((row) => box !== null && row.box === box);
+      if (place >= listed && place < MOST_SCROLLED_TO) render(place + PAGE);
       markSelected();
       const tr = body.querySelector(".selected");
       const [top, bottom] = [scroller.scrollTop + heading.offsetHeight, scroller.scrollTop + scroller.clientHeight];

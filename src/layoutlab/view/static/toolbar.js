@@ -1,7 +1,7 @@
 // The model's name, the three strategies' totals, the target picker, undo, redo and reset.
 
 import { field, html, replaceContent } from "./dom.js";
-import { formatBytes, signedBytes } from "./format.js";
+import { formatBytes, signedBytes, totalOf } from "./format.js";
 
 const STRATEGY_HINTS = {
   current: "What happens today: each node keeps the file's layout if the target allows it",
@@ -12,6 +12,11 @@ const STRATEGY_HINTS = {
 function changeNote(total, before) {
   const change = before ? total.bytes - before.bytes : 0;
   return change !== 0 && html("span", { class: `change ${change > 0 ? "worse" : "better"}` }, signedBytes(change));
+}
+
+function pendingRows(strategy, hasPadding) {
+  const rows = [html("span", { class: "strategy" }, strategy), html("b", {}, "…"), hasPadding && "\u00a0"];
+  return [rows.map((row) => row && html("span", { class: "row" }, row)), html("span", { class: "bar" })];
 }
 
 export function createToolbar(scene, { editable, act }) {
@@ -68,9 +73,13 @@ export function createToolbar(scene, { editable, act }) {
     update(state, previous) {
       const most = Math.max(1, ...state.totals.map((total) => total.moved + total.padding));
       const hasPadding = state.totals.some((total) => total.padding > 0);
-      state.totals.forEach((total, index) => {
-        const card = cards.get(total.strategy);
-        card.setAttribute("aria-pressed", total.strategy === state.strategy);
+      cards.forEach((card, strategy) => {
+        const total = totalOf(state, strategy);
+        card.setAttribute("aria-pressed", strategy === state.strategy);
+        if (!total) {
+          replaceContent(card, pendingRows(strategy, hasPadding));
+          return;
+        }
         card.title = `${STRATEGY_HINTS[total.strategy]}.\n${total.bytes.toLocaleString("en")} bytes, ${total.verdict}.`;
         const bars = ["moved", "padding"].map((part) => {
           const bar = html("span", { class: part });
@@ -85,7 +94,12 @@ export function createToolbar(scene, { editable, act }) {
             html("span", { class: "strategy" }, total.strategy),
             total.fails ? html("span", { class: "change worse" }, "⚠ fails") : total.count,
           ),
-          html("span", { class: "row" }, html("b", {}, total.text), changeNote(total, previous?.totals[index])),
+          html(
+            "span",
+            { class: "row" },
+            html("b", {}, total.text),
+            changeNote(total, previous && totalOf(previous, strategy)),
+          ),
           hasPadding && html("span", { class: "row padding" }, `+ ${formatBytes(total.padding)} padding`),
           html("span", { class: "bar" }, bars),
         );

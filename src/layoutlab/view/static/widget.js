@@ -7,7 +7,7 @@ function render({ model, el }) {
   const waiting = new Map();
   // Every view of this widget hears every reply, so each numbers its requests its own way.
   const viewId = Math.random().toString(36).slice(2);
-  let [count, scene, explorer] = [0, null, null];
+  let [count, texts, state, explorer] = [0, {}, null, null];
 
   function request(action, onProgress) {
     const id = `${viewId}-${count++}`;
@@ -23,13 +23,14 @@ function render({ model, el }) {
   }
 
   function refresh() {
-    if (scene === model.get("_scene")) return explorer.refresh();
+    if (texts.state !== model.get("_state")) state = JSON.parse(model.get("_state"));
+    const isSameScene = texts.scene === model.get("_scene");
+    texts = { scene: model.get("_scene"), state: model.get("_state") };
+    if (isSameScene) return explorer.refresh();
     explorer?.dispose();
-    scene = model.get("_scene");
-    const container = notebookContainer(model, el);
+    const [scene, container] = [JSON.parse(texts.scene), notebookContainer(model, el)];
     container.style.height = `${scene.height}px`;
-    const state = () => model.get("_state");
-    explorer = mountExplorer(container, { scene, state, request, editable: true });
+    explorer = mountExplorer(container, { scene, state: () => state, request, editable: true });
   }
 
   refresh();
