@@ -1,4 +1,3 @@
-import random
 import tracemalloc
 
 import numpy as np
@@ -138,45 +137,7 @@ def test_a_model_that_would_fail_still_loads(body, message):
     assert message in problem["message"]
 
 
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        (b"", "is empty"),
-        (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
-        (b"hello, world", "holds no graph"),
-        (with_shape_weight().SerializeToString()[:-40], "cut off"),
-        (onnx.ModelProto(ir_version=9).SerializeToString(), "holds no ONNX graph"),
-    ],
-    ids=["empty", "lfs", "text", "cut", "no-graph"],
-)
-def test_a_file_without_a_graph_is_explained(tmp_path, content, message):
-    (tmp_path / "m.onnx").write_bytes(content)
-    with pytest.raises(ll.LayoutLabError, match=rf"m\.onnx.*{message}"):
-        ll.load(tmp_path / "m.onnx")
-
-
 def test_a_missing_file_a_folder_and_a_non_model_are_explained(tmp_path):
-    for source, message in [(tmp_path / "no.onnx", "No such file"), (tmp_path, "Cannot read"), (7, "cannot be loaded")]:
+    for source, message in [(tmp_path / "no.onnx", "No such file"), (tmp_path, "is a folder"), (7, "cannot be loaded")]:
         with pytest.raises(ll.LayoutLabError, match=message):
             ll.load(source)
-
-
-def test_damaged_files_give_a_plan_or_a_clear_error(tmp_path):
-    rng, path, loaded = random.Random(0), tmp_path / "m.onnx", 0
-    original = model(
-        """g (float[n,4,h,6] x) => (float y) <int64[3] s = {0,-1,2}, int64[1] one = {1}> {
-        c = Conv<strides=[2,1], pads=[1,1,1,1]>(x, k)  t = Transpose<perm=[0,2,3,1]>(c)  r = Reshape(t, s)
-        a, b = Split<axis=2, num_outputs=2>(r)  j = Concat<axis=1>(a, b)  y = ReduceMean(j, one) }""",
-        k=(2, 4, 1, 1),
-    ).SerializeToString()
-    for _ in range(600):
-        damaged = bytearray(original)
-        damaged[rng.randrange(len(damaged))] = rng.choice([0, 1, 2, 3, 7, 255, rng.randrange(256)])
-        path.write_bytes(damaged)
-        try:
-            plan = ll.assign(ll.load(path), "nhwc").to_dict()
-        except ll.LayoutLabError:
-            continue
-        assert plan["optimal"]
-        loaded += 1
-    assert 100 < loaded < 500

@@ -6,10 +6,10 @@ from layoutlab.api.plan import Plan
 from layoutlab.api.saving import restored, saved_form
 from layoutlab.graph.analysis import resized
 from layoutlab.readers.saved import parse_saved
-from layoutlab.readers.text import decode
 from layoutlab.solve.result import Result
 from layoutlab.targets.loading import BUILT_IN
 from layoutlab.tensor.spelling import exactly
+from layoutlab.text_files import decode
 from layoutlab.view.widget import ExplorerWidget
 from layoutlab.view.worker import Message
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from operator import is_
 
+from layoutlab.errors import ModelError
 from layoutlab.graph.call import Call, InvalidNodeError, UndecidedError
 from layoutlab.graph.conditions import Assumptions, Condition
 from layoutlab.graph.derivation import result_shapes
@@ -21,6 +23,7 @@ from layoutlab.tensor.types import UNNAMED, TensorType
 
 _UNKNOWN = TensorType()
 _LONGEST_FORMULA = 2000  # characters; a longer one gets a symbol of its own, or its users would grow without end
+_MOST_PASSES = 4096  # over one region; each loop around it may multiply them
 
 
 @dataclass
@@ -58,9 +61,13 @@ class _Inference:
         # PyTorch and XLA state every dtype, and promote them by rules of their own.
         self._trusts_dtypes = bool(program.dialect) or program.as_written or program.binds_declared
         self._folds, self._binds_declared = not program.as_written, program.binds_declared
+        self._passes = Counter[Region]()
         self._taken = set(found.known.input_symbols)
 
     def run(self, region: Region, known: Assumptions) -> None:
+        self._passes[region] += 1
+        if self._passes[region] > _MOST_PASSES:
+            raise ModelError(f"The loops around {region.name!r} nest too deeply for their shapes to be inferred.")
         found, seen = self.found, dict[Hashable, Outcome]()
         for node in tracked(region.nodes, "Inferring shapes"):
             key = likeness(node, found.types, self.declared)

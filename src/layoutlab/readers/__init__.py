@@ -8,11 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from layoutlab.errors import ModelError
+from layoutlab.errors import ModelError, suggestion
 from layoutlab.graph.ir import Program
 from layoutlab.readers.built.program import read_recipe
 from layoutlab.readers.saved import is_saved_plan, read_saved
-from layoutlab.readers.text import looks_like_text, read_text
+from layoutlab.readers.strangers import what_it_is
 from layoutlab.readers.torch.pt2 import read_pt2
 from layoutlab.readers.torch.pte import read_pte
 from layoutlab.readers.tosa import syntax as tosa_syntax
@@ -21,12 +21,9 @@ from layoutlab.readers.xla import syntax as hlo_syntax
 from layoutlab.readers.xla.live import HOW_TO_GET_HLO, read_jax
 from layoutlab.readers.xla.program import read_hlo
 from layoutlab.readers.xla.tpugraphs import read_tpugraphs
+from layoutlab.text_files import looks_like_text, read_text, unfenced
 
 _FORMATS = "ONNX, .pt2, .pte, HLO or TOSA text, a TpuGraphs .npz, or a saved plan"
-_NOT_A_GRAPH = {
-    b"version https://git-lfs": "is a Git LFS pointer, not the model itself. Fetch it with `git lfs pull`.",
-    b"\x80\x02": "is a pickled checkpoint, which holds no graph. Export one with torch.export.",
-}
 
 
 def read_program(source: object, args: Sequence[Any] | None = None) -> Program:
@@ -53,16 +50,17 @@ def read_program(source: object, args: Sequence[Any] | None = None) -> Program:
 
 def _read_file(path: Path) -> Program:
     """By its content, whatever its name."""
+    if path.is_dir():
+        raise ModelError(f"{path} is a folder. Give one file: {_FORMATS}.")
     try:
         with path.open("rb") as file:
             start = file.read(512)
     except OSError as error:
-        raise ModelError(f"Cannot read {path}: {error.strerror}.") from error
+        raise ModelError(f"Cannot read {path}: {error.strerror}.{_nearest_file(path)}") from error
     if not start:
         raise ModelError(f"{path} is empty.")
-    for signature, what in _NOT_A_GRAPH.items():
-        if start.startswith(signature):
-            raise ModelError(f"{path} {what}")
+    if what := what_it_is(start):
+        raise ModelError(f"{path} {what}")
     if start.startswith(b"PK\x03\x04"):
         return read_tpugraphs(path) if _holds_arrays(path, start) else read_pt2(path)
     if start[4:6] == b"ET" and start[6:8].isdigit():
@@ -72,7 +70,7 @@ def _read_file(path: Path) -> Program:
     if is_saved_plan(path):
         return _read_saved_model(path)
     if looks_like_text(start):
-        text = read_text(path)
+        text = unfenced(read_text(path))
         try:
             return replace(_read_text(text, path.name), path=path.absolute())
         except ModelError as error:
@@ -81,6 +79,13 @@ def _read_file(path: Path) -> Program:
     from layoutlab.readers.onnx import read_onnx_file
 
     return read_onnx_file(path)
+
+
+def _nearest_file(path: Path) -> str:
+    try:
+        return "" if path.exists() else suggestion(path.name, (file.name for file in path.parent.iterdir()))
+    except OSError:
+        return ""
 
 
 def _read_saved_model(path: Path) -> Program:

@@ -9,7 +9,7 @@ from typing import Any
 
 from layoutlab.errors import ModelError
 from layoutlab.readers.fields import checked, many, one, optional
-from layoutlab.readers.text import looks_like_text, read_text
+from layoutlab.text_files import looks_like_text, read_text
 
 FORMAT = 1
 KIND = "layoutlab plan"
@@ -60,7 +60,12 @@ def is_saved_plan(path: Path) -> bool:
             start = file.read(512)
     except OSError:
         return False
-    return looks_like_text(start) and re.match(r'\s*\{\s*("|\}|$)', read_text(path, most=4096)) is not None
+    return looks_like_text(start) and bool(re.match(r'\s*\{\s*("|\}|$)', _bare(read_text(path, most=4096))))
+
+
+def _bare(text: str) -> str:
+    """Without a Markdown fence, and lines of comment, which no JSON value can start like. Lines keep their numbers."""
+    return re.sub(r"^[ \t]*+(```|//|#).*", "", text, flags=re.MULTILINE)
 
 
 def read_saved(path: Path) -> SavedPlan:
@@ -69,9 +74,10 @@ def read_saved(path: Path) -> SavedPlan:
 
 def parse_saved(text: str, path: str) -> SavedPlan:
     try:
-        return _saved(checked(json.loads(text), dict, "the file"))
+        return _saved(checked(json.loads(_bare(text)), dict, "the file"))
     except json.JSONDecodeError as error:
-        raise ModelError(f"{path}: line {error.lineno} is not valid JSON ({error.msg}). It may be cut off.") from None
+        hint = "It may be cut off, or have a comma too many."
+        raise ModelError(f"{path}: line {error.lineno} is not valid JSON ({error.msg}). {hint}") from None
     except (RecursionError, ValueError):
         raise ModelError(f"{path} is nested too deeply, or has too long a number, to be a saved plan.") from None
     except ModelError as error:
@@ -80,7 +86,7 @@ def parse_saved(text: str, path: str) -> SavedPlan:
 
 def _saved(record: Mapping[str, Any]) -> SavedPlan:
     if record.get("kind") != KIND:
-        raise ModelError("this JSON is no saved plan. Write one with `plan.save`.")
+        raise ModelError("this JSON holds no graph, and is no saved plan. Write one with `plan.save`.")
     if (version := one(record, "format", int)) > FORMAT:
         raise ModelError(f"it has format {version}, and this layoutlab reads up to {FORMAT}. Upgrade layoutlab.")
     shapes = optional(record, "shapes", dict) or {}

@@ -22,7 +22,9 @@ def needless_copies(
 ) -> Iterator[Copy]:
     """Nodes that write their elements out again although the order stays. A better plan drops them."""
     for node in scope.nodes:
-        is_uncounted = node.always_copies and node.name not in counted and node.operands[0] in scope.tensors
+        is_uncounted = (
+            node.always_copies and node.name not in counted and next(iter(node.operands), "") in scope.tensors
+        )
         if is_uncounted and graph.trips[node.name] != 0:
             operand, result = node.operands[0] or "", node.results[0] or ""
             before, after = (str(tiling_of(stated_layout(graph, name))) or "none" for name in (operand, result))

@@ -1,6 +1,5 @@
 """Reading a target from TOML: the built-in ones, and a user's own."""
 
-import codecs
 import os
 import tomllib
 from collections.abc import Collection
@@ -9,11 +8,12 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from layoutlab.errors import TargetError, suggestion
+from layoutlab.errors import ModelError, TargetError, suggestion
 from layoutlab.graph.signature import KERNEL_FAMILIES, ROLES
 from layoutlab.targets.patterns import ANY, FILE_ORDER, ROW_MAJOR, Pattern, parse_pattern
 from layoutlab.targets.runtimes import RUNTIMES
 from layoutlab.targets.target import Demand, Target
+from layoutlab.text_files import decode, unfenced, unpacked
 
 FORMAT = 1
 _DENSE = ("onnx", "nhwc", "hlo", "xla-tpu", "tosa", "onednn")
@@ -52,20 +52,18 @@ def _built_in(name: str) -> Target:
 
 def _read(path: Path) -> Target:
     try:
-        data = path.read_bytes()
-        is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
-    except OSError as error:
-        raise TargetError(f"Cannot read the target {path}: {error.strerror}.") from error
+        text = unfenced(decode(unpacked(path), errors="strict"))
+    except ModelError as error:
+        raise TargetError(str(error)) from None
     except UnicodeDecodeError as error:
         raise TargetError(f"{path} is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from None
-    return parse_target(text.replace("\r\n", "\n").replace("\r", "\n"), path.stem, str(path))
+    return parse_target(text, path.stem, str(path))
 
 
 def parse_target(text: str, default_name: str, where: str) -> Target:
     try:
         return replace(_target(tomllib.loads(text), default_name), text=text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise TargetError(f"{where} is not valid TOML: {error}.") from None
     except TargetError as error:
         raise TargetError(f"{where}: {error}") from None

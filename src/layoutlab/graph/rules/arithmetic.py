@@ -52,6 +52,7 @@ _NUMERIC: dict[str, _Numeric] = {
 _VARIADIC = ("add", "multiply", "minimum", "maximum")
 _NUMPY_FLOATS = ("float16", "float32", "float64")
 _NUMPY_INTEGERS = tuple(f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64))
+_LONGEST_OPERAND = 2000  # characters; products of longer formulas would grow without end
 
 
 def fold(operation: str, contents: Sequence[Content | None], dtype: str | None, known: Assumptions) -> Content | None:
@@ -105,7 +106,7 @@ def _numeric(operation: str, operands: Sequence[Any], dtype: str | None) -> Elem
 
 def _symbolic(operation: str, operands: Sequence[Element], dtype: str | None, known: Assumptions) -> Element:
     ratios = [ratio for ratio in map(as_ratio, operands) if ratio is not None]
-    if len(ratios) < len(operands):
+    if len(ratios) < len(operands) or any(len(repr(ratio)) > _LONGEST_OPERAND for ratio in ratios):
         return None
     if dtype == "bool":
         return _compare(operation, ratios, known)

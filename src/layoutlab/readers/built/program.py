@@ -18,7 +18,8 @@ from layoutlab.graph.rules.splits import OpenPieces
 from layoutlab.readers.built.declarations import Declarations, Record, size_from
 from layoutlab.readers.built.operators import StepSpec, checked_dtype, rule_for, split_of, split_rule
 from layoutlab.readers.fields import checked, many, one, optional
-from layoutlab.readers.names import check_growth, unique
+from layoutlab.readers.limits import check_depth, check_written_out
+from layoutlab.readers.names import unique
 from layoutlab.tensor.formulas import symbol_name
 from layoutlab.tensor.sizes import Size, symbol
 from layoutlab.tensor.types import TensorType
@@ -49,6 +50,7 @@ class _Place:
 
 def read_recipe(recipe: Record, counts: Mapping[str, int] | None = None) -> Program:
     """`counts` has the numbers of pieces that inference has found so far."""
+    check_written_out(None, partial(_contents, recipe))
     lowering = _Lowering(recipe, counts or {})
     declared = lowering.declared
     body = replace(lowering.region("main", recipe, lowering.top), parameters=tuple(declared.inputs))
@@ -62,6 +64,17 @@ def read_recipe(recipe: Record, counts: Mapping[str, int] | None = None) -> Prog
     return Program(name, "built", "nhwc", body, declared.weights, declared.inputs, source=source, settle=settle)
 
 
+def _contents(recipe: Record, function: str | None) -> tuple[int, list[str | None]]:
+    functions = optional(recipe, "functions", dict) or {}
+    bodies = [recipe if function is None else optional(functions, function, dict) or {}]
+    steps = []
+    for body in bodies:
+        steps += (own := many(body, "steps", dict))
+        bodies += [inner for step in own for inner in many(step, "bodies", dict)]
+    calls = (step for step in steps if step.get("op") == "call")
+    return len(steps), [one(one(step, "with", dict), "function", str) for step in calls]
+
+
 class _Lowering:
     def __init__(self, recipe: Record, counts: Mapping[str, int]) -> None:
         self.declared, self._counts = Declarations(recipe), counts
@@ -73,7 +86,7 @@ class _Lowering:
         if place is not self.top:
             place = replace(place, values=place.values.new_child(), symbols=place.symbols.new_child())
             place = replace(place, depth=place.depth + 1, nodes=[])
-        check_growth(place.depth, len(self._taken))
+        check_depth(place.depth)
         parameters = tuple(self._define(name, place) for name in many(body, "parameters", str))
         for step in many(body, "steps", dict):
             try:

@@ -14,7 +14,8 @@ from layoutlab.errors import ModelError, suggestion
 from layoutlab.graph.call import Rule
 from layoutlab.graph.ir import Node, Program, Region
 from layoutlab.graph.rules.control import call_function
-from layoutlab.readers.names import check_growth, unique
+from layoutlab.readers.limits import check_depth, check_written_out
+from layoutlab.readers.names import unique
 from layoutlab.readers.onnx.fallback import LibraryInference
 from layoutlab.readers.onnx.operators import rule_for
 from layoutlab.readers.onnx.ordering import in_running_order
@@ -82,12 +83,48 @@ def build_program(model: onnx.ModelProto, name: str, folder: Path | None) -> Pro
     opsets = _opsets(model.opset_import)
     if not opsets:
         raise ModelError("it names no opset, so it is damaged or cut off.")
+    _check_size(model)
     builder = _Builder(model, folder)
     body = builder.graph(model.graph, "main", _Place(ChainMap(), opsets))
     for tensor in body.parameters:
         builder.name_open_sizes(tensor)
     spellings = {text: str(size) for text, size in builder.symbols.by_spelling.items()}
-    return Program(name, "ONNX", "onnx", body, builder.weights, builder.declared, spellings, source=builder.source)
+    return Program(
+        name,
+        "ONNX",
+        "onnx",
+        body,
+        builder.weights,
+        builder.declared,
+        spellings,
+        notes=_notes(model, opsets),
+        source=builder.source,
+    )
+
+
+def _notes(model: onnx.ModelProto, opsets: Mapping[str, int]) -> tuple[str, ...]:
+    versions = (
+        ("opset", opsets.get("", 0), onnx.defs.onnx_opset_version()),
+        ("IR version", model.ir_version, onnx.IR_VERSION),
+    )
+    return tuple(
+        f"Its {what} is {own}, and the onnx package here knows up to {known}, so what is newer may be misread."
+        for what, own, known in versions
+        if own > known
+    )
+
+
+def _check_size(model: onnx.ModelProto) -> None:
+    functions = {(f.domain, f.name, f.overload): f.node for f in model.functions}
+
+    def contents(function: tuple[str, str, str] | None) -> tuple[int, list[tuple[str, str, str] | None]]:
+        nodes = list(model.graph.node if function is None else functions[function])
+        for node in nodes if functions else ():
+            nodes += [inner for attribute in node.attribute for inner in attribute.g.node]
+        keys = ((node.domain, node.op_type, node.overload) for node in nodes if functions)
+        return len(nodes), [key for key in keys if key in functions]
+
+    check_written_out(None, contents)
 
 
 def _opsets(imports: Iterable[onnx.OperatorSetIdProto]) -> dict[str, int]:
@@ -142,7 +179,7 @@ class _Builder:
         outputs: Sequence[str],
         place: _Place,
     ) -> Region:
-        check_growth(place.depth, len(self._node_names))
+        check_depth(place.depth)
         built = tuple(self._node(node, place) for node in in_running_order(nodes))
         results = [self._look_up(output, place, f"an output of {name}") for output in outputs]
         if None in results:

@@ -10,6 +10,7 @@ from typing import Any
 
 from layoutlab.errors import ModelError
 from layoutlab.graph.ir import Program
+from layoutlab.readers.strangers import HOW_TO_EXPORT
 from layoutlab.readers.torch.program import build_program
 from layoutlab.readers.torch.trace import (
     Named,
@@ -23,9 +24,9 @@ from layoutlab.readers.torch.trace import (
 )
 from layoutlab.tensor.sizes import Size
 from layoutlab.tensor.types import UNNAMED
+from layoutlab.text_files import LARGEST_UNPACKED
 
 SCHEMA_MAJOR = 8
-LARGEST_GRAPH = 1 << 30  # bytes of JSON
 _DTYPES = dict(
     enumerate(
         ["uint8", "int8", "int16", "int32", "int64", "float16", "float32", "float64", "complex32", "complex64"], 1
@@ -63,15 +64,12 @@ def _graph_text(path: Path) -> bytes:
         pattern = r"(^|/)(models/[^/]+|serialized_exported_program)\.json$"
         graphs = [member for member in archive.infolist() if re.search(pattern, member.filename)]
         if not graphs:
-            raise ModelError(
-                "this archive holds no exported graph; it may be a checkpoint or TorchScript. "
-                "Write one with torch.export.save(torch.export.export(model, args), 'model.pt2')."
-            )
+            raise ModelError(f"this archive holds no graph; it may be a checkpoint or TorchScript. {HOW_TO_EXPORT}")
         graphs = [member for member in graphs if member.filename.endswith("/model.json")] or graphs
         if len(graphs) > 1:
             raise ModelError(f"it holds {len(graphs)} programs, and none is called 'model'. Save one on its own.")
-        if graphs[0].file_size > LARGEST_GRAPH:
-            raise ModelError(f"its graph would unpack to more than {LARGEST_GRAPH >> 30} GiB.")
+        if graphs[0].file_size > LARGEST_UNPACKED:
+            raise ModelError(f"its graph would unpack to more than {LARGEST_UNPACKED >> 30} GiB.")
         return archive.read(graphs[0])
 
 

@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections import ChainMap
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from layoutlab.errors import ModelError, suggestion
 from layoutlab.graph.call import InvalidNodeError
 from layoutlab.graph.ir import Node, Program, Region
-from layoutlab.readers.names import check_growth, unique
+from layoutlab.readers.limits import check_depth, check_written_out
+from layoutlab.readers.names import unique
 from layoutlab.readers.tosa.attributes import parse_type
 from layoutlab.readers.tosa.operators import constant_type, rule_for
 from layoutlab.readers.tosa.syntax import TERMINATORS, Block, Module, Operation, parse_module, symbol_of
@@ -60,6 +62,7 @@ def read_tosa(text: str, name: str) -> Program:
     public = [symbol for symbol, op in defined.items() if op.attributes.get("sym_visibility") != '"private"']
     called = set(re.findall(r'(?:call\s+|callee\s*=\s*)@"?([\w.$]+)', text))
     main = "main" if "main" in defined else next((s for s in public if s not in called), next(iter(defined)))
+    check_written_out(defined[main].regions[0], partial(_contents, defined))
     entry = Instance(defined[main])
     body = lowering.region(entry.function.regions[0], f"@{main}", _Place(entry, ChainMap(), (main,)))
     taken: set[str] = set()
@@ -78,6 +81,12 @@ def read_tosa(text: str, name: str) -> Program:
         binds_declared=True,
         source=TosaSource(module, entry),
     )
+
+
+def _contents(functions: dict[str, Operation], block: Block) -> tuple[int, list[Block]]:
+    callees = (symbol_of(op.attributes.get("callee", "")) for op in block.operations if op.name == "func.call")
+    owners = [*block.operations, *filter(None, map(functions.get, callees))]
+    return len(block.operations), [inner for op in owners for inner in op.regions]
 
 
 def _has_body(function: Operation) -> bool:
@@ -103,7 +112,7 @@ class _Lowering:
 
     def region(self, block: Block, title: str, place: _Place) -> Region:
         place = replace(place, values=place.values.new_child(), depth=place.depth + 1)
-        check_growth(place.depth, len(self._taken))
+        check_depth(place.depth)
         parameters = self._define(block, [(name, type_) for name, type_ in block.arguments], place)
         nodes, results = [], tuple[str, ...]()
         for op in block.operations:

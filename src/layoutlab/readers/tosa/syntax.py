@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field
 
 from layoutlab.errors import ModelError
-from layoutlab.readers.names import check_growth
+from layoutlab.readers.limits import check_depth
 from layoutlab.readers.tosa.attributes import from_clause, generic
 from layoutlab.readers.tosa.scanner import STRING, WORD, Scanner
 
@@ -220,7 +220,7 @@ class _Parser(Scanner):
 
     def _region(self, arguments: list[tuple[str, str]] | None = None) -> Block:
         self._depth += 1
-        check_growth(self._depth, 0)
+        check_depth(self._depth)
         self.expect("{")
         block = Block(list(arguments or ()))
         if self.match(r"\^[\w.$-]+"):

@@ -13,9 +13,9 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from layoutlab.errors import ModelError
+from layoutlab.text_files import LARGEST_UNPACKED
 
 CONFIGS = "node_config_feat"
-LARGEST_ARRAY = 1 << 30  # bytes, unpacked; the configurations, which are streamed, may be larger
 _BATCH_BYTES = 1 << 24
 
 
@@ -39,9 +39,9 @@ def _opened(path: Path, key: str) -> Iterator[tuple[IO[bytes], tuple[int, ...], 
 
 def read_array(path: Path, key: str, rank: int) -> NDArray[np.int64]:
     with _opened(path, key) as (member, shape, dtype, is_fortran):
-        if len(shape) != rank or (size := prod(shape) * dtype.itemsize) > LARGEST_ARRAY:
+        if len(shape) != rank or (size := prod(shape) * dtype.itemsize) > LARGEST_UNPACKED:
             raise ModelError(
-                f"{path}: {key!r} has shape {shape}; it needs {rank} axes, and at most {LARGEST_ARRAY >> 30} GiB."
+                f"{path}: {key!r} has shape {shape}; it needs {rank} axes, and at most {LARGEST_UNPACKED >> 30} GiB."
             )
         return _whole_numbers(np.frombuffer(member.read(size), dtype).reshape(shape, order="F" if is_fortran else "C"))
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TypeAlias
 
 from layoutlab.errors import ModelError, suggestion
 from layoutlab.graph.call import Rule
 from layoutlab.graph.ir import Node, Program, Region
 from layoutlab.graph.rules import control, general
-from layoutlab.readers.names import check_growth, unique
+from layoutlab.readers.limits import check_depth, check_written_out
+from layoutlab.readers.names import unique
 from layoutlab.readers.text import closing
 from layoutlab.readers.xla.metadata import origin_of, shown_attributes, trip_count
 from layoutlab.readers.xla.operators import ALIASES, rule_for
@@ -30,6 +32,7 @@ _CALLEES = {
 
 def read_hlo(text: str, name: str | None = None) -> Program:
     module = parse_module(text)
+    check_written_out(module.entry, partial(_contents, module))
     builder = _Builder(module)
     body = builder.entry()
     notes = ("Dynamic sizes are shown at their upper bounds.",) * any(a.is_bounded for a in builder.arrays.values())
@@ -46,6 +49,11 @@ def read_hlo(text: str, name: str | None = None) -> Program:
         notes=notes,
         as_written=True,
     )
+
+
+def _contents(module: Module, name: str) -> tuple[int, list[str]]:
+    own = module.computations[name].instructions.values() if name in module.computations else ()
+    return len(own), [callee for each in own for callee in each.callees(*_CALLEES.get(each.op, ()))]
 
 
 @dataclass(frozen=True)
@@ -105,7 +113,7 @@ class _Builder:
         if name not in self._module.computations or name in place.open:
             fault = "calls itself" if name in place.open else "is not defined"
             raise ModelError(f"the computation {name!r} {fault}.")
-        check_growth(len(place.open), len(self._names))
+        check_depth(len(place.open))
         computation, place = self._module.computations[name], replace(place, open=(*place.open, name))
         values: dict[str, _Value] = {}
         nodes: list[Node] = []

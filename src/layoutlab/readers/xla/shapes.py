@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from layoutlab.errors import LayoutLabError
-from layoutlab.readers.names import DEEPEST_NESTING
+from layoutlab.readers.limits import DEEPEST_NESTING
 from layoutlab.readers.text import split_list
 from layoutlab.tensor.orders import DimOrder, row_major
 from layoutlab.tensor.tiles import parse_tiling, tiled

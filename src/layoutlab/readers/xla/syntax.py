@@ -8,7 +8,7 @@ from layoutlab.errors import ModelError
 from layoutlab.readers.text import STRING, closing, split_list
 from layoutlab.readers.xla.shapes import ARRAY, Shape, parse_shape
 
-START = re.compile(r"\bHloModule\s+[\w.\-]|^\s*ENTRY\s+%?[\w.\-]+\s*[({]", re.MULTILINE)
+START = re.compile(r"\bHloModule\s+[\w.\-]|^[ \t]*ENTRY\s+%?[\w.\-]+\s*[({]", re.MULTILINE)
 _NAME = r"%?([\w.\-]+)"
 _OPENING = re.compile(rf"(ENTRY\s+)?{_NAME}\s*(\(.*)?\{{")
 _ASSIGNMENT = re.compile(rf"(ROOT\s+)?{_NAME}\s*=\s*")

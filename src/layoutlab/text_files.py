@@ -1,0 +1,57 @@
+"""Text files as people have them: UTF-8 or UTF-16, with any line ends, perhaps gzipped."""
+
+import codecs
+import gzip
+import re
+import zlib
+from pathlib import Path
+
+from layoutlab.errors import ModelError
+
+LARGEST_UNPACKED = 1 << 30  # bytes of text, of a graph's JSON, or of one array
+GZIP = b"\x1f\x8b"
+
+
+def read_text(path: Path, most: int | None = None) -> str:
+    """Of its first `most` bytes, or of all."""
+    return decode(unpacked(path, most))
+
+
+def unpacked(path: Path, most: int | None = None) -> bytes:
+    try:
+        with path.open("rb") as raw:
+            is_packed = raw.read(2) == GZIP
+            raw.seek(0)
+            file = gzip.GzipFile(fileobj=raw) if is_packed else raw
+            # Seeking measures the text without holding it.
+            if most is None and file.seek(LARGEST_UNPACKED) and file.read(1):
+                raise ModelError(f"{path} holds more than {LARGEST_UNPACKED >> 30} GiB of text.")
+            file.seek(0)
+            return file.read(most or -1)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise ModelError(f"{path} is a damaged or cut-off gzip file ({error}).") from None
+    except OSError as error:
+        raise ModelError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def decode(data: bytes, errors: str = "backslashreplace") -> str:
+    """In a model, bytes that are no UTF-8 can only be in names and comments, and are kept as escapes."""
+    text = data.decode(_wide_encoding(data) or "utf-8-sig", errors)
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+
+
+def unfenced(text: str) -> str:
+    """Without the Markdown fence that it was pasted with. Lines keep their numbers."""
+    found = re.fullmatch(r"(\s*+)```\w*(\n.*)```\s*", text, re.DOTALL)
+    return found[1] + found[2] if found else text
+
+
+def _wide_encoding(data: bytes) -> str | None:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    even, odd = data[:16:2], data[1:16:2]
+    return "utf-16-le" if all(even) and odd == bytes(8) else "utf-16-be" if all(odd) and even == bytes(8) else None
+
+
+def looks_like_text(start: bytes) -> bool:
+    return start.startswith(GZIP) or not re.search(r"[\x00-\x08\x0e-\x1a]", decode(start))
