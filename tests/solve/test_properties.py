@@ -16,7 +16,6 @@ from layoutlab.solve.scope import whole
 
 TARGETS = ["onnx", "nhwc"]
 STRATEGIES = ["current", "propagate", "optimal"]
-SEEDS = 24
 
 
 def faults(result, assignment=None):
@@ -86,7 +85,7 @@ def pinned_at_random(loaded, target, strategy, rng):
 def test_a_plan_amended_by_pins_equals_one_worked_out_whole(target, monkeypatch):
     monkeypatch.setattr(optimal, "LEAST_FOR_WARM_START", 3)
     real = ll.load(ll.examples.path("transformer_tpu_fused" if target == "hlo" else "convnext_tiny"))
-    for seed in range(SEEDS):
+    for seed in range(24):
         loaded = real if seed % 12 == 0 else ll.load(random_graph(seed, op_count=14).proto())
         for strategy in STRATEGIES:
             plan = pinned_at_random(loaded, target, strategy, random.Random(seed))

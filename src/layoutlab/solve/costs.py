@@ -64,7 +64,7 @@ def with_padding(graph: TypedGraph, target: Target, pins: Pins, assignment: Assi
         order = assignment.written[tensor]
     if not (target.tiles or tiling_of(order)) or copy.fusion:
         return copy
-    waste = (storage_of(graph, target, pins, tensor).padded_bytes(order) or 0) - (graph.bytes[tensor] or 0)
+    waste = (storage_of(graph, target, pins, tensor).padded_bytes(order) or 0) - (graph.bytes[copy.tensor] or 0)
     return replace(copy, padding=waste * (copy.trips or 1))
 
 

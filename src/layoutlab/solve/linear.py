@@ -10,6 +10,7 @@ import highspy
 import numpy as np
 
 _TOLERANCE = 1e-6
+_ROUNDING = 1e-14  # of a sum of floats, by which a bound on vast sizes could come out too high
 _OPTIONS = {"output_flag": False, "mip_rel_gap": 0.0, "infinite_cost": 1e300}
 _WARM_OPTIONS = {"simplex_dual_edge_weight_strategy": 0, "simplex_scale_strategy": 0}  # no set-up for a few steps
 
@@ -91,7 +92,7 @@ class LinearProgram:
             self._relaxed = highs.getLp(), highs.getBasis()
         values, bound, finished = _made_whole(highs, np.flatnonzero(is_choice).astype(np.int32))
         columns = None if values is None else np.flatnonzero(values * is_choice > 0.5).tolist()
-        return Picked(columns, max(ceil(bound - 0.75), 0) * unit, finished)
+        return Picked(columns, max(ceil(bound * (1 - _ROUNDING) - 0.75), 0) * unit, finished)
 
     def _highs(self, costs: np.ndarray, seconds: float) -> highspy.Highs:
         highs = highspy.Highs()  # type: ignore[no-untyped-call]

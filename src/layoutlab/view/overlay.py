@@ -1,4 +1,4 @@
-"""The part of the view model that depends on the plan: orders, copies, totals and reasons."""
+"""The part of the view model that depends on the plan: orders, copies, totals and notices."""
 
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
@@ -9,21 +9,18 @@ from layoutlab.errors import LayoutLabError
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.open_sizes import open_sizes
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.solve.copies import Copy, Reason
+from layoutlab.solve.copies import Copy
 from layoutlab.solve.dense import DenseResult
 from layoutlab.solve.narration import narrate
-from layoutlab.solve.pins import describe_pin, pinned_tensor
+from layoutlab.solve.pins import describe_pin
 from layoutlab.solve.result import Result
-from layoutlab.solve.strategies import explainer_for
 from layoutlab.solve.wording import counted, format_bytes, listed
-from layoutlab.tensor.orders import DimOrder, equivalent_orders, essential, row_major
-from layoutlab.tensor.spelling import AxisNames, braces, describe, exactly, letters, tag
+from layoutlab.tensor.orders import DimOrder, equivalent_orders, row_major
+from layoutlab.tensor.spelling import AxisNames, describe, letters, tag
 from layoutlab.tensor.strided import CHANNELS_LAST, CONTIGUOUS
 from layoutlab.tensor.tiles import tiling_of
 from layoutlab.view import text
-from layoutlab.view.dynamic import declared_type
-from layoutlab.view.memory import planned_spec
-from layoutlab.view.offers import MOST_OFFERS, likely_orders
+from layoutlab.view.offers import MOST_OFFERS
 from layoutlab.view.scene import Scene
 
 
@@ -32,7 +29,6 @@ class Overlay:
 
     def __init__(self, scene: Scene, result: Result) -> None:
         self._scene, self._result, self._graph = scene, result, result.graph
-        self._explainer = explainer_for(result)
         self._copies = result.all_copies
         self._tensor_numbers, self._box_numbers, self._writers = scene.tensor_numbers, scene.box_numbers, scene.writers
         self._told: dict[int, dict[str, Any]] = {}
@@ -56,7 +52,7 @@ class Overlay:
             "measured": text.config_phrase(result),
             "weightBytes": result.moved_bytes - result.copy_bytes,
             "ambiguous": [
-                number for number, name in enumerate(self._scene.tensors) if result.held and self._alternatives(name)
+                number for number, name in enumerate(self._scene.tensors) if result.held and self.alternatives(name)
             ],
             "changes": [describe_pin(self._graph, key, order) for key, order in result.changes.items()],
             "pruned": [n for n, box in enumerate(self._scene.boxes) if box.node and self._graph.trips[box.name] == 0],
@@ -69,22 +65,6 @@ class Overlay:
                     "box": self._box_numbers.get((key[0], key[1])) if isinstance(key, tuple) else None,
                 }
                 for key, order in result.pins.items()
-            ],
-        }
-
-    def details(self, number: int, *, editable: bool) -> dict[str, Any]:
-        """What the side panel says about one box."""
-        box = self._scene.boxes[number]
-        written = box.writes if box.kind != "output" else [name for _, name in box.reads]
-        operands = box.reads if box.kind == "node" and box.node is not None else ()
-        return {
-            "results": [self._tensor(name, editable) for name in written],
-            "operands": [
-                self._operand(box.name, slot, editable) for slot, _ in operands if self._matters(box.name, slot)
-            ],
-            "copies": [
-                {"copy": index, "causes": self._causes(self._explainer.copy(self._copies[index]))}
-                for index in self._copies_by_box.get(number, ())
             ],
         }
 
@@ -103,15 +83,8 @@ class Overlay:
         ]
 
     @cached_property
-    def _open(self) -> dict[str, str]:
+    def open_sizes(self) -> dict[str, str]:
         return {name: why for name, why in open_sizes(self._graph).items() if name not in self._graph.sizes}
-
-    @cached_property
-    def _copies_by_box(self) -> dict[int, list[int]]:
-        found: dict[int, list[int]] = {}
-        for index, copy in enumerate(self._copies):
-            found.setdefault(self.box_of(copy), []).append(index)
-        return found
 
     def _notices(self) -> list[dict[str, Any]]:
         result, graph = self._result, self._graph
@@ -121,7 +94,10 @@ class Overlay:
             *(("note", "", line) for line in text.warnings(graph, result.unmodelled)),
             *(("unmodelled", node.name, f"{node} is unmodelled, and keeps the file's layouts.") for node in unmodelled),
             *(("unsure", name, f"Unsure of {graph.nodes[name]}: {doubt}.") for name, doubt in result.doubts.items()),
-            *(("open", graph.size_origins.get(name, ("",))[0], f"{name}: {why}.") for name, why in self._open.items()),
+            *(
+                ("open", graph.size_origins.get(name, ("",))[0], f"{name}: {why}.")
+                for name, why in self.open_sizes.items()
+            ),
             *(("check", check.at, f"{check.at!r} needs {check.condition}") for check in graph.checks),
         ]
         boxes = self._box_numbers
@@ -130,7 +106,7 @@ class Overlay:
             for kind, at, line in entries
         ]
 
-    def _alternatives(self, tensor: str) -> str:
+    def alternatives(self, tensor: str) -> str:
         """In a replay, why a dim order is ambiguous: two memory formats fit, or the strides do not tell."""
         held = self._result.held.get(tensor)
         if held is None or len(held.shape) < 2:
@@ -185,7 +161,7 @@ class Overlay:
         return self._told.get(id(copy)) or self._told.setdefault(id(copy), self._tell(copy))
 
     def _tell(self, copy: Copy) -> dict[str, Any]:
-        goal = self._spell(copy.goal_tensor, self._result.full_order(copy.goal_tensor, copy.goal))
+        goal = self.spell(copy.goal_tensor, self._result.full_order(copy.goal_tensor, copy.goal))
         return {
             "box": self.box_of(copy),
             "tensor": self._tensor_numbers.get(copy.tensor),
@@ -196,76 +172,11 @@ class Overlay:
             "size": format_bytes(copy.bytes),
             "trips": copy.trips,
             "fusion": copy.fusion,
-            "from": self._spell(copy.tensor, self._result.full_order(copy.tensor, copy.source)),
+            "from": self.spell(copy.tensor, self._result.full_order(copy.tensor, copy.source)),
             "to": goal if copy.goal_tensor == copy.tensor else f"{goal} of its result",
         }
 
-    def _tensor(self, name: str, editable: bool) -> dict[str, Any]:
-        graph, order = self._graph, self._result.dim_order(name)
-        strided, storage = self._result.strided(name), self._result.storage_name(name)
-        declared = declared_type(graph, name)
-        facts = [("declared", declared), ("inferred", str(graph.types[name]))] if declared else []
-        facts = [*(facts or [("type", str(graph.types[name]))]), ("size", format_bytes(graph.bytes[name]))]
-        if (content := graph.types[name].content) is not None and content.size == 1 and content.item() is not None:
-            facts.append(("value", str(content.item())))
-        facts += [("open", f"{size}: {self._open[size]}") for size in graph.types[name].symbols if size in self._open]
-        if piece := self._result.pieces.get(name):
-            facts.append(
-                ("piece", f"a {piece.kind}, from offset {'?' if piece.offset is None else piece.offset}: {piece.why}")
-            )
-        if order:
-            names = graph.axis_names[name]
-            facts += [("axes", " ".join(axis or "·" for axis in names))] if any(names) else []
-            facts += [("dim order", f"{tuple(order)}, in XLA {braces(order)}")]
-            if (padded := self._result.padded_bytes(name)) != graph.bytes[name]:
-                facts.append(("padded to", f"{format_bytes(padded)}: {text.padded_axes_phrase(self._result, name)}"))
-            facts += [("strides", str(strided.strides))] if strided else []
-            facts += [("same bytes", self._alternatives(name))] if self._alternatives(name) else []
-        if strided is not None and storage not in (None, name):
-            facts.append(("view of", f"{storage}, at offset {strided.offset}"))
-        record = {
-            "tensor": self._tensor_numbers[name],
-            "facts": facts,
-            "memory": planned_spec(self._result, name) if order and len(order) > 1 else None,
-            "causes": self._causes(self._explainer.layout(name)),
-        }
-        if editable and order is not None and name in graph.copyable:
-            record["picker"] = {"key": name, "pinned": name in self._result.pins, "offers": self._offers(name, order)}
-        return record
-
-    def _matters(self, node: str, slot: int) -> bool:
-        return pinned_tensor(self._graph, (node, slot)) in self._graph.copyable
-
-    def _operand(self, node: str, slot: int, editable: bool) -> dict[str, Any]:
-        name, result = pinned_tensor(self._graph, (node, slot)), self._result
-        order = result.full_order(name, result.reads.get((node, slot), result.layouts[name]))
-        record: dict[str, Any] = {"slot": slot, "order": self._spell(name, order)}
-        if editable:
-            key = (node, slot)
-            record["picker"] = {"key": key, "pinned": key in self._result.pins, "offers": self._offers(name, order)}
-        return record
-
-    def _offers(self, tensor: str, present: DimOrder) -> list[dict[str, Any]]:
-        """The list stays the same from edit to edit."""
-        shape = self._graph.types[tensor].shape or ()
-        distinct = {essential(order, shape): order for order in likely_orders(self._graph, tensor)}
-        present = present if tiling_of(present).blocks else tuple(present)
-        key = present if tiling_of(present).blocks else essential(present, shape)
-        offered = (distinct | {key: present}).values()
-        return [{"label": self._spell(tensor, o), "order": exactly(o), "present": o == present} for o in offered]
-
-    def _causes(self, reason: Reason) -> list[dict[str, Any]]:
-        numbers = self._box_numbers
-        return [
-            {
-                "text": cause.text,
-                "origin": numbers.get((cause.origin or "", None), self._writers.get(cause.boundary or "")),
-                "boxes": [numbers[name, None] for name in cause.nodes if (name, None) in numbers],
-            }
-            for cause in reason.causes
-        ]
-
-    def _spell(self, tensor: str, order: DimOrder) -> str:
+    def spell(self, tensor: str, order: DimOrder) -> str:
         return describe(order, self._graph.axis_names[tensor])
 
 

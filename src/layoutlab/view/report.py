@@ -75,7 +75,7 @@ def _data(result: Result, snapshots: list[Snapshot]) -> dict[str, Any]:
         state, is_full = snapshot.overlay.state(snapshot.results), len(result.graph.nodes) <= MOST_NODES_IN_FULL
         boxes = range(len(snapshot.scene.boxes)) if is_full else sorted({copy["box"] for copy in state["copies"]})
         details = {
-            box: json.dumps(snapshot.overlay.details(box, editable=False), separators=(",", ":")) for box in boxes
+            box: json.dumps(snapshot.details.of_box(box, editable=False), separators=(",", ":")) for box in boxes
         }
         numbers = {box: texts.setdefault(text, len(texts)) for box, text in details.items()}
         plans.append({"state": state, "details": numbers, "steps": snapshot.overlay.steps() if is_full else []})

@@ -16,6 +16,7 @@ from layoutlab.solve.wording import counted
 from layoutlab.targets.loading import find_target
 from layoutlab.targets.target import Target
 from layoutlab.tensor.spelling import Spelling
+from layoutlab.view.details import Details
 from layoutlab.view.offers import MOST_OFFERS
 from layoutlab.view.overlay import Overlay
 from layoutlab.view.scene import Scene, build_scene
@@ -62,6 +63,10 @@ class Snapshot:
     @cached_property
     def overlay(self) -> Overlay:
         return Overlay(self.scene, self.shown)
+
+    @cached_property
+    def details(self) -> Details:
+        return Details(self.scene, self.shown, self.overlay)
 
 
 def offered_targets(result: Result) -> dict[str, Target]:

@@ -86,7 +86,7 @@ class ExplorerWidget(_WithStill):
         match request:
             case {"action": "details", "box": int(box)}:
                 is_drawn = 0 <= box < len(session.now.scene.boxes)
-                return {"details": session.now.overlay.details(box, editable=True) if is_drawn else None}
+                return {"details": session.now.details.of_box(box, editable=True) if is_drawn else None}
             case {"action": "totals"}:
                 return {"totals": totals(session.now.results)}
             case {"action": "steps"}:

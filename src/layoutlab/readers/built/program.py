@@ -83,6 +83,8 @@ class _Lowering:
         self.top = _Place(ChainMap({name: name for name in self._taken}), ChainMap(self.declared.symbols))
 
     def region(self, title: str, body: Record, place: _Place) -> Region:
+        if place is self.top and body.get("parameters"):
+            raise ModelError("the graph itself has `inputs`, and no `parameters`.")
         if place is not self.top:
             place = replace(place, values=place.values.new_child(), symbols=place.symbols.new_child())
             place = replace(place, depth=place.depth + 1, nodes=[])

@@ -14,14 +14,16 @@ from layoutlab.errors import ModelError, suggestion
 from layoutlab.graph.call import Rule
 from layoutlab.graph.ir import Node, Program, Region
 from layoutlab.graph.rules.control import call_function
-from layoutlab.readers.limits import check_depth, check_written_out
+from layoutlab.readers.limits import check_depth
 from layoutlab.readers.names import unique
 from layoutlab.readers.onnx.fallback import LibraryInference
 from layoutlab.readers.onnx.operators import rule_for
 from layoutlab.readers.onnx.ordering import in_running_order
 from layoutlab.readers.onnx.scopes import origin_of
+from layoutlab.readers.onnx.source import NodeSource, OnnxSource
 from layoutlab.readers.onnx.spec import NodeSpec
 from layoutlab.readers.onnx.types import Symbols, as_text, read_constant, read_type
+from layoutlab.readers.onnx.vetting import check_size, version_notes
 from layoutlab.tensor.sizes import Size
 from layoutlab.tensor.types import UNNAMED, TensorType
 
@@ -55,35 +57,13 @@ class _Place:
     kinds: dict[tuple[object, ...], _Kind] = field(default_factory=dict)
 
 
-class NodeSource(NamedTuple):
-    proto: onnx.NodeProto
-    attributes: Mapping[str, onnx.AttributeProto]
-
-    def copy(self) -> onnx.NodeProto:
-        """With the attributes that are in force, where a function's node only refers to its caller's."""
-        node = onnx.NodeProto.FromString(self.proto.SerializeToString())
-        if any(attribute.ref_attr_name for attribute in node.attribute):
-            del node.attribute[:]
-            node.attribute.extend(self.attributes.values())
-        return node
-
-
-@dataclass(frozen=True)
-class OnnxSource:
-    """`graphs` has each graph, under `node/attribute` or the empty name, with the program's names for its values."""
-
-    model: onnx.ModelProto
-    nodes: dict[str, NodeSource] = field(default_factory=dict)
-    graphs: dict[str, tuple[onnx.GraphProto, Mapping[str, str | None]]] = field(default_factory=dict)
-
-
 def build_program(model: onnx.ModelProto, name: str, folder: Path | None) -> Program:
     if not model.graph.node and not model.graph.output:
         raise ModelError("it holds no ONNX graph.")
     opsets = _opsets(model.opset_import)
     if not opsets:
         raise ModelError("it names no opset, so it is damaged or cut off.")
-    _check_size(model)
+    check_size(model)
     builder = _Builder(model, folder)
     body = builder.graph(model.graph, "main", _Place(ChainMap(), opsets))
     for tensor in body.parameters:
@@ -97,34 +77,9 @@ def build_program(model: onnx.ModelProto, name: str, folder: Path | None) -> Pro
         builder.weights,
         builder.declared,
         spellings,
-        notes=_notes(model, opsets),
+        notes=version_notes(model, opsets),
         source=builder.source,
     )
-
-
-def _notes(model: onnx.ModelProto, opsets: Mapping[str, int]) -> tuple[str, ...]:
-    versions = (
-        ("opset", opsets.get("", 0), onnx.defs.onnx_opset_version()),
-        ("IR version", model.ir_version, onnx.IR_VERSION),
-    )
-    return tuple(
-        f"Its {what} is {own}, and the onnx package here knows up to {known}, so what is newer may be misread."
-        for what, own, known in versions
-        if own > known
-    )
-
-
-def _check_size(model: onnx.ModelProto) -> None:
-    functions = {(f.domain, f.name, f.overload): f.node for f in model.functions}
-
-    def contents(function: tuple[str, str, str] | None) -> tuple[int, list[tuple[str, str, str] | None]]:
-        nodes = list(model.graph.node if function is None else functions[function])
-        for node in nodes if functions else ():
-            nodes += [inner for attribute in node.attribute for inner in attribute.g.node]
-        keys = ((node.domain, node.op_type, node.overload) for node in nodes if functions)
-        return len(nodes), [key for key in keys if key in functions]
-
-    check_written_out(None, contents)
 
 
 def _opsets(imports: Iterable[onnx.OperatorSetIdProto]) -> dict[str, int]:

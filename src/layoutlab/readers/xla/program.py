@@ -127,6 +127,8 @@ class _Builder:
                 operands = [values[operand] for operand in instruction.operands]
                 values[instruction.name] = self._add(instruction, operands, computation, place, nodes)
                 if instruction.op == "parameter":
+                    if int(instruction.inside) in parameters:
+                        raise ValueError(f"there is a parameter {instruction.inside} already")
                     parameters[int(instruction.inside)] = values[instruction.name]
             except (LookupError, ValueError, TypeError) as error:
                 what = f"{instruction.name!r} ({instruction.op}) is malformed"

@@ -7,7 +7,8 @@ from google.protobuf.message import DecodeError
 
 from layoutlab.errors import WriteError
 from layoutlab.files import draft_of
-from layoutlab.readers.onnx.program import OnnxSource, build_program
+from layoutlab.readers.onnx.program import build_program
+from layoutlab.readers.onnx.source import OnnxSource
 from layoutlab.solve.dense import DenseResult
 from layoutlab.solve.result import Result
 from layoutlab.targets.loading import find_target

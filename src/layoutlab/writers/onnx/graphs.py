@@ -9,7 +9,7 @@ import onnx
 from layoutlab.graph.ir import Node, Region
 from layoutlab.graph.rules.control import Scan, call_function
 from layoutlab.graph.signature import VIEW_FAMILIES
-from layoutlab.readers.onnx.program import OnnxSource
+from layoutlab.readers.onnx.source import OnnxSource
 from layoutlab.solve.dense import DenseResult
 from layoutlab.solve.sites import runs
 from layoutlab.solve.wording import listed
