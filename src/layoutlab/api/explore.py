@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from layoutlab.api.loading import plan_from
 from layoutlab.collector import collector_paused
 from layoutlab.errors import LayoutLabError
+from layoutlab.view.engine import worker_waiting
 
 if TYPE_CHECKING:
     from layoutlab.api.explorer import Explorer
@@ -21,4 +22,5 @@ def explore(source: object, *, height: int = 720) -> Explorer:
 
     if not isinstance(height, int) or height < _LEAST_HEIGHT:
         raise LayoutLabError(f"`height` is in pixels, and at least {_LEAST_HEIGHT}; {height!r} will not do.")
-    return Explorer(plan_from(source)._result, height)
+    with worker_waiting():
+        return Explorer(plan_from(source)._result, height)

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from layoutlab.collector import collector_paused
 from layoutlab.errors import LayoutLabError
 from layoutlab.graph.analysis import analyse, resized
 from layoutlab.graph.open_sizes import open_sizes
@@ -44,7 +43,6 @@ class Graph:
         return summary.graph_html(self._typed)
 
 
-@collector_paused()
 def load(
     source: object,
     args: Sequence[Any] | None = None,

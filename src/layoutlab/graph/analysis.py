@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from layoutlab.collector import collector_paused
 from layoutlab.graph.example_sizes import choose_example_sizes
 from layoutlab.graph.inference import Findings, infer_types
 from layoutlab.graph.ir import Node, Program, Region
@@ -13,6 +14,7 @@ from layoutlab.tensor.sizes import Size, evaluate, substitute, symbols
 from layoutlab.tensor.types import TensorType
 
 
+@collector_paused()
 def analyse(
     program: Program, dims: Mapping[str, int] | None = None, shapes: Mapping[str, Sequence[int]] | None = None
 ) -> TypedGraph:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from layoutlab.collector import collector_paused
 from layoutlab.errors import ModelError, suggestion
 from layoutlab.graph.ir import Program
 from layoutlab.readers.built.program import read_recipe
@@ -48,6 +49,7 @@ def read_program(source: object, args: Sequence[Any] | None = None) -> Program:
     raise ModelError(f"A {type(source).__name__} cannot be loaded. Give a live model, or the path of {_FORMATS}.")
 
 
+@collector_paused()
 def _read_file(path: Path) -> Program:
     """By its content, whatever its name."""
     if path.is_dir():

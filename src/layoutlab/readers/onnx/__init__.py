@@ -5,6 +5,7 @@ from pathlib import Path
 
 import onnx
 
+from layoutlab.collector import collector_paused
 from layoutlab.errors import ModelError
 from layoutlab.graph.ir import Program
 from layoutlab.readers.onnx.program import build_program
@@ -19,6 +20,7 @@ def read_onnx_file(path: Path) -> Program:
         raise ModelError(f"{path}: {error}") from None
 
 
+@collector_paused()
 def read_onnx_model(model: object) -> Program:
     if not isinstance(model, onnx.ModelProto):
         raise ModelError(f"A {type(model).__module__}.{type(model).__name__} is not an ONNX model.")

@@ -36,6 +36,7 @@ export function mountExplorer(container, host) {
   const stepper = createStepper({ onStep, showOptimum: () => act({ action: "strategy", name: "optimal" }) });
   const [toolbar, legend] = [createToolbar(scene, { editable, act }), createLegend(palette)];
   const tables = createTables(scene, links, goTo);
+  const secondary = [search, legend, tables];
   const [panel, banner] = [html("aside", { "aria-label": "Details" }), html("div")];
   const edit = (key, action, title) => ({ key, title, run: () => act({ action }) });
   const commands = createCommands(root, search, [
@@ -133,8 +134,7 @@ export function mountExplorer(container, host) {
     stepper.close();
     palette.update(state);
     repaint(null);
-    for (const part of [navigation, search, legend, commands]) part.update(state);
-    if (!previous) tables.update(state);
+    for (const part of [navigation, commands, ...(previous ? [] : secondary)]) part.update(state);
     toolbar.update(state, previous);
     replaceContent(
       banner,
@@ -146,7 +146,7 @@ export function mountExplorer(container, host) {
 
   async function complete(shown, previous) {
     if (shown !== state) return;
-    tables.update(state);
+    if (previous) for (const part of secondary) part.update(state);
     showPanel(false);
     if (state.totals.length === STRATEGY_COUNT) return;
     const { totals } = await ask({ action: "totals" });
