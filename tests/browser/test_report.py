@@ -17,6 +17,7 @@ def test_it_switches_strategy_and_target_and_explains_a_copy(open_report):
     page.locator(".scroller").evaluate("table => table.scrollTo(0, table.scrollHeight)")
     expect(page.locator("tr[data-box]")).to_have_count(40)
     page.get_by_label("Target").select_option("nhwc")
+    expect(page.locator("tr[data-box]")).to_have_count(1)
     page.locator("tr[data-box]").click()
     expect(page.locator(".box.selected")).to_have_attribute("data-name", "node_conv2d")
     expect(page.locator(".copy-card")).to_contain_text("pixel_values is a graph input")

@@ -102,7 +102,7 @@ def test_a_bad_target_is_explained(tmp_path, text, message):
 def test_unknown_targets_and_strategies_are_explained():
     for choice, message in [
         ({"target": "nwhc"}, "Did you mean 'nhwc'"),
-        ({"target": "absent.toml"}, "Cannot read the target"),
+        ({"target": "absent.toml"}, "Cannot read absent.toml: No such file"),
         ({"strategy": "optimum"}, "Did you mean 'optimal'"),
     ]:
         with pytest.raises(ll.LayoutLabError, match=message):
