@@ -1,5 +1,6 @@
 """The sizes that are still open after inference, each with the reason."""
 
+from layoutlab.graph.memo import per_graph
 from layoutlab.graph.rules.control import Branch, call_function
 from layoutlab.graph.rules.splits import OpenPieces
 from layoutlab.graph.signature import CONTROL
@@ -21,6 +22,12 @@ def open_sizes(graph: TypedGraph) -> dict[str, str]:
             if symbol not in found:
                 found[symbol] = _why_open(graph, *graph.size_origins.get(symbol, (name, None)))
     return found
+
+
+@per_graph
+def unsettled_sizes(graph: TypedGraph) -> dict[str, str]:
+    """The open sizes that have no value to count bytes at."""
+    return {name: why for name, why in open_sizes(graph).items() if name not in graph.sizes}
 
 
 def _why_unranked(graph: TypedGraph, tensor: str) -> str | None:

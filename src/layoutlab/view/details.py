@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import Any
 
+from layoutlab.graph.open_sizes import unsettled_sizes
 from layoutlab.solve.copies import Reason
 from layoutlab.solve.pins import pinned_tensor
 from layoutlab.solve.result import Result
@@ -55,9 +56,9 @@ class Details:
         if (content := graph.types[name].content) is not None and content.size == 1 and content.item() is not None:
             facts.append(("value", str(content.item())))
         facts += [
-            ("open", f"{size}: {self._overlay.open_sizes[size]}")
+            ("open", f"{size}: {unsettled_sizes(self._graph)[size]}")
             for size in graph.types[name].symbols
-            if size in self._overlay.open_sizes
+            if size in unsettled_sizes(self._graph)
         ]
         if piece := self._result.pieces.get(name):
             facts.append(

@@ -7,7 +7,7 @@ from typing import Any
 
 from layoutlab.errors import LayoutLabError
 from layoutlab.graph.memo import per_graph
-from layoutlab.graph.open_sizes import open_sizes
+from layoutlab.graph.open_sizes import unsettled_sizes
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.solve.copies import Copy
 from layoutlab.solve.dense import DenseResult
@@ -82,10 +82,6 @@ class Overlay:
             for step in (narrate(self._result) if isinstance(self._result, DenseResult) else ())
         ]
 
-    @cached_property
-    def open_sizes(self) -> dict[str, str]:
-        return {name: why for name, why in open_sizes(self._graph).items() if name not in self._graph.sizes}
-
     def _notices(self) -> list[dict[str, Any]]:
         result, graph = self._result, self._graph
         unmodelled = [graph.nodes[name] for name in sorted(result.unmodelled, key=graph.places.__getitem__)]
@@ -96,7 +92,7 @@ class Overlay:
             *(("unsure", name, f"Unsure of {graph.nodes[name]}: {doubt}.") for name, doubt in result.doubts.items()),
             *(
                 ("open", graph.size_origins.get(name, ("",))[0], f"{name}: {why}.")
-                for name, why in self.open_sizes.items()
+                for name, why in unsettled_sizes(graph).items()
             ),
             *(("check", check.at, f"{check.at!r} needs {check.condition}") for check in graph.checks),
         ]

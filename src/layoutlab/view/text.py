@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from layoutlab.graph.ir import Node
-from layoutlab.graph.open_sizes import open_sizes
+from layoutlab.graph.memo import per_graph
+from layoutlab.graph.open_sizes import unsettled_sizes
 from layoutlab.graph.rules.control import Branch
 from layoutlab.graph.signature import ABSORBED
 from layoutlab.graph.typed import Problem, TypedGraph
@@ -82,6 +83,12 @@ def warnings(graph: TypedGraph, unmodelled: Collection[str]) -> list[str]:
     if counts := unmodelled_counts(graph, unmodelled):
         ops = listed([f"{op} ×{count}" for op, count in counts.items()], most=8)
         lines.append(f"Unmodelled, and taken to need the file's layouts: {ops}.")
+    return lines + _counting_caveats(graph)
+
+
+@per_graph
+def _counting_caveats(graph: TypedGraph) -> list[str]:
+    lines = []
     unranked = [
         name
         for name, type_ in graph.types.items()
@@ -155,7 +162,7 @@ def plan_facts(result: Result) -> list[tuple[str, str]]:
 
 def _caveats(graph: TypedGraph, problems: Sequence[Problem], unmodelled: Collection[str]) -> list[tuple[str, str]]:
     facts = [("sizes", f"bytes are counted at {sizes_phrase(graph)}")] if graph.sizes else []
-    unsettled = [(name, why) for name, why in open_sizes(graph).items() if name not in graph.sizes]
+    unsettled = list(unsettled_sizes(graph).items())
     facts += [("open", f"{name}: {why}") for name, why in unsettled[:_MOST_LISTED]]
     facts += [("open", f"and {len(unsettled) - _MOST_LISTED} more")] * (len(unsettled) > _MOST_LISTED)
     if graph.checks:
