@@ -12,7 +12,7 @@ demo: .venv/.installed  ## the bundled ConvNeXt's copies, and its report
 	$(BIN)/layoutlab report example:convnext_tiny -o build/convnext_tiny.html
 
 test: .venv/.installed-dev
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/.installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
