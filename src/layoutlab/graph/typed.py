@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar
@@ -102,6 +102,9 @@ class TypedGraph:
     @cached_property
     def places(self) -> dict[str, int]:
         return {name: place for place, name in enumerate(self.nodes)}
+
+    def in_order(self, names: Iterable[str]) -> list[Node]:
+        return [self.nodes[name] for name in sorted(names, key=self.places.__getitem__)]
 
     @cached_property
     def failing(self) -> frozenset[str]:

@@ -33,6 +33,10 @@ def suits(target: Target, graph: TypedGraph) -> bool:
     return not target.replayed or graph.program.dialect in _DIALECTS.get(target.replayed, ("aten", "edge", "lowered"))
 
 
+def is_dense(target: Target, strategy: str) -> bool:
+    return not target.replayed or (target.replayed == "xnnpack" and strategy != "current")
+
+
 @collector_paused()
 def solve(graph: TypedGraph, target: Target, strategy: str, pins: Pins) -> Result:
     graph = graph.unplanned
@@ -42,7 +46,7 @@ def solve(graph: TypedGraph, target: Target, strategy: str, pins: Pins) -> Resul
         raise TargetError(f"Target {target.name!r} is for exported PyTorch programs, and {graph.program.name} {what}.")
     if target.replayed and (cut := [key for key, order in pins.items() if tiling_of(order)]):
         raise PinError(f"Cannot pin {subject(cut[0])} with tiles or blocks: target {target.name!r} has only strides.")
-    if not target.replayed or (target.replayed == "xnnpack" and strategy != "current"):
+    if is_dense(target, strategy):
         absorbs = target.reorders_dense_rows and strategy != "current"
 
         def solved(variant: TypedGraph) -> DenseResult:

@@ -134,7 +134,7 @@ class Sides:
     def _copy(self, side: int, copy: Copy | None) -> dict[str, Any] | None:
         if copy is None:
             return None
-        return copy_record(self.results[side], copy) | {"why": str(self._explainers[side].copy(copy))}
+        return copy_record(self.results[side], copy, self._explainers[side])
 
     def _place(self, change: CopyChange) -> str:
         places = [f"{copy.tensor!r} {copy.where} {copy.at!r}" for copy in (change.before, change.after) if copy]

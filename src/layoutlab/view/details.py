@@ -55,11 +55,8 @@ class Details:
         facts = [*(facts or [("type", str(graph.types[name]))]), ("size", format_bytes(graph.bytes[name]))]
         if (content := graph.types[name].content) is not None and content.size == 1 and content.item() is not None:
             facts.append(("value", str(content.item())))
-        facts += [
-            ("open", f"{size}: {unsettled_sizes(self._graph)[size]}")
-            for size in graph.types[name].symbols
-            if size in unsettled_sizes(self._graph)
-        ]
+        unsettled = unsettled_sizes(graph)
+        facts += [("open", f"{size}: {unsettled[size]}") for size in graph.types[name].symbols if size in unsettled]
         if piece := self._result.pieces.get(name):
             facts.append(
                 ("piece", f"a {piece.kind}, from offset {'?' if piece.offset is None else piece.offset}: {piece.why}")
@@ -71,7 +68,8 @@ class Details:
             if (padded := self._result.padded_bytes(name)) != graph.bytes[name]:
                 facts.append(("padded to", f"{format_bytes(padded)}: {text.padded_axes_phrase(self._result, name)}"))
             facts += [("strides", str(strided.strides))] if strided else []
-            facts += [("same bytes", self._overlay.alternatives(name))] if self._overlay.alternatives(name) else []
+            if alternatives := self._overlay.alternatives(name):
+                facts.append(("same bytes", alternatives))
         if strided is not None and storage not in (None, name):
             facts.append(("view of", f"{storage}, at offset {strided.offset}"))
         record = {

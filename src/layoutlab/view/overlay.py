@@ -14,6 +14,7 @@ from layoutlab.solve.dense import DenseResult
 from layoutlab.solve.narration import narrate
 from layoutlab.solve.pins import describe_pin
 from layoutlab.solve.result import Result
+from layoutlab.solve.strategies import is_dense
 from layoutlab.solve.wording import counted, format_bytes, listed
 from layoutlab.tensor.orders import DimOrder, equivalent_orders, row_major
 from layoutlab.tensor.spelling import AxisNames, describe, letters, tag
@@ -48,7 +49,7 @@ class Overlay:
             "copies": [self._copy(copy) for copy in self._copies],
             "padded": [self._padded(name) for name in result.padding if name in self._tensor_numbers],
             "config": result.config,
-            "hasSteps": result.target.replayed in ("", "xnnpack"),
+            "hasSteps": is_dense(result.target, "propagate"),
             "measured": text.config_phrase(result),
             "weightBytes": result.moved_bytes - result.copy_bytes,
             "ambiguous": [
@@ -84,7 +85,7 @@ class Overlay:
 
     def _notices(self) -> list[dict[str, Any]]:
         result, graph = self._result, self._graph
-        unmodelled = [graph.nodes[name] for name in sorted(result.unmodelled, key=graph.places.__getitem__)]
+        unmodelled = graph.in_order(result.unmodelled)
         entries = [
             *(("error", problem.at, problem.message) for problem in result.problems),
             *(("note", "", line) for line in text.warnings(graph, result.unmodelled)),

@@ -1,4 +1,4 @@
-"""A plan as plain data: the versioned JSON form, from which the tables are made too."""
+"""A plan as plain data: the versioned JSON form."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -36,10 +36,8 @@ def plan_record(result: Result, explainer: Explainer) -> dict[str, Any]:
         "optimal": result.is_optimal,
         "bound_covers": "all orders" if result.bound.over_all_orders else "candidate orders",
         "tensors": {name: tensor_record(result, name) for name in graph.types},
-        "copies": [copy_record(result, copy) | {"why": str(explainer.copy(copy))} for copy in result.copies],
-        "weight_copies": [
-            copy_record(result, copy) | {"why": str(explainer.copy(copy))} for copy in result.weight_copies
-        ],
+        "copies": [copy_record(result, copy, explainer) for copy in result.copies],
+        "weight_copies": [copy_record(result, copy, explainer) for copy in result.weight_copies],
         "problems": [
             {"at": problem.at, "kind": problem.kind, "message": problem.message} for problem in result.problems
         ],
@@ -83,7 +81,7 @@ def tensor_record(result: Result, name: str) -> dict[str, Any]:
     }
 
 
-def copy_record(result: Result, copy: Copy) -> dict[str, Any]:
+def copy_record(result: Result, copy: Copy, explainer: Explainer) -> dict[str, Any]:
     return {
         "at": copy.at,
         "tensor": copy.tensor,
@@ -95,8 +93,9 @@ def copy_record(result: Result, copy: Copy) -> dict[str, Any]:
         "trips": copy.trips,
         "fusion": copy.fusion,
         "padding_bytes": copy.padding,
+        "why": str(explainer.copy(copy)),
     }
 
 
 def unmodelled_counts(graph: TypedGraph, nodes: Collection[str]) -> dict[str, int]:
-    return dict(Counter(node.op for name, node in graph.nodes.items() if name in nodes))
+    return dict(Counter(node.op for node in graph.in_order(nodes)))

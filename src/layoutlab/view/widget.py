@@ -9,7 +9,6 @@ import anywidget
 import traitlets
 from IPython.display import display
 
-from layoutlab.collector import collector_paused
 from layoutlab.errors import LayoutLabError
 from layoutlab.solve.pins import PinKey
 from layoutlab.solve.result import Result
@@ -59,7 +58,6 @@ class ExplorerWidget(_WithStill):
     _scene = traitlets.Unicode().tag(sync=True)
     _state = traitlets.Unicode().tag(sync=True)
 
-    @collector_paused()
     def __init__(self, first: Result, height: int) -> None:
         self._session, self._height = Session(first), height
         super().__init__(_scene=self._scene_now(), _state=self._state_now())

@@ -19,9 +19,7 @@ import { createSearch } from "./search.js";
 import { createStepper } from "./stepper.js";
 import { createTables } from "./tables.js";
 import { followTheme } from "./theme.js";
-import { createToolbar } from "./toolbar.js";
-
-const STRATEGY_COUNT = 3;
+import { createToolbar, hasAllTotals } from "./toolbar.js";
 
 export function mountExplorer(container, host) {
   const { scene, editable } = host;
@@ -148,7 +146,7 @@ export function mountExplorer(container, host) {
     if (shown !== state) return;
     if (previous) for (const part of secondary) part.update(state);
     showPanel(false);
-    if (state.totals.length === STRATEGY_COUNT) return;
+    if (hasAllTotals(state)) return;
     const { totals } = await ask({ action: "totals" });
     if (shown !== state || !totals) return;
     state.totals = totals;

@@ -9,6 +9,8 @@ const STRATEGY_HINTS = {
   optimal: "The least that can be copied under this target's model",
 };
 
+export const hasAllTotals = (state) => Object.keys(STRATEGY_HINTS).every((strategy) => totalOf(state, strategy));
+
 function changeNote(total, before) {
   const change = before ? total.bytes - before.bytes : 0;
   return change !== 0 && html("span", { class: `change ${change > 0 ? "worse" : "better"}` }, signedBytes(change));

@@ -33,8 +33,7 @@ def apply_plan(result: Result, exported: Any) -> None:
     nodes = {node.name: node for node in graph.nodes}
     wanted: Mapping[PinKey, DimOrder] = {**result.changes, **result.pins}
     shared: dict[tuple[Any, DimOrder], Any] = {}
-    places = {name: place for place, name in enumerate(result.graph.nodes)}
-    for key in sorted(wanted, key=lambda key: -1 if isinstance(key, str) else places[key[0]]):
+    for key in sorted(wanted, key=lambda key: -1 if isinstance(key, str) else result.graph.places[key[0]]):
         node, order = nodes.get(key if isinstance(key, str) else key[0]), tuple(wanted[key])
         if node is None:
             raise WriteError(f"The conversion of {subject(key)} lies inside a subgraph, where none can be inserted.")
