@@ -13,8 +13,8 @@ _PACKAGE = Path(__file__).parent
 
 
 def bundled_notebooks() -> list[Path]:
-    """Inside the package once installed, and beside `src` in a checkout."""
-    folder = _PACKAGE / "notebooks" if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parents[1] / "notebooks"
+    """Inside the package once installed, and beside it in a checkout."""
+    folder = _PACKAGE / "notebooks" if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent / "notebooks"
     return sorted(folder.glob("*.ipynb"))
 
 
