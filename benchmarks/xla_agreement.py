@@ -8,9 +8,9 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from layoutlab.graph.analysis import analyse
+from layoutlab.graph.infer.analysis import analyse
 from layoutlab.graph.ir import Program, Region
-from layoutlab.readers import read_program
+from layoutlab.readers.registry import read_program
 from layoutlab.solve.pins import PinKey, resolve_pins
 from layoutlab.solve.strategies import solve
 from layoutlab.targets.loading import find_target

@@ -15,7 +15,7 @@ from layoutlab.api.plot import plot
 from layoutlab.api.ranking import rank_configs
 from layoutlab.api.rewriting import rewrite
 from layoutlab.api.running import inspect
-from layoutlab.errors import LayoutLabError
+from layoutlab.support.errors import LayoutLabError
 from layoutlab.tensor.layout import Layout
 from layoutlab.tensor.strided import Strided
 

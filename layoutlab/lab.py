@@ -6,8 +6,8 @@ import re
 import shutil
 from pathlib import Path
 
-from layoutlab.errors import LayoutLabError
-from layoutlab.files import write_whole
+from layoutlab.support.errors import LayoutLabError
+from layoutlab.support.files import write_whole
 
 _PACKAGE = Path(__file__).parent
 

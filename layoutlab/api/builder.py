@@ -11,7 +11,7 @@ import numpy as np
 from layoutlab.api.graph import Graph
 from layoutlab.api.recorder import Recorder
 from layoutlab.api.values import Pieces, Value
-from layoutlab.errors import BuildError, suggestion
+from layoutlab.support.errors import BuildError, suggestion
 
 Size: TypeAlias = int | str | Value
 Shape: TypeAlias = Sequence[int | str | None]

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from layoutlab.api.loading import plan_from
-from layoutlab.collector import collector_paused
-from layoutlab.errors import LayoutLabError
+from layoutlab.support.errors import LayoutLabError
+from layoutlab.support.gc import collector_paused
 from layoutlab.view.engine import worker_waiting
 
 if TYPE_CHECKING:

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from layoutlab.errors import LayoutLabError
-from layoutlab.graph.analysis import analyse, resized
-from layoutlab.graph.open_sizes import open_sizes
+from layoutlab.graph.infer.analysis import analyse, resized
+from layoutlab.graph.infer.open_sizes import open_sizes
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.readers import read_program
+from layoutlab.readers.registry import read_program
+from layoutlab.support.errors import LayoutLabError
 from layoutlab.view import summary, text
 
 

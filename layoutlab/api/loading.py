@@ -6,8 +6,8 @@ from pathlib import Path
 from layoutlab.api.graph import Graph, load
 from layoutlab.api.plan import Plan, assign
 from layoutlab.api.saving import restored
-from layoutlab.errors import LayoutLabError
 from layoutlab.readers.saved import is_saved_plan, read_saved
+from layoutlab.support.errors import LayoutLabError
 
 
 def load_plan(path: str | os.PathLike[str], graph: Graph | None = None) -> Plan:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from layoutlab.api.plan import Plan
-from layoutlab.errors import LayoutLabError
 from layoutlab.run.arrays import fields_of
 from layoutlab.solve.pins import pinned_tensor
+from layoutlab.support.errors import LayoutLabError
 from layoutlab.tensor.layout import Layout
 from layoutlab.tensor.spelling import conventional_names
 from layoutlab.tensor.strided import Strided

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from layoutlab.api.plan import Plan
-from layoutlab.errors import LayoutLabError, suggestion
+from layoutlab.support.errors import LayoutLabError, suggestion
 
 if TYPE_CHECKING:
     import pandas as pd

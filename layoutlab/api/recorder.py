@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 
 from layoutlab.api.values import Pieces, Value
-from layoutlab.errors import BuildError, ModelError
-from layoutlab.graph.analysis import analyse
-from layoutlab.graph.open_sizes import open_sizes
+from layoutlab.graph.infer.analysis import analyse
+from layoutlab.graph.infer.open_sizes import open_sizes
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.readers.built.program import read_recipe
+from layoutlab.support.errors import BuildError, ModelError
 
 
 class Recorder:

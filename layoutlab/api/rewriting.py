@@ -6,15 +6,15 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from layoutlab.api.plan import Plan
-from layoutlab.errors import WriteError
-from layoutlab.files import is_same_file, write_whole
-from layoutlab.graph.analysis import analyse
-from layoutlab.readers import read_program
+from layoutlab.graph.infer.analysis import analyse
+from layoutlab.readers.registry import read_program
 from layoutlab.readers.tosa.program import TosaSource
 from layoutlab.solve.pins import Pins, config_pins
 from layoutlab.solve.result import Result
 from layoutlab.solve.strategies import solve
-from layoutlab.solve.wording import printable
+from layoutlab.support.errors import WriteError
+from layoutlab.support.files import is_same_file, write_whole
+from layoutlab.support.wording import printable
 from layoutlab.view import text
 from layoutlab.writers.outcome import Outcome
 from layoutlab.writers.tosa import refined_text

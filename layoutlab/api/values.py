@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from operator import index
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from layoutlab.errors import BuildError
+from layoutlab.support.errors import BuildError
 
 if TYPE_CHECKING:
     from layoutlab.api.recorder import Recorder

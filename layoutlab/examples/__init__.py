@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from layoutlab.errors import LayoutLabError, suggestion
+from layoutlab.support.errors import LayoutLabError, suggestion
 
 __all__ = ["names", "path"]
 _SUFFIXES = (".onnx", ".pt2", ".pte", ".hlo", ".mlir")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
-from layoutlab.errors import ModelError
+from layoutlab.support.errors import ModelError
 
 DEEPEST_NESTING = 64
 MOST_NODES = 1_000_000

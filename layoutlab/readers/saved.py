@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from layoutlab.errors import ModelError
-from layoutlab.readers.fields import checked, many, one, optional
-from layoutlab.text_files import looks_like_text, read_text
+from layoutlab.support.errors import ModelError
+from layoutlab.support.fields import checked, many, one, optional
+from layoutlab.support.text_files import looks_like_text, read_text
 
 FORMAT = 1
 KIND = "layoutlab plan"

@@ -2,7 +2,7 @@
 
 import re
 
-from layoutlab.text_files import decode
+from layoutlab.support.text_files import decode
 
 HOW_TO_EXPORT = (
     "Load it into its model, and export that: torch.export.save(torch.export.export(model, args), 'model.pt2')."

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.lib.array_utils import byte_bounds
 from numpy.typing import NDArray
 
-from layoutlab.errors import LayoutLabError
+from layoutlab.support.errors import LayoutLabError
 from layoutlab.tensor.dlpack import DataType, TensorFields, data_type
 from layoutlab.tensor.orders import row_major, strides_of
 

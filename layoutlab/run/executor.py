@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from layoutlab.errors import RunError
 from layoutlab.graph.call import Call, InvalidNodeError, Operand
 from layoutlab.graph.conditions import Assumptions, Condition
 from layoutlab.graph.ir import Node, Region
@@ -21,6 +20,7 @@ from layoutlab.run.feeds import Feeds, random_values
 from layoutlab.run.kernels import KERNELS
 from layoutlab.run.memory import Memory
 from layoutlab.solve.dense import DenseResult
+from layoutlab.support.errors import RunError
 from layoutlab.tensor.content import make_content
 from layoutlab.tensor.dlpack import TensorFields, data_type
 from layoutlab.tensor.sizes import Size, evaluate, substitute

@@ -8,12 +8,12 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from layoutlab.errors import RunError
 from layoutlab.graph.ir import Node
 from layoutlab.graph.signature import ABSORBED
 from layoutlab.run.buffers import Buffer
 from layoutlab.solve.copies import Copy
 from layoutlab.solve.dense import DenseResult
+from layoutlab.support.errors import RunError
 from layoutlab.tensor.dtypes import byte_count
 from layoutlab.tensor.orders import DimOrder, row_major
 from layoutlab.tensor.tiles import tiling_of

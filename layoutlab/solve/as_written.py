@@ -11,7 +11,7 @@ from layoutlab.solve.network import copy_bytes
 from layoutlab.solve.padding import View, view_groups
 from layoutlab.solve.scope import Scope
 from layoutlab.solve.storage import file_orders, stated_layout, storage_of
-from layoutlab.solve.wording import format_bytes
+from layoutlab.support.wording import format_bytes
 from layoutlab.targets.target import Target
 from layoutlab.tensor.spelling import describe
 from layoutlab.tensor.tiles import tiling_of

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, Protocol
 
-from layoutlab.solve.wording import printable
+from layoutlab.support.wording import printable
 from layoutlab.tensor.orders import DimOrder
 
 

@@ -7,7 +7,7 @@ reads agree with its plan. If they never do, they are left to run time, and both
 from collections.abc import Callable
 from dataclasses import replace
 
-from layoutlab.graph.analysis import with_folded
+from layoutlab.graph.infer.analysis import with_folded
 from layoutlab.graph.ir import Node
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.rules.inspection import LAYOUT_FIELDS, Read

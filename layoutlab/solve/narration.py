@@ -8,7 +8,7 @@ from layoutlab.solve.network import End
 from layoutlab.solve.pins import pinned_by
 from layoutlab.solve.propagate import Step
 from layoutlab.solve.sites import Site
-from layoutlab.solve.wording import format_bytes, listed
+from layoutlab.support.wording import format_bytes, listed
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import describe
 

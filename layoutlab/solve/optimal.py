@@ -6,7 +6,6 @@ from functools import cache, partial
 from time import monotonic
 from typing import NamedTuple
 
-from layoutlab.progress import reached
 from layoutlab.solve.candidates import Candidate, candidates_for
 from layoutlab.solve.components import Cut, Fixed, Puzzle, amended, from_nothing, opens_a_site, puzzles, touched_tensors
 from layoutlab.solve.current import solve_current
@@ -14,6 +13,7 @@ from layoutlab.solve.network import End, Network, Solution, copy_bytes
 from layoutlab.solve.program import Program
 from layoutlab.solve.propagate import solve_propagate
 from layoutlab.solve.result import Bound
+from layoutlab.support.progress import reached
 from layoutlab.tensor.orders import DimOrder
 
 TIME_LIMIT = 30.0  # seconds, for a whole network

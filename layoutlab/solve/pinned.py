@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 
-from layoutlab.errors import PinError
 from layoutlab.solve.choices import Choices, Wish
 from layoutlab.solve.network import NO_SLOT, End, Network
 from layoutlab.solve.pins import Pins, describe_pin, pinned_tensor
 from layoutlab.solve.sites import Port, Site, lone_choices, runs, taking_pins
+from layoutlab.support.errors import PinError
 from layoutlab.tensor.orders import DimOrder
 
 

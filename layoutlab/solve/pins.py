@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
-from layoutlab.errors import LayoutLabError, PinError, suggestion
 from layoutlab.graph.configs import MOST_AXES, Configs, Slot, order_from_columns
 from layoutlab.graph.typed import TypedGraph
+from layoutlab.support.errors import LayoutLabError, PinError, suggestion
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import Spelling, describe, parse_order
 from layoutlab.tensor.tiles import tiling_of

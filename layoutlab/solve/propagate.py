@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from layoutlab.progress import tracked
 from layoutlab.solve.choices import Option
 from layoutlab.solve.network import End, Network, Solution
 from layoutlab.solve.sites import Site
+from layoutlab.support.progress import tracked
 
 _LEADING_FAMILIES = ("convolution", "matmul", "reshape")
 

@@ -10,7 +10,7 @@ from layoutlab.solve.dense import DenseResult
 from layoutlab.solve.network import End, Wire
 from layoutlab.solve.pins import describe_pin, pinned_by
 from layoutlab.solve.sites import Site
-from layoutlab.solve.wording import format_bytes, listed
+from layoutlab.support.wording import format_bytes, listed
 from layoutlab.targets.patterns import FILE_ORDER
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import describe

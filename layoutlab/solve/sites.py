@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Literal, NamedTuple
 
-from layoutlab.errors import TargetError
 from layoutlab.graph.ir import Node
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.signature import VIEW_FAMILIES, Labels, image_roles
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.progress import tracked
 from layoutlab.solve.choices import Block, Choices, Option, Wish
 from layoutlab.solve.matching import Member, choices_for
 from layoutlab.solve.pins import PinKey, Pins
 from layoutlab.solve.storage import file_orders, shortened
+from layoutlab.support.errors import TargetError
+from layoutlab.support.progress import tracked
 from layoutlab.targets.patterns import FILE_ORDER
 from layoutlab.targets.target import Target
 from layoutlab.tensor.orders import DimOrder

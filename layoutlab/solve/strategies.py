@@ -1,9 +1,6 @@
 """The way in to solving: a target is either dense, or replayed by its framework's rules."""
 
-from layoutlab.collector import collector_paused
-from layoutlab.errors import LayoutLabError, PinError, TargetError, suggestion
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.progress import reached
 from layoutlab.solve.copies import Explainer
 from layoutlab.solve.dense import DenseResult, solve_dense
 from layoutlab.solve.dense_rows import with_flattens_absorbed
@@ -13,6 +10,9 @@ from layoutlab.solve.reasons import DenseExplainer
 from layoutlab.solve.replay.reasons import ReplayExplainer
 from layoutlab.solve.replay.search import solve_replayed
 from layoutlab.solve.result import Result
+from layoutlab.support.errors import LayoutLabError, PinError, TargetError, suggestion
+from layoutlab.support.gc import collector_paused
+from layoutlab.support.progress import reached
 from layoutlab.targets.target import Target
 from layoutlab.tensor.tiles import tiling_of
 

@@ -8,12 +8,12 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from layoutlab.errors import ModelError, TargetError, suggestion
 from layoutlab.graph.signature import KERNEL_FAMILIES, ROLES
+from layoutlab.support.errors import ModelError, TargetError, suggestion
+from layoutlab.support.text_files import decode, unfenced, unpacked
 from layoutlab.targets.patterns import ANY, FILE_ORDER, ROW_MAJOR, Pattern, parse_pattern
 from layoutlab.targets.runtimes import RUNTIMES
 from layoutlab.targets.target import Demand, Target
-from layoutlab.text_files import decode, unfenced, unpacked
 
 FORMAT = 1
 _DENSE = ("onnx", "nhwc", "hlo", "xla-tpu", "tosa", "onednn")

@@ -9,8 +9,8 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from layoutlab.errors import TargetError, suggestion
 from layoutlab.graph.signature import ROLES
+from layoutlab.support.errors import TargetError, suggestion
 
 REST = "..."
 _CHANNELS_LAST = "batch filters spatial channel depth"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import prod
 
-from layoutlab.errors import LayoutLabError
+from layoutlab.support.errors import LayoutLabError
 from layoutlab.tensor import orders, tiles
 from layoutlab.tensor.reshaping import reshape_groups, reshaped
 from layoutlab.tensor.spelling import Spelling, exactly, parse_order

@@ -6,7 +6,7 @@ from functools import lru_cache
 from operator import index
 from typing import TypeAlias
 
-from layoutlab.errors import LayoutLabError, suggestion
+from layoutlab.support.errors import LayoutLabError, suggestion
 from layoutlab.tensor.orders import DimOrder, channels_last, row_major
 from layoutlab.tensor.tiles import TiledOrder, Tiling, parse_tiling, tiled, tiling_of
 

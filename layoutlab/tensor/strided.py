@@ -9,7 +9,7 @@ from itertools import pairwise
 from math import prod
 from typing import Self
 
-from layoutlab.errors import LayoutLabError
+from layoutlab.support.errors import LayoutLabError
 from layoutlab.tensor import orders
 from layoutlab.tensor.orders import DimOrder
 

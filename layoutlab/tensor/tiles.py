@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from math import prod
 from typing import NamedTuple, Self
 
-from layoutlab.errors import LayoutLabError
+from layoutlab.support.errors import LayoutLabError
 from layoutlab.tensor.dtypes import bit_width
 from layoutlab.tensor.orders import DimOrder
 

@@ -9,7 +9,7 @@ from layoutlab.solve.changes import CopyChange, copy_changes, layout_changes
 from layoutlab.solve.copies import Copy
 from layoutlab.solve.result import Result
 from layoutlab.solve.strategies import explainer_for
-from layoutlab.solve.wording import counted, format_bytes, listed, printable
+from layoutlab.support.wording import counted, format_bytes, listed, printable
 from layoutlab.tensor.spelling import describe
 from layoutlab.tensor.tiles import tiling_of
 from layoutlab.view import text

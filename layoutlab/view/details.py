@@ -3,12 +3,12 @@
 from functools import cached_property
 from typing import Any
 
-from layoutlab.graph.open_sizes import unsettled_sizes
+from layoutlab.graph.infer.open_sizes import unsettled_sizes
 from layoutlab.solve.copies import Reason
 from layoutlab.solve.pins import pinned_tensor
 from layoutlab.solve.result import Result
 from layoutlab.solve.strategies import explainer_for
-from layoutlab.solve.wording import format_bytes
+from layoutlab.support.wording import format_bytes
 from layoutlab.tensor.orders import DimOrder, essential
 from layoutlab.tensor.spelling import braces, exactly
 from layoutlab.tensor.tiles import tiling_of

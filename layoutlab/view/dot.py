@@ -3,7 +3,7 @@
 import graphviz
 
 from layoutlab.solve.result import Result
-from layoutlab.solve.wording import format_bytes, printable
+from layoutlab.support.wording import format_bytes, printable
 from layoutlab.tensor.spelling import describe
 from layoutlab.view.engine import run_dot
 from layoutlab.view.outline import drawn_boxes

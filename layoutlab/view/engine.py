@@ -9,7 +9,7 @@ from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from pathlib import Path
 
-from layoutlab.errors import LayoutLabError
+from layoutlab.support.errors import LayoutLabError
 
 # -P keeps the worker's folder, whose modules shadow standard ones, off its path.
 _WORKER_COMMAND = [sys.executable, "-P", str(Path(__file__).with_name("graphviz_worker.py"))]

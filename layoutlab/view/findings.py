@@ -12,7 +12,7 @@ from layoutlab.solve.copies import Copy
 from layoutlab.solve.pins import describe_pin
 from layoutlab.solve.result import Result
 from layoutlab.solve.strategies import explainer_for, solve
-from layoutlab.solve.wording import counted, format_bytes, listed
+from layoutlab.support.wording import counted, format_bytes, listed
 from layoutlab.tensor.spelling import describe
 from layoutlab.view import text
 from layoutlab.view.offers import likely_orders

@@ -5,9 +5,8 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any
 
-from layoutlab.errors import LayoutLabError
+from layoutlab.graph.infer.open_sizes import unsettled_sizes
 from layoutlab.graph.memo import per_graph
-from layoutlab.graph.open_sizes import unsettled_sizes
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.solve.copies import Copy
 from layoutlab.solve.dense import DenseResult
@@ -15,7 +14,8 @@ from layoutlab.solve.narration import narrate
 from layoutlab.solve.pins import describe_pin
 from layoutlab.solve.result import Result
 from layoutlab.solve.strategies import is_dense
-from layoutlab.solve.wording import counted, format_bytes, listed
+from layoutlab.support.errors import LayoutLabError
+from layoutlab.support.wording import counted, format_bytes, listed
 from layoutlab.tensor.orders import DimOrder, equivalent_orders, row_major
 from layoutlab.tensor.spelling import AxisNames, describe, letters, tag
 from layoutlab.tensor.strided import CHANNELS_LAST, CONTIGUOUS

@@ -10,7 +10,7 @@ from matplotlib.ticker import FuncFormatter, MultipleLocator
 
 from layoutlab.solve.copies import Copy
 from layoutlab.solve.result import Result
-from layoutlab.solve.wording import format_bytes, printable
+from layoutlab.support.wording import format_bytes, printable
 
 _COPY, _PADDING, _DATA = "#cf2145", "#e0a030", "#52668a"
 _MOST_BARS, _LONGEST_LABEL = 14, 44

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from typing import Any
 
-from layoutlab.graph.open_sizes import open_sizes
+from layoutlab.graph.infer.open_sizes import open_sizes
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.solve.copies import Copy, Explainer
 from layoutlab.solve.pins import Pins

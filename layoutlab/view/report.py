@@ -9,10 +9,10 @@ from dataclasses import replace
 from html import escape
 from typing import Any
 
-from layoutlab.collector import collector_paused
-from layoutlab.errors import LayoutLabError
 from layoutlab.solve.result import Result
 from layoutlab.solve.strategies import STRATEGIES, solve
+from layoutlab.support.errors import LayoutLabError
+from layoutlab.support.gc import collector_paused
 from layoutlab.view.assets import script, style_sheet
 from layoutlab.view.findings import findings_html
 from layoutlab.view.session import Snapshot, offered_targets

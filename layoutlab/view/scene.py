@@ -8,7 +8,7 @@ from typing import Any
 
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.solve.wording import counted
+from layoutlab.support.wording import counted
 from layoutlab.tensor.types import TensorType
 from layoutlab.view import text
 from layoutlab.view.geometry import Arrow, Placed, Size, Sketch, place

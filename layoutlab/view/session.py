@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from layoutlab.graph.analysis import resized
+from layoutlab.graph.infer.analysis import resized
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.progress import reached
 from layoutlab.solve.pins import PinKey, config_pins, resolve_pins
 from layoutlab.solve.result import Result
 from layoutlab.solve.strategies import STRATEGIES, solve, strategy_called, suits
-from layoutlab.solve.wording import counted
+from layoutlab.support.progress import reached
+from layoutlab.support.wording import counted
 from layoutlab.targets.loading import find_target
 from layoutlab.targets.target import Target
 from layoutlab.tensor.spelling import Spelling

@@ -7,7 +7,7 @@ from itertools import islice, product
 from operator import mul
 from typing import Any
 
-from layoutlab.solve.wording import format_bytes, printable
+from layoutlab.support.wording import format_bytes, printable
 from layoutlab.tensor.tiles import Tiling, offset_of, tiled
 from layoutlab.view import text
 from layoutlab.view.session import Snapshot

@@ -5,7 +5,7 @@ from html import escape
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.solve.copies import Explainer
 from layoutlab.solve.result import Result
-from layoutlab.solve.wording import counted, format_bytes
+from layoutlab.support.wording import counted, format_bytes
 from layoutlab.view import text
 
 _LARGEST = 3

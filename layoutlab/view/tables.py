@@ -5,11 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from layoutlab.collector import collector_paused
 from layoutlab.solve.copies import Copy, Explainer
 from layoutlab.solve.dense import DenseResult
 from layoutlab.solve.narration import narrate
 from layoutlab.solve.result import Result
+from layoutlab.support.gc import collector_paused
 from layoutlab.tensor.spelling import letters
 from layoutlab.view.dynamic import declared_type, piece_records, read_records
 from layoutlab.view.records import tensor_record

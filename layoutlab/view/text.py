@@ -3,16 +3,16 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 
+from layoutlab.graph.infer.open_sizes import unsettled_sizes
 from layoutlab.graph.ir import Node
 from layoutlab.graph.memo import per_graph
-from layoutlab.graph.open_sizes import unsettled_sizes
 from layoutlab.graph.rules.control import Branch
 from layoutlab.graph.signature import ABSORBED
 from layoutlab.graph.typed import Problem, TypedGraph
 from layoutlab.solve.copies import Copy, Explainer
 from layoutlab.solve.pins import describe_pin
 from layoutlab.solve.result import Result
-from layoutlab.solve.wording import counted, format_bytes, listed, printable
+from layoutlab.support.wording import counted, format_bytes, listed, printable
 from layoutlab.tensor.spelling import describe
 from layoutlab.tensor.tiles import padded_shape, tiling_of
 from layoutlab.view.records import unmodelled_counts

@@ -9,9 +9,9 @@ import anywidget
 import traitlets
 from IPython.display import display
 
-from layoutlab.errors import LayoutLabError
 from layoutlab.solve.pins import PinKey
 from layoutlab.solve.result import Result
+from layoutlab.support.errors import LayoutLabError
 from layoutlab.view import text
 from layoutlab.view.assets import script
 from layoutlab.view.overlay import totals

@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 from time import monotonic
 from typing import Any, TypeAlias
 
-from layoutlab.collector import collector_paused
-from layoutlab.errors import LayoutLabError
-from layoutlab.progress import listening
+from layoutlab.support.errors import LayoutLabError
+from layoutlab.support.gc import collector_paused
+from layoutlab.support.progress import listening
 
 Message: TypeAlias = dict[str, Any]
 _SECONDS_BETWEEN_NEWS = 0.25

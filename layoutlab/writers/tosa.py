@@ -4,12 +4,12 @@ import re
 from collections import ChainMap
 from collections.abc import Iterator, Mapping
 
-from layoutlab.errors import LayoutLabError
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.readers.names import unique
 from layoutlab.readers.tosa.attributes import refined_type
 from layoutlab.readers.tosa.program import Instance, TosaSource, functions_of
 from layoutlab.readers.tosa.syntax import TERMINATORS, Block, Operation, function_type, symbol_of
+from layoutlab.support.errors import LayoutLabError
 
 _INDENT = "  "
 

@@ -164,7 +164,7 @@ def test_folding_the_stepper_and_the_memory_view_work_in_the_notebook(explorer):
 
 def test_long_work_shows_progress_and_a_stop_keeps_the_plan(explorer):
     endless = """
-from layoutlab.progress import reached
+from layoutlab.support.progress import reached
 def endless(name):
     del explorer._session.choose_target
     while True:

@@ -15,8 +15,8 @@ from onnx import helper
 from support.models import model
 
 import layoutlab as ll
-from layoutlab import text_files
 from layoutlab.cli import main
+from layoutlab.support import text_files
 
 TURN = "g (float[2,3] x) => (float[] y) { y = Transpose(x) }"
 HEADER = b'{"w":{"dtype":"F32","shape":[1],"data_offsets":[0,4]}}'

@@ -11,7 +11,7 @@ import pytest
 from support.models import copies_of
 
 import layoutlab as ll
-from layoutlab.readers import read_program
+from layoutlab.readers.registry import read_program
 from layoutlab.tensor.tiles import tpu_tiling
 
 jax.config.update("jax_platforms", "cpu")

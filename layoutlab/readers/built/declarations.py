@@ -6,10 +6,10 @@ from typing import Any, TypeAlias
 import ml_dtypes  # noqa: F401  (teaches NumPy the names of bfloat16 and the float8 types)
 import numpy as np
 
-from layoutlab.errors import ModelError
 from layoutlab.readers.built.operators import checked_dtype
-from layoutlab.readers.fields import many, one, optional
 from layoutlab.readers.names import unique
+from layoutlab.support.errors import ModelError
+from layoutlab.support.fields import many, one, optional
 from layoutlab.tensor.content import make_content, small_shape
 from layoutlab.tensor.dtypes import is_integer
 from layoutlab.tensor.formulas import parse_size, symbol_name

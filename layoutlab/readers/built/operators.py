@@ -6,14 +6,14 @@ from typing import Any, get_args
 
 import numpy as np
 
-from layoutlab.errors import ModelError, suggestion
 from layoutlab.graph.call import Call, Operand, Rule, UndecidedError
 from layoutlab.graph.rules import control, inspection, pieces, splits, views, windows
 from layoutlab.graph.rules.elementwise import Elementwise
 from layoutlab.graph.rules.products import MatMul
 from layoutlab.graph.rules.reductions import Along, Reduce
 from layoutlab.graph.signature import Signature
-from layoutlab.readers.fields import many, one, optional
+from layoutlab.support.errors import ModelError, suggestion
+from layoutlab.support.fields import many, one, optional
 from layoutlab.tensor.dlpack import data_type
 from layoutlab.tensor.dtypes import is_integer
 from layoutlab.tensor.sizes import Size

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, TypeAlias
 
-from layoutlab.errors import ModelError, suggestion
 from layoutlab.graph.arguments import Invocation
 from layoutlab.graph.call import Operand, Rule
 from layoutlab.graph.ir import Node, Program, Region
@@ -17,9 +16,10 @@ from layoutlab.graph.rules.inspection import MatchCast
 from layoutlab.graph.rules.splits import OpenPieces
 from layoutlab.readers.built.declarations import Declarations, Record, size_from
 from layoutlab.readers.built.operators import StepSpec, checked_dtype, rule_for, split_of, split_rule
-from layoutlab.readers.fields import checked, many, one, optional
 from layoutlab.readers.limits import check_depth, check_written_out
 from layoutlab.readers.names import unique
+from layoutlab.support.errors import ModelError, suggestion
+from layoutlab.support.fields import checked, many, one, optional
 from layoutlab.tensor.formulas import symbol_name
 from layoutlab.tensor.sizes import Size, symbol
 from layoutlab.tensor.types import TensorType

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import onnx
 
-from layoutlab.collector import collector_paused
-from layoutlab.errors import ModelError
 from layoutlab.graph.ir import Program
 from layoutlab.readers.onnx.program import build_program
 from layoutlab.readers.onnx.skim import read_without_weights
+from layoutlab.support.errors import ModelError
+from layoutlab.support.gc import collector_paused
 
 
 def read_onnx_file(path: Path) -> Program:

@@ -7,7 +7,6 @@ from typing import TypeAlias
 from onnx import AttributeProto
 from onnx.defs import SchemaError, get_schema
 
-from layoutlab.errors import ModelError
 from layoutlab.graph.call import FIRST, Operand, Rule
 from layoutlab.graph.rules import control, indexing, pieces, products, resampling, sequences, sources, views, windows
 from layoutlab.graph.rules.elementwise import (
@@ -23,6 +22,7 @@ from layoutlab.graph.rules.reductions import Along, AlongTrailing, ChannelNorm, 
 from layoutlab.graph.rules.splits import Split
 from layoutlab.readers.onnx.spec import NodeSpec
 from layoutlab.readers.onnx.types import read_constant
+from layoutlab.support.errors import ModelError
 from layoutlab.tensor.content import make_content, small_shape
 from layoutlab.tensor.types import TensorType
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import onnx
 
-from layoutlab.errors import ModelError
+from layoutlab.support.errors import ModelError
 
 
 def in_running_order(nodes: Sequence[onnx.NodeProto]) -> list[onnx.NodeProto]:

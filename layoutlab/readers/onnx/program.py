@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import onnx
 
-from layoutlab.errors import ModelError, suggestion
 from layoutlab.graph.call import Rule
 from layoutlab.graph.ir import Node, Program, Region
 from layoutlab.graph.rules.control import call_function
@@ -24,6 +23,7 @@ from layoutlab.readers.onnx.source import NodeSource, OnnxSource
 from layoutlab.readers.onnx.spec import NodeSpec
 from layoutlab.readers.onnx.types import Symbols, as_text, read_constant, read_type
 from layoutlab.readers.onnx.vetting import check_size, version_notes
+from layoutlab.support.errors import ModelError, suggestion
 from layoutlab.tensor.sizes import Size
 from layoutlab.tensor.types import UNNAMED, TensorType
 

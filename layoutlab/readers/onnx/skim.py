@@ -11,7 +11,7 @@ from typing import Any
 import onnx
 from google.protobuf.message import DecodeError
 
-from layoutlab.errors import ModelError
+from layoutlab.support.errors import ModelError
 
 _LONG_FIELD = 1 << 14
 _DEEPEST = 100

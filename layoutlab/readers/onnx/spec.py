@@ -7,9 +7,9 @@ from pathlib import Path
 import onnx
 from onnx import AttributeProto
 
-from layoutlab.errors import ModelError
 from layoutlab.graph.call import Operand, Parameter
 from layoutlab.readers.onnx.types import as_text, dtype_name
+from layoutlab.support.errors import ModelError
 
 _LONGEST_SHOWN = 12
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import onnx
 from onnx import external_data_helper, numpy_helper
 
-from layoutlab.errors import ModelError
+from layoutlab.support.errors import ModelError
 from layoutlab.tensor.content import Content, make_content, small_shape
 from layoutlab.tensor.formulas import parse_size, symbol_name
 from layoutlab.tensor.sizes import Size, symbol

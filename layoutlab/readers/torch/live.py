@@ -8,7 +8,6 @@ from typing import Any
 import sympy
 import torch
 
-from layoutlab.errors import ModelError
 from layoutlab.graph.ir import Program
 from layoutlab.readers.torch.program import build_program
 from layoutlab.readers.torch.pte import read_pte_bytes
@@ -22,6 +21,7 @@ from layoutlab.readers.torch.trace import (
     scope_of,
     source_of,
 )
+from layoutlab.support.errors import ModelError
 from layoutlab.tensor.sizes import Size
 from layoutlab.tensor.types import UNNAMED
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from layoutlab.errors import ModelError
 from layoutlab.graph.arguments import Invocation
 from layoutlab.graph.call import Operand, Rule
 from layoutlab.graph.ir import Node, Program, Region
@@ -11,6 +10,7 @@ from layoutlab.graph.rules import control
 from layoutlab.readers.torch.operators import rule_for
 from layoutlab.readers.torch.spec import CallSpec
 from layoutlab.readers.torch.trace import Named, Trace, TracedCall
+from layoutlab.support.errors import ModelError
 from layoutlab.tensor.sizes import Size
 from layoutlab.tensor.types import TensorType
 

@@ -8,7 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from layoutlab.errors import ModelError
 from layoutlab.graph.ir import Program
 from layoutlab.readers.strangers import HOW_TO_EXPORT
 from layoutlab.readers.torch.program import build_program
@@ -22,9 +21,10 @@ from layoutlab.readers.torch.trace import (
     scope_of,
     source_of,
 )
+from layoutlab.support.errors import ModelError
+from layoutlab.support.text_files import LARGEST_UNPACKED
 from layoutlab.tensor.sizes import Size
 from layoutlab.tensor.types import UNNAMED
-from layoutlab.text_files import LARGEST_UNPACKED
 
 SCHEMA_MAJOR = 8
 _DTYPES = dict(

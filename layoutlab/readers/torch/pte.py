@@ -10,12 +10,12 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
-from layoutlab.errors import ModelError
 from layoutlab.graph.ir import Program
-from layoutlab.readers.torch.flatbuffer import Buffer, Table
+from layoutlab.readers.flatbuffer import Buffer, Table
 from layoutlab.readers.torch.program import build_program, invocation_of
 from layoutlab.readers.torch.pte_signatures import argument_names
 from layoutlab.readers.torch.trace import Named, TensorMeta, Trace, TracedCall
+from layoutlab.support.errors import ModelError
 from layoutlab.tensor.orders import strides_of
 from layoutlab.tensor.types import UNNAMED
 

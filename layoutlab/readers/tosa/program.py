@@ -7,7 +7,6 @@ from collections import ChainMap
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from layoutlab.errors import ModelError, suggestion
 from layoutlab.graph.call import InvalidNodeError
 from layoutlab.graph.ir import Node, Program, Region
 from layoutlab.readers.limits import check_depth, check_written_out
@@ -15,6 +14,7 @@ from layoutlab.readers.names import unique
 from layoutlab.readers.tosa.attributes import parse_type
 from layoutlab.readers.tosa.operators import constant_type, rule_for
 from layoutlab.readers.tosa.syntax import TERMINATORS, Block, Module, Operation, parse_module, symbol_of
+from layoutlab.support.errors import ModelError, suggestion
 from layoutlab.tensor.formulas import symbol_name
 from layoutlab.tensor.sizes import symbol
 from layoutlab.tensor.types import UNNAMED, TensorType

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NoReturn, TypeVar
 
-from layoutlab.errors import ModelError
+from layoutlab.support.errors import ModelError
 
 _Item = TypeVar("_Item")
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
-from layoutlab.errors import ModelError
 from layoutlab.readers.limits import check_depth
 from layoutlab.readers.tosa.attributes import from_clause, generic
 from layoutlab.readers.tosa.scanner import STRING, WORD, Scanner
+from layoutlab.support.errors import ModelError
 
 _ALIAS = r"[#!][\w.$]+(?=\s*=)"
 _TOP_LEVEL = r'(?:builtin\.)?module\b(?=\s*(?:[{@]|attributes))|func\.func\s|"(?:builtin\.module|func\.func)"'

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from layoutlab.errors import ModelError
 from layoutlab.graph.ir import Program
 from layoutlab.readers.xla.program import read_hlo
+from layoutlab.support.errors import ModelError
 
 HOW_TO_GET_HLO = (
     "With JAX, load jax.jit(f).lower(*args) or its .compile(), or save lowered.as_text(dialect='hlo'). "

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from layoutlab.errors import ModelError
-from layoutlab.text_files import LARGEST_UNPACKED
+from layoutlab.support.errors import ModelError
+from layoutlab.support.text_files import LARGEST_UNPACKED
 
 CONFIGS = "node_config_feat"
 _BATCH_BYTES = 1 << 24

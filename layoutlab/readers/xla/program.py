@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeAlias
 
-from layoutlab.errors import ModelError, suggestion
 from layoutlab.graph.call import Rule
 from layoutlab.graph.ir import Node, Program, Region
 from layoutlab.graph.rules import control, general
@@ -16,6 +15,7 @@ from layoutlab.readers.xla.metadata import origin_of, shown_attributes, trip_cou
 from layoutlab.readers.xla.operators import ALIASES, rule_for
 from layoutlab.readers.xla.shapes import Array, Shape, leaves, parse_shape
 from layoutlab.readers.xla.syntax import Computation, Instruction, Module, parse_module
+from layoutlab.support.errors import ModelError, suggestion
 from layoutlab.tensor.formulas import symbol_name
 from layoutlab.tensor.sizes import symbol
 from layoutlab.tensor.tiles import tiling_of

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
-from layoutlab.errors import LayoutLabError
 from layoutlab.readers.limits import DEEPEST_NESTING
 from layoutlab.readers.text import split_list
+from layoutlab.support.errors import LayoutLabError
 from layoutlab.tensor.orders import DimOrder, row_major
 from layoutlab.tensor.tiles import parse_tiling, tiled
 from layoutlab.tensor.types import UNNAMED, TensorType

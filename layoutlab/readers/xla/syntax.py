@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from layoutlab.errors import ModelError
 from layoutlab.readers.text import STRING, closing, split_list
 from layoutlab.readers.xla.shapes import ARRAY, Shape, parse_shape
+from layoutlab.support.errors import ModelError
 
 START = re.compile(r"\bHloModule\s+[\w.\-]|^[ \t]*ENTRY\s+%?[\w.\-]+\s*[({]", re.MULTILINE)
 _NAME = r"%?([\w.\-]+)"

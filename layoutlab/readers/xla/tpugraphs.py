@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from layoutlab.errors import ModelError
 from layoutlab.graph.call import Rule
 from layoutlab.graph.configs import MOST_AXES, Configs, Slot
 from layoutlab.graph.ir import Node, Program, Region
@@ -13,6 +12,7 @@ from layoutlab.graph.rules import general, windows
 from layoutlab.readers.xla.features import COLUMNS, OPCODES, Features
 from layoutlab.readers.xla.npz import CONFIGS, config_shape, read_array, read_configs
 from layoutlab.readers.xla.operators import ALIASES, rule_by_shapes
+from layoutlab.support.errors import ModelError
 
 _COMBINERS = ("reduce", "reduce-window", "reduce-scatter", "all-reduce", "scatter", "select-and-scatter", "sort", "map")
 _NOTE = (

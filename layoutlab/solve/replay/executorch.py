@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from layoutlab.errors import PinError
 from layoutlab.graph import aten_names as aten
 from layoutlab.graph.typed import Problem, TypedGraph
 from layoutlab.solve.pins import PinKey, Pins, describe_pin, pinned_tensor
 from layoutlab.solve.replay.walk import Walk, run_eagerly
+from layoutlab.support.errors import PinError
 from layoutlab.targets.eager.views import copied_view
 from layoutlab.targets.lowering import Lowering
 from layoutlab.targets.portable import DIM_ORDER_OPS, judge, written_order

@@ -3,7 +3,7 @@
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.solve.copies import Cause, Copy, Reason
 from layoutlab.solve.result import Result
-from layoutlab.solve.wording import listed
+from layoutlab.support.wording import listed
 from layoutlab.targets.step import Held
 from layoutlab.tensor.spelling import describe
 from layoutlab.tensor.strided import is_dense

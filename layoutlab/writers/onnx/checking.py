@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from layoutlab.errors import WriteError
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.solve.result import Result
+from layoutlab.support.errors import WriteError
 from layoutlab.writers.outcome import Outcome, difference, median_seconds
 
 

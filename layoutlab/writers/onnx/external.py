@@ -9,8 +9,8 @@ from pathlib import Path
 
 import onnx
 
-from layoutlab.files import draft_of
-from layoutlab.solve.wording import listed
+from layoutlab.support.files import draft_of
+from layoutlab.support.wording import listed
 
 
 def _tensors(message: onnx.ModelProto | onnx.GraphProto | onnx.FunctionProto) -> Iterator[onnx.TensorProto]:

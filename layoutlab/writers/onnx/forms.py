@@ -10,8 +10,8 @@ import onnx
 from numpy.typing import NDArray
 from onnx import external_data_helper
 
-from layoutlab.errors import WriteError
 from layoutlab.solve.dense import DenseResult
+from layoutlab.support.errors import WriteError
 from layoutlab.tensor.orders import DimOrder, essential, row_major
 from layoutlab.tensor.sizes import Atom, Formula, Size, is_nonnegative
 from layoutlab.writers.onnx.emitter import Emitter

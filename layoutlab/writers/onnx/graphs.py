@@ -12,7 +12,7 @@ from layoutlab.graph.signature import VIEW_FAMILIES
 from layoutlab.readers.onnx.source import OnnxSource
 from layoutlab.solve.dense import DenseResult
 from layoutlab.solve.sites import runs
-from layoutlab.solve.wording import listed
+from layoutlab.support.wording import listed
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import describe
 from layoutlab.writers.onnx.emitter import Emitter

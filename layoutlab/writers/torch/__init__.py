@@ -5,9 +5,9 @@ from pathlib import Path
 
 import torch
 
-from layoutlab.errors import WriteError
-from layoutlab.files import draft_of
 from layoutlab.solve.result import Result
+from layoutlab.support.errors import WriteError
+from layoutlab.support.files import draft_of
 from layoutlab.writers.outcome import Outcome
 from layoutlab.writers.torch.archive import copy_of, load_without_code
 from layoutlab.writers.torch.checking import compare_runs

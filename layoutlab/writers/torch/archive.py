@@ -16,7 +16,7 @@ from typing import Any
 
 import torch
 
-from layoutlab.errors import WriteError
+from layoutlab.support.errors import WriteError
 
 _KEPT = re.compile(
     r"[^/]+/(archive_format|archive_version|byteorder|\.data/(version|serialization_id)|extra/.*"

@@ -7,8 +7,8 @@ from typing import Any
 import torch
 from torch.utils import _pytree as pytree
 
-from layoutlab.errors import WriteError
 from layoutlab.solve.result import Result
+from layoutlab.support.errors import WriteError
 from layoutlab.writers.outcome import Outcome, difference, median_seconds
 from layoutlab.writers.torch.archive import copy_of
 from layoutlab.writers.torch.conversions import example_inputs, laid_out

@@ -8,9 +8,9 @@ import torch
 from torch.fx.node import map_arg
 from torch.utils import _pytree as pytree
 
-from layoutlab.errors import WriteError
 from layoutlab.solve.pins import PinKey, subject
 from layoutlab.solve.result import Result
+from layoutlab.support.errors import WriteError
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.strided import format_of
 

@@ -7,14 +7,14 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from operator import is_
 
-from layoutlab.errors import ModelError
 from layoutlab.graph.call import Call, InvalidNodeError, UndecidedError
 from layoutlab.graph.conditions import Assumptions, Condition
-from layoutlab.graph.derivation import result_shapes
+from layoutlab.graph.infer.derivation import result_shapes
+from layoutlab.graph.infer.repeats import Outcome, SharedTypes, likeness
 from layoutlab.graph.ir import Node, Program, Region
-from layoutlab.graph.repeats import Outcome, SharedTypes, likeness
 from layoutlab.graph.signature import OPAQUE, Output, Signature
-from layoutlab.progress import tracked
+from layoutlab.support.errors import ModelError
+from layoutlab.support.progress import tracked
 from layoutlab.tensor.content import is_numeric
 from layoutlab.tensor.formulas import symbol_name
 from layoutlab.tensor.orders import Shape

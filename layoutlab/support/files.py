@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from layoutlab.errors import LayoutLabError
+from layoutlab.support.errors import LayoutLabError
 
 
 @contextmanager

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from operator import index
 
-from layoutlab.errors import LayoutLabError, suggestion
 from layoutlab.graph.ir import Program
 from layoutlab.graph.typed import Given
+from layoutlab.support.errors import LayoutLabError, suggestion
 from layoutlab.tensor.content import make_content
 from layoutlab.tensor.sizes import Formula, Size, evaluate, least_symbol_value, substitute
 from layoutlab.tensor.types import UNNAMED, TensorType

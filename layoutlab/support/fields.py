@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
-from layoutlab.errors import ModelError
+from layoutlab.support.errors import ModelError
 
 _Value = TypeVar("_Value")
 _KINDS = {str: "text", int: "a whole number", bool: "true or false", list: "a list", dict: "an object"}

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from layoutlab.collector import collector_paused
-from layoutlab.graph.example_sizes import choose_example_sizes
-from layoutlab.graph.inference import Findings, infer_types
+from layoutlab.graph.infer.example_sizes import choose_example_sizes
+from layoutlab.graph.infer.inference import Findings, infer_types
+from layoutlab.graph.infer.specialise import checked_sizes, specialise
 from layoutlab.graph.ir import Node, Program, Region
 from layoutlab.graph.signature import OPAQUE, Axes, Labels, Signature, labels
-from layoutlab.graph.specialise import checked_sizes, specialise
 from layoutlab.graph.typed import Check, Given, Problem, TypedGraph
+from layoutlab.support.gc import collector_paused
 from layoutlab.tensor.sizes import Size, evaluate, substitute, symbols
 from layoutlab.tensor.types import TensorType
 

@@ -6,7 +6,7 @@ import re
 import zlib
 from pathlib import Path
 
-from layoutlab.errors import ModelError
+from layoutlab.support.errors import ModelError
 
 LARGEST_UNPACKED = 1 << 30  # bytes of text, of a graph's JSON, or of one array
 GZIP = b"\x1f\x8b"

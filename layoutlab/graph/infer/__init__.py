@@ -1,0 +1,1 @@
+"""Shape inference: from a program to a typed graph."""

@@ -1,0 +1,125 @@
+"""Telling which reader a file or a live model needs."""
+
+import os
+import re
+import zipfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from layoutlab.graph.ir import Program
+from layoutlab.readers.built.program import read_recipe
+from layoutlab.readers.saved import is_saved_plan, read_saved
+from layoutlab.readers.strangers import what_it_is
+from layoutlab.readers.torch.pt2 import read_pt2
+from layoutlab.readers.torch.pte import read_pte
+from layoutlab.readers.tosa import syntax as tosa_syntax
+from layoutlab.readers.tosa.program import read_tosa
+from layoutlab.readers.xla import syntax as hlo_syntax
+from layoutlab.readers.xla.live import HOW_TO_GET_HLO, read_jax
+from layoutlab.readers.xla.program import read_hlo
+from layoutlab.readers.xla.tpugraphs import read_tpugraphs
+from layoutlab.support.errors import ModelError, suggestion
+from layoutlab.support.gc import collector_paused
+from layoutlab.support.text_files import looks_like_text, read_text, unfenced
+
+_FORMATS = "ONNX, .pt2, .pte, HLO or TOSA text, a TpuGraphs .npz, or a saved plan"
+
+
+def read_program(source: object, args: Sequence[Any] | None = None) -> Program:
+    """The program in a file or in a live model. A format's library is imported only when it is needed."""
+    packages = {cls.__module__.partition(".")[0] for cls in type(source).__mro__}
+    if packages & {"torch", "executorch"}:
+        from layoutlab.readers.torch.live import read_live
+
+        return read_live(source, args)
+    if args is not None:
+        raise ModelError(
+            "Only a torch.nn.Module is traced; any other source takes no `args`. To fix sizes, use `shapes`."
+        )
+    if isinstance(source, str | os.PathLike):
+        return _read_file(Path(source).expanduser())
+    if packages & {"jax", "jaxlib"}:
+        return read_jax(source)
+    if type(source).__name__ == "ModelProto":
+        from layoutlab.readers.onnx import read_onnx_model
+
+        return read_onnx_model(source)
+    raise ModelError(f"A {type(source).__name__} cannot be loaded. Give a live model, or the path of {_FORMATS}.")
+
+
+@collector_paused()
+def _read_file(path: Path) -> Program:
+    """By its content, whatever its name."""
+    if path.is_dir():
+        raise ModelError(f"{path} is a folder. Give one file: {_FORMATS}.")
+    try:
+        with path.open("rb") as file:
+            start = file.read(512)
+    except OSError as error:
+        raise ModelError(f"Cannot read {path}: {error.strerror}.{_nearest_file(path)}") from error
+    if not start:
+        raise ModelError(f"{path} is empty.")
+    if what := what_it_is(start):
+        raise ModelError(f"{path} {what}")
+    if start.startswith(b"PK\x03\x04"):
+        return read_tpugraphs(path) if _holds_arrays(path, start) else read_pt2(path)
+    if start[4:6] == b"ET" and start[6:8].isdigit():
+        if start[6:8] != b"12":
+            raise ModelError(f"{path} has ExecuTorch's format {start[4:8].decode()}, and only ET12 can be read.")
+        return read_pte(path)
+    if is_saved_plan(path):
+        return _read_saved_model(path)
+    if looks_like_text(start):
+        text = unfenced(read_text(path))
+        try:
+            return replace(_read_text(text, path.name), path=path.absolute())
+        except ModelError as error:
+            raise ModelError(f"{path}: {error}") from None
+
+    from layoutlab.readers.onnx import read_onnx_file
+
+    return read_onnx_file(path)
+
+
+def _nearest_file(path: Path) -> str:
+    try:
+        return "" if path.exists() else suggestion(path.name, (file.name for file in path.parent.iterdir()))
+    except OSError:
+        return ""
+
+
+def _read_saved_model(path: Path) -> Program:
+    """The graph that a saved plan holds, or the model that it names."""
+    saved = read_saved(path)
+    if saved.recipe is not None:
+        try:
+            return replace(read_recipe(saved.recipe), path=path.absolute())
+        except ModelError as error:
+            raise ModelError(f"{path}: {error}") from None
+    model = path.parent / (saved.model_path or "")
+    if not saved.model_path or "\0" in saved.model_path or not model.is_file() or is_saved_plan(model):
+        where = f"is not at {model}" if saved.model_path else "was not loaded from a file"
+        raise ModelError(f"{path} is a plan for {saved.model}, which {where}. Load it, and give it to `load_plan`.")
+    return _read_file(model)
+
+
+def _holds_arrays(path: Path, start: bytes) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return all(name.endswith(".npy") for name in archive.namelist())
+    except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError):
+        return b".npy" in start
+
+
+def _read_text(text: str, name: str) -> Program:
+    if hlo_syntax.START.search(text):
+        return read_hlo(text, name)
+    if re.search(r"\b(stablehlo|mhlo)\.\w", text):
+        raise ModelError(f"this is StableHLO, which has no layouts yet. {HOW_TO_GET_HLO}")
+    if tosa_syntax.START.search(text):
+        return read_tosa(text, name)
+    if "\0" in text[:512]:
+        raise ModelError("only text can be read gzipped. Unpack it first.")
+    raise ModelError(f"this text holds no graph. layoutlab reads {_FORMATS}.")
