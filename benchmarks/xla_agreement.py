@@ -8,12 +8,12 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from layoutlab.backends.registry import solve
 from layoutlab.graph.infer.analysis import analyse
 from layoutlab.graph.ir import Program, Region
+from layoutlab.plan.pins import PinKey, resolve_pins
 from layoutlab.readers.registry import read_program
-from layoutlab.solve.pins import PinKey, resolve_pins
-from layoutlab.solve.strategies import solve
-from layoutlab.targets.loading import find_target
+from layoutlab.targets.toml import find_target
 from layoutlab.tensor.orders import DimOrder, essential
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from layoutlab.api.loading import plan_from
-from layoutlab.solve.result import Result
+from layoutlab.plan.result import Result
 from layoutlab.support.files import write_whole
 from layoutlab.view.comparison import Sides
 

@@ -5,10 +5,10 @@ from pathlib import Path
 from layoutlab.api.plan import Plan
 from layoutlab.api.saving import restored, saved_form
 from layoutlab.graph.infer.analysis import resized
+from layoutlab.plan.result import Result
 from layoutlab.readers.saved import parse_saved
-from layoutlab.solve.result import Result
 from layoutlab.support.text_files import decode
-from layoutlab.targets.loading import BUILT_IN
+from layoutlab.targets.toml import BUILT_IN
 from layoutlab.tensor.spelling import exactly
 from layoutlab.view.widget import ExplorerWidget
 from layoutlab.view.worker import Message

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from layoutlab.api.plan import Plan
+from layoutlab.plan.pins import pinned_tensor
 from layoutlab.run.arrays import fields_of
-from layoutlab.solve.pins import pinned_tensor
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.tensor.layout import Layout
 from layoutlab.tensor.spelling import conventional_names

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any
 from layoutlab.api.graph import Graph
 from layoutlab.api.running import Run
 from layoutlab.api.saving import saved_form
-from layoutlab.solve.copies import Explainer
-from layoutlab.solve.pins import PinKey, config_pins, pinned_tensor, resolve_pins
-from layoutlab.solve.result import Result
-from layoutlab.solve.strategies import explainer_for, solve, strategy_called
+from layoutlab.backends.registry import explainer_for, solve, strategy_called
+from layoutlab.plan.copies import Explainer
+from layoutlab.plan.pins import PinKey, config_pins, pinned_tensor, resolve_pins
+from layoutlab.plan.result import Result
 from layoutlab.support.errors import LayoutLabError, suggestion
 from layoutlab.support.files import write_whole
 from layoutlab.support.wording import printable
-from layoutlab.targets.loading import find_target, reordering_dense_rows
+from layoutlab.targets.toml import find_target, reordering_dense_rows
 from layoutlab.tensor.spelling import Spelling, exactly
 from layoutlab.view import summary, text
 from layoutlab.view.records import plan_record

@@ -6,12 +6,12 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from layoutlab.api.plan import Plan
+from layoutlab.backends.registry import solve
 from layoutlab.graph.infer.analysis import analyse
+from layoutlab.plan.pins import Pins, config_pins
+from layoutlab.plan.result import Result
 from layoutlab.readers.registry import read_program
 from layoutlab.readers.tosa.program import TosaSource
-from layoutlab.solve.pins import Pins, config_pins
-from layoutlab.solve.result import Result
-from layoutlab.solve.strategies import solve
 from layoutlab.support.errors import WriteError
 from layoutlab.support.files import is_same_file, write_whole
 from layoutlab.support.wording import printable

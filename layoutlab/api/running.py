@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from layoutlab.plan.result import Result
 from layoutlab.readers.built.program import BuiltSource
 from layoutlab.run.arrays import fields_of
 from layoutlab.run.executor import Executor
-from layoutlab.solve.dense import DenseResult
-from layoutlab.solve.result import Result
+from layoutlab.solve.dense.engine import DenseResult
 from layoutlab.support.errors import RunError
 from layoutlab.support.wording import counted, format_bytes
 from layoutlab.tensor.dlpack import TensorFields

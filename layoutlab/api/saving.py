@@ -4,15 +4,15 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from layoutlab.backends.registry import solve, strategy_called
 from layoutlab.graph.infer.analysis import resized
 from layoutlab.graph.typed import TypedGraph
+from layoutlab.plan.pins import config_pins, resolve_pins
+from layoutlab.plan.result import Result
 from layoutlab.readers.built.program import BuiltSource
 from layoutlab.readers.saved import SavedPlan
-from layoutlab.solve.pins import config_pins, resolve_pins
-from layoutlab.solve.result import Result
-from layoutlab.solve.strategies import solve, strategy_called
 from layoutlab.support.errors import LayoutLabError
-from layoutlab.targets.loading import BUILT_IN, find_target, parse_target, reordering_dense_rows
+from layoutlab.targets.toml import BUILT_IN, find_target, parse_target, reordering_dense_rows
 from layoutlab.tensor.spelling import exactly
 
 

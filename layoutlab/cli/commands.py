@@ -11,9 +11,9 @@ import click
 from layoutlab.api.comparing import compare
 from layoutlab.api.graph import load
 from layoutlab.api.rewriting import rewrite
+from layoutlab.backends.registry import STRATEGIES, solve
 from layoutlab.cli.plans import Wishes, model_path, takes_wishes
 from layoutlab.lab import prepare_folder, start_jupyter
-from layoutlab.solve.strategies import STRATEGIES, solve
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.wording import format_bytes, printable
 from layoutlab.view import text

@@ -13,11 +13,11 @@ from layoutlab import examples
 from layoutlab.api.graph import load
 from layoutlab.api.loading import load_plan
 from layoutlab.api.plan import Plan, assign
+from layoutlab.backends.registry import solve, strategy_called
+from layoutlab.plan.pins import PinKey, resolve_pins, subject
 from layoutlab.readers.saved import is_saved_plan
-from layoutlab.solve.pins import PinKey, resolve_pins, subject
-from layoutlab.solve.strategies import solve, strategy_called
 from layoutlab.support.errors import LayoutLabError
-from layoutlab.targets.loading import BUILT_IN, find_target, reordering_dense_rows
+from layoutlab.targets.toml import BUILT_IN, find_target, reordering_dense_rows
 
 _Key = TypeVar("_Key", bound=PinKey)
 _Value = TypeVar("_Value")

@@ -19,7 +19,7 @@ from layoutlab.run.buffers import Buffer
 from layoutlab.run.feeds import Feeds, random_values
 from layoutlab.run.kernels import KERNELS
 from layoutlab.run.memory import Memory
-from layoutlab.solve.dense import DenseResult
+from layoutlab.solve.dense.engine import DenseResult
 from layoutlab.support.errors import RunError
 from layoutlab.tensor.content import make_content
 from layoutlab.tensor.dlpack import TensorFields, data_type

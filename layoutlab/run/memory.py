@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from layoutlab.graph.ir import Node
 from layoutlab.graph.signature import ABSORBED
+from layoutlab.plan.copies import Copy
 from layoutlab.run.buffers import Buffer
-from layoutlab.solve.copies import Copy
-from layoutlab.solve.dense import DenseResult
+from layoutlab.solve.dense.engine import DenseResult
 from layoutlab.support.errors import RunError
 from layoutlab.tensor.dtypes import byte_count
 from layoutlab.tensor.orders import DimOrder, row_major

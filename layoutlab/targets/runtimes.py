@@ -1,8 +1,8 @@
 """The targets that are replayed, because their layouts follow from a framework's own rules."""
 
-from layoutlab.targets.portable import VERSION
+from layoutlab.backends.executorch.portable import VERSION
+from layoutlab.backends.xnnpack.partitions import XnnpackTarget
 from layoutlab.targets.target import Target
-from layoutlab.targets.xnnpack import XnnpackTarget
 
 _PORTABLE = f"ExecuTorch {VERSION} with its portable kernels"
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
-from layoutlab.solve.changes import CopyChange, copy_changes, layout_changes
-from layoutlab.solve.copies import Copy
-from layoutlab.solve.result import Result
-from layoutlab.solve.strategies import explainer_for
+from layoutlab.backends.registry import explainer_for
+from layoutlab.plan.copies import Copy
+from layoutlab.plan.diff import CopyChange, copy_changes, layout_changes
+from layoutlab.plan.result import Result
 from layoutlab.support.wording import counted, format_bytes, listed, printable
 from layoutlab.tensor.spelling import describe
 from layoutlab.tensor.tiles import tiling_of

@@ -3,11 +3,12 @@
 from functools import cached_property
 from typing import Any
 
+from layoutlab.backends.registry import explainer_for
 from layoutlab.graph.infer.open_sizes import unsettled_sizes
-from layoutlab.solve.copies import Reason
-from layoutlab.solve.pins import pinned_tensor
-from layoutlab.solve.result import Result
-from layoutlab.solve.strategies import explainer_for
+from layoutlab.plan.copies import Reason
+from layoutlab.plan.pins import pinned_tensor
+from layoutlab.plan.result import Result
+from layoutlab.solve.advice import likely_orders
 from layoutlab.support.wording import format_bytes
 from layoutlab.tensor.orders import DimOrder, essential
 from layoutlab.tensor.spelling import braces, exactly
@@ -15,7 +16,6 @@ from layoutlab.tensor.tiles import tiling_of
 from layoutlab.view import text
 from layoutlab.view.dynamic import declared_type
 from layoutlab.view.memory import planned_spec
-from layoutlab.view.offers import likely_orders
 from layoutlab.view.overlay import Overlay
 from layoutlab.view.scene import Scene
 

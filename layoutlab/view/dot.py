@@ -2,7 +2,7 @@
 
 import graphviz
 
-from layoutlab.solve.result import Result
+from layoutlab.plan.result import Result
 from layoutlab.support.wording import format_bytes, printable
 from layoutlab.tensor.spelling import describe
 from layoutlab.view.engine import run_dot

@@ -7,15 +7,15 @@ from functools import cache
 from html import escape
 from importlib.metadata import version
 
-from layoutlab.solve.changes import copy_changes
-from layoutlab.solve.copies import Copy
-from layoutlab.solve.pins import describe_pin
-from layoutlab.solve.result import Result
-from layoutlab.solve.strategies import explainer_for, solve
+from layoutlab.backends.registry import explainer_for, solve
+from layoutlab.plan.copies import Copy
+from layoutlab.plan.diff import copy_changes
+from layoutlab.plan.pins import describe_pin
+from layoutlab.plan.result import Result
+from layoutlab.solve.advice import likely_orders
 from layoutlab.support.wording import counted, format_bytes, listed
 from layoutlab.tensor.spelling import describe
 from layoutlab.view import text
-from layoutlab.view.offers import likely_orders
 from layoutlab.view.session import Snapshot
 
 _LARGEST, _MOST_PROBLEMS = 5, 3

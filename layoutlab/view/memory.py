@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import prod
 from typing import Any
 
-from layoutlab.solve.result import Result
+from layoutlab.plan.result import Result
 from layoutlab.tensor.dtypes import bit_width
 from layoutlab.tensor.orders import DimOrder, strides_of
 from layoutlab.tensor.spelling import AxisNames

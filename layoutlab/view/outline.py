@@ -9,7 +9,7 @@ from typing import Literal
 from layoutlab.graph.ir import Node, Region
 from layoutlab.graph.rules.inspection import Read
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.solve.sites import runs
+from layoutlab.solve.dense.problem.sites import runs
 
 MOST_DRAWN_USES = 8  # a tensor with more users, such as an attention mask, is named at each of them and not wired
 _SMALL, _COMFORTABLE, _LARGE = 3, 14, 64

@@ -5,15 +5,16 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any
 
+from layoutlab.backends.registry import is_dense
 from layoutlab.graph.infer.open_sizes import unsettled_sizes
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.solve.copies import Copy
-from layoutlab.solve.dense import DenseResult
-from layoutlab.solve.narration import narrate
-from layoutlab.solve.pins import describe_pin
-from layoutlab.solve.result import Result
-from layoutlab.solve.strategies import is_dense
+from layoutlab.plan.copies import Copy
+from layoutlab.plan.pins import describe_pin
+from layoutlab.plan.result import Result
+from layoutlab.solve.advice import MOST_OFFERS
+from layoutlab.solve.dense.engine import DenseResult
+from layoutlab.solve.dense.explain.narration import narrate
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.wording import counted, format_bytes, listed
 from layoutlab.tensor.orders import DimOrder, equivalent_orders, row_major
@@ -21,7 +22,6 @@ from layoutlab.tensor.spelling import AxisNames, describe, letters, tag
 from layoutlab.tensor.strided import CHANNELS_LAST, CONTIGUOUS
 from layoutlab.tensor.tiles import tiling_of
 from layoutlab.view import text
-from layoutlab.view.offers import MOST_OFFERS
 from layoutlab.view.scene import Scene
 
 

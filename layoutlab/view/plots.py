@@ -8,8 +8,8 @@ from matplotlib import pyplot
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MultipleLocator
 
-from layoutlab.solve.copies import Copy
-from layoutlab.solve.result import Result
+from layoutlab.plan.copies import Copy
+from layoutlab.plan.result import Result
 from layoutlab.support.wording import format_bytes, printable
 
 _COPY, _PADDING, _DATA = "#cf2145", "#e0a030", "#52668a"

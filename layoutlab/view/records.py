@@ -6,9 +6,9 @@ from typing import Any
 
 from layoutlab.graph.infer.open_sizes import open_sizes
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.solve.copies import Copy, Explainer
-from layoutlab.solve.pins import Pins
-from layoutlab.solve.result import Result
+from layoutlab.plan.copies import Copy, Explainer
+from layoutlab.plan.pins import Pins
+from layoutlab.plan.result import Result
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import AxisNames, tag
 from layoutlab.tensor.tiles import tiling_of

@@ -9,8 +9,8 @@ from dataclasses import replace
 from html import escape
 from typing import Any
 
-from layoutlab.solve.result import Result
-from layoutlab.solve.strategies import STRATEGIES, solve
+from layoutlab.backends.registry import STRATEGIES, solve
+from layoutlab.plan.result import Result
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.gc import collector_paused
 from layoutlab.view.assets import script, style_sheet

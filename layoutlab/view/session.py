@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from layoutlab.backends.registry import STRATEGIES, solve, strategy_called, suits
 from layoutlab.graph.infer.analysis import resized
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.solve.pins import PinKey, config_pins, resolve_pins
-from layoutlab.solve.result import Result
-from layoutlab.solve.strategies import STRATEGIES, solve, strategy_called, suits
+from layoutlab.plan.pins import PinKey, config_pins, resolve_pins
+from layoutlab.plan.result import Result
+from layoutlab.solve.advice import MOST_OFFERS
 from layoutlab.support.progress import reached
 from layoutlab.support.wording import counted
-from layoutlab.targets.loading import find_target
 from layoutlab.targets.target import Target
+from layoutlab.targets.toml import find_target
 from layoutlab.tensor.spelling import Spelling
 from layoutlab.view.details import Details
-from layoutlab.view.offers import MOST_OFFERS
 from layoutlab.view.overlay import Overlay
 from layoutlab.view.scene import Scene, build_scene
 

@@ -3,8 +3,8 @@
 from html import escape
 
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.solve.copies import Explainer
-from layoutlab.solve.result import Result
+from layoutlab.plan.copies import Explainer
+from layoutlab.plan.result import Result
 from layoutlab.support.wording import counted, format_bytes
 from layoutlab.view import text
 

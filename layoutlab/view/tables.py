@@ -5,10 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from layoutlab.solve.copies import Copy, Explainer
-from layoutlab.solve.dense import DenseResult
-from layoutlab.solve.narration import narrate
-from layoutlab.solve.result import Result
+from layoutlab.plan.copies import Copy, Explainer
+from layoutlab.plan.result import Result
+from layoutlab.solve.dense.engine import DenseResult
+from layoutlab.solve.dense.explain.narration import narrate
 from layoutlab.support.gc import collector_paused
 from layoutlab.tensor.spelling import letters
 from layoutlab.view.dynamic import declared_type, piece_records, read_records

@@ -9,9 +9,9 @@ from layoutlab.graph.memo import per_graph
 from layoutlab.graph.rules.control import Branch
 from layoutlab.graph.signature import ABSORBED
 from layoutlab.graph.typed import Problem, TypedGraph
-from layoutlab.solve.copies import Copy, Explainer
-from layoutlab.solve.pins import describe_pin
-from layoutlab.solve.result import Result
+from layoutlab.plan.copies import Copy, Explainer
+from layoutlab.plan.pins import describe_pin
+from layoutlab.plan.result import Result
 from layoutlab.support.wording import counted, format_bytes, listed, printable
 from layoutlab.tensor.spelling import describe
 from layoutlab.tensor.tiles import padded_shape, tiling_of

@@ -9,8 +9,8 @@ import anywidget
 import traitlets
 from IPython.display import display
 
-from layoutlab.solve.pins import PinKey
-from layoutlab.solve.result import Result
+from layoutlab.plan.pins import PinKey
+from layoutlab.plan.result import Result
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.view import text
 from layoutlab.view.assets import script

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from layoutlab.graph.configs import MOST_AXES, Configs
+from layoutlab.plan.pins import pinned_tensor, subject
+from layoutlab.plan.result import Result
 from layoutlab.readers.xla.npz import CONFIGS, config_shape
-from layoutlab.solve.pins import pinned_tensor, subject
-from layoutlab.solve.result import Result
 from layoutlab.support.errors import WriteError
 from layoutlab.support.files import draft_of
 from layoutlab.tensor.orders import DimOrder

@@ -96,8 +96,8 @@ def test_dense_targets_take_exported_programs():
 
 
 def test_every_forward_core_op_has_a_rule_and_a_kernel():
+    from layoutlab.backends.torch_cpu.kernels import _KERNELS
     from layoutlab.readers.torch.operators import _ROWS
-    from layoutlab.targets.eager import _KERNELS
 
     overloads = (name[6:].partition(".") for name in torch._C._dispatch_get_all_op_names() if name.startswith("aten::"))
     ops = [getattr(getattr(torch.ops.aten, name), overload or "default") for name, _, overload in overloads]

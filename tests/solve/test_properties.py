@@ -9,10 +9,11 @@ from support.models import assert_shapes_match_runs
 from support.random_graphs import least_bytes, orders, random_graph, random_pins
 
 import layoutlab as ll
-from layoutlab.solve import candidates, dense, optimal
-from layoutlab.solve.checker import violations
-from layoutlab.solve.dense import solve_network
-from layoutlab.solve.scope import whole
+from layoutlab.solve.dense import engine as dense
+from layoutlab.solve.dense.engine import solve_network
+from layoutlab.solve.dense.evaluate.checker import violations
+from layoutlab.solve.dense.incremental import whole
+from layoutlab.solve.dense.strategies import candidates, optimal
 
 TARGETS = ["onnx", "nhwc"]
 STRATEGIES = ["current", "propagate", "optimal"]

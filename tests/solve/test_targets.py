@@ -68,7 +68,7 @@ def test_a_target_saved_on_windows_is_the_same(tmp_path, encoding):
 
 
 def test_built_in_targets_are_files_like_a_users():
-    assert plan_under(Path(ll.__file__).parent / "targets/nhwc.toml") == plan_under(" NHWC")
+    assert plan_under(Path(ll.__file__).parent / "backends/nhwc.toml") == plan_under(" NHWC")
 
 
 @pytest.mark.parametrize(

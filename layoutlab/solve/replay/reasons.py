@@ -1,10 +1,10 @@
 """Reasons in a replay. Each tensor carries the decision that its layout goes back to."""
 
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.solve.copies import Cause, Copy, Reason
-from layoutlab.solve.result import Result
+from layoutlab.plan.copies import Cause, Copy, Reason
+from layoutlab.plan.result import Result
+from layoutlab.solve.replay.step import Held
 from layoutlab.support.wording import listed
-from layoutlab.targets.step import Held
 from layoutlab.tensor.spelling import describe
 from layoutlab.tensor.strided import is_dense
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from layoutlab.backends.executorch.replay import replay_lowered, replay_lowering
+from layoutlab.backends.xnnpack.replay import replay_delegate
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.solve.copies import total_bytes
-from layoutlab.solve.pins import PinKey, Pins
-from layoutlab.solve.replay.delegate import replay_delegate
-from layoutlab.solve.replay.executorch import replay_lowered, replay_lowering
-from layoutlab.solve.replay.formats import cheapest_formats
+from layoutlab.plan.copies import total_bytes
+from layoutlab.plan.pins import PinKey, Pins
+from layoutlab.plan.result import Result
+from layoutlab.solve.replay.two_formats import cheapest_formats
 from layoutlab.solve.replay.walk import Walk, run_eagerly
-from layoutlab.solve.result import Result
 from layoutlab.support.progress import reached
 from layoutlab.targets.target import Target
 from layoutlab.tensor.orders import DimOrder, channels_last, row_major, strides_of

@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Literal, TypeAlias
 
+from layoutlab.backends.torch_cpu.kernels import eager_kernel
 from layoutlab.graph.arguments import Invocation
 from layoutlab.graph.ir import Node, Region
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.solve.pins import PinKey, Pins, describe_pin
+from layoutlab.plan.pins import PinKey, Pins, describe_pin
 from layoutlab.solve.replay.ledger import Ledger
+from layoutlab.solve.replay.step import Held, Origin, Step
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.progress import tracked
-from layoutlab.targets.eager import eager_kernel
-from layoutlab.targets.step import Held, Origin, Step
 from layoutlab.tensor.orders import DimOrder, order_of, row_major, strides_of
 from layoutlab.tensor.sizes import evaluate, symbols
 from layoutlab.tensor.strided import lies_as

@@ -5,13 +5,13 @@ from pathlib import Path
 import onnx
 from google.protobuf.message import DecodeError
 
+from layoutlab.plan.result import Result
 from layoutlab.readers.onnx.program import build_program
 from layoutlab.readers.onnx.source import OnnxSource
-from layoutlab.solve.dense import DenseResult
-from layoutlab.solve.result import Result
+from layoutlab.solve.dense.engine import DenseResult
 from layoutlab.support.errors import WriteError
 from layoutlab.support.files import draft_of
-from layoutlab.targets.loading import find_target
+from layoutlab.targets.toml import find_target
 from layoutlab.writers.onnx.checking import compare_runs
 from layoutlab.writers.onnx.external import data_beside
 from layoutlab.writers.onnx.graphs import Rewriter

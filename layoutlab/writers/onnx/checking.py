@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.solve.result import Result
+from layoutlab.plan.result import Result
 from layoutlab.support.errors import WriteError
 from layoutlab.writers.outcome import Outcome, difference, median_seconds
 

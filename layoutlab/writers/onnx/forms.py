@@ -10,7 +10,7 @@ import onnx
 from numpy.typing import NDArray
 from onnx import external_data_helper
 
-from layoutlab.solve.dense import DenseResult
+from layoutlab.solve.dense.engine import DenseResult
 from layoutlab.support.errors import WriteError
 from layoutlab.tensor.orders import DimOrder, essential, row_major
 from layoutlab.tensor.sizes import Atom, Formula, Size, is_nonnegative

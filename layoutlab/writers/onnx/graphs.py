@@ -10,8 +10,8 @@ from layoutlab.graph.ir import Node, Region
 from layoutlab.graph.rules.control import Scan, call_function
 from layoutlab.graph.signature import VIEW_FAMILIES
 from layoutlab.readers.onnx.source import OnnxSource
-from layoutlab.solve.dense import DenseResult
-from layoutlab.solve.sites import runs
+from layoutlab.solve.dense.engine import DenseResult
+from layoutlab.solve.dense.problem.sites import runs
 from layoutlab.support.wording import listed
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import describe

@@ -11,9 +11,9 @@ from layoutlab.graph.ir import Node
 from layoutlab.graph.rules.products import Gemm, MatMul
 from layoutlab.graph.rules.sources import ShapeOf, size_of
 from layoutlab.graph.signature import ABSORBED, Labels
-from layoutlab.solve.dense import DenseResult
-from layoutlab.solve.sites import runs
-from layoutlab.solve.whole_orders import label_order
+from layoutlab.solve.dense.engine import DenseResult
+from layoutlab.solve.dense.evaluate.kernel_orders import label_order
+from layoutlab.solve.dense.problem.sites import runs
 from layoutlab.tensor.orders import DimOrder, row_major
 from layoutlab.writers.onnx.emitter import Emitter
 from layoutlab.writers.onnx.forms import Form, Forms

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import onnx
 
+from layoutlab.cost.padded import view_groups
 from layoutlab.graph.ir import Node
-from layoutlab.solve.dense import DenseResult
-from layoutlab.solve.padding import view_groups
+from layoutlab.solve.dense.engine import DenseResult
 from layoutlab.tensor.orders import DimOrder, completed, essential
 from layoutlab.tensor.reshaping import Group, reshaped
 from layoutlab.tensor.sizes import Size, divide_exactly

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import torch
 
-from layoutlab.solve.result import Result
+from layoutlab.plan.result import Result
 from layoutlab.support.errors import WriteError
 from layoutlab.support.files import draft_of
 from layoutlab.writers.outcome import Outcome

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch.utils import _pytree as pytree
 
-from layoutlab.solve.result import Result
+from layoutlab.plan.result import Result
 from layoutlab.support.errors import WriteError
 from layoutlab.writers.outcome import Outcome, difference, median_seconds
 from layoutlab.writers.torch.archive import copy_of

@@ -8,8 +8,8 @@ import torch
 from torch.fx.node import map_arg
 from torch.utils import _pytree as pytree
 
-from layoutlab.solve.pins import PinKey, subject
-from layoutlab.solve.result import Result
+from layoutlab.plan.pins import PinKey, subject
+from layoutlab.plan.result import Result
 from layoutlab.support.errors import WriteError
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.strided import format_of

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from layoutlab.solve.pins import pinned_tensor
-from layoutlab.solve.result import Result
+from layoutlab.plan.pins import pinned_tensor
+from layoutlab.plan.result import Result
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.strided import CONTIGUOUS, format_of, lies_as
 from layoutlab.writers.torch.conversions import weight_names

@@ -1,0 +1,1 @@
+"""ExecuTorch with its portable kernels."""

@@ -1,0 +1,109 @@
+"""Replaying ExecuTorch: predicting a program's lowering, or checking one that is lowered already."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from layoutlab.backends.executorch.lowering import Lowering
+from layoutlab.backends.executorch.portable import DIM_ORDER_OPS, judge, written_order
+from layoutlab.backends.torch_cpu.views import copied_view
+from layoutlab.graph import aten_names as aten
+from layoutlab.graph.typed import Problem, TypedGraph
+from layoutlab.plan.pins import PinKey, Pins, describe_pin, pinned_tensor
+from layoutlab.solve.replay.step import Held, Step
+from layoutlab.solve.replay.walk import Walk, run_eagerly
+from layoutlab.support.errors import PinError
+from layoutlab.tensor.orders import DimOrder, essential, row_major, strides_of
+from layoutlab.tensor.strided import format_of
+
+
+def replay_lowering(graph: TypedGraph, pins: Pins, changes: Pins, adapts: bool, uses_dim_order: bool) -> Walk:
+    kernels = {node.invocation.kernel: node for node in graph.nodes.values() if node.invocation}
+    old_ops = [node for kernel, node in kernels.items() if kernel in DIM_ORDER_OPS and graph.program.dialect == "edge"]
+    new_ops = [node for kernel, node in kernels.items() if kernel in DIM_ORDER_OPS.values()]
+    uses_dim_order &= not old_ops or bool(new_ops)  # an edge program with the old ops alone skipped the pass
+    traced = Walk(graph, run_eagerly, pins, changes).run()
+
+    def lower(step: Step) -> Sequence[Held] | None:
+        if (eager := traced.steps.get(step.node.name)) is None:
+            return None
+        is_output = any(name in graph.outputs for name in step.node.results)
+        results = [traced.ledger.held[name] for name in step.node.results if name is not None]
+        aliases = [replace(held, storage=held.storage * (held.storage != held.name)) for held in results]
+        lowered = Lowering(step, eager, aliases, is_output, uses_dim_order).results()
+        step.fault = (
+            eager.fault._replace(text=f"cannot be exported: it {eager.fault.text}") if eager.fault else step.fault
+        )
+        return [replace(held, stated_order=None) for held in lowered]
+
+    walk = Walk(graph, lower, pins, changes, adapts).run()
+    first = [p for key, order in {**walk.changes, **pins}.items() if (p := _bad_pin(walk, key, order, uses_dim_order))]
+    for name in graph.inputs:
+        held = walk.ledger.held[name]
+        if name not in pins and not (held.is_contiguous() or held.is_contiguous("channels_last")):
+            text = f"Input {name!r} was exported with strides {held.strides}, and the runtime takes only"
+            first.append(Problem(name, "error", f"{text} contiguous and channels-last inputs."))
+    if old_ops and new_ops:
+        mix = f"{old_ops[0]} is a memory-format op, and {new_ops[0]} a dim-order op"
+        text = f"The edge verifier raises SpecViolationError: {mix}."
+        first.append(Problem(old_ops[0].name, "error", f"{text} Lower the whole program with one _skip_dim_order."))
+    walk.ledger.problems[:0] = first
+    walk.ledger.held = {
+        name: replace(held, stated_order=written_order(held)) for name, held in walk.ledger.held.items()
+    }
+    return walk
+
+
+def _bad_pin(walk: Walk, key: PinKey, order: DimOrder, uses_dim_order: bool) -> Problem | None:
+    """What is wrong with feeding an input in this order, or with the conversion that another pin stands for."""
+    graph, tensor = walk.graph, pinned_tensor(walk.graph, key)
+    shape = walk.ledger.held[tensor].shape
+    at = key[0] if isinstance(key, tuple) else graph.producers[key].name if key in graph.producers else key
+    if key in graph.program.weights or order == row_major(len(order)):
+        return None
+    if format_of(order) is None:
+        cause = "the runtime takes only contiguous and channels-last inputs" if key in graph.inputs else "export fails"
+    elif key in graph.inputs:
+        return None
+    elif not uses_dim_order:
+        cause = "to_executorch fails, because without dim-order ops a copy to channels-last is unsupported"
+    elif written_order(Held(shape, strides_of(order, shape))) != order:
+        cause = "the conversion fails with error 0x12, because an axis of size 1 makes ExecuTorch record another order"
+    else:
+        return None
+    return Problem(at, "error", f"With {describe_pin(graph, key, order)}, {cause}.")
+
+
+def replay_lowered(graph: TypedGraph, pins: Pins) -> Walk:
+    """A `.pte` states every order, so only its kernels' verdicts are left to find."""
+    if fixed := [key for key in pins if key not in graph.inputs]:
+        raise PinError(
+            f"Cannot pin {describe_pin(graph, fixed[0], pins[fixed[0]])}: {graph.program.name} is lowered already, and "
+            "only its inputs can be fed another way. Load the exported program to try other layouts."
+        )
+
+    def check(step: Step) -> Sequence[Held] | None:
+        if step.call.kernel.startswith("delegate."):
+            return None
+        kernel, orders = step.call.kernel, [graph.program.dim_orders[name or ""] for name in step.node.results]
+        results = [
+            replace(step.new(order, "writes the order that the file gives it", shape), stated_order=order)
+            for order, shape in zip(orders, step.shapes, strict=True)
+        ]
+        judge(step, kernel, step.operands, results)
+        if kernel == "et_view":
+            return [replace(results[0], storage=step.first.storage)]
+        if step.call.is_copying_form:
+            copied_view(step)
+        elif kernel in aten.CONVERSIONS and step.first.dtype == step.dtypes[0]:
+            step.copy(step.first, results[0], "always copies", is_own=True)
+        return results
+
+    walk = Walk(graph, check, pins, {}).run()
+    for name in graph.inputs:
+        held = walk.ledger.held[name]
+        if name in pins and essential(pins[name], held.shape) != essential(written_order(held), held.shape):
+            kind = "wrong-result" if format_of(pins[name]) else "error"
+            outcome = "it runs, but gives wrong values" if format_of(pins[name]) else "the runtime refuses it"
+            text = f"Input {name!r} was exported with dim order {written_order(held)}. Fed as {pins[name]}, {outcome}."
+            walk.ledger.problems.insert(0, Problem(name, kind, f"{text} Feed it as exported, or export again."))
+    return walk

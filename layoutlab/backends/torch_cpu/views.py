@@ -1,0 +1,192 @@
+"""Views, and the ops that copy only when no view will do."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate
+from math import prod
+
+from layoutlab.graph import aten_names as aten
+from layoutlab.graph.rules.views import Transpose
+from layoutlab.solve.replay.step import Fault, Held, Kernel, Step
+from layoutlab.tensor.orders import row_major
+from layoutlab.tensor.reshaping import reshape_groups
+from layoutlab.tensor.strided import CONTIGUOUS, PRESERVE, suggested_format
+
+
+def permuted(tensor: Held, axes: Sequence[int]) -> Held:
+    """The view with only these axes, in this order."""
+    return replace(tensor, shape=tuple(tensor.shape[a] for a in axes), strides=tuple(tensor.strides[a] for a in axes))
+
+
+def without(tensor: Held, axis: int) -> Held:
+    return permuted(tensor, [other for other in range(len(tensor.shape)) if other != axis])
+
+
+def swapped(tensor: Held) -> Held:
+    """The last two axes exchanged."""
+    rank = len(tensor.shape)
+    return permuted(tensor, [*range(rank - 2), rank - 1, rank - 2])
+
+
+def unsqueezed(tensor: Held, axis: int) -> Held:
+    shape, strides = list(tensor.shape), list(tensor.strides)
+    strides.insert(axis, shape[axis] * strides[axis] if axis < len(shape) else 1)
+    shape.insert(axis, 1)
+    return replace(tensor, shape=tuple(shape), strides=tuple(strides))
+
+
+def narrowed(tensor: Held, axis: int, start: int, length: int, step: int = 1) -> Held:
+    shape, strides = list(tensor.shape), list(tensor.strides)
+    shape[axis], strides[axis] = length, strides[axis] * step
+    return replace(
+        tensor, shape=tuple(shape), strides=tuple(strides), offset=tensor.offset + start * tensor.strides[axis]
+    )
+
+
+def expanded(tensor: Held, shape: Sequence[int]) -> Held:
+    strides: list[int] = []
+    for back in range(1, len(shape) + 1):
+        is_old = back <= len(tensor.shape)
+        size = tensor.shape[-back] if is_old else 1
+        stride = tensor.strides[-back] if is_old else shape[1 - back] * strides[0] if strides else 0
+        strides.insert(0, stride if size == shape[-back] else 0)
+    return replace(tensor, shape=tuple(shape), strides=tuple(strides))
+
+
+def merging(step: Step) -> str:
+    """What a reshape asks of its operand's strides."""
+    groups = [group.before for group in reshape_groups(step.first.shape, step.shape) if len(group.before) > 1]
+    axes = " and ".join(", ".join(map(str, group)) for group in groups)
+    return f"merges axes {axes}, which is free only when they lie together in that order, without gaps"
+
+
+def _reshape(step: Step) -> Held:
+    if step.call.kernel == "flatten" and step.shape == step.first.shape:
+        return step.first
+    if step.call.kernel == "ravel":
+        return step.reshape(step.contiguous(step.first, is_own=True), step.shape, "")
+    return step.reshape(step.first, step.shape, merging(step), is_own=True)
+
+
+def _view(step: Step) -> Held:
+    if prod(step.shape) != prod(step.first.shape):  # a view as a wider or narrower dtype
+        step.doubt = "a view as another dtype is taken to be contiguous"
+        return replace(step.new(), storage=step.first.storage)
+    if (view := step.first.view(step.shape)) is not None:
+        return view
+    text = f'raises "view size is not compatible with input tensor\'s size and stride": it {merging(step)}'
+    step.fault = Fault("error", f"{text}. Use reshape instead", {0: row_major(len(step.first.shape))})
+    return step.new(why="raises, and is taken to give a contiguous result")
+
+
+def _squeeze(step: Step) -> Held:
+    shape, named = step.first.shape, step.get("dim")
+    axes = (
+        range(len(shape))
+        if named is None
+        else [a % max(len(shape), 1) for a in (named if isinstance(named, tuple) else [named])]
+    )
+    return permuted(step.first, [axis for axis, size in enumerate(shape) if size != 1 or axis not in axes])
+
+
+def _slice(step: Step) -> Held:
+    axis = step.axis()
+    start = slice(step.get("start"), None).indices(step.first.shape[axis])[0]
+    return narrowed(step.first, axis, start, step.shape[axis], step.get("step", 1))
+
+
+def _select(step: Step) -> list[Held]:
+    axis = step.axis()
+    indices = range(len(step.shapes)) if step.call.kernel == "unbind" else [step.get("index", 0)]
+    return [without(narrowed(step.first, axis, index % step.first.shape[axis], 1), axis) for index in indices]
+
+
+def _split(step: Step) -> list[Held]:
+    axis = step.axis()
+    lengths = [shape[axis] for shape in step.shapes]
+    starts = list(accumulate([0, *lengths]))
+    if cuts := step.get("indices"):  # pieces may overlap
+        starts = [slice(cut, None).indices(step.first.shape[axis])[0] for cut in (0, *cuts)]
+    return [narrowed(step.first, axis, *piece) for piece in zip(starts, lengths, strict=False)]
+
+
+def _unfold(step: Step) -> Held:
+    axis, strides = step.axis("dimension"), list(step.first.strides)
+    strides.append(strides[axis])
+    strides[axis] *= step.get("step")
+    return replace(step.first, shape=step.shape, strides=tuple(strides))
+
+
+def _diagonal(step: Step) -> Held:
+    tensor, shift, rows, columns = step.first, step.get("offset", 0), step.axis("dim1", 0), step.axis("dim2", 1)
+    rest = [stride for axis, stride in enumerate(tensor.strides) if axis not in (rows, columns)]
+    start = abs(shift) * tensor.strides[columns if shift > 0 else rows] * (step.shape[-1] > 0)
+    strides = (*rest, tensor.strides[rows] + tensor.strides[columns])
+    return replace(tensor, shape=step.shape, strides=strides, offset=tensor.offset + start)
+
+
+def _as_strided(step: Step) -> Held:
+    return replace(
+        step.first, shape=step.shape, strides=step.get("stride"), offset=step.get("storage_offset", step.first.offset)
+    )
+
+
+def _convert(step: Step) -> Held:
+    """`contiguous`, `clone`, `to` and their dim-order forms."""
+    tensor, kernel = step.first, step.call.kernel
+    wanted = step.get("dim_order", step.get("memory_format", CONTIGUOUS if kernel == "contiguous" else PRESERVE))
+    if kernel == "contiguous":
+        return step.contiguous(tensor, wanted, "asks for that format", is_own=True)
+    keeps_dtype = tensor.dtype == step.dtypes[0]
+    if (
+        kernel in ("to", "type_as")
+        and keeps_dtype
+        and not step.get("copy")
+        and wanted in (PRESERVE, suggested_format(tensor))
+    ):
+        return tensor
+    goal = step.like(tensor) if wanted == PRESERVE else step.new(wanted, "asks for this format")
+    why = "always copies" if wanted == PRESERVE or kernel != "to" else "asks for that format"
+    return step.copy(tensor, goal, why, is_own=True) if keeps_dtype else goal
+
+
+def _dropout(step: Step) -> Held:
+    return step.like(step.first) if step.get("train") and step.get("p") else step.first
+
+
+def copied_view(step: Step) -> list[Held]:
+    """A view's `*_copy` form. Slices and the like are computation; transposes and reshapes are copies."""
+    results = [step.new(shape=shape) for shape in step.shapes]
+    if step.call.kernel in aten.TRANSPOSES | aten.RESHAPES | aten.ALIASES | {"squeeze", "unsqueeze"}:
+        order = _transpose_order(step)
+        step.copy(
+            step.first, step.new(order, shape=step.first.shape), "always writes its elements out again", is_own=True
+        )
+    return results
+
+
+def _transpose_order(step: Step) -> tuple[int, ...]:
+    """The operand's order in which the result is contiguous."""
+    rule, rank = step.node.rule, len(step.first.shape)
+    if not isinstance(rule, Transpose):
+        return row_major(rank)
+    return row_major(rank)[::-1] if rule.permutation is None else tuple(axis % rank for axis in rule.permutation)
+
+
+KERNELS: dict[str, Kernel] = {
+    **dict.fromkeys(aten.RESHAPES, _reshape),
+    **dict.fromkeys(("view", "_unsafe_view", "view_as", "unflatten"), _view),
+    **dict.fromkeys(aten.TRANSPOSES, lambda step: permuted(step.first, _transpose_order(step))),
+    **dict.fromkeys(aten.ALIASES, lambda step: step.first),
+    **dict.fromkeys(aten.CONVERSIONS | {"lift_fresh_copy"}, _convert),
+    **dict.fromkeys(aten.DROPOUTS, _dropout),
+    **dict.fromkeys(aten.SPLITS, _split),
+    **dict.fromkeys(("expand", "expand_as", "broadcast_to"), lambda step: expanded(step.first, step.shape)),
+    **dict.fromkeys(("slice", "narrow"), _slice),
+    **dict.fromkeys(("select", "unbind"), _select),
+    "squeeze": _squeeze,
+    "unsqueeze": lambda step: unsqueezed(step.first, step.axis(extra=1)),
+    "unfold": _unfold,
+    "diagonal": _diagonal,
+    "as_strided": _as_strided,
+}

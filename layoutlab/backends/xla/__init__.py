@@ -1,0 +1,1 @@
+"""XLA's modules as compiled, a TPU's tiles, and TpuGraphs' configurations."""

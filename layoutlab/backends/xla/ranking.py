@@ -1,0 +1,135 @@
+"""The cost of every recorded configuration: what `propagate` gives under each one's pins.
+
+An order never spreads through a convolution or a dot, so the network falls into parts, and each part sees only a few
+of a configuration's layouts. A part is worked out once for each distinct choice of those.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from layoutlab.graph.configs import MOST_AXES, Configs, Slot
+from layoutlab.graph.typed import TypedGraph
+from layoutlab.plan.pins import slot_order
+from layoutlab.solve.dense.evaluate.copies import padding_bytes
+from layoutlab.solve.dense.problem.network import Network, Wire, build_network
+from layoutlab.solve.dense.problem.sites import Port, configured
+from layoutlab.solve.dense.strategies.propagate import Spreader, rank
+from layoutlab.targets.target import Demand, Target
+from layoutlab.tensor.orders import DimOrder
+
+
+def with_fused_operands(target: Target) -> Target:
+    """The target, if its convolutions and dots reorder their operands as they read them, as a TPU's fusions do."""
+
+    def fusing(demands: Mapping[str, Demand]) -> dict[str, Demand]:
+        return {name: replace(demand, fuses_copies=demand.configurable) for name, demand in demands.items()}
+
+    return replace(target, by_family=fusing(target.by_family), by_op=fusing(target.by_op))
+
+
+def config_costs(
+    graph: TypedGraph, targets: Sequence[Target], configs: Configs, advance: Callable[[int], object]
+) -> list[NDArray[np.int64]]:
+    """For each target, a row for each configuration: the bytes copied, and the bytes of padding."""
+    scorers = [_Scorer(build_network(graph, target), configs) for target in targets]
+    batches = [[np.zeros((0, 2), np.int64)] for _ in targets]
+    for rows in configs.read(0):
+        codes = _codes(rows)
+        for own, scorer in zip(batches, scorers, strict=True):
+            own.append(scorer.costs(rows, codes))
+        advance(len(rows))
+    return [np.concatenate(own) for own in batches]
+
+
+class _Scorer:
+    def __init__(self, network: Network, configs: Configs) -> None:
+        graph, slots = network.graph, {slot.key: slot for slot in configs.slots}
+        self._parts = [_Part(network, sites, wires, slots) for sites, wires in _parts(network)]
+        settled = {name: order for name, order in network.file_orders.items() if name not in graph.copyable}
+        self._base = np.array([0, sum(padding_bytes(graph, network.target, {}, settled).values())])
+
+    def costs(self, rows: NDArray[np.int8], codes: NDArray[np.int32]) -> NDArray[np.int64]:
+        return sum((part.costs(rows, codes) for part in self._parts), np.tile(self._base, (len(rows), 1)))
+
+
+def _codes(rows: NDArray[np.int8]) -> NDArray[np.int32]:
+    """One number for each layout of six columns."""
+    digits = rows.reshape(*rows.shape[:2], -1, MOST_AXES).clip(-1, MOST_AXES) + 1
+    codes: NDArray[np.int32] = digits.astype(np.int32) @ (MOST_AXES + 2) ** np.arange(MOST_AXES, dtype=np.int32)
+    return codes
+
+
+def _parts(network: Network) -> Iterator[tuple[list[int], list[Wire]]]:
+    neighbours: list[set[int]] = [set() for _ in network.sites]
+    for site, offers in enumerate(network.offers):
+        for offer in offers:
+            neighbours[site].add(offer.other.site)
+            neighbours[offer.other.site].add(site)
+    seen: set[int] = set()
+    for start in range(len(network.sites)):
+        sites = [] if start in seen else [start]
+        seen.add(start)
+        for site in sites:
+            sites += neighbours[site] - seen
+            seen |= neighbours[site]
+        if sites:
+            wires = dict.fromkeys(network.wire_at[end] for site in sites for end in network.wired_ends(site))
+            yield sorted(sites), list(wires)
+
+
+@dataclass
+class _Part:
+    network: Network
+    sites: list[int]
+    wires: list[Wire]
+    slots: dict[str | tuple[str, int], Slot]
+    _known: dict[bytes, tuple[int, int]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        sites = {number: self.network.sites[number] for number in self.sites}
+        self._own = {
+            number: [self.slots[site.key(port)] for port in site.ports]
+            for number, site in sites.items()
+            if site.is_configurable and all(site.key(port) in self.slots for port in site.ports)
+        }
+        self._outputs = {Port(site.ports[0].tensor, None): n for n, site in sites.items() if site.kind == "output"}
+        self._prices = {number: price for number, site in sites.items() if (price := self.network.view_price(site))}
+
+    def costs(self, rows: NDArray[np.int8], codes: NDArray[np.int32]) -> NDArray[np.int64]:
+        slots = [slot for own in self._own.values() for slot in own]
+        mine = np.zeros((len(rows), len(slots) + 1), np.int32)
+        mine[:, 1:] = codes[:, [slot.node for slot in slots], [slot.column // MOST_AXES for slot in slots]]
+        keys, firsts, back = np.unique(
+            mine.view(f"V{4 * mine.shape[1]}").ravel(), return_index=True, return_inverse=True
+        )
+        for key, first in zip(keys.tolist(), firsts, strict=True):
+            if key not in self._known:
+                self._known[key] = self._cost(rows[first].tolist())
+        return np.array([self._known[key] for key in keys.tolist()], np.int64)[back]
+
+    def _cost(self, row: list[list[int]]) -> tuple[int, int]:
+        network = self.network
+        sites = {number: network.sites[number] for number in self.sites}
+        for number, slots in self._own.items():
+            wholes = (slot_order(slot, row[slot.node][slot.column :][:MOST_AXES]) for slot in slots)
+            pairs = zip(sites[number].ports, wholes, strict=True)
+            orders = tuple(whole and network.short(port.tensor, whole) for port, whole in pairs)
+            sites[number] = configured(sites[number], orders)
+            if orders[-1] is not None and (output := self._outputs.get(sites[number].ports[-1])) is not None:
+                sites[output] = configured(sites[output], orders[-1:])  # a pinned result is returned as it is
+        spreader = Spreader(network, sites)
+        spreader.run(sorted(self.sites, key=lambda number: rank(network, sites[number])))
+        copied = total = 0
+        for wire in self.wires:
+            written: DimOrder = spreader.decided[wire.writer.site][wire.writer.port]
+            wanted = {spreader.decided[site][port] for site, port in wire.readers} - {written}
+            copied += len(wanted) * (wire.weight or 0)
+            total += wire.price.padding(written) + sum(map(wire.price.copy, wanted)) if wire.price else 0
+        for number, price in self._prices.items():
+            if size := price.of(spreader.decided[number]):
+                copied += network.graph.bytes[sites[number].ports[0].tensor] or 0
+                total += size
+        return copied, total - copied

@@ -1,0 +1,1 @@
+"""Cost models: what a copy, a kernel and a buffer cost."""

@@ -1,0 +1,107 @@
+"""What padding costs, on the targets that count it. The prices hold no names, so that equal puzzles stay equal."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from layoutlab.graph.ir import Node
+from layoutlab.graph.signature import CONTROL, VIEW_FAMILIES, Labels
+from layoutlab.graph.typed import TypedGraph
+from layoutlab.plan.orders import Storage
+from layoutlab.tensor.orders import DimOrder
+from layoutlab.tensor.reshaping import Group, reshaped
+from layoutlab.tensor.tiles import same_addresses, tiling_of
+
+
+def has_own_buffer(graph: TypedGraph, tensor: str) -> bool:
+    """Whether its padding counts: not for a view, a value handed on, one inside a fusion, a vector or a scalar."""
+    node = graph.producers.get(tensor)
+    if len(graph.types[tensor].shape or ()) < 2 or graph.tensor_trips[tensor] == 0 or tensor in graph.fused:
+        return False
+    if node is None or node.is_fusion:
+        return True
+    return not node.is_alias and graph.axes[node.name].family not in (*VIEW_FAMILIES, CONTROL)
+
+
+def view_groups(graph: TypedGraph, node: Node) -> tuple[Group, ...]:
+    """A view's essential axes, paired by label. A transpose is a view whose groups are single axes."""
+    axes = graph.axes[node.name]
+    before, after = graph.essential_axes[node.reads[0] or ""], graph.essential_axes[node.writes[0] or ""]
+    return _paired_axes((axes.reads[0] or (), before), (axes.writes[0] or (), after))
+
+
+@lru_cache(maxsize=4096)
+def _paired_axes(*sides: tuple[Labels, DimOrder]) -> tuple[Group, ...]:
+    names = dict.fromkeys(labels[axis] for labels, order in sides for axis in order)
+    groups = (Group(*(tuple(a for a in order if labels[a] == name) for labels, order in sides)) for name in names)
+    # An axis in no pair is one that a run-time check has shown to be 1.
+    return tuple(group for group in groups if group.before and group.after)
+
+
+@dataclass(frozen=True)
+class View:
+    """A transpose or a reshape, with all that decides whether it is free."""
+
+    groups: tuple[Group, ...]
+    operand: Storage
+    result: Storage
+
+    def reorders(self, read: DimOrder, written: DimOrder) -> bool:
+        return _reorders(self.groups, read, written)
+
+    def moves(self, read: DimOrder, written: DimOrder) -> bool:
+        if self.reorders(read, written):
+            return True
+        is_cut = self.result.is_tpu or tiling_of(read) or tiling_of(written)
+        if not is_cut or self.operand.shape is None or self.result.shape is None:
+            return False
+        before, after = self.operand.layout(read), self.result.layout(written)
+        return not same_addresses(self.operand.shape, before, self.result.shape, after)
+
+    def needed(self, written: DimOrder) -> DimOrder | None:
+        """The operand's order that gives this one, tiles apart; None if there is none."""
+        return _needed(self.groups, written)
+
+
+@lru_cache(maxsize=4096)
+def _reorders(groups: tuple[Group, ...], read: DimOrder, written: DimOrder) -> bool:
+    lying = tuple(axis for axis in read if any(axis in group.before for group in groups))
+    return reshaped(lying, groups) != _paired(groups, written)
+
+
+@lru_cache(maxsize=4096)
+def _needed(groups: tuple[Group, ...], written: DimOrder) -> DimOrder | None:
+    return reshaped(_paired(groups, written), [Group(group.after, group.before) for group in groups])
+
+
+def _paired(groups: tuple[Group, ...], written: DimOrder) -> DimOrder:
+    return tuple(axis for axis in written if any(axis in group.after for group in groups))
+
+
+@dataclass(frozen=True)
+class TensorPrice:
+    """`unpadded` is None for a tensor without a buffer of its own, whose padding costs nothing unless it is copied."""
+
+    storage: Storage
+    trips: int
+    unpadded: int | None
+
+    def copy(self, order: DimOrder) -> int:
+        return (self.storage.padded_bytes(order) or 0) * self.trips
+
+    def padding(self, order: DimOrder) -> int:
+        return 0 if self.unpadded is None else self.copy(order) - self.unpadded * self.trips
+
+
+@dataclass(frozen=True)
+class ViewPrice:
+    """`settled` has the order of each side whose layout is no decision."""
+
+    view: View
+    trips: int
+    settled: tuple[DimOrder | None, ...]
+
+    def of(self, option: tuple[DimOrder | None, ...]) -> int:
+        read, written = (own if given is None else given for own, given in zip(option, self.settled, strict=True))
+        assert written is not None
+        moves = read is None or self.view.moves(read, written)
+        return (self.view.result.padded_bytes(written) or 0) * self.trips * moves

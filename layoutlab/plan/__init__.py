@@ -1,0 +1,1 @@
+"""What is asked and what comes back, as values: requests, pins, layouts, copies and results."""

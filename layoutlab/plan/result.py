@@ -1,0 +1,138 @@
+"""What a strategy found, in the form that every view reads."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from layoutlab.graph.memo import per_graph
+from layoutlab.graph.typed import Problem, TypedGraph
+from layoutlab.plan.copies import Copy, total_bytes
+from layoutlab.plan.orders import Storage, storage_of
+from layoutlab.plan.pins import ConfigPins, Pins
+from layoutlab.plan.splits import Piece, replayed_pieces
+from layoutlab.solve.replay.step import Held
+from layoutlab.targets.target import Target
+from layoutlab.tensor.orders import DimOrder, strides_of
+from layoutlab.tensor.strided import Strided
+from layoutlab.tensor.tiles import padded_bytes, tiling_of
+
+
+@dataclass(frozen=True)
+class Bound:
+    """No plan costs less than `bytes`: none at all if `over_all_orders`, else none among the candidate orders."""
+
+    bytes: int = 0
+    over_all_orders: bool = True
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Result:
+    """`layouts` and `reads` hold essential orders. `changes` are the pins that a replay's strategy added itself."""
+
+    graph: TypedGraph
+    target: Target
+    pins: Pins
+    strategy: str
+    layouts: Mapping[str, DimOrder]
+    reads: Mapping[tuple[str, int], DimOrder]
+    copies: tuple[Copy, ...]
+    problems: tuple[Problem, ...]
+    unmodelled: frozenset[str]
+    bound: Bound = Bound()
+    weight_copies: tuple[Copy, ...] = ()
+    changes: Pins = field(default_factory=dict)
+    doubts: Mapping[str, str] = field(default_factory=dict)  # by node: why the prediction is unsure
+    padding: Mapping[str, int] = field(default_factory=dict)  # by tensor: the bytes that tiles or blocks add
+    held: Mapping[str, Held] = field(default_factory=dict)  # exact strides, where they were replayed
+
+    @cached_property
+    def copy_bytes(self) -> int:
+        return total_bytes(self.copies)
+
+    @cached_property
+    def all_copies(self) -> tuple[Copy, ...]:
+        return (*self.copies, *self.weight_copies)
+
+    @cached_property
+    def moved_bytes(self) -> int:
+        return self.copy_bytes + total_bytes(self.weight_copies)
+
+    @cached_property
+    def padding_bytes(self) -> int:
+        return sum(self.padding.values()) + sum(copy.padding for copy in self.copies)
+
+    @cached_property
+    def cost(self) -> int:
+        return self.moved_bytes + self.padding_bytes * (self.target.tiles == "tpu")
+
+    @property
+    def config(self) -> int | None:
+        return self.pins.number if isinstance(self.pins, ConfigPins) else None
+
+    @property
+    def measured_ns(self) -> int | None:
+        """The runtime that the data set gives for this configuration. One that was never run has 0 in its file."""
+        configs = self.graph.program.configs
+        return None if configs is None or self.config is None else int(configs.runtimes[self.config]) or None
+
+    @cached_property
+    def is_partly_unknown(self) -> bool:
+        """Whether the cost is only a floor: a copy's size or its trips are unknown."""
+        return any(copy.bytes is None or copy.trips is None for copy in self.copies)
+
+    @property
+    def fails(self) -> bool:
+        """Whether its layouts keep the model from running correctly."""
+        return len(self.problems) > len(self.graph.problems)
+
+    @property
+    def is_optimal(self) -> bool:
+        return self.cost == self.bound.bytes and not self.fails and (self.strategy == "optimal" or not self.copies)
+
+    @cached_property
+    def pieces(self) -> Mapping[str, Piece]:
+        return {piece.tensor: piece for piece in replayed_pieces(self.graph, self.held)}
+
+    def storage_name(self, tensor: str) -> str | None:
+        """The tensor whose memory it lies in; None on a target that says nothing of that."""
+        return self.held[tensor].storage if tensor in self.held else None
+
+    def dim_order(self, tensor: str) -> DimOrder | None:
+        """The full order in which a tensor is held; None if its rank is unknown."""
+        if tensor in self.held:
+            return self.held[tensor].stated_order or self.held[tensor].dim_order()
+        return self.full_order(tensor, self.layouts[tensor]) if tensor in self.layouts else None
+
+    def full_order(self, tensor: str, order: DimOrder) -> DimOrder:
+        """An essential order with its tiles, and the axes of size 1 put back: where a pin or the file has them."""
+        if tensor in self.pins:
+            return self.storage(tensor).layout(order)
+        if (whole := self._full_orders.get((tensor, order))) is None:
+            whole = self._full_orders[tensor, order] = self.storage(tensor).layout(order)
+        return whole
+
+    @cached_property
+    def _full_orders(self) -> dict[tuple[str, DimOrder], DimOrder]:
+        return _shared_full_orders(self.graph, self.target)
+
+    def storage(self, tensor: str) -> Storage:
+        return storage_of(self.graph, self.target, self.pins, tensor)
+
+    def padded_bytes(self, tensor: str) -> int | None:
+        order, shape = self.dim_order(tensor), self.graph.shapes[tensor]
+        if order is None or shape is None or not tiling_of(order):
+            return self.graph.bytes[tensor]
+        return padded_bytes(shape, order, self.graph.types[tensor].dtype)
+
+    def strided(self, tensor: str) -> Strided | None:
+        """The tensor at the example sizes; None if a size is unknown, or if tiles leave it no strides."""
+        shape, order = self.graph.shapes[tensor], self.dim_order(tensor)
+        if shape is None or order is None or tiling_of(order).cuts_axes:
+            return None
+        return self.held.get(tensor) or Strided(shape, strides_of(order, shape))
+
+
+@per_graph
+def _shared_full_orders(graph: TypedGraph, target: Target) -> dict[tuple[str, DimOrder], DimOrder]:
+    """What every plan on them has worked out for tensors without a pin."""
+    return {}

@@ -1,0 +1,52 @@
+"""The one checker: whether an assignment meets the target's demands and the pins, whoever made it."""
+
+from collections.abc import Iterator
+
+from layoutlab.graph.typed import TypedGraph
+from layoutlab.plan.orders import boundary_order, shortened
+from layoutlab.plan.pins import Pins, pinned_tensor, subject
+from layoutlab.solve.dense.evaluate.assignment import Assignment
+from layoutlab.solve.dense.incremental import Scope
+from layoutlab.solve.dense.problem.sites import Site, node_sites, runs, taking_pins
+from layoutlab.targets.target import Target
+
+
+def violations(graph: TypedGraph, target: Target, pins: Pins, assignment: Assignment, scope: Scope) -> Iterator[str]:
+    for tensor in scope.tensors:
+        held, written, axes = assignment.layouts[tensor], assignment.written[tensor], graph.essential_axes[tensor]
+        if (held != axes or written != axes) and not tuple(sorted(held)) == tuple(sorted(written)) == axes:
+            yield f"{tensor!r} has no valid order"
+    for tensors, pattern, orders in (
+        (graph.inputs, target.inputs, assignment.written),
+        (graph.outputs, target.outputs, assignment.layouts),
+    ):
+        for tensor in tensors:
+            is_bound = tensor in graph.copyable and tensor not in pins
+            if is_bound and boundary_order(graph, target, pattern, tensor) not in (None, orders[tensor]):
+                yield f"{tensor!r} crosses the graph's boundary in another order than the target's"
+    for key, order in pins.items():
+        tensor = pinned_tensor(graph, key)
+        if isinstance(key, str) or (tensor in graph.copyable and runs(graph, graph.nodes[key[0]])):
+            found = assignment.layouts[key] if isinstance(key, str) else assignment.reads.get(key)
+            if found != shortened(graph, target, tensor, order):
+                yield f"the pin on {subject(key)} does not hold"
+    sites = node_sites(graph, target)
+    for site in (site for node in scope.nodes for site in sites.get(node.name, ())):
+        if not _is_accepted(taking_pins(graph, target, pins, site), assignment):
+            yield f"{site.node} does not take the orders that it is given"
+
+
+def _is_accepted(site: Site, assignment: Assignment) -> bool:
+    assert site.node is not None
+    wishes = []
+    for number, ((tensor, slot), costly) in enumerate(zip(site.ports, site.choices.costly, strict=True)):
+        order = assignment.written[tensor] if slot is None else assignment.reads.get((site.node.name, slot))
+        if costly:
+            if order is None:
+                return False
+            wishes.append((number, order))
+    if site.kind == "view" and len(wishes) < len(site.ports):
+        return True
+    if site.kind == "view":  # it may move data, if one permutation of the operand or of the result is enough
+        return site.can_move or any(site.choices.fit(wish) is not None for wish in wishes)
+    return site.choices.fit(*wishes) is not None

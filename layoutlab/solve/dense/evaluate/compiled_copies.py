@@ -1,0 +1,74 @@
+"""The copies that a compiled module makes whatever the orders say: its `copy` ops, and those inside its fusions."""
+
+from collections.abc import Collection, Iterator
+
+from layoutlab.cost.padded import View, view_groups
+from layoutlab.graph.ir import Node
+from layoutlab.graph.signature import VIEW_FAMILIES
+from layoutlab.graph.typed import TypedGraph
+from layoutlab.plan.copies import Cause, Copy, Reason
+from layoutlab.plan.orders import file_orders, stated_layout, storage_of
+from layoutlab.solve.dense.evaluate.assignment import Assignment
+from layoutlab.solve.dense.incremental import Scope
+from layoutlab.solve.dense.problem.network import copy_bytes
+from layoutlab.support.wording import format_bytes
+from layoutlab.targets.target import Target
+from layoutlab.tensor.spelling import describe
+from layoutlab.tensor.tiles import tiling_of
+
+
+def needless_copies(
+    graph: TypedGraph, assignment: Assignment, counted: Collection[str], scope: Scope
+) -> Iterator[Copy]:
+    """Nodes that write their elements out again although the order stays. A better plan drops them."""
+    for node in scope.nodes:
+        is_uncounted = (
+            node.always_copies and node.name not in counted and next(iter(node.operands), "") in scope.tensors
+        )
+        if is_uncounted and graph.trips[node.name] != 0:
+            operand, result = node.operands[0] or "", node.results[0] or ""
+            before, after = (str(tiling_of(stated_layout(graph, name))) or "none" for name in (operand, result))
+            if graph.types[operand].shape != graph.types[result].shape:
+                why = "the order stays, but under these tiles the two shapes put their elements in different places"
+            elif before != after:
+                why = f"the order stays, but the tiles or the memory space change from {before} to {after}"
+            else:
+                why = "the layout stays: the compiler wanted a buffer of its own, as it does around loops"
+            order, size = assignment.layouts[operand], copy_bytes(graph, operand, graph.trips[node.name])
+            yield _explicit(graph, node, order, order, operand, size, why)
+
+
+def fused_copies(graph: TypedGraph, target: Target) -> Iterator[Copy]:
+    """A fusion is charged at its boundary: its copies together count no more than it reads or writes."""
+    orders, room = file_orders(graph, target), dict[str, int]()
+    for node in graph.nodes.values():
+        if node.fusion is None or graph.axes[node.name].family not in VIEW_FAMILIES or graph.trips[node.name] == 0:
+            continue
+        operand, result, fusion = node.operands[0] or "", node.results[0] or "", graph.nodes[node.fusion]
+        view = View(view_groups(graph, node), *(storage_of(graph, target, {}, name) for name in (operand, result)))
+        goal = view.needed(orders[result])
+        if node.is_alias or not view.reorders(orders[operand], orders[result]):
+            continue
+        sides = (sum(graph.bytes[name] or 0 for name in side if name) for side in (fusion.operands, fusion.results))
+        size = min(graph.bytes[operand] or 0, room.setdefault(fusion.name, max(sides)))
+        room[fusion.name] -= size
+        why = f"it is fused into {fusion}, which reorders as it computes, and is charged at its boundary"
+        goal, owner = (orders[result], result) if goal is None else (goal, operand)
+        yield _explicit(graph, node, orders[operand], goal, owner, size * (graph.trips[node.name] or 1), why)
+
+
+def _explicit(
+    graph: TypedGraph,
+    node: Node,
+    source: tuple[int, ...],
+    goal: tuple[int, ...],
+    owner: str,
+    size: int | None,
+    why: str,
+) -> Copy:
+    operand, result = node.operands[0] or "", node.results[0] or ""
+    before, after = (describe(stated_layout(graph, name), graph.axis_names[name]) for name in (operand, result))
+    headline = f"{'fused ' * bool(node.fusion)}copy in {node}, {format_bytes(size)}: {operand!r} to {result!r}"
+    causes = Cause(f"the file has {operand!r} as {before}"), Cause(f"the file has {result!r} as {after}"), Cause(why)
+    trips = graph.trips[node.name]
+    return Copy(node.name, "in", 0, operand, source, goal, owner, size, trips, Reason(headline, causes), node.fusion)

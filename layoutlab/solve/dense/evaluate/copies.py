@@ -1,0 +1,106 @@
+"""The one cost function: which copies an assignment makes. It knows nothing of how the assignment was found."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from layoutlab.cost.padded import View, has_own_buffer, view_groups
+from layoutlab.graph.ir import Node
+from layoutlab.graph.signature import VIEW_FAMILIES
+from layoutlab.graph.typed import TypedGraph
+from layoutlab.plan.copies import Copy
+from layoutlab.plan.orders import storage_of
+from layoutlab.plan.pins import Pins
+from layoutlab.solve.dense.evaluate.assignment import Assignment
+from layoutlab.solve.dense.incremental import Scope
+from layoutlab.solve.dense.problem.network import copy_bytes
+from layoutlab.solve.dense.problem.sites import node_sites
+from layoutlab.targets.target import Target
+from layoutlab.tensor.orders import DimOrder
+from layoutlab.tensor.tiles import TiledOrder, tiling_of
+
+
+def find_copies(graph: TypedGraph, target: Target, assignment: Assignment, pins: Pins, scope: Scope) -> list[Copy]:
+    """Of the scope's tensors. Uses that need one order share a copy, made as often as the tensor is."""
+    copies = [copy for name in graph.inputs for copy in _copy_after(graph, assignment, name, name)]
+    made: set[tuple[str, DimOrder]] = set()
+    running = node_sites(graph, target)
+    for node in scope.nodes:
+        if node.name not in running:
+            continue
+        for slot, tensor in enumerate(node.reads):
+            needed = assignment.reads.get((node.name, slot))
+            if tensor is None or needed is None or tensor not in graph.copyable or (tensor, needed) in made:
+                continue
+            held = assignment.layouts[tensor]
+            if needed != held and (tensor in pins or needed != assignment.written[tensor]):
+                made.add((tensor, needed))
+                trips = graph.tensor_trips[tensor]
+                size = copy_bytes(graph, tensor, trips)
+                copies.append(Copy(node.name, "before", slot, tensor, held, needed, tensor, size, trips))
+        if graph.axes[node.name].family in VIEW_FAMILIES:
+            copies += _copy_in_view(graph, target, pins, assignment, node)
+        for name in filter(None, node.writes):
+            copies += _copy_after(graph, assignment, node.name, name)
+    return [copy for copy in copies if copy.tensor in scope.tensors]
+
+
+def padding_bytes(graph: TypedGraph, target: Target, pins: Pins, written: Mapping[str, DimOrder]) -> dict[str, int]:
+    """The padding that is written with each tensor that has any, over all its trips."""
+    found = {}
+    for tensor, order in written.items():
+        is_cut = target.tiles or isinstance(order, TiledOrder) or isinstance(pins.get(tensor), TiledOrder)
+        if is_cut and has_own_buffer(graph, tensor) and not graph.types[tensor].constant:
+            waste = (storage_of(graph, target, pins, tensor).padded_bytes(order) or 0) - (graph.bytes[tensor] or 0)
+            if waste > 0:
+                found[tensor] = waste * (graph.tensor_trips[tensor] or 1)
+    return found
+
+
+def with_padding(graph: TypedGraph, target: Target, pins: Pins, assignment: Assignment, copy: Copy) -> Copy:
+    """With the padding of the buffer that it fills."""
+    tensor, order = copy.tensor, copy.goal
+    if copy.where == "in":
+        tensor = graph.nodes[copy.at].results[0] or ""
+        order = assignment.written[tensor]
+    if not (target.tiles or tiling_of(order)) or copy.fusion:
+        return copy
+    waste = (storage_of(graph, target, pins, tensor).padded_bytes(order) or 0) - (graph.bytes[copy.tensor] or 0)
+    return replace(copy, padding=waste * (copy.trips or 1))
+
+
+def _copy_in_view(graph: TypedGraph, target: Target, pins: Pins, assignment: Assignment, node: Node) -> Iterator[Copy]:
+    operand, result = node.reads[0], node.writes[0]
+    if (
+        operand is None
+        or result is None
+        or graph.copyable.isdisjoint((operand, result))
+        or graph.types[operand].constant
+    ):
+        return
+    read, written = assignment.reads[node.name, 0], assignment.written[result]
+    view = View(view_groups(graph, node), *(storage_of(graph, target, pins, name) for name in (operand, result)))
+    # A transpose takes its operand's tiles along, and a bitcast is free by definition.
+    is_reshape = graph.axes[node.name].family == "reshape" and not node.is_alias
+    if (
+        view.moves(read, written)
+        if is_reshape
+        else view.reorders(read, written) or _reblocks(graph, node, read, written)
+    ):
+        goal, trips = view.needed(written), graph.trips[node.name]
+        goal, owner = (written, result) if goal is None or tiling_of(written) else (goal, operand)
+        yield Copy(node.name, "in", 0, operand, read, goal, owner, copy_bytes(graph, operand, trips), trips)
+
+
+def _reblocks(graph: TypedGraph, node: Node, read: DimOrder, written: DimOrder) -> bool:
+    """Whether a transpose's blocks end up on other axes than they were on, or with other sizes."""
+    axes = graph.axes[node.name]
+    sides = ((axes.reads[0] or (), read), (axes.writes[0] or (), written))
+    before, after = ([(labels[axis], size) for axis, size in tiling_of(order).blocks] for labels, order in sides)
+    return before != after and not node.is_alias
+
+
+def _copy_after(graph: TypedGraph, assignment: Assignment, at: str, tensor: str) -> Iterator[Copy]:
+    if tensor in graph.copyable and assignment.written[tensor] != assignment.layouts[tensor]:
+        trips = graph.tensor_trips[tensor]
+        source, goal = assignment.written[tensor], assignment.layouts[tensor]
+        yield Copy(at, "after", None, tensor, source, goal, tensor, copy_bytes(graph, tensor, trips), trips)

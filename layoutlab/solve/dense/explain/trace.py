@@ -1,0 +1,106 @@
+"""Tracing a layout back to what decided it: a pin, a kernel's demand, or the graph's boundary."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from layoutlab.solve.dense.engine import DenseResult
+from layoutlab.solve.dense.explain.trails import Trail, trails
+from layoutlab.solve.dense.problem.network import End
+from layoutlab.tensor.orders import DimOrder
+
+_MOST_VISITS = {"current": 48, "optimal": 400}  # `current` seldom has a deeper reason than the file
+ANYWHERE = -1  # among the sites looked at, it stands for all
+_LONGEST_PATH = 24
+
+
+@dataclass(frozen=True)
+class Chain:
+    """`path` lists the sites from the cause to the place asked about. Unless `is_forced`, the cause had a choice."""
+
+    cause: End
+    path: tuple[int, ...]
+    is_forced: bool
+    left_out: int = 0  # how many sites a long path has lost from its start
+
+
+class Tracer:
+    """`looked_at` gathers the sites on which its answers depend."""
+
+    def __init__(self, result: DenseResult) -> None:
+        self._result, self._network, self._solution = result, result.network, result.solution
+        self.looked_at: set[int] = set()
+
+    def trace(self, ends: Sequence[End], instead: DimOrder | None) -> Chain:
+        """Why these ends of one wire have their order, and not the order `instead`."""
+        self.looked_at.update(end.site for end in ends)
+        if self._result.strategy == "propagate":
+            return self._follow(ends[0], self._result.spread_from)
+        chain = None if instead is None else self._refusal(ends, instead)
+        if chain is None and self._result.strategy == "optimal":
+            self.looked_at.add(ANYWHERE)
+            chain = self._follow(ends[0], self._towards_demand)
+        return chain or Chain(ends[0], (), self._network.sites[ends[0].site].choices.is_fixed)
+
+    def _refusal(self, ends: Sequence[End], instead: DimOrder) -> Chain | None:
+        """Offer the other order to the copy-free surroundings, nearest first, until a site cannot take it."""
+        queue: deque[tuple[End, DimOrder, tuple[int, ...]]] = deque((end, instead, ()) for end in ends)
+        seen = {end.site for end in ends}
+        while queue and len(seen) < _MOST_VISITS[self._result.strategy]:
+            end, order, path = queue.popleft()
+            self.looked_at.add(end.site)
+            option = self._network.sites[end.site].choices.fit((end.port, order))
+            if option is None:
+                return Chain(end, path, is_forced=True)
+            for own, other in self._joined(end.site):
+                if other.site not in seen and option[own.port] != self._solution[own.site][own.port]:
+                    seen.add(other.site)
+                    queue.append((other, option[own.port], (end.site, *path)))
+        return None
+
+    def _joined(self, site: int) -> Iterator[tuple[End, End]]:
+        """This site's ends, each with another site's that has the same tensor in the same order."""
+        for own in self._network.wired_ends(site):
+            wire, order = self._network.wire_at[own], self._solution[site][own.port]
+            is_direct = order == self._solution[wire.writer.site][wire.writer.port]
+            others = [wire.writer] if is_direct and own != wire.writer else wire.readers
+            yield from ((own, other) for other in others if self._solution[other.site][other.port] == order)
+
+    def _follow(self, end: End, ways: dict[int, Trail]) -> Chain:
+        cause, length = (ways[end.site].cause, ways[end.site].length) if end.site in ways else (end, 0)
+        path: list[int] = []
+        while end.site in ways and len(path) < _LONGEST_PATH:
+            path.append(end.site)
+            end = ways[end.site].previous
+        self.looked_at.update([cause.site, *path])
+        return Chain(cause, tuple(reversed(path)), self._is_demanding(cause.site), length - len(path))
+
+    def _is_demanding(self, index: int) -> bool:
+        site = self._network.sites[index]
+        return site.choices.is_fixed or bool(site.choices.required) or not self._takes_any_order(index)
+
+    def _takes_any_order(self, index: int) -> bool:
+        choices = self._network.sites[index].choices
+        has_no_groups = all(len(axes) == 1 for port in choices.ports for axes in port.values())
+        return has_no_groups and any(
+            blocks and all(not block.labels for block in blocks) for blocks in choices.alternatives
+        )
+
+    @cached_property
+    def _towards_demand(self) -> dict[int, Trail]:
+        """For each site, a step towards the nearest one without a choice, or failing that with a limited one."""
+        sites = range(len(self._network.sites))
+        fixed = [index for index in sites if self._network.sites[index].choices.is_fixed]
+        parents: dict[int, End] = {}
+        seen: set[int] = set()
+        for roots in (fixed, filter(self._is_demanding, sites)):
+            queue = [root for root in roots if root not in seen]
+            seen.update(queue)
+            for site in queue:
+                for own, other in self._joined(site):
+                    if other.site not in seen:
+                        seen.add(other.site)
+                        parents[other.site] = own
+                        queue.append(other.site)
+        return trails(parents)

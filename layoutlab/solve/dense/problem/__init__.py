@@ -1,0 +1,1 @@
+"""From a graph, a target and pins to a network of decisions."""

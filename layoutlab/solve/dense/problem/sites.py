@@ -1,0 +1,203 @@
+"""Sites: the independent layout decisions in a graph, each with the choices that the target leaves it."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from typing import Literal, NamedTuple
+
+from layoutlab.graph.ir import Node
+from layoutlab.graph.memo import per_graph
+from layoutlab.graph.signature import VIEW_FAMILIES, Labels, image_roles
+from layoutlab.graph.typed import TypedGraph
+from layoutlab.plan.orders import file_orders, shortened
+from layoutlab.plan.pins import PinKey, Pins
+from layoutlab.solve.dense.problem.choices import Block, Choices, Option, Wish
+from layoutlab.solve.dense.problem.matching import Member, choices_for
+from layoutlab.support.errors import TargetError
+from layoutlab.support.progress import tracked
+from layoutlab.targets.patterns import FILE_ORDER
+from layoutlab.targets.target import Target
+from layoutlab.tensor.orders import DimOrder
+from layoutlab.tensor.reshaping import has_common_refinement
+from layoutlab.tensor.tiles import Tiling, tiled, tiling_of
+
+
+class Port(NamedTuple):
+    """A tensor that a site reads or writes. `slot` is its place among a node's reads, and None for a write."""
+
+    tensor: str
+    slot: int | None
+
+
+@dataclass(eq=False, slots=True)
+class Site:
+    """`can_move` marks a reshape that may also lead from any order to any other, at the price of one copy."""
+
+    kind: Literal["kernel", "view", "input", "output", "pin"]
+    node: Node | None
+    ports: tuple[Port, ...]
+    choices: Choices
+    why: str = ""
+    can_move: bool = False
+    is_configurable: bool = False
+    is_configured: bool = False
+
+    def key(self, port: Port) -> PinKey:
+        """The pin that is about this port."""
+        return port.tensor if port.slot is None or self.node is None else (self.node.name, port.slot)
+
+
+@per_graph
+def node_sites(graph: TypedGraph, target: Target) -> dict[str, tuple[Site, ...]]:
+    """The sites of every node that runs, in graph order."""
+    nodes = tracked(graph.nodes.values(), "Listing each node's choices")
+    stated, found, patterns = file_orders(graph, target), {}, dict[Hashable, list[tuple[Site, list[int]]]]()
+    for node in filter(partial(runs, graph), nodes):
+        tensors, slots = node.reads + node.writes, [*range(len(node.reads)), *[None] * len(node.writes)]
+        ports = [Port(tensor or "", slot) for tensor, slot in zip(tensors, slots, strict=True)]
+        held = [t and (id(graph.types[t]), stated.get(t), t in graph.copyable) for t in tensors]
+        # A repeat of an earlier node has the same sites. A compiler's module says too much of each node for that.
+        key = node if graph.program.as_written else (id(graph.axes[node.name]), node.op, *held)
+        if key not in patterns:
+            patterns[key] = [(site, list(map(ports.index, site.ports))) for site in _sites(graph, target, node)]
+        found[node.name] = tuple(
+            [
+                Site(
+                    s.kind,
+                    node,
+                    tuple([ports[place] for place in places]),
+                    s.choices,
+                    s.why,
+                    s.can_move,
+                    s.is_configurable,
+                )
+                for s, places in patterns[key]
+            ]
+        )
+    return found
+
+
+def taking_pins(graph: TypedGraph, target: Target, pins: Pins, site: Site) -> Site:
+    """A site that can be configured takes whatever is pinned on it."""
+    if not site.is_configurable:
+        return site
+    orders = ((port.tensor, pins.get(site.key(port))) for port in site.ports)
+    return configured(site, tuple(o if o is None else shortened(graph, target, tensor, o) for tensor, o in orders))
+
+
+def configured(site: Site, orders: tuple[DimOrder | None, ...]) -> Site:
+    """The site takes the orders that are given, even where that makes a view move data."""
+    given = tuple((port, order) for port, order in enumerate(orders) if order is not None)
+    if not given:
+        return site
+    choices = _exactly(site.choices, given) if len(given) == len(orders) else _one_side(site.choices, *given)
+    return replace(site, choices=choices, can_move=False, is_configured=True)
+
+
+@lru_cache(maxsize=4096)
+def _exactly(choices: Choices, given: tuple[Wish, ...]) -> Choices:
+    return replace(choices, alternatives=(), required=given, also=tuple(order for _, order in given))
+
+
+@lru_cache(maxsize=4096)
+def _one_side(choices: Choices, given: Wish) -> Choices:
+    """The other side of a reshape takes any order, and by default the one that follows from this side's."""
+    other = 1 - given[0]
+    usual = list(choices.fit(given) or choices.default)
+    usual[given[0]] = given[1]
+    axes: dict[int, DimOrder] = {label: (axis,) for label, axis in enumerate(sorted(usual[other]))}
+    ports = (axes, {}) if given[0] else ({}, axes)
+    return Choices(len(axes), ports, choices.costly, ((Block(None),),), also=tuple(usual), given=given)
+
+
+def runs(graph: TypedGraph, node: Node) -> bool:
+    """False for a node in a dead branch, one that is computed ahead of time, and one inside a fusion."""
+    constant = [graph.types[name].constant for name in node.results if name is not None]
+    is_folded = all(constant) and not node.regions and bool(constant or not graph.program.as_written)
+    return graph.trips[node.name] != 0 and not is_folded and node.fusion is None
+
+
+@lru_cache(maxsize=1024)
+def lone_choices(essential: DimOrder, order: DimOrder | None, port_count: int = 1) -> Choices:
+    """For one tensor at a boundary or a pin: exactly this order, or any."""
+    port: dict[int, DimOrder] = {label: (axis,) for label, axis in enumerate(essential)}
+    required = () if order is None else ((0, order),)
+    return Choices(len(essential), (port,) * port_count, (True,) * port_count, ((Block(None),),), required, None)
+
+
+def _sites(graph: TypedGraph, target: Target, node: Node) -> Iterator[Site]:
+    axes, demand, stated = graph.axes[node.name], target.demand(graph, node), file_orders(graph, target)
+    slots = [*range(len(node.reads)), *[None] * len(node.writes)]
+    members = {
+        Port(tensor, slot): Member(
+            labels, graph.essential_axes[tensor], stated[tensor], tensor in graph.copyable, slot is None
+        )
+        for tensor, slot, labels in zip(node.reads + node.writes, slots, axes.reads + axes.writes, strict=True)
+        if tensor is not None and labels is not None and tensor not in graph.fused
+    }
+    roles = axes.roles
+    if demand.roles_by_position and "spatial" not in dict(roles):
+        roles = tuple(image_roles(axes.writes[0] or ()).items())
+    is_view = axes.family in VIEW_FAMILIES
+    groups = [list(members)] if is_view else _linked(members) if demand.passes_orders else [[port] for port in members]
+    for ports in groups:
+        own = tuple(members[port] for port in ports)
+        is_exempt = demand.fuses_copies and ports[0].slot is not None
+        if is_exempt or all(len(member.essential) < 2 and not member.costly for member in own):
+            continue
+        pattern = demand.shared or (demand.results if ports[0].slot is None else demand.operands)
+        if pattern is FILE_ORDER:
+            choices = lone_choices(own[0].essential, own[0].stated)
+        else:
+            choices = choices_for(own, roles, pattern, demand.keeps_blocks, is_view)
+        if choices.fit() is None:
+            named = ", ".join(role for role, labels in roles if labels) or "none"
+            raise TargetError(
+                f"Target {target.name!r} asks for {pattern.text!r} at {node}, but no order of {ports[0].tensor!r} fits "
+                f"that. Add ... for the axes that it leaves out. The roles at this node are: {named}."
+            )
+        if demand.blocks:
+            choices = _in_blocks(
+                choices, own[0], [dict(roles).get(role, ()) for role in demand.blocks], target.block_size
+            )
+        is_compiled = demand.configurable and tiling_of(graph.program.dim_orders.get(node.results[0] or "")).tiles
+        if is_compiled or (graph.program.as_written and axes.family == "reduction" and target.tiles):
+            choices = _or_as_stated(choices, tuple(member.stated for member in own))
+        can_move = is_view and _gains_by_moving(graph, target, node, ports, choices)
+        is_configurable = demand.configurable or (can_move and target.tiles == "tpu")
+        yield Site("view" if is_view else "kernel", node, tuple(ports), choices, demand.why, can_move, is_configurable)
+
+
+def _in_blocks(choices: Choices, member: Member, roles: Sequence[Labels], size: int) -> Choices:
+    blocks = tuple((axis, size) for labels in roles for axis, label in enumerate(member.labels) if label in labels)
+    return lone_choices(member.essential, tiled(choices.default[0], Tiling(blocks=blocks)))
+
+
+@lru_cache(maxsize=4096)
+def _or_as_stated(choices: Choices, stated: Option) -> Choices:
+    """XLA may give a reduction, or a kernel that it has compiled for a TPU, orders that no pattern has."""
+    return choices if choices.fit(*enumerate(stated)) is not None else replace(choices, also=stated)
+
+
+def _linked(members: dict[Port, Member]) -> list[list[Port]]:
+    """The ports in groups that share no label with each other."""
+    groups: list[tuple[set[str], list[Port]]] = []
+    for port, member in members.items():
+        labels, ports = {member.labels[axis] for axis in member.essential}, [port]
+        for other in [group for group in groups if group[0] & labels]:
+            groups.remove(other)
+            labels, ports = labels | other[0], other[1] + ports
+        groups.append((labels, ports))
+    return [ports for _, ports in groups]
+
+
+def _gains_by_moving(graph: TypedGraph, target: Target, node: Node, ports: Sequence[Port], choices: Choices) -> bool:
+    """A copy before or after a reshape reaches every pair of orders, unless it both merges and splits axes.
+
+    XLA's reshape leads from any order to any other, and under tiles it may have to.
+    """
+    if graph.program.as_written or target.tiles == "tpu":
+        return graph.axes[node.name].family == "reshape" and len(ports) == 2 and not node.is_alias
+    regroups = all(any(len(axes) > 1 for axes in port.values()) for port in choices.ports)
+    shapes = [graph.types[port.tensor].shape or () for port in ports]
+    return regroups and len(ports) == 2 and all(choices.costly) and has_common_refinement(*shapes)

@@ -1,0 +1,1 @@
+"""Three ways to pick an option for each site."""

@@ -1,0 +1,163 @@
+"""Strategy `optimal`: the least cost under the target's model, with a lower bound."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from time import monotonic
+from typing import NamedTuple
+
+from layoutlab.plan.result import Bound
+from layoutlab.solve.dense.problem.network import End, Network, Solution, copy_bytes
+from layoutlab.solve.dense.strategies.candidates import Candidate, candidates_for
+from layoutlab.solve.dense.strategies.components import (
+    Cut,
+    Fixed,
+    Puzzle,
+    amended,
+    from_nothing,
+    opens_a_site,
+    puzzles,
+    touched_tensors,
+)
+from layoutlab.solve.dense.strategies.current import solve_current
+from layoutlab.solve.dense.strategies.encoding import Program
+from layoutlab.solve.dense.strategies.propagate import solve_propagate
+from layoutlab.support.progress import reached
+from layoutlab.tensor.orders import DimOrder
+
+TIME_LIMIT = 30.0  # seconds, for a whole network
+LEAST_FOR_WARM_START = 64  # pieces; a smaller puzzle is solved afresh, and remembered
+_MOST_REMEMBERED = 4096
+
+
+@dataclass(frozen=True)
+class _Solved:
+    """`is_closed` if every order that spreads was a candidate. A large puzzle keeps its `program`."""
+
+    picks: Sequence[Candidate] | None
+    bound: Bound
+    finished: bool
+    is_closed: bool = True
+    program: Program | None = None
+
+
+class _Part(NamedTuple):
+    cut: Cut
+    solved: _Solved
+
+
+@dataclass(frozen=True)
+class Optimum:
+    """`part_of` has the place among `parts` of each tensor's puzzle, in a network without pins."""
+
+    solution: Solution
+    bound: Bound
+    parts: list[_Part]
+    part_of: dict[str, int]
+
+
+_remembered: dict[Puzzle, _Solved] = {}
+
+
+def solve_optimal(network: Network, base: Optimum | None) -> Optimum:
+    """`base` is the optimum without the network's pins. Only the puzzles that they touch are solved again."""
+    graph, solution, parts = network.graph, solve_current(network), list[_Part]()
+    touched = sorted({base.part_of[name] for name in touched_tensors(network)}) if base else []
+    if base is not None:
+        own = solution
+        solution = base.solution + own[len(base.solution) :]
+        for site in network.touched:
+            solution[site] = own[site]
+    simpler = cache(lambda: (solve_current(network), solve_propagate(network)[0]))
+    for cut, solved in _solved_parts(network, [base.parts[place] for place in touched] if base else None):
+        reached(f"Solving for the optimum: part {len(parts) + 1:,}")
+        best = solved.picks
+        if best is None or not _beats_simpler(network, solved):
+            plans = [*([] if best is None else [best]), *([whole[site] for site in cut.places] for whole in simpler())]
+            best = min(plans, key=partial(_cost, cut.puzzle))
+            solved = replace(
+                solved, bound=replace(solved.bound, bytes=min(solved.bound.bytes, _cost(cut.puzzle, best)))
+            )
+        for site, option in zip(cut.places, best, strict=True):
+            solution[site] = option
+        parts.append(_Part(cut, solved))
+    kept = [base.parts[place] for place in set(range(len(base.parts))).difference(touched)] if base else []
+    bounds = [part.solved.bound for part in (*kept, *parts)]
+    moved = (graph.nodes[name] for name in network.forced_moves)
+    least = sum(copy_bytes(graph, node.reads[0] or "", graph.trips[node.name]) or 0 for node in moved)
+    bound = Bound(least + sum(b.bytes for b in bounds), all(b.over_all_orders or b.bytes == 0 for b in bounds))
+    if network.pins:
+        return Optimum(solution, bound, [], {})
+    return Optimum(solution, bound, parts, {name: n for n, part in enumerate(parts) for name in part.cut.links})
+
+
+def _beats_simpler(network: Network, solved: _Solved) -> bool:
+    """Whether the other strategies' plans are among those that were searched."""
+    demands = (*network.target.by_family.values(), *network.target.by_op.values())
+    holds_them = solved.bound.over_all_orders or (solved.is_closed and not any(d.spreads_back for d in demands))
+    return solved.finished and holds_them
+
+
+def _solved_parts(network: Network, touched: Sequence[_Part] | None) -> Iterator[_Part]:
+    """Of the whole network, or else of these parts of its base."""
+    deadline, afresh = monotonic() + TIME_LIMIT, list(network.wires_of) if touched is None else []
+    can_amend = not opens_a_site(network)
+    for cut, solved in touched or ():
+        if can_amend and solved.program is not None:
+            amendment = amended(cut, network)
+            if (candidates := solved.program.candidates.amended(amendment)) is not None:
+                program = solved.program.amended(amendment, candidates)
+                yield _Part(cut._replace(puzzle=amendment.puzzle), _run(program, deadline))
+                continue
+        afresh += cut.links
+    for cut in puzzles(network, afresh):
+        yield _Part(cut, _solve(cut.puzzle, deadline))
+
+
+def _solve(puzzle: Puzzle, deadline: float) -> _Solved:
+    """From a cold start, so that the answer depends on the puzzle alone."""
+    is_small = len(puzzle.pieces) < LEAST_FOR_WARM_START
+    if is_small and (solved := _remembered.get(puzzle)) is not None:
+        return solved
+    defaults = [piece.choices.default for piece in puzzle.pieces]
+    if is_small and (not defaults or (_cost(puzzle, defaults, unknown=1) == 0 and _wins_every_tie(puzzle))):
+        return _Solved(defaults, Bound(_cost(puzzle, defaults), True), True)
+    program = Program(puzzle, candidates_for(puzzle)).built(from_nothing(puzzle))
+    solved = _run(program, deadline)
+    if not solved.finished:
+        return solved
+    if not is_small:
+        return replace(solved, program=program)
+    if len(_remembered) >= _MOST_REMEMBERED:
+        _remembered.clear()
+    _remembered[puzzle] = solved
+    return solved
+
+
+def _run(program: Program, deadline: float) -> _Solved:
+    answer, candidates = program.solve(max(deadline - monotonic(), 0)), program.candidates
+    is_closed = not (candidates.is_exhaustive or candidates.is_capped)
+    return _Solved(answer.picks, Bound(answer.bound, candidates.hold_an_optimum), answer.finished, is_closed)
+
+
+def _wins_every_tie(puzzle: Puzzle) -> bool:
+    return all(
+        wanted in (None, order)
+        for piece in puzzle.pieces
+        for wanted, order in zip(piece.preferred, piece.choices.default, strict=True)
+    )
+
+
+def _cost(puzzle: Puzzle, picks: Sequence[Candidate], unknown: int = 0) -> int:
+    """The solver's own view of the cost. The plan's figure comes from `costs`, and is compared with the bound."""
+
+    def order(end: End | Fixed) -> DimOrder | None:
+        return end.order if isinstance(end, Fixed) else picks[end.site][end.port]
+
+    cost = sum(piece.cost(pick) or 0 for piece, pick in zip(puzzle.pieces, picks, strict=True))
+    for link in puzzle.links:
+        written = order(link.writer) or ()
+        copies = [link.copy_cost(o) for o in set(map(order, link.readers)) if o is not None and o != written]
+        cost += sum(unknown if size is None else size for size in copies)
+        cost += link.price.padding(written) if link.price else 0
+    return cost

@@ -1,0 +1,84 @@
+"""Where to run channels-last, as a choice between two formats for each node.
+
+Two replays, one with every image made contiguous before each node and one with every image made channels-last, tell
+what each node costs in each format and what it then writes. The cheapest mix follows exactly. That is a good guess
+and no more, because real nodes also see strides that are in neither format.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+
+from layoutlab.graph.typed import TypedGraph
+from layoutlab.plan.pins import PinKey, Pins
+from layoutlab.solve.lp import LinearProgram
+from layoutlab.solve.replay.ledger import Ledger
+from layoutlab.tensor.orders import DimOrder, channels_last, row_major
+from layoutlab.tensor.strided import lies_as
+
+_FORMATS = (row_major(4), channels_last(4))
+_SECONDS = 10.0
+
+
+def cheapest_formats(
+    graph: TypedGraph, pins: Pins, replay: Callable[[Pins], Ledger], may_change_inputs: bool
+) -> dict[PinKey, DimOrder]:
+    """The inputs' formats and the conversions of the cheapest mix, as pins."""
+    uses = {
+        (node.name, slot): tensor
+        for node in graph.nodes.values()
+        for slot, tensor in enumerate(node.operands)
+        if tensor and len(graph.types[tensor].shape or ()) == 4 and not graph.types[tensor].constant
+    }
+    if not uses:
+        return {}
+    ledgers = [replay(dict.fromkeys(uses, order)) for order in _FORMATS]
+    program, nodes = LinearProgram(), list(dict.fromkeys(node for node, _ in uses))
+    failure = 2 * sum(graph.bytes[tensor] or 1 for tensor in uses.values()) + sum(
+        sum(_costs(one, 0).values()) for one in ledgers
+    )
+    costs = [_costs(ledger, failure) for ledger in ledgers]
+    columns = {node: program.pick_one([(costs[k][node], k) for k in (0, 1)]).columns for node in nodes}
+    free = [name for name in graph.inputs if may_change_inputs and name not in pins and name in uses.values()]
+    fed = {name: program.pick_one([(0, 0), (0, 1)]).columns for name in free}
+
+    def writers(tensor: str, order: DimOrder) -> list[int] | None:
+        """The columns under which a tensor is written in this order; None if no conversion is ever worth trying."""
+        if tensor in fed:
+            return [fed[tensor][_FORMATS.index(order)]]
+        fits = [lies_as(ledger.held[tensor], order) for ledger in ledgers]
+        is_odd = not any(lies_as(ledger.held[tensor], other) for ledger in ledgers for other in _FORMATS)
+        maker = graph.producers.get(tensor)
+        own = columns.get(maker.name, ()) if maker else ()
+        return None if all(fits) or is_odd else [column for column, fit in zip(own, fits, strict=False) if fit]
+
+    conversions: dict[tuple[str, DimOrder], int] = {}
+    demands = []
+    for use, tensor in uses.items():
+        for order, wanting in zip(_FORMATS, columns[use[0]], strict=True):
+            wanted = pins.get(use, order)
+            if wanted in _FORMATS and (providers := writers(tensor, wanted)) is not None:
+                if (tensor, wanted) not in conversions:
+                    conversions[tensor, wanted] = program.column(graph.bytes[tensor])
+                program.cover([wanting], [conversions[tensor, wanted], *providers])
+                demands.append((use, wanted, wanting, providers))
+    picked = set(program.minimise(_SECONDS).columns or ())
+    changes: dict[PinKey, DimOrder] = {
+        name: order
+        for name, own in fed.items()
+        for order, column in zip(_FORMATS, own, strict=True)
+        if column in picked and not lies_as(ledgers[0].held[name], order)
+    }
+    for use, order, wanting, providers in demands:
+        if wanting in picked and picked.isdisjoint(providers) and use not in pins:
+            changes[use] = order
+    return changes
+
+
+def _costs(ledger: Ledger, failure: int) -> Counter[str]:
+    """By node, without the conversions that the trial itself put before it."""
+    costs: Counter[str] = Counter()
+    for copy in (*ledger.copies, *ledger.weight_copies):
+        costs[copy.at] += (copy.bytes or 0) * (copy.where != "before")
+    for at in {problem.at for problem in ledger.problems}:
+        costs[at] += failure
+    return costs
