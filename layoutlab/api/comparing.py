@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from layoutlab.api.loading import plan_from
 from layoutlab.plan.result import Result
 from layoutlab.support.files import write_whole
-from layoutlab.view.comparison import Sides
+from layoutlab.view.describe.comparison import Sides
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from layoutlab.api.loading import plan_from
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.gc import collector_paused
-from layoutlab.view.engine import worker_waiting
+from layoutlab.view.drawing.graphviz import worker_waiting
 
 if TYPE_CHECKING:
     from layoutlab.api.explorer import Explorer

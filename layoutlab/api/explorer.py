@@ -10,8 +10,8 @@ from layoutlab.readers.saved import parse_saved
 from layoutlab.support.text_files import decode
 from layoutlab.targets.toml import BUILT_IN
 from layoutlab.tensor.spelling import exactly
-from layoutlab.view.widget import ExplorerWidget
-from layoutlab.view.worker import Message
+from layoutlab.view.hosts.widget import ExplorerWidget
+from layoutlab.view.hosts.worker import Message
 
 
 class Explorer(ExplorerWidget):

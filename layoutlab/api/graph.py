@@ -8,7 +8,7 @@ from layoutlab.graph.infer.open_sizes import open_sizes
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.readers.registry import read_program
 from layoutlab.support.errors import LayoutLabError
-from layoutlab.view import summary, text
+from layoutlab.view.describe import summary, text
 
 
 class Graph:

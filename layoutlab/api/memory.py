@@ -11,10 +11,10 @@ from layoutlab.support.errors import LayoutLabError
 from layoutlab.tensor.layout import Layout
 from layoutlab.tensor.spelling import conventional_names
 from layoutlab.tensor.strided import Strided
-from layoutlab.view.memory import memory_spec, planned_spec
+from layoutlab.view.explorer.memory import memory_spec, planned_spec
 
 if TYPE_CHECKING:
-    from layoutlab.view.widget import MemoryWidget
+    from layoutlab.view.hosts.widget import MemoryWidget
 
 
 def memory(subject: object, tensor: str | None = None) -> MemoryWidget:
@@ -24,7 +24,7 @@ def memory(subject: object, tensor: str | None = None) -> MemoryWidget:
         subject: A `Layout`, a `Strided`, a live array, a list of those such as the pieces of a split, or a plan.
         tensor: With a plan, the name of one of its tensors.
     """
-    from layoutlab.view.widget import MemoryWidget
+    from layoutlab.view.hosts.widget import MemoryWidget
 
     if isinstance(subject, Plan) != (tensor is not None):
         raise LayoutLabError("`memory` takes a layout or an array alone, or a plan and the name of a tensor.")

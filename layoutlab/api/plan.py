@@ -20,9 +20,9 @@ from layoutlab.support.files import write_whole
 from layoutlab.support.wording import printable
 from layoutlab.targets.toml import find_target, reordering_dense_rows
 from layoutlab.tensor.spelling import Spelling, exactly
-from layoutlab.view import summary, text
-from layoutlab.view.records import plan_record
-from layoutlab.view.report import report_html
+from layoutlab.view.describe import summary, text
+from layoutlab.view.describe.records import plan_record
+from layoutlab.view.hosts.report import report_html
 
 if TYPE_CHECKING:
     import graphviz
@@ -68,42 +68,42 @@ class Plan:
     @property
     def tensors(self) -> pd.DataFrame:
         """A row for each tensor, indexed by name."""
-        from layoutlab.view.tables import tensor_table
+        from layoutlab.view.describe.tables import tensor_table
 
         return tensor_table(self._result)
 
     @property
     def copies(self) -> pd.DataFrame:
         """A row for each copy, in graph order."""
-        from layoutlab.view.tables import copy_table
+        from layoutlab.view.describe.tables import copy_table
 
         return copy_table(self._result, self._result.copies, self._explainer)
 
     @property
     def weight_copies(self) -> pd.DataFrame:
         """Like `copies`, for the weights that a runtime copies on every call."""
-        from layoutlab.view.tables import copy_table
+        from layoutlab.view.describe.tables import copy_table
 
         return copy_table(self._result, self._result.weight_copies, self._explainer)
 
     @property
     def steps(self) -> pd.DataFrame:
         """A row for each step that `propagate` took on a dense target; none for another strategy."""
-        from layoutlab.view.tables import step_table
+        from layoutlab.view.describe.tables import step_table
 
         return step_table(self._result)
 
     @property
     def pieces(self) -> pd.DataFrame:
         """A row for each piece of a split: whether it is a dense view, a strided view or a copy, and its offset."""
-        from layoutlab.view.tables import piece_table
+        from layoutlab.view.describe.tables import piece_table
 
         return piece_table(self._result)
 
     @property
     def reads(self) -> pd.DataFrame:
         """A row for each field that a built graph reads, with its value if that is certain."""
-        from layoutlab.view.tables import read_table
+        from layoutlab.view.describe.tables import read_table
 
         return read_table(self._result)
 
@@ -166,7 +166,7 @@ class Plan:
 
     def to_dot(self) -> graphviz.Digraph:
         """The graph without its weights, with shapes and orders on the edges and copies on the nodes."""
-        from layoutlab.view.dot import plan_digraph
+        from layoutlab.view.drawing.dot import plan_digraph
 
         return plan_digraph(self._result)
 

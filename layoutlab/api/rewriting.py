@@ -15,7 +15,7 @@ from layoutlab.readers.tosa.program import TosaSource
 from layoutlab.support.errors import WriteError
 from layoutlab.support.files import is_same_file, write_whole
 from layoutlab.support.wording import printable
-from layoutlab.view import text
+from layoutlab.view.describe import text
 from layoutlab.writers.outcome import Outcome
 from layoutlab.writers.tosa import refined_text
 from layoutlab.writers.tpugraphs import write_config

@@ -13,7 +13,7 @@ from layoutlab.solve.dense.engine import DenseResult
 from layoutlab.support.errors import RunError
 from layoutlab.support.wording import counted, format_bytes
 from layoutlab.tensor.dlpack import TensorFields
-from layoutlab.view import text
+from layoutlab.view.describe import text
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -16,7 +16,7 @@ from layoutlab.cli.plans import Wishes, model_path, takes_wishes
 from layoutlab.lab import prepare_folder, start_jupyter
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.wording import format_bytes, printable
-from layoutlab.view import text
+from layoutlab.view.describe import text
 
 _MOST_NAMED = 10
 _UNITS = {"": 1, "B": 1, "KIB": 1 << 10, "MIB": 1 << 20, "GIB": 1 << 30, "KB": 10**3, "MB": 10**6, "GB": 10**9}

@@ -9,7 +9,7 @@ import pytest
 from support.models import model, plan_of
 
 import layoutlab as ll
-from layoutlab.view.session import Session
+from layoutlab.view.explorer.session import Session
 
 TRANSPOSE = "g (float[n,3] x) => (float[] y) { y = Transpose(x) }"
 ODD_NAME = '<b>&amp;"\\N\x1b[31m</b>'

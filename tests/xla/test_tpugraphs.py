@@ -4,7 +4,7 @@ from support.tpugraphs import arrays, saved
 
 import layoutlab as ll
 from layoutlab.readers.xla import npz
-from layoutlab.view.session import Session
+from layoutlab.view.explorer.session import Session
 
 
 @pytest.fixture

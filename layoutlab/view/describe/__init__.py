@@ -1,0 +1,1 @@
+"""Graphs and plans as text, tables, data and charts."""

@@ -1,0 +1,176 @@
+"""Two plans side by side: as versioned data, as text, and as a page that needs nothing else."""
+
+from collections import Counter
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+from layoutlab.backends.registry import explainer_for
+from layoutlab.plan.copies import Copy
+from layoutlab.plan.diff import CopyChange, copy_changes, layout_changes
+from layoutlab.plan.result import Result
+from layoutlab.support.wording import counted, format_bytes, listed, printable
+from layoutlab.tensor.spelling import describe
+from layoutlab.tensor.tiles import tiling_of
+from layoutlab.view.describe import text
+from layoutlab.view.describe.records import copy_record
+
+FORMAT = 1
+_STYLE = """
+.layoutlab-diff { font: 14px/1.5 Inter, system-ui, sans-serif; }
+.layoutlab-diff table { margin: 6px 0 18px; border-collapse: collapse; table-layout: auto; }
+.layoutlab-diff :is(th, td) {
+  padding: 4px 18px 4px 0; border-bottom: 1px solid #8884; text-align: left; vertical-align: top;
+}
+.layoutlab-diff tr { background: none !important; }
+.layoutlab-diff :is(th, small) { font-size: 12px; font-weight: 500; opacity: 0.7; }
+.layoutlab-diff small { display: block; white-space: pre-line; }
+.layoutlab-diff td { overflow-wrap: anywhere; }
+.layoutlab-diff :is(.worse, .better, .same) { font-weight: 600; white-space: nowrap; }
+.layoutlab-diff .worse { color: #e0405f; }
+.layoutlab-diff .better { color: #14946f; }
+"""
+_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<link rel="icon" href="data:,">
+<title>{title}</title>
+<body style="max-width: 1100px; margin: 32px auto; padding: 0 20px">
+<style>html {{ color-scheme: light dark; }}</style>
+{body}
+</body>
+</html>
+"""
+
+
+def signed_bytes(count: int) -> str:
+    return f"{'+' if count > 0 else '-' * (count < 0)}{format_bytes(abs(count))}"
+
+
+class Sides:
+    def __init__(self, before: Result, after: Result) -> None:
+        self.results = before, after
+        self.copies, self.layouts = copy_changes(before, after), list(layout_changes(before, after))
+        self._explainers = explainer_for(before), explainer_for(after)
+
+    def record(self) -> dict[str, Any]:
+        before, after = self.results
+        return {
+            "format": FORMAT,
+            "before": _side_record(before),
+            "after": _side_record(after),
+            "copy_bytes": after.copy_bytes - before.copy_bytes,
+            "cost": after.cost - before.cost,
+            "copies": [
+                {
+                    "change": each.change,
+                    "bytes": each.bytes,
+                    "before": self._copy(0, each.before),
+                    "after": self._copy(1, each.after),
+                }
+                for each in self.copies
+            ],
+            "layouts": [{"tensor": name, "before": list(old), "after": list(new)} for name, old, new in self.layouts],
+        }
+
+    def headline(self) -> str:
+        before, after = self.results
+        kinds = listed([f"{count:,} {kind}" for kind, count in Counter(each.change for each in self.copies).items()])
+        copies = f"Copies: {kinds}" if kinds else "The copies are the same"
+        total = signed_bytes(after.moved_bytes - before.moved_bytes)
+        return f"{copies}, {total}. {counted(len(self.layouts), 'layout')} changed."
+
+    def text(self, most: int) -> str:
+        rows = [(each.change, signed_bytes(each.bytes), self._place(each)) for each in self.copies[:most]]
+        lines = [f"{change:<8} {size:>10}  {place}" for change, size, place in rows]
+        lines += [f"and {len(self.copies) - most:,} more"] * (len(self.copies) > most)
+        layouts = [f"{name!r} from {old} to {new}" for name, old, new in self._spelled_layouts(most)]
+        layouts += [f"and {len(self.layouts) - most:,} more"] * (len(self.layouts) > most)
+        paragraphs = [
+            text.block(self.headline(), self._facts()),
+            *("\n".join(map(printable, part)) for part in (lines, layouts)),
+        ]
+        return "\n\n".join(filter(None, paragraphs))
+
+    def html(self, most: int) -> str:
+        facts = [[f"<th>{label}</th>", _cell(fact)] for label, fact in self._facts()]
+        copies = [
+            [
+                _cell(each.change, _tone(each.bytes)),
+                _cell(signed_bytes(each.bytes), _tone(each.bytes)),
+                self._explained(each),
+            ]
+            for each in self.copies[:most]
+        ]
+        layouts = [list(map(_cell, row)) for row in self._spelled_layouts(most)]
+        parts = [
+            f"<h3>{escape(self.headline())}</h3>{_table((), facts, 0)}",
+            _table(("Copy", "Bytes (modelled)", "Where, and why"), copies, len(self.copies) - most),
+            _table(("Tensor", "Before", "After"), layouts, len(self.layouts) - most),
+        ]
+        return (
+            f'<div class="layoutlab-diff tex2jax_ignore mathjax_ignore"><style>{_STYLE}</style>{"".join(parts)}</div>'
+        )
+
+    def page(self) -> str:
+        names = " and ".join(dict.fromkeys(result.graph.program.name for result in self.results))
+        return _PAGE.format(
+            title=escape(f"{names} compared · layoutlab"), body=self.html(len(self.copies) + len(self.layouts))
+        )
+
+    def _facts(self) -> list[tuple[str, str]]:
+        facts = [
+            (label, text.plan_headline(result)) for label, result in zip(("before", "after"), self.results, strict=True)
+        ]
+        for label, result in zip(("before", "after"), self.results, strict=True):
+            facts += [(problem.kind, f"{label}: {problem.message}") for problem in result.problems[:1]]
+        sizes = [text.sizes_phrase(result.graph) or "fixed sizes" for result in self.results]
+        return facts + [("note", f"the bytes are counted at {sizes[0]} before, and at {sizes[1]} after")] * (
+            sizes[0] != sizes[1]
+        )
+
+    def _copy(self, side: int, copy: Copy | None) -> dict[str, Any] | None:
+        if copy is None:
+            return None
+        return copy_record(self.results[side], copy, self._explainers[side])
+
+    def _place(self, change: CopyChange) -> str:
+        places = [f"{copy.tensor!r} {copy.where} {copy.at!r}" for copy in (change.before, change.after) if copy]
+        return ", now ".join(dict.fromkeys(places))
+
+    def _explained(self, change: CopyChange) -> str:
+        side, copy = (1, change.after) if change.after else (0, change.before)
+        causes = "\n".join(cause.text for cause in self._explainers[side].copy(copy).causes) if copy else ""
+        return f"<td>{escape(self._place(change))}<small>{escape(causes)}</small></td>"
+
+    def _spelled_layouts(self, most: int) -> list[tuple[str, str, str]]:
+        def spell(side: int, name: str, order: tuple[int, ...]) -> str:
+            return f"{describe(order, self.results[side].graph.axis_names[name])} {tiling_of(order)}".strip()
+
+        return [(name, spell(0, name, old), spell(1, name, new)) for name, old, new in self.layouts[:most]]
+
+
+def _side_record(result: Result) -> dict[str, Any]:
+    names = {"model": result.graph.program.name, "target": result.target.name, "strategy": result.strategy}
+    totals = {
+        "copy_bytes": result.copy_bytes,
+        "cost": result.cost,
+        "problems": [vars(each) for each in result.problems],
+    }
+    return names | {"sizes": dict(result.graph.sizes)} | totals
+
+
+def _tone(count: int) -> str:
+    return "worse" if count > 0 else "better" if count < 0 else "same"
+
+
+def _cell(content: str, tone: str = "") -> str:
+    return f'<td class="{tone}">{escape(content)}</td>'
+
+
+def _table(titles: Sequence[str], rows: Sequence[Sequence[str]], left_out: int) -> str:
+    head = "".join(f"<th>{title}</th>" for title in titles)
+    body = "".join(f"<tr>{''.join(row)}</tr>" for row in rows)
+    return f"<table><tr>{head}</tr>{body}</table>" * bool(rows) + f"<p>and {left_out:,} more</p>" * (left_out > 0)

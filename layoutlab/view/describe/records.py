@@ -1,0 +1,101 @@
+"""A plan as plain data: the versioned JSON form."""
+
+from collections import Counter
+from collections.abc import Collection
+from typing import Any
+
+from layoutlab.graph.infer.open_sizes import open_sizes
+from layoutlab.graph.typed import TypedGraph
+from layoutlab.plan.copies import Copy, Explainer
+from layoutlab.plan.pins import Pins
+from layoutlab.plan.result import Result
+from layoutlab.tensor.orders import DimOrder
+from layoutlab.tensor.spelling import AxisNames, tag
+from layoutlab.tensor.tiles import tiling_of
+from layoutlab.view.describe.dynamic import piece_records, read_records
+
+FORMAT = 1
+
+
+def plan_record(result: Result, explainer: Explainer) -> dict[str, Any]:
+    graph = result.graph
+    return {
+        "format": FORMAT,
+        "model": graph.program.name,
+        "target": result.target.name,
+        "strategy": result.strategy,
+        "sizes": dict(graph.sizes),
+        "pins": _pin_records(result.pins),
+        "config": result.config,
+        "measured_ns": result.measured_ns,
+        "changes": _pin_records(result.changes),
+        "copy_bytes": result.copy_bytes,
+        "padding_bytes": result.padding_bytes,
+        "cost": result.cost,
+        "lower_bound": result.bound.bytes,
+        "optimal": result.is_optimal,
+        "bound_covers": "all orders" if result.bound.over_all_orders else "candidate orders",
+        "tensors": {name: tensor_record(result, name) for name in graph.types},
+        "copies": [copy_record(result, copy, explainer) for copy in result.copies],
+        "weight_copies": [copy_record(result, copy, explainer) for copy in result.weight_copies],
+        "problems": [
+            {"at": problem.at, "kind": problem.kind, "message": problem.message} for problem in result.problems
+        ],
+        "checks": [{"at": check.at, "condition": str(check.condition)} for check in graph.checks],
+        "open_sizes": open_sizes(graph),
+        "pieces": piece_records(result),
+        "reads": read_records(graph),
+        "unmodelled": unmodelled_counts(graph, result.unmodelled),
+        "unsure": [{"at": name, "message": doubt} for name, doubt in result.doubts.items()],
+        "notes": list(graph.notes),
+    }
+
+
+def _pin_records(pins: Pins) -> list[dict[str, Any]]:
+    return [
+        ({"tensor": key} if isinstance(key, str) else {"node": key[0], "operand": key[1]})
+        | {"dim_order": list(order), "tiles": _tiles(order, (None,) * len(order))}
+        for key, order in pins.items()
+    ]
+
+
+def _tiles(order: DimOrder | None, names: AxisNames) -> str | None:
+    """`T(8,128)` or `nChw8c`."""
+    return tag(order or (), names) if tiling_of(order).blocks else str(tiling_of(order)) or None
+
+
+def tensor_record(result: Result, name: str) -> dict[str, Any]:
+    graph = result.graph
+    type_, order = graph.types[name], result.dim_order(name)
+    strided = result.strided(name)
+    return {
+        "shape": None if type_.shape is None else [s if isinstance(s, int) else str(s) for s in type_.shape],
+        "dtype": type_.dtype,
+        "dim_order": None if order is None else list(order),
+        "strides": strided and list(strided.strides),
+        "offset": strided and strided.offset,
+        "storage": result.storage_name(name),
+        "bytes": graph.bytes[name],
+        "tiles": _tiles(order, graph.axis_names.get(name, ())),
+        "padded_bytes": result.padded_bytes(name),
+    }
+
+
+def copy_record(result: Result, copy: Copy, explainer: Explainer) -> dict[str, Any]:
+    return {
+        "at": copy.at,
+        "tensor": copy.tensor,
+        "from": list(result.full_order(copy.tensor, copy.source)),
+        "to": list(result.full_order(copy.goal_tensor, copy.goal)),
+        "to_axes_of": copy.goal_tensor,
+        "bytes": copy.bytes,
+        "kind": copy.kind,
+        "trips": copy.trips,
+        "fusion": copy.fusion,
+        "padding_bytes": copy.padding,
+        "why": str(explainer.copy(copy)),
+    }
+
+
+def unmodelled_counts(graph: TypedGraph, nodes: Collection[str]) -> dict[str, int]:
+    return dict(Counter(node.op for node in graph.in_order(nodes)))

@@ -1,0 +1,88 @@
+"""A plan's tensors and copies as pandas tables."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from layoutlab.plan.copies import Copy, Explainer
+from layoutlab.plan.result import Result
+from layoutlab.solve.dense.engine import DenseResult
+from layoutlab.solve.dense.explain.narration import narrate
+from layoutlab.support.gc import collector_paused
+from layoutlab.tensor.spelling import letters
+from layoutlab.view.describe.dynamic import declared_type, piece_records, read_records
+from layoutlab.view.describe.records import tensor_record
+
+_TENSOR_COLUMNS = [
+    "name",
+    "op",
+    "shape",
+    "dtype",
+    "declared",
+    "dim_order",
+    "layout",
+    "strides",
+    "offset",
+    "storage",
+    "tiles",
+    "bytes",
+    "padded_bytes",
+    "constant",
+]
+
+
+def tensor_table(result: Result) -> pd.DataFrame:
+    graph, rows = result.graph, []
+    for name, type_ in graph.types.items():
+        order, producer = result.dim_order(name), graph.producers.get(name)
+        extra = {
+            "name": name,
+            "op": producer.op if producer else "weight" if type_.constant else "input",
+            "layout": None if order is None else letters(order, graph.axis_names[name]),
+            "declared": declared_type(graph, name),
+            "constant": type_.constant,
+        }
+        rows.append(tensor_record(result, name) | extra)
+    return _table(rows, _TENSOR_COLUMNS, ["bytes", "padded_bytes"]).set_index("name")
+
+
+def copy_table(result: Result, copies: Sequence[Copy], explainer: Explainer) -> pd.DataFrame:
+    with collector_paused():
+        columns = {
+            "at": [copy.at for copy in copies],
+            "tensor": [copy.tensor for copy in copies],
+            "from": [tuple(result.full_order(copy.tensor, copy.source)) for copy in copies],
+            "to": [tuple(result.full_order(copy.goal_tensor, copy.goal)) for copy in copies],
+            "bytes": pd.array([copy.bytes for copy in copies], "Int64"),
+            "kind": [copy.kind for copy in copies],
+            "trips": pd.array([copy.trips for copy in copies], "Int64"),
+            "fusion": [copy.fusion for copy in copies],
+            "why": [str(explainer.copy(copy)) for copy in copies],
+        }
+    table = pd.DataFrame(columns)
+    return table if copies else table.astype({name: object for name in columns if name not in ("bytes", "trips")})
+
+
+def step_table(result: Result) -> pd.DataFrame:
+    told = narrate(result) if isinstance(result, DenseResult) else ()
+    rows = [
+        vars(step) | {"decided": [(name, tuple(result.full_order(name, order))) for name, order in step.decided]}
+        for step in told
+    ]
+    return _table(rows, ["action", "at", "rule", "decided", "text"], [])
+
+
+def piece_table(result: Result) -> pd.DataFrame:
+    return _table(piece_records(result), ["at", "tensor", "start", "size", "kind", "offset", "bytes", "why"], ["bytes"])
+
+
+def read_table(result: Result) -> pd.DataFrame:
+    columns = ["at", "read", "value", "folded_by"]
+    return pd.DataFrame(read_records(result.graph), columns=columns, dtype=object)
+
+
+def _table(rows: list[dict[str, Any]], columns: list[str], counts: list[str]) -> pd.DataFrame:
+    """Lists become tuples, which can be grouped by. Counts stay integers even where some are unknown."""
+    cells = [[tuple(row[key]) if isinstance(row[key], list) else row[key] for key in columns] for row in rows]
+    return pd.DataFrame(cells, columns=columns, dtype=object).astype(dict.fromkeys(counts, "Int64")).infer_objects()

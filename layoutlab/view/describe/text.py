@@ -1,0 +1,196 @@
+"""Graphs and plans in plain text."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from layoutlab.graph.infer.open_sizes import unsettled_sizes
+from layoutlab.graph.ir import Node
+from layoutlab.graph.memo import per_graph
+from layoutlab.graph.rules.control import Branch
+from layoutlab.graph.signature import ABSORBED
+from layoutlab.graph.typed import Problem, TypedGraph
+from layoutlab.plan.copies import Copy, Explainer
+from layoutlab.plan.pins import describe_pin
+from layoutlab.plan.result import Result
+from layoutlab.support.wording import counted, format_bytes, listed, printable
+from layoutlab.tensor.spelling import describe
+from layoutlab.tensor.tiles import padded_shape, tiling_of
+from layoutlab.view.describe.records import unmodelled_counts
+
+_MOST_LISTED, _MOST_PINS, _MOST_PADDED = 5, 12, 3
+
+
+def total(result: Result) -> str:
+    return ("at least " if result.is_partly_unknown else "") + format_bytes(result.moved_bytes)
+
+
+def copies_phrase(result: Result) -> str:
+    count = len(result.all_copies)
+    copies = f"{total(result)} in {counted(count, 'copy', 'copies')}" if count else "no copies"
+    return copies + f", and {format_bytes(result.padding_bytes)} of padding" * bool(result.padding_bytes)
+
+
+def verdict(result: Result) -> str:
+    """What kind of number the total is."""
+    if result.fails:
+        return "modelled, for a plan that does not run correctly"
+    if result.strategy != "optimal":
+        return "modelled"
+    if result.held and not result.is_optimal:
+        is_lowered = result.graph.program.dialect == "lowered"
+        return (
+            "as the file has it, which is lowered already"
+            if is_lowered
+            else "the best that a search found, not proven least"
+        )
+    scope = "" if result.bound.over_all_orders else ", among the orders that spread from its pins and kernels"
+    scope += ", counting known sizes only" if result.is_partly_unknown else ""
+    if result.is_optimal:
+        return f"proven optimal under this target's model{scope}"
+    return f"the best found in the time allowed; no plan costs less than {format_bytes(result.bound.bytes)}{scope}"
+
+
+def config_phrase(result: Result) -> str:
+    measured = result.measured_ns
+    return "" if measured is None else f"{result.config} ran in {measured / 1e6:,.2f} ms, as measured on a TPU v3"
+
+
+def most_padded(result: Result, most: int) -> list[str]:
+    return [name for name, _ in Counter(result.padding).most_common(most)]
+
+
+def padding_phrase(result: Result, tensor: str) -> str:
+    size, padded = format_bytes(result.graph.bytes[tensor]), format_bytes(result.padded_bytes(tensor))
+    return f"{tensor!r} holds {size} in {padded}: {padded_axes_phrase(result, tensor)}"
+
+
+def padded_axes_phrase(result: Result, tensor: str) -> str:
+    shape, order = result.graph.shapes[tensor] or (), result.dim_order(tensor) or ()
+    names, sizes = result.graph.axis_names[tensor], enumerate(zip(shape, padded_shape(shape, order), strict=True))
+    grown = [f"axis {names[axis] or axis} from {old} to {new}" for axis, (old, new) in sizes if old != new]
+    return (
+        f"{(tiling_of(order).tiles and tiling_of(order)) or describe(order, names)} pads {listed(grown) or 'its end'}"
+    )
+
+
+def sizes_phrase(graph: TypedGraph) -> str:
+    return ", ".join(f"{name}={value}" for name, value in graph.sizes.items())
+
+
+def warnings(graph: TypedGraph, unmodelled: Collection[str]) -> list[str]:
+    """All that limits how far the figures can be trusted, apart from predicted failures."""
+    lines = list(graph.notes)
+    if counts := unmodelled_counts(graph, unmodelled):
+        ops = listed([f"{op} ×{count}" for op, count in counts.items()], most=8)
+        lines.append(f"Unmodelled, and taken to need the file's layouts: {ops}.")
+    return lines + _counting_caveats(graph)
+
+
+@per_graph
+def _counting_caveats(graph: TypedGraph) -> list[str]:
+    lines = []
+    unranked = [
+        name
+        for name, type_ in graph.types.items()
+        if type_.shape is None and type_.foreign is None and graph.tensor_trips[name] != 0
+    ]
+    if unranked:
+        lines.append(
+            f"Copies of {counted(len(unranked), 'tensor')} of unknown rank are not counted ({unranked[0]!r} is one)."
+        )
+    if any(isinstance(node.rule, Branch) and _live_regions(graph, node) > 1 for node in graph.nodes.values()):
+        lines.append("Where a branch depends on the data, the copies of both sides are counted.")
+    return lines
+
+
+def _live_regions(graph: TypedGraph, node: Node) -> int:
+    return sum(graph.trips[region.nodes[0].name] != 0 for region in node.regions if region.nodes)
+
+
+def graph_headline(graph: TypedGraph) -> str:
+    program = graph.program
+    weight_bytes = sum(graph.bytes[name] or 0 for name in program.weights)
+    return (
+        f"{program.name}: {program.format} graph, {counted(len(graph.nodes), 'node')}, "
+        f"{counted(len(program.weights), 'weight')} ({format_bytes(weight_bytes)})"
+    )
+
+
+def graph_facts(graph: TypedGraph) -> list[tuple[str, str]]:
+    facts = []
+    for label, names in (("input", graph.inputs), ("output", graph.outputs)):
+        facts += [(label, f"{name}: {graph.types[name]}") for name in names[:_MOST_LISTED]]
+        if len(names) > _MOST_LISTED:
+            facts.append((label, f"and {len(names) - _MOST_LISTED} more"))
+    common = Counter(node.op for node in graph.nodes.values()).most_common()
+    facts.append(("ops", listed([f"{op} ×{count}" for op, count in common], most=8) or "none"))
+    return facts + _caveats(graph, graph.problems, () if graph.program.dialect else graph.unmodelled)
+
+
+def plan_headline(result: Result) -> str:
+    return f"{result.graph.program.name} on {result.target.name}, {result.strategy}: {copies_phrase(result)}"
+
+
+def plan_facts(result: Result) -> list[tuple[str, str]]:
+    pins = [("pin", describe_pin(result.graph, key, order)) for key, order in result.pins.items()]
+    counts = " of copies and padding" * (result.cost > result.moved_bytes)
+    facts = [("total", f"{result.cost:,} bytes{counts}, {verdict(result)}")]
+    if result.measured_ns is None:
+        facts += pins[:_MOST_PINS] + [("pin", f"and {len(pins) - _MOST_PINS} more")] * (len(pins) > _MOST_PINS)
+    else:
+        facts.append(("config", config_phrase(result)))
+    facts += [("padding", padding_phrase(result, name)) for name in most_padded(result, _MOST_PADDED)]
+    if result.weight_copies:
+        size = format_bytes(result.moved_bytes - result.copy_bytes)
+        facts.append(
+            ("weights", f"{size} of that is {counted(len(result.weight_copies), 'weight')} copied on every call")
+        )
+    if kinds := Counter(piece.kind for piece in result.pieces.values()):
+        parts = [counted(count, kind, "copies" * (kind == "copy")) for kind, count in kinds.items()]
+        facts.append(("pieces", listed(parts) + ", which as slices are outside the total" * ("copy" in kinds)))
+    if absorbed := [repr(name) for name, axes in result.graph.axes.items() if axes.family == ABSORBED]:
+        facts.append(("weights", f"the rows of the dense weights after {listed(absorbed)} may be reordered"))
+    if result.changes:
+        facts.append(
+            ("sets", listed([describe_pin(result.graph, key, order) for key, order in result.changes.items()]))
+        )
+    doubts = list(result.doubts.items())
+    facts += [("unsure", f"{result.graph.nodes[name]}: {doubt}") for name, doubt in doubts[:_MOST_LISTED]]
+    facts += [("unsure", f"and {len(doubts) - _MOST_LISTED} more")] * (len(doubts) > _MOST_LISTED)
+    return facts + _caveats(result.graph, result.problems, result.unmodelled)
+
+
+def _caveats(graph: TypedGraph, problems: Sequence[Problem], unmodelled: Collection[str]) -> list[tuple[str, str]]:
+    facts = [("sizes", f"bytes are counted at {sizes_phrase(graph)}")] if graph.sizes else []
+    unsettled = list(unsettled_sizes(graph).items())
+    facts += [("open", f"{name}: {why}") for name, why in unsettled[:_MOST_LISTED]]
+    facts += [("open", f"and {len(unsettled) - _MOST_LISTED} more")] * (len(unsettled) > _MOST_LISTED)
+    if graph.checks:
+        first = graph.checks[0]
+        facts.append(("checks", f"{len(graph.checks)} left to run time, such as {first.condition} at {first.at!r}"))
+    facts += [(problem.kind, problem.message) for problem in problems[:_MOST_LISTED]]
+    if len(problems) > _MOST_LISTED:
+        facts.append(("error", f"and {len(problems) - _MOST_LISTED} more"))
+    return facts + [("note", line) for line in warnings(graph, unmodelled)]
+
+
+def largest_copies(result: Result, most: int) -> list[Copy]:
+    return sorted(result.all_copies, key=lambda copy: -(copy.bytes or 0))[:most]
+
+
+def block(headline: str, facts: list[tuple[str, str]]) -> str:
+    width = max((len(label) for label, _ in facts), default=0)
+    return "\n".join(map(printable, [headline, *(f"  {label:<{width}}  {text}" for label, text in facts)]))
+
+
+def strategies_text(results: Sequence[Result]) -> str:
+    width = max(len(copies_phrase(result)) for result in results)
+    return "\n".join(f"{r.strategy:<10} {copies_phrase(r):<{width}}  {verdict(r)}" for r in results)
+
+
+def reasons_text(result: Result, explainer: Explainer, most: int) -> str:
+    """The largest copies, each with its reason."""
+    paragraphs = [str(explainer.copy(copy)) for copy in largest_copies(result, most)]
+    if (count := len(result.all_copies)) > most > 0:
+        paragraphs.append(f"and {counted(count - most, 'more copy', 'more copies')}, none larger")
+    return "\n\n".join(paragraphs)

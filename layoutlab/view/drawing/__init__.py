@@ -1,0 +1,1 @@
+"""Which boxes are drawn, and where. No edit changes it."""

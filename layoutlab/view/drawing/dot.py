@@ -1,0 +1,48 @@
+"""A plan as a `graphviz.Digraph`, for those who want to style or render it themselves."""
+
+import graphviz
+
+from layoutlab.plan.result import Result
+from layoutlab.support.wording import format_bytes, printable
+from layoutlab.tensor.spelling import describe
+from layoutlab.view.drawing.graphviz import run_dot
+from layoutlab.view.drawing.outline import drawn_boxes
+
+_COPY_COLOUR = "#d92d4b"
+_EDGE_COLOURS = ("#3d7edb", "#d98200", "#14946f", "#9467d6", "#0e97b3", "#a08a00")
+
+
+class _Digraph(graphviz.Digraph):  # type: ignore[misc]
+    def _repr_image_svg_xml(self) -> str:
+        """So that a notebook can show it without a system `dot`."""
+        return run_dot([self.source], "svg")[0]
+
+
+def plan_digraph(result: Result) -> graphviz.Digraph:
+    graph, boxes = result.graph, drawn_boxes(result.graph)
+    font = {"fontname": "Helvetica", "fontsize": "10"}
+    digraph = _Digraph(node_attr={"shape": "box", "style": "rounded", **font}, edge_attr=font)
+    writers = {name: str(index) for index, box in enumerate(boxes) for name in box.writes}
+    marks: dict[tuple[str, bool], list[str]] = {}
+    for copy in result.all_copies:
+        place = (copy.tensor if copy.where == "after" else copy.at, copy.where == "after")
+        marks.setdefault(place, []).append(f"copy {copy.where}: {format_bytes(copy.bytes)}")
+    colours: dict[str, str] = {}
+    for index, box in enumerate(boxes):
+        places = [*[(box.name, False)] * (box.kind == "node"), *((name, True) for name in box.writes)]
+        own = [mark for place in places for mark in marks.get(place, ())]
+        style = {"color": _COPY_COLOUR, "fontcolor": _COPY_COLOUR, "penwidth": "2"} if own else {}
+        digraph.node(str(index), _label(box.title, box.name, *own), **style)
+        for _, tensor in box.reads:
+            order = result.dim_order(tensor)
+            spelled = describe(order, graph.axis_names[tensor]) if order else ""
+            colour = colours.setdefault(spelled, _EDGE_COLOURS[len(colours) % len(_EDGE_COLOURS)])
+            digraph.edge(writers[tensor], str(index), _label(f" {graph.types[tensor]} {spelled}"), color=colour)
+    return digraph
+
+
+def _label(*lines: str) -> str:
+    """Backslashes, entities and angle brackets all mean something to Graphviz."""
+    escaped = (printable(line).replace("\\", "\\\\").replace("&", "&amp;") for line in lines)
+    label: str = graphviz.nohtml("\\n".join(escaped))
+    return label

@@ -1,0 +1,117 @@
+"""What the side panel says about one box: its layouts and copies with their reasons, and the layouts on offer."""
+
+from functools import cached_property
+from typing import Any
+
+from layoutlab.backends.registry import explainer_for
+from layoutlab.graph.infer.open_sizes import unsettled_sizes
+from layoutlab.plan.copies import Reason
+from layoutlab.plan.pins import pinned_tensor
+from layoutlab.plan.result import Result
+from layoutlab.solve.advice import likely_orders
+from layoutlab.support.wording import format_bytes
+from layoutlab.tensor.orders import DimOrder, essential
+from layoutlab.tensor.spelling import braces, exactly
+from layoutlab.tensor.tiles import tiling_of
+from layoutlab.view.describe import text
+from layoutlab.view.describe.dynamic import declared_type
+from layoutlab.view.drawing.scene import Scene
+from layoutlab.view.explorer.memory import planned_spec
+from layoutlab.view.explorer.overlay import Overlay
+
+
+class Details:
+    def __init__(self, scene: Scene, result: Result, overlay: Overlay) -> None:
+        self._scene, self._result, self._graph, self._overlay = scene, result, result.graph, overlay
+        self._explainer, self._copies = explainer_for(result), result.all_copies
+
+    def of_box(self, number: int, *, editable: bool) -> dict[str, Any]:
+        box = self._scene.boxes[number]
+        written = box.writes if box.kind != "output" else [name for _, name in box.reads]
+        operands = box.reads if box.kind == "node" and box.node is not None else ()
+        return {
+            "results": [self._tensor(name, editable) for name in written],
+            "operands": [
+                self._operand(box.name, slot, editable) for slot, _ in operands if self._matters(box.name, slot)
+            ],
+            "copies": [
+                {"copy": index, "causes": self._causes(self._explainer.copy(self._copies[index]))}
+                for index in self._copies_by_box.get(number, ())
+            ],
+        }
+
+    @cached_property
+    def _copies_by_box(self) -> dict[int, list[int]]:
+        found: dict[int, list[int]] = {}
+        for index, copy in enumerate(self._copies):
+            found.setdefault(self._overlay.box_of(copy), []).append(index)
+        return found
+
+    def _tensor(self, name: str, editable: bool) -> dict[str, Any]:
+        graph, order = self._graph, self._result.dim_order(name)
+        strided, storage = self._result.strided(name), self._result.storage_name(name)
+        declared = declared_type(graph, name)
+        facts = [("declared", declared), ("inferred", str(graph.types[name]))] if declared else []
+        facts = [*(facts or [("type", str(graph.types[name]))]), ("size", format_bytes(graph.bytes[name]))]
+        if (content := graph.types[name].content) is not None and content.size == 1 and content.item() is not None:
+            facts.append(("value", str(content.item())))
+        unsettled = unsettled_sizes(graph)
+        facts += [("open", f"{size}: {unsettled[size]}") for size in graph.types[name].symbols if size in unsettled]
+        if piece := self._result.pieces.get(name):
+            facts.append(
+                ("piece", f"a {piece.kind}, from offset {'?' if piece.offset is None else piece.offset}: {piece.why}")
+            )
+        if order:
+            names = graph.axis_names[name]
+            facts += [("axes", " ".join(axis or "·" for axis in names))] if any(names) else []
+            facts += [("dim order", f"{tuple(order)}, in XLA {braces(order)}")]
+            if (padded := self._result.padded_bytes(name)) != graph.bytes[name]:
+                facts.append(("padded to", f"{format_bytes(padded)}: {text.padded_axes_phrase(self._result, name)}"))
+            facts += [("strides", str(strided.strides))] if strided else []
+            if alternatives := self._overlay.alternatives(name):
+                facts.append(("same bytes", alternatives))
+        if strided is not None and storage not in (None, name):
+            facts.append(("view of", f"{storage}, at offset {strided.offset}"))
+        record = {
+            "tensor": self._scene.tensor_numbers[name],
+            "facts": facts,
+            "memory": planned_spec(self._result, name) if order and len(order) > 1 else None,
+            "causes": self._causes(self._explainer.layout(name)),
+        }
+        if editable and order is not None and name in graph.copyable:
+            record["picker"] = {"key": name, "pinned": name in self._result.pins, "offers": self._offers(name, order)}
+        return record
+
+    def _matters(self, node: str, slot: int) -> bool:
+        return pinned_tensor(self._graph, (node, slot)) in self._graph.copyable
+
+    def _operand(self, node: str, slot: int, editable: bool) -> dict[str, Any]:
+        name, result = pinned_tensor(self._graph, (node, slot)), self._result
+        order = result.full_order(name, result.reads.get((node, slot), result.layouts[name]))
+        record: dict[str, Any] = {"slot": slot, "order": self._overlay.spell(name, order)}
+        if editable:
+            key = (node, slot)
+            record["picker"] = {"key": key, "pinned": key in self._result.pins, "offers": self._offers(name, order)}
+        return record
+
+    def _offers(self, tensor: str, present: DimOrder) -> list[dict[str, Any]]:
+        """The list stays the same from edit to edit."""
+        shape = self._graph.types[tensor].shape or ()
+        distinct = {essential(order, shape): order for order in likely_orders(self._graph, tensor)}
+        present = present if tiling_of(present).blocks else tuple(present)
+        key = present if tiling_of(present).blocks else essential(present, shape)
+        offered = (distinct | {key: present}).values()
+        return [
+            {"label": self._overlay.spell(tensor, o), "order": exactly(o), "present": o == present} for o in offered
+        ]
+
+    def _causes(self, reason: Reason) -> list[dict[str, Any]]:
+        numbers = self._scene.box_numbers
+        return [
+            {
+                "text": cause.text,
+                "origin": numbers.get((cause.origin or "", None), self._scene.writers.get(cause.boundary or "")),
+                "boxes": [numbers[name, None] for name in cause.nodes if (name, None) in numbers],
+            }
+            for cause in reason.causes
+        ]

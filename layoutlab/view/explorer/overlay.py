@@ -1,0 +1,211 @@
+"""The part of the view model that depends on the plan: orders, copies, totals and notices."""
+
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
+from itertools import islice
+from typing import Any
+
+from layoutlab.backends.registry import is_dense
+from layoutlab.graph.infer.open_sizes import unsettled_sizes
+from layoutlab.graph.memo import per_graph
+from layoutlab.graph.typed import TypedGraph
+from layoutlab.plan.copies import Copy
+from layoutlab.plan.pins import describe_pin
+from layoutlab.plan.result import Result
+from layoutlab.solve.advice import MOST_OFFERS
+from layoutlab.solve.dense.engine import DenseResult
+from layoutlab.solve.dense.explain.narration import narrate
+from layoutlab.support.errors import LayoutLabError
+from layoutlab.support.wording import counted, format_bytes, listed
+from layoutlab.tensor.orders import DimOrder, equivalent_orders, row_major
+from layoutlab.tensor.spelling import AxisNames, describe, letters, tag
+from layoutlab.tensor.strided import CHANNELS_LAST, CONTIGUOUS
+from layoutlab.tensor.tiles import tiling_of
+from layoutlab.view.describe import text
+from layoutlab.view.drawing.scene import Scene
+
+
+class Overlay:
+    """One result, told in the scene's numbers."""
+
+    def __init__(self, scene: Scene, result: Result) -> None:
+        self._scene, self._result, self._graph = scene, result, result.graph
+        self._copies = result.all_copies
+        self._tensor_numbers, self._box_numbers, self._writers = scene.tensor_numbers, scene.box_numbers, scene.writers
+        self._told: dict[int, dict[str, Any]] = {}
+        base, self._amended = (result.base, result.amended) if isinstance(result, DenseResult) else (None, ())
+        self._base = None if base is None else _overlay_of(base.graph, scene, base)
+
+    def state(self, rivals: Mapping[str, Result]) -> dict[str, Any]:
+        """All that is painted. `rivals` are the strategies' results for the same target and pins, as far as known."""
+        result, orders = self._result, dict[tuple[str, str, str], int]()
+        return {
+            "target": result.target.name,
+            "targetAbout": result.target.description,
+            "strategy": result.strategy,
+            "totals": totals(rivals),
+            "tensorOrders": [orders.setdefault(order, len(orders)) for order in self._orders()],
+            "orders": [{"key": key, "letters": spelled, "digits": digits} for key, spelled, digits in orders],
+            "copies": [self._copy(copy) for copy in self._copies],
+            "padded": [self._padded(name) for name in result.padding if name in self._tensor_numbers],
+            "config": result.config,
+            "hasSteps": is_dense(result.target, "propagate"),
+            "measured": text.config_phrase(result),
+            "weightBytes": result.moved_bytes - result.copy_bytes,
+            "ambiguous": [
+                number for number, name in enumerate(self._scene.tensors) if result.held and self.alternatives(name)
+            ],
+            "changes": [describe_pin(self._graph, key, order) for key, order in result.changes.items()],
+            "pruned": [n for n, box in enumerate(self._scene.boxes) if box.node and self._graph.trips[box.name] == 0],
+            "notices": self._notices(),
+            "pins": [
+                {
+                    "key": key,
+                    "text": describe_pin(self._graph, key, order),
+                    "tensor": self._tensor_numbers.get(key) if isinstance(key, str) else None,
+                    "box": self._box_numbers.get((key[0], key[1])) if isinstance(key, tuple) else None,
+                }
+                for key, order in result.pins.items()
+            ],
+        }
+
+    def steps(self) -> list[dict[str, Any]]:
+        """The record of `propagate`, if that is this result's strategy."""
+        numbers = self._tensor_numbers
+        return [
+            {
+                "action": step.action,
+                "text": step.text,
+                "box": self._box_numbers.get((step.at, None), self._writers.get(step.at)),
+                "decided": [numbers[name] for name, _ in step.decided if name in numbers],
+                "copy": step.copy,
+            }
+            for step in (narrate(self._result) if isinstance(self._result, DenseResult) else ())
+        ]
+
+    def _notices(self) -> list[dict[str, Any]]:
+        result, graph = self._result, self._graph
+        unmodelled = graph.in_order(result.unmodelled)
+        entries = [
+            *(("error", problem.at, problem.message) for problem in result.problems),
+            *(("note", "", line) for line in text.warnings(graph, result.unmodelled)),
+            *(("unmodelled", node.name, f"{node} is unmodelled, and keeps the file's layouts.") for node in unmodelled),
+            *(("unsure", name, f"Unsure of {graph.nodes[name]}: {doubt}.") for name, doubt in result.doubts.items()),
+            *(
+                ("open", graph.size_origins.get(name, ("",))[0], f"{name}: {why}.")
+                for name, why in unsettled_sizes(graph).items()
+            ),
+            *(("check", check.at, f"{check.at!r} needs {check.condition}") for check in graph.checks),
+        ]
+        boxes = self._box_numbers
+        return [
+            {"kind": kind, "box": boxes.get((at, None), self._writers.get(at)), "text": line}
+            for kind, at, line in entries
+        ]
+
+    def alternatives(self, tensor: str) -> str:
+        """In a replay, why a dim order is ambiguous: two memory formats fit, or the strides do not tell."""
+        held = self._result.held.get(tensor)
+        if held is None or len(held.shape) < 2:
+            return ""
+        if (
+            len(held.shape) in CHANNELS_LAST
+            and held.is_contiguous()
+            and held.is_contiguous(CHANNELS_LAST[len(held.shape)])
+        ):
+            return "both contiguous and channels-last"
+        try:
+            held.dim_order([CONTIGUOUS, *CHANNELS_LAST.values()])
+        except LayoutLabError:
+            others = islice(equivalent_orders(held.dim_order(), held.shape), MOST_OFFERS + 1)
+            return listed([letters(order, (None,) * len(order)) for order in others], MOST_OFFERS + 1)
+        return ""
+
+    def box_of(self, copy: Copy) -> int:
+        """The box of the node that reads, or where none is drawn, of the one that writes."""
+        reader = None if copy.slot is None else self._box_numbers.get((copy.at, copy.slot))
+        fallback = self._box_numbers.get((copy.at, None), 0)
+        return self._writers.get(copy.tensor, fallback) if reader is None else reader
+
+    def _orders(self) -> list[tuple[str, str, str]]:
+        if self._base is None:
+            return self._all_orders
+        orders = list(self._base._all_orders)
+        for name in filter(self._tensor_numbers.__contains__, self._amended):
+            orders[self._tensor_numbers[name]] = self._order(name)
+        return orders
+
+    @cached_property
+    def _all_orders(self) -> list[tuple[str, str, str]]:
+        return list(map(self._order, self._scene.tensors))
+
+    def _order(self, tensor: str) -> tuple[str, str, str]:
+        """The legend's entry, the axis letters if all axes have one, and the dim order."""
+        graph = self._graph
+        return _spelled(self._result.dim_order(tensor), graph.axis_names.get(tensor, ()), tensor in graph.copyable)
+
+    def _padded(self, name: str) -> dict[str, Any]:
+        return {
+            "tensor": self._tensor_numbers[name],
+            "bytes": self._result.padding[name],
+            "growth": (self._result.padded_bytes(name) or 0) / (self._graph.bytes[name] or 1),
+            "why": text.padded_axes_phrase(self._result, name),
+        }
+
+    def _copy(self, copy: Copy) -> dict[str, Any]:
+        if self._base is not None and copy.tensor not in self._amended:
+            return self._base._copy(copy)
+        return self._told.get(id(copy)) or self._told.setdefault(id(copy), self._tell(copy))
+
+    def _tell(self, copy: Copy) -> dict[str, Any]:
+        goal = self.spell(copy.goal_tensor, self._result.full_order(copy.goal_tensor, copy.goal))
+        return {
+            "box": self.box_of(copy),
+            "tensor": self._tensor_numbers.get(copy.tensor),
+            "name": copy.tensor,
+            "where": copy.where,
+            "kind": copy.kind,
+            "bytes": copy.bytes,
+            "size": format_bytes(copy.bytes),
+            "trips": copy.trips,
+            "fusion": copy.fusion,
+            "from": self.spell(copy.tensor, self._result.full_order(copy.tensor, copy.source)),
+            "to": goal if copy.goal_tensor == copy.tensor else f"{goal} of its result",
+        }
+
+    def spell(self, tensor: str, order: DimOrder) -> str:
+        return describe(order, self._graph.axis_names[tensor])
+
+
+@per_graph
+def _overlay_of(_: TypedGraph, scene: Scene, base: Result) -> Overlay:
+    """What a plan without pins has spelled serves all that amend it."""
+    return Overlay(scene, base)
+
+
+def totals(results: Mapping[str, Result]) -> list[dict[str, Any]]:
+    return [
+        {
+            "strategy": strategy,
+            "bytes": result.cost,
+            "moved": result.moved_bytes,
+            "padding": result.padding_bytes,
+            "text": text.total(result),
+            "count": counted(len(result.all_copies), "copy", "copies"),
+            "fails": result.fails,
+            "verdict": text.verdict(result),
+            "proven": strategy == "optimal" and result.is_optimal,
+        }
+        for strategy, result in results.items()
+    ]
+
+
+@lru_cache(maxsize=4096)
+def _spelled(order: DimOrder | None, names: AxisNames, matters: bool) -> tuple[str, str, str]:
+    if order is None or len(order) < 2:
+        return "", "", ""
+    if tiling_of(order).blocks:
+        return tag(order, names) * matters, "", tag(order, names)
+    spelled, digits = letters(order, names) if all(names) else "", letters(order, (None,) * len(order))
+    key = spelled or ("row-major" if tuple(order) == row_major(len(order)) else digits)
+    return key * matters, spelled, digits

@@ -1,0 +1,1 @@
+"""Where the explorer appears: the widget, the report, and a still picture."""

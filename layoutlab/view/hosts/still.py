@@ -1,0 +1,122 @@
+"""Still pictures of the widgets, for a notebook that is read without its kernel."""
+
+import base64
+from collections.abc import Iterator, Mapping
+from html import escape
+from itertools import islice, product
+from operator import mul
+from typing import Any
+
+from layoutlab.support.wording import format_bytes, printable
+from layoutlab.tensor.tiles import Tiling, offset_of, tiled
+from layoutlab.view.describe import text
+from layoutlab.view.explorer.session import Snapshot
+
+_WIDTH, _HEIGHT, _TOP, _GAP = 1100, 620, 58, 28
+_ROW, _MOST_LOOKED_AT = 20, 4096
+_COLOURS = ("#2468d0", "#b85f00", "#0d8060", "#8445c9", "#087e9a", "#7d7200")
+_INK, _MUTED, _COPY = "#1b2330", "#5f6b7c", "#cf2145"
+
+
+def still_html(snapshot: Snapshot, marker: str) -> str:
+    """An image, because a notebook that is not trusted shows nothing else. A live explorer hides it by its `marker`."""
+    return _image(still_svg(snapshot), text.plan_headline(snapshot.shown), marker)
+
+
+def memory_still_html(spec: Mapping[str, Any], about: str, marker: str) -> str:
+    """The first cells of a tensor's memory, each with the index of the element that lies there."""
+    shape = spec["shape"]
+    order = tiled(
+        spec["order"], Tiling(tuple(map(tuple, spec.get("tiles", ()))), tuple(map(tuple, spec.get("blocks", ()))))
+    )
+    cells: dict[int, tuple[int, ...]] = {}
+    for turned in islice(product(*(range(shape[axis]) for axis in order)), _MOST_LOOKED_AT):
+        index = tuple(turned[order.index(axis)] for axis in range(len(shape)))
+        strided = spec.get("offset", 0) + sum(map(mul, index, spec.get("strides", ())))
+        cells.setdefault(strided if "strides" in spec else offset_of(index, shape, order), index)
+    first, width = min(cells, default=0) // _ROW * _ROW, 16 + 9 * len(shape)
+    count, parts = min(max(cells, default=0) + 1 - first, 4 * _ROW), []
+    for place in range(count):
+        x, y, held = 16 + place % _ROW * width, 36 + place // _ROW * 26, cells.get(first + place)
+        colour = _MUTED if held is None else _COLOURS[(held[int(len(held) > 2)] if held else 0) % len(_COLOURS)]
+        paint = f'fill="{"none" if held is None else colour}" stroke="{colour}"'
+        parts.append(f'<rect x="{x}" y="{y}" width="{width - 2}" height="22" rx="3" {paint}/>')
+        parts.append(_text(x + width / 2 - 1, y + 15, ",".join(map(str, held or ())), 10, "#fff"))
+    title = _text(16, 22, f"{about}, from offset {first}", 13, _INK, 'text-anchor="start"')
+    return _image(
+        _sheet(max(32 + _ROW * width, 680), 46 + 26 * -(-count // _ROW), title + "".join(parts)), about, marker
+    )
+
+
+def _image(svg: str, about: str, marker: str) -> str:
+    picture = base64.b64encode(svg.encode(errors="replace")).decode()
+    return f'<img class="{marker}" alt="{escape(about)}" src="data:image/svg+xml;base64,{picture}">'
+
+
+def _sheet(width: int, height: int, content: str) -> str:
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" font-family="sans-serif" '
+        f'text-anchor="middle"><rect width="100%" height="100%" rx="8" fill="#f3f5f8"/>{content}</svg>'
+    )
+
+
+def still_svg(snapshot: Snapshot) -> str:
+    scene, state = snapshot.scene.data, snapshot.overlay.state({})
+    keys = list(dict.fromkeys(["NCHW", "NHWC", *(order["key"] for order in state["orders"] if order["key"])]))
+    copied: dict[int, int] = {}
+    for copy in state["copies"]:
+        copied[copy["box"]] = copied.get(copy["box"], 0) + (copy["bytes"] or 0)
+    parts: list[str] = []
+    x, y, column, bottom = _GAP, _TOP, 0, _TOP
+    for segment in scene["segments"]:
+        width, height = segment["size"]
+        if y > _TOP and y + height > _HEIGHT:
+            x, y, column = x + column + _GAP, _TOP, 0
+        if x > _WIDTH:
+            break
+        shift = min(0, _WIDTH // 2 - segment["items"][0]["at"][0]) if not parts else 0
+        shapes = "".join(_shapes(segment, scene, state, keys, copied))
+        parts.append(f'<g transform="translate({x + shift} {y + 10})">{shapes}</g>')
+        y, column, bottom = y + height + 10, max(column, width), max(bottom, y + height + 24)
+    parts.append(_text(16, 24, text.plan_headline(snapshot.shown), 15, _INK, 'text-anchor="start" font-weight="bold"'))
+    parts.append(_text(16, 44, "Run the cell to explore.", 12, _MUTED, 'text-anchor="start"'))
+    return _sheet(_WIDTH, min(bottom, _HEIGHT + _TOP), "".join(parts))
+
+
+def _shapes(
+    segment: Mapping[str, Any],
+    scene: Mapping[str, Any],
+    state: Mapping[str, Any],
+    keys: list[str],
+    copied: Mapping[int, int],
+) -> Iterator[str]:
+    def order_of(tensor: int) -> tuple[str, str]:
+        order = state["orders"][state["tensorOrders"][tensor]]
+        colour = _COLOURS[keys.index(order["key"]) % len(_COLOURS)] if order["key"] else _MUTED
+        return order["letters"] or order["digits"], colour
+
+    for wire in segment["wires"]:
+        first, *rest = (f"{x} {y}" for x, y in wire["curve"])
+        _, colour = order_of(wire["tensor"])
+        yield f'<path d="M{first}C{" ".join(rest)}" fill="none" stroke="{colour}" stroke-width="1.6"/>'
+    for item in segment["items"]:
+        (x, y), (width, height) = item["at"], item["size"]
+        outline = f'<rect x="{x - width / 2}" y="{y - height / 2}" width="{width}" height="{height}"'
+        if item["kind"] == "box":
+            title, name = scene["boxes"][item["box"]]["label"]
+            fill, stroke = ("#fdeef1", _COPY) if item["box"] in copied else ("#fff", "#b7bfcb")
+            yield f'{outline} rx="6" fill="{fill}" stroke="{stroke}"/>'
+            yield _text(x, y - 2, title, 12, _INK, 'font-weight="bold"')
+            if item["box"] in copied:
+                name, stroke = f"copies {format_bytes(copied[item['box']])}", _COPY
+            yield _text(x, y + 11, name, 10, stroke if item["box"] in copied else _MUTED)
+        elif item["kind"] not in ("enter", "leave"):
+            letters, colour = order_of(item["tensor"])
+            yield f'{outline} rx="9" fill="#fff" stroke="{colour}"/>'
+            yield _text(
+                x, y + 3.6, item.get("label") or f"{scene['tensors'][item['tensor']]['shape']} {letters}", 10.5, colour
+            )
+
+
+def _text(x: float, y: float, content: str, size: float, colour: str, more: str = "") -> str:
+    return f'<text x="{x}" y="{y}" font-size="{size}" fill="{colour}" {more}>{escape(printable(content))}</text>'

@@ -1,0 +1,118 @@
+"""The widgets inside a notebook. The explorer's script asks by message, and the kernel answers with a new state."""
+
+import json
+from collections.abc import Callable, Mapping
+from secrets import token_hex
+from typing import Any
+
+import anywidget
+import traitlets
+from IPython.display import display
+
+from layoutlab.plan.pins import PinKey
+from layoutlab.plan.result import Result
+from layoutlab.support.errors import LayoutLabError
+from layoutlab.view.describe import text
+from layoutlab.view.explorer.overlay import totals
+from layoutlab.view.explorer.session import Session
+from layoutlab.view.hosts.assets import script
+from layoutlab.view.hosts.still import memory_still_html, still_html
+from layoutlab.view.hosts.worker import Message, Worker
+
+
+class _WithStill(anywidget.AnyWidget):
+    """A saved notebook keeps no widget, so a picture goes beside it as an output of its own."""
+
+    _marker = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, **traits: Any) -> None:
+        super().__init__(_marker=f"layoutlab-still-{token_hex(6)}", **traits)
+
+    def _still(self, marker: str) -> str:
+        raise NotImplementedError
+
+    def _ipython_display_(self) -> None:
+        display({"text/html": self._still(self._marker)}, raw=True)  # type: ignore[no-untyped-call]
+        data, metadata = self._repr_mimebundle_() or ({}, {})
+        display(data, metadata=metadata, raw=True)  # type: ignore[no-untyped-call]
+
+
+class MemoryWidget(_WithStill):
+    _esm = script("hosts/memory-widget.js")
+    _scene = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, specs: Mapping[str, Mapping[str, Any]], chosen: str) -> None:
+        super().__init__(_scene={"specs": list(specs.items()), "chosen": chosen})
+
+    def __repr__(self) -> str:
+        spec = dict(self._scene["specs"])[self._scene["chosen"]]
+        return f"The memory of a tensor of shape {tuple(spec['shape'])}, in dim order {tuple(spec['order'])}"
+
+    def _still(self, marker: str) -> str:
+        return memory_still_html(dict(self._scene["specs"])[self._scene["chosen"]], repr(self), marker)
+
+
+class ExplorerWidget(_WithStill):
+    _esm = script("hosts/widget.js")
+    # As text, because the widget libraries on both sides walk through anything else, slowly.
+    _scene = traitlets.Unicode().tag(sync=True)
+    _state = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, first: Result, height: int) -> None:
+        self._session, self._height = Session(first), height
+        super().__init__(_scene=self._scene_now(), _state=self._state_now())
+        worker = Worker(self._carry_out, self.send)
+        self.on_msg(lambda _widget, request, _buffers: worker.submit(request))
+
+    def __repr__(self) -> str:
+        return text.block(text.plan_headline(self._session.now.shown), text.plan_facts(self._session.now.shown))
+
+    def _still(self, marker: str) -> str:
+        return still_html(self._session.now, marker)
+
+    def _scene_now(self) -> str:
+        return json.dumps(self._session.now.scene.data | {"height": self._height}, separators=(",", ":"))
+
+    def _state_now(self) -> str:
+        session = self._session
+        abilities = {"canUndo": session.can_undo, "canRedo": session.can_redo, "canReset": session.can_reset}
+        state = session.now.overlay.state(session.now.known) | abilities | {"targets": list(session.targets)}
+        return json.dumps(state, separators=(",", ":"))
+
+    def _carry_out(self, request: Message) -> Message:
+        session = self._session
+        match request:
+            case {"action": "details", "box": int(box)}:
+                is_drawn = 0 <= box < len(session.now.scene.boxes)
+                return {"details": session.now.details.of_box(box, editable=True) if is_drawn else None}
+            case {"action": "totals"}:
+                return {"totals": totals(session.now.results)}
+            case {"action": "steps"}:
+                return {"steps": session.now.overlay.steps()}
+            case {"action": "price", "key": key, "layout": layout}:
+                return session.price(_pin_key(key), layout)
+            case {"action": "pin", "key": key, "layout": layout}:
+                return self._changed(lambda: session.pin(_pin_key(key), layout))
+            case {"action": "target", "name": str(name)}:
+                return self._changed(lambda: session.choose_target(name))
+            case {"action": "strategy", "name": str(name)}:
+                return self._changed(lambda: session.choose_strategy(name))
+            case {"action": "config", "number": number}:
+                return self._changed(lambda: session.choose_config(number))
+            case {"action": "sizes", "dims": dict(dims), "shapes": dict(shapes)}:
+                return self._changed(lambda: session.choose_sizes(dims, shapes))
+            case {"action": "undo" | "redo" | "reset" as action}:
+                return self._changed(getattr(session, action))
+        raise LayoutLabError(f"The explorer does not know the request {request.get('action')!r}.")
+
+    def _changed(self, edit: Callable[[], str]) -> Message:
+        scene, message = self._session.now.scene, edit()
+        with self.hold_sync():
+            if self._session.now.scene is not scene:
+                self._scene = self._scene_now()
+            self._state = self._state_now()
+        return {"message": message}
+
+
+def _pin_key(key: Any) -> PinKey:
+    return key if isinstance(key, str) else (key[0], key[1])

@@ -1,0 +1,169 @@
+// The explorer, for either host.
+//
+// A host gives `scene`, `state()`, `editable`, and `request(action, onProgress)`, which resolves once `state()` is up
+// to date. It calls the returned `refresh` whenever the state has changed.
+
+import { createLegend } from "../drawing/legend.js";
+import { createLinks } from "../drawing/links.js";
+import { paintFor } from "../drawing/paint.js";
+import { changeSummary, changesBetween } from "../panel/changes.js";
+import { overviewPanel } from "../panel/overview.js";
+import { nodePanel } from "../panel/panel.js";
+import { html, replaceContent } from "../shared/dom.js";
+import { download, svgText } from "../shared/files.js";
+import { createPalette } from "../shared/palette.js";
+import { followTheme } from "../shared/theme.js";
+import { createCommands } from "./commands.js";
+import { createMessage, createWaiter, modelBanner } from "./messages.js";
+import { createNavigation } from "./navigation.js";
+import { createSearch } from "./search.js";
+import { createStepper } from "./stepper.js";
+import { createTables } from "./tables.js";
+import { createToolbar, hasAllTotals } from "./toolbar.js";
+
+export function mountExplorer(container, host) {
+  const { scene, editable } = host;
+  let [state, paint, changes, latestPanel] = [null, null, null, 0];
+
+  const root = html("div", { class: "explorer" });
+  const [links, palette, message] = [createLinks(scene), createPalette(), createMessage()];
+  const { ask, element: waiting } = createWaiter(root, host.request);
+  const navigation = createNavigation(scene, links, onSelect);
+  const { drawing, goTo } = navigation;
+  const search = createSearch(scene, { onMatches: navigation.mark, goTo, onLeave: drawing.focus });
+  const stepper = createStepper({ onStep, showOptimum: () => act({ action: "strategy", name: "optimal" }) });
+  const [toolbar, legend] = [createToolbar(scene, { editable, act }), createLegend(palette)];
+  const tables = createTables(scene, links, goTo);
+  const secondary = [search, legend, tables];
+  const [panel, banner] = [html("aside", { "aria-label": "Details" }), html("div")];
+  const edit = (key, action, title) => ({ key, title, run: () => act({ action }) });
+  const commands = createCommands(root, search, [
+    { key: "/", title: "Search", run: search.focus },
+    ...navigation.commands,
+    {
+      key: "w",
+      label: "Watch",
+      title: "Watch propagation",
+      run: toggleStepper,
+      isOn: stepper.isOpen,
+      isEnabled: () => state.hasSteps,
+    },
+    { key: ",", title: "Previous step", run: () => stepper.step(-1), isEnabled: stepper.isOpen },
+    { key: ".", title: "Next step", run: () => stepper.step(1), isEnabled: stepper.isOpen },
+    ...(editable ? [edit("z", "undo", "Undo"), edit("Z", "redo", "Redo")] : []),
+    { label: "SVG", title: "Download the drawing", run: exportDrawing },
+  ]);
+  drawing.element.append(message.element, waiting, commands.help);
+  const stage = [commands.element, drawing.element, stepper.element, legend.element, tables.element];
+  root.append(toolbar.element, banner, html("main", {}, html("div", { class: "stage" }, stage), panel));
+
+  async function act(action) {
+    const reply = await ask(action);
+    const isDone = !reply.error && !reply.stopped;
+    if (!isDone) toolbar.update(state, null);
+    const said = [
+      reply.message,
+      reply.stopped && "Stopped. The plan is as it was.",
+      isDone && action.action === "pin" && changes && changeSummary(changes),
+    ];
+    message.show(reply.error ?? said.filter(Boolean).join(" "), Boolean(reply.error));
+    return isDone;
+  }
+
+  function repaint(settled) {
+    paint = paintFor(state, palette, { changes, editedBox: navigation.selected(), settled });
+    drawing.paint(paint);
+  }
+
+  async function toggleStepper() {
+    if (stepper.isOpen()) {
+      stepper.close();
+      return onStep(null);
+    }
+    if (state.strategy !== "propagate" && !(await act({ action: "strategy", name: "propagate" }))) return;
+    const [asked, { steps }] = [state, await ask({ action: "steps" })];
+    if (steps?.length && asked === state) stepper.open(steps, state);
+    else message.show("There are no steps to show for this graph.");
+    commands.update();
+  }
+
+  function onStep(settled) {
+    repaint(settled);
+    navigation.light([settled?.box == null ? [] : [settled.box]]);
+    if (settled?.box != null) navigation.reveal(settled.box, true);
+  }
+
+  function exportDrawing() {
+    const text = drawing.whole(svgText);
+    if (text) download(`${scene.model}.svg`, text, "image/svg+xml");
+    else message.show("The drawing is too large for one file. Fold it, or show only the copies.", true);
+  }
+
+  function onSelect(box) {
+    tables.select(box);
+    commands.update();
+    showPanel(true);
+  }
+
+  async function showPanel(fromTop) {
+    const [turn, box] = [++latestPanel, navigation.selected()];
+    const price = (key, layout) => host.request({ action: "price", key, layout });
+    const context = { scene, state, paint, changes, links, navigation, editable, ask, act, price, goTo };
+    let content = box === null && overviewPanel(context);
+    if (box !== null) {
+      const { details, error, stopped } = await ask({ action: "details", box });
+      if (turn !== latestPanel || stopped) return; // a newer selection or state has taken over
+      if (error) return message.show(error, true);
+      const parts = details?.copies.length ? details.copies : (details?.results ?? []);
+      const chain = (side) => parts.flatMap(({ causes }) => [...(causes[side]?.boxes ?? []), causes[side]?.origin]);
+      if (!stepper.isOpen()) navigation.light([chain(0), chain(1)]);
+      content = nodePanel(box, details, context);
+    }
+    const [scroll, hadFocus] = [fromTop ? 0 : panel.scrollTop, panel.matches(":focus-within")];
+    replaceContent(panel, content).scrollTop = scroll;
+    if (hadFocus) drawing.focus(); // or the keys would go to the notebook
+  }
+
+  function refresh() {
+    const previous = state;
+    if (previous === host.state()) return;
+    state = host.state();
+    changes = previous && changesBetween(previous, state);
+    stepper.close();
+    palette.update(state);
+    repaint(null);
+    for (const part of [navigation, commands, ...(previous ? [] : secondary)]) part.update(state);
+    toolbar.update(state, previous);
+    replaceContent(
+      banner,
+      modelBanner(state, goTo, () => tables.open("Notices")),
+    );
+    // The rest waits until this much has been painted.
+    requestAnimationFrame(() => setTimeout(complete, 0, state, previous));
+  }
+
+  async function complete(shown, previous) {
+    if (shown !== state) return;
+    if (previous) for (const part of secondary) part.update(state);
+    showPanel(false);
+    if (hasAllTotals(state)) return;
+    const { totals } = await ask({ action: "totals" });
+    if (shown !== state || !totals) return;
+    state.totals = totals;
+    toolbar.update(state, previous);
+    if (navigation.selected() === null && !panel.matches(":focus-within")) showPanel(false);
+  }
+
+  container.attachShadow({ mode: "open" }).append(html("style", {}, STYLES), root);
+  const stopFollowingTheme = followTheme(root);
+  refresh();
+  return {
+    refresh,
+    goTo,
+    dispose() {
+      stopFollowingTheme();
+      stepper.close();
+      drawing.dispose();
+    },
+  };
+}

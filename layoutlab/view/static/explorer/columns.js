@@ -1,0 +1,77 @@
+// What each table lists. A column has a title, a `value` to sort and export by, and perhaps a `cell` to show.
+
+import { markSample } from "../drawing/legend.js";
+import { html } from "../shared/dom.js";
+import { formatBytes } from "../shared/format.js";
+
+export const NOTICE_TITLES = {
+  error: ["predicted failure", "predicted failures"],
+  unmodelled: ["unmodelled op", "unmodelled ops"],
+  unsure: ["unsure node", "unsure nodes"],
+  open: ["open size", "open sizes"],
+  check: ["run-time check", "run-time checks"],
+  note: ["note", "notes"],
+};
+
+// Long names differ at their ends, so it is their beginnings that are cut off.
+const nameColumn = (title, value) => ({ title, value, class: "tail", cell: (row) => html("bdi", {}, value(row)) });
+
+function bytesColumn(rows, value) {
+  const largest = rows.reduce((most, row) => Math.max(most, value(row) ?? 0), 1);
+  function cell(row) {
+    const bar = html("span", { class: "size-bar" });
+    bar.style.width = `${Math.max((36 * (value(row) ?? 0)) / largest, 1)}px`;
+    return [html("span", {}, value(row) === null ? "unknown" : formatBytes(value(row))), bar];
+  }
+  return { title: "Bytes", value, cell, class: "size", width: "124px" };
+}
+
+export function tablesFor(scene, links, state) {
+  const kindOf = (copy) => (copy.fusion ? "fused" : copy.kind);
+  const orderOf = ({ tensor }) => state.orders[state.tensorOrders[tensor]];
+  const tensors = scene.tensors.map((each, tensor) => ({ ...each, tensor, box: links.writers[tensor] }));
+  return {
+    Copies: {
+      rows: state.copies,
+      empty: "Nothing is copied.",
+      sorted: 0,
+      columns: [
+        bytesColumn(state.copies, (copy) => copy.bytes),
+        nameColumn("At", (copy) => scene.boxes[copy.box].name),
+        nameColumn("Tensor", (copy) => copy.name),
+        { title: "From → to", value: (copy) => `${copy.from} → ${copy.to}`, class: "orders" },
+        {
+          title: "Kind",
+          value: kindOf,
+          cell: (copy) => [markSample(copy.kind), kindOf(copy)],
+          class: "kind",
+          width: "104px",
+        },
+      ],
+    },
+    Tensors: {
+      rows: tensors,
+      empty: "There are no tensors.",
+      columns: [
+        { ...bytesColumn(tensors, (row) => row.bytes), class: "size plain" },
+        nameColumn("Tensor", (row) => row.name),
+        { title: "Op", value: (row) => scene.boxes[row.box].title },
+        { title: "Type", value: (row) => row.type, class: "orders" },
+        {
+          title: "Layout",
+          value: (row) => `${orderOf(row).letters} ${orderOf(row).digits}`.trim(),
+          class: "orders",
+          width: "104px",
+        },
+      ],
+    },
+    Notices: {
+      rows: state.notices,
+      empty: "Nothing fails, nothing is left to check at run time, and every op is modelled.",
+      columns: [
+        { title: "Kind", value: ({ kind }) => NOTICE_TITLES[kind][0], width: "140px" },
+        { title: "What", value: ({ text }) => text },
+      ],
+    },
+  };
+}

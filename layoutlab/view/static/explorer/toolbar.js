@@ -1,0 +1,123 @@
+// The model's name, the three strategies' totals, the target picker, undo, redo and reset.
+
+import { field, html, replaceContent } from "../shared/dom.js";
+import { formatBytes, signedBytes, totalOf } from "../shared/format.js";
+
+const STRATEGY_HINTS = {
+  current: "What happens today: each node keeps the file's layout if the target allows it",
+  propagate: "Greedy, as in XLA: spread the pins, then the heaviest kernels' layouts",
+  optimal: "The least that can be copied under this target's model",
+};
+
+export const hasAllTotals = (state) => Object.keys(STRATEGY_HINTS).every((strategy) => totalOf(state, strategy));
+
+function changeNote(total, before) {
+  const change = before ? total.bytes - before.bytes : 0;
+  return change !== 0 && html("span", { class: `change ${change > 0 ? "worse" : "better"}` }, signedBytes(change));
+}
+
+function pendingRows(strategy, hasPadding) {
+  const rows = [html("span", { class: "strategy" }, strategy), html("b", {}, "…"), hasPadding && "\u00a0"];
+  return [rows.map((row) => row && html("span", { class: "row" }, row)), html("span", { class: "bar" })];
+}
+
+export function createToolbar(scene, { editable, act }) {
+  // Buttons are kept and refilled, so that the one just pressed keeps the keyboard's focus.
+  const cards = new Map(
+    Object.keys(STRATEGY_HINTS).map((name) => [
+      name,
+      html("button", { class: "total", "data-strategy": name, onclick: () => act({ action: "strategy", name }) }),
+    ]),
+  );
+  const target = html("select", {
+    "aria-label": "Target",
+    onchange: () => act({ action: "target", name: target.value }),
+  });
+  const pins = html(
+    "select",
+    { "aria-label": "Pins", onchange: () => act({ action: "pinned", name: pins.value === "yours" }) },
+    ["yours", "none"].map((name) => html("option", {}, name)),
+  );
+  const [targetRow, pinsRow] = [html("label", {}, "Target", target), html("label", {}, "Pins", pins)];
+  const redo = html("button", { onclick: () => act({ action: "redo" }) }, "Redo");
+  const undo = html("button", { onclick: () => act({ action: "undo" }) }, "Undo");
+  const reset = html("button", { onclick: () => act({ action: "reset" }) }, "Reset");
+  const config = field({
+    type: "number",
+    min: 0,
+    max: scene.configs - 1,
+    placeholder: `0 to ${scene.configs - 1}`,
+    onchange: () => config.value && act({ action: "config", number: Number(config.value) }),
+  });
+  const element = html(
+    "header",
+    {},
+    html(
+      "div",
+      { class: "model" },
+      html("h1", { title: scene.model }, scene.model),
+      html("div", { class: "muted", title: scene.about }, scene.about),
+      scene.sizes && html("div", { class: "muted", title: scene.sizes }, `bytes at ${scene.sizes}`),
+    ),
+    html("div", { class: "totals", role: "group", "aria-label": "Bytes copied by each strategy" }, [...cards.values()]),
+    html(
+      "div",
+      { class: "settings" },
+      editable && scene.configs > 0 && html("label", {}, "Config", config),
+      targetRow,
+      pinsRow,
+      editable && html("div", {}, undo, redo, reset),
+    ),
+  );
+
+  return {
+    element,
+    update(state, previous) {
+      const most = Math.max(1, ...state.totals.map((total) => total.moved + total.padding));
+      const hasPadding = state.totals.some((total) => total.padding > 0);
+      cards.forEach((card, strategy) => {
+        const total = totalOf(state, strategy);
+        card.setAttribute("aria-pressed", strategy === state.strategy);
+        if (!total) {
+          replaceContent(card, pendingRows(strategy, hasPadding));
+          return;
+        }
+        card.title = `${STRATEGY_HINTS[total.strategy]}.\n${total.bytes.toLocaleString("en")} bytes, ${total.verdict}.`;
+        const bars = ["moved", "padding"].map((part) => {
+          const bar = html("span", { class: part });
+          bar.style.width = `${(100 * total[part]) / most}%`;
+          return bar;
+        });
+        replaceContent(
+          card,
+          html(
+            "span",
+            { class: "row" },
+            html("span", { class: "strategy" }, total.strategy),
+            total.fails ? html("span", { class: "change worse" }, "⚠ fails") : total.count,
+          ),
+          html(
+            "span",
+            { class: "row" },
+            html("b", {}, total.text),
+            changeNote(total, previous && totalOf(previous, strategy)),
+          ),
+          hasPadding && html("span", { class: "row padding" }, `+ ${formatBytes(total.padding)} padding`),
+          html("span", { class: "bar" }, bars),
+        );
+      });
+      config.value = state.config ?? "";
+      if (target.length !== state.targets.length)
+        replaceContent(
+          target,
+          state.targets.map((name) => html("option", { value: name }, name)),
+        );
+      [targetRow.hidden, pinsRow.hidden] = [state.targets.length < 2, !state.hadPins];
+      [target.value, pins.value] = [state.target, state.pins.length ? "yours" : "none"];
+      redo.disabled = !state.canRedo;
+      target.title = state.targetAbout;
+      undo.disabled = !state.canUndo;
+      reset.disabled = !state.canReset;
+    },
+  };
+}

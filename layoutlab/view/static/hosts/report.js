@@ -1,0 +1,39 @@
+// The report's host: every plan that it can show is inside the page.
+
+import { mountExplorer } from "../explorer/app.js";
+
+async function embeddedData() {
+  const bytes = Uint8Array.from(atob(document.getElementById("data").textContent), (byte) => byte.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+async function openReport() {
+  const data = await embeddedData();
+  const keyOf = ({ state }) => ({ target: state.target, strategy: state.strategy, pinned: state.pins.length > 0 });
+  const find = (wanted) =>
+    data.plans.find((plan) => Object.entries(keyOf(plan)).every(([key, own]) => own === wanted[key]));
+  const targets = [...new Set(data.plans.map(({ state }) => state.target))];
+  let plan = find(data.chosen);
+
+  async function request({ action, name, box }) {
+    if (action === "details") return { details: data.details[plan.details[box]] };
+    if (action === "steps") return { steps: plan.steps };
+    const next = find(action === "own" ? data.chosen : { ...keyOf(plan), [action]: name });
+    if (!next) return { error: "That target's kernels refuse one of the pins." };
+    if (next === plan) return {};
+    plan = next;
+    explorer.refresh();
+    return {};
+  }
+
+  const state = () => ({ ...plan.state, targets, hadPins: data.chosen.pinned });
+  const explorer = mountExplorer(document.getElementById("explorer"), { scene: data.scene, state, request });
+  for (const link of document.querySelectorAll("#findings [data-box]")) {
+    link.addEventListener("click", async () => {
+      await request({ action: "own" });
+      explorer.goTo(Number(link.dataset.box));
+    });
+  }
+}
+
+openReport();

@@ -1,0 +1,100 @@
+// The side panel while nothing is selected: the findings, the pins, and what limits the figures.
+
+import { NOTICE_TITLES } from "../explorer/columns.js";
+import { html } from "../shared/dom.js";
+import { formatBytes, totalOf } from "../shared/format.js";
+import { nameCode, nameLink } from "../shared/names.js";
+import { changeSection } from "./changes.js";
+import { pinSection } from "./pins.js";
+import { firstFew, section, sentence } from "./sections.js";
+import { sizeFields } from "./sizes.js";
+
+const MOST_NOTICES = 4;
+const MOST_CHANGES = 8;
+const MOST_PADDED = 5;
+
+function outlook(shown, best) {
+  if (!best) return "The optimum is not known yet.";
+  if (shown.fails) {
+    return `It does not run correctly.${best.fails ? "" : ` Strategy optimal mends it, and copies ${best.text}.`}`;
+  }
+  if (shown.bytes <= best.bytes) {
+    return `Nothing ${best.proven ? "can be saved" : "better is known"}: this is ${best.verdict}.`;
+  }
+  const rest = `The rest, ${formatBytes(best.bytes)}, is ${best.verdict}.`;
+  return [html("b", {}, formatBytes(shown.bytes - best.bytes)), ` can be avoided. ${rest}`];
+}
+
+function findings(state) {
+  const shown = totalOf(state);
+  return [
+    html(
+      "p",
+      {},
+      `On target ${state.target}, the ${state.strategy === "propagate" ? "propagated" : state.strategy} plan `,
+      state.copies.length
+        ? ["copies ", html("b", {}, shown.text), ` on each run, in ${shown.count}.`]
+        : "copies nothing.",
+    ),
+    state.weightBytes > 0 &&
+      html("p", {}, `${formatBytes(state.weightBytes)} of that is weights, copied on every call.`),
+    shown.padding > 0 &&
+      html(
+        "p",
+        {},
+        "Tiles and blocks add ",
+        html("b", {}, formatBytes(shown.padding)),
+        ` of padding, which this target ${shown.bytes > shown.moved ? "counts" : "does not count"} as a cost.`,
+      ),
+    (shown.bytes > 0 || shown.fails) && html("p", {}, outlook(shown, totalOf(state, "optimal"))),
+    state.measured && html("p", {}, `Configuration ${state.measured}.`),
+    html("p", { class: "muted" }, "Bytes are modelled from the target's rules; nothing was run."),
+  ];
+}
+
+function paddingSection({ scene, state, links, goTo }) {
+  const worst = [...state.padded].sort((a, b) => b.bytes - a.bytes).slice(0, MOST_PADDED);
+  const rows = worst.map(({ tensor, bytes, why }) =>
+    html(
+      "li",
+      {},
+      html("b", {}, formatBytes(bytes)),
+      " in ",
+      nameLink(scene.tensors[tensor].name, () => goTo(links.writers[tensor])),
+      html("div", { class: "muted" }, why),
+    ),
+  );
+  return section("Most padding", html("ul", {}, rows));
+}
+
+function noticeSection(kind, { state, goTo }) {
+  const notices = state.notices.filter((notice) => notice.kind === kind);
+  const row = ({ box, text }) => {
+    const link = box !== null && html("button", { class: "link", onclick: () => goTo(box) }, "show");
+    return html("li", { class: `notice ${kind}` }, text, " ", link);
+  };
+  return (
+    notices.length > 0 && section(sentence(NOTICE_TITLES[kind][1]).slice(0, -1), firstFew(notices, MOST_NOTICES, row))
+  );
+}
+
+export function overviewPanel(context) {
+  const { scene, state, editable, act } = context;
+  const settingRow = (change) => html("li", { class: "pin" }, nameCode(change));
+  return [
+    section("Findings", findings(state)),
+    noticeSection("error", context),
+    pinSection(context),
+    changeSection(context),
+    editable && scene.inputs.shapes.length > 0 && section("Input sizes", sizeFields(scene.inputs, act)),
+    state.padded.length > 0 && paddingSection(context),
+    state.changes.length > 0 && section("This strategy sets", firstFew(state.changes, MOST_CHANGES, settingRow)),
+    Object.keys(NOTICE_TITLES).map((kind) => kind !== "error" && noticeSection(kind, context)),
+    state.targetAbout && section(`Target ${state.target}`, html("p", {}, sentence(state.targetAbout))),
+    section(
+      "Try",
+      html("p", {}, `Click a node to read why it has its layout${editable ? ", and to change it" : ""}.`),
+      html("p", { class: "muted" }, "Drag to pan. Hold Ctrl and scroll, or pinch, to zoom. Press ? for the keys."),
+    ),
+  ];
+}

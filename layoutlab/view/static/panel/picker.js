@@ -1,0 +1,51 @@
+// Choosing a layout for a tensor or an operand.
+
+import { html } from "../shared/dom.js";
+import { signedBytes } from "../shared/format.js";
+
+/** One offer at a time, so that an edit never waits for more than one; and only while they can be seen. */
+async function fillPrices(key, buttons, price) {
+  for (const [{ order }, button] of buttons) {
+    await new Promise((resolve) => setTimeout(resolve));
+    if (!button.isConnected) return;
+    const { change, fails, error } = await price(key, order);
+    const tone = error || fails || change > 0 ? "worse" : change < 0 ? "better" : "";
+    if (error) button.title = error;
+    if (error || change !== undefined) {
+      button.lastChild.replaceWith(
+        html("small", { class: tone }, error ? "refused" : fails ? "fails" : signedBytes(change)),
+      );
+    }
+  }
+}
+
+export function layoutPicker(picker, { act, price }) {
+  const pin = (layout) => act({ action: "pin", key: picker.key, layout });
+  const typed = html("input", {
+    placeholder: "other: 0,2,3,1",
+    "aria-label": "Another layout: letters, a dim order, channels_last, or XLA's braces",
+    spellcheck: "false",
+    onkeydown: (event) => event.key === "Enter" && typed.value.trim() && pin(typed.value),
+  });
+  const buttons = picker.offers.map((offer) => {
+    const attributes = {
+      "aria-pressed": String(offer.present),
+      title: `Pin to ${offer.label}`,
+      "aria-label": offer.label,
+    };
+    const note = html("small", {}, offer.present ? "now" : "…");
+    return [offer, html("button", { ...attributes, onclick: () => pin(offer.order) }, offer.label, note)];
+  });
+  fillPrices(
+    picker.key,
+    buttons.filter(([offer]) => !offer.present),
+    price,
+  );
+  return html(
+    "div",
+    { class: "picker", role: "group", "aria-label": "Layout" },
+    buttons.map(([, button]) => button),
+    typed,
+    picker.pinned && html("button", { class: "unpin", onclick: () => pin(null) }, "Unpin"),
+  );
+}
