@@ -11,7 +11,7 @@ from time import perf_counter
 from typing import Any
 
 import onnx
-from support.large import residual_network
+from helpers.large import residual_network
 
 REPEATS = 5
 

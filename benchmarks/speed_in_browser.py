@@ -9,9 +9,9 @@ from statistics import median
 from time import perf_counter
 
 import netron
+from helpers.browsers import chromium, in_kernel, jupyter_lab, open_notebook
 from measuring import REPEATS, Ratio, network_file
 from playwright.sync_api import Browser, Locator, Page
-from support.browsers import chromium, in_kernel, jupyter_lab, open_notebook
 
 CLICKS = 21
 PAINTED = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"

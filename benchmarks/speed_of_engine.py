@@ -10,8 +10,8 @@ from statistics import median
 import numpy as np
 import onnx
 import pandas  # noqa: F401
+from helpers.large import residual_network
 from measuring import Ratio, in_fresh_process, network_file, resident_bytes, seconds, side_by_side
-from support.large import residual_network
 
 import layoutlab as ll
 import layoutlab.readers.onnx

@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from support.browsers import chromium, jupyter_lab, run_tour
+from helpers.browsers import chromium, jupyter_lab, run_tour
 
 with tempfile.TemporaryDirectory() as home, jupyter_lab(Path(home)) as (address, token), chromium() as browser:
     page = browser.new_page(viewport={"width": 1400, "height": 920}, device_scale_factor=1.5)

@@ -1,7 +1,7 @@
 """Branches, loops and functions: their shapes against ONNX Runtime, and how their copies are counted."""
 
 import pytest
-from support.models import assert_shapes_match_runs, copies_of, model, plan_of
+from helpers.models import assert_shapes_match_runs, copies_of, model, plan_of
 
 import layoutlab as ll
 

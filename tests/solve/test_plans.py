@@ -1,7 +1,7 @@
 """What the cost model counts, what pins mean, and what the reasons say."""
 
 import pytest
-from support.models import copies_of, plan_of
+from helpers.models import copies_of, plan_of
 
 import layoutlab as ll
 

@@ -5,8 +5,8 @@ import random
 from dataclasses import replace
 
 import pytest
-from support.models import assert_shapes_match_runs
-from support.random_graphs import least_bytes, orders, random_graph, random_pins
+from helpers.models import assert_shapes_match_runs
+from helpers.random_graphs import least_bytes, orders, random_graph, random_pins
 
 import layoutlab as ll
 from layoutlab.solve.dense import engine as dense

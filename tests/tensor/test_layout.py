@@ -6,7 +6,7 @@ import random
 
 import numpy as np
 import pytest
-from support.random_graphs import addresses, orders
+from helpers.random_graphs import addresses, orders
 
 import layoutlab as ll
 

@@ -5,7 +5,7 @@ import operator
 import random
 
 import pytest
-from support.models import evaluated
+from helpers.models import evaluated
 
 from layoutlab.graph.conditions import Assumptions, Condition
 from layoutlab.tensor import sizes
