@@ -8,7 +8,7 @@ from layoutlab.graph.signature import CONTROL, VIEW_FAMILIES, Labels
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.orders import Storage
 from layoutlab.tensor.orders import DimOrder
-from layoutlab.tensor.reshaping import Group, reshaped
+from layoutlab.tensor.reshaping import AxisGroup, reshaped
 from layoutlab.tensor.tiles import same_addresses, tiling_of
 
 
@@ -22,7 +22,7 @@ def has_own_buffer(graph: TypedGraph, tensor: str) -> bool:
     return not node.is_alias and graph.axes[node.name].family not in (*VIEW_FAMILIES, CONTROL)
 
 
-def view_groups(graph: TypedGraph, node: Node) -> tuple[Group, ...]:
+def view_groups(graph: TypedGraph, node: Node) -> tuple[AxisGroup, ...]:
     """A view's essential axes, paired by label. A transpose is a view whose groups are single axes."""
     axes = graph.axes[node.name]
     before, after = graph.essential_axes[node.reads[0] or ""], graph.essential_axes[node.writes[0] or ""]
@@ -30,9 +30,9 @@ def view_groups(graph: TypedGraph, node: Node) -> tuple[Group, ...]:
 
 
 @lru_cache(maxsize=4096)
-def _paired_axes(*sides: tuple[Labels, DimOrder]) -> tuple[Group, ...]:
+def _paired_axes(*sides: tuple[Labels, DimOrder]) -> tuple[AxisGroup, ...]:
     names = dict.fromkeys(labels[axis] for labels, order in sides for axis in order)
-    groups = (Group(*(tuple(a for a in order if labels[a] == name) for labels, order in sides)) for name in names)
+    groups = (AxisGroup(*(tuple(a for a in order if labels[a] == name) for labels, order in sides)) for name in names)
     # An axis in no pair is one that a run-time check has shown to be 1.
     return tuple(group for group in groups if group.before and group.after)
 
@@ -41,7 +41,7 @@ def _paired_axes(*sides: tuple[Labels, DimOrder]) -> tuple[Group, ...]:
 class View:
     """A transpose or a reshape, with all that decides whether it is free."""
 
-    groups: tuple[Group, ...]
+    groups: tuple[AxisGroup, ...]
     operand: Storage
     result: Storage
 
@@ -63,17 +63,17 @@ class View:
 
 
 @lru_cache(maxsize=4096)
-def _reorders(groups: tuple[Group, ...], read: DimOrder, written: DimOrder) -> bool:
+def _reorders(groups: tuple[AxisGroup, ...], read: DimOrder, written: DimOrder) -> bool:
     lying = tuple(axis for axis in read if any(axis in group.before for group in groups))
     return reshaped(lying, groups) != _paired(groups, written)
 
 
 @lru_cache(maxsize=4096)
-def _needed(groups: tuple[Group, ...], written: DimOrder) -> DimOrder | None:
-    return reshaped(_paired(groups, written), [Group(group.after, group.before) for group in groups])
+def _needed(groups: tuple[AxisGroup, ...], written: DimOrder) -> DimOrder | None:
+    return reshaped(_paired(groups, written), [AxisGroup(group.after, group.before) for group in groups])
 
 
-def _paired(groups: tuple[Group, ...], written: DimOrder) -> DimOrder:
+def _paired(groups: tuple[AxisGroup, ...], written: DimOrder) -> DimOrder:
     return tuple(axis for axis in written if any(axis in group.after for group in groups))
 
 

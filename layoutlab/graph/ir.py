@@ -76,13 +76,25 @@ class Region:
                 yield from region.walk()
 
 
+@dataclass(frozen=True)
+class Conventions:
+    """What a file's format takes for granted, where a compiler's output differs from a framework's graph."""
+
+    folds_constants: bool = True  # what follows from weights alone is worked out, and laid out, ahead of time
+    reshapes_reorder: bool = False  # a reshape leads from any order to any other in one pass
+    states_tiles: bool = False  # its layouts may have tiles, which pad even a tensor with one long axis
+    free_families: frozenset[str] = frozenset()  # beside its tiles, these may have orders that no pattern allows
+
+
 @dataclass(frozen=True, eq=False)
 class Program:
-    """`declared` holds the types that the file states; `symbol_spellings` maps its names for sizes to formulas.
+    """A model's graph, with all that its file says about it.
+
+    `declared` holds the types that the file states; `symbol_spellings` maps its names for sizes to formulas.
 
     PyTorch's formats also state `strides` or `dim_orders`, example sizes, and how far the program has been lowered.
-    A compiler's module runs `as_written`: nothing is folded, and its `dim_orders` carry tiles. `doubts` has, by node,
-    what the file leaves open. Where the format `binds_declared`, a stated size holds even if a rule knows less.
+    `doubts` has, by node, what the file leaves open.
+    Where the format `binds_declared`, a stated size holds even if a rule knows less.
 
     `source` is the reader's own account of the file, for its writer. `settle` gives the program again with what the
     inferred types have decided about its nodes, or None if they decide nothing new.
@@ -101,7 +113,7 @@ class Program:
     size_hints: Mapping[str, int] = field(default_factory=dict)
     dialect: Literal["", "aten", "edge", "lowered"] = ""
     notes: tuple[str, ...] = ()
-    as_written: bool = False
+    conventions: Conventions = Conventions()
     doubts: Mapping[str, str] = field(default_factory=dict)
     configs: Configs | None = None
     binds_declared: bool = False

@@ -106,6 +106,12 @@ class TypedGraph:
     def in_order(self, names: Iterable[str]) -> list[Node]:
         return [self.nodes[name] for name in sorted(names, key=self.places.__getitem__)]
 
+    def runs(self, node: Node) -> bool:
+        """False for a node in a dead branch, one that is computed ahead of time, and one inside a fusion."""
+        constant = [self.types[name].constant for name in node.results if name is not None]
+        is_folded = all(constant) and not node.regions and bool(constant or self.program.conventions.folds_constants)
+        return self.trips[node.name] != 0 and not is_folded and node.fusion is None
+
     @cached_property
     def failing(self) -> frozenset[str]:
         return frozenset(problem.at for problem in self.problems)
@@ -145,12 +151,15 @@ class TypedGraph:
     def copyable(self) -> frozenset[str]:
         """The tensors that can cost a copy: computed at run time, with two or more axes whose order matters.
 
-        In a compiler's module one such axis is enough, because a tile may pad the others.
+        Where the file states tiles, one such axis is enough, because a tile may pad the others.
         """
         return frozenset(
             name
             for name, order in self.essential_axes.items()
-            if (len(order) > 1 or (order and self.program.as_written and len(self.types[name].shape or ()) > 1))
+            if (
+                len(order) > 1
+                or (order and self.program.conventions.states_tiles and len(self.types[name].shape or ()) > 1)
+            )
             and not self.types[name].constant
             and self.tensor_trips[name] != 0
             and name not in self.fused

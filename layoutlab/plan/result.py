@@ -7,10 +7,10 @@ from functools import cached_property
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import Problem, TypedGraph
 from layoutlab.plan.copies import Copy, total_bytes
+from layoutlab.plan.held import Held
 from layoutlab.plan.orders import Storage, storage_of
 from layoutlab.plan.pins import ConfigPins, Pins
 from layoutlab.plan.splits import Piece, replayed_pieces
-from layoutlab.solve.replay.step import Held
 from layoutlab.targets.target import Target
 from layoutlab.tensor.orders import DimOrder, strides_of
 from layoutlab.tensor.strided import Strided

@@ -6,8 +6,7 @@ from typing import Literal, TypeAlias
 
 from layoutlab.graph.ir import Node
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.solve.dense.problem.sites import runs
-from layoutlab.solve.replay.step import Held
+from layoutlab.plan.held import Held
 from layoutlab.tensor.sizes import Size
 from layoutlab.tensor.strided import is_dense
 
@@ -31,7 +30,7 @@ def split_axis(graph: TypedGraph, node: Node) -> int | None:
     axes = graph.axes[node.name]
     along = dict(axes.roles).get("along", ())
     is_split = axes.family == "split" and axes.reads[0] is not None and len(along) == 1
-    return (axes.reads[0] or ()).index(along[0]) if is_split and runs(graph, node) else None
+    return (axes.reads[0] or ()).index(along[0]) if is_split and graph.runs(node) else None
 
 
 def replayed_pieces(graph: TypedGraph, held: Mapping[str, Held]) -> Iterator[Piece]:

@@ -23,7 +23,7 @@ class Picked(NamedTuple):
     finished: bool
 
 
-class Group(NamedTuple):
+class OneOf(NamedTuple):
     columns: range
     row: int
 
@@ -42,7 +42,7 @@ class LinearProgram:
         self._all_ties: int = base._all_ties if base else 1
         self._columns: list[tuple[int, bool, int, bool]] = []  # weight, whether unknown, tie, whether in a group
         self._rows: list[tuple[float, float, dict[int, float]]] = []
-        self._withdrawn: list[Group] = []
+        self._withdrawn: list[OneOf] = []
         self._released: list[int] = []
         self._table: np.ndarray = np.zeros((0, 4))
         self._relaxed: tuple[highspy.HighsLp, highspy.HighsBasis] | None = None
@@ -52,12 +52,12 @@ class LinearProgram:
         self.column_count += 1
         return self.column_count - 1
 
-    def pick_one(self, costs: Sequence[tuple[int | None, int]]) -> Group:
+    def pick_one(self, costs: Sequence[tuple[int | None, int]]) -> OneOf:
         """From new columns, each with a weight and a tie."""
         columns = [self.column(weight, tie, is_choice=True) for weight, tie in costs]
         self._all_ties += max([tie for _, tie in costs])
         self._add_row(1, 1, dict.fromkeys(columns, 1))
-        return Group(range(columns[0], self.column_count), self.row_count - 1)
+        return OneOf(range(columns[0], self.column_count), self.row_count - 1)
 
     def cover(self, wanting: Sequence[int], providers: Sequence[int]) -> None:
         """If one of `wanting` is picked, or if there are none, so is a provider."""
@@ -70,7 +70,7 @@ class LinearProgram:
         self._rows.append((lower, upper, row))
         self.row_count += 1
 
-    def withdraw(self, group: Group) -> None:
+    def withdraw(self, group: OneOf) -> None:
         self._withdrawn.append(group)
 
     def release(self, covers: range) -> None:

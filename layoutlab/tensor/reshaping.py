@@ -14,14 +14,14 @@ from layoutlab.tensor.orders import DimOrder, essential_axes
 from layoutlab.tensor.sizes import Size, divide_exactly, product
 
 
-class Group(NamedTuple):
+class AxisGroup(NamedTuple):
     """Axes of the operand and of the result that hold the same elements."""
 
     before: tuple[int, ...]
     after: tuple[int, ...]
 
 
-def reshape_groups(before: Sequence[Size], after: Sequence[Size]) -> tuple[Group, ...]:
+def reshape_groups(before: Sequence[Size], after: Sequence[Size]) -> tuple[AxisGroup, ...]:
     """The finest groups that provably hold for every size. Axes of size 1 are in none."""
     old, new = essential_axes(before), essential_axes(after)
     old_sizes, new_sizes = [before[axis] for axis in old], [after[axis] for axis in new]
@@ -33,10 +33,10 @@ def reshape_groups(before: Sequence[Size], after: Sequence[Size]) -> tuple[Group
         if kept[-1][0] < i < len(old) and kept[-1][1] < j < len(new):
             kept.append((i, j))
     kept.append((len(old), len(new)))
-    return tuple(Group(old[i:k], new[j:m]) for (i, j), (k, m) in pairwise(kept) if old or new)
+    return tuple(AxisGroup(old[i:k], new[j:m]) for (i, j), (k, m) in pairwise(kept) if old or new)
 
 
-def reshaped(order: DimOrder, groups: Sequence[Group]) -> DimOrder | None:
+def reshaped(order: DimOrder, groups: Sequence[AxisGroup]) -> DimOrder | None:
     """The essential order of the result, given the operand's; None if no view exists."""
     by_first = {group.before[0]: group for group in groups if group.before}
     lying = [by_first[axis] for axis in order if axis in by_first]

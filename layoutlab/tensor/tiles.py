@@ -77,7 +77,7 @@ def tiling_of(order: Sequence[int] | None) -> Tiling:
     return order.tiling if isinstance(order, TiledOrder) else UNTILED
 
 
-class Piece(NamedTuple):
+class Level(NamedTuple):
     """One level of memory: it counts `index // step % extent` of an axis, or of none if a tile has too many sides."""
 
     axis: int | None
@@ -85,11 +85,11 @@ class Piece(NamedTuple):
     extent: int
 
 
-def pieces(shape: Sequence[int], order: DimOrder) -> list[Piece]:
+def levels_of(shape: Sequence[int], order: DimOrder) -> list[Level]:
     """From outermost to innermost."""
-    tiling, levels = tiling_of(order), [Piece(axis, 1, shape[axis]) for axis in order]
+    tiling, levels = tiling_of(order), [Level(axis, 1, shape[axis]) for axis in order]
     for tile in tiling.tiles:
-        levels[:0] = [Piece(None, 1, 1)] * (len(tile) - len(levels))
+        levels[:0] = [Level(None, 1, 1)] * (len(tile) - len(levels))
         for place, size in enumerate(tile, len(levels) - len(tile)):
             _cut(levels, place, size)
     for axis, size in reversed(tiling.blocks):
@@ -98,28 +98,28 @@ def pieces(shape: Sequence[int], order: DimOrder) -> list[Piece]:
     return levels
 
 
-def _cut(levels: list[Piece], place: int, size: int) -> None:
+def _cut(levels: list[Level], place: int, size: int) -> None:
     axis, step, extent = levels[place]
-    levels[place] = Piece(axis, step * size, -(-extent // size))
-    levels.append(Piece(axis, step, size))
+    levels[place] = Level(axis, step * size, -(-extent // size))
+    levels.append(Level(axis, step, size))
 
 
 def offset_of(index: Sequence[int], shape: Sequence[int], order: DimOrder) -> int:
     offset = 0
-    for axis, step, extent in pieces(shape, order):
+    for axis, step, extent in levels_of(shape, order):
         offset = offset * extent + (0 if axis is None else index[axis] // step % extent)
     return offset
 
 
 def padded_shape(shape: Sequence[int], order: DimOrder) -> tuple[int, ...]:
-    levels = pieces(shape, order)
-    return tuple(prod(piece.extent for piece in levels if piece.axis == axis) for axis in range(len(shape)))
+    levels = levels_of(shape, order)
+    return tuple(prod(level.extent for level in levels if level.axis == axis) for axis in range(len(shape)))
 
 
 def padded_count(shape: Sequence[int], order: DimOrder) -> int:
     """The elements that the buffer has room for."""
     tail = tiling_of(order).tail
-    return -(-prod(piece.extent for piece in pieces(shape, order)) // tail) * tail
+    return -(-prod(level.extent for level in levels_of(shape, order)) // tail) * tail
 
 
 def padded_bytes(shape: Sequence[int], order: DimOrder, dtype: str | None) -> int | None:
@@ -165,7 +165,7 @@ def same_addresses(left: Sequence[int], left_order: DimOrder, right: Sequence[in
 def _address_map(shape: Sequence[int], order: DimOrder) -> list[_Run]:
     """Runs of an element's untiled position, merged wherever one goes on in memory where another ends."""
     by_axis, stride = {axis: list[_Run]() for axis in order}, 1
-    for each, step, extent in reversed(pieces(shape, order)):
+    for each, step, extent in reversed(levels_of(shape, order)):
         if each is not None and extent > 1 and step < shape[each]:
             by_axis[each].append(_Run(step, extent, stride))
         stride *= extent

@@ -8,7 +8,7 @@ from layoutlab.graph.typed import TypedGraph
 from layoutlab.readers.names import unique
 from layoutlab.readers.tosa.attributes import refined_type
 from layoutlab.readers.tosa.program import Instance, TosaSource, functions_of
-from layoutlab.readers.tosa.syntax import TERMINATORS, Block, Operation, function_type, symbol_of
+from layoutlab.readers.tosa.syntax import TERMINATORS, BasicBlock, Operation, function_type, symbol_of
 from layoutlab.support.errors import LayoutLabError
 
 _INDENT = "  "
@@ -77,7 +77,7 @@ class _Printer:
             yield from lines
         yield ("})" if regions else head) + tail
 
-    def _block(self, block: Block, instance: Instance | None, types: ChainMap[str, str]) -> tuple[list[str], str]:
+    def _block(self, block: BasicBlock, instance: Instance | None, types: ChainMap[str, str]) -> tuple[list[str], str]:
         """Its lines, and its type as a function."""
         arguments = self._refined(block, [text for _, text in block.arguments], instance)
         types.update(zip((name for name, _ in block.arguments), arguments, strict=True))
@@ -88,7 +88,7 @@ class _Printer:
             returned = self._operand_types(op, types) if op.name in TERMINATORS else returned
         return lines, function_type(arguments, returned)
 
-    def _refined(self, owner: Block | Operation, texts: list[str], instance: Instance | None) -> list[str]:
+    def _refined(self, owner: BasicBlock | Operation, texts: list[str], instance: Instance | None) -> list[str]:
         if instance is None or owner not in instance.names:
             return texts
         aliases, pairs = self._source.module.aliases, zip(texts, instance.names[owner], strict=True)

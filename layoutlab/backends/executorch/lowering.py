@@ -12,7 +12,8 @@ from layoutlab.backends.torch_cpu.pointwise import broadcast_strides, contiguous
 from layoutlab.backends.torch_cpu.views import copied_view
 from layoutlab.graph import aten_names as aten
 from layoutlab.graph.call import Operand
-from layoutlab.solve.replay.step import Held, Step
+from layoutlab.plan.held import Held
+from layoutlab.solve.replay.step import Step
 from layoutlab.tensor.orders import DimOrder, row_major
 from layoutlab.tensor.strided import PRESERVE, format_of, format_order, order_by_strides, suggested_format
 

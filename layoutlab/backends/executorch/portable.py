@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from layoutlab.graph import aten_names as aten
-from layoutlab.solve.replay.step import Fault, Held, Step
+from layoutlab.plan.held import Held
+from layoutlab.solve.replay.step import Fault, Step
 from layoutlab.tensor.orders import DimOrder, row_major
 from layoutlab.tensor.strided import format_of
 

@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from layoutlab.backends.executorch.lowering import Lowering
 from layoutlab.backends.executorch.portable import DIM_ORDER_OPS, judge, written_order
+from layoutlab.backends.torch_cpu.kernels import run_eagerly
 from layoutlab.backends.torch_cpu.views import copied_view
 from layoutlab.graph import aten_names as aten
 from layoutlab.graph.typed import Problem, TypedGraph
+from layoutlab.plan.held import Held
 from layoutlab.plan.pins import PinKey, Pins, describe_pin, pinned_tensor
-from layoutlab.solve.replay.step import Held, Step
-from layoutlab.solve.replay.walk import Walk, run_eagerly
+from layoutlab.solve.replay.step import Step
+from layoutlab.solve.replay.walk import Walk
 from layoutlab.support.errors import PinError
 from layoutlab.tensor.orders import DimOrder, essential, row_major, strides_of
 from layoutlab.tensor.strided import format_of

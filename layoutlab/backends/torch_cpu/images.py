@@ -6,7 +6,8 @@ from dataclasses import replace
 from layoutlab.backends.torch_cpu.pointwise import contiguous_results, elementwise, in_suggested_format, on_contiguous
 from layoutlab.backends.torch_cpu.views import narrowed, unsqueezed, without
 from layoutlab.graph import aten_names as aten
-from layoutlab.solve.replay.step import Held, Kernel, Step
+from layoutlab.plan.held import Held
+from layoutlab.solve.replay.step import Kernel, Step
 from layoutlab.tensor.strided import CHANNELS_LAST, CONTIGUOUS, suggested_format
 
 _SMALL_IMAGE = 128  # height plus width, up to which upsampling prefers its channels-last kernel

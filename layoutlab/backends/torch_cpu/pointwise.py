@@ -6,7 +6,8 @@ from math import prod
 
 from layoutlab.backends.torch_cpu.views import expanded, narrowed, unsqueezed
 from layoutlab.graph import aten_names as aten
-from layoutlab.solve.replay.step import Fault, Held, Kernel, Step
+from layoutlab.plan.held import Held
+from layoutlab.solve.replay.step import Fault, Kernel, Step
 from layoutlab.tensor.orders import row_major
 from layoutlab.tensor.strided import CONTIGUOUS, PRESERVE, is_dense, order_by_strides, suggested_format
 

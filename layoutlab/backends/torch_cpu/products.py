@@ -7,7 +7,8 @@ import numpy as np
 
 from layoutlab.backends.torch_cpu.pointwise import contiguous_results, elementwise
 from layoutlab.backends.torch_cpu.views import expanded, permuted, swapped, unsqueezed
-from layoutlab.solve.replay.step import Held, Kernel, Step
+from layoutlab.plan.held import Held
+from layoutlab.solve.replay.step import Kernel, Step
 
 _SMALL_PRODUCT = 400  # multiplications, below which a batched product does without BLAS
 

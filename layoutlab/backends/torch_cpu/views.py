@@ -7,7 +7,8 @@ from math import prod
 
 from layoutlab.graph import aten_names as aten
 from layoutlab.graph.rules.views import Transpose
-from layoutlab.solve.replay.step import Fault, Held, Kernel, Step
+from layoutlab.plan.held import Held
+from layoutlab.solve.replay.step import Fault, Kernel, Step
 from layoutlab.tensor.orders import row_major
 from layoutlab.tensor.reshaping import reshape_groups
 from layoutlab.tensor.strided import CONTIGUOUS, PRESERVE, suggested_format

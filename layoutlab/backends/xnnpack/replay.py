@@ -9,9 +9,9 @@ from layoutlab.graph import aten_names as aten
 from layoutlab.graph.ir import Node
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.copies import Copy
+from layoutlab.plan.held import Held, Origin
 from layoutlab.plan.pins import Pins
 from layoutlab.solve.replay.ledger import Ledger
-from layoutlab.solve.replay.step import Held, Origin
 from layoutlab.solve.replay.walk import Walk
 from layoutlab.tensor.orders import channels_last, row_major, strides_of
 

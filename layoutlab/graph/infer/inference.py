@@ -10,7 +10,7 @@ from operator import is_
 from layoutlab.graph.call import Call, InvalidNodeError, UndecidedError
 from layoutlab.graph.conditions import Assumptions, Condition
 from layoutlab.graph.infer.derivation import result_shapes
-from layoutlab.graph.infer.repeats import Outcome, SharedTypes, likeness
+from layoutlab.graph.infer.repeats import Inferred, SharedTypes, likeness
 from layoutlab.graph.ir import Node, Program, Region
 from layoutlab.graph.signature import OPAQUE, Output, Signature
 from layoutlab.support.errors import ModelError
@@ -59,8 +59,8 @@ class _Inference:
         self.declared = {name: self._shared(type_) for name, type_ in declared.items()}
         found.types.update({name: self._shared(type_) for name, type_ in found.types.items()})
         # PyTorch and XLA state every dtype, and promote them by rules of their own.
-        self._trusts_dtypes = bool(program.dialect) or program.as_written or program.binds_declared
-        self._folds, self._binds_declared = not program.as_written, program.binds_declared
+        self._trusts_dtypes = bool(program.dialect) or program.conventions.states_tiles or program.binds_declared
+        self._folds, self._binds_declared = program.conventions.folds_constants, program.binds_declared
         self._passes = Counter[Region]()
         self._taken = set(found.known.input_symbols)
 
@@ -68,7 +68,7 @@ class _Inference:
         self._passes[region] += 1
         if self._passes[region] > _MOST_PASSES:
             raise ModelError(f"The loops around {region.name!r} nest too deeply for their shapes to be inferred.")
-        found, seen = self.found, dict[Hashable, Outcome]()
+        found, seen = self.found, dict[Hashable, Inferred]()
         for node in tracked(region.nodes, "Inferring shapes"):
             key = likeness(node, found.types, self.declared)
             if (outcome := seen.get(key)) is not None:
@@ -80,7 +80,7 @@ class _Inference:
             elif outcome := self._outcome(node, operands):
                 seen[key] = outcome
 
-    def _outcome(self, node: Node, operands: list[TensorType]) -> Outcome | None:
+    def _outcome(self, node: Node, operands: list[TensorType]) -> Inferred | None:
         """None if it holds for this node alone: no rule gave it, or it has a size that is named after the node."""
         found = self.found
         results = [found.types[name] if name else None for name in node.results]
@@ -88,9 +88,9 @@ class _Inference:
         if own and not own <= {name for type_ in operands for name in type_.symbols}:
             return None
         signature = found.signatures[node.name]
-        return None if signature.family == OPAQUE else Outcome(signature, results, operands)
+        return None if signature.family == OPAQUE else Inferred(signature, results, operands)
 
-    def _repeat(self, node: Node, outcome: Outcome) -> None:
+    def _repeat(self, node: Node, outcome: Inferred) -> None:
         found = self.found
         for name, type_ in zip(node.results, outcome.results, strict=True):
             if name and type_:

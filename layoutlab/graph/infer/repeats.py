@@ -8,7 +8,7 @@ from layoutlab.graph.signature import Signature
 from layoutlab.tensor.types import TensorType
 
 
-class Outcome(NamedTuple):
+class Inferred(NamedTuple):
     """The operands are kept only so that their identities stay taken."""
 
     signature: Signature

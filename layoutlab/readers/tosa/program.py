@@ -13,7 +13,7 @@ from layoutlab.readers.limits import check_depth, check_written_out
 from layoutlab.readers.names import unique
 from layoutlab.readers.tosa.attributes import parse_type
 from layoutlab.readers.tosa.operators import constant_type, rule_for
-from layoutlab.readers.tosa.syntax import TERMINATORS, Block, Module, Operation, parse_module, symbol_of
+from layoutlab.readers.tosa.syntax import TERMINATORS, BasicBlock, MlirModule, Operation, parse_module, symbol_of
 from layoutlab.support.errors import ModelError, suggestion
 from layoutlab.tensor.formulas import symbol_name
 from layoutlab.tensor.sizes import symbol
@@ -27,13 +27,13 @@ class Instance:
     """One copy of a function: the program's name for each value that a block or an op defines, and what it calls."""
 
     function: Operation
-    names: dict[Block | Operation, list[str]] = field(default_factory=dict)
+    names: dict[BasicBlock | Operation, list[str]] = field(default_factory=dict)
     callees: dict[Operation, Instance] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class TosaSource:
-    module: Module
+    module: MlirModule
     entry: Instance
 
 
@@ -48,7 +48,7 @@ class _Place:
     depth: int = 0
 
 
-def functions_of(module: Module) -> dict[str, Operation]:
+def functions_of(module: MlirModule) -> dict[str, Operation]:
     operations = (op for op in module.body.regions[0].operations if op.name == "func.func")
     return {symbol_of(op.attributes.get("sym_name", "")): op for op in operations}
 
@@ -83,7 +83,7 @@ def read_tosa(text: str, name: str) -> Program:
     )
 
 
-def _contents(functions: dict[str, Operation], block: Block) -> tuple[int, list[Block]]:
+def _contents(functions: dict[str, Operation], block: BasicBlock) -> tuple[int, list[BasicBlock]]:
     callees = (symbol_of(op.attributes.get("callee", "")) for op in block.operations if op.name == "func.call")
     owners = [*block.operations, *filter(None, map(functions.get, callees))]
     return len(block.operations), [inner for op in owners for inner in op.regions]
@@ -103,14 +103,14 @@ def _with_symbols(tensor: str, type_: TensorType, taken: set[str]) -> TensorType
 
 
 class _Lowering:
-    def __init__(self, module: Module, file: str) -> None:
+    def __init__(self, module: MlirModule, file: str) -> None:
         self._aliases, self._file = module.aliases, file
         self.functions, self.called = functions_of(module), set[str]()
         self.weights: dict[str, TensorType] = {}
         self.declared: dict[str, TensorType] = {}
         self._taken: set[str] = set()
 
-    def region(self, block: Block, title: str, place: _Place) -> Region:
+    def region(self, block: BasicBlock, title: str, place: _Place) -> Region:
         place = replace(place, values=place.values.new_child(), depth=place.depth + 1)
         check_depth(place.depth)
         parameters = self._define(block, [(name, type_) for name, type_ in block.arguments], place)
@@ -174,7 +174,7 @@ class _Lowering:
         inner = _Place(instance, ChainMap(), (*place.callers, callee), scope, prefix, depth=place.depth)
         return (self.region(instance.function.regions[0], f"@{callee}", inner),)
 
-    def _define(self, owner: Block | Operation, values: list[tuple[str, str]], place: _Place) -> tuple[str, ...]:
+    def _define(self, owner: BasicBlock | Operation, values: list[tuple[str, str]], place: _Place) -> tuple[str, ...]:
         names = place.instance.names[owner] = []
         for value, text in values:
             name = place.prefix + value

@@ -20,7 +20,7 @@ TERMINATORS = ("func.return", "tosa.yield")
 
 
 @dataclass(eq=False)
-class Block:
+class BasicBlock:
     """A region's only block. Each argument is a name and a type."""
 
     arguments: list[tuple[str, str]] = field(default_factory=list)
@@ -36,14 +36,14 @@ class Operation:
     results: list[str]
     operands: list[str] = field(default_factory=list)
     attributes: dict[str, str] = field(default_factory=dict)
-    regions: list[Block] = field(default_factory=list)
+    regions: list[BasicBlock] = field(default_factory=list)
     result_types: list[str] = field(default_factory=list)
     location: str = ""
     is_opaque: bool = False
 
 
 @dataclass(eq=False)
-class Module:
+class MlirModule:
     """`aliases` maps `!name` and `#name` to their texts, and `resources` is the data that follows the module."""
 
     body: Operation
@@ -51,7 +51,7 @@ class Module:
     resources: str
 
 
-def parse_module(text: str) -> Module:
+def parse_module(text: str) -> MlirModule:
     start = START.search(text)
     return _Parser(text + "\n", start.start() if start else 0).module()
 
@@ -59,7 +59,7 @@ def parse_module(text: str) -> Module:
 class _Parser(Scanner):
     _depth = 0
 
-    def module(self) -> Module:
+    def module(self) -> MlirModule:
         aliases, found, resources = dict[str, str](), list[Operation](), ""
         while not self.at_end:
             if alias := self.match(_ALIAS):
@@ -74,9 +74,9 @@ class _Parser(Scanner):
         while len(found) == 1 and found[0].name == "builtin.module" and found[0].regions:
             inner = found[0].regions[0].operations
             if [op.name for op in inner] != ["builtin.module"]:
-                return Module(found[0], aliases, resources)
+                return MlirModule(found[0], aliases, resources)
             found = inner
-        return Module(Operation("builtin.module", 1, [], regions=[Block([], found)]), aliases, resources)
+        return MlirModule(Operation("builtin.module", 1, [], regions=[BasicBlock([], found)]), aliases, resources)
 
     def _operation(self) -> Operation:
         line = self.line
@@ -157,7 +157,7 @@ class _Parser(Scanner):
                 op.attributes[key] = f"[{', '.join(attributes for _, _, attributes in side)}]"
         op.attributes["function_type"] = function_type(*([each[1] for each in side] for side in (arguments, results)))
         op.attributes |= self._dictionary() if self.take("attributes") else {}
-        op.regions = [self._region([each[:2] for each in arguments]) if self.sees("{") else Block()]
+        op.regions = [self._region([each[:2] for each in arguments]) if self.sees("{") else BasicBlock()]
 
     def _parameter(self) -> tuple[str, str, str]:
         if name := self.match(_VALUE):
@@ -195,7 +195,7 @@ class _Parser(Scanner):
             arguments = list(zip(names, types, strict=False))
         elif self.take("->"):
             op.result_types = self._types()
-        op.regions = [self._region(arguments), self._region(arguments) if self.take("else") else Block()]
+        op.regions = [self._region(arguments), self._region(arguments) if self.take("else") else BasicBlock()]
         op.attributes = self._dictionary() if self.take("attributes") or self.sees("{") else {}
 
     def _loop(self, op: Operation) -> None:
@@ -218,11 +218,11 @@ class _Parser(Scanner):
 
         return self.items(pair, ")") if self.take("(") else []
 
-    def _region(self, arguments: list[tuple[str, str]] | None = None) -> Block:
+    def _region(self, arguments: list[tuple[str, str]] | None = None) -> BasicBlock:
         self._depth += 1
         check_depth(self._depth)
         self.expect("{")
-        block = Block(list(arguments or ()))
+        block = BasicBlock(list(arguments or ()))
         if self.match(r"\^[\w.$-]+"):
             block.arguments = [each[:2] for each in self.items(self._parameter, ")")] if self.take("(") else []
             self.expect(":")

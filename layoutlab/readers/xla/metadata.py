@@ -3,12 +3,12 @@
 import re
 
 from layoutlab.readers.text import STRING
-from layoutlab.readers.xla.syntax import Computation, Instruction, Module
+from layoutlab.readers.xla.syntax import Computation, HloModule, Instruction
 
 _NOT_SHOWN = ("metadata", "backend_config", "frontend_attributes", "sharding", "control-predecessors", "literal")
 
 
-def origin_of(instruction: Instruction, module: Module) -> tuple[tuple[str, ...], str | None]:
+def origin_of(instruction: Instruction, module: HloModule) -> tuple[tuple[str, ...], str | None]:
     """The scope, outermost first, and the source line."""
     fields = _fields(instruction.attributes.get("metadata", ""))
     scope = tuple(fields.get("op_name", "").partition(";")[0].split("/")[1:-1])

@@ -11,10 +11,11 @@ from layoutlab.graph.rules import control, general
 from layoutlab.readers.limits import check_depth, check_written_out
 from layoutlab.readers.names import unique
 from layoutlab.readers.text import closing
+from layoutlab.readers.xla.conventions import COMPILED
 from layoutlab.readers.xla.metadata import origin_of, shown_attributes, trip_count
 from layoutlab.readers.xla.operators import ALIASES, rule_for
 from layoutlab.readers.xla.shapes import Array, Shape, leaves, parse_shape
-from layoutlab.readers.xla.syntax import Computation, Instruction, Module, parse_module
+from layoutlab.readers.xla.syntax import Computation, HloModule, Instruction, parse_module
 from layoutlab.support.errors import ModelError, suggestion
 from layoutlab.tensor.formulas import symbol_name
 from layoutlab.tensor.sizes import symbol
@@ -47,11 +48,11 @@ def read_hlo(text: str, name: str | None = None) -> Program:
         declared,
         dim_orders=orders,
         notes=notes,
-        as_written=True,
+        conventions=COMPILED,
     )
 
 
-def _contents(module: Module, name: str) -> tuple[int, list[str]]:
+def _contents(module: HloModule, name: str) -> tuple[int, list[str]]:
     own = module.computations[name].instructions.values() if name in module.computations else ()
     return len(own), [callee for each in own for callee in each.callees(*_CALLEES.get(each.op, ()))]
 
@@ -74,7 +75,7 @@ def _nested(shape: Shape, names: Iterator[str]) -> _Value:
 
 
 class _Builder:
-    def __init__(self, module: Module) -> None:
+    def __init__(self, module: HloModule) -> None:
         self.arrays: dict[str, Array] = {}
         self.weights: dict[str, TensorType] = {}
         self._module = module

@@ -50,7 +50,7 @@ class Computation:
 
 
 @dataclass
-class Module:
+class HloModule:
     """`tables` has the rows of the source locations, by table and number."""
 
     name: str = "module"
@@ -60,9 +60,9 @@ class Module:
     tables: dict[str, dict[str, str]] = field(default_factory=dict)
 
 
-def parse_module(text: str) -> Module:
+def parse_module(text: str) -> HloModule:
     """Lines outside computations that mean nothing here, as in a log, are passed over."""
-    module, table = Module(), dict[str, str]()
+    module, table = HloModule(), dict[str, str]()
     computation: Computation | None = None
     number, seen_header = 0, False
     lines = enumerate(text.split("\n"), 1)
@@ -77,7 +77,7 @@ def parse_module(text: str) -> Module:
             elif header := re.search(rf"\bHloModule\s+{_NAME},?(.*)", line):
                 if seen_header:
                     raise ValueError("a second module starts here. Put each in a file of its own")
-                module, seen_header = Module(header[1], _attributes(header[2])), True
+                module, seen_header = HloModule(header[1], _attributes(header[2])), True
             elif line in _TABLES:
                 table = module.tables.setdefault(line, {})
             elif row := re.fullmatch(r'([0-9]+) ([{"].*)', line):
@@ -100,7 +100,7 @@ def _uncommented(line: str) -> str:
     return (_COMMENT.sub(lambda found: found[1] or "", line) if has_comment else line).strip()
 
 
-def _closed(computation: Computation, module: Module) -> Computation | None:
+def _closed(computation: Computation, module: HloModule) -> Computation | None:
     if not computation.instructions or computation.name in module.computations:
         raise ValueError(f"{computation.name!r} is {'defined twice' if computation.instructions else 'empty'}")
     computation.root = computation.root or next(reversed(computation.instructions))

@@ -9,6 +9,7 @@ from layoutlab.graph.call import Rule
 from layoutlab.graph.configs import MOST_AXES, Configs, Slot
 from layoutlab.graph.ir import Node, Program, Region
 from layoutlab.graph.rules import general, windows
+from layoutlab.readers.xla.conventions import COMPILED
 from layoutlab.readers.xla.features import COLUMNS, OPCODES, Features
 from layoutlab.readers.xla.npz import CONFIGS, config_shape, read_array, read_configs
 from layoutlab.readers.xla.operators import ALIASES, rule_by_shapes
@@ -48,7 +49,7 @@ def read_tpugraphs(path: Path) -> Program:
         path=path.absolute(),
         dim_orders={name: array.order for name, array in arrays.items() if array.type.shape is not None},
         notes=(_NOTE,),
-        as_written=True,
+        conventions=COMPILED,
         doubts=doubts,
         configs=_configs(path.absolute(), built, {name: len(array.order) for name, array in arrays.items()}),
     )

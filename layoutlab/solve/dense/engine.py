@@ -21,7 +21,7 @@ from layoutlab.solve.dense.problem.apply_pins import with_pins
 from layoutlab.solve.dense.problem.network import Network, Solution, build_network
 from layoutlab.solve.dense.strategies.current import solve_current
 from layoutlab.solve.dense.strategies.optimal import Optimum, solve_optimal
-from layoutlab.solve.dense.strategies.propagate import Step, solve_propagate
+from layoutlab.solve.dense.strategies.propagate import Decision, solve_propagate
 from layoutlab.targets.target import Target
 from layoutlab.tensor.sizes import evaluate
 from layoutlab.tensor.strided import Strided
@@ -38,7 +38,7 @@ class DenseResult(Result):
 
     network: Network
     solution: Solution
-    steps: list[Step]
+    steps: list[Decision]
     optimum: Optimum | None
     assignment: Assignment
     base: "DenseResult | None"
@@ -89,7 +89,7 @@ def _unpinned(graph: TypedGraph, target: Target, strategy: str) -> DenseResult:
 def solve_network(network: Network, strategy: str, base: DenseResult | None) -> DenseResult:
     """What agrees with `base` is taken from it."""
     graph, target, pins = network.graph, network.target, network.pins
-    steps, bound, optimum = list[Step](), Bound(), None
+    steps, bound, optimum = list[Decision](), Bound(), None
     if strategy == "current":
         solution = solve_current(network)
     elif strategy == "propagate":
@@ -141,12 +141,12 @@ def _all_copies(
 ) -> tuple[Copy, ...]:
     graph, target, pins = network.graph, network.target, network.pins
     copies = find_copies(graph, target, assignment, pins, scope)
-    if graph.program.as_written and strategy == "current":
+    if strategy == "current":
         copies += needless_copies(graph, assignment, {copy.at for copy in copies if copy.where == "in"}, scope)
     copies = [with_padding(graph, target, pins, assignment, copy) for copy in copies]
     if base is not None:
         copies += [copy for copy in base.copies if copy.tensor not in scope.tensors or copy.fusion]
-    elif graph.program.as_written:
+    else:
         copies += fused_copies(graph, target)
     places = graph.places
     return tuple(sorted(copies, key=lambda c: (places.get(c.at, -1), _TURNS[c.where], c.slot or 0, c.tensor)))

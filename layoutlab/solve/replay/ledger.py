@@ -7,8 +7,9 @@ from typing import Literal
 from layoutlab.graph.ir import Node
 from layoutlab.graph.typed import Problem, TypedGraph
 from layoutlab.plan.copies import Cause, Copy, Reason
+from layoutlab.plan.held import Held
 from layoutlab.solve.replay.reasons import has_cause, spell
-from layoutlab.solve.replay.step import Held, Step
+from layoutlab.solve.replay.step import Step
 from layoutlab.support.wording import format_bytes, listed
 from layoutlab.tensor.dtypes import byte_count
 from layoutlab.tensor.orders import DimOrder, order_of

@@ -2,8 +2,8 @@
 
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.copies import Cause, Copy, Reason
+from layoutlab.plan.held import Held
 from layoutlab.plan.result import Result
-from layoutlab.solve.replay.step import Held
 from layoutlab.support.wording import listed
 from layoutlab.tensor.spelling import describe
 from layoutlab.tensor.strided import is_dense

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from layoutlab.backends.executorch.replay import replay_lowered, replay_lowering
+from layoutlab.backends.torch_cpu.kernels import run_eagerly
 from layoutlab.backends.xnnpack.replay import replay_delegate
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.copies import total_bytes
 from layoutlab.plan.pins import PinKey, Pins
 from layoutlab.plan.result import Result
 from layoutlab.solve.replay.two_formats import cheapest_formats
-from layoutlab.solve.replay.walk import Walk, run_eagerly
+from layoutlab.solve.replay.walk import Walk
 from layoutlab.support.progress import reached
 from layoutlab.targets.target import Target
 from layoutlab.tensor.orders import DimOrder, channels_last, row_major, strides_of

@@ -9,29 +9,10 @@ from typing import Any, NamedTuple, TypeAlias
 from layoutlab.graph.arguments import Invocation
 from layoutlab.graph.call import Operand
 from layoutlab.graph.ir import Node
+from layoutlab.plan.held import Held, Origin
 from layoutlab.tensor.orders import DimOrder, row_major, strides_of
 from layoutlab.tensor.sizes import Formula, evaluate
-from layoutlab.tensor.strided import CONTIGUOUS, Strided, format_order, is_dense, order_by_strides
-
-
-class Origin(NamedTuple):
-    """The decision that a layout goes back to, and the nodes that have handed it on since."""
-
-    text: str = ""
-    node: str | None = None
-    through: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Held(Strided):
-    """A tensor in a replay. `storage` names the tensor that owns its memory, and is empty while that is new."""
-
-    name: str = ""
-    storage: str = ""
-    dtype: str | None = None
-    is_weight: bool = False
-    origin: Origin = field(default_factory=Origin)
-    stated_order: DimOrder | None = None  # where a runtime records a dim order of its own
+from layoutlab.tensor.strided import CONTIGUOUS, format_order, is_dense, order_by_strides
 
 
 class Moved(NamedTuple):

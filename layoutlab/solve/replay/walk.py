@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Literal, TypeAlias
 
-from layoutlab.backends.torch_cpu.kernels import eager_kernel
 from layoutlab.graph.arguments import Invocation
 from layoutlab.graph.ir import Node, Region
 from layoutlab.graph.typed import TypedGraph
+from layoutlab.plan.held import Held, Origin
 from layoutlab.plan.pins import PinKey, Pins, describe_pin
 from layoutlab.solve.replay.ledger import Ledger
-from layoutlab.solve.replay.step import Held, Origin, Step
+from layoutlab.solve.replay.step import Step
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.progress import tracked
 from layoutlab.tensor.orders import DimOrder, order_of, row_major, strides_of
@@ -21,12 +21,6 @@ from layoutlab.tensor.strided import lies_as
 Model: TypeAlias = Callable[[Step], Sequence[Held] | None]
 _STAND_IN_SIZE = 3  # for a size that depends on the data; such a tensor's strides and bytes are not reported
 _LONGEST_CHAIN = 24
-
-
-def run_eagerly(step: Step) -> Sequence[Held] | None:
-    kernel = eager_kernel(step)
-    results = None if kernel is None else kernel(step)
-    return [results] if isinstance(results, Held) else results
 
 
 class Walk:

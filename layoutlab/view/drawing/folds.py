@@ -10,7 +10,7 @@ _BRANCHING = 12  # segments in a run, and runs in a longer one
 
 
 @dataclass(frozen=True)
-class Group:
+class Fold:
     """The boxes from `first` to `last`, but for the graph's inputs and outputs. Parents stand before children."""
 
     title: str
@@ -20,7 +20,7 @@ class Group:
     is_fusion: bool = False
 
 
-def find_groups(boxes: Sequence[Box], parts: Sequence[Segment]) -> list[Group]:
+def find_folds(boxes: Sequence[Box], parts: Sequence[Segment]) -> list[Fold]:
     members = [(number, box) for number, box in enumerate(boxes) if box.node is not None]
     paths = _filled([box.path for _, box in members])
     if len({box.scope for _, box in members if box.scope and box.path == box.scope}) < 2 and len(parts) > 1:
@@ -28,7 +28,7 @@ def find_groups(boxes: Sequence[Box], parts: Sequence[Segment]) -> list[Group]:
         places = [place for place, part in enumerate(parts) for _ in part.boxes]
         starts = _run_titles(parts, places, [number for number, _ in members], inside)
         paths = [(*start, *path) for start, path in zip(starts, inside, strict=True)]
-    groups: list[Group] = []
+    folds: list[Fold] = []
     pending: list[tuple[range, int, int | None]] = [(range(len(members)), 0, None)]
     for span, depth, parent in pending:
         for head, run in groupby(span, key=lambda index: paths[index][depth : depth + 1]):
@@ -40,9 +40,9 @@ def find_groups(boxes: Sequence[Box], parts: Sequence[Segment]) -> list[Group]:
             if len(own) == len(span) and not is_fusion:  # a module that only wraps another
                 pending.append((inner, depth + 1, parent))
                 continue
-            groups.append(Group(head[0], first, members[own[-1]][0], parent, is_fusion))
-            pending.append((inner, depth + 1, len(groups) - 1))
-    return groups
+            folds.append(Fold(head[0], first, members[own[-1]][0], parent, is_fusion))
+            pending.append((inner, depth + 1, len(folds) - 1))
+    return folds
 
 
 def _filled(paths: Sequence[tuple[str, ...]]) -> list[tuple[str, ...]]:

@@ -9,7 +9,6 @@ from typing import Literal
 from layoutlab.graph.ir import Node, Region
 from layoutlab.graph.rules.inspection import Read
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.solve.dense.problem.sites import runs
 
 MOST_DRAWN_USES = 8  # a tensor with more users, such as an attention mask, is named at each of them and not wired
 _SMALL, _COMFORTABLE, _LARGE = 3, 14, 64
@@ -98,7 +97,7 @@ def _is_drawn(graph: TypedGraph, node: Node, results: Sequence[str]) -> bool:
         return True
     if graph.program.dialect or node.fusion:  # PyTorch runs even what follows from constants alone
         return graph.trips[node.name] != 0
-    return runs(graph, node) and any(graph.types[name].content is None or name in graph.copyable for name in results)
+    return graph.runs(node) and any(graph.types[name].content is None or name in graph.copyable for name in results)
 
 
 def far_reaching(boxes: Sequence[Box]) -> set[str]:

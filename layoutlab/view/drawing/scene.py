@@ -11,7 +11,7 @@ from layoutlab.graph.typed import TypedGraph
 from layoutlab.support.wording import counted
 from layoutlab.tensor.types import TensorType
 from layoutlab.view.describe import text
-from layoutlab.view.drawing.folds import find_groups
+from layoutlab.view.drawing.folds import find_folds
 from layoutlab.view.drawing.geometry import Arrow, Placed, Size, Sketch, place
 from layoutlab.view.drawing.outline import Box, Segment, drawn_boxes, far_reaching, segments
 
@@ -96,7 +96,7 @@ def build_scene(graph: TypedGraph) -> Scene:
         "boxes": [drafter.box(box) for box in boxes],
         "tensors": [drafter.tensor(name) for name in tensors],
         "groups": [
-            [*vars(group).values(), _shortened(group.title, _LONGEST_NAME)] for group in find_groups(boxes, parts)
+            [*vars(group).values(), _shortened(group.title, _LONGEST_NAME)] for group in find_folds(boxes, parts)
         ],
         "segments": [_segment(*each) for each in zip(parts, drafts, placed, strict=True)],
     }
@@ -159,7 +159,8 @@ class _Drafter:
             for tensor in box.writes:
                 rank = len(self._graph.types[tensor].shape or ())
                 # Room for the shape, the axis letters and the dim order, whatever an edit makes of them.
-                room = (2 * rank + 3 + _GROWTH_ROOM * self._graph.program.as_written) * (rank > 1)
+                growth = _GROWTH_ROOM if self._graph.program.conventions.states_tiles else 0
+                room = 2 * rank + 3 + growth if rank > 1 else 0
                 width = round((len(self._shape(tensor)) + room) * _SMALL_CHARACTER) + 18
                 sources[tensor] = draft.add(Size(width, _PILL_HEIGHT), kind="tensor", tensor=self._numbers[tensor])
                 draft.join(Arrow(item, sources[tensor], **_TIGHT), tensor=self._numbers[tensor])

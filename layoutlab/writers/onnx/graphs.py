@@ -11,7 +11,6 @@ from layoutlab.graph.rules.control import Scan, call_function
 from layoutlab.graph.signature import VIEW_FAMILIES
 from layoutlab.readers.onnx.source import OnnxSource
 from layoutlab.solve.dense.engine import DenseResult
-from layoutlab.solve.dense.problem.sites import runs
 from layoutlab.support.wording import listed
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import describe
@@ -121,7 +120,7 @@ class Rewriter:
         for node in region.nodes:
             proto = self._source.nodes[node.name].copy()
             proto.name = node.name if proto.name else ""
-            is_view = self._graph.axes[node.name].family in VIEW_FAMILIES and runs(self._graph, node)
+            is_view = self._graph.axes[node.name].family in VIEW_FAMILIES and self._graph.runs(node)
             if node.rule is call_function:
                 self._call(node, proto, into)
             elif node.regions:

@@ -13,7 +13,6 @@ from layoutlab.graph.rules.sources import ShapeOf, size_of
 from layoutlab.graph.signature import ABSORBED, Labels
 from layoutlab.solve.dense.engine import DenseResult
 from layoutlab.solve.dense.evaluate.kernel_orders import label_order
-from layoutlab.solve.dense.problem.sites import runs
 from layoutlab.tensor.orders import DimOrder, row_major
 from layoutlab.writers.onnx.emitter import Emitter
 from layoutlab.writers.onnx.forms import Form, Forms
@@ -35,7 +34,7 @@ class NodeWriter:
         """The order of its labels if they share one, and that of each tensor that it reads and writes."""
         graph, forms, assignment = self._graph, self._forms, self._result.assignment
         axes, tensors = graph.axes[node.name], node.reads + node.writes
-        if not runs(graph, node) or node.name in graph.failing:
+        if not graph.runs(node) or node.name in graph.failing:
             return None, [forms.plain(name) if name else None for name in tensors]
         given = {
             slot: forms.lying(name, assignment.reads.get((node.name, slot))).order

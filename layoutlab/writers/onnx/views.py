@@ -12,7 +12,7 @@ from layoutlab.cost.padded import view_groups
 from layoutlab.graph.ir import Node
 from layoutlab.solve.dense.engine import DenseResult
 from layoutlab.tensor.orders import DimOrder, completed, essential
-from layoutlab.tensor.reshaping import Group, reshaped
+from layoutlab.tensor.reshaping import AxisGroup, reshaped
 from layoutlab.tensor.sizes import Size, divide_exactly
 from layoutlab.writers.onnx.emitter import Emitter
 from layoutlab.writers.onnx.forms import Form, Forms
@@ -54,7 +54,7 @@ def _reshaped(result: DenseResult, node: Node, source: Form, order: DimOrder, fo
     before, after = forms.shape(operand, source.order), forms.shape(name, order)
     read = tuple(axis for axis in source.order if any(axis in group.before for group in groups))
     written = tuple(axis for axis in order if any(axis in group.after for group in groups))
-    free, needed = reshaped(read, groups), reshaped(written, [Group(group.after, group.before) for group in groups])
+    free, needed = reshaped(read, groups), reshaped(written, [AxisGroup(group.after, group.before) for group in groups])
     if free == written and before == after:
         return Form(source.name, order)
     value, output = source.name, forms.name_for(name, order, into)
@@ -80,7 +80,7 @@ def _by_division(left: Size, right: Size) -> int:
     return 1 if divide_exactly(right, left) is None else -1
 
 
-def _refined(before: Sequence[Size], after: Sequence[Size], groups: Sequence[Group]) -> _Refinement:
+def _refined(before: Sequence[Size], after: Sequence[Size], groups: Sequence[AxisGroup]) -> _Refinement:
     """Cut each group wherever either side does. The plan has made sure that those cuts divide each other."""
     fine = _Refinement([], {}, {})
     for group in groups:

@@ -8,7 +8,6 @@ from layoutlab.graph.signature import CONTROL, OPAQUE, VIEW_FAMILIES
 from layoutlab.plan.result import Result
 from layoutlab.plan.splits import GAPS, NO_GAPS, Piece, PieceKind, split_axis
 from layoutlab.solve.dense.evaluate.assignment import Assignment
-from layoutlab.solve.dense.problem.sites import runs
 from layoutlab.tensor.orders import DimOrder, Shape
 from layoutlab.tensor.sizes import Size, maximum
 from layoutlab.tensor.tiles import tiling_of
@@ -51,7 +50,7 @@ class Placer:
         self._dense_readers = {
             name: node
             for node in graph.nodes.values()
-            if graph.axes[node.name].family in _NEED_DENSE and runs(graph, node)
+            if graph.axes[node.name].family in _NEED_DENSE and graph.runs(node)
             for name, labels in zip(node.reads, graph.axes[node.name].reads, strict=True)
             if name is not None and labels is not None
         }

@@ -54,7 +54,8 @@ def _lay_out(network: Network, solution: Solution, tensor: str, assignment: Assi
         for end in ends:
             if network.sites[end.site].kind == "output":
                 held = order_at(solution, end)
-    elif graph.types[tensor].constant and not graph.program.as_written:  # it is stored as its first use wants
+    elif graph.types[tensor].constant and graph.program.conventions.folds_constants:
+        # It is stored as its first use wants.
         held = written = next((order for site, port in ends if (order := solution[site][port]) is not None), held)
     if tensor in network.pins:
         held = network.preferred_order(tensor)

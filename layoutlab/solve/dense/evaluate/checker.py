@@ -7,7 +7,7 @@ from layoutlab.plan.orders import boundary_order, shortened
 from layoutlab.plan.pins import Pins, pinned_tensor, subject
 from layoutlab.solve.dense.evaluate.assignment import Assignment
 from layoutlab.solve.dense.incremental import Scope
-from layoutlab.solve.dense.problem.sites import Site, node_sites, runs, taking_pins
+from layoutlab.solve.dense.problem.sites import Site, node_sites, taking_pins
 from layoutlab.targets.target import Target
 
 
@@ -26,7 +26,7 @@ def violations(graph: TypedGraph, target: Target, pins: Pins, assignment: Assign
                 yield f"{tensor!r} crosses the graph's boundary in another order than the target's"
     for key, order in pins.items():
         tensor = pinned_tensor(graph, key)
-        if isinstance(key, str) or (tensor in graph.copyable and runs(graph, graph.nodes[key[0]])):
+        if isinstance(key, str) or (tensor in graph.copyable and graph.runs(graph.nodes[key[0]])):
             found = assignment.layouts[key] if isinstance(key, str) else assignment.reads.get(key)
             if found != shortened(graph, target, tensor, order):
                 yield f"the pin on {subject(key)} does not hold"

@@ -7,7 +7,7 @@ from layoutlab.plan.pins import pinned_by
 from layoutlab.solve.dense.engine import DenseResult
 from layoutlab.solve.dense.problem.network import End
 from layoutlab.solve.dense.problem.sites import Site
-from layoutlab.solve.dense.strategies.propagate import Step
+from layoutlab.solve.dense.strategies.propagate import Decision
 from layoutlab.support.wording import format_bytes, listed
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import describe
@@ -50,7 +50,7 @@ def narrate(result: DenseResult) -> Iterator[Told]:
 class _Narrator:
     result: DenseResult
 
-    def tell(self, step: Step) -> Iterator[Told]:
+    def tell(self, step: Decision) -> Iterator[Told]:
         """Nothing is said of a decision that touches weights alone, nor of a pinned output a second time."""
         network = self.result.network
         site, option = network.sites[step.site], self.result.solution[step.site]

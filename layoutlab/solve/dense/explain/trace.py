@@ -84,7 +84,7 @@ class Tracer:
         choices = self._network.sites[index].choices
         has_no_groups = all(len(axes) == 1 for port in choices.ports for axes in port.values())
         return has_no_groups and any(
-            blocks and all(not block.labels for block in blocks) for blocks in choices.alternatives
+            stretches and all(not stretch.labels for stretch in stretches) for stretches in choices.alternatives
         )
 
     @cached_property

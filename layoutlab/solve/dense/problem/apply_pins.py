@@ -7,7 +7,7 @@ from itertools import combinations
 from layoutlab.plan.pins import Pins, describe_pin, pinned_tensor
 from layoutlab.solve.dense.problem.choices import Choices, Wish
 from layoutlab.solve.dense.problem.network import NO_SLOT, End, Network
-from layoutlab.solve.dense.problem.sites import Port, Site, lone_choices, runs, taking_pins
+from layoutlab.solve.dense.problem.sites import Port, Site, lone_choices, taking_pins
 from layoutlab.support.errors import PinError
 from layoutlab.tensor.orders import DimOrder
 
@@ -114,6 +114,6 @@ def _unconstrained_reads(network: Network, pins: dict[tuple[str, int], DimOrder]
     graph = network.graph
     for (name, slot), order in pins.items():
         tensor = pinned_tensor(graph, (name, slot))
-        if tensor in graph.copyable and runs(graph, graph.nodes[name]):
+        if tensor in graph.copyable and graph.runs(graph.nodes[name]):
             choices = lone_choices(graph.essential_axes[tensor], network.short(tensor, order))
             yield Site("kernel", graph.nodes[name], (Port(tensor, slot),), choices)

@@ -20,8 +20,8 @@ Wish: TypeAlias = tuple[int, DimOrder]  # a port, and the order wanted there
 _MOST_LISTED = 720
 
 
-class Block(NamedTuple):
-    """A run of labels in a pattern. None stands for any run of those that no block names."""
+class Stretch(NamedTuple):
+    """A run of labels in a pattern. None stands for any run of those that no stretch names."""
 
     labels: tuple[int, ...] | None
     any_order: bool = True
@@ -39,7 +39,7 @@ class Choices:
     label_count: int
     ports: tuple[dict[int, DimOrder], ...]
     costly: tuple[bool, ...]
-    alternatives: tuple[tuple[Block, ...], ...]
+    alternatives: tuple[tuple[Stretch, ...], ...]
     required: tuple[Wish, ...] = ()
     block_labels: tuple[dict[int, str], ...] | None = ()
     also: Option | None = None
@@ -61,7 +61,7 @@ class Choices:
                 return None
             wishes = tuple(wish for wish in wishes if wish != self.given)
             every = (*self.required, *wishes)
-        firsts = [order for blocks in self.alternatives for order in islice(self._orders(blocks, wishes), 1)]
+        firsts = [order for stretches in self.alternatives for order in islice(self._orders(stretches, wishes), 1)]
         blocked = [wish for wish in every if tiling_of(wish[1])]
         if not firsts or not blocked:
             return self._option(min(firsts)) if firsts else None
@@ -88,8 +88,8 @@ class Choices:
     def options(self) -> tuple[Option, ...] | None:
         """All options that differ in a costly port, the default first; None if there are too many to list."""
         found = {self._costly_part(self.default): self.default}
-        for blocks in self.alternatives:
-            orders = list(islice(self._orders(blocks, ()), _MOST_LISTED + 1))
+        for stretches in self.alternatives:
+            orders = list(islice(self._orders(stretches, ()), _MOST_LISTED + 1))
             if len(orders) > _MOST_LISTED:
                 return None
             for option in (self._required_blocks(self._option(order)) for order in orders):
@@ -103,7 +103,9 @@ class Choices:
         return (
             not self.required
             and self.also is None
-            and any(blocks and all(block.labels is None for block in blocks) for blocks in self.alternatives)
+            and any(
+                stretches and all(stretch.labels is None for stretch in stretches) for stretches in self.alternatives
+            )
             and all(port.keys() == ports[0].keys() and all(len(axes) == 1 for axes in port.values()) for port in ports)
         )
 
@@ -126,24 +128,24 @@ class Choices:
 
     def first_order(self, chains: Sequence[Sequence[int]]) -> tuple[int, ...] | None:
         """The order of all labels that is nearest to the file's, and has the labels of each chain in turn."""
-        firsts = (order for blocks in self.alternatives for order in islice(self._following(blocks, chains), 1))
+        firsts = (order for stretches in self.alternatives for order in islice(self._following(stretches, chains), 1))
         return min(firsts, default=None)
 
-    def _orders(self, blocks: Sequence[Block], wishes: Sequence[Wish]) -> Iterator[tuple[int, ...]]:
+    def _orders(self, stretches: Sequence[Stretch], wishes: Sequence[Wish]) -> Iterator[tuple[int, ...]]:
         chains = []
         for port, order in (*self.required, *wishes):
             chain = label_order(self.ports[port], order)
             if chain is None:
                 return iter(())
             chains.append(chain)
-        return self._following(blocks, chains)
+        return self._following(stretches, chains)
 
-    def _following(self, blocks: Sequence[Block], chains: Sequence[Sequence[int]]) -> Iterator[tuple[int, ...]]:
+    def _following(self, stretches: Sequence[Stretch], chains: Sequence[Sequence[int]]) -> Iterator[tuple[int, ...]]:
         before: list[set[int]] = [set() for _ in range(self.label_count)]
-        ordered = [block.labels for block in blocks if block.labels and not block.any_order]
+        ordered = [stretch.labels for stretch in stretches if stretch.labels and not stretch.any_order]
         for earlier, later in (pair for chain in (*ordered, *chains) for pair in pairwise(chain)):
             before[later].add(earlier)
-        return _Search(blocks, before).extend((), 0)
+        return _Search(stretches, before).extend((), 0)
 
 
 def label_order(port: dict[int, DimOrder], order: DimOrder) -> tuple[int, ...] | None:
@@ -155,31 +157,31 @@ def label_order(port: dict[int, DimOrder], order: DimOrder) -> tuple[int, ...] |
 
 
 class _Search:
-    """Lists, in ascending order, the label orders that fit the blocks and put each label after its predecessors."""
+    """Lists, in ascending order, the label orders that fit the stretches and put each label after its predecessors."""
 
-    def __init__(self, blocks: Sequence[Block], before: Sequence[set[int]]) -> None:
-        self._blocks, self._before = blocks, before
-        self._named = {label for block in blocks for label in block.labels or ()}
+    def __init__(self, stretches: Sequence[Stretch], before: Sequence[set[int]]) -> None:
+        self._stretches, self._before = stretches, before
+        self._named = {label for stretch in stretches for label in stretch.labels or ()}
         self._dead_ends: set[tuple[frozenset[int], int]] = set()
 
-    def extend(self, placed: tuple[int, ...], block: int) -> Iterator[tuple[int, ...]]:
+    def extend(self, placed: tuple[int, ...], stretch: int) -> Iterator[tuple[int, ...]]:
         done = frozenset(placed)
         if len(placed) == len(self._before):
             yield placed
-        elif (done, block) not in self._dead_ends:
+        elif (done, stretch) not in self._dead_ends:
             is_dead = True
             for label, predecessors in enumerate(self._before):
-                home = None if label in done or not predecessors <= done else self._home(label, block, done)
+                home = None if label in done or not predecessors <= done else self._home(label, stretch, done)
                 for order in () if home is None else self.extend((*placed, label), home):
                     is_dead = False
                     yield order
             if is_dead:
-                self._dead_ends.add((done, block))
+                self._dead_ends.add((done, stretch))
 
     def _home(self, label: int, start: int, done: frozenset[int]) -> int | None:
-        """The first block from `start` on that takes the label, unless an unfinished one stands in the way."""
-        for index in range(start, len(self._blocks)):
-            members = self._blocks[index].labels
+        """The first stretch from `start` on that takes the label, unless an unfinished one stands in the way."""
+        for index in range(start, len(self._stretches)):
+            members = self._stretches[index].labels
             if label in members if members is not None else label not in self._named:
                 return index
             if members is not None and not done.issuperset(members):

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from layoutlab.graph.signature import Labels
-from layoutlab.solve.dense.problem.choices import Block, Choices
+from layoutlab.solve.dense.problem.choices import Choices, Stretch
 from layoutlab.targets.patterns import REST, Part, Pattern
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.tiles import tiling_of
@@ -39,7 +39,7 @@ def choices_for(
         ports.append(port)
     logical = tuple(map(labels.index, _in_order(members, [member.essential for member in members])))
     alternatives = tuple(
-        _blocks(parts, dict(roles), labels) if parts else (Block(logical, any_order=False),)
+        _stretches(parts, dict(roles), labels) if parts else (Stretch(logical, any_order=False),)
         for parts in pattern.alternatives
     )
     block_labels = _block_labels(members, is_view) if keeps_blocks else ()
@@ -75,11 +75,11 @@ def _in_order(members: Sequence[Member], orders: Sequence[DimOrder]) -> list[str
     return labels
 
 
-def _blocks(parts: Sequence[Part], roles: dict[str, Labels], labels: list[str]) -> tuple[Block, ...]:
-    blocks, unnamed = [], set(labels)
+def _stretches(parts: Sequence[Part], roles: dict[str, Labels], labels: list[str]) -> tuple[Stretch, ...]:
+    stretches, unnamed = [], set(labels)
     for part in parts:
         own = [label for label in roles.get(part.role, ()) if label in unnamed]
         unnamed.difference_update(own)
         if own or part.role == REST:
-            blocks.append(Block(tuple(map(labels.index, own)) or None, part.any_order))
-    return tuple(blocks)
+            stretches.append(Stretch(tuple(map(labels.index, own)) or None, part.any_order))
+    return tuple(stretches)

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from layoutlab.graph.ir import Node
@@ -11,7 +11,7 @@ from layoutlab.graph.signature import VIEW_FAMILIES, Labels, image_roles
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.orders import file_orders, shortened
 from layoutlab.plan.pins import PinKey, Pins
-from layoutlab.solve.dense.problem.choices import Block, Choices, Option, Wish
+from layoutlab.solve.dense.problem.choices import Choices, Option, Stretch, Wish
 from layoutlab.solve.dense.problem.matching import Member, choices_for
 from layoutlab.support.errors import TargetError
 from layoutlab.support.progress import tracked
@@ -52,12 +52,12 @@ def node_sites(graph: TypedGraph, target: Target) -> dict[str, tuple[Site, ...]]
     """The sites of every node that runs, in graph order."""
     nodes = tracked(graph.nodes.values(), "Listing each node's choices")
     stated, found, patterns = file_orders(graph, target), {}, dict[Hashable, list[tuple[Site, list[int]]]]()
-    for node in filter(partial(runs, graph), nodes):
+    for node in filter(graph.runs, nodes):
         tensors, slots = node.reads + node.writes, [*range(len(node.reads)), *[None] * len(node.writes)]
         ports = [Port(tensor or "", slot) for tensor, slot in zip(tensors, slots, strict=True)]
         held = [t and (id(graph.types[t]), stated.get(t), t in graph.copyable) for t in tensors]
-        # A repeat of an earlier node has the same sites. A compiler's module says too much of each node for that.
-        key = node if graph.program.as_written else (id(graph.axes[node.name]), node.op, *held)
+        # A repeat of an earlier node has the same sites. A file that states layouts says too much for that.
+        key = node if graph.program.dim_orders else (id(graph.axes[node.name]), node.op, *held)
         if key not in patterns:
             patterns[key] = [(site, list(map(ports.index, site.ports))) for site in _sites(graph, target, node)]
         found[node.name] = tuple(
@@ -107,14 +107,7 @@ def _one_side(choices: Choices, given: Wish) -> Choices:
     usual[given[0]] = given[1]
     axes: dict[int, DimOrder] = {label: (axis,) for label, axis in enumerate(sorted(usual[other]))}
     ports = (axes, {}) if given[0] else ({}, axes)
-    return Choices(len(axes), ports, choices.costly, ((Block(None),),), also=tuple(usual), given=given)
-
-
-def runs(graph: TypedGraph, node: Node) -> bool:
-    """False for a node in a dead branch, one that is computed ahead of time, and one inside a fusion."""
-    constant = [graph.types[name].constant for name in node.results if name is not None]
-    is_folded = all(constant) and not node.regions and bool(constant or not graph.program.as_written)
-    return graph.trips[node.name] != 0 and not is_folded and node.fusion is None
+    return Choices(len(axes), ports, choices.costly, ((Stretch(None),),), also=tuple(usual), given=given)
 
 
 @lru_cache(maxsize=1024)
@@ -122,7 +115,7 @@ def lone_choices(essential: DimOrder, order: DimOrder | None, port_count: int = 
     """For one tensor at a boundary or a pin: exactly this order, or any."""
     port: dict[int, DimOrder] = {label: (axis,) for label, axis in enumerate(essential)}
     required = () if order is None else ((0, order),)
-    return Choices(len(essential), (port,) * port_count, (True,) * port_count, ((Block(None),),), required, None)
+    return Choices(len(essential), (port,) * port_count, (True,) * port_count, ((Stretch(None),),), required, None)
 
 
 def _sites(graph: TypedGraph, target: Target, node: Node) -> Iterator[Site]:
@@ -161,7 +154,7 @@ def _sites(graph: TypedGraph, target: Target, node: Node) -> Iterator[Site]:
                 choices, own[0], [dict(roles).get(role, ()) for role in demand.blocks], target.block_size
             )
         is_compiled = demand.configurable and tiling_of(graph.program.dim_orders.get(node.results[0] or "")).tiles
-        if is_compiled or (graph.program.as_written and axes.family == "reduction" and target.tiles):
+        if is_compiled or (axes.family in graph.program.conventions.free_families and target.tiles):
             choices = _or_as_stated(choices, tuple(member.stated for member in own))
         can_move = is_view and _gains_by_moving(graph, target, node, ports, choices)
         is_configurable = demand.configurable or (can_move and target.tiles == "tpu")
@@ -196,7 +189,7 @@ def _gains_by_moving(graph: TypedGraph, target: Target, node: Node, ports: Seque
 
     XLA's reshape leads from any order to any other, and under tiles it may have to.
     """
-    if graph.program.as_written or target.tiles == "tpu":
+    if graph.program.conventions.reshapes_reorder or target.tiles == "tpu":
         return graph.axes[node.name].family == "reshape" and len(ports) == 2 and not node.is_alias
     regroups = all(any(len(axes) > 1 for axes in port.values()) for port in choices.ports)
     shapes = [graph.types[port.tensor].shape or () for port in ports]

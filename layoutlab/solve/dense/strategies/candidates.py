@@ -14,7 +14,7 @@ from itertools import product
 from typing import TypeAlias
 
 from layoutlab.solve.dense.problem.network import End
-from layoutlab.solve.dense.strategies.components import Amendment, Fixed, Piece, Puzzle, from_nothing
+from layoutlab.solve.dense.strategies.components import Amendment, Cell, Fixed, Puzzle, from_nothing
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.tiles import TiledOrder
 
@@ -33,9 +33,9 @@ def candidates_for(puzzle: Puzzle) -> Candidates:
 
 @dataclass
 class Candidates:
-    """`found` has each piece's options, its default first, and `offered` each link's orders.
+    """`found` has each cell's options, its default first, and `offered` each link's orders.
 
-    `grown` are the pieces whose options differ from those in the set that this one amends.
+    `grown` are the cells whose options differ from those in the set that this one amends.
     """
 
     is_exhaustive: bool
@@ -53,18 +53,18 @@ class Candidates:
     def hold_an_optimum(self) -> bool:
         return self.is_exhaustive and not self.leaves_blocks_open
 
-    def links_of(self, puzzle: Puzzle, piece: int) -> list[int]:
-        ends = ((piece, port) for port in range(len(puzzle.pieces[piece].preferred)))
+    def links_of(self, puzzle: Puzzle, cell: int) -> list[int]:
+        ends = ((cell, port) for port in range(len(puzzle.cells[cell].preferred)))
         return [self.link_at[end] for end in ends if end in self.link_at]
 
     def amended(self, amendment: Amendment) -> Candidates | None:
         """None if they would be too many to be exhaustive."""
         found, offered, link_at = dict(self.found), dict(self.offered), dict(self.link_at)
-        new = replace(self, found=found, offered=offered, link_at=link_at, grown=set(amendment.pieces), _queue=[])
+        new = replace(self, found=found, offered=offered, link_at=link_at, grown=set(amendment.cells), _queue=[])
         return new if new._seed(amendment) and new._spread(amendment.puzzle) else None
 
     def _seed(self, amendment: Amendment) -> bool:
-        puzzle, pieces, links = amendment
+        puzzle, cells, links = amendment
         for index in links:
             self.offered[index] = {}
             for end in puzzle.links[index].ends:
@@ -72,26 +72,26 @@ class Candidates:
                     self._offer(index, end.order)
                 else:
                     self.link_at[end] = index
-        seeds = [self._first_options(puzzle, site) for site in pieces]
+        seeds = [self._first_options(puzzle, site) for site in cells]
         if self.is_exhaustive and (None in seeds or sum(len(own or ()) for own in seeds) > MOST_FOR_FULL_PROOF):
             return False
-        kept = {index for site in pieces if site in self.found for index in self.links_of(puzzle, site)} - {*links}
+        kept = {index for site in cells if site in self.found for index in self.links_of(puzzle, site)} - {*links}
         self._queue += [(index, order) for index in sorted(kept) for order in self.offered[index]]
-        for site, own in zip(pieces, seeds, strict=True):
-            self.found[site], piece = {}, puzzle.pieces[site]
+        for site, own in zip(cells, seeds, strict=True):
+            self.found[site], cell = {}, puzzle.cells[site]
             for seed in own or ():
                 self._add(site, seed)
-                if piece.can_move:
-                    self._add(site, (None, piece.preferred[-1] or seed[-1]))
+                if cell.can_move:
+                    self._add(site, (None, cell.preferred[-1] or seed[-1]))
         return True
 
     def _first_options(self, puzzle: Puzzle, site: int) -> Sequence[Candidate] | None:
-        piece = puzzle.pieces[site]
-        choices = piece.choices
+        cell = puzzle.cells[site]
+        choices = cell.choices
         if self.is_exhaustive:
             return (choices.default,) if choices.is_transparent and not self.is_padded else choices.options
         options = [choices.default]
-        for port, wanted in enumerate(piece.preferred):
+        for port, wanted in enumerate(cell.preferred):
             if wanted is not None:
                 options += filter(None, [choices.fit((port, wanted))])  # as `current` has it
                 if price := puzzle.links[self.link_at[site, port]].price:
@@ -105,29 +105,29 @@ class Candidates:
             link = puzzle.links[index]
             for end in link.ends:
                 if isinstance(end, End):
-                    self._reach(puzzle.pieces[end.site], end, order, end == link.writer)
+                    self._reach(puzzle.cells[end.site], end, order, end == link.writer)
         if self.is_padded:
             reached = {end.site for index, _ in self._queue for end in puzzle.links[index].ends if isinstance(end, End)}
             for site in sorted(reached | self.grown):
-                self._add_free_pairs(puzzle.pieces[site], site)
+                self._add_free_pairs(puzzle.cells[site], site)
         if self.is_exhaustive:
-            self.leaves_blocks_open |= any(_leaves_blocks_open(puzzle.pieces[s], self.found[s]) for s in self.grown)
+            self.leaves_blocks_open |= any(_leaves_blocks_open(puzzle.cells[s], self.found[s]) for s in self.grown)
         self._queue = []
         return True
 
-    def _reach(self, piece: Piece, end: End, order: DimOrder, is_writer: bool) -> None:
-        is_open = piece.choices.is_transparent if self.is_exhaustive else len(self.found[end.site]) < _MOST_PER_SITE
+    def _reach(self, cell: Cell, end: End, order: DimOrder, is_writer: bool) -> None:
+        is_open = cell.choices.is_transparent if self.is_exhaustive else len(self.found[end.site]) < _MOST_PER_SITE
         self.is_capped |= not (is_open or self.is_exhaustive)
-        if (is_open or isinstance(order, TiledOrder)) and (option := piece.choices.fit((end.port, order))) is not None:
+        if (is_open or isinstance(order, TiledOrder)) and (option := cell.choices.fit((end.port, order))) is not None:
             self._add(end.site, option)
-        if piece.can_move and is_writer:
+        if cell.can_move and is_writer:
             self._add(end.site, (None, order))
 
-    def _add_free_pairs(self, piece: Piece, site: int) -> None:
+    def _add_free_pairs(self, cell: Cell, site: int) -> None:
         """Tiles can make a reshape free between two orders that no choice of labels pairs."""
-        if piece.price and piece.can_move and (site, 0) in self.link_at:
+        if cell.price and cell.can_move and (site, 0) in self.link_at:
             pairs = product(self.offered[self.link_at[site, 0]], dict.fromkeys(o[-1] for o in self.found[site]))
-            self.found[site] = self.found[site] | dict.fromkeys(pair for pair in pairs if piece.cost(pair) == 0)
+            self.found[site] = self.found[site] | dict.fromkeys(pair for pair in pairs if cell.cost(pair) == 0)
             self.grown.add(site)
 
     def _offer(self, link: int, order: DimOrder) -> None:
@@ -148,8 +148,8 @@ class Candidates:
                 self._offer(link, order)
 
 
-def _leaves_blocks_open(piece: Piece, options: dict[Candidate, None]) -> bool:
+def _leaves_blocks_open(cell: Cell, options: dict[Candidate, None]) -> bool:
     """A blocked order is only ever taken from a neighbour, which misses some options unless one port decides all."""
-    ports = (port for port, costly in zip(piece.choices.ports, piece.choices.costly, strict=True) if costly)
+    ports = (port for port, costly in zip(cell.choices.ports, cell.choices.costly, strict=True) if costly)
     is_blocked = any(isinstance(order, TiledOrder) for option in options for order in option)
-    return is_blocked and any(len(port) < piece.choices.label_count for port in ports)
+    return is_blocked and any(len(port) < cell.choices.label_count for port in ports)

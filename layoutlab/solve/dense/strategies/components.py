@@ -19,7 +19,7 @@ class Fixed(NamedTuple):
     order: DimOrder
 
 
-class Piece(NamedTuple):
+class Cell(NamedTuple):
     """A site. `preferred` has the order that wins a tie for each port that is written."""
 
     choices: Choices
@@ -49,7 +49,7 @@ class Link(NamedTuple):
 
 
 class Puzzle(NamedTuple):
-    pieces: tuple[Piece, ...]
+    cells: tuple[Cell, ...]
     links: tuple[Link, ...]
 
 
@@ -62,10 +62,10 @@ class Cut(NamedTuple):
 
 
 class Amendment(NamedTuple):
-    """A puzzle that equals an earlier one but for these pieces and links."""
+    """A puzzle that equals an earlier one but for these cells and links."""
 
     puzzle: Puzzle
-    pieces: Sequence[int]
+    cells: Sequence[int]
     links: Sequence[int]
 
 
@@ -84,8 +84,8 @@ def puzzles(network: Network, tensors: Iterable[str]) -> Iterator[Cut]:
                     found = dict.fromkeys(network.wire_at[end] for end in network.wired_ends(site))
                     wires += [other for other in found if other not in seen]
                     seen.update(found)
-        pieces = tuple(_piece(network, site) for site in numbers)
-        puzzle = Puzzle(pieces, tuple(_link(network, wire, numbers) for wire in wires))
+        cells = tuple(_cell(network, site) for site in numbers)
+        puzzle = Puzzle(cells, tuple(_link(network, wire, numbers) for wire in wires))
         yield Cut(puzzle, numbers, {wire.tensor: place for place, wire in enumerate(wires)})
 
 
@@ -103,20 +103,20 @@ def opens_a_site(network: Network) -> bool:
 
 def amended(cut: Cut, network: Network) -> Amendment:
     """`cut` is of the network's base."""
-    pieces, links = list(cut.puzzle.pieces), list(cut.puzzle.links)
+    cells, links = list(cut.puzzle.cells), list(cut.puzzle.links)
     sites = [site for site in network.touched if site in cut.places]
     for site in sites:
-        pieces[cut.places[site]] = _piece(network, site)
+        cells[cut.places[site]] = _cell(network, site)
     tensors = [tensor for tensor in network.rewired if tensor in cut.links]
     for tensor in tensors:
         links[cut.links[tensor]], *rest = (_link(network, wire, cut.places) for wire in network.wires_of[tensor])
         links += rest
     new_links = [*map(cut.links.__getitem__, tensors), *range(len(cut.puzzle.links), len(links))]
-    return Amendment(Puzzle(tuple(pieces), tuple(links)), [cut.places[site] for site in sites], new_links)
+    return Amendment(Puzzle(tuple(cells), tuple(links)), [cut.places[site] for site in sites], new_links)
 
 
 def from_nothing(puzzle: Puzzle) -> Amendment:
-    return Amendment(puzzle, range(len(puzzle.pieces)), range(len(puzzle.links)))
+    return Amendment(puzzle, range(len(puzzle.cells)), range(len(puzzle.links)))
 
 
 def _is_open(site: Site) -> bool:
@@ -124,14 +124,14 @@ def _is_open(site: Site) -> bool:
     return site.can_move or not site.choices.is_fixed or (site.kind == "view" and site.is_configurable)
 
 
-def _piece(network: Network, index: int) -> Piece:
+def _cell(network: Network, index: int) -> Cell:
     site, graph = network.sites[index], network.graph
     preferred = tuple(
         network.preferred_order(tensor) if slot is None and costly else None
         for (tensor, slot), costly in zip(site.ports, site.choices.costly, strict=True)
     )
     weight = copy_bytes(graph, site.ports[0].tensor, graph.trips[site.node.name]) if site.can_move and site.node else 0
-    return Piece(site.choices, preferred, site.can_move, weight, network.view_price(site))
+    return Cell(site.choices, preferred, site.can_move, weight, network.view_price(site))
 
 
 def _link(network: Network, wire: Wire, numbers: dict[int, int]) -> Link:

@@ -14,5 +14,7 @@ def _nearest_to_file(network: Network, number: int) -> tuple[DimOrder | None, ..
         return site.choices.default
     # A view writes the file's order, or a pinned one, as cheaply as any.
     wanted = network.preferred_order(site.ports[-1].tensor)
-    moving = (None, wanted) if site.can_move and network.graph.program.as_written else site.choices.default
+    moving = (
+        (None, wanted) if site.can_move and network.graph.program.conventions.reshapes_reorder else site.choices.default
+    )
     return site.choices.fit((len(site.ports) - 1, wanted)) or moving

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from layoutlab.solve.dense.problem.network import End
 from layoutlab.solve.dense.strategies.candidates import Candidate, Candidates
 from layoutlab.solve.dense.strategies.components import Amendment, Fixed, Link, Puzzle
-from layoutlab.solve.lp import Group, LinearProgram
+from layoutlab.solve.lp import LinearProgram, OneOf
 from layoutlab.tensor.orders import DimOrder
 
 _WRITE_TIE = 3  # a tensor that leaves the file's order outweighs a node that merely works in another
@@ -29,25 +29,25 @@ class Answer:
 
 
 @dataclass
-class Program:
+class Encoding:
     """An amended one keeps what is unchanged, and starts from where its base's search ended."""
 
     puzzle: Puzzle
     candidates: Candidates
     model: LinearProgram = field(default_factory=LinearProgram)
-    groups: dict[int, Group] = field(default_factory=dict)  # by piece
-    link_parts: dict[int, tuple[range, Group | None]] = field(default_factory=dict)  # its rows, and a fixed padding
+    groups: dict[int, OneOf] = field(default_factory=dict)  # by cell
+    link_parts: dict[int, tuple[range, OneOf | None]] = field(default_factory=dict)  # its rows, and a fixed padding
     meanings: dict[int, tuple[int, Candidate]] = field(default_factory=dict)  # by column
 
-    def amended(self, amendment: Amendment, candidates: Candidates) -> Program:
+    def amended(self, amendment: Amendment, candidates: Candidates) -> Encoding:
         parts = dict(self.groups), dict(self.link_parts), dict(self.meanings)
-        return Program(amendment.puzzle, candidates, LinearProgram(self.model), *parts).built(amendment)
+        return Encoding(amendment.puzzle, candidates, LinearProgram(self.model), *parts).built(amendment)
 
-    def built(self, amendment: Amendment) -> Program:
-        pieces = sorted(self.candidates.grown)
-        for piece in pieces:
-            self._add_piece(piece)
-        beside = (link for piece in pieces for link in self.candidates.links_of(self.puzzle, piece))
+    def built(self, amendment: Amendment) -> Encoding:
+        cells = sorted(self.candidates.grown)
+        for cell in cells:
+            self._add_cell(cell)
+        beside = (link for cell in cells for link in self.candidates.links_of(self.puzzle, cell))
         for link in sorted({*amendment.links, *beside}) if self.model.base else amendment.links:
             self._add_link(link)
         return self
@@ -59,8 +59,8 @@ class Program:
         picks = dict(filter(None, map(self.meanings.get, picked.columns)))
         return Answer(list(map(picks.__getitem__, range(len(picks)))), picked.bound, picked.finished)
 
-    def _add_piece(self, site: int) -> None:
-        piece, links = self.puzzle.pieces[site], self.puzzle.links
+    def _add_cell(self, site: int) -> None:
+        cell, links = self.puzzle.cells[site], self.puzzle.links
         if site in self.groups:
             self.model.withdraw(self.groups[site])
         written = (links[index] for index in self.candidates.links_of(self.puzzle, site) if self.candidates.is_padded)
@@ -71,8 +71,8 @@ class Program:
         }
         costs = []
         for index, option in enumerate(self.candidates.found[site]):
-            changed = sum([wanted not in (None, order) for wanted, order in zip(piece.preferred, option, strict=True)])
-            weight = piece.cost(option)
+            changed = sum([wanted not in (None, order) for wanted, order in zip(cell.preferred, option, strict=True)])
+            weight = cell.cost(option)
             if prices:
                 weight = (weight or 0) + sum(price.padding(option[port] or ()) for port, price in prices.items())
             costs.append((weight, _WRITE_TIE * changed + bool(index)))

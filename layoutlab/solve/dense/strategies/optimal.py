@@ -20,25 +20,25 @@ from layoutlab.solve.dense.strategies.components import (
     touched_tensors,
 )
 from layoutlab.solve.dense.strategies.current import solve_current
-from layoutlab.solve.dense.strategies.encoding import Program
+from layoutlab.solve.dense.strategies.encoding import Encoding
 from layoutlab.solve.dense.strategies.propagate import solve_propagate
 from layoutlab.support.progress import reached
 from layoutlab.tensor.orders import DimOrder
 
 TIME_LIMIT = 30.0  # seconds, for a whole network
-LEAST_FOR_WARM_START = 64  # pieces; a smaller puzzle is solved afresh, and remembered
+LEAST_FOR_WARM_START = 64  # cells; a smaller puzzle is solved afresh, and remembered
 _MOST_REMEMBERED = 4096
 
 
 @dataclass(frozen=True)
 class _Solved:
-    """`is_closed` if every order that spreads was a candidate. A large puzzle keeps its `program`."""
+    """`is_closed` if every order that spreads was a candidate. A large puzzle keeps its `encoding`."""
 
     picks: Sequence[Candidate] | None
     bound: Bound
     finished: bool
     is_closed: bool = True
-    program: Program | None = None
+    encoding: Encoding | None = None
 
 
 class _Part(NamedTuple):
@@ -103,11 +103,11 @@ def _solved_parts(network: Network, touched: Sequence[_Part] | None) -> Iterator
     deadline, afresh = monotonic() + TIME_LIMIT, list(network.wires_of) if touched is None else []
     can_amend = not opens_a_site(network)
     for cut, solved in touched or ():
-        if can_amend and solved.program is not None:
+        if can_amend and solved.encoding is not None:
             amendment = amended(cut, network)
-            if (candidates := solved.program.candidates.amended(amendment)) is not None:
-                program = solved.program.amended(amendment, candidates)
-                yield _Part(cut._replace(puzzle=amendment.puzzle), _run(program, deadline))
+            if (candidates := solved.encoding.candidates.amended(amendment)) is not None:
+                encoding = solved.encoding.amended(amendment, candidates)
+                yield _Part(cut._replace(puzzle=amendment.puzzle), _run(encoding, deadline))
                 continue
         afresh += cut.links
     for cut in puzzles(network, afresh):
@@ -116,26 +116,26 @@ def _solved_parts(network: Network, touched: Sequence[_Part] | None) -> Iterator
 
 def _solve(puzzle: Puzzle, deadline: float) -> _Solved:
     """From a cold start, so that the answer depends on the puzzle alone."""
-    is_small = len(puzzle.pieces) < LEAST_FOR_WARM_START
+    is_small = len(puzzle.cells) < LEAST_FOR_WARM_START
     if is_small and (solved := _remembered.get(puzzle)) is not None:
         return solved
-    defaults = [piece.choices.default for piece in puzzle.pieces]
+    defaults = [cell.choices.default for cell in puzzle.cells]
     if is_small and (not defaults or (_cost(puzzle, defaults, unknown=1) == 0 and _wins_every_tie(puzzle))):
         return _Solved(defaults, Bound(_cost(puzzle, defaults), True), True)
-    program = Program(puzzle, candidates_for(puzzle)).built(from_nothing(puzzle))
-    solved = _run(program, deadline)
+    encoding = Encoding(puzzle, candidates_for(puzzle)).built(from_nothing(puzzle))
+    solved = _run(encoding, deadline)
     if not solved.finished:
         return solved
     if not is_small:
-        return replace(solved, program=program)
+        return replace(solved, encoding=encoding)
     if len(_remembered) >= _MOST_REMEMBERED:
         _remembered.clear()
     _remembered[puzzle] = solved
     return solved
 
 
-def _run(program: Program, deadline: float) -> _Solved:
-    answer, candidates = program.solve(max(deadline - monotonic(), 0)), program.candidates
+def _run(encoding: Encoding, deadline: float) -> _Solved:
+    answer, candidates = encoding.solve(max(deadline - monotonic(), 0)), encoding.candidates
     is_closed = not (candidates.is_exhaustive or candidates.is_capped)
     return _Solved(answer.picks, Bound(answer.bound, candidates.hold_an_optimum), answer.finished, is_closed)
 
@@ -143,8 +143,8 @@ def _run(program: Program, deadline: float) -> _Solved:
 def _wins_every_tie(puzzle: Puzzle) -> bool:
     return all(
         wanted in (None, order)
-        for piece in puzzle.pieces
-        for wanted, order in zip(piece.preferred, piece.choices.default, strict=True)
+        for cell in puzzle.cells
+        for wanted, order in zip(cell.preferred, cell.choices.default, strict=True)
     )
 
 
@@ -154,7 +154,7 @@ def _cost(puzzle: Puzzle, picks: Sequence[Candidate], unknown: int = 0) -> int:
     def order(end: End | Fixed) -> DimOrder | None:
         return end.order if isinstance(end, Fixed) else picks[end.site][end.port]
 
-    cost = sum(piece.cost(pick) or 0 for piece, pick in zip(puzzle.pieces, picks, strict=True))
+    cost = sum(cell.cost(pick) or 0 for cell, pick in zip(puzzle.cells, picks, strict=True))
     for link in puzzle.links:
         written = order(link.writer) or ()
         copies = [link.copy_cost(o) for o in set(map(order, link.readers)) if o is not None and o != written]

@@ -12,7 +12,7 @@ from layoutlab.support.progress import tracked
 _LEADING_FAMILIES = ("convolution", "matmul", "reshape")
 
 
-class Step(NamedTuple):
+class Decision(NamedTuple):
     """`seed`: the site decides by itself. `spread`: it takes an order from `origin`. `stop`: it refuses that order."""
 
     action: Literal["seed", "spread", "stop"]
@@ -21,7 +21,7 @@ class Step(NamedTuple):
     port: int | None = None
 
 
-def solve_propagate(network: Network) -> tuple[Solution, list[Step]]:
+def solve_propagate(network: Network) -> tuple[Solution, list[Decision]]:
     spreader, numbers = Spreader(network, network.sites), range(len(network.sites))
     spreader.run(sorted(numbers, key=network.by_site(_own_rank).__getitem__))
     return list(map(spreader.decided.__getitem__, numbers)), spreader.steps
@@ -34,7 +34,7 @@ class Spreader:
     network: Network
     sites: Sequence[Site] | Mapping[int, Site]
     decided: dict[int, Option] = field(default_factory=dict)
-    steps: list[Step] = field(default_factory=list)
+    steps: list[Decision] = field(default_factory=list)
 
     def run(self, seeds: Sequence[int]) -> None:
         """Depth first. A site with only one option decides nothing by taking it, so it waits for its own turn."""
@@ -43,7 +43,7 @@ class Spreader:
             if seed in decided:
                 continue
             decided[seed], pending = sites[seed].choices.default, [seed]
-            steps.append(Step("seed", seed))
+            steps.append(Decision("seed", seed))
             while pending:
                 site = pending.pop()
                 own = decided[site]
@@ -53,10 +53,10 @@ class Spreader:
                     option = settled or sites[other].choices.fit((port, order))
                     if option is None or option[port] != order:
                         if axes is None:
-                            steps.append(Step("stop", other, end, port))
+                            steps.append(Decision("stop", other, end, port))
                     elif settled is None and not sites[other].choices.is_fixed:
                         decided[other] = option
-                        steps.append(Step("spread", other, end, port))
+                        steps.append(Decision("spread", other, end, port))
                         pending.append(other)
 
 
@@ -82,4 +82,4 @@ def rank(network: Network, site: Site) -> tuple[int, int]:
 
 
 def _is_picky(site: Site) -> bool:
-    return all(any(block.labels for block in blocks) for blocks in site.choices.alternatives)
+    return all(any(stretch.labels for stretch in stretches) for stretches in site.choices.alternatives)
