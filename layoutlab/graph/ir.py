@@ -21,6 +21,9 @@ Fallback: TypeAlias = Callable[[Sequence[TensorType]], Sequence[TensorType]]
 class Node:
     """One node of the source file. An absent optional operand or result is None.
 
+    `scope` has the modules around it, outermost first. `source` is the line that made it, as "file.py:12", and
+    `source_text` the code there. If that line only calls a library, `library_line` is where the library makes the node.
+
     In a compiler's module, `fusion` is the outermost fusion around it. An alias never moves data, and a node that
     `always_copies` does so today even where its orders agree.
     """
@@ -40,6 +43,13 @@ class Node:
     is_fusion: bool = False
     is_alias: bool = False
     always_copies: bool = False
+    source_text: str | None = None
+    library_line: str | None = None
+    is_backward: bool = False
+
+    @property
+    def module(self) -> str | None:
+        return ".".join(self.scope) or None
 
     def __str__(self) -> str:
         return f"{self.name!r} ({self.op})"

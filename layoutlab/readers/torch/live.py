@@ -9,6 +9,7 @@ import sympy
 import torch
 
 from layoutlab.graph.ir import Program
+from layoutlab.readers.origins import line_in, scope_of
 from layoutlab.readers.torch.program import build_program
 from layoutlab.readers.torch.pte import read_pte_bytes
 from layoutlab.readers.torch.trace import (
@@ -18,8 +19,6 @@ from layoutlab.readers.torch.trace import (
     TracedCall,
     add_hint,
     parse_sympy,
-    scope_of,
-    source_of,
 )
 from layoutlab.support.errors import ModelError
 from layoutlab.tensor.sizes import Size
@@ -104,7 +103,7 @@ class _Reader:
         given = dict(zip(names, node.args, strict=False)) | dict(node.kwargs)
         arguments = {name: self._argument(each, module) for name, each in given.items()}
         scope = scope_of(path for path, _ in node.meta.get("nn_module_stack", {}).values())
-        source = source_of(node.meta.get("stack_trace") or "")
+        source = line_in(node.meta.get("stack_trace") or "")
         trace.calls.append(TracedCall(node.name, op, arguments, tuple(tensors), scope, source))
 
     def _meta(self, tensor: torch.Tensor) -> TensorMeta:

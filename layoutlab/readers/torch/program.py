@@ -115,11 +115,19 @@ class _Builder:
         if not regions:
             types = [[self.declared[tensor] for tensor in tensors if tensor] for tensors in (operands, results)]
             rule = rule_for(CallSpec(invocation, *types))
-        shown = {
-            key: str(value) for key, value in arguments.items() if value is not None and "Operand" not in str(value)
-        }
+        shown = {key: str(value) for key, value in arguments.items() if value is not None and not _holds_tensor(value)}
         return Node(
-            name, call.op, rule, tuple(operands), results, regions, call.scope, call.source, shown, None, invocation
+            name,
+            call.op,
+            rule,
+            tuple(operands),
+            results,
+            regions,
+            call.scope,
+            attributes=shown,
+            invocation=invocation,
+            is_backward=call.is_backward,
+            **call.line._asdict(),
         )
 
     def _subgraph(self, trace: Trace, operands: list[str], prefix: str) -> Region:
@@ -127,6 +135,10 @@ class _Builder:
             raise ModelError(f"the subgraph {prefix!r} takes more tensors than it is given.")
         names = dict(zip(trace.inputs, operands[len(operands) - len(trace.inputs) :], strict=True))
         return Region(prefix.rstrip("/"), (), *self.region(trace, names, prefix))
+
+
+def _holds_tensor(argument: Any) -> bool:
+    return any(map(_holds_tensor, argument)) if isinstance(argument, tuple) else isinstance(argument, Operand)
 
 
 def _look_up(names: Mapping[str, str], name: str, user: str) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from layoutlab.graph.ir import Program
+from layoutlab.readers.origins import line_in, scope_of
 from layoutlab.readers.strangers import HOW_TO_EXPORT
 from layoutlab.readers.torch.program import build_program
 from layoutlab.readers.torch.trace import (
@@ -18,8 +19,6 @@ from layoutlab.readers.torch.trace import (
     TracedCall,
     add_hint,
     parse_sympy,
-    scope_of,
-    source_of,
 )
 from layoutlab.support.errors import ModelError
 from layoutlab.support.text_files import LARGEST_UNPACKED
@@ -95,7 +94,7 @@ class _Reader:
                 for index, entry in enumerate(node["inputs"])
             }
             op = re.sub(r"^(torch\.ops|executorch\.exir\.dialects\.(edge|backend)\.ops)\.", "", node["target"])
-            origin = scope_of(modules), source_of(metadata.get("stack_trace", ""))
+            origin = scope_of(modules), line_in(metadata.get("stack_trace", ""))
             trace.calls.append(TracedCall(node.get("name") or results[0], op, arguments, tuple(results), *origin))
         return trace
 

@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import ast
 import operator
-import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import pairwise
 from typing import Any
 
+from layoutlab.readers.origins import SourceLine
 from layoutlab.tensor import sizes
 from layoutlab.tensor.sizes import Size
 from layoutlab.tensor.types import UNNAMED
 
-_FRAME = re.compile(r'File "([^"]*)", line (\d+)')
 _LONGEST_EXPRESSION = 20_000
 
 
@@ -42,7 +40,8 @@ class TracedCall:
     arguments: Mapping[str, Any]
     results: tuple[str | None, ...]
     scope: tuple[str, ...] = ()
-    source: str | None = None
+    line: SourceLine = field(default_factory=SourceLine)
+    is_backward: bool = False
 
 
 @dataclass
@@ -52,19 +51,6 @@ class Trace:
     outputs: list[str] = field(default_factory=list)
     calls: list[TracedCall] = field(default_factory=list)
     tensors: dict[str, TensorMeta] = field(default_factory=dict)
-
-
-def scope_of(module_paths: Iterable[str]) -> tuple[str, ...]:
-    """From each enclosing module's full dotted path, outermost first."""
-    paths = [path for path in module_paths if path]
-    return tuple(path.removeprefix(f"{outer}.") for outer, path in pairwise(["", *paths]))
-
-
-def source_of(stack_trace: str) -> str | None:
-    """The innermost line that is not PyTorch's own."""
-    frames = _FRAME.findall(stack_trace)
-    own = [frame for frame in frames if not re.search(r"(^|[/\\])torch[/\\]", frame[0])] or frames
-    return ":".join(own[-1]) if own else None
 
 
 _FUNCTIONS: dict[str, Callable[..., Size]] = {
