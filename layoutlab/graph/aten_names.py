@@ -1,8 +1,22 @@
-"""Groups of ATen kernels that behave alike, shared by the reader and by the targets that replay them."""
+"""Families of ATen kernels that behave alike, shared by the reader and by the back ends that replay them.
+
+An op that behaves as a family does is added here alone. Any other gets one row for its shape, in
+`readers/torch/operators.py`, and one in the table of each back end that knows it.
+"""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+_Row = TypeVar("_Row")
 
 
 def names(text: str) -> frozenset[str]:
     return frozenset(text.split())
+
+
+def rows(kernels: str | Iterable[str], row: _Row) -> dict[str, _Row]:
+    """A part of a table: the same row for each of these kernels."""
+    return dict.fromkeys(kernels.split() if isinstance(kernels, str) else kernels, row)
 
 
 ELEMENTWISE = names(

@@ -6,40 +6,24 @@ contiguous result, except a reshape inside the graph, which only relabels its op
 
 from dataclasses import dataclass, replace
 
+from layoutlab.backends.executorch.ops import OPS, EdgeOp, Lowered, edge_op
 from layoutlab.backends.executorch.portable import DIM_ORDER_OPS, is_plain, judge, refuse, written_order
 from layoutlab.backends.torch_cpu.kernels import eager_kernel
 from layoutlab.backends.torch_cpu.pointwise import broadcast_strides, contiguous_results
 from layoutlab.backends.torch_cpu.views import copied_view
-from layoutlab.graph import aten_names as aten
 from layoutlab.graph.call import Operand
 from layoutlab.plan.held import Held
 from layoutlab.solve.replay.step import Step
 from layoutlab.tensor.orders import DimOrder, row_major
 from layoutlab.tensor.strided import PRESERVE, format_of, format_order, order_by_strides, suggested_format
 
-_LEGALISED = aten.names("_adaptive_avg_pool2d adaptive_avg_pool2d avg_pool2d expand expand_as mean sum")
-_PRODUCTS = aten.names("linear matmul bmm baddbmm mm addmm einsum")
-_COPIED_VIEWS = (
-    aten.TRANSPOSES
-    | aten.SPLITS
-    | aten.names(
-        "slice narrow select unbind squeeze unsqueeze expand expand_as broadcast_to unfold diagonal as_strided"
-    )
-)
-# These decompose into kernels of which one meets a scalar, an index or a contiguous tensor.
-_DECOMPOSED = (
-    aten.UPSAMPLES - {"upsample_nearest2d", "upsample_bilinear2d"}
-    | (aten.PADS - {"constant_pad_nd"})
-    | aten.names(
-        "hardswish hardsigmoid softplus mish masked_fill tril triu prelu rms_norm roll glu scaled_dot_product_attention"
-    )
-)
-_SCALAR_AS_TENSOR = aten.names("add sub mul div rsub")
-
 
 @dataclass(frozen=True)
 class Lowering:
-    """`traced` is the same node's eager step. Without `uses_dim_order` this is `_skip_dim_order=True`."""
+    """One node on its way to portable kernels.
+
+    `traced` is the same node's eager step. Without `uses_dim_order` this is `_skip_dim_order=True`.
+    """
 
     step: Step
     traced: Step
@@ -48,49 +32,47 @@ class Lowering:
     uses_dim_order: bool
 
     def results(self) -> list[Held]:
-        step, kernel = self.step, self.step.call.kernel
-        if kernel == "pad" and step.get("mode", "constant") == "constant":
-            kernel = "constant_pad_nd"
-        if kernel in aten.CONVERSIONS | aten.DROPOUTS:
-            return [self._conversion()]
-        if kernel in aten.RESHAPES:
-            return [self._reshape()]
-        if kernel in _PRODUCTS:
-            return self._product()
-        operands = list(step.operands)
-        if kernel in _LEGALISED and self.uses_dim_order and (kernel != "mean" or step.get("dim") is not None):
+        op = edge_op(self.step)
+        match op.lowered:
+            case Lowered.CLONE | Lowered.CAST | Lowered.DROPOUT:
+                return [self._conversion(op.lowered)]
+            case Lowered.RESHAPE:
+                return [self._reshape()]
+            case Lowered.PRODUCT | Lowered.LINEAR:
+                return [self._product(op.lowered)]
+            case Lowered.SHUFFLE:
+                return [self._shuffle()]
+            case Lowered.STACK:
+                judge(self.step, self._view_op, self.step.operands, [self.step.new()])
+                return [self.step.new()]
+        return self._kernel(op)
+
+    @property
+    def _view_op(self) -> EdgeOp:
+        return OPS["view" if self.is_output else "et_view"]
+
+    def _kernel(self, op: EdgeOp) -> list[Held]:
+        step, operands = self.step, list(self.step.operands)
+        if self.uses_dim_order and op.is_legalised(step):
             operands[0] = self._legalised(step.first)
-        elif kernel == "instance_norm":
+        elif op.clones_operand:
             operands[0] = step.contiguous(step.first, why="is decomposed with a contiguous clone")
-        results = self._written(replace(step, operands=operands), kernel)
-        if kernel in _DECOMPOSED and not all(map(is_plain, operands)):
+        results = self._written(replace(step, operands=operands), op.lowered)
+        if op.mixes and not all(map(is_plain, operands)):
             refuse(step, "it decomposes into kernels that mix its operand with contiguous tensors")
-        if (
-            kernel in _SCALAR_AS_TENSOR
-            and not isinstance(step.call.arguments.get("other"), Operand)
-            and step.call.overload == "Tensor"
-        ):
+        is_scalar = not isinstance(step.call.arguments.get("other"), Operand)
+        if op.wraps_scalar and is_scalar and step.call.overload == "Tensor":
             operands.append(Held((), ()))
-        if kernel in ("pixel_shuffle", "pixel_unshuffle", "stack"):
-            self._through_reshapes(kernel, results)
-        else:
-            judge(
-                step,
-                {"adaptive_avg_pool2d": "_adaptive_avg_pool2d", "expand_as": "expand"}.get(kernel, kernel),
-                operands,
-                results,
-            )
+        judge(step, op, operands, results)
         return results
 
-    def _written(self, step: Step, kernel: str) -> list[Held]:
+    def _written(self, step: Step, lowered: Lowered) -> list[Held]:
         """The results' strides, as export works them out."""
-        if kernel in _COPIED_VIEWS | aten.ALIASES:
+        if lowered is Lowered.COPIED_VIEW:
             return copied_view(step)
-        if kernel in ("pixel_shuffle", "pixel_unshuffle"):
-            return [step.new(suggested_format(self.traced.first), "ends in a clone to its operand's traced format")]
-        if all(map(is_plain, step.operands)) and kernel not in aten.FACTORIES | aten.LIKES:
+        if all(map(is_plain, step.operands)) and lowered is not Lowered.SOURCE:
             return contiguous_results(step)
-        if kernel in aten.ELEMENTWISE:
+        if lowered is Lowered.POINTWISE:
             leader = next((tensor for tensor in step.operands if tensor.shape == step.shape), step.first)
             order = order_by_strides(step.shape, [broadcast_strides(tensor, step.shape) for tensor in step.operands])
             is_last = all(written_order(tensor) == written_order(leader) for tensor in step.operands)
@@ -105,16 +87,15 @@ class Lowering:
         goal = self.step.new(why="gets a contiguous operand from the lowering", shape=tensor.shape)
         return self.step.copy(tensor, goal, "takes contiguous tensors only, so the lowering adds a _to_dim_order_copy")
 
-    def _conversion(self) -> Held:
+    def _conversion(self, lowered: Lowered) -> Held:
         step, tensor = self.step, self.step.first
-        is_dropout = step.call.kernel in aten.DROPOUTS
-        if not is_dropout and self.traced_results[0].storage:
+        if lowered is not Lowered.DROPOUT and self.traced_results[0].storage:
             return tensor  # it did nothing for the traced strides, so export dropped it
         rank = len(tensor.shape)
         wanted = step.get("memory_format", "contiguous_format" if step.call.kernel == "contiguous" else PRESERVE)
         order = step.get("dim_order") or (tensor.dim_order() if wanted == PRESERVE else format_order(wanted, rank))
-        is_clone = is_dropout or step.call.kernel in ("clone", "contiguous", "_clone_dim_order")
-        return convert(step, tensor, order or row_major(rank), "clone" if is_clone else "_to_copy", self.uses_dim_order)
+        op = "_to_copy" if lowered is Lowered.CAST else "clone"
+        return convert(step, tensor, order or row_major(rank), op, self.uses_dim_order)
 
     def _reshape(self) -> Held:
         step, tensor = self.step, self.step.first
@@ -124,32 +105,32 @@ class Lowering:
         result = step.new()
         if self.is_output:
             step.copy(tensor, step.new(shape=tensor.shape), "is a graph output, and so runs as view_copy", is_own=True)
-        judge(step, "view" if self.is_output else "et_view", [tensor], [result])
+        judge(step, self._view_op, [tensor], [result])
         return result if self.is_output else replace(result, storage=tensor.storage)
 
-    def _through_reshapes(self, kernel: str, results: list[Held]) -> None:
-        step = self.step
-        judge(step, "view" if kernel == "stack" and self.is_output else "et_view", step.operands, [step.new()])
-        if kernel == "stack":
-            results[0] = step.new()
-        else:
-            step.copy(replace(step.new(), name=step.node.results[0] or ""), results[0], "ends in a clone")
-            _check_recorded(step, results[0], format_order(suggested_format(self.traced.first), len(step.shape)) or ())
+    def _shuffle(self) -> Held:
+        """A reshape, a permute, another reshape and a clone."""
+        step, memory_format = self.step, suggested_format(self.traced.first)
+        result = step.new(memory_format, "ends in a clone to its operand's traced format")
+        judge(step, OPS["et_view"], step.operands, [step.new()])
+        step.copy(replace(step.new(), name=step.node.results[0] or ""), result, "ends in a clone")
+        _check_recorded(step, result, format_order(memory_format, len(step.shape)) or ())
+        return result
 
-    def _product(self) -> list[Held]:
+    def _product(self, lowered: Lowered) -> Held:
         """These become expands, clones, views and a 2-D or 3-D product."""
         step = self.step
         operands = [self._legalised(tensor) if self.uses_dim_order else tensor for tensor in step.operands]
         step.moved += [
             moved._replace(why=f"{moved.why}; so it was traced with a clone")
             for moved in self.traced.moved
-            if "BLAS" not in moved.why
+            if moved.is_traced
         ]
-        if step.call.kernel == "linear" and len(operands[1].shape) == 2:
+        if lowered is Lowered.LINEAR and len(operands[1].shape) == 2:
             stored = replace(operands[1], is_weight=False)  # storing it otherwise would not save this copy
             step.copy(stored, step.new((1, 0), shape=operands[1].shape), "transposes its weight with a permute_copy")
-        judge(step, "expand", operands, [step.new()])
-        return [step.new()]
+        judge(step, OPS["expand"], operands, [step.new()])
+        return step.new()
 
 
 def convert(step: Step, tensor: Held, order: DimOrder, op: str, uses_dim_order: bool) -> Held:
@@ -164,7 +145,7 @@ def convert(step: Step, tensor: Held, order: DimOrder, op: str, uses_dim_order: 
     elif order not in (row_major(len(order)), tensor.dim_order()):
         refuse(step, "without dim-order ops, a copy to channels-last is unsupported", "fails in to_executorch")
     else:
-        judge(step, op, [tensor], [result])
+        judge(step, OPS[op], [tensor], [result])
     if tensor.dtype != step.dtypes[0]:
         return result
     return step.copy(
@@ -175,5 +156,5 @@ def convert(step: Step, tensor: Held, order: DimOrder, op: str, uses_dim_order: 
 def _check_recorded(step: Step, result: Held, order: DimOrder) -> None:
     call = replace(step.call, arguments={"dim_order": order})
     asking = replace(step, call=call, fault=None)
-    judge(asking, "_clone_dim_order", [], [result])
+    judge(asking, OPS["_clone_dim_order"], [], [result])
     step.fault = asking.fault or step.fault

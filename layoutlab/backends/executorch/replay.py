@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from layoutlab.backends.executorch.lowering import Lowering
+from layoutlab.backends.executorch.ops import edge_op
 from layoutlab.backends.executorch.portable import DIM_ORDER_OPS, judge, written_order
 from layoutlab.backends.torch_cpu.kernels import run_eagerly
 from layoutlab.backends.torch_cpu.views import copied_view
@@ -30,7 +31,7 @@ def replay_lowering(graph: TypedGraph, pins: Pins, changes: Pins, adapts: bool, 
             return None
         is_output = any(name in graph.outputs for name in step.node.results)
         results = [traced.ledger.held[name] for name in step.node.results if name is not None]
-        aliases = [replace(held, storage=held.storage * (held.storage != held.name)) for held in results]
+        aliases = [replace(held, storage="") if held.storage == held.name else held for held in results]
         lowered = Lowering(step, eager, aliases, is_output, uses_dim_order).results()
         step.fault = (
             eager.fault._replace(text=f"cannot be exported: it {eager.fault.text}") if eager.fault else step.fault
@@ -91,7 +92,7 @@ def replay_lowered(graph: TypedGraph, pins: Pins) -> Walk:
             replace(step.new(order, "writes the order that the file gives it", shape), stated_order=order)
             for order, shape in zip(orders, step.shapes, strict=True)
         ]
-        judge(step, kernel, step.operands, results)
+        judge(step, edge_op(step), step.operands, results)
         if kernel == "et_view":
             return [replace(results[0], storage=step.first.storage)]
         if step.call.is_copying_form:

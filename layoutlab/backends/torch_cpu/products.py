@@ -17,7 +17,9 @@ def _for_blas(step: Step, matrix: Held) -> None:
     (rows, columns), (row_step, column_step) = matrix.shape[-2:], matrix.strides[-2:]
     if not ((row_step == 1 and column_step >= max(rows, 1)) or (column_step == 1 and row_step >= max(columns, 1))):
         goal = step.new(shape=matrix.shape)
-        step.copy(matrix, goal, "hands its matrices to BLAS, which needs a stride of 1 along rows or columns")
+        step.copy(
+            matrix, goal, "hands its matrices to BLAS, which needs a stride of 1 along rows or columns", is_traced=False
+        )
 
 
 def _multiply(step: Step, left: Held, right: Held) -> None:

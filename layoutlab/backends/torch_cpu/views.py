@@ -121,7 +121,7 @@ def _unfold(step: Step) -> Held:
 def _diagonal(step: Step) -> Held:
     tensor, shift, rows, columns = step.first, step.get("offset", 0), step.axis("dim1", 0), step.axis("dim2", 1)
     rest = [stride for axis, stride in enumerate(tensor.strides) if axis not in (rows, columns)]
-    start = abs(shift) * tensor.strides[columns if shift > 0 else rows] * (step.shape[-1] > 0)
+    start = abs(shift) * tensor.strides[columns if shift > 0 else rows] if step.shape[-1] else 0
     strides = (*rest, tensor.strides[rows] + tensor.strides[columns])
     return replace(tensor, shape=step.shape, strides=strides, offset=tensor.offset + start)
 

@@ -1,15 +1,17 @@
 """Which rule each ATen operator follows. One without a row takes the shape that the file states."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import TypeAlias
 
 from layoutlab.graph import aten_names as aten
-from layoutlab.graph.call import Operand, Rule, UndecidedError
+from layoutlab.graph.aten_names import rows
+from layoutlab.graph.call import Operand, Rule
 from layoutlab.graph.rules import general, indexing, pieces, products, resampling, sequences, sources, views, windows
 from layoutlab.graph.rules.elementwise import Elementwise, Expand, cast_like, triangle
 from layoutlab.graph.rules.reductions import Along, AlongTrailing, ChannelNorm, Reduce, TopK
 from layoutlab.graph.rules.splits import Split, Way
 from layoutlab.readers.torch.spec import ABSENT, CallSpec
+from layoutlab.support.modelling import UnmodelledError, ask
 from layoutlab.tensor.content import Element
 from layoutlab.tensor.orders import row_major
 
@@ -19,14 +21,7 @@ _OPEN_END = 2**63 - 1
 
 def rule_for(call: CallSpec) -> Rule | None:
     row = _ROWS.get(call.invocation.kernel)
-    try:
-        return None if row is None else row(call)
-    except (UndecidedError, IndexError, TypeError, ValueError):  # an overload that the row does not know
-        return None
-
-
-def _rows(kernels: str | Iterable[str], row: Row) -> dict[str, Row]:
-    return dict.fromkeys(kernels.split() if isinstance(kernels, str) else kernels, row)
+    return None if row is None else ask(row, call, f"A call of {call.invocation.kernel}")
 
 
 def _conversion(call: CallSpec) -> Rule:
@@ -76,6 +71,8 @@ def _split(call: CallSpec) -> Rule:
 
 def _narrow(call: CallSpec) -> Rule:
     start, length = call.get("start"), call.get("length")
+    if isinstance(start, Operand):
+        raise UnmodelledError
     end = _OPEN_END if isinstance(start, int) and start < 0 and start + length == 0 else start + length
     return pieces.Slice([start], [end], [call.integer("dim")])
 
@@ -130,7 +127,7 @@ def _convolution(call: CallSpec) -> Rule | None:
 def _spatial_count(call: CallSpec) -> int:
     count = next(int(letter) for letter in call.invocation.kernel if letter.isdigit())
     if call.rank() != count + 2:  # it has no batch axis
-        raise UndecidedError
+        raise UnmodelledError
     return count
 
 
@@ -170,29 +167,29 @@ def _index(call: CallSpec) -> Rule:
 
 
 _ROWS: dict[str, Row] = {
-    **_rows(
+    **rows(
         aten.ELEMENTWISE | aten.DROPOUTS,
         lambda call: Elementwise() if len(call.results) == 1 and call.operands else None,
     ),
     "where": lambda call: Elementwise() if call.get("self") is not None else None,
-    **_rows("masked_fill copy fill zero log_sigmoid _prelu_kernel", lambda call: Elementwise()),
+    **rows("masked_fill copy fill zero log_sigmoid _prelu_kernel", lambda call: Elementwise()),
     "native_dropout": lambda call: Elementwise(None, (None, None)),
     "prelu": lambda call: Elementwise(data=(0,)),
-    **_rows("tril triu", lambda call: triangle),
-    **_rows(aten.ALIASES | {"lift_fresh_copy"}, lambda call: views.identity),
-    **_rows(aten.CONVERSIONS, _conversion),
+    **rows("tril triu", lambda call: triangle),
+    **rows(aten.ALIASES | {"lift_fresh_copy"}, lambda call: views.identity),
+    **rows(aten.CONVERSIONS, _conversion),
     # Views
-    **_rows(aten.TRANSPOSES, _transpose),
-    **_rows(
+    **rows(aten.TRANSPOSES, _transpose),
+    **rows(
         "view _unsafe_view reshape _reshape_alias et_view",
         lambda call: views.Reshape(call.numbers("size", "shape"), True) if call.get("dtype") is None else None,
     ),
-    **_rows("view_as reshape_as", lambda call: views.reshape_like),
-    **_rows("flatten ravel", lambda call: views.Regroup(call.integer("start_dim", 0), call.integer("end_dim", -1))),
+    **rows("view_as reshape_as", lambda call: views.reshape_like),
+    **rows("flatten ravel", lambda call: views.Regroup(call.integer("start_dim", 0), call.integer("end_dim", -1))),
     "unflatten": lambda call: views.Regroup(call.integer("dim"), call.integer("dim"), call.numbers("sizes")),
     "squeeze": _squeeze,
     "unsqueeze": lambda call: views.Unsqueeze([call.integer("dim")]),
-    **_rows("expand broadcast_to", lambda call: Expand([1 if size == -1 else size for size in call.numbers("size")])),
+    **rows("expand broadcast_to", lambda call: Expand([1 if size == -1 else size for size in call.numbers("size")])),
     "expand_as": lambda call: Elementwise(),
     # Pieces
     "slice": lambda call: pieces.Slice(
@@ -202,42 +199,42 @@ _ROWS: dict[str, Row] = {
         call.numbers("step") or [1],
     ),
     "narrow": _narrow,
-    **_rows("select unbind", lambda call: pieces.Select(call.integer("dim", 0))),
-    **_rows(aten.SPLITS, _split),
-    **_rows(aten.CATS, _cat),
+    **rows("select unbind", lambda call: pieces.Select(call.integer("dim", 0))),
+    **rows(aten.SPLITS, _split),
+    **rows(aten.CATS, _cat),
     "stack": lambda call: pieces.Stack(call.integer("dim", 0)),
-    **_rows(aten.PADS, _pad),
-    **_rows("repeat tile", _repeat),
-    **_rows("roll flip", _along("shift", "dims")),
-    **_rows("diff glu", lambda call: pieces.Resized("slice", call.integer("dim", -1))),
+    **rows(aten.PADS, _pad),
+    **rows("repeat tile", _repeat),
+    **rows("roll flip", _along("shift", "dims")),
+    **rows("diff glu", lambda call: pieces.Resized("slice", call.integer("dim", -1))),
     "repeat_interleave": lambda call: pieces.Resized("tile", call.integer("dim")),
     # Along axes
-    **_rows(aten.REDUCTIONS, _reduction),
-    **_rows(aten.SOFTMAXES, _along("softmax")),
-    **_rows("cumsum cumprod logcumsumexp", _along("scan")),
+    **rows(aten.REDUCTIONS, _reduction),
+    **rows(aten.SOFTMAXES, _along("softmax")),
+    **rows("cumsum cumprod logcumsumexp", _along("scan")),
     "topk": lambda call: TopK(call.numbers("k"), call.integer("dim", -1)),
-    **_rows("sort argsort", lambda call: pieces.Resized("sort", call.integer("dim", -1))),
-    **_rows("layer_norm native_layer_norm rms_norm", _layer_norm),
-    **_rows(aten.BATCH_NORMS | aten.names("group_norm native_group_norm instance_norm"), _channel_norm),
+    **rows("sort argsort", lambda call: pieces.Resized("sort", call.integer("dim", -1))),
+    **rows("layer_norm native_layer_norm rms_norm", _layer_norm),
+    **rows(aten.BATCH_NORMS | aten.names("group_norm native_group_norm instance_norm"), _channel_norm),
     # Windows and resampling
-    **_rows(aten.CONVOLUTIONS, _convolution),
-    **_rows(aten.POOLS, _pool),
-    **_rows(aten.ADAPTIVE_POOLS, _adaptive_pool),
-    **_rows(aten.UPSAMPLES, _upsample),
+    **rows(aten.CONVOLUTIONS, _convolution),
+    **rows(aten.POOLS, _pool),
+    **rows(aten.ADAPTIVE_POOLS, _adaptive_pool),
+    **rows(aten.UPSAMPLES, _upsample),
     "pixel_shuffle": lambda call: resampling.DepthToSpace(call.integer("upscale_factor")) if call.rank() == 4 else None,
     "pixel_unshuffle": lambda call: (
         resampling.DepthToSpace(call.integer("downscale_factor"), True) if call.rank() == 4 else None
     ),
-    **_rows("grid_sampler grid_sampler_2d grid_sampler_3d", lambda call: resampling.grid_sample),
+    **rows("grid_sampler grid_sampler_2d grid_sampler_3d", lambda call: resampling.grid_sample),
     # Products
-    **_rows("matmul bmm dot mv", lambda call: products.MatMul()),
+    **rows("matmul bmm dot mv", lambda call: products.MatMul()),
     "linear": lambda call: products.MatMul(transpose_right=True, bias=call.slot("bias")),
     "mm": lambda call: products.Gemm(bias=ABSENT),
     "addmm": lambda call: products.Gemm(left=1, right=2, bias=0),
     "baddbmm": lambda call: products.MatMul(1, 2, bias=0),
     "einsum": lambda call: products.Einsum(call.get("equation")),
     "outer": lambda call: products.Einsum("i,j->ij"),
-    **_rows(
+    **rows(
         "scaled_dot_product_attention _scaled_dot_product_flash_attention_for_cpu",
         lambda call: sequences.dot_product_attention,
     ),
@@ -245,24 +242,24 @@ _ROWS: dict[str, Row] = {
     "embedding": lambda call: indexing.Gather(0),
     "index_select": lambda call: indexing.Gather(call.integer("dim")) if call.rank(1) == 1 else None,
     "gather": lambda call: indexing.GatherElements(call.integer("dim")),
-    **_rows("index _unsafe_index", _index),
-    **_rows(aten.SCATTERS | aten.OVERWRITES, lambda call: indexing.overwritten),
-    **_rows(
+    **rows("index _unsafe_index", _index),
+    **rows(aten.SCATTERS | aten.OVERWRITES, lambda call: indexing.overwritten),
+    **rows(
         "as_strided diagonal unfold im2col col2im nonzero one_hot embedding_bag _embedding_bag",
         _rearranged("gather.nd"),
     ),
-    **_rows("cdist _cdist_forward pdist _pdist_forward", _rearranged("gather.nd")),
-    **_rows(aten.FOURIER, _rearranged("fourier")),
-    **_rows("lstm gru rnn_tanh rnn_relu", _rearranged("recurrent")),
+    **rows("cdist _cdist_forward pdist _pdist_forward", _rearranged("gather.nd")),
+    **rows(aten.FOURIER, _rearranged("fourier")),
+    **rows("lstm gru rnn_tanh rnn_relu", _rearranged("recurrent")),
     "_weight_norm": lambda call: Elementwise(),
     "channel_shuffle": lambda call: Along("shift", (1,)),
     # Sources
     "randperm": lambda call: sources.Fill(call.numbers("n"), None, is_random=True),
-    **_rows(
+    **rows(
         aten.FACTORIES,
         lambda call: sources.Fill(call.numbers("size"), None, is_random="rand" in call.invocation.kernel),
     ),
-    **_rows(
+    **rows(
         aten.LIKES, lambda call: Elementwise(is_random=True) if "rand" in call.invocation.kernel else sources.fill_like
     ),
     "arange": _range,

@@ -13,7 +13,7 @@ from typing import Any
 from layoutlab.graph.ir import Program
 from layoutlab.readers.flatbuffer import Buffer, Table
 from layoutlab.readers.torch.program import build_program, invocation_of
-from layoutlab.readers.torch.pte_signatures import argument_names
+from layoutlab.readers.torch.pte_arguments import argument_names
 from layoutlab.readers.torch.trace import Named, TensorMeta, Trace, TracedCall
 from layoutlab.support.errors import ModelError
 from layoutlab.tensor.orders import strides_of
@@ -118,7 +118,7 @@ class _Reader:
             return
         while len(arguments) > 1 and (tail := set(self._flat(arguments[-1:]))) and tail <= set(results):
             arguments.pop()
-        names = argument_names(invocation.kernel, invocation.overload)
+        names = argument_names(op)
         named = dict(zip(names, map(self._argument, arguments), strict=False))
         if isinstance(named.get("memory_format"), int):
             named["memory_format"] = _MEMORY_FORMATS.get(named["memory_format"])

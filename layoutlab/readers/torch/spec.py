@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from layoutlab.graph.arguments import Invocation
-from layoutlab.graph.call import Operand, UndecidedError
+from layoutlab.graph.call import Operand
+from layoutlab.support.modelling import UnmodelledError
 from layoutlab.tensor.content import Element
 from layoutlab.tensor.sizes import Formula
 from layoutlab.tensor.types import UNNAMED, TensorType
@@ -15,7 +16,7 @@ ABSENT = 1 << 20  # the number of an operand that is not given
 
 @dataclass(frozen=True)
 class CallSpec:
-    """The types are those that the file states. A row may use their ranks, which no choice of sizes changes."""
+    """A call with the types that the file states. A row may use their ranks, which no choice of sizes changes."""
 
     invocation: Invocation
     operands: Sequence[TensorType]
@@ -35,7 +36,7 @@ class CallSpec:
     def integer(self, name: str, default: int | None = None) -> int:
         (value,) = self.integers(name, 1) or (default,)
         if value is None:
-            raise UndecidedError
+            raise UnmodelledError
         return value
 
     def integers(self, name: str, count: int = 1) -> tuple[int, ...]:
@@ -43,7 +44,7 @@ class CallSpec:
         values = self.numbers(name)
         integers = tuple(value for value in values if isinstance(value, int))
         if len(integers) < len(values):
-            raise UndecidedError
+            raise UnmodelledError
         return integers * count if len(integers) == 1 else integers
 
     def numbers(self, *names: str) -> list[Element]:

@@ -16,16 +16,21 @@ from layoutlab.tensor.strided import CONTIGUOUS, format_order, is_dense, order_b
 
 
 class Moved(NamedTuple):
-    """`is_own` marks a copy that is the op's very purpose, as opposed to one hidden inside it."""
+    """A copy that a kernel makes.
+
+    `is_own` marks one that is the op's very purpose, as opposed to one hidden inside it. One that `is_traced` shows as
+    a clone when the op is decomposed; the others happen beneath the last ATen call, where no tracer sees them.
+    """
 
     source: Held
     goal: Held
     why: str
     is_own: bool
+    is_traced: bool = True
 
 
 class Fault(NamedTuple):
-    """`mend` gives operands the orders in which the node would work."""
+    """How a node fails. `mend` gives operands the orders in which the node would work."""
 
     kind: str
     text: str
@@ -37,7 +42,7 @@ Kernel: TypeAlias = Callable[["Step"], Held | Sequence[Held]]
 
 @dataclass
 class Step:
-    """`shapes` and `dtypes` are the results', which inference has already worked out."""
+    """One node in a replay. `shapes` and `dtypes` are the results', which inference has already worked out."""
 
     node: Node
     call: Invocation
@@ -84,10 +89,10 @@ class Step:
             return replace(tensor, offset=0, storage="")
         return self.following(tensor, order_by_strides(tensor.shape, [tensor.strides]), tensor.shape)
 
-    def copy(self, tensor: Held, goal: Held, why: str, is_own: bool = False) -> Held:
+    def copy(self, tensor: Held, goal: Held, why: str, is_own: bool = False, is_traced: bool = True) -> Held:
         goal = replace(goal, name=tensor.name, dtype=tensor.dtype, is_weight=False)
         if tensor.shape and 0 not in tensor.shape:
-            self.moved.append(Moved(tensor, goal, why, is_own))
+            self.moved.append(Moved(tensor, goal, why, is_own, is_traced))
         return goal
 
     def contiguous(self, tensor: Held, memory_format: str = CONTIGUOUS, why: str = "", is_own: bool = False) -> Held:

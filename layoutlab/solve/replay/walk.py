@@ -11,7 +11,7 @@ from layoutlab.plan.held import Held, Origin
 from layoutlab.plan.pins import PinKey, Pins, describe_pin
 from layoutlab.solve.replay.ledger import Ledger
 from layoutlab.solve.replay.step import Step
-from layoutlab.support.errors import LayoutLabError
+from layoutlab.support.modelling import ask
 from layoutlab.support.progress import tracked
 from layoutlab.tensor.orders import DimOrder, order_of, row_major, strides_of
 from layoutlab.tensor.sizes import evaluate, symbols
@@ -109,10 +109,7 @@ class Walk:
         step = Step(node, call, operands, shapes, [type_.dtype for type_ in types], self._sizes)
         if node.name in self.graph.failing:
             return step, None
-        try:
-            return step, self._model(step)
-        except (ArithmeticError, LookupError, TypeError, ValueError, LayoutLabError):
-            return step, None  # an overload or an argument that the model does not know: reported as unmodelled
+        return step, ask(self._model, step, node)
 
     def _adapt(self, step: Step) -> bool:
         wanted: dict[PinKey, DimOrder] = {}
