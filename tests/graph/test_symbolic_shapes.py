@@ -80,6 +80,17 @@ def test_random_slices_with_fixed_and_computed_bounds():
         assert_shapes_match_runs(model(text), *({"n": n, "m": m} for n, m in [(1, 1), (3, 7), (8, 3), (20, 30)]))
 
 
+@pytest.mark.parametrize("op", ["AveragePool", "MaxPool", "LpPool"])
+@pytest.mark.parametrize(
+    "options", ["strides=[7]", "strides=[3]", "strides=[3], ceil_mode=1", "strides=[4], pads=[1,0]"]
+)
+def test_a_pool_window_may_overhang_by_less_than_a_stride(op, options):
+    for length in (5, 6, 7):
+        assert_shapes_match_runs(
+            model(f"g (float[1,2,{length}] x) => (y) {{ y = {op}<kernel_shape=[7], {options}>(x) }}")
+        )
+
+
 def test_a_check_holds_exactly_where_the_model_runs():
     proto = model(
         """g (float[1,2,h,4] x) => (float y) <float[4] s = {1,1,2,2}> {

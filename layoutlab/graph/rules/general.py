@@ -24,7 +24,12 @@ class InAxisOrder:
             types[index] = replace(types[index], shape=tuple(shape[axis] for axis in order), content=None)
         signature = self.rule(replace(call, types=types))
         operands = [*map(_put_back, signature.operands, self.operands), *signature.operands[len(self.operands) :]]
-        results = [replace(output, labels=_put_back(output.labels, self.result)) for output in signature.results[:1]]
+        results = [
+            replace(output, labels=_put_back(output.labels, self.result))
+            if len(output.labels or ()) == len(self.result)
+            else output
+            for output in signature.results
+        ]
         return replace(signature, operands=operands, results=results)
 
 

@@ -21,6 +21,7 @@ class Window:
     round_up: bool = False
     spacings: tuple[int, ...] = ()  # how far the operand's elements are spread apart first
     exact: bool = False  # the last window must end where the padding does
+    may_overhang: bool = False  # a window that is too large by less than a stride still counts once
 
     def steps(self, kernel: Sequence[Size]) -> list[tuple[Size, int, int, int]]:
         """For each axis: the window's reach, the stride, and the padding before and after."""
@@ -46,6 +47,8 @@ class Window:
                 count = ceil_divide(size, stride)
             elif self.round_up:  # but no window starts in the padding at the end
                 count = call.known.minimum(ceil_divide(room, stride) + 1, ceil_divide(size + before, stride))
+            elif self.may_overhang and call.known.at_least(-1, room):  # the quotient is rounded towards zero
+                count = 1 - -room // stride
             else:
                 count = room // stride + 1
             counts.append(call.at_least(count, least, f"axis {axis} of its result"))

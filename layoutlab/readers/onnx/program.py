@@ -15,6 +15,7 @@ from layoutlab.graph.ir import Node, Program, Region
 from layoutlab.graph.rules.control import call_function
 from layoutlab.readers.limits import check_depth
 from layoutlab.readers.names import unique
+from layoutlab.readers.onnx.blocks import padded_channels
 from layoutlab.readers.onnx.fallback import LibraryInference
 from layoutlab.readers.onnx.operators import rule_for
 from layoutlab.readers.onnx.ordering import in_running_order
@@ -54,6 +55,7 @@ class _Place:
     scope: tuple[str, ...] = ()
     calls: tuple[tuple[str, str, str], ...] = ()
     depth: int = 0
+    padded: Mapping[str, int] = field(default_factory=dict)  # channels, of the tensors that are read in blocks
     kinds: dict[tuple[object, ...], _Kind] = field(default_factory=dict)
 
 
@@ -120,6 +122,7 @@ class _Builder:
             self.weights[self._define(sparse.values.name, place)] = read_constant(sparse, self._folder)
         stored = set(place.names.maps[0])
         parameters = tuple(self._define(value.name, place) for value in graph.input if value.name not in stored)
+        place = replace(place, padded=padded_channels(graph))
         region = self._region(name, parameters, graph.node, [value.name for value in graph.output], place)
         for value in (*graph.value_info, *graph.output, *graph.input):
             if (own := place.names.maps[0].get(value.name)) is not None:
@@ -164,7 +167,7 @@ class _Builder:
         operands = tuple([names.get(each) or self._look_up(each, place, f"an operand of {name!r}") for each in inputs])
         kind = self._kind(proto, name, operands, outputs, place)
         self.source.nodes[name] = NodeSource(proto, kind.spec.attributes)
-        scope, source = origin_of(proto)
+        scope, line = origin_of(proto)
         scope, regions = place.scope + scope, list[Region]()
         if kind.has_regions:
             inner = replace(place, scope=scope, depth=place.depth + 1)
@@ -173,20 +176,22 @@ class _Builder:
             else:
                 regions = [self._call(kind.function, name, kind.spec, len(outputs), inner)]
         results = tuple([self._define(output, place) if output else None for output in outputs])
-        return Node(
-            name, kind.op, kind.rule, operands, results, tuple(regions), scope, source, kind.shown, kind.fallback
-        )
+        described = {"attributes": kind.shown, "fallback": kind.fallback, **line._asdict()}
+        return Node(name, kind.op, kind.rule, operands, results, tuple(regions), scope, **described)
 
     def _kind(
         self, proto: onnx.NodeProto, name: str, operands: Sequence[str | None], outputs: Sequence[str], place: _Place
     ) -> _Kind:
         present = tuple(map(bool, operands)), tuple(map(bool, outputs))
         stored = [attribute.SerializeToString() for attribute in proto.attribute[:]]
-        key = proto.domain, proto.op_type, proto.overload, present, *stored
+        padded = place.padded.get(outputs[0]) if outputs else None
+        key = proto.domain, proto.op_type, proto.overload, present, padded, *stored
         if (kind := place.kinds.get(key)) is not None:
             return kind
         domain, op = _domain(proto.domain), as_text(proto.op_type)
-        spec = NodeSpec(_attributes(proto, place.bindings), place.opsets.get(domain, 1), present[0], self._folder)
+        spec = NodeSpec(
+            _attributes(proto, place.bindings), place.opsets.get(domain, 1), present[0], self._folder, padded
+        )
         function = (domain, op, as_text(proto.overload))
         is_call = function in self._functions
         try:

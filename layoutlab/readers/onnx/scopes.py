@@ -1,30 +1,30 @@
 """Which module a node came from, and which line of source, as each exporter records it."""
 
 import re
-from itertools import pairwise
+from functools import lru_cache
 
 import onnx
 
 from layoutlab.readers.onnx.types import as_text
+from layoutlab.readers.origins import Frame, SourceLine, line_in, line_of, scope_of
 
 _QUOTED = re.compile(r"'([^']*)'")
-_FRAME = re.compile(r'File "([^"]*)", line (\d+)')
+_TRACED_FRAME = re.compile(r"^(\S[^\n]*?)\((\d{1,9})\): \S+$", re.MULTILINE)
 
 
-def origin_of(node: onnx.NodeProto) -> tuple[tuple[str, ...], str | None]:
+def origin_of(node: onnx.NodeProto) -> tuple[tuple[str, ...], SourceLine]:
     """The module scope, outermost first, and the source line."""
-    if not node.metadata_props:
-        return _scope_in_name(node), None
-    metadata = {entry.key: entry.value for entry in node.metadata_props}
-    frames = _FRAME.findall(as_text(metadata.get("pkg.torch.onnx.stack_trace", "")))
-    own_frames = [frame for frame in frames if "/torch/nn/" not in frame[0].replace("\\", "/")] or frames
-    source = ":".join(own_frames[-1]) if own_frames else None
-    if "pkg.torch.onnx.name_scopes" in metadata:
-        # Each entry is a module's full dotted path, but the last is the op.
-        paths = [path for path in _QUOTED.findall(as_text(metadata["pkg.torch.onnx.name_scopes"]))[:-1] if path]
-        return tuple(path.removeprefix(f"{outer}.") for outer, path in pairwise(["", *paths])), source
-    return _scope_in_name(node), source
+    metadata = {entry.key: as_text(entry.value) for entry in node.metadata_props}
+    if "pkg.torch.onnx.stack_trace" in metadata:
+        line = line_in(metadata["pkg.torch.onnx.stack_trace"])
+    else:
+        line = _traced_line(as_text(node.doc_string))
+    if "pkg.torch.onnx.name_scopes" in metadata:  # each entry is a module's full dotted path, but the last is the op
+        return scope_of(_QUOTED.findall(metadata["pkg.torch.onnx.name_scopes"])[:-1]), line
+    return tuple(filter(None, as_text(node.name).split("/")[:-1])), line
 
 
-def _scope_in_name(node: onnx.NodeProto) -> tuple[str, ...]:
-    return tuple(filter(None, as_text(node.name).split("/")[:-1]))
+@lru_cache(maxsize=1024)
+def _traced_line(doc_string: str) -> SourceLine:
+    """A verbose TorchScript export writes the stack as `file.py(12): forward`, innermost first."""
+    return line_of([Frame(file, int(line)) for file, line in reversed(_TRACED_FRAME.findall(doc_string))])

@@ -22,6 +22,7 @@ class NodeSpec:
     opset: int
     operands: tuple[bool, ...]  # whether each is present
     folder: Path | None
+    padded_channels: int | None = None  # of its result, if a convolution reads that in blocks
 
     def has(self, operand: int) -> bool:
         return operand < len(self.operands) and self.operands[operand]

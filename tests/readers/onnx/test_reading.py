@@ -141,3 +141,12 @@ def test_a_missing_file_a_folder_and_a_non_model_are_explained(tmp_path):
     for source, message in [(tmp_path / "no.onnx", "No such file"), (tmp_path, "is a folder"), (7, "cannot be loaded")]:
         with pytest.raises(ll.LayoutLabError, match=message):
             ll.load(source)
+
+
+def test_a_verbose_torchscript_export_gives_the_users_line():
+    proto = model("g (float[2,3] x) => (float y) { y = Transpose(x) }")
+    proto.graph.node[0].doc_string = (
+        "/env/lib/python3.12/site-packages/torch/nn/modules/linear.py(134): forward\n"
+        "/home/me/net.py(5): forward\n/home/me/export.py(9): <module>\n"
+    )
+    assert ll.load(proto)._typed.nodes["y"].source == "/home/me/net.py:5"
