@@ -8,12 +8,12 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from layoutlab.backends.registry import solve
+from layoutlab.backends.registry import find_target, solve
 from layoutlab.graph.infer.analysis import analyse
 from layoutlab.graph.ir import Program, Region
-from layoutlab.plan.pins import PinKey, resolve_pins
+from layoutlab.plan.pins import PinKey
+from layoutlab.plan.request import Request
 from layoutlab.readers.registry import read_program
-from layoutlab.targets.toml import find_target
 from layoutlab.tensor.orders import DimOrder, essential
 
 
@@ -40,7 +40,7 @@ def agreement(program: Program) -> tuple[int, int]:
     given = (*program.body.parameters, *program.body.results)
     body = without_copies(program.body, {}, program.body.results)
     graph = analyse(replace(program, body=body, dim_orders={name: truth[name] for name in given}))
-    result = solve(graph, find_target("xla-tpu"), "propagate", resolve_pins(graph, pins))
+    result = solve(graph, Request(find_target("xla-tpu"), "propagate").with_pins(graph, pins))
     scored = [name for name in graph.copyable if len(graph.essential_axes[name]) > 1 and name not in (*given, *pins)]
     right = [name for name in scored if tuple(result.layouts[name]) == essential(truth[name], graph.shapes[name] or ())]
     return len(right), len(scored)

@@ -3,13 +3,10 @@
 from pathlib import Path
 
 from layoutlab.api.plan import Plan
+from layoutlab.api.requests import as_python
 from layoutlab.api.saving import restored, saved_form
-from layoutlab.graph.infer.analysis import resized
-from layoutlab.plan.result import Result
 from layoutlab.readers.saved import parse_saved
 from layoutlab.support.text_files import decode
-from layoutlab.targets.toml import BUILT_IN
-from layoutlab.tensor.spelling import exactly
 from layoutlab.view.hosts.widget import ExplorerWidget
 from layoutlab.view.hosts.worker import Message
 
@@ -28,21 +25,9 @@ class Explorer(ExplorerWidget):
             case {"action": "save"}:
                 return {"text": saved_form(shown, Path.cwd()).to_json()}
             case {"action": "python"}:
-                return {"text": _as_python(shown)}
+                return {"text": as_python(shown.request)}
             case {"action": "load", "name": str(name), "text": str(text)}:
                 saved = parse_saved(decode(text.encode(errors="replace")), name)
-                graph = resized(shown.graph, saved.dims, saved.shapes)
-                return self._changed(lambda: self._session.adopt(restored(saved, graph)))
+                graph, asked = restored(saved, name, shown.graph, keeps_sizes=False)
+                return self._changed(lambda: self._session.adopt(graph, asked))
         return super()._carry_out(request)
-
-
-def _as_python(result: Result) -> str:
-    given, target = result.graph.given, result.target.name
-    sizes = [f"{name}={dict(value)!r}" for name, value in (("dims", given.dims), ("shapes", given.shapes)) if value]
-    arguments = [f"ll.load(graph, {', '.join(sizes)})" if sizes else "graph"]
-    arguments += [f"target={target if target in BUILT_IN else f'{target}.toml'!r}", f"strategy={result.strategy!r}"]
-    if result.config is not None:
-        arguments.append(f"config={result.config}")
-    elif result.pins:
-        arguments.append(f"pins={ {key: exactly(order) for key, order in result.pins.items()}!r}")
-    return f"plan = ll.assign({', '.join(arguments + ['reorder_dense_rows=True'] * result.target.reorders_dense_rows)})"

@@ -6,6 +6,7 @@ from pathlib import Path
 from layoutlab.api.graph import Graph, load
 from layoutlab.api.plan import Plan, assign
 from layoutlab.api.saving import restored
+from layoutlab.backends.registry import solve
 from layoutlab.readers.saved import is_saved_plan, read_saved
 from layoutlab.support.errors import LayoutLabError
 
@@ -22,7 +23,7 @@ def load_plan(path: str | os.PathLike[str], graph: Graph | None = None) -> Plan:
         raise LayoutLabError("`load_plan` takes the path of a saved plan, and perhaps a graph from `load`.")
     file = Path(path).expanduser()
     saved = read_saved(file)
-    return Plan(restored(saved, (graph or load(file))._typed))
+    return Plan(solve(*restored(saved, str(file), (graph or load(file))._typed, keeps_sizes=True)))
 
 
 def plan_from(source: object) -> Plan:

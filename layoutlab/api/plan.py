@@ -9,17 +9,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from layoutlab.api.graph import Graph
+from layoutlab.api.requests import request_for, spelled_pins
 from layoutlab.api.running import Run
 from layoutlab.api.saving import saved_form
-from layoutlab.backends.registry import explainer_for, solve, strategy_called
-from layoutlab.plan.copies import Explainer
-from layoutlab.plan.pins import PinKey, config_pins, pinned_tensor, resolve_pins
-from layoutlab.plan.result import Result
+from layoutlab.backends.registry import solve
+from layoutlab.plan.pins import PinKey
+from layoutlab.plan.result import Explainer, Result
 from layoutlab.support.errors import LayoutLabError, suggestion
 from layoutlab.support.files import write_whole
 from layoutlab.support.wording import printable
-from layoutlab.targets.toml import find_target, reordering_dense_rows
-from layoutlab.tensor.spelling import Spelling, exactly
+from layoutlab.tensor.spelling import Spelling
 from layoutlab.view.describe import summary, text
 from layoutlab.view.describe.records import plan_record
 from layoutlab.view.hosts.report import report_html
@@ -58,7 +57,7 @@ class Plan:
     @property
     def pins(self) -> dict[PinKey, tuple[int, ...] | str]:
         """The pins in the form that `assign` takes: as dim orders, or as text where they have tiles or blocks."""
-        return {key: exactly(order) for key, order in self._result.pins.items()}
+        return spelled_pins(self._result.request)
 
     @property
     def copy_bytes(self) -> int:
@@ -135,13 +134,8 @@ class Plan:
 
     def pin(self, name: PinKey, layout: Spelling | None) -> Plan:
         """A new plan in which a tensor, or an operand such as `("conv1", 0)`, has this layout. None lifts a pin."""
-        result = self._result
-        pinned_tensor(result.graph, name)
-        pins: dict[PinKey, Spelling] = {key: order for key, order in result.pins.items() if key != name}
-        if layout is not None:
-            pins[name if isinstance(name, str) else (name[0], name[1])] = layout
-        graph = result.graph.unplanned
-        return Plan(solve(graph, result.target, result.strategy, resolve_pins(graph, pins)))
+        graph = self._result.graph.unplanned
+        return Plan(solve(graph, self._result.request.with_pin(graph, name, layout)))
 
     def run(self, feeds: Mapping[str, Any] | None = None) -> Run:
         """Run a built graph in NumPy, on buffers in this plan's layouts. Inputs that are not fed are random."""
@@ -173,6 +167,9 @@ class Plan:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Plan) and self.to_dict() == other.to_dict()
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Plan, (self._result,)
+
     def __hash__(self) -> int:
         return hash((self.target, self.strategy, self.copy_bytes))
 
@@ -184,7 +181,7 @@ class Plan:
 
     @cached_property
     def _explainer(self) -> Explainer:
-        return explainer_for(self._result)
+        return self._result.explainer()
 
 
 def assign(
@@ -210,14 +207,4 @@ def assign(
     """
     if not isinstance(graph, Graph):
         raise LayoutLabError(f"`assign` takes a graph, not a {type(graph).__name__}. Get one with `load`.")
-    typed = graph._typed
-    own = find_target(typed.program.default_target)
-    chosen = own if target is None else find_target(target)
-    usual = "propagate" if config is not None else "current" if chosen is own else "optimal"
-    if reorder_dense_rows:
-        chosen, usual = reordering_dense_rows(chosen), "optimal"
-    resolved = resolve_pins(typed, {} if pins is None else pins)
-    if config is not None:
-        configured = config_pins(typed, config)
-        resolved = resolve_pins(typed, configured | resolved) if resolved else configured
-    return Plan(solve(typed, chosen, usual if strategy is None else strategy_called(strategy), resolved))
+    return Plan(solve(graph._typed, request_for(graph._typed, target, strategy, pins, config, reorder_dense_rows)))

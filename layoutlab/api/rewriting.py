@@ -7,8 +7,10 @@ from pathlib import Path
 
 from layoutlab.api.plan import Plan
 from layoutlab.backends.registry import solve
+from layoutlab.backends.xla.configs import with_config
 from layoutlab.graph.infer.analysis import analyse
-from layoutlab.plan.pins import Pins, config_pins
+from layoutlab.plan.pins import Pins
+from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
 from layoutlab.readers.registry import read_program
 from layoutlab.readers.tosa.program import TosaSource
@@ -78,10 +80,11 @@ def rewrite(plan: Plan, path: str | os.PathLike[str], *, verify: bool = True, ov
     if result.problems:
         raise WriteError(f"Nothing was written, because under this plan {printable(result.problems[0].message)}")
     fed: Pins = {key: order for key, order in result.pins.items() if program.dialect and key in result.graph.inputs}
-    before, outcome = solve(result.graph, result.target, "current", fed), _write(result, file, verify)
+    today = result.request.with_strategy("current").with_pins(result.graph, fed)
+    before, outcome = solve(result.graph, today), _write(result, file, verify)
     after = _as_written(result, file) if file.is_file() else result
     if after.cost >= before.cost and not before.fails and not result.pins and program.format != "TOSA":
-        outcome.notes.insert(0, _nothing_gained(before, solve(result.graph, result.target, "optimal", {})))
+        outcome.notes.insert(0, _nothing_gained(before, solve(result.graph, today.with_strategy("optimal"))))
     if None not in outcome.seconds and (outcome.seconds[1] or 0) > _SLOWER * (outcome.seconds[0] or 0):
         outcome.notes.insert(0, "It ran slower than the original here. Measure on your own runtime before you use it.")
     seconds, edits, notes = outcome.seconds, tuple(outcome.edits), tuple(outcome.notes)
@@ -96,9 +99,10 @@ def _as_written(result: Result, file: Path) -> Result:
     is_fixed = program.dialect and (given.dims or given.shapes)
     shapes = {name: result.graph.shapes[name] or () for name in result.graph.inputs if is_fixed}
     graph = analyse(replace(program, size_hints={**program.size_hints, **result.graph.sizes}), {}, shapes)
+    request = Request(result.target, "current").at_sizes_of(graph)
     if program.configs is not None:
-        return solve(graph, result.target, "propagate", config_pins(graph, 0))
-    return solve(graph, result.target, "current", {})
+        request = with_config(graph, request.with_strategy("propagate"), 0)
+    return solve(graph, request)
 
 
 def _nothing_gained(today: Result, least: Result) -> str:

@@ -9,7 +9,6 @@ from layoutlab.plan.result import Result
 from layoutlab.readers.built.program import BuiltSource
 from layoutlab.run.arrays import fields_of
 from layoutlab.run.executor import Executor
-from layoutlab.solve.dense.engine import DenseResult
 from layoutlab.support.errors import RunError
 from layoutlab.support.wording import counted, format_bytes
 from layoutlab.tensor.dlpack import TensorFields
@@ -29,7 +28,7 @@ class Run:
 
     def __init__(self, result: Result, feeds: Mapping[str, Any]) -> None:
         source = result.graph.program.source
-        if not isinstance(source, BuiltSource) or not isinstance(result, DenseResult):
+        if not isinstance(source, BuiltSource):
             raise RunError(f"Only a built graph can be run, and {result.graph.program.name} was loaded from a model.")
         if not isinstance(feeds, Mapping):
             raise RunError(f"Feeds are a dict, such as {{'x': array}}, not a {type(feeds).__name__}.")

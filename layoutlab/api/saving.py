@@ -1,56 +1,77 @@
-"""Between a result and its saved form."""
+"""Between a request and its saved form. docs/reference.md describes the format."""
 
 import os
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from layoutlab.backends.registry import solve, strategy_called
+from layoutlab.api.requests import spelled_pins
+from layoutlab.backends.registry import BACKENDS, VOCABULARY, is_built_in
+from layoutlab.backends.xla.configs import with_config
 from layoutlab.graph.infer.analysis import resized
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.plan.pins import config_pins, resolve_pins
+from layoutlab.plan.pins import PinKey, pin_subject_record
+from layoutlab.plan.request import Request, strategy_called
 from layoutlab.plan.result import Result
 from layoutlab.readers.built.program import BuiltSource
 from layoutlab.readers.saved import SavedPlan
-from layoutlab.support.errors import LayoutLabError
-from layoutlab.targets.toml import BUILT_IN, find_target, parse_target, reordering_dense_rows
-from layoutlab.tensor.spelling import exactly
+from layoutlab.support.errors import LayoutLabError, ModelError
+from layoutlab.support.fields import many, one, optional
+from layoutlab.targets.target import Target
+from layoutlab.targets.toml import parse_target
 
 
 def saved_form(result: Result, folder: Path) -> SavedPlan:
-    """For a file in this folder. A target of the user's own goes in whole."""
-    given, target = result.graph.given, result.target
-    program, path = given.program, None
+    """For a file in this folder. A built graph, and a target of the user's own, go in whole."""
+    program, record, path = result.graph.given.program, _record(result.request), None
+    if isinstance(program.source, BuiltSource):
+        return SavedPlan(record, program.name, None, program.source.recipe)
     with suppress(ValueError):  # on another drive
         if program.path is not None:
             path = Path(os.path.relpath(program.path.resolve(), folder.resolve())).as_posix()
-    is_built_in = target.name in BUILT_IN and find_target(target.name).text == target.text
-    return SavedPlan(
-        target=target.name,
-        target_text=None if is_built_in else target.text,
-        strategy=result.strategy,
-        dims=given.dims,
-        shapes=given.shapes,
-        pins={} if result.config is not None else {key: exactly(order) for key, order in result.pins.items()},
-        config=result.config,
-        reorder_dense_rows=target.reorders_dense_rows or None,
-        model=program.name,
-        model_path=None if isinstance(program.source, BuiltSource) else path,
-        recipe=program.source.recipe if isinstance(program.source, BuiltSource) else None,
-    )
+    return SavedPlan(record, program.name, path, None)
 
 
-def restored(saved: SavedPlan, graph: TypedGraph) -> Result:
-    """Sizes that the graph was loaded with win over the saved ones."""
-    if not graph.given.dims and not graph.given.shapes:
-        graph = resized(graph, saved.dims, saved.shapes)
-    if saved.target_text is None and saved.target not in BUILT_IN:
-        raise LayoutLabError(f"The plan is for the target {saved.target!r}, which this layoutlab does not have.")
-    own = saved.target_text and parse_target(saved.target_text, saved.target, "the plan's target")
-    pins = resolve_pins(graph, saved.pins) if saved.config is None else config_pins(graph, saved.config)
-    target = own or find_target(saved.target)
-    return solve(
-        graph,
-        reordering_dense_rows(target) if saved.reorder_dense_rows else target,
-        strategy_called(saved.strategy),
-        pins,
-    )
+def _record(request: Request) -> dict[str, Any]:
+    pins = spelled_pins(request) if request.config is None else {}
+    return {
+        "target": request.target.name,
+        "target_text": None if is_built_in(request.target) else request.target.text,
+        "strategy": request.strategy,
+        "dims": request.dims,
+        "shapes": request.shapes,
+        "pins": [pin_subject_record(key) | {"layout": layout} for key, layout in pins.items()],
+        "config": request.config,
+        "reorder_dense_rows": request.reorder_dense_rows or None,
+    }
+
+
+def restored(saved: SavedPlan, where: str, graph: TypedGraph, *, keeps_sizes: bool) -> tuple[TypedGraph, Request]:
+    """The saved request, and the graph at its sizes. With `keeps_sizes`, any that the graph was given win."""
+    record = saved.request
+    try:
+        name, text = one(record, "target", str), optional(record, "target_text", str)
+        strategy, config = one(record, "strategy", str), optional(record, "config", int)
+        dims, listed = optional(record, "dims", dict) or {}, optional(record, "shapes", dict) or {}
+        shapes = {tensor: many(listed, tensor, int) for tensor in listed}
+        pins: dict[PinKey, Any] = {_pin_key(pin): pin.get("layout") for pin in many(record, "pins", dict)}
+        reorders = bool(optional(record, "reorder_dense_rows", bool))
+    except ModelError as error:
+        raise ModelError(f"{where}: {error}") from None
+    if not (keeps_sizes and (graph.given.dims or graph.given.shapes)):
+        graph = resized(graph, dims, shapes)
+    request = Request(_target(name, text), strategy_called(strategy), reorder_dense_rows=reorders).at_sizes_of(graph)
+    return graph, request.with_pins(graph, pins) if config is None else with_config(graph, request, config)
+
+
+def _target(name: str, text: str | None) -> Target:
+    if text:
+        return parse_target(text, name, "the plan's target", VOCABULARY)
+    if name not in BACKENDS:
+        raise LayoutLabError(f"The plan is for the target {name!r}, which this layoutlab does not have.")
+    return BACKENDS[name].target
+
+
+def _pin_key(pin: Mapping[str, Any]) -> PinKey:
+    return one(pin, "tensor", str) if "tensor" in pin else (one(pin, "node", str), one(pin, "operand", int))

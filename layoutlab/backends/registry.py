@@ -1,60 +1,80 @@
-"""The way in to solving: a target is either dense, or replayed by its framework's rules."""
+"""Every built-in back end, and the one way in to solving."""
 
+import os
+from pathlib import Path
+
+from layoutlab.backends.backend import Backend
+from layoutlab.backends.executorch.backend import EXECUTORCH, SKIP_DIM_ORDER
+from layoutlab.backends.torch_cpu.backend import TORCH
+from layoutlab.backends.xla.backend import HLO, TILERS, XLA_TPU
+from layoutlab.backends.xnnpack.backend import XNNPACK
+from layoutlab.cost.model import CostModel
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.plan.copies import Explainer
-from layoutlab.plan.pins import Pins, subject
+from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
-from layoutlab.solve.dense.engine import DenseResult, solve_dense
-from layoutlab.solve.dense.explain.reasons import DenseExplainer
-from layoutlab.solve.dense.folding import with_reads_folded
-from layoutlab.solve.dense.problem.absorb_flatten import with_flattens_absorbed
-from layoutlab.solve.replay.reasons import ReplayExplainer
-from layoutlab.solve.replay.search import solve_replayed
-from layoutlab.support.errors import LayoutLabError, PinError, TargetError, suggestion
+from layoutlab.support.errors import TargetError, suggestion
 from layoutlab.support.gc import collector_paused
 from layoutlab.support.progress import reached
 from layoutlab.targets.target import Target
-from layoutlab.tensor.tiles import tiling_of
-
-STRATEGIES = ("current", "propagate", "optimal")
-_DIALECTS = {"eager": ("aten", "edge"), "xnnpack": ("aten", "edge"), "portable-aten": ("aten", "edge")}
+from layoutlab.targets.toml import Vocabulary, read_target
 
 
-def strategy_called(name: str) -> str:
-    strategy = str(name).strip().lower()
-    if strategy not in STRATEGIES:
-        raise LayoutLabError(
-            f"There is no strategy called {name!r}.{suggestion(strategy, STRATEGIES)} Use {', '.join(STRATEGIES)}."
+def _described(name: str) -> Target:
+    return read_target(Path(__file__).with_name(f"{name}.toml"), Vocabulary({}, TILERS))
+
+
+BACKENDS = {
+    backend.target.name: backend
+    for backend in (
+        TORCH,
+        EXECUTORCH,
+        SKIP_DIM_ORDER,
+        XNNPACK,
+        Backend(target=_described("onnx"), formats=("ONNX", "built"), can_write=True),
+        Backend(target=_described("nhwc"), formats=("ONNX", "built", "TOSA", "aten", "edge", "lowered")),
+        Backend(target=_described("onednn"), formats=("ONNX", "built", "TOSA")),
+        Backend(target=_described("tosa"), formats=("TOSA",)),
+        HLO,
+        XLA_TPU,
+    )
+}
+VOCABULARY = Vocabulary({name: each.target for name, each in BACKENDS.items() if each.target.text}, TILERS)
+
+
+def find_target(target: str | os.PathLike[str]) -> Target:
+    """A built-in target by its name, or the one that a TOML file describes."""
+    if not isinstance(target, str | os.PathLike):
+        raise TargetError(f"A target is a name or the path of a TOML file, not {target!r}.")
+    if isinstance(target, str) and (name := target.strip().lower().replace("_", "-")) in BACKENDS:
+        return BACKENDS[name].target
+    path = Path(target).expanduser()
+    if not path.suffix and len(path.parts) <= 1 and not path.is_file():
+        raise TargetError(
+            f"There is no target called {str(target)!r}.{suggestion(str(target).lower(), BACKENDS)} "
+            f"Use {', '.join(BACKENDS)}, or the path of a TOML file."
         )
-    return strategy
+    return read_target(path, VOCABULARY)
 
 
-def suits(target: Target, graph: TypedGraph) -> bool:
-    return not target.replayed or graph.program.dialect in _DIALECTS.get(target.replayed, ("aten", "edge", "lowered"))
+def is_built_in(target: Target) -> bool:
+    return target.name in BACKENDS and BACKENDS[target.name].target == target
 
 
-def is_dense(target: Target, strategy: str) -> bool:
-    return not target.replayed or (target.replayed == "xnnpack" and strategy != "current")
+def backend_of(target: Target) -> Backend:
+    return BACKENDS[target.name] if is_built_in(target) else Backend(target=target)
+
+
+def offered_targets(result: Result) -> dict[str, Target]:
+    """The file's own target, the others that suit it, and the plan's, which replaces one of the same name."""
+    program = result.graph.program
+    suited = [each.target for each in BACKENDS.values() if each.is_offered and program.kind in each.formats]
+    return {target.name: target for target in (find_target(program.default_target), *suited, result.target)}
 
 
 @collector_paused()
-def solve(graph: TypedGraph, target: Target, strategy: str, pins: Pins) -> Result:
-    graph = graph.unplanned
-    reached(f"Strategy {strategy}")
-    if not suits(target, graph):
-        what = "has been lowered already" if graph.program.dialect else f"is {graph.program.format}"
-        raise TargetError(f"Target {target.name!r} is for exported PyTorch programs, and {graph.program.name} {what}.")
-    if target.replayed and (cut := [key for key, order in pins.items() if tiling_of(order)]):
-        raise PinError(f"Cannot pin {subject(cut[0])} with tiles or blocks: target {target.name!r} has only strides.")
-    if is_dense(target, strategy):
-        absorbs = target.reorders_dense_rows and strategy != "current"
-
-        def solved(variant: TypedGraph) -> DenseResult:
-            return solve_dense(with_flattens_absorbed(variant) if absorbs else variant, target, strategy, pins)
-
-        return with_reads_folded(solved(graph), solved)
-    return solve_replayed(graph, target, strategy, pins)
-
-
-def explainer_for(result: Result) -> Explainer:
-    return DenseExplainer(result) if isinstance(result, DenseResult) else ReplayExplainer(result)
+def solve(graph: TypedGraph, request: Request, cost: CostModel | None = None) -> Result:
+    """At the request's sizes, and by default under the back end's own cost model."""
+    graph, backend = request.sized(graph), backend_of(request.target)
+    reached(f"Strategy {request.strategy}")
+    backend.check(graph, request)
+    return backend.solve(graph, request, cost or backend.cost)

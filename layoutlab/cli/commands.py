@@ -11,9 +11,10 @@ import click
 from layoutlab.api.comparing import compare
 from layoutlab.api.graph import load
 from layoutlab.api.rewriting import rewrite
-from layoutlab.backends.registry import STRATEGIES, solve
-from layoutlab.cli.plans import Wishes, model_path, takes_wishes
+from layoutlab.backends.registry import solve
+from layoutlab.cli.plans import Planner, model_path, with_planner
 from layoutlab.lab import prepare_folder, start_jupyter
+from layoutlab.plan.request import STRATEGIES
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.wording import format_bytes, printable
 from layoutlab.view.describe import text
@@ -46,57 +47,57 @@ def main() -> None:
 
 @main.command()
 @click.argument("model")
-@takes_wishes
+@with_planner
 @click.option("--json", "as_json", is_flag=True, help="Print the whole plan as JSON.")
 @click.option(
     "--top", type=click.IntRange(0), default=5, show_default=True, metavar="N", help="How many copies to explain."
 )
-def show(wishes: Wishes, model: str, as_json: bool, top: int) -> None:
+def show(plan_of: Planner, model: str, as_json: bool, top: int) -> None:
     """Print the totals, and the largest copies with their reasons."""
-    plan = wishes.plan(model)
+    plan = plan_of(model)
     if as_json:
         click.echo(json.dumps(plan.to_dict()))
         return
     shown = plan._result
-    results = [shown if s == shown.strategy else solve(shown.graph, shown.target, s, shown.pins) for s in STRATEGIES]
+    results = [shown if s == shown.strategy else solve(shown.graph, shown.request.with_strategy(s)) for s in STRATEGIES]
     paragraphs = [repr(plan), text.strategies_text(results), text.reasons_text(shown, plan._explainer, top)]
     click.echo("\n\n".join(filter(None, paragraphs)))
 
 
 @main.command()
 @click.argument("model")
-@takes_wishes
+@with_planner
 @click.option(
     "-o", "--output", required=True, type=click.Path(path_type=Path), metavar="OUT.html", help="The file to write."
 )
-def report(wishes: Wishes, model: str, output: Path) -> None:
+def report(plan_of: Planner, model: str, output: Path) -> None:
     """Write the explorer as one HTML file that works offline."""
-    plan = wishes.plan(model)
+    plan = plan_of(model)
     click.echo(f"{plan!r}\nWrote {plan.to_html(output)}")
 
 
 @main.command()
 @click.argument("model")
-@takes_wishes
+@with_planner
 @click.option(
     "-o", "--output", required=True, type=click.Path(path_type=Path), metavar="OUT", help="The file to write."
 )
 @click.option("--overwrite", is_flag=True, help="Allow OUT to be the model itself.")
 @click.option("--no-verify", is_flag=True, help="Do not run the two models.")
-def optimize(wishes: Wishes, model: str, output: Path, overwrite: bool, no_verify: bool) -> None:
+def optimize(plan_of: Planner, model: str, output: Path, overwrite: bool, no_verify: bool) -> None:
     """Write the model with a plan applied, by default the optimal one."""
-    click.echo(repr(rewrite(wishes.plan(model, "optimal"), output, verify=not no_verify, overwrite=overwrite)))
+    click.echo(repr(rewrite(plan_of(model, "optimal"), output, verify=not no_verify, overwrite=overwrite)))
 
 
 @main.command()
 @click.argument("before", metavar="A")
 @click.argument("after", metavar="B")
-@takes_wishes
+@with_planner
 @click.option("--json", "as_json", is_flag=True, help="Print it all as JSON.")
 @click.option("-o", "--output", type=click.Path(path_type=Path), metavar="OUT.html", help="Also write it as a page.")
-def diff(wishes: Wishes, before: str, after: str, as_json: bool, output: Path | None) -> None:
+def diff(plan_of: Planner, before: str, after: str, as_json: bool, output: Path | None) -> None:
     """Print the copies added, removed and moved from A to B. Each is a model or a saved plan."""
-    comparison = compare(wishes.plan(before), wishes.plan(after))
+    comparison = compare(plan_of(before), plan_of(after))
     if output is not None:
         comparison.to_html(output)
     click.echo(json.dumps(comparison.to_dict()) if as_json else repr(comparison))
@@ -104,11 +105,11 @@ def diff(wishes: Wishes, before: str, after: str, as_json: bool, output: Path | 
 
 @main.command()
 @click.argument("model")
-@takes_wishes
+@with_planner
 @click.option("--max-copy-bytes", "budget", metavar="N", help="The most that one run may copy: 1048576, or 1MiB.")
-def check(wishes: Wishes, model: str, budget: str | None) -> None:
+def check(plan_of: Planner, model: str, budget: str | None) -> None:
     """Exit with 1 if the model would fail or give wrong numbers, or if it copies more than its budget."""
-    most, result = None if budget is None else _bytes_in(budget), wishes.plan(model)._result
+    most, result = None if budget is None else _bytes_in(budget), plan_of(model)._result
     faults = [(problem.kind, problem.message) for problem in result.problems]
     if most is not None and result.copy_bytes > most:
         faults.append(

@@ -1,70 +1,69 @@
 """The options that choose a plan, which every command shares."""
 
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, fields
-from functools import wraps
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial, wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import click
 
 from layoutlab import examples
 from layoutlab.api.graph import load
-from layoutlab.api.loading import load_plan
-from layoutlab.api.plan import Plan, assign
-from layoutlab.backends.registry import solve, strategy_called
-from layoutlab.plan.pins import PinKey, resolve_pins, subject
-from layoutlab.readers.saved import is_saved_plan
+from layoutlab.api.plan import Plan
+from layoutlab.api.requests import request_for
+from layoutlab.api.saving import restored
+from layoutlab.backends.registry import BACKENDS, solve
+from layoutlab.plan.pins import PinKey, subject
+from layoutlab.readers.saved import is_saved_plan, read_saved
 from layoutlab.support.errors import LayoutLabError
-from layoutlab.targets.toml import BUILT_IN, find_target, reordering_dense_rows
 
 _Key = TypeVar("_Key", bound=PinKey)
 _Value = TypeVar("_Value")
 _EXAMPLE = "example:"
+_OPTIONS = ("target", "strategy", "pin", "pin_operand", "dim", "shape", "config", "reorder_dense_rows")
 
 
-@dataclass(frozen=True)
-class Wishes:
-    target: str | None
-    strategy: str | None
-    pin: tuple[str, ...]
-    pin_operand: tuple[tuple[str, int, str], ...]
-    dim: tuple[str, ...]
-    shape: tuple[str, ...]
-    config: int | None
-    reorder_dense_rows: bool
+class Planner(Protocol):
+    """The plan of a model under a command's options."""
 
-    def plan(self, model: str, usual_strategy: str | None = None) -> Plan:
-        """A saved plan's own settings hold where no option replaces them."""
-        dims = _once_each((name, int(value)) for name, value in _pairs(self.dim, r"[0-9]{1,18}", "--dim", "batch=8"))
-        shapes = _once_each(
-            (name, tuple(int(size) for size in re.findall(r"[0-9]+", value)))
-            for name, value in _pairs(self.shape, r"([0-9]{1,18}([xX×,][0-9]{1,18})*)?", "--shape", "x=1x3x224x224")
-        )
-        pairs: list[tuple[PinKey, str]] = [*_pairs(self.pin, r".+", "--pin", "x=NHWC")]
-        pins = _once_each([*pairs, *(((node, index), order) for node, index, order in self.pin_operand)])
-        path = model_path(model)
-        graph = load(path, dims=dims, shapes=shapes)
-        if not is_saved_plan(path) or self.config is not None:
-            strategy = self.strategy or (usual_strategy if self.config is None else None)
-            return assign(
-                graph, self.target, strategy, pins, config=self.config, reorder_dense_rows=self.reorder_dense_rows
-            )
-        saved = load_plan(path, graph)._result
-        target = saved.target if self.target is None else find_target(self.target)
-        target = reordering_dense_rows(target) if self.reorder_dense_rows else target
-        every = resolve_pins(saved.graph.unplanned, {**saved.pins, **pins}) if pins else saved.pins
-        return Plan(solve(saved.graph, target, strategy_called(self.strategy or saved.strategy), every))
+    def __call__(self, model: str, usual_strategy: str | None = None) -> Plan: ...
 
 
-def takes_wishes(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command the options, and hands them to it as `wishes`."""
+def _plan(options: Mapping[str, Any], model: str, usual_strategy: str | None = None) -> Plan:
+    """A saved plan's own settings hold where no option replaces them."""
+    path, strategy, config = model_path(model), options["strategy"], options["config"]
+    pins = _pins(options["pin"], options["pin_operand"])
+    graph, saved = load(path, dims=_dims(options["dim"]), shapes=_shapes(options["shape"]))._typed, None
+    if config is None and is_saved_plan(path):
+        graph, saved = restored(read_saved(path), str(path), graph, keeps_sizes=True)
+    elif config is None:
+        strategy = strategy or usual_strategy
+    request = request_for(graph, options["target"], strategy, pins, config, options["reorder_dense_rows"], saved)
+    return Plan(solve(graph, request))
+
+
+def _dims(settings: Iterable[str]) -> dict[str, int]:
+    return _once_each((name, int(value)) for name, value in _pairs(settings, r"[0-9]{1,18}", "--dim", "batch=8"))
+
+
+def _shapes(settings: Iterable[str]) -> dict[str, tuple[int, ...]]:
+    pairs = _pairs(settings, r"([0-9]{1,18}([xX×,][0-9]{1,18})*)?", "--shape", "x=1x3x224x224")
+    return _once_each((name, tuple(map(int, re.findall(r"[0-9]+", value)))) for name, value in pairs)
+
+
+def _pins(on_tensors: Iterable[str], on_operands: Iterable[tuple[str, int, str]]) -> dict[PinKey, str]:
+    pairs: list[tuple[PinKey, str]] = [*_pairs(on_tensors, r".+", "--pin", "x=NHWC")]
+    return _once_each([*pairs, *(((node, index), order) for node, index, order in on_operands)])
+
+
+def with_planner(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the options, and hands it a `Planner` as its first argument."""
 
     @click.option(
         "--target",
         metavar="T",
-        help=f"{', '.join(BUILT_IN)}, or a TOML file.  [default: the model's own]",
+        help=f"{', '.join(BACKENDS)}, or a TOML file.  [default: the model's own]",
     )
     @click.option(
         "--strategy", metavar="S", help="current, propagate or optimal.  [default: current; optimal on another target]"
@@ -82,10 +81,10 @@ def takes_wishes(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--config", type=int, metavar="N", help="Pin the layouts of a TpuGraphs configuration.")
     @click.option("--reorder-dense-rows", is_flag=True, help="Let a dense weight absorb the flatten before it.")
     @wraps(command)
-    def with_wishes(**options: Any) -> None:
-        command(Wishes(*(options.pop(field.name) for field in fields(Wishes))), **options)
+    def planning(**options: Any) -> None:
+        command(partial(_plan, {name: options.pop(name) for name in _OPTIONS}), **options)
 
-    return with_wishes
+    return planning
 
 
 def model_path(model: str) -> Path:

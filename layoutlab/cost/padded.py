@@ -1,107 +1,61 @@
-"""What padding costs, on the targets that count it. The prices hold no names, so that equal puzzles stay equal."""
+"""The cost in padded bytes, for hardware that stores every tensor in tiles."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from typing import ClassVar
 
-from layoutlab.graph.ir import Node
-from layoutlab.graph.signature import CONTROL, VIEW_FAMILIES, Labels
+from layoutlab.cost.bytes import FlatPrice
+from layoutlab.cost.model import CostModel, Setting, TensorPrice, Variation
+from layoutlab.graph.signature import CONTROL, VIEW_FAMILIES
 from layoutlab.graph.typed import TypedGraph
+from layoutlab.plan.copies import Copy
 from layoutlab.plan.orders import Storage
 from layoutlab.tensor.orders import DimOrder
-from layoutlab.tensor.reshaping import AxisGroup, reshaped
-from layoutlab.tensor.tiles import same_addresses, tiling_of
 
 
 def has_own_buffer(graph: TypedGraph, tensor: str) -> bool:
-    """Whether its padding counts: not for a view, a value handed on, one inside a fusion, a vector or a scalar."""
+    """Whether its padding counts: not for a weight, a view, a value handed on or fused, a vector or a scalar."""
     node = graph.producers.get(tensor)
     if len(graph.types[tensor].shape or ()) < 2 or graph.tensor_trips[tensor] == 0 or tensor in graph.fused:
+        return False
+    if graph.types[tensor].constant:
         return False
     if node is None or node.is_fusion:
         return True
     return not node.is_alias and graph.axes[node.name].family not in (*VIEW_FAMILIES, CONTROL)
 
 
-def view_groups(graph: TypedGraph, node: Node) -> tuple[AxisGroup, ...]:
-    """A view's essential axes, paired by label. A transpose is a view whose groups are single axes."""
-    axes = graph.axes[node.name]
-    before, after = graph.essential_axes[node.reads[0] or ""], graph.essential_axes[node.writes[0] or ""]
-    return _paired_axes((axes.reads[0] or (), before), (axes.writes[0] or (), after))
-
-
-@lru_cache(maxsize=4096)
-def _paired_axes(*sides: tuple[Labels, DimOrder]) -> tuple[AxisGroup, ...]:
-    names = dict.fromkeys(labels[axis] for labels, order in sides for axis in order)
-    groups = (AxisGroup(*(tuple(a for a in order if labels[a] == name) for labels, order in sides)) for name in names)
-    # An axis in no pair is one that a run-time check has shown to be 1.
-    return tuple(group for group in groups if group.before and group.after)
-
-
 @dataclass(frozen=True)
-class View:
-    """A transpose or a reshape, with all that decides whether it is free."""
-
-    groups: tuple[AxisGroup, ...]
-    operand: Storage
-    result: Storage
-
-    def reorders(self, read: DimOrder, written: DimOrder) -> bool:
-        return _reorders(self.groups, read, written)
-
-    def moves(self, read: DimOrder, written: DimOrder) -> bool:
-        if self.reorders(read, written):
-            return True
-        is_cut = self.result.is_tpu or tiling_of(read) or tiling_of(written)
-        if not is_cut or self.operand.shape is None or self.result.shape is None:
-            return False
-        before, after = self.operand.layout(read), self.result.layout(written)
-        return not same_addresses(self.operand.shape, before, self.result.shape, after)
-
-    def needed(self, written: DimOrder) -> DimOrder | None:
-        """The operand's order that gives this one, tiles apart; None if there is none."""
-        return _needed(self.groups, written)
-
-
-@lru_cache(maxsize=4096)
-def _reorders(groups: tuple[AxisGroup, ...], read: DimOrder, written: DimOrder) -> bool:
-    lying = tuple(axis for axis in read if any(axis in group.before for group in groups))
-    return reshaped(lying, groups) != _paired(groups, written)
-
-
-@lru_cache(maxsize=4096)
-def _needed(groups: tuple[AxisGroup, ...], written: DimOrder) -> DimOrder | None:
-    return reshaped(_paired(groups, written), [AxisGroup(group.after, group.before) for group in groups])
-
-
-def _paired(groups: tuple[AxisGroup, ...], written: DimOrder) -> DimOrder:
-    return tuple(axis for axis in written if any(axis in group.after for group in groups))
-
-
-@dataclass(frozen=True)
-class TensorPrice:
-    """`unpadded` is None for a tensor without a buffer of its own, whose padding costs nothing unless it is copied."""
+class PaddedPrice:
+    """A tensor's bytes under its tiles. `unpadded` is None if its padding costs nothing until it is copied."""
 
     storage: Storage
     trips: int
     unpadded: int | None
 
-    def copy(self, order: DimOrder) -> int:
-        return (self.storage.padded_bytes(order) or 0) * self.trips
+    def copy(self, source: DimOrder | None, goal: DimOrder) -> int:
+        return (self.storage.padded_bytes(goal) or 0) * self.trips
 
-    def padding(self, order: DimOrder) -> int:
-        return 0 if self.unpadded is None else self.copy(order) - self.unpadded * self.trips
+    def buffer(self, order: DimOrder) -> int:
+        return 0 if self.unpadded is None else self.copy(None, order) - self.unpadded * self.trips
 
 
 @dataclass(frozen=True)
-class ViewPrice:
-    """`settled` has the order of each side whose layout is no decision."""
+class PaddedBytes(CostModel):
+    """The bytes that are copied, and the padding that is written with every copy and every result."""
 
-    view: View
-    trips: int
-    settled: tuple[DimOrder | None, ...]
+    variation: ClassVar[Variation] = "footprint"
 
-    def of(self, option: tuple[DimOrder | None, ...]) -> int:
-        read, written = (own if given is None else given for own, given in zip(option, self.settled, strict=True))
-        assert written is not None
-        moves = read is None or self.view.moves(read, written)
-        return (self.view.result.padded_bytes(written) or 0) * self.trips * moves
+    def tensor(self, setting: Setting, name: str) -> TensorPrice:
+        graph = setting.graph
+        if graph.bytes[name] is None:
+            return FlatPrice(None)
+        unpadded = graph.bytes[name] if has_own_buffer(graph, name) else None
+        return PaddedPrice(setting.storage(name), graph.tensor_trips[name] or 1, unpadded)
+
+    def of_copy(self, setting: Setting, copy: Copy, written: Mapping[str, DimOrder]) -> int | None:
+        """What is copied inside a fusion is never stored, and so never padded."""
+        return copy.bytes if copy.fusion else super().of_copy(setting, copy, written)
+
+
+PADDED_BYTES = PaddedBytes()

@@ -129,3 +129,8 @@ class Program:
     binds_declared: bool = False
     source: object = None
     settle: Callable[[Mapping[str, TensorType]], Program | None] | None = None
+
+    @property
+    def kind(self) -> str:
+        """The format, or for PyTorch's formats how far the program has been lowered."""
+        return self.dialect or self.format

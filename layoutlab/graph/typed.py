@@ -87,6 +87,9 @@ class TypedGraph:
     def memo(self) -> dict[object, Any]:
         return {}
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "memo"}
+
     @cached_property
     def producers(self) -> dict[str, Node]:
         return {name: node for node in self.nodes.values() for name in node.writes if name is not None}

@@ -1,18 +1,19 @@
-"""A copy, and the reason for it or for a layout: what every strategy and every target ends in."""
+"""A copy: what every strategy and every target ends in."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Literal, Protocol
+from typing import Literal
 
-from layoutlab.support.wording import printable
+from layoutlab.graph.typed import TypedGraph
+from layoutlab.plan.reasons import Reason
 from layoutlab.tensor.orders import DimOrder
 
 
 @dataclass(frozen=True)
 class Copy:
-    """`tensor` is written again from order `source` to order `goal`, which counts the axes of `goal_tensor`.
+    """The elements of `tensor` written again, from order `source` to order `goal`.
 
+    `goal` counts the axes of `goal_tensor`.
     That is `tensor` itself, except for a reshape whose result's order cannot be told in its operand's axes.
     """
 
@@ -25,7 +26,7 @@ class Copy:
     goal_tensor: str
     bytes: int | None
     trips: int | None
-    reason: "Reason | None" = None  # a replay knows it as it goes; on a dense target it is traced when asked for
+    reason: Reason | None = None  # a replay knows it as it goes; on a dense target it is traced when asked for
     fusion: str | None = None
     padding: int = 0  # bytes written besides the elements, over all trips
 
@@ -39,35 +40,7 @@ def total_bytes(copies: Sequence[Copy]) -> int:
     return sum(copy.bytes or 0 for copy in copies)
 
 
-@dataclass(frozen=True)
-class Cause:
-    """One chain of decisions. `origin` is the node that it starts from, if any, and `nodes` are all along it.
-
-    `boundary` is the graph input or output that it starts from instead.
-    """
-
-    text: str
-    origin: str | None = None
-    nodes: tuple[str, ...] = ()
-    boundary: str | None = None
-
-
-@dataclass(frozen=True)
-class Reason:
-    """A layout has one cause. A copy has the two that collided: what the tensor has, then what is needed."""
-
-    headline: str
-    causes: tuple[Cause, ...]
-
-    def __str__(self) -> str:
-        return self._text
-
-    @cached_property
-    def _text(self) -> str:
-        return "\n  ".join(map(printable, [self.headline, *(cause.text for cause in self.causes)]))
-
-
-class Explainer(Protocol):
-    def layout(self, tensor: str) -> Reason: ...
-
-    def copy(self, copy: Copy) -> Reason: ...
+def copy_bytes(graph: TypedGraph, tensor: str, trips: int | None) -> int | None:
+    """What copying the tensor moves. Unknown trips count once."""
+    size = graph.bytes[tensor]
+    return None if size is None else size * (1 if trips is None else trips)

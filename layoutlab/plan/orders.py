@@ -1,7 +1,6 @@
 """Between a tensor's whole layout and the short form that solvers compare.
 
-The short form is the essential order. It keeps a layout's blocks. Under TPU tiles, an axis of size 1 among the two
-innermost is padded and so does matter; the short form records that as a block on that axis.
+The short form is the essential order, with the blocks that the target's tiler asks for.
 """
 
 from dataclasses import dataclass
@@ -12,20 +11,15 @@ from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.pins import Pins
 from layoutlab.targets.patterns import ANY, FILE_ORDER, Pattern
 from layoutlab.targets.target import Target
-from layoutlab.tensor.orders import DimOrder, completed, essential, row_major
-from layoutlab.tensor.tiles import UNTILED, Tiling, padded_bytes, tiled, tiling_of, tpu_tiling
-
-_ROW, _LANE = 8, 128
+from layoutlab.targets.tiling import Tiler
+from layoutlab.tensor.orders import DimOrder, essential, row_major
+from layoutlab.tensor.tiles import UNTILED, Tiling, padded_bytes, tiled, tiling_of
 
 
 def shortened(graph: TypedGraph, target: Target, tensor: str, order: DimOrder) -> DimOrder:
     shape = graph.types[tensor].shape or ()
     short = essential(order, shape)
-    blocks = tiling_of(order).blocks
-    if target.tiles == "tpu":
-        has_room = len(short) > 1 or (len(order) > 1 and shape[order[-1]] == 1)
-        places = zip(order[-2:], (_ROW, _LANE), strict=False) if short and has_room else ()
-        blocks = tuple((axis, size) for axis, size in places if shape[axis] == 1)
+    blocks = target.tiler.short_blocks(shape, order)
     return tiled(short, Tiling(blocks=blocks)) if blocks else short
 
 
@@ -33,7 +27,7 @@ def shortened(graph: TypedGraph, target: Target, tensor: str, order: DimOrder) -
 def file_orders(graph: TypedGraph, target: Target) -> dict[str, DimOrder]:
     """Each ranked tensor's order in the file, in short."""
     stated = graph.program.dim_orders
-    usual = target.tiles == "tpu"
+    usual = target.tiler.retiles
     return {
         name: shortened(graph, target, name, stated_layout(graph, name)) if usual or name in stated else axes
         for name, axes in graph.essential_axes.items()
@@ -47,9 +41,9 @@ def stated_layout(graph: TypedGraph, tensor: str) -> DimOrder:
 
 def boundary_order(graph: TypedGraph, target: Target, pattern: Pattern, tensor: str) -> DimOrder | None:
     """What a target asks of a graph's input or output; None if any order will do."""
-    if pattern is ANY:
+    if pattern == ANY:
         return None
-    if pattern is FILE_ORDER:
+    if pattern == FILE_ORDER:
         return file_orders(graph, target)[tensor]
     return shortened(graph, target, tensor, row_major(len(graph.types[tensor].shape or ())))
 
@@ -63,24 +57,18 @@ class Storage:
     dtype: str | None
     known: tuple[tuple[DimOrder, DimOrder], ...]
     kept: Tiling  # the file's tile, which stays when the order changes
-    is_tpu: bool
+    tiler: Tiler
 
     def layout(self, short: DimOrder) -> DimOrder:
         whole = next((whole for own, whole in self.known if own == short), None)
         if whole is None:
-            whole = self._with_ones_outside(short) if self.is_tpu else completed(tuple(short), self.rank)
-        if self.is_tpu and self.shape is not None:
-            return whole if tiling_of(whole).tiles else tiled(whole, tpu_tiling(self.shape, whole, self.dtype))
+            whole = self.tiler.completed(short, self.rank)
+        if self.tiler.retiles and self.shape is not None:
+            return whole if tiling_of(whole).tiles else tiled(whole, self.tiler.chosen(self.shape, whole, self.dtype))
         return tiled(whole, tiling_of(whole) or tiling_of(short) or self.kept)
 
     def padded_bytes(self, short: DimOrder) -> int | None:
         return _padded_bytes(self, short)
-
-    def _with_ones_outside(self, short: DimOrder) -> DimOrder:
-        inner, blocks = list(short), tiling_of(short).blocks
-        for axis, size in reversed(blocks):
-            inner.insert(len(inner) - (size == _ROW), axis)
-        return (*(axis for axis in range(self.rank) if axis not in inner), *inner)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -93,7 +81,7 @@ def storage_of(graph: TypedGraph, target: Target, pins: Pins, tensor: str) -> St
     kept = UNTILED
     if tensor in graph.program.dim_orders:
         stated = stated_layout(graph, tensor)
-        kept = tiling_of(stated) if target.tiles else UNTILED
+        kept = tiling_of(stated) if target.tiler.keeps_stated else UNTILED
         layouts.append(tiled(stated, kept))
     known = tuple((shortened(graph, target, tensor, layout), layout) for layout in layouts)
-    return Storage(len(type_.shape or ()), graph.shapes[tensor], type_.dtype, known, kept, target.tiles == "tpu")
+    return Storage(len(type_.shape or ()), graph.shapes[tensor], type_.dtype, known, kept, target.tiler)

@@ -1,9 +1,8 @@
 """The user's demands, checked against a graph."""
 
-from collections.abc import Iterable, Mapping
-from typing import TypeAlias
+from collections.abc import Mapping
+from typing import Any, TypeAlias
 
-from layoutlab.graph.configs import MOST_AXES, Configs, Slot, order_from_columns
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.support.errors import LayoutLabError, PinError, suggestion
 from layoutlab.tensor.orders import DimOrder
@@ -14,46 +13,10 @@ PinKey: TypeAlias = str | tuple[str, int]
 Pins: TypeAlias = Mapping[PinKey, DimOrder]
 
 
-class ConfigPins(dict[PinKey, DimOrder]):
-    """The pins of one recorded configuration. Any edit makes a plain dict of them, whose runtime is not known."""
-
-    def __init__(self, pins: Pins, number: int) -> None:
-        super().__init__(pins)
-        self.number = number
-
-
-def configs_of(graph: TypedGraph) -> Configs:
-    if graph.program.configs is None:
-        raise PinError(f"{graph.program.name} has no configurations. Only a TpuGraphs file does.")
-    return graph.program.configs
-
-
-def config_pins(graph: TypedGraph, number: int) -> ConfigPins:
-    configs = configs_of(graph)
-    if isinstance(number, bool) or not hasattr(number, "__index__") or not 0 <= number < len(configs.runtimes):
-        raise PinError(f"There is no configuration {number!r}. They go from 0 to {len(configs.runtimes) - 1}.")
-    row = next(configs.read(int(number)))[0]
-    orders = {slot.key: slot_order(slot, row[slot.node, slot.column :][:MOST_AXES]) for slot in configs.slots}
-    return ConfigPins(resolve_pins(graph, {key: order for key, order in orders.items() if order}), int(number))
-
-
-def slot_order(slot: Slot, columns: Iterable[int]) -> DimOrder | None:
-    try:
-        return order_from_columns(columns, slot.rank)
-    except ValueError as error:
-        raise PinError(f"A configuration is damaged at {subject(slot.key)}: {error}.") from None
-
-
-def pinned_by(pins: Pins) -> str:
-    return f"configuration {pins.number} sets" if isinstance(pins, ConfigPins) else "you pinned"
-
-
 def resolve_pins(graph: TypedGraph, pins: Mapping[PinKey, Spelling]) -> dict[PinKey, DimOrder]:
     """Each layout as a dim order, sorted so that the order of the user's edits leaves no trace."""
     if not isinstance(pins, Mapping):
         raise PinError(f"Pins are a dict, such as {{'x': 'NHWC'}}, not {pins!r}.")
-    if isinstance(pins, ConfigPins):
-        return pins
     resolved = {}
     for key, spelling in pins.items():
         tensor = pinned_tensor(graph, key)
@@ -102,3 +65,8 @@ def describe_pin(graph: TypedGraph, key: PinKey, order: DimOrder) -> str:
     return (
         f"{subject(key)} to {describe(order, graph.axis_names[pinned_tensor(graph, key)])} {tiling_of(order)}".strip()
     )
+
+
+def pin_subject_record(key: PinKey) -> dict[str, Any]:
+    """What a pin is about, as JSON has it."""
+    return {"tensor": key} if isinstance(key, str) else {"node": key[0], "operand": key[1]}

@@ -1,15 +1,19 @@
 """What a strategy found, in the form that every view reads."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, Protocol
 
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import Problem, TypedGraph
+from layoutlab.plan.assignment import Assignment
 from layoutlab.plan.copies import Copy, total_bytes
 from layoutlab.plan.held import Held
 from layoutlab.plan.orders import Storage, storage_of
-from layoutlab.plan.pins import ConfigPins, Pins
+from layoutlab.plan.pins import Pins
+from layoutlab.plan.reasons import Reason, Told
+from layoutlab.plan.request import Request
 from layoutlab.plan.splits import Piece, replayed_pieces
 from layoutlab.targets.target import Target
 from layoutlab.tensor.orders import DimOrder, strides_of
@@ -19,22 +23,36 @@ from layoutlab.tensor.tiles import padded_bytes, tiling_of
 
 @dataclass(frozen=True)
 class Bound:
-    """No plan costs less than `bytes`: none at all if `over_all_orders`, else none among the candidate orders."""
+    """A cost below which no plan lies: none at all if `over_all_orders`, else none among the candidate orders."""
 
-    bytes: int = 0
+    cost: int = 0
     over_all_orders: bool = True
+    timed_out: bool = False
+
+
+class Explainer(Protocol):
+    """The reasons of one result."""
+
+    def layout(self, tensor: str) -> Reason: ...
+
+    def copy(self, copy: Copy) -> Reason: ...
+
+    def steps(self) -> Iterable[Told]: ...
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Result:
-    """`layouts` and `reads` hold essential orders. `changes` are the pins that a replay's strategy added itself."""
+    """The answer to a request. `cost` is under the cost model that it was solved with.
+
+    `changes` are the pins that a replay's strategy added itself. A result with a `base`, the same request's without
+    pins, differs from that in the `amended` tensors alone.
+    """
 
     graph: TypedGraph
-    target: Target
-    pins: Pins
-    strategy: str
-    layouts: Mapping[str, DimOrder]
-    reads: Mapping[tuple[str, int], DimOrder]
+    request: Request
+    assignment: Assignment
+    cost: int
+    explainer_type: Callable[[Any], Explainer]
     copies: tuple[Copy, ...]
     problems: tuple[Problem, ...]
     unmodelled: frozenset[str]
@@ -44,6 +62,31 @@ class Result:
     doubts: Mapping[str, str] = field(default_factory=dict)  # by node: why the prediction is unsure
     padding: Mapping[str, int] = field(default_factory=dict)  # by tensor: the bytes that tiles or blocks add
     held: Mapping[str, Held] = field(default_factory=dict)  # exact strides, where they were replayed
+    base: "Result | None" = None
+    amended: Collection[str] = ()
+
+    @property
+    def target(self) -> Target:
+        return self.request.target
+
+    @property
+    def strategy(self) -> str:
+        return self.request.strategy
+
+    @cached_property
+    def pins(self) -> Pins:
+        return self.request.pins
+
+    @property
+    def layouts(self) -> Mapping[str, DimOrder]:
+        return self.assignment.layouts
+
+    @property
+    def reads(self) -> Mapping[tuple[str, int], DimOrder]:
+        return self.assignment.reads
+
+    def explainer(self) -> Explainer:
+        return self.explainer_type(self)
 
     @cached_property
     def copy_bytes(self) -> int:
@@ -62,20 +105,6 @@ class Result:
         return sum(self.padding.values()) + sum(copy.padding for copy in self.copies)
 
     @cached_property
-    def cost(self) -> int:
-        return self.moved_bytes + self.padding_bytes * (self.target.tiles == "tpu")
-
-    @property
-    def config(self) -> int | None:
-        return self.pins.number if isinstance(self.pins, ConfigPins) else None
-
-    @property
-    def measured_ns(self) -> int | None:
-        """The runtime that the data set gives for this configuration. One that was never run has 0 in its file."""
-        configs = self.graph.program.configs
-        return None if configs is None or self.config is None else int(configs.runtimes[self.config]) or None
-
-    @cached_property
     def is_partly_unknown(self) -> bool:
         """Whether the cost is only a floor: a copy's size or its trips are unknown."""
         return any(copy.bytes is None or copy.trips is None for copy in self.copies)
@@ -87,7 +116,7 @@ class Result:
 
     @property
     def is_optimal(self) -> bool:
-        return self.cost == self.bound.bytes and not self.fails and (self.strategy == "optimal" or not self.copies)
+        return self.cost == self.bound.cost and not self.fails and (self.strategy == "optimal" or not self.copies)
 
     @cached_property
     def pieces(self) -> Mapping[str, Piece]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from layoutlab.support.errors import ModelError
-from layoutlab.support.fields import checked, many, one, optional
+from layoutlab.support.fields import checked, one, optional
 from layoutlab.support.text_files import looks_like_text, read_text
 
 FORMAT = 1
@@ -17,27 +17,19 @@ KIND = "layoutlab plan"
 
 @dataclass(frozen=True)
 class SavedPlan:
-    """`model` is the name of a model that was not built, and `model_path` where it lies from the plan's folder."""
+    """A plan's file: the fields of its request, which a reader leaves as they are, and its model.
 
-    target: str
-    target_text: str | None
-    strategy: str
-    dims: Mapping[str, int]
-    shapes: Mapping[str, tuple[int, ...]]
-    pins: Mapping[str | tuple[str, int], Any]
-    config: int | None
-    reorder_dense_rows: bool | None
+    `model_path` is where the model lies from the plan's folder. A built graph has its `recipe` instead.
+    """
+
+    request: Mapping[str, Any]
     model: str
     model_path: str | None
     recipe: Mapping[str, Any] | None
 
     def to_json(self) -> str:
-        pins = [
-            ({"tensor": key} if isinstance(key, str) else {"node": key[0], "operand": key[1]}) | {"layout": layout}
-            for key, layout in self.pins.items()
-        ]
-        record = {"kind": KIND, "format": FORMAT} | vars(self) | {"pins": pins}
-        record["graph"] = record.pop("recipe")
+        model = {"model": self.model, "model_path": self.model_path, "graph": self.recipe}
+        record = {"kind": KIND, "format": FORMAT, **self.request, **model}
         return _indented({key: value for key, value in record.items() if value is not None}, 0) + "\n"
 
 
@@ -89,21 +81,5 @@ def _saved(record: Mapping[str, Any]) -> SavedPlan:
         raise ModelError("this JSON holds no graph, and is no saved plan. Write one with `plan.save`.")
     if (version := one(record, "format", int)) > FORMAT:
         raise ModelError(f"it has format {version}, and this layoutlab reads up to {FORMAT}. Upgrade layoutlab.")
-    shapes = optional(record, "shapes", dict) or {}
-    return SavedPlan(
-        target=one(record, "target", str),
-        target_text=optional(record, "target_text", str),
-        strategy=one(record, "strategy", str),
-        dims=optional(record, "dims", dict) or {},
-        shapes={name: tuple(many(shapes, name, int)) for name in shapes},
-        pins={_pin_key(pin): pin.get("layout") for pin in many(record, "pins", dict)},
-        config=optional(record, "config", int),
-        reorder_dense_rows=optional(record, "reorder_dense_rows", bool),
-        model=optional(record, "model", str) or "",
-        model_path=optional(record, "model_path", str),
-        recipe=optional(record, "graph", dict),
-    )
-
-
-def _pin_key(pin: Mapping[str, Any]) -> str | tuple[str, int]:
-    return one(pin, "tensor", str) if "tensor" in pin else (one(pin, "node", str), one(pin, "operand", int))
+    model = optional(record, "model", str) or ""
+    return SavedPlan(record, model, optional(record, "model_path", str), optional(record, "graph", dict))

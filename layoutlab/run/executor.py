@@ -14,12 +14,12 @@ from layoutlab.graph.conditions import Assumptions, Condition
 from layoutlab.graph.ir import Node, Region
 from layoutlab.graph.rules.inspection import DTYPE_FIELDS, MatchCast, Read
 from layoutlab.graph.rules.splits import Span
+from layoutlab.plan.result import Result
 from layoutlab.readers.built.program import BuiltSource
 from layoutlab.run.buffers import Buffer
 from layoutlab.run.feeds import Feeds, random_values
 from layoutlab.run.kernels import KERNELS
 from layoutlab.run.memory import Memory
-from layoutlab.solve.dense.engine import DenseResult
 from layoutlab.support.errors import RunError
 from layoutlab.tensor.content import make_content
 from layoutlab.tensor.dlpack import TensorFields, data_type
@@ -42,7 +42,7 @@ class _Sizes:
 class Executor:
     """`sizes` has each symbol's present value. `sequences` has the pieces of each split that could not be counted."""
 
-    def __init__(self, result: DenseResult, source: BuiltSource, given: Mapping[str, Any]) -> None:
+    def __init__(self, result: Result, source: BuiltSource, given: Mapping[str, Any]) -> None:
         self._result, self._graph, self._source = result, result.graph, source
         self._feeds = Feeds(result.graph, given)
         self.memory, self.sizes = Memory(result), dict(self._feeds.sizes)

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from layoutlab.graph.ir import Node
 from layoutlab.graph.signature import ABSORBED
 from layoutlab.plan.copies import Copy
+from layoutlab.plan.result import Result
 from layoutlab.run.buffers import Buffer
-from layoutlab.solve.dense.engine import DenseResult
 from layoutlab.support.errors import RunError
 from layoutlab.tensor.dtypes import byte_count
 from layoutlab.tensor.orders import DimOrder, row_major
@@ -29,7 +29,7 @@ class Made:
 
 
 class Memory:
-    def __init__(self, result: DenseResult) -> None:
+    def __init__(self, result: Result) -> None:
         self._result, self._graph, self._assignment = result, result.graph, result.assignment
         self._buffers: dict[str, dict[DimOrder | None, Buffer]] = {}
         self._in_views = {copy.at: copy for copy in result.copies if copy.where == "in"}

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
+from functools import partial
 from math import ceil, gcd, inf
+from time import monotonic
 from typing import NamedTuple
 
 import highspy
@@ -15,8 +18,12 @@ _OPTIONS = {"output_flag": False, "mip_rel_gap": 0.0, "infinite_cost": 1e300}
 _WARM_OPTIONS = {"simplex_dual_edge_weight_strategy": 0, "simplex_scale_strategy": 0}  # no set-up for a few steps
 
 
+if hasattr(os, "register_at_fork"):  # a child would wait for ever on workers that the fork left behind
+    os.register_at_fork(before=partial(highspy.Highs.resetGlobalScheduler, True))
+
+
 class Picked(NamedTuple):
-    """`columns` is None if time ran out first. `bound` is at most the least cost."""
+    """The columns chosen, or None if time ran out first. `bound` is at most the least cost."""
 
     columns: list[int] | None
     bound: int
@@ -24,12 +31,14 @@ class Picked(NamedTuple):
 
 
 class OneOf(NamedTuple):
+    """Columns of which exactly one is picked, and the row that says so."""
+
     columns: range
     row: int
 
 
 class LinearProgram:
-    """Columns lie between 0 and 1. A weight is in bytes, and None if unknown; ties only settle equal weights.
+    """Columns between 0 and 1, with weights. A weight is None if unknown; ties only settle equal weights.
 
     One with a `base`, which must have been solved, has that one's columns and rows before its own.
     """
@@ -76,27 +85,28 @@ class LinearProgram:
     def release(self, covers: range) -> None:
         self._released += covers
 
-    def minimise(self, seconds: float) -> Picked:
+    def minimise(self, deadline: float) -> Picked:
+        """`deadline` is on the clock of `time.monotonic`."""
         self._unit = gcd(self._unit, *(column[0] for column in self._columns))
         own = np.array(self._columns, float).reshape(-1, 4)
         self._table = np.concatenate([self.base._table, own]) if self.base else own
         weights, unknown, ties, is_choice = self._table.T
-        # Known bytes come first, then copies of unknown size, then ties: all lesser terms sum to under half a unit.
+        # Known costs come first, then copies of unknown size, then ties: all lesser terms sum to under half a unit.
         small, unit = 0.5 / (self._all_ties * (unknown.sum() + 1)), self._unit or 1
-        highs = self._highs(weights / unit + (unknown * self._all_ties + ties) * small, seconds)
+        highs = self._highs(weights / unit + (unknown * self._all_ties + ties) * small)
         self._columns, self._rows = [], []
-        highs.run()
+        _run(highs, deadline)
         if highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
             return Picked(None, 0, False)
         if self.base is None:
             self._relaxed = highs.getLp(), highs.getBasis()
-        values, bound, finished = _made_whole(highs, np.flatnonzero(is_choice).astype(np.int32))
+        values, bound, finished = _made_whole(highs, np.flatnonzero(is_choice).astype(np.int32), deadline)
         columns = None if values is None else np.flatnonzero(values * is_choice > 0.5).tolist()
         return Picked(columns, max(ceil(bound * (1 - _ROUNDING) - 0.75), 0) * unit, finished)
 
-    def _highs(self, costs: np.ndarray, seconds: float) -> highspy.Highs:
+    def _highs(self, costs: np.ndarray) -> highspy.Highs:
         highs = highspy.Highs()  # type: ignore[no-untyped-call]
-        for name, value in (_OPTIONS | {"time_limit": seconds} | (_WARM_OPTIONS if self.base else {})).items():
+        for name, value in (_OPTIONS | (_WARM_OPTIONS if self.base else {})).items():
             highs.setOptionValue(name, value)
         if self.base is not None and self.base._relaxed is not None:
             highs.passModel(self.base._relaxed[0])
@@ -117,13 +127,18 @@ class LinearProgram:
         return highs
 
 
-def _made_whole(highs: highspy.Highs, choices: np.ndarray) -> tuple[np.ndarray | None, float, bool]:
+def _run(highs: highspy.Highs, deadline: float) -> None:
+    highs.setOptionValue("time_limit", max(deadline - monotonic(), 0.0))
+    highs.run()
+
+
+def _made_whole(highs: highspy.Highs, choices: np.ndarray, deadline: float) -> tuple[np.ndarray | None, float, bool]:
     """From the solved relaxation: the best whole values found, a lower bound, and whether the search ran to its end."""
     values, relaxed = np.array(highs.getSolution().col_value), highs.getInfo().objective_function_value
     if np.abs(values - values.round()).max() < _TOLERANCE:
         return values, relaxed, True
     highs.changeColsIntegrality(len(choices), choices, np.ones(len(choices), np.uint8))
-    highs.run()
+    _run(highs, deadline)
     info = highs.getInfo()
     if info.primal_solution_status != highspy.SolutionStatus.kSolutionStatusFeasible:
         return None, relaxed, False

@@ -1,9 +1,9 @@
-"""Taking values out of parsed JSON, with an error that names the one that is wrong."""
+"""Taking values out of parsed JSON or TOML, with an error that names the one that is wrong."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, TypeVar
 
-from layoutlab.support.errors import ModelError
+from layoutlab.support.errors import ModelError, suggestion
 
 _Value = TypeVar("_Value")
 _KINDS = {str: "text", int: "a whole number", bool: "true or false", list: "a list", dict: "an object"}
@@ -28,3 +28,15 @@ def optional(record: Mapping[str, Any], key: str, kind: type[_Value]) -> _Value 
 def many(record: Mapping[str, Any], key: str, kind: type[_Value]) -> list[_Value]:
     """A list that is absent is empty."""
     return [checked(item, kind, f"each of `{key}`") for item in optional(record, key, list) or ()]
+
+
+def names(record: Mapping[str, Any], key: str) -> list[str]:
+    """One name or a list of them, without the spaces around each."""
+    value = record.get(key)
+    return [name.strip() for name in ([value] if isinstance(value, str) else many(record, key, str))]
+
+
+def refuse_unknown(given: Iterable[str], known: Collection[str], what: str) -> None:
+    for name in given:
+        if name not in known:
+            raise ModelError(f"{name!r} is no {what}.{suggestion(name.lower(), known)} Use {', '.join(known)}.")

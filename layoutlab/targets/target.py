@@ -1,18 +1,22 @@
-"""A target. A dense one has a demand for each kind of kernel; a replayed one names its framework's rules."""
+"""A target: what each kind of kernel of one runtime accepts and returns."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from pathlib import Path
 
 from layoutlab.graph.ir import Node
 from layoutlab.graph.signature import ABSORBED, CONTROL, OPAQUE, VIEW_FAMILIES
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.targets.patterns import ANY, FILE_ORDER, ROW_MAJOR, Pattern, parse_pattern
+from layoutlab.targets.tiling import NO_TILES, Tiler
 
 
 @dataclass(frozen=True)
 class Demand:
-    """Either all of a node's tensors share one order that fits `shared`, or each fits its own pattern by itself."""
+    """What a kind of kernel asks of its tensors.
+
+    Either all of them share one order that fits `shared`, or each fits its own pattern by itself.
+    """
 
     why: str
     shared: Pattern | None = None
@@ -45,18 +49,28 @@ _UNLISTED = Demand("the target knows this op in the file's order only")
 
 @dataclass(frozen=True, eq=False)
 class Target:
+    """A runtime's demands. Two with one name and one `text` are equal, wherever they were read from.
+
+    A target that is replayed has none: its back end models the kernels.
+    """
+
     name: str
     description: str
-    by_family: Mapping[str, Demand]
-    by_op: Mapping[str, Demand]
+    by_family: Mapping[str, Demand] = field(default_factory=dict)
+    by_op: Mapping[str, Demand] = field(default_factory=dict)
     inputs: Pattern = ROW_MAJOR
     outputs: Pattern = ROW_MAJOR
     block_size: int = 16
-    tiles: str = ""  # `file`: a tensor keeps the file's. `tpu`: they are a TPU's, and padding is part of the cost.
+    tiler: Tiler = NO_TILES
     views: str = "none"  # which pieces of a split its kernels read in place: `none`, `dense` or `strided`
-    reorders_dense_rows: bool = False
     text: str = ""  # the TOML that it was read from
-    replayed: Literal["", "eager", "portable", "portable-aten", "xnnpack"] = ""
+    path: Path | None = None  # that TOML's file
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Target) and (self.name, self.text) == (other.name, other.text)
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.text))
 
     def demand(self, graph: TypedGraph, node: Node) -> Demand:
         """The most specific entry: the file's own op, then the family, then the family's parent."""

@@ -9,7 +9,7 @@ from helpers.models import assert_shapes_match_runs
 from helpers.random_graphs import least_bytes, orders, random_graph, random_pins
 
 import layoutlab as ll
-from layoutlab.solve.dense import engine as dense
+from layoutlab.solve.dense import engine
 from layoutlab.solve.dense.engine import solve_network
 from layoutlab.solve.dense.evaluate.checker import violations
 from layoutlab.solve.dense.incremental import whole
@@ -90,7 +90,7 @@ def test_a_plan_amended_by_pins_equals_one_worked_out_whole(target, monkeypatch)
         loaded = real if seed % 12 == 0 else ll.load(random_graph(seed, op_count=14).proto())
         for strategy in STRATEGIES:
             plan = pinned_at_random(loaded, target, strategy, random.Random(seed))
-            result, afresh = plan._result, ll.Plan(solve_network(plan._result.network, strategy, None))
+            result, afresh = plan._result, ll.Plan(solve_network(plan._result.network, plan._result.request, None))
             assert faults(result) == []
             if strategy != "optimal":
                 assert plan.to_dict() == afresh.to_dict(), seed
@@ -98,8 +98,8 @@ def test_a_plan_amended_by_pins_equals_one_worked_out_whole(target, monkeypatch)
             if result.bound.over_all_orders and afresh._result.bound.over_all_orders:  # equal plans may differ
                 assert (result.cost, result.bound) == (afresh._result.cost, afresh._result.bound), seed
             with monkeypatch.context() as patch:
-                patch.setattr(dense, "solve_optimal", lambda *_, result=result: result.optimum)
-                assert plan.to_dict() == ll.Plan(solve_network(result.network, strategy, None)).to_dict(), seed
+                patch.setattr(engine, "solve_optimal", lambda *_, result=result: result.optimum)
+                assert plan.to_dict() == ll.Plan(solve_network(result.network, result.request, None)).to_dict(), seed
 
 
 def test_operand_pins_hold_or_are_refused():
@@ -156,7 +156,7 @@ def test_out_of_time_gives_a_valid_plan_and_a_true_bound(monkeypatch):
     graph, twin = (ll.load(random_graph(3, op_count=400).proto()) for _ in range(2))
     least = ll.assign(twin, "nhwc", "optimal").copy_bytes
     monkeypatch.setattr(optimal, "_remembered", {})
-    monkeypatch.setattr(optimal, "TIME_LIMIT", 0)
+    monkeypatch.setattr(engine, "TIME_LIMIT", 0)
     plan = ll.assign(graph, "nhwc", "optimal")
     assert plan.to_dict()["lower_bound"] < least <= plan.copy_bytes <= ll.assign(graph, "nhwc", "propagate").copy_bytes
     assert not plan.to_dict()["optimal"]

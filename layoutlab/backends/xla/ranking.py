@@ -10,10 +10,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from layoutlab.backends.xla.configs import slot_order
+from layoutlab.cost.bytes import BYTES
+from layoutlab.cost.model import copying_cost
+from layoutlab.cost.padded import PADDED_BYTES
 from layoutlab.graph.configs import MOST_AXES, Configs, Slot
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.plan.pins import slot_order
-from layoutlab.solve.dense.evaluate.copies import padding_bytes
 from layoutlab.solve.dense.problem.network import Network, Wire, build_network
 from layoutlab.solve.dense.problem.sites import Port, configured
 from layoutlab.solve.dense.strategies.propagate import Spreader, rank
@@ -27,14 +29,14 @@ def with_fused_operands(target: Target) -> Target:
     def fusing(demands: Mapping[str, Demand]) -> dict[str, Demand]:
         return {name: replace(demand, fuses_copies=demand.configurable) for name, demand in demands.items()}
 
-    return replace(target, by_family=fusing(target.by_family), by_op=fusing(target.by_op))
+    return replace(target, name=f"{target.name}, fused", by_family=fusing(target.by_family), by_op=fusing(target.by_op))
 
 
 def config_costs(
     graph: TypedGraph, targets: Sequence[Target], configs: Configs, advance: Callable[[int], object]
 ) -> list[NDArray[np.int64]]:
     """For each target, a row for each configuration: the bytes copied, and the bytes of padding."""
-    scorers = [_Scorer(build_network(graph, target), configs) for target in targets]
+    scorers = [_Scorer(build_network(graph, target, PADDED_BYTES), configs) for target in targets]
     batches = [[np.zeros((0, 2), np.int64)] for _ in targets]
     for rows in configs.read(0):
         codes = _codes(rows)
@@ -48,8 +50,8 @@ class _Scorer:
     def __init__(self, network: Network, configs: Configs) -> None:
         graph, slots = network.graph, {slot.key: slot for slot in configs.slots}
         self._parts = [_Part(network, sites, wires, slots) for sites, wires in _parts(network)]
-        settled = {name: order for name, order in network.file_orders.items() if name not in graph.copyable}
-        self._base = np.array([0, sum(padding_bytes(graph, network.target, {}, settled).values())])
+        settled = network.file_orders.keys() - graph.copyable
+        self._base = np.array([0, sum(network.cost.of_buffers(network.setting, settled, network.file_orders).values())])
 
     def costs(self, rows: NDArray[np.int8], codes: NDArray[np.int32]) -> NDArray[np.int64]:
         return sum((part.costs(rows, codes) for part in self._parts), np.tile(self._base, (len(rows), 1)))
@@ -125,9 +127,9 @@ class _Part:
         copied = total = 0
         for wire in self.wires:
             written: DimOrder = spreader.decided[wire.writer.site][wire.writer.port]
-            wanted = {spreader.decided[site][port] for site, port in wire.readers} - {written}
-            copied += len(wanted) * (wire.weight or 0)
-            total += wire.price.padding(written) + sum(map(wire.price.copy, wanted)) if wire.price else 0
+            wanted = {spreader.decided[site][port] for site, port in wire.readers}
+            copied += copying_cost(BYTES.tensor(network.setting, wire.tensor), written, wanted)
+            total += wire.price.buffer(written) + copying_cost(wire.price, written, wanted)
         for number, price in self._prices.items():
             if size := price.of(spreader.decided[number]):
                 copied += network.graph.bytes[sites[number].ports[0].tensor] or 0

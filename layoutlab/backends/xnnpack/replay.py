@@ -11,6 +11,7 @@ from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.held import Held, Origin
 from layoutlab.plan.pins import Pins
+from layoutlab.plan.reasons import Cause
 from layoutlab.solve.replay.ledger import Ledger
 from layoutlab.solve.replay.walk import Walk
 from layoutlab.tensor.orders import channels_last, row_major, strides_of
@@ -68,13 +69,14 @@ class _Sweep:
                 and (tensor.name, self.numbers[node.name]) not in self._converted
             ):
                 self._converted.add((tensor.name, self.numbers[node.name]))
-                self.ledger.add_copy(node, "before", tensor, _in_format(tensor, is_last), need)
+                self.ledger.add_copy(node, "before", tensor, _in_format(tensor, is_last), Cause(need, node.name))
         origin = Origin(need, node.name)
         if wanted is None and leader is not None and is_plain(leader) != is_last:
             origin = leader.origin._replace(through=(*leader.origin.through[-23:], node.name))
         result = self.ledger.held[name] = replace(_in_format(self.outside.held[name], is_last), origin=origin)
         if operands and node.invocation is not None and node.invocation.kernel in aten.TRANSPOSES:
-            self.ledger.add_copy(node, "in", operands[0], operands[0], f"{node} always runs as a transpose in XNNPACK")
+            always = Cause(f"{node} always runs as a transpose in XNNPACK", node.name)
+            self.ledger.add_copy(node, "in", operands[0], operands[0], always)
         if name in leaving and is_plain(result) != is_plain(self.outside.held[name]):
             self._converted.add((name, self.numbers[node.name]))
             self.ledger.add_copy(
@@ -82,7 +84,7 @@ class _Sweep:
                 "after",
                 result,
                 self.outside.held[name],
-                "it leaves its partition, whose edge restores the layout",
+                Cause("it leaves its partition, whose edge restores the layout"),
             )
 
     def _seen_from(self, node: Node, tensor: str) -> Held:

@@ -1,119 +1,111 @@
 """Running a strategy on a dense target, then checking and costing what it returns."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from math import inf
+from time import monotonic
 
+from layoutlab.cost.model import CostModel
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.plan.copies import Copy, Reason, total_bytes
-from layoutlab.plan.pins import Pins
-from layoutlab.plan.result import Bound, Result
-from layoutlab.plan.splits import Piece
-from layoutlab.solve.dense.evaluate.aliasing import Placer
-from layoutlab.solve.dense.evaluate.assignment import Assignment, to_assignment
+from layoutlab.plan.assignment import Assignment
+from layoutlab.plan.copies import Copy
+from layoutlab.plan.request import Request
+from layoutlab.plan.result import Bound
+from layoutlab.solve.dense.evaluate.assignment import to_assignment
 from layoutlab.solve.dense.evaluate.checker import violations
 from layoutlab.solve.dense.evaluate.compiled_copies import fused_copies, needless_copies
 from layoutlab.solve.dense.evaluate.copies import find_copies, padding_bytes, with_padding
-from layoutlab.solve.dense.explain.trails import Trail, trails
+from layoutlab.solve.dense.explain.reasons import DenseExplainer
+from layoutlab.solve.dense.folding import with_reads_folded
 from layoutlab.solve.dense.incremental import Scope, changed, whole
+from layoutlab.solve.dense.problem.absorb_flatten import with_flattens_absorbed
 from layoutlab.solve.dense.problem.apply_pins import with_pins
-from layoutlab.solve.dense.problem.network import Network, Solution, build_network
+from layoutlab.solve.dense.problem.network import Network, build_network
+from layoutlab.solve.dense.result import DenseResult
 from layoutlab.solve.dense.strategies.current import solve_current
-from layoutlab.solve.dense.strategies.optimal import Optimum, solve_optimal
+from layoutlab.solve.dense.strategies.optimal import solve_optimal
 from layoutlab.solve.dense.strategies.propagate import Decision, solve_propagate
 from layoutlab.targets.target import Target
-from layoutlab.tensor.sizes import evaluate
-from layoutlab.tensor.strided import Strided
 
 _TURNS = {"before": 0, "in": 1, "after": 2}
+TIME_LIMIT = 30.0  # seconds, for all the solving that one request takes
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class DenseResult(Result):
-    """`steps` is the record of `propagate`. A plan with pins differs from its `base` in the `amended` tensors alone.
-
-    `explained` keeps each copy's reason once it has been asked for, with the sites that it depends on.
-    """
-
-    network: Network
-    solution: Solution
-    steps: list[Decision]
-    optimum: Optimum | None
-    assignment: Assignment
-    base: "DenseResult | None"
-    amended: Collection[str]
-    explained: dict[Copy, tuple[Reason, frozenset[int]]] = field(default_factory=dict)
-
-    @cached_property
-    def spread_from(self) -> dict[int, Trail]:
-        return trails({site: origin for action, site, origin, _ in self.steps if origin and action == "spread"})
-
-    @cached_property
-    def placer(self) -> Placer:
-        return Placer(self, self.assignment)
-
-    @cached_property
-    def pieces(self) -> Mapping[str, Piece]:
-        return self.placer.pieces if self.graph.starts else {}
-
-    def strided(self, tensor: str) -> Strided | None:
-        plain = super().strided(tensor)
-        if plain is None or not self._has_views:
-            return plain
-        sizes, place = self.graph.sizes, self.placer.held(tensor)
-        strides = tuple(evaluate(stride, sizes) or 0 for stride in place.strides or plain.strides)
-        offset = None if place.offset is None else evaluate(place.offset, sizes)
-        return None if offset is None or min((offset, *strides)) < 0 else Strided(plain.shape, strides, offset)
-
-    def storage_name(self, tensor: str) -> str | None:
-        return self.placer.held(tensor).storage if self.target.views != "none" else None
-
-    @cached_property
-    def _has_views(self) -> bool:
-        return any(piece.kind != "copy" for piece in self.pieces.values())
+class _UnfinishedError(Exception):
+    """Carries a result that ran out of time past the memo, which must not keep it."""
 
 
-def solve_dense(graph: TypedGraph, target: Target, strategy: str, pins: Pins) -> DenseResult:
+def solve_dense(graph: TypedGraph, request: Request, cost: CostModel) -> DenseResult:
+    deadline = monotonic() + TIME_LIMIT
+    absorbs = request.reorder_dense_rows and request.strategy != "current"
+
+    def solved(variant: TypedGraph) -> DenseResult:
+        return _solve(with_flattens_absorbed(variant) if absorbs else variant, request, cost, deadline)
+
+    return with_reads_folded(solved(graph), solved)
+
+
+def _solve(graph: TypedGraph, request: Request, cost: CostModel, deadline: float) -> DenseResult:
     """Pins always amend the plan without any, so that the answer does not depend on the order of edits."""
-    if not pins:
-        return replace(_unpinned(graph, target, strategy), pins=pins)
-    return solve_network(with_pins(build_network(graph, target), pins), strategy, _unpinned(graph, target, strategy))
+    share = (monotonic() + deadline) / 2 if request.pins else deadline
+    try:
+        base = _unpinned(graph, _Question(request.target, request.strategy, cost, share))
+    except _UnfinishedError as unfinished:
+        base = unfinished.args[0]
+    if not request.pins:
+        return replace(base, request=request)
+    network = with_pins(base.network, request.pins)
+    return solve_network(network, request, None if base.bound.timed_out else base, deadline)
+
+
+@dataclass(frozen=True)
+class _Question:
+    target: Target
+    strategy: str
+    cost: CostModel
+    deadline: float = field(compare=False)
 
 
 @per_graph
-def _unpinned(graph: TypedGraph, target: Target, strategy: str) -> DenseResult:
-    return solve_network(build_network(graph, target), strategy, None)
+def _unpinned(graph: TypedGraph, asked: _Question) -> DenseResult:
+    request = Request(asked.target, asked.strategy).at_sizes_of(graph)
+    result = solve_network(build_network(graph, asked.target, asked.cost), request, None, asked.deadline)
+    if result.bound.timed_out:
+        raise _UnfinishedError(result)
+    return result
 
 
-def solve_network(network: Network, strategy: str, base: DenseResult | None) -> DenseResult:
+def solve_network(network: Network, request: Request, base: DenseResult | None, deadline: float = inf) -> DenseResult:
     """What agrees with `base` is taken from it."""
-    graph, target, pins = network.graph, network.target, network.pins
+    (graph, target, pins), cost, strategy = network.setting, network.cost, request.strategy
     steps, bound, optimum = list[Decision](), Bound(), None
     if strategy == "current":
         solution = solve_current(network)
     elif strategy == "propagate":
         solution, steps = solve_propagate(network)
     else:
-        optimum = solve_optimal(network, base.optimum if base else None)
+        optimum = solve_optimal(network, base.optimum if base else None, deadline)
         solution, bound = optimum.solution, optimum.bound
     scope = changed(network, solution, base.solution) if base else whole(graph)
     start = base.assignment if base else None
     # Today, two equal transposes both run.
     assignment = to_assignment(network, solution, scope.tensors, start, share_view_copies=strategy != "current")
-    copies = _all_copies(network, assignment, strategy, scope, base)
-    padding = {name: size for name, size in (base.padding if base else {}).items() if name not in scope.tensors}
-    padding |= padding_bytes(graph, target, pins, {name: assignment.written[name] for name in scope.tensors})
-    if strategy == "optimal":
-        settled = sum(size for name, size in padding.items() if name not in graph.copyable) * (target.tiles == "tpu")
-        bound = replace(bound, bytes=bound.bytes + settled + total_bytes([copy for copy in copies if copy.fusion]))
+    copies, written = _all_copies(network, assignment, strategy, scope, base), assignment.written
+    padding = _outside(scope, base.padding if base else {})
+    padding |= padding_bytes(graph, target, pins, {name: written[name] for name in scope.tensors})
+    buffers = _outside(scope, base.buffers if base else {}) | cost.of_buffers(network.setting, scope.tensors, written)
+    if strategy == "optimal":  # the network knows neither fusions' insides nor tensors without a choice
+        settled = sum(price for name, price in buffers.items() if name not in graph.copyable)
+        fused = cost.of_copies(network.setting, [copy for copy in copies if copy.fusion], written)
+        bound = replace(bound, cost=bound.cost + settled + fused)
+    running = cost.of_kernels(network.setting, assignment) + sum(buffers.values())
     result = DenseResult(
         graph=graph,
-        target=target,
-        pins=pins,
-        strategy=strategy,
-        layouts=assignment.layouts,
-        reads=assignment.reads,
+        request=request,
+        assignment=assignment,
+        cost=cost.of_copies(network.setting, copies, written) + running,
+        explainer_type=DenseExplainer,
         copies=copies,
         problems=graph.problems,
         unmodelled=graph.unmodelled,
@@ -124,23 +116,27 @@ def solve_network(network: Network, strategy: str, base: DenseResult | None) -> 
         solution=solution,
         steps=steps,
         optimum=optimum,
-        assignment=assignment,
+        buffers=buffers,
         base=base,
         amended=scope.tensors if base else (),
     )
     faults = list(violations(graph, target, pins, assignment, scope))
-    if result.cost < bound.bytes:
+    if result.cost < bound.cost:
         faults.append("it costs less than its own lower bound")
     if faults:
         raise AssertionError(f"This is a bug in layoutlab: strategy {strategy} made an invalid plan: {faults[0]}.")
     return result
 
 
+def _outside(scope: Scope, by_tensor: Mapping[str, int]) -> dict[str, int]:
+    return {name: value for name, value in by_tensor.items() if name not in scope.tensors}
+
+
 def _all_copies(
     network: Network, assignment: Assignment, strategy: str, scope: Scope, base: DenseResult | None
 ) -> tuple[Copy, ...]:
     graph, target, pins = network.graph, network.target, network.pins
-    copies = find_copies(graph, target, assignment, pins, scope)
+    copies = find_copies(network.setting, network.cost, assignment, scope)
     if strategy == "current":
         copies += needless_copies(graph, assignment, {copy.at for copy in copies if copy.where == "in"}, scope)
     copies = [with_padding(graph, target, pins, assignment, copy) for copy in copies]

@@ -8,24 +8,16 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from layoutlab.graph.infer.analysis import with_folded
-from layoutlab.graph.ir import Node
-from layoutlab.graph.memo import per_graph
+from layoutlab.graph.reads import reads_of
 from layoutlab.graph.rules.inspection import LAYOUT_FIELDS, Read
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.solve.dense.engine import DenseResult
+from layoutlab.solve.dense.result import DenseResult
 from layoutlab.tensor.dlpack import data_type
 from layoutlab.tensor.sizes import Size
 
 _MOST_ROUNDS = 16
 _UNSETTLED = "Strides and offsets are left to run time, because the branch that they would choose changes them."
 _PRUNED = "A branch was pruned by this plan's strides or offsets. The other branch may cost less under another plan."
-
-
-@per_graph
-def reads_of(graph: TypedGraph) -> list[tuple[Node, Read]]:
-    """Those that can run."""
-    reads = ((node, node.rule) for node in graph.nodes.values() if isinstance(node.rule, Read))
-    return [(node, read) for node, read in reads if graph.trips[node.name] != 0 and node.name not in graph.failing]
 
 
 def with_reads_folded(first: DenseResult, solve: Callable[[TypedGraph], DenseResult]) -> DenseResult:

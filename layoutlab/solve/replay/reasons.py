@@ -1,8 +1,9 @@
 """Reasons in a replay. Each tensor carries the decision that its layout goes back to."""
 
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.plan.copies import Cause, Copy, Reason
+from layoutlab.plan.copies import Copy
 from layoutlab.plan.held import Held
+from layoutlab.plan.reasons import Cause, Reason, Told
 from layoutlab.plan.result import Result
 from layoutlab.support.wording import listed
 from layoutlab.tensor.spelling import describe
@@ -21,6 +22,8 @@ def has_cause(held: Held) -> Cause:
 
 
 class ReplayExplainer:
+    """The reasons of a replayed result, which the replay wrote down as it went."""
+
     def __init__(self, result: Result) -> None:
         self._result = result
 
@@ -36,3 +39,6 @@ class ReplayExplainer:
     def copy(self, copy: Copy) -> Reason:
         assert copy.reason is not None
         return copy.reason
+
+    def steps(self) -> tuple[Told, ...]:
+        return ()

@@ -2,46 +2,52 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Protocol
 
-from layoutlab.backends.executorch.replay import replay_lowered, replay_lowering
-from layoutlab.backends.torch_cpu.kernels import run_eagerly
-from layoutlab.backends.xnnpack.replay import replay_delegate
+from layoutlab.cost.model import CostModel, Setting
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.plan.copies import total_bytes
 from layoutlab.plan.pins import PinKey, Pins
+from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
+from layoutlab.solve.replay.reasons import ReplayExplainer
 from layoutlab.solve.replay.two_formats import cheapest_formats
 from layoutlab.solve.replay.walk import Walk
 from layoutlab.support.progress import reached
-from layoutlab.targets.target import Target
 from layoutlab.tensor.orders import DimOrder, channels_last, row_major, strides_of
 
 _NODE_BUDGET = 4_000  # nodes replayed in one search; a count and not a time, so that the answer is repeatable
 _FEWEST_TRIES, _MOST_TRIES = 2, 120
 
 
-def solve_replayed(graph: TypedGraph, target: Target, strategy: str, pins: Pins) -> Result:
-    search = _Search(graph, target, pins)
-    if graph.program.dialect == "lowered":
-        walk = replay_lowered(graph, pins)
-    elif target.replayed == "xnnpack":
-        walk = replay_delegate(graph, pins)
+class Runtime(Protocol):
+    """A framework's own rules, as a back end models them."""
+
+    @property
+    def may_change_inputs(self) -> bool:
+        """Whether a plan may ask the caller for an input in another format."""
+
+    def replay(self, graph: TypedGraph, pins: Pins, changes: Pins, adapts: bool) -> Walk: ...
+
+
+def solve_replayed(graph: TypedGraph, request: Request, cost: CostModel, runtime: Runtime) -> Result:
+    search = _Search(graph, request.pins, runtime, cost, Setting(graph, request.target, request.pins))
+    if request.strategy == "current":
+        walk = search.replay({})
+    elif request.strategy == "propagate":
+        walk = search.adapted({})
     else:
-        walk = (
-            search.replay({})
-            if strategy == "current"
-            else search.adapted({})
-            if strategy == "propagate"
-            else search.best()
-        )
-    ledger = walk.ledger
+        walk = search.best()
+    return result_of(walk, request, cost)
+
+
+def result_of(walk: Walk, request: Request, cost: CostModel) -> Result:
+    graph, ledger = walk.graph, walk.ledger
     return Result(
         graph=graph,
-        target=target,
-        pins=pins,
-        strategy=strategy,
-        layouts={name: ledger.essential(name, held) for name, held in ledger.held.items()},
-        reads=ledger.reads,
+        request=request,
+        assignment=ledger.assignment(),
+        cost=ledger.cost(cost, Setting(graph, request.target, request.pins)),
+        explainer_type=ReplayExplainer,
         copies=tuple(ledger.copies),
         weight_copies=tuple(ledger.weight_copies),
         problems=(*graph.problems, *ledger.problems),
@@ -55,18 +61,13 @@ def solve_replayed(graph: TypedGraph, target: Target, strategy: str, pins: Pins)
 @dataclass(frozen=True)
 class _Search:
     graph: TypedGraph
-    target: Target
     pins: Pins
-
-    @property
-    def _is_eager(self) -> bool:
-        """Only then may a plan change an input's format. A lowered program's callers rely on the exported one."""
-        return self.target.replayed == "eager"
+    runtime: Runtime
+    cost: CostModel
+    setting: Setting
 
     def replay(self, changes: Pins, adapts: bool = False) -> Walk:
-        if self._is_eager:
-            return Walk(self.graph, run_eagerly, self.pins, changes, adapts).run()
-        return replay_lowering(self.graph, self.pins, changes, adapts, self.target.replayed == "portable")
+        return self.runtime.replay(self.graph, self.pins, changes, adapts)
 
     def adapted(self, changes: Pins) -> Walk:
         """With weights stored as their kernels want them, and a conversion before each node that would fail."""
@@ -77,22 +78,24 @@ class _Search:
         """The cheapest mix of two formats; then any change that helps, within a budget. It proves nothing."""
         chosen: dict[PinKey, DimOrder] = {}
         best = self.replay({})
-        if _score(best)[:2] == (0, 0):
+        if self._score(best)[:2] == (0, 0):
             return best
-        best = min(best, self.adapted({}), key=_score)
-        mix = cheapest_formats(self.graph, self.pins, lambda trial: self.replay(trial, True).ledger, self._is_eager)
-        if mix and _score(mixed := self.adapted(mix)) < _score(best):
+        best = min(best, self.adapted({}), key=self._score)
+        mix = cheapest_formats(
+            self.setting, self.cost, lambda trial: self.replay(trial, True).ledger, self.runtime.may_change_inputs
+        )
+        if mix and self._score(mixed := self.adapted(mix)) < self._score(best):
             best, chosen = mixed, mix
         tried: list[Pins] = []
         tries = min(max(_NODE_BUDGET // max(len(self.graph.nodes), 1), _FEWEST_TRIES), _MOST_TRIES)
-        while len(tried) < tries and _score(best)[:2] != (0, 0):
+        while len(tried) < tries and self._score(best)[:2] != (0, 0):
             move = next((move for move in self._moves(best) if move and move not in tried), None)
             if move is None:
                 break
             tried.append(move)
             reached(f"Searching: try {len(tried)} of at most {tries}")
             trial = self.adapted({**chosen, **move})
-            if _score(trial) < _score(best):
+            if self._score(trial) < self._score(best):
                 best, chosen = trial, {**chosen, **move}
         return best
 
@@ -104,7 +107,7 @@ class _Search:
             ranks = {
                 name: len(held[name].shape)
                 for name in names
-                if name not in self.pins and (self._is_eager or name not in graph.inputs)
+                if name not in self.pins and (self.runtime.may_change_inputs or name not in graph.inputs)
             }
             orders = {
                 n: channels_last(rank) if last else row_major(rank)
@@ -135,7 +138,5 @@ class _Search:
             for name in smallest_first[:3]:
                 yield from (formatted((name,), last) for last in (False, True))
 
-
-def _score(walk: Walk) -> tuple[int, int, int]:
-    ledger = walk.ledger
-    return len(ledger.problems), total_bytes([*ledger.copies, *ledger.weight_copies]), len(walk.changes)
+    def _score(self, walk: Walk) -> tuple[int, int, int]:
+        return len(walk.ledger.problems), walk.ledger.cost(self.cost, self.setting), len(walk.changes)

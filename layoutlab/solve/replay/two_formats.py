@@ -7,8 +7,9 @@ and no more, because real nodes also see strides that are in neither format.
 
 from collections import Counter
 from collections.abc import Callable
+from time import monotonic
 
-from layoutlab.graph.typed import TypedGraph
+from layoutlab.cost.model import CostModel, Setting
 from layoutlab.plan.pins import PinKey, Pins
 from layoutlab.solve.lp import LinearProgram
 from layoutlab.solve.replay.ledger import Ledger
@@ -20,9 +21,10 @@ _SECONDS = 10.0
 
 
 def cheapest_formats(
-    graph: TypedGraph, pins: Pins, replay: Callable[[Pins], Ledger], may_change_inputs: bool
+    setting: Setting, cost: CostModel, replay: Callable[[Pins], Ledger], may_change_inputs: bool
 ) -> dict[PinKey, DimOrder]:
     """The inputs' formats and the conversions of the cheapest mix, as pins."""
+    graph, _, pins = setting
     uses = {
         (node.name, slot): tensor
         for node in graph.nodes.values()
@@ -33,10 +35,17 @@ def cheapest_formats(
         return {}
     ledgers = [replay(dict.fromkeys(uses, order)) for order in _FORMATS]
     program, nodes = LinearProgram(), list(dict.fromkeys(node for node, _ in uses))
-    failure = 2 * sum(graph.bytes[tensor] or 1 for tensor in uses.values()) + sum(
-        sum(_costs(one, 0).values()) for one in ledgers
-    )
-    costs = [_costs(ledger, failure) for ledger in ledgers]
+
+    def converting(tensor: str, order: DimOrder) -> int | None:
+        other, axes = _FORMATS[1 - _FORMATS.index(order)], graph.essential_axes[tensor]
+        source, goal = (tuple(axis for axis in each if axis in axes) for each in (other, order))
+        return cost.tensor(setting, tensor).copy(source, goal)
+
+    costs = [_costs(ledger, cost, setting) for ledger in ledgers]
+    failure = sum(converting(tensor, order) or 1 for tensor in uses.values() for order in _FORMATS)
+    failure += sum(own.total() for own in costs)
+    for own, ledger in zip(costs, ledgers, strict=True):
+        own.update(dict.fromkeys((problem.at for problem in ledger.problems), failure))
     columns = {node: program.pick_one([(costs[k][node], k) for k in (0, 1)]).columns for node in nodes}
     free = [name for name in graph.inputs if may_change_inputs and name not in pins and name in uses.values()]
     fed = {name: program.pick_one([(0, 0), (0, 1)]).columns for name in free}
@@ -58,10 +67,10 @@ def cheapest_formats(
             wanted = pins.get(use, order)
             if wanted in _FORMATS and (providers := writers(tensor, wanted)) is not None:
                 if (tensor, wanted) not in conversions:
-                    conversions[tensor, wanted] = program.column(graph.bytes[tensor])
+                    conversions[tensor, wanted] = program.column(converting(tensor, wanted))
                 program.cover([wanting], [conversions[tensor, wanted], *providers])
                 demands.append((use, wanted, wanting, providers))
-    picked = set(program.minimise(_SECONDS).columns or ())
+    picked = set(program.minimise(monotonic() + _SECONDS).columns or ())
     changes: dict[PinKey, DimOrder] = {
         name: order
         for name, own in fed.items()
@@ -74,11 +83,10 @@ def cheapest_formats(
     return changes
 
 
-def _costs(ledger: Ledger, failure: int) -> Counter[str]:
+def _costs(ledger: Ledger, cost: CostModel, setting: Setting) -> Counter[str]:
     """By node, without the conversions that the trial itself put before it."""
-    costs: Counter[str] = Counter()
+    costs, layouts = Counter[str](), ledger.assignment().written
     for copy in (*ledger.copies, *ledger.weight_copies):
-        costs[copy.at] += (copy.bytes or 0) * (copy.where != "before")
-    for at in {problem.at for problem in ledger.problems}:
-        costs[at] += failure
+        if copy.where != "before":
+            costs[copy.at] += cost.of_copy(setting, copy, layouts) or 0
     return costs

@@ -9,6 +9,7 @@ from layoutlab.graph.ir import Node, Region
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.held import Held, Origin
 from layoutlab.plan.pins import PinKey, Pins, describe_pin
+from layoutlab.plan.reasons import Cause
 from layoutlab.solve.replay.ledger import Ledger
 from layoutlab.solve.replay.step import Step
 from layoutlab.support.modelling import ask
@@ -144,7 +145,7 @@ class Walk:
         goal = replace(held, strides=strides_of(order, held.shape), origin=origin)
         if lies_as(held, order):
             return goal
-        self.ledger.add_copy(node, where, held, goal, origin.text)
+        self.ledger.add_copy(node, where, held, goal, Cause(origin.text))
         return replace(goal, offset=0, storage=held.name if where == "after" else "", is_weight=False)
 
     def _keep(self, node: Node, name: str, result: Held) -> None:

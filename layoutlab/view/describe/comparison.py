@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
-from layoutlab.backends.registry import explainer_for
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.diff import CopyChange, copy_changes, layout_changes
 from layoutlab.plan.result import Result
@@ -53,7 +52,7 @@ class Sides:
     def __init__(self, before: Result, after: Result) -> None:
         self.results = before, after
         self.copies, self.layouts = copy_changes(before, after), list(layout_changes(before, after))
-        self._explainers = explainer_for(before), explainer_for(after)
+        self._explainers = before.explainer(), after.explainer()
 
     def record(self) -> dict[str, Any]:
         before, after = self.results

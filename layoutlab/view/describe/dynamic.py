@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from layoutlab.graph.reads import reads_of
 from layoutlab.graph.rules.inspection import LAYOUT_FIELDS
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.result import Result
 from layoutlab.plan.splits import split_axis
-from layoutlab.solve.dense.folding import reads_of
 from layoutlab.tensor.sizes import Size, symbols
 
 

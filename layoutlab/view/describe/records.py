@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Collection
 from typing import Any
 
+from layoutlab.backends.xla.configs import measured_ns
 from layoutlab.graph.infer.open_sizes import open_sizes
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.plan.copies import Copy, Explainer
-from layoutlab.plan.pins import Pins
-from layoutlab.plan.result import Result
+from layoutlab.plan.copies import Copy
+from layoutlab.plan.pins import Pins, pin_subject_record
+from layoutlab.plan.result import Explainer, Result
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import AxisNames, tag
 from layoutlab.tensor.tiles import tiling_of
@@ -26,13 +27,13 @@ def plan_record(result: Result, explainer: Explainer) -> dict[str, Any]:
         "strategy": result.strategy,
         "sizes": dict(graph.sizes),
         "pins": _pin_records(result.pins),
-        "config": result.config,
-        "measured_ns": result.measured_ns,
+        "config": result.request.config,
+        "measured_ns": measured_ns(result),
         "changes": _pin_records(result.changes),
         "copy_bytes": result.copy_bytes,
         "padding_bytes": result.padding_bytes,
         "cost": result.cost,
-        "lower_bound": result.bound.bytes,
+        "lower_bound": result.bound.cost,
         "optimal": result.is_optimal,
         "bound_covers": "all orders" if result.bound.over_all_orders else "candidate orders",
         "tensors": {name: tensor_record(result, name) for name in graph.types},
@@ -53,8 +54,7 @@ def plan_record(result: Result, explainer: Explainer) -> dict[str, Any]:
 
 def _pin_records(pins: Pins) -> list[dict[str, Any]]:
     return [
-        ({"tensor": key} if isinstance(key, str) else {"node": key[0], "operand": key[1]})
-        | {"dim_order": list(order), "tiles": _tiles(order, (None,) * len(order))}
+        pin_subject_record(key) | {"dim_order": list(order), "tiles": _tiles(order, (None,) * len(order))}
         for key, order in pins.items()
     ]
 

@@ -3,8 +3,7 @@
 from html import escape
 
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.plan.copies import Explainer
-from layoutlab.plan.result import Result
+from layoutlab.plan.result import Explainer, Result
 from layoutlab.support.wording import counted, format_bytes
 from layoutlab.view.describe import text
 

@@ -5,10 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from layoutlab.plan.copies import Copy, Explainer
-from layoutlab.plan.result import Result
-from layoutlab.solve.dense.engine import DenseResult
-from layoutlab.solve.dense.explain.narration import narrate
+from layoutlab.plan.copies import Copy
+from layoutlab.plan.result import Explainer, Result
 from layoutlab.support.gc import collector_paused
 from layoutlab.tensor.spelling import letters
 from layoutlab.view.describe.dynamic import declared_type, piece_records, read_records
@@ -65,10 +63,9 @@ def copy_table(result: Result, copies: Sequence[Copy], explainer: Explainer) -> 
 
 
 def step_table(result: Result) -> pd.DataFrame:
-    told = narrate(result) if isinstance(result, DenseResult) else ()
     rows = [
         vars(step) | {"decided": [(name, tuple(result.full_order(name, order))) for name, order in step.decided]}
-        for step in told
+        for step in result.explainer().steps()
     ]
     return _table(rows, ["action", "at", "rule", "decided", "text"], [])
 

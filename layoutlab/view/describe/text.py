@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 
+from layoutlab.backends.xla.configs import measured_ns
 from layoutlab.graph.infer.open_sizes import unsettled_sizes
 from layoutlab.graph.ir import Node
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.rules.control import Branch
 from layoutlab.graph.signature import ABSORBED
 from layoutlab.graph.typed import Problem, TypedGraph
-from layoutlab.plan.copies import Copy, Explainer
+from layoutlab.plan.copies import Copy
 from layoutlab.plan.pins import describe_pin
-from layoutlab.plan.result import Result
+from layoutlab.plan.result import Explainer, Result
 from layoutlab.support.wording import counted, format_bytes, listed, printable
 from layoutlab.tensor.spelling import describe
 from layoutlab.tensor.tiles import padded_shape, tiling_of
@@ -47,12 +48,14 @@ def verdict(result: Result) -> str:
     scope += ", counting known sizes only" if result.is_partly_unknown else ""
     if result.is_optimal:
         return f"proven optimal under this target's model{scope}"
-    return f"the best found in the time allowed; no plan costs less than {format_bytes(result.bound.bytes)}{scope}"
+    return f"the best found in the time allowed; no plan costs less than {format_bytes(result.bound.cost)}{scope}"
 
 
 def config_phrase(result: Result) -> str:
-    measured = result.measured_ns
-    return "" if measured is None else f"{result.config} ran in {measured / 1e6:,.2f} ms, as measured on a TPU v3"
+    measured = measured_ns(result)
+    return (
+        "" if measured is None else f"{result.request.config} ran in {measured / 1e6:,.2f} ms, as measured on a TPU v3"
+    )
 
 
 def most_padded(result: Result, most: int) -> list[str]:
@@ -135,7 +138,7 @@ def plan_facts(result: Result) -> list[tuple[str, str]]:
     pins = [("pin", describe_pin(result.graph, key, order)) for key, order in result.pins.items()]
     counts = " of copies and padding" * (result.cost > result.moved_bytes)
     facts = [("total", f"{result.cost:,} bytes{counts}, {verdict(result)}")]
-    if result.measured_ns is None:
+    if measured_ns(result) is None:
         facts += pins[:_MOST_PINS] + [("pin", f"and {len(pins) - _MOST_PINS} more")] * (len(pins) > _MOST_PINS)
     else:
         facts.append(("config", config_phrase(result)))

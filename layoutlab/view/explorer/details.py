@@ -3,12 +3,11 @@
 from functools import cached_property
 from typing import Any
 
-from layoutlab.backends.registry import explainer_for
 from layoutlab.graph.infer.open_sizes import unsettled_sizes
-from layoutlab.plan.copies import Reason
 from layoutlab.plan.pins import pinned_tensor
+from layoutlab.plan.reasons import Reason
 from layoutlab.plan.result import Result
-from layoutlab.solve.advice import likely_orders
+from layoutlab.solve import likely_orders
 from layoutlab.support.wording import format_bytes
 from layoutlab.tensor.orders import DimOrder, essential
 from layoutlab.tensor.spelling import braces, exactly
@@ -23,7 +22,7 @@ from layoutlab.view.explorer.overlay import Overlay
 class Details:
     def __init__(self, scene: Scene, result: Result, overlay: Overlay) -> None:
         self._scene, self._result, self._graph, self._overlay = scene, result, result.graph, overlay
-        self._explainer, self._copies = explainer_for(result), result.all_copies
+        self._explainer, self._copies = result.explainer(), result.all_copies
 
     def of_box(self, number: int, *, editable: bool) -> dict[str, Any]:
         box = self._scene.boxes[number]

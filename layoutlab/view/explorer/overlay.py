@@ -5,16 +5,14 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any
 
-from layoutlab.backends.registry import is_dense
+from layoutlab.backends.registry import backend_of
 from layoutlab.graph.infer.open_sizes import unsettled_sizes
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.pins import describe_pin
 from layoutlab.plan.result import Result
-from layoutlab.solve.advice import MOST_OFFERS
-from layoutlab.solve.dense.engine import DenseResult
-from layoutlab.solve.dense.explain.narration import narrate
+from layoutlab.solve import MOST_OFFERS
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.wording import counted, format_bytes, listed
 from layoutlab.tensor.orders import DimOrder, equivalent_orders, row_major
@@ -33,7 +31,7 @@ class Overlay:
         self._copies = result.all_copies
         self._tensor_numbers, self._box_numbers, self._writers = scene.tensor_numbers, scene.box_numbers, scene.writers
         self._told: dict[int, dict[str, Any]] = {}
-        base, self._amended = (result.base, result.amended) if isinstance(result, DenseResult) else (None, ())
+        base, self._amended = result.base, result.amended
         self._base = None if base is None else _overlay_of(base.graph, scene, base)
 
     def state(self, rivals: Mapping[str, Result]) -> dict[str, Any]:
@@ -48,8 +46,8 @@ class Overlay:
             "orders": [{"key": key, "letters": spelled, "digits": digits} for key, spelled, digits in orders],
             "copies": [self._copy(copy) for copy in self._copies],
             "padded": [self._padded(name) for name in result.padding if name in self._tensor_numbers],
-            "config": result.config,
-            "hasSteps": is_dense(result.target, "propagate"),
+            "config": result.request.config,
+            "hasSteps": backend_of(result.target).narrates,
             "measured": text.config_phrase(result),
             "weightBytes": result.moved_bytes - result.copy_bytes,
             "ambiguous": [
@@ -80,7 +78,7 @@ class Overlay:
                 "decided": [numbers[name] for name, _ in step.decided if name in numbers],
                 "copy": step.copy,
             }
-            for step in (narrate(self._result) if isinstance(self._result, DenseResult) else ())
+            for step in self._result.explainer().steps()
         ]
 
     def _notices(self) -> list[dict[str, Any]]:

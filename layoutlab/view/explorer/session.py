@@ -4,31 +4,22 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
-from layoutlab.backends.registry import STRATEGIES, solve, strategy_called, suits
+from layoutlab.backends.registry import backend_of, offered_targets, solve
+from layoutlab.backends.xla.configs import with_config
 from layoutlab.graph.infer.analysis import resized
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.plan.pins import PinKey, config_pins, resolve_pins
+from layoutlab.plan.pins import PinKey
+from layoutlab.plan.request import STRATEGIES, Request, strategy_called
 from layoutlab.plan.result import Result
-from layoutlab.solve.advice import MOST_OFFERS
+from layoutlab.solve import MOST_OFFERS
 from layoutlab.support.progress import reached
 from layoutlab.support.wording import counted
-from layoutlab.targets.target import Target
-from layoutlab.targets.toml import find_target
 from layoutlab.tensor.spelling import Spelling
 from layoutlab.view.drawing.scene import Scene, build_scene
 from layoutlab.view.explorer.details import Details
 from layoutlab.view.explorer.overlay import Overlay
-
-_FOR_PYTORCH = ("torch", "executorch", "xnnpack", "nhwc")
-_OFFERED = {  # by the file's own target
-    "onnx": ("onnx", "nhwc", "onednn"),
-    "nhwc": ("nhwc", "onnx", "onednn", "xla-tpu"),
-    "tosa": ("tosa", "nhwc", "onednn"),
-    "hlo": ("hlo", "xla-tpu"),
-    "xla-tpu": ("xla-tpu",),
-}
 
 
 @dataclass(frozen=True)
@@ -49,7 +40,7 @@ class Snapshot:
     def result(self, strategy: str) -> Result:
         if strategy not in self.known:
             other = next(iter(self.known.values()))
-            self.known[strategy] = solve(other.graph, other.target, strategy, other.pins)
+            self.known[strategy] = solve(other.graph, other.request.with_strategy(strategy))
         return self.known[strategy]
 
     @property
@@ -69,27 +60,17 @@ class Snapshot:
         return Details(self.scene, self.shown, self.overlay)
 
 
-def offered_targets(result: Result) -> dict[str, Target]:
-    """The built-in targets that suit the graph, and the plan's own, which replaces one of the same name."""
-    usual = map(find_target, _OFFERED.get(result.graph.program.default_target, _FOR_PYTORCH))
-    return {target.name: target for target in (*usual, result.target) if suits(target, result.graph)}
-
-
-class _Settings(NamedTuple):
-    graph: TypedGraph
-    target: Target
-    strategy: str
-    pins: Mapping[PinKey, Spelling]
-
-
 class Session:
-    """An edit that fails raises and changes nothing. Each returns what to tell the user, if anything."""
+    """The requests that one explorer has been through.
+
+    An edit that fails raises and changes nothing. Each returns what to tell the user, if anything.
+    """
 
     def __init__(self, first: Result) -> None:
         self.targets = offered_targets(first)
         self.now = self._first = Snapshot.around(first)
-        self._history: list[_Settings] = []
-        self._undone: list[_Settings] = []
+        self._history: list[Request] = []
+        self._undone: list[Request] = []
         self._trials: deque[Result] = deque(maxlen=MOST_OFFERS)
 
     @property
@@ -102,51 +83,56 @@ class Session:
 
     @property
     def can_reset(self) -> bool:
-        return _settings(self.now.shown) != _settings(self._first.shown)
+        return self._request != self._first.shown.request
+
+    @property
+    def _request(self) -> Request:
+        return self.now.shown.request
+
+    @property
+    def _graph(self) -> TypedGraph:
+        return self.now.shown.graph.unplanned
 
     def pin(self, key: PinKey, layout: Spelling | None) -> str:
-        strategy, settings = self.now.strategy, self._pinned(key, layout)
-        self._move_to(Snapshot.around(self._trial(settings)))
-        return "Switched to propagate, because current does not spread a pin." * (settings.strategy != strategy)
+        strategy, request = self.now.strategy, self._pinned(key, layout)
+        self._move_to(Snapshot.around(self._trial(request)))
+        return "" if request.strategy == strategy else "Switched to propagate, because current does not spread a pin."
 
     def price(self, key: PinKey, layout: Spelling) -> dict[str, Any]:
         """What that pin would add to the cost that is shown."""
         trial = self._trial(self._pinned(key, layout))
         return {"change": trial.cost - self.now.shown.cost, "fails": trial.fails}
 
-    def _trial(self, settings: _Settings) -> Result:
+    def _trial(self, request: Request) -> Result:
         """An offer that has been priced is not solved again when it is chosen."""
-        settings = settings._replace(pins=resolve_pins(settings.graph, settings.pins))
-        found = next((trial for trial in self._trials if _settings(trial) == settings), None)
+        found = next((trial for trial in self._trials if trial.request == request), None)
         if found is None:
-            self._trials.append(found := _solved(settings))
+            self._trials.append(found := solve(self._graph, request))
         return found
 
-    def _pinned(self, key: PinKey, layout: Spelling | None) -> _Settings:
-        settings = _settings(self.now.shown)
-        pins = {other: order for other, order in settings.pins.items() if other != key}
-        if layout is None:
-            return settings._replace(pins=pins)
-        spreads = settings.strategy != "current" or settings.target.replayed  # a replay does so as its runtime does
-        return settings._replace(pins={**pins, key: layout}, strategy=settings.strategy if spreads else "propagate")
+    def _pinned(self, key: PinKey, layout: Spelling | None) -> Request:
+        request = self._request.with_pin(self._graph, key, layout)
+        spreads = request.strategy != "current" or backend_of(request.target).spreads_pins
+        return request if spreads or layout is None else request.with_strategy("propagate")
 
-    def adopt(self, result: Result) -> str:
-        snapshot = Snapshot.around(result)
-        self.targets[result.target.name] = result.target
-        self._move_to(snapshot)
-        return f"Loaded {counted(len(result.pins), 'pin')}."
+    def adopt(self, graph: TypedGraph, request: Request) -> str:
+        self._edit(graph, request)
+        self.targets[request.target.name] = request.target
+        return f"Loaded {counted(len(request.pins), 'pin')}."
 
     def choose_target(self, name: str) -> str:
-        return self._edit(target=self.targets[name])
+        first, target = self._first.shown.request, self.targets[name]
+        reorders = first.reorder_dense_rows and target == first.target
+        return self._edit(self._graph, replace(self._request, target=target, reorder_dense_rows=reorders))
 
     def choose_sizes(self, dims: Mapping[str, int], shapes: Mapping[str, Sequence[int]]) -> str:
         """A configuration's pins stay, but not its measured time, which was for the file's sizes."""
-        return self._edit(graph=resized(self.now.shown.graph, dims, shapes), pins=dict(self.now.shown.pins))
+        graph = resized(self._graph, dims, shapes)
+        return self._edit(graph, self._request.at_sizes_of(graph).with_pins(graph, self._request.pins))
 
     def choose_config(self, number: int) -> str:
-        shown = self.now.shown
-        strategy = "propagate" if shown.strategy == "current" else shown.strategy
-        return self._edit(strategy=strategy, pins=config_pins(shown.graph, number))
+        request = with_config(self._graph, self._request, number)
+        return self._edit(self._graph, request.with_strategy("propagate") if request.strategy == "current" else request)
 
     def choose_strategy(self, name: str) -> str:
         return self._move_to(replace(self.now, strategy=strategy_called(name)))
@@ -157,10 +143,10 @@ class Session:
     def redo(self) -> str:
         return self._step(self._undone, self._history)
 
-    def _step(self, source: list[_Settings], goal: list[_Settings]) -> str:
+    def _step(self, source: list[Request], goal: list[Request]) -> str:
         if source:
-            snapshot = Snapshot.around(_solved(source[-1]))
-            goal.append(_settings(self.now.shown))
+            snapshot = Snapshot.around(solve(self._graph, source[-1]))
+            goal.append(self._request)
             self.now = snapshot
             source.pop()
         return ""
@@ -168,21 +154,12 @@ class Session:
     def reset(self) -> str:
         return self._move_to(self._first)
 
-    def _edit(self, **changes: Any) -> str:
-        return self._move_to(Snapshot.around(_solved(_settings(self.now.shown)._replace(**changes))))
+    def _edit(self, graph: TypedGraph, request: Request) -> str:
+        return self._move_to(Snapshot.around(solve(graph, request)))
 
     def _move_to(self, snapshot: Snapshot) -> str:
-        if _settings(snapshot.shown) != _settings(self.now.shown) or snapshot.shown.config != self.now.shown.config:
-            self._history.append(_settings(self.now.shown))
+        if snapshot.shown.request != self._request:
+            self._history.append(self._request)
             self._undone.clear()
         self.now = snapshot
         return ""
-
-
-def _settings(result: Result) -> _Settings:
-    return _Settings(result.graph.unplanned, result.target, result.strategy, result.pins)
-
-
-def _solved(settings: _Settings) -> Result:
-    graph, target, strategy, pins = settings
-    return solve(graph, target, strategy, resolve_pins(graph, pins))

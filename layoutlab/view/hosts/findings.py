@@ -7,19 +7,18 @@ from functools import cache
 from html import escape
 from importlib.metadata import version
 
-from layoutlab.backends.registry import explainer_for, solve
+from layoutlab.backends.registry import backend_of, solve
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.diff import copy_changes
 from layoutlab.plan.pins import describe_pin
 from layoutlab.plan.result import Result
-from layoutlab.solve.advice import likely_orders
+from layoutlab.solve import better_boundary
 from layoutlab.support.wording import counted, format_bytes, listed
 from layoutlab.tensor.spelling import describe
 from layoutlab.view.describe import text
 from layoutlab.view.explorer.session import Snapshot
 
 _LARGEST, _MOST_PROBLEMS = 5, 3
-_MOST_NODES_FOR_TRIALS = 5000
 
 
 def findings_html(snapshot: Snapshot, others: Mapping[str, Result]) -> str:
@@ -32,7 +31,7 @@ def findings_html(snapshot: Snapshot, others: Mapping[str, Result]) -> str:
     notes = "".join(
         f'<p class="notice note">{escape(line)}</p>' for line in text.warnings(result.graph, result.unmodelled)
     )
-    mender, explainer, rows = _Mender(result, best, others), explainer_for(result), []
+    mender, explainer, rows = _Mender(result, best, others), result.explainer(), []
     for copy in text.largest_copies(result, _LARGEST):
         reason = explainer.copy(copy)
         lines = [
@@ -83,7 +82,12 @@ def _record(result: Result) -> list[tuple[str, str]]:
         ("SHA-256", digest),
         ("target", f"{result.target.name}. {result.target.description}"),
         ("sizes", listed(inputs) + f"; counted at {text.sizes_phrase(graph)}" * bool(graph.sizes)),
-        ("pins", f"configuration {result.config}" if result.config is not None else ", ".join(pins) or "none"),
+        (
+            "pins",
+            f"configuration {result.request.config}"
+            if result.request.config is not None
+            else ", ".join(pins) or "none",
+        ),
         ("made with", f"layoutlab {version('layoutlab')}"),
     ]
 
@@ -102,9 +106,9 @@ class _Mender:
             does = "avoids it" if change.after is None else f"leaves {format_bytes(change.after.bytes)} of it"
             own = [key for key in best.changes if key in (copy.tensor, (copy.at, copy.slot))] or list(best.changes)
             how = f", with {listed([describe_pin(best.graph, key, best.changes[key]) for key in own], 3)}" * bool(own)
-            can_write = result.target.name == "onnx" or result.target.replayed in ("eager", "portable")
+            can_write = backend_of(result.target).can_write
             return f"the optimal plan {does}{how}" + ". `layoutlab optimize` writes that model" * can_write
-        causes = explainer_for(result).copy(copy).causes
+        causes = result.explainer().copy(copy).causes
         for tensor in filter(None, (cause.boundary for cause in causes)):
             if mend := self._at_boundary(tensor):
                 return mend
@@ -116,14 +120,8 @@ class _Mender:
         return any(each.before == copy and each.after is None for each in copy_changes(self._result, other))
 
     def _best_at_boundary(self, tensor: str) -> str | None:
-        best, graph = self._best, self._best.graph.unplanned
-        if len(graph.nodes) > _MOST_NODES_FOR_TRIALS or tensor in best.pins:
-            return None
-        trials = (
-            solve(graph, best.target, "optimal", {**best.pins, tensor: order}) for order in likely_orders(graph, tensor)
-        )
-        better = min(trials, key=lambda trial: trial.cost)
-        if better.cost >= best.cost:
+        best, graph = self._best, self._best.graph
+        if (better := better_boundary(best, tensor, solve)) is None:
             return None
         verb, order = (
             "feed" if tensor in graph.inputs else "return",

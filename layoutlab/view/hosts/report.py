@@ -9,11 +9,12 @@ from dataclasses import replace
 from html import escape
 from typing import Any
 
-from layoutlab.backends.registry import STRATEGIES, solve
+from layoutlab.backends.registry import offered_targets, solve
+from layoutlab.plan.request import STRATEGIES
 from layoutlab.plan.result import Result
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.gc import collector_paused
-from layoutlab.view.explorer.session import Snapshot, offered_targets
+from layoutlab.view.explorer.session import Snapshot
 from layoutlab.view.hosts.assets import script, style_sheet
 from layoutlab.view.hosts.findings import findings_html
 
@@ -60,9 +61,13 @@ def _snapshots(result: Result) -> Iterator[Snapshot]:
     yield Snapshot.around(result)
     is_full = len(result.graph.nodes) <= MOST_NODES_IN_FULL
     for target in offered_targets(result).values() if is_full else [result.target]:
-        for pins in [result.pins] * (target is not result.target) + [{}] * bool(result.pins):
+        pinned = result.request.with_target(target)
+        requests = [] if target == result.target else [pinned]
+        if result.pins:
+            requests.append(pinned.with_pins(result.graph, {}))
+        for request in requests:
             try:
-                yield Snapshot.around(solve(result.graph, target, result.strategy, pins))
+                yield Snapshot.around(solve(result.graph, request))
             except LayoutLabError:
                 continue  # this target's kernels refuse a pin
 

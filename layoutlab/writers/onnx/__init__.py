@@ -5,13 +5,12 @@ from pathlib import Path
 import onnx
 from google.protobuf.message import DecodeError
 
+from layoutlab.backends.registry import find_target
 from layoutlab.plan.result import Result
 from layoutlab.readers.onnx.program import build_program
 from layoutlab.readers.onnx.source import OnnxSource
-from layoutlab.solve.dense.engine import DenseResult
 from layoutlab.support.errors import WriteError
 from layoutlab.support.files import draft_of
-from layoutlab.targets.toml import find_target
 from layoutlab.writers.onnx.checking import compare_runs
 from layoutlab.writers.onnx.external import data_beside
 from layoutlab.writers.onnx.graphs import Rewriter
@@ -23,7 +22,7 @@ _LARGEST_FILE = (1 << 31) - 1
 def write_onnx(result: Result, path: Path, verify: bool) -> Outcome:
     program, source = result.graph.program, result.graph.program.source
     assert isinstance(source, OnnxSource)
-    if not isinstance(result, DenseResult) or result.target.text != find_target("onnx").text:
+    if result.target.text != find_target("onnx").text:
         raise WriteError(
             f"An ONNX file can say only a plan for the target 'onnx', and this one is for {result.target.name!r}."
         )

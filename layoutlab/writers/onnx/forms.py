@@ -10,7 +10,7 @@ import onnx
 from numpy.typing import NDArray
 from onnx import external_data_helper
 
-from layoutlab.solve.dense.engine import DenseResult
+from layoutlab.plan.result import Result
 from layoutlab.support.errors import WriteError
 from layoutlab.tensor.orders import DimOrder, essential, row_major
 from layoutlab.tensor.sizes import Atom, Formula, Size, is_nonnegative
@@ -29,7 +29,7 @@ class Form(NamedTuple):
 class Forms:
     """A new form is made in the graph that defines its tensor, so a copy for a loop's body is made once, outside it."""
 
-    def __init__(self, result: DenseResult, stored: dict[str, onnx.TensorProto], folder: Path | None) -> None:
+    def __init__(self, result: Result, stored: dict[str, onnx.TensorProto], folder: Path | None) -> None:
         self._result, self._graph, self._stored, self._folder = result, result.graph, stored, folder
         self._forms: dict[str, list[Form]] = {}
         self._homes: dict[str, Emitter] = {}

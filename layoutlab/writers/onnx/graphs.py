@@ -9,8 +9,8 @@ import onnx
 from layoutlab.graph.ir import Node, Region
 from layoutlab.graph.rules.control import Scan, call_function
 from layoutlab.graph.signature import VIEW_FAMILIES
+from layoutlab.plan.result import Result
 from layoutlab.readers.onnx.source import OnnxSource
-from layoutlab.solve.dense.engine import DenseResult
 from layoutlab.support.wording import listed
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import describe
@@ -23,7 +23,7 @@ from layoutlab.writers.onnx.views import write_view
 class Rewriter:
     """Changes the source's model in place."""
 
-    def __init__(self, result: DenseResult, source: OnnxSource, folder: Path | None) -> None:
+    def __init__(self, result: Result, source: OnnxSource, folder: Path | None) -> None:
         self._result, self._graph, self._source = result, result.graph, source
         stored = {
             name: tensor

@@ -11,8 +11,8 @@ from layoutlab.graph.ir import Node
 from layoutlab.graph.rules.products import Gemm, MatMul
 from layoutlab.graph.rules.sources import ShapeOf, size_of
 from layoutlab.graph.signature import ABSORBED, Labels
-from layoutlab.solve.dense.engine import DenseResult
-from layoutlab.solve.dense.evaluate.kernel_orders import label_order
+from layoutlab.plan.result import Result
+from layoutlab.solve import label_order
 from layoutlab.tensor.orders import DimOrder, row_major
 from layoutlab.writers.onnx.emitter import Emitter
 from layoutlab.writers.onnx.forms import Form, Forms
@@ -25,7 +25,7 @@ _FREE_PORTS = ("matmul.gemm", "matmul.einsum")
 class NodeWriter:
     """`shuffled` has each tensor whose last axis is a flatten in another order, with the place of each element."""
 
-    def __init__(self, result: DenseResult, forms: Forms) -> None:
+    def __init__(self, result: Result, forms: Forms) -> None:
         self._result, self._graph, self._forms = result, result.graph, forms
         self._shuffled: dict[str, NDArray[np.int64]] = {}
         self.reordered_weights: list[str] = []

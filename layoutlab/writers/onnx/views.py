@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import onnx
 
-from layoutlab.cost.padded import view_groups
 from layoutlab.graph.ir import Node
-from layoutlab.solve.dense.engine import DenseResult
+from layoutlab.plan.result import Result
+from layoutlab.plan.views import view_groups
 from layoutlab.tensor.orders import DimOrder, completed, essential
 from layoutlab.tensor.reshaping import AxisGroup, reshaped
 from layoutlab.tensor.sizes import Size, divide_exactly
@@ -26,7 +26,7 @@ class _Refinement(NamedTuple):
     after: dict[int, range]
 
 
-def write_view(result: DenseResult, node: Node, proto: onnx.NodeProto, forms: Forms, into: Emitter) -> bool:
+def write_view(result: Result, node: Node, proto: onnx.NodeProto, forms: Forms, into: Emitter) -> bool:
     """False for a node that can stay as it is, with its tensors' axes in their own order."""
     graph, operand, name = result.graph, node.operands[0] or "", node.results[0] or ""
     axes, shape = graph.axes[node.name], graph.types[name].shape or ()
@@ -49,7 +49,7 @@ def write_view(result: DenseResult, node: Node, proto: onnx.NodeProto, forms: Fo
     return True
 
 
-def _reshaped(result: DenseResult, node: Node, source: Form, order: DimOrder, forms: Forms, into: Emitter) -> Form:
+def _reshaped(result: Result, node: Node, source: Form, order: DimOrder, forms: Forms, into: Emitter) -> Form:
     operand, name, groups = node.operands[0] or "", node.results[0] or "", view_groups(result.graph, node)
     before, after = forms.shape(operand, source.order), forms.shape(name, order)
     read = tuple(axis for axis in source.order if any(axis in group.before for group in groups))

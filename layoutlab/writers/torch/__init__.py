@@ -5,6 +5,9 @@ from pathlib import Path
 
 import torch
 
+from layoutlab.backends.executorch.backend import PortableBackend
+from layoutlab.backends.registry import backend_of
+from layoutlab.backends.torch_cpu.backend import EagerBackend
 from layoutlab.plan.result import Result
 from layoutlab.support.errors import WriteError
 from layoutlab.support.files import draft_of
@@ -19,7 +22,7 @@ def write_exported(result: Result, path: Path, verify: bool) -> Outcome:
     program = result.graph.program
     if program.dialect != "aten":
         raise WriteError(f"{program.name} is lowered already. Rewrite the exported program, and lower that again.")
-    if result.target.replayed in ("", "xnnpack"):
+    if not isinstance(backend_of(result.target), EagerBackend | PortableBackend):
         raise WriteError(
             f"A program can be given a plan for torch or executorch, and this one is for {result.target.name!r}."
         )

@@ -7,6 +7,8 @@ from typing import Any
 import torch
 from torch.utils import _pytree as pytree
 
+from layoutlab.backends.executorch.backend import PortableBackend
+from layoutlab.backends.registry import backend_of
 from layoutlab.plan.result import Result
 from layoutlab.support.errors import WriteError
 from layoutlab.writers.outcome import Outcome, difference, median_seconds
@@ -27,7 +29,8 @@ def compare_runs(result: Result, original: Any, rewritten: Any, outcome: Outcome
     run = partial(_call, after, example_inputs(rewritten))
     _expect(wanted, run, "eager PyTorch")
     outcome.checked = "eager PyTorch gives the same results on random inputs"
-    if result.target.replayed == "eager":
+    backend = backend_of(result.target)
+    if not isinstance(backend, PortableBackend):
         flat, spec = pytree.tree_flatten(example_inputs(original))
         orders = map(result.pins.get, original.graph_signature.user_inputs)
         fed = [laid_out(value, order) if order else value for value, order in zip(flat, orders, strict=True)]
@@ -35,7 +38,7 @@ def compare_runs(result: Result, original: Any, rewritten: Any, outcome: Outcome
     elif find_spec("executorch") is None:
         outcome.notes.append("It was not run on ExecuTorch's runtime. For that, install the extra `executorch`.")
     else:
-        run = _lowered(rewritten, result.target.replayed == "portable")
+        run = _lowered(rewritten, backend.uses_dim_order)
         _expect(wanted, run, "ExecuTorch's runtime")
         outcome.checked = "it lowers, and ExecuTorch's runtime gives eager PyTorch's results on random inputs"
         outcome.seconds = None, median_seconds([run])[0]

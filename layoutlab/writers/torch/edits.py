@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from layoutlab.backends.registry import backend_of
+from layoutlab.backends.torch_cpu.backend import EagerBackend
 from layoutlab.plan.pins import pinned_tensor
 from layoutlab.plan.result import Result
 from layoutlab.tensor.orders import DimOrder
@@ -37,7 +39,8 @@ def _format_of_all_images(result: Result) -> str | None:
     orders = [wanted[name] for name in images if name in wanted]
     if len(orders) < 2 or len(set(orders)) > 1 or not all(lies_as(result.held[name], orders[0]) for name in images):
         return None
-    is_safe = result.target.replayed == "eager" or format_of(orders[0]) == CONTIGUOUS  # ExecuTorch minds axes of size 1
+    is_eager = isinstance(backend_of(result.target), EagerBackend)
+    is_safe = is_eager or format_of(orders[0]) == CONTIGUOUS  # ExecuTorch minds axes of size 1
     return format_of(orders[0]) if is_safe else None
 
 

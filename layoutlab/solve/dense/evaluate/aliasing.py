@@ -7,7 +7,6 @@ from layoutlab.graph.rules.control import call_function
 from layoutlab.graph.signature import CONTROL, OPAQUE, VIEW_FAMILIES
 from layoutlab.plan.result import Result
 from layoutlab.plan.splits import GAPS, NO_GAPS, Piece, PieceKind, split_axis
-from layoutlab.solve.dense.evaluate.assignment import Assignment
 from layoutlab.tensor.orders import DimOrder, Shape
 from layoutlab.tensor.sizes import Size, maximum
 from layoutlab.tensor.tiles import tiling_of
@@ -17,8 +16,9 @@ _NEED_DENSE = (*VIEW_FAMILIES, CONTROL, OPAQUE)
 
 @dataclass(frozen=True)
 class Placement:
-    """`offset` counts elements from the start of `storage`, which starts a buffer of its own if it `is_allocated`.
+    """Where a tensor lies.
 
+    `offset` counts elements from the start of `storage`, which starts a buffer of its own if it `is_allocated`.
     `strides` are given only for a piece, which keeps those of the tensor that it is cut from.
     """
 
@@ -37,10 +37,9 @@ def symbolic_strides(shape: Shape, order: DimOrder) -> tuple[Size, ...]:
 
 @dataclass
 class Placer:
-    """`written` is each tensor as its producer leaves it. A decision holds for every size."""
+    """A plan's placements, which hold for every size. `written` is each tensor as its producer leaves it."""
 
     result: Result
-    assignment: Assignment
     written: dict[str, Placement] = field(default_factory=dict)
     pieces: dict[str, Piece] = field(default_factory=dict)
 
@@ -58,10 +57,10 @@ class Placer:
         self._walk(graph.program.body)
 
     def held(self, tensor: str) -> Placement:
-        return self._in_order(tensor, self.assignment.layouts.get(tensor))
+        return self._in_order(tensor, self.result.assignment.layouts.get(tensor))
 
     def strides(self, tensor: str) -> tuple[Size, ...] | None:
-        return self._strides(tensor, self.assignment.layouts.get(tensor))
+        return self._strides(tensor, self.result.assignment.layouts.get(tensor))
 
     def _strides(self, tensor: str, order: DimOrder | None) -> tuple[Size, ...] | None:
         shape = self._graph.types[tensor].shape
@@ -70,13 +69,15 @@ class Placer:
         return self._in_order(tensor, order).strides or symbolic_strides(shape, whole)
 
     def _in_order(self, tensor: str, order: DimOrder | None) -> Placement:
-        written, held = self.assignment.written.get(tensor), self.assignment.layouts.get(tensor)
+        written, held = self.result.assignment.written.get(tensor), self.result.assignment.layouts.get(tensor)
         is_at_hand = order == written and (order == held or tensor not in self.result.pins)
         is_copied = tensor in self._graph.copyable and not is_at_hand
         return Placement(tensor) if is_copied else self.written.get(tensor, Placement(tensor))
 
     def _order_read(self, node: Node, slot: int) -> DimOrder | None:
-        return self.assignment.reads.get((node.name, slot), self.assignment.layouts.get(node.reads[slot] or ""))
+        return self.result.assignment.reads.get(
+            (node.name, slot), self.result.assignment.layouts.get(node.reads[slot] or "")
+        )
 
     def _hand_on(self, node: Node, slot: int, name: str | None) -> None:
         operand = node.reads[slot]
@@ -117,7 +118,7 @@ class Placer:
                 self.written[name] = replace(whole, offset=inside, strides=strides)
 
     def _kind(self, node: Node, name: str, strides: tuple[Size, ...] | None) -> tuple[PieceKind, str]:
-        target, order = self.result.target, self.assignment.written.get(name)
+        target, order = self.result.target, self.result.assignment.written.get(name)
         own = self._strides(name, order)
         if strides is None or own is None or order is None:
             return "copy", "tiles or blocks leave it no strides"

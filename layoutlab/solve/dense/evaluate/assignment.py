@@ -1,24 +1,11 @@
-"""A layout for every tensor and use, and how a strategy's solution becomes one."""
+"""How a strategy's solution becomes an assignment."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 
+from layoutlab.plan.assignment import Assignment
 from layoutlab.solve.dense.problem.network import End, Network, Solution
 from layoutlab.solve.dense.problem.sites import Site
 from layoutlab.tensor.orders import DimOrder
-
-
-@dataclass(frozen=True)
-class Assignment:
-    """All orders are essential ones.
-
-    `layouts` is how each ranked tensor is held. `written` is how its producer writes it, which differs where a copy
-    follows to meet a pin or a graph output. `reads` is what a node needs at a slot; one that is absent takes any.
-    """
-
-    layouts: dict[str, DimOrder]
-    written: dict[str, DimOrder]
-    reads: dict[tuple[str, int], DimOrder]
 
 
 def to_assignment(
@@ -81,8 +68,8 @@ def _let_view_copy(
         return
     if operand not in graph.copyable or use in network.pins or site.node.is_alias:
         return
-    if share and network.target.tiles == "tpu":
-        return  # the two differ in padding, and the strategy has chosen between them
+    if share and network.cost.variation != "none":
+        return  # the two differ in price, and the strategy has chosen between them
     needed, written = assignment.reads[use], assignment.written[result]
     if needed != held and (operand in network.pins or needed != assignment.written[operand]):
         is_hoisted = graph.tensor_trips[operand] != graph.trips[site.node.name]

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from layoutlab.graph.typed import TypedGraph
+from layoutlab.plan.assignment import Assignment
 from layoutlab.plan.orders import boundary_order, shortened
 from layoutlab.plan.pins import Pins, pinned_tensor, subject
-from layoutlab.solve.dense.evaluate.assignment import Assignment
 from layoutlab.solve.dense.incremental import Scope
 from layoutlab.solve.dense.problem.sites import Site, node_sites, taking_pins
 from layoutlab.targets.target import Target

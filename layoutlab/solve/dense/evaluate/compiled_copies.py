@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Iterator
 
-from layoutlab.cost.padded import View, view_groups
 from layoutlab.graph.ir import Node
 from layoutlab.graph.signature import VIEW_FAMILIES
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.plan.copies import Cause, Copy, Reason
+from layoutlab.plan.assignment import Assignment
+from layoutlab.plan.copies import Copy, copy_bytes
 from layoutlab.plan.orders import file_orders, stated_layout, storage_of
-from layoutlab.solve.dense.evaluate.assignment import Assignment
+from layoutlab.plan.reasons import Cause, Reason
+from layoutlab.plan.views import View, view_groups
 from layoutlab.solve.dense.incremental import Scope
-from layoutlab.solve.dense.problem.network import copy_bytes
 from layoutlab.support.wording import format_bytes
 from layoutlab.targets.target import Target
 from layoutlab.tensor.spelling import describe
@@ -40,6 +40,8 @@ def needless_copies(
 
 def fused_copies(graph: TypedGraph, target: Target) -> Iterator[Copy]:
     """A fusion is charged at its boundary: its copies together count no more than it reads or writes."""
+    if not graph.fused:
+        return
     orders, room = file_orders(graph, target), dict[str, int]()
     for node in graph.nodes.values():
         if node.fusion is None or graph.axes[node.name].family not in VIEW_FAMILIES or graph.trips[node.name] == 0:
@@ -68,7 +70,7 @@ def _explicit(
 ) -> Copy:
     operand, result = node.operands[0] or "", node.results[0] or ""
     before, after = (describe(stated_layout(graph, name), graph.axis_names[name]) for name in (operand, result))
-    headline = f"{'fused ' * bool(node.fusion)}copy in {node}, {format_bytes(size)}: {operand!r} to {result!r}"
+    headline = f"{'fused copy' if node.fusion else 'copy'} in {node}, {format_bytes(size)}: {operand!r} to {result!r}"
     causes = Cause(f"the file has {operand!r} as {before}"), Cause(f"the file has {result!r} as {after}"), Cause(why)
     trips = graph.trips[node.name]
     return Copy(node.name, "in", 0, operand, source, goal, owner, size, trips, Reason(headline, causes), node.fusion)

@@ -1,26 +1,28 @@
-"""The one cost function: which copies an assignment makes. It knows nothing of how the assignment was found."""
+"""Which copies an assignment makes, and how much padding. It knows nothing of how the assignment was found."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from layoutlab.cost.padded import View, has_own_buffer, view_groups
+from layoutlab.cost.model import CostModel, Setting
+from layoutlab.cost.padded import has_own_buffer
 from layoutlab.graph.ir import Node
 from layoutlab.graph.signature import VIEW_FAMILIES
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.plan.copies import Copy
+from layoutlab.plan.assignment import Assignment
+from layoutlab.plan.copies import Copy, copy_bytes
 from layoutlab.plan.orders import storage_of
 from layoutlab.plan.pins import Pins
-from layoutlab.solve.dense.evaluate.assignment import Assignment
+from layoutlab.plan.views import View, view_groups
 from layoutlab.solve.dense.incremental import Scope
-from layoutlab.solve.dense.problem.network import copy_bytes
 from layoutlab.solve.dense.problem.sites import node_sites
 from layoutlab.targets.target import Target
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.tiles import TiledOrder, tiling_of
 
 
-def find_copies(graph: TypedGraph, target: Target, assignment: Assignment, pins: Pins, scope: Scope) -> list[Copy]:
+def find_copies(setting: Setting, cost: CostModel, assignment: Assignment, scope: Scope) -> list[Copy]:
     """Of the scope's tensors. Uses that need one order share a copy, made as often as the tensor is."""
+    graph, target, pins = setting
     copies = [copy for name in graph.inputs for copy in _copy_after(graph, assignment, name, name)]
     made: set[tuple[str, DimOrder]] = set()
     running = node_sites(graph, target)
@@ -36,7 +38,9 @@ def find_copies(graph: TypedGraph, target: Target, assignment: Assignment, pins:
                 made.add((tensor, needed))
                 trips = graph.tensor_trips[tensor]
                 size = copy_bytes(graph, tensor, trips)
-                copies.append(Copy(node.name, "before", slot, tensor, held, needed, tensor, size, trips))
+                # An output lies in two orders. Where the source matters, the network has priced the written one.
+                source = assignment.written[tensor] if cost.variation == "any" and tensor not in pins else held
+                copies.append(Copy(node.name, "before", slot, tensor, source, needed, tensor, size, trips))
         if graph.axes[node.name].family in VIEW_FAMILIES:
             copies += _copy_in_view(graph, target, pins, assignment, node)
         for name in filter(None, node.writes):
@@ -48,8 +52,8 @@ def padding_bytes(graph: TypedGraph, target: Target, pins: Pins, written: Mappin
     """The padding that is written with each tensor that has any, over all its trips."""
     found = {}
     for tensor, order in written.items():
-        is_cut = target.tiles or isinstance(order, TiledOrder) or isinstance(pins.get(tensor), TiledOrder)
-        if is_cut and has_own_buffer(graph, tensor) and not graph.types[tensor].constant:
+        is_cut = target.tiler.keeps_stated or isinstance(order, TiledOrder) or isinstance(pins.get(tensor), TiledOrder)
+        if is_cut and has_own_buffer(graph, tensor):
             waste = (storage_of(graph, target, pins, tensor).padded_bytes(order) or 0) - (graph.bytes[tensor] or 0)
             if waste > 0:
                 found[tensor] = waste * (graph.tensor_trips[tensor] or 1)
@@ -62,7 +66,7 @@ def with_padding(graph: TypedGraph, target: Target, pins: Pins, assignment: Assi
     if copy.where == "in":
         tensor = graph.nodes[copy.at].results[0] or ""
         order = assignment.written[tensor]
-    if not (target.tiles or tiling_of(order)) or copy.fusion:
+    if not (target.tiler.keeps_stated or tiling_of(order)) or copy.fusion:
         return copy
     waste = (storage_of(graph, target, pins, tensor).padded_bytes(order) or 0) - (graph.bytes[copy.tensor] or 0)
     return replace(copy, padding=waste * (copy.trips or 1))

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from layoutlab.graph.ir import Node
-from layoutlab.solve.dense.engine import DenseResult
+from layoutlab.plan.result import Result
 from layoutlab.solve.dense.problem.matching import Member, choices_for
 from layoutlab.tensor.orders import DimOrder, row_major
 
 
-def label_order(result: DenseResult, node: Node, at_hand: Mapping[int, DimOrder]) -> list[str] | None:
+def label_order(result: Result, node: Node, at_hand: Mapping[int, DimOrder]) -> list[str] | None:
     """For a kernel whose tensors share one order: all its labels, outermost first. None for any other kernel.
 
     `at_hand` has whole orders in which operands exist already. They are kept as far as they can be.
@@ -34,7 +34,8 @@ def label_order(result: DenseResult, node: Node, at_hand: Mapping[int, DimOrder]
         return choices.first_order([[numbers[label] for label in chain] for chain in chains])
 
     for chain in liked:
-        needed += [chain] * (first([*needed, chain]) is not None)
+        if first([*needed, chain]) is not None:
+            needed.append(chain)
     found = first(needed)
     assert found is not None, "the checker has passed this plan"
     return sorted(numbers, key=lambda label: found.index(numbers[label]))

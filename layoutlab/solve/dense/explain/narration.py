@@ -3,26 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from layoutlab.plan.pins import pinned_by
-from layoutlab.solve.dense.engine import DenseResult
+from layoutlab.plan.reasons import Told
 from layoutlab.solve.dense.problem.network import End
 from layoutlab.solve.dense.problem.sites import Site
+from layoutlab.solve.dense.result import DenseResult
 from layoutlab.solve.dense.strategies.propagate import Decision
 from layoutlab.support.wording import format_bytes, listed
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import describe
-
-
-@dataclass(frozen=True)
-class Told:
-    """One step. `decided` has the tensors that it lays out, with their orders; `copy` is a place among the copies."""
-
-    action: str
-    at: str
-    rule: str
-    text: str
-    decided: tuple[tuple[str, DimOrder], ...] = ()
-    copy: int | None = None
 
 
 def narrate(result: DenseResult) -> Iterator[Told]:
@@ -108,7 +96,7 @@ class _Narrator:
         if site.kind == "pin" or any(
             site.key(port) in pins and (port.slot is not None or site.is_configured) for port in site.ports
         ):
-            return f"{pinned_by(pins)} it"
+            return f"{self.result.request.pinned_by} it"
         if site.node is None:
             return "the graph's boundary comes next"
         if site.choices.is_fixed:

@@ -1,15 +1,18 @@
 """On a dense target: why a tensor has its layout and why a copy exists, in sentences."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import takewhile
 
-from layoutlab.plan.copies import Cause, Copy, Reason
-from layoutlab.plan.pins import describe_pin, pinned_by
-from layoutlab.solve.dense.engine import DenseResult
+from layoutlab.plan.copies import Copy
+from layoutlab.plan.pins import describe_pin
+from layoutlab.plan.reasons import Cause, Reason, Told
 from layoutlab.solve.dense.evaluate.assignment import order_at
+from layoutlab.solve.dense.explain.narration import narrate
 from layoutlab.solve.dense.explain.trace import ANYWHERE, Chain, Tracer
 from layoutlab.solve.dense.problem.network import End, Wire
 from layoutlab.solve.dense.problem.sites import Site
+from layoutlab.solve.dense.result import DenseResult
 from layoutlab.support.wording import format_bytes, listed
 from layoutlab.targets.patterns import FILE_ORDER
 from layoutlab.tensor.orders import DimOrder
@@ -17,6 +20,8 @@ from layoutlab.tensor.spelling import describe
 
 
 class DenseExplainer:
+    """The reasons of a dense result, traced when they are asked for."""
+
     def __init__(self, result: DenseResult) -> None:
         self._result, self._graph, self._network = result, result.graph, result.network
         self._tracer = Tracer(result)
@@ -33,6 +38,9 @@ class DenseExplainer:
         if copy.reason is not None:
             return copy.reason
         return self._explained(copy)[0]
+
+    def steps(self) -> Iterator[Told]:
+        return narrate(self._result)
 
     def _explained(self, copy: Copy) -> tuple[Reason, frozenset[int]]:
         """A reason stays as it is without pins, unless they changed something that it depends on."""
@@ -77,7 +85,7 @@ class DenseExplainer:
     def _layout_cause(self, tensor: str) -> Cause:
         graph, held = self._graph, self._result.assignment.layouts[tensor]
         if tensor in self._result.pins:
-            return Cause(f"{pinned_by(self._result.pins)} {describe_pin(graph, tensor, self._result.pins[tensor])}")
+            return Cause(f"{self._result.request.pinned_by} {describe_pin(graph, tensor, self._result.pins[tensor])}")
         if graph.types[tensor].constant:
             return Cause("it is a constant, so it is laid out ahead of time as each use needs it, for free")
         if tensor in graph.fused:
@@ -147,13 +155,13 @@ class DenseExplainer:
         site, (tensor, slot) = self._network.sites[chain.cause.site], self._network.port(chain.cause)
         spelled, pins = self._spell(tensor, order), self._result.pins
         if site.kind == "pin":
-            return f"{pinned_by(pins)} {describe_pin(self._graph, tensor, pins[tensor])}"
+            return f"{self._result.request.pinned_by} {describe_pin(self._graph, tensor, pins[tensor])}"
         if site.node is None:
             if not chain.is_forced:
                 return f"{tensor!r} is a graph input, which this target lets arrive in any order; here it is {spelled}"
             moves = "input, which arrives" if site.kind == "input" else "output, which must leave"
             pattern = self._result.target.inputs if site.kind == "input" else self._result.target.outputs
-            how = "as the file has it:" if pattern is FILE_ORDER else "row-major, as"
+            how = "as the file has it:" if pattern == FILE_ORDER else "row-major, as"
             return f"{tensor!r} is a graph {moves} {how} {spelled}"
         keys = [
             site.key(port)
@@ -161,7 +169,9 @@ class DenseExplainer:
             if site.key(port) in pins and (port.slot is not None or site.is_configured)
         ]
         if keys:
-            return f"{pinned_by(pins)} " + listed([describe_pin(self._graph, key, pins[key]) for key in keys])
+            return f"{self._result.request.pinned_by} " + listed(
+                [describe_pin(self._graph, key, pins[key]) for key in keys]
+            )
         acts = f"{site.node} {'writes' if slot is None else 'reads'} {spelled}"
         if not chain.is_forced:
             return f"{acts}: {self._free_choice(tensor, order)}"

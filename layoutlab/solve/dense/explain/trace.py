@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from layoutlab.solve.dense.engine import DenseResult
-from layoutlab.solve.dense.explain.trails import Trail, trails
 from layoutlab.solve.dense.problem.network import End
+from layoutlab.solve.dense.result import DenseResult
+from layoutlab.solve.dense.strategies.trails import Trail, trails
 from layoutlab.tensor.orders import DimOrder
 
 _MOST_VISITS = {"current": 48, "optimal": 400}  # `current` seldom has a deeper reason than the file
@@ -17,7 +17,7 @@ _LONGEST_PATH = 24
 
 @dataclass(frozen=True)
 class Chain:
-    """`path` lists the sites from the cause to the place asked about. Unless `is_forced`, the cause had a choice."""
+    """A cause, and the sites from it to the place asked about. Unless `is_forced`, the cause had a choice."""
 
     cause: End
     path: tuple[int, ...]
@@ -26,7 +26,7 @@ class Chain:
 
 
 class Tracer:
-    """`looked_at` gathers the sites on which its answers depend."""
+    """A finder of chains. `looked_at` gathers the sites on which its answers depend."""
 
     def __init__(self, result: DenseResult) -> None:
         self._result, self._network, self._solution = result, result.network, result.solution

@@ -15,7 +15,7 @@ from layoutlab.tensor.orders import DimOrder
 def with_pins(base: Network, pins: Pins) -> Network:
     graph, target = base.graph, base.target
     copies = list(base.sites), dict(base.ends_of), dict(base.wires_of), dict(base.wire_at)
-    network = Network(graph, target, pins, *copies, base=base)
+    network = Network(graph, target, base.cost, pins, *copies, base=base)
     sites, tensors = network.sites, [pinned_tensor(graph, key) for key in pins]
     operand_pins = {key: order for key, order in pins.items() if not isinstance(key, str)}
     rewired = {*tensors, *(name for node, _ in operand_pins for name in graph.nodes[node].results if name)}

@@ -29,7 +29,9 @@ class Stretch(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Choices:
-    """`ports` gives each tensor's axes by label. Only `costly` ports can cause a copy.
+    """The options of one site.
+
+    `ports` gives each tensor's axes by label. Only `costly` ports can cause a copy.
 
     `block_labels` has, for each port, the labels of the axes through which a block passes; None if all ports have the
     same axes. `also` is one more option, which the patterns need not allow. `given` is a port without labels, which
@@ -108,6 +110,11 @@ class Choices:
             )
             and all(port.keys() == ports[0].keys() and all(len(axes) == 1 for axes in port.values()) for port in ports)
         )
+
+    @property
+    def regroups_every_port(self) -> bool:
+        """As a reshape does that both merges and splits axes."""
+        return all(any(len(axes) > 1 for axes in port.values()) for port in self.ports)
 
     @cached_property
     def is_fixed(self) -> bool:

@@ -15,7 +15,7 @@ _Roles: TypeAlias = tuple[tuple[str, Labels], ...]
 
 
 class Member(NamedTuple):
-    """`stated` is its essential order in the file."""
+    """One tensor of a site. `stated` is its essential order in the file."""
 
     labels: Labels
     essential: DimOrder

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from layoutlab.cost.padded import TensorPrice, View, ViewPrice, has_own_buffer, view_groups
+from layoutlab.cost.model import CostModel, KernelPrice, Setting, TensorPrice
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.plan.orders import boundary_order, file_orders, shortened, storage_of
+from layoutlab.plan.orders import boundary_order, file_orders, shortened
 from layoutlab.plan.pins import Pins
+from layoutlab.plan.views import View, view_groups
 from layoutlab.solve.dense.problem.sites import Port, Site, lone_choices, node_sites
 from layoutlab.targets.patterns import ANY
 from layoutlab.targets.target import Target
@@ -24,12 +25,14 @@ _Value = TypeVar("_Value")
 
 
 class End(NamedTuple):
+    """One port of one site."""
+
     site: int
     port: int
 
 
 class Offer(NamedTuple):
-    """`axes` maps the one end's axes to the other's, where the two are not one tensor."""
+    """A way for an order to spread. `axes` maps the one end's axes to the other's, if they are two tensors."""
 
     end: End
     other: End
@@ -38,18 +41,48 @@ class Offer(NamedTuple):
 
 @dataclass(eq=False)
 class Wire:
-    """One copyable tensor. Each distinct order among its readers, other than the writer's, costs `weight`."""
+    """One copyable tensor. Each distinct order among its readers, other than the writer's, costs a copy.
+
+    The wire after a pin has no buffer to pay for: the copy that fills it has paid.
+    """
 
     tensor: str
-    weight: int | None
+    price: TensorPrice
     writer: End
     readers: list[End]
-    price: TensorPrice | None  # where padding counts, in place of the weight
+    has_buffer: bool
+
+
+class ViewPrice(NamedTuple):
+    """What a view's options cost.
+
+    `view` is given where tiles can make it move data although the orders agree. `settled` then has the order of each
+    side whose layout is no decision.
+    """
+
+    moving: TensorPrice
+    view: View | None = None
+    settled: tuple[DimOrder | None, ...] = (None, None)
+
+    def of(self, option: tuple[DimOrder | None, ...]) -> int | None:
+        read, written = (own if given is None else given for own, given in zip(option, self.settled, strict=True))
+        assert written is not None
+        moves = read is None or (self.view is not None and self.view.moves(read, written))
+        return self.moving.copy(None, written) if moves else 0
+
+
+class PricedKernel(NamedTuple):
+    """A node whose own price ties its sites together. `ends` has the place of each order that the price asks for."""
+
+    price: KernelPrice
+    ends: tuple[End | None, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """A pinned tensor has two wires, with the pin's site between them, so that its users all read the pinned one.
+    """The sites and wires of a graph on a target, with their prices.
+
+    A pinned tensor has two wires, with the pin's site between them, so that its users all read the pinned one.
 
     One with pins is a patched copy of its `base`, whose sites keep their numbers. It differs in the `rewired` tensors
     and in the sites that they touch.
@@ -57,6 +90,7 @@ class Network:
 
     graph: TypedGraph
     target: Target
+    cost: CostModel
     pins: Pins = field(default_factory=dict)
     sites: list[Site] = field(default_factory=list)
     ends_of: dict[str, list[End]] = field(default_factory=dict)
@@ -69,13 +103,9 @@ class Network:
 
     def connect(self, tensor: str, ends: Sequence[End]) -> None:
         """Adds a wire from the one end that writes to the others."""
-        graph, wires = self.graph, self.wires_of.setdefault(tensor, [])
-        trips, price = graph.tensor_trips[tensor], None
-        if self.target.tiles == "tpu" and graph.bytes[tensor] is not None:
-            unpadded = graph.bytes[tensor] if not wires and has_own_buffer(graph, tensor) else None
-            price = TensorPrice(storage_of(graph, self.target, self.pins, tensor), trips or 1, unpadded)
+        wires, price = self.wires_of.setdefault(tensor, []), self.cost.tensor(self.setting, tensor)
         writer = next(end for end in ends if self.port(end).slot is None)
-        wire = Wire(tensor, copy_bytes(graph, tensor, trips), writer, [end for end in ends if end != writer], price)
+        wire = Wire(tensor, price, writer, [end for end in ends if end != writer], has_buffer=not wires)
         wires.append(wire)
         for end in ends:
             self.wire_at[end] = wire
@@ -117,14 +147,30 @@ class Network:
     def short(self, tensor: str, order: DimOrder) -> DimOrder:
         return shortened(self.graph, self.target, tensor, order)
 
+    @cached_property
+    def setting(self) -> Setting:
+        return Setting(self.graph, self.target, self.pins)
+
     def view_price(self, site: Site) -> ViewPrice | None:
-        """What a view's options cost, where tiles can make it move data although the orders agree."""
-        if self.target.tiles != "tpu" or site.node is None or site.kind != "view" or not site.is_configurable:
+        """None for a site whose options are all free."""
+        if site.node is None or site.kind != "view" or not (site.can_move or site.is_configurable):
             return None
-        storages = (storage_of(self.graph, self.target, self.pins, port.tensor) for port in site.ports)
-        view = View(view_groups(self.graph, site.node), *storages)
+        moving = self.cost.view(self.setting, site.node)
+        if not site.is_configurable:
+            return ViewPrice(moving)
+        view = View(view_groups(self.graph, site.node), *(self.setting.storage(name) for name, _ in site.ports))
         settled = tuple(None if name in self.graph.copyable else self.preferred_order(name) for name, _ in site.ports)
-        return ViewPrice(view, self.graph.trips[site.node.name] or 1, settled)
+        return ViewPrice(moving, view, settled)
+
+    @cached_property
+    def priced_kernels(self) -> dict[str, PricedKernel]:
+        found = {}
+        for name, price in self.cost.priced_kernels(self.setting).items():
+            node = self.graph.nodes[name]
+            reads = [self.read_end(name, slot) for slot in range(len(node.reads))]
+            writes = [self.wires_of[tensor][0].writer if tensor in self.wires_of else None for tensor in node.writes]
+            found[name] = PricedKernel(price, tuple(end if end in self.wire_at else None for end in reads + writes))
+        return found
 
     @cached_property
     def file_orders(self) -> dict[str, DimOrder]:
@@ -150,23 +196,19 @@ def _offers(network: Network, number: int) -> list[Offer]:
     return offers
 
 
-def copy_bytes(graph: TypedGraph, tensor: str, trips: int | None) -> int | None:
-    """What copying the tensor costs. Unknown trips count once."""
-    size = graph.bytes[tensor]
-    return None if size is None else size * (1 if trips is None else trips)
-
-
 @per_graph
-def build_network(graph: TypedGraph, target: Target) -> Network:
+def build_network(graph: TypedGraph, target: Target, cost: CostModel) -> Network:
     """Without any pin."""
-    network = Network(graph, target)
+    network = Network(graph, target, cost)
     sites, axes = network.sites, graph.essential_axes
     for name in filter(graph.copyable.__contains__, graph.inputs):
         choices = lone_choices(axes[name], boundary_order(graph, target, target.inputs, name))
         sites.append(Site("input", None, (Port(name, None),), choices))
     sites.extend(site for own in node_sites(graph, target).values() for site in own)
+    if cost.variation == "any":
+        sites[:] = map(_free_to_move, sites)
     for name in dict.fromkeys(graph.outputs):
-        if name in graph.copyable and target.outputs is not ANY:
+        if name in graph.copyable and target.outputs != ANY:
             choices = lone_choices(axes[name], boundary_order(graph, target, target.outputs, name))
             sites.append(Site("output", None, (Port(name, NO_SLOT),), choices))
     written = {tensor for site in sites for tensor, slot in site.ports if slot is None}
@@ -182,3 +224,11 @@ def build_network(graph: TypedGraph, target: Target) -> Network:
         if tensor in graph.copyable:
             network.connect(tensor, ends)
     return network
+
+
+def _free_to_move(site: Site) -> Site:
+    """Under prices that vary freely, a view that copies can be cheaper than a copy before it or after it."""
+    is_view = site.kind == "view" and len(site.ports) == 2 and site.node is not None and not site.node.is_alias
+    if is_view and all(site.choices.costly) and not site.choices.regroups_every_port:
+        return replace(site, can_move=True)
+    return site

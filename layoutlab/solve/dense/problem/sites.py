@@ -31,7 +31,7 @@ class Port(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class Site:
-    """`can_move` marks a reshape that may also lead from any order to any other, at the price of one copy."""
+    """One decision: an order for each port. A view that `can_move` leads from any order to any other, by a copy."""
 
     kind: Literal["kernel", "view", "input", "output", "pin"]
     node: Node | None
@@ -139,7 +139,7 @@ def _sites(graph: TypedGraph, target: Target, node: Node) -> Iterator[Site]:
         if is_exempt or all(len(member.essential) < 2 and not member.costly for member in own):
             continue
         pattern = demand.shared or (demand.results if ports[0].slot is None else demand.operands)
-        if pattern is FILE_ORDER:
+        if pattern == FILE_ORDER:
             choices = lone_choices(own[0].essential, own[0].stated)
         else:
             choices = choices_for(own, roles, pattern, demand.keeps_blocks, is_view)
@@ -154,10 +154,10 @@ def _sites(graph: TypedGraph, target: Target, node: Node) -> Iterator[Site]:
                 choices, own[0], [dict(roles).get(role, ()) for role in demand.blocks], target.block_size
             )
         is_compiled = demand.configurable and tiling_of(graph.program.dim_orders.get(node.results[0] or "")).tiles
-        if is_compiled or (axes.family in graph.program.conventions.free_families and target.tiles):
+        if is_compiled or (axes.family in graph.program.conventions.free_families and target.tiler.keeps_stated):
             choices = _or_as_stated(choices, tuple(member.stated for member in own))
         can_move = is_view and _gains_by_moving(graph, target, node, ports, choices)
-        is_configurable = demand.configurable or (can_move and target.tiles == "tpu")
+        is_configurable = demand.configurable or (can_move and target.tiler.retiles)
         yield Site("view" if is_view else "kernel", node, tuple(ports), choices, demand.why, can_move, is_configurable)
 
 
@@ -168,7 +168,7 @@ def _in_blocks(choices: Choices, member: Member, roles: Sequence[Labels], size: 
 
 @lru_cache(maxsize=4096)
 def _or_as_stated(choices: Choices, stated: Option) -> Choices:
-    """XLA may give a reduction, or a kernel that it has compiled for a TPU, orders that no pattern has."""
+    """A compiler may give some kernels orders that no pattern has."""
     return choices if choices.fit(*enumerate(stated)) is not None else replace(choices, also=stated)
 
 
@@ -187,10 +187,9 @@ def _linked(members: dict[Port, Member]) -> list[list[Port]]:
 def _gains_by_moving(graph: TypedGraph, target: Target, node: Node, ports: Sequence[Port], choices: Choices) -> bool:
     """A copy before or after a reshape reaches every pair of orders, unless it both merges and splits axes.
 
-    XLA's reshape leads from any order to any other, and under tiles it may have to.
+    A compiler's reshape leads from any order to any other, and under tiles it may have to.
     """
-    if graph.program.conventions.reshapes_reorder or target.tiles == "tpu":
+    if graph.program.conventions.reshapes_reorder or target.tiler.retiles:
         return graph.axes[node.name].family == "reshape" and len(ports) == 2 and not node.is_alias
-    regroups = all(any(len(axes) > 1 for axes in port.values()) for port in choices.ports)
     shapes = [graph.types[port.tensor].shape or () for port in ports]
-    return regroups and len(ports) == 2 and all(choices.costly) and has_common_refinement(*shapes)
+    return choices.regroups_every_port and len(ports) == 2 and all(choices.costly) and has_common_refinement(*shapes)

@@ -2,44 +2,46 @@
 
 An optimal plan falls into regions without a copy. A transparent site maps orders one to one, so a region's orders
 all follow from those of any one member. It is therefore enough to give every other site all of its options, give each
-transparent site the file's, and close that set under spreading: some optimal plan lies inside. Where that would be too
-many, each site starts from its default alone, and the proof covers only the candidates that spread from there.
+transparent site the file's, and close that set under spreading: some optimal plan lies inside.
+
+That holds while no order is cheaper than another. Where prices vary with the order, every site gets all its options.
+Where those would be too many, each site starts from its default alone, and the proof covers only the candidates that
+spread from there.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import product
-from typing import TypeAlias
+from itertools import permutations, product
+from math import prod
 
 from layoutlab.solve.dense.problem.network import End
-from layoutlab.solve.dense.strategies.components import Amendment, Cell, Fixed, Puzzle, from_nothing
+from layoutlab.solve.dense.strategies.components import Amendment, Candidate, Cell, Fixed, Puzzle, from_nothing
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.tiles import TiledOrder
-
-Candidate: TypeAlias = tuple[DimOrder | None, ...]
 
 MOST_FOR_FULL_PROOF = 12_000
 _MOST_PER_SITE = 24
 
 
 def candidates_for(puzzle: Puzzle) -> Candidates:
-    is_padded, everything = any(link.price for link in puzzle.links), from_nothing(puzzle)
-    found = Candidates(True, is_padded).amended(everything) or Candidates(False, is_padded).amended(everything)
+    everything = from_nothing(puzzle)
+    found = Candidates(is_exhaustive=True).amended(everything) or Candidates(is_exhaustive=False).amended(everything)
     assert found is not None
     return found
 
 
 @dataclass
 class Candidates:
-    """`found` has each cell's options, its default first, and `offered` each link's orders.
+    """The options of a puzzle.
+
+    `found` has each cell's options, its default first, and `offered` each link's orders.
 
     `grown` are the cells whose options differ from those in the set that this one amends.
     """
 
     is_exhaustive: bool
-    is_padded: bool  # then an order can gain where nothing demands it
     is_capped: bool = False
     leaves_blocks_open: bool = False
     count: int = 0
@@ -83,19 +85,26 @@ class Candidates:
                 self._add(site, seed)
                 if cell.can_move:
                     self._add(site, (None, cell.preferred[-1] or seed[-1]))
-        return True
+            if cell.can_move and self.is_exhaustive and puzzle.variation == "any":
+                for order in permutations(cell.choices.default[-1]):
+                    self._add(site, (None, order))
+        joint = sum(prod(len(self.found[cell]) for cell in coupling.cells) for coupling in puzzle.couplings)
+        return not self.is_exhaustive or joint <= MOST_FOR_FULL_PROOF
 
     def _first_options(self, puzzle: Puzzle, site: int) -> Sequence[Candidate] | None:
         cell = puzzle.cells[site]
         choices = cell.choices
         if self.is_exhaustive:
-            return (choices.default,) if choices.is_transparent and not self.is_padded else choices.options
+            return (choices.default,) if choices.is_transparent and puzzle.variation == "none" else choices.options
         options = [choices.default]
         for port, wanted in enumerate(cell.preferred):
             if wanted is not None:
                 options += filter(None, [choices.fit((port, wanted))])  # as `current` has it
-                if price := puzzle.links[self.link_at[site, port]].price:
-                    options.append(min(choices.options or options, key=lambda option: price.copy(option[port])))
+                if puzzle.variation == "footprint":
+                    price = puzzle.links[self.link_at[site, port]].price
+                    options.append(min(choices.options or options, key=lambda o: price.copy(None, o[port]) or 0))
+        if puzzle.variation == "any":
+            options += (choices.options or ())[:_MOST_PER_SITE]
         return options
 
     def _spread(self, puzzle: Puzzle) -> bool:
@@ -106,7 +115,7 @@ class Candidates:
             for end in link.ends:
                 if isinstance(end, End):
                     self._reach(puzzle.cells[end.site], end, order, end == link.writer)
-        if self.is_padded:
+        if puzzle.variation != "none":
             reached = {end.site for index, _ in self._queue for end in puzzle.links[index].ends if isinstance(end, End)}
             for site in sorted(reached | self.grown):
                 self._add_free_pairs(puzzle.cells[site], site)
@@ -125,7 +134,7 @@ class Candidates:
 
     def _add_free_pairs(self, cell: Cell, site: int) -> None:
         """Tiles can make a reshape free between two orders that no choice of labels pairs."""
-        if cell.price and cell.can_move and (site, 0) in self.link_at:
+        if cell.price and cell.price.view and cell.can_move and (site, 0) in self.link_at:
             pairs = product(self.offered[self.link_at[site, 0]], dict.fromkeys(o[-1] for o in self.found[site]))
             self.found[site] = self.found[site] | dict.fromkeys(pair for pair in pairs if cell.cost(pair) == 0)
             self.grown.add(site)

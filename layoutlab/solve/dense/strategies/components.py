@@ -3,14 +3,19 @@
 A puzzle holds no names, so repeated blocks, and the parts that an edit did not touch, are equal and solved once.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import permutations
+from typing import NamedTuple, TypeAlias
 
-from layoutlab.cost.padded import TensorPrice, ViewPrice
+from layoutlab.cost.model import KernelPrice, TensorPrice, Variation, copying_cost
+from layoutlab.graph.ir import Node
 from layoutlab.solve.dense.problem.choices import Choices
-from layoutlab.solve.dense.problem.network import End, Network, Wire, copy_bytes
+from layoutlab.solve.dense.problem.network import End, Network, ViewPrice, Wire
 from layoutlab.solve.dense.problem.sites import Site
 from layoutlab.tensor.orders import DimOrder
+
+Candidate: TypeAlias = tuple[DimOrder | None, ...]  # an order for each port; None where a view moves data
+Picks: TypeAlias = Sequence[Candidate] | Mapping[int, Candidate]  # by cell
 
 
 class Fixed(NamedTuple):
@@ -20,37 +25,66 @@ class Fixed(NamedTuple):
 
 
 class Cell(NamedTuple):
-    """A site. `preferred` has the order that wins a tie for each port that is written."""
+    """A site in a puzzle. `preferred` has the order that wins a tie for each port that is written."""
 
     choices: Choices
-    preferred: tuple[DimOrder | None, ...]
+    preferred: Candidate
     can_move: bool
-    move_weight: int | None
     price: ViewPrice | None
 
-    def cost(self, option: tuple[DimOrder | None, ...]) -> int | None:
-        return self.price.of(option) if self.price else self.move_weight if None in option else 0
+    def cost(self, option: Candidate) -> int | None:
+        return self.price.of(option) if self.price else 0
 
 
 class Link(NamedTuple):
-    """A wire."""
+    """A wire in a puzzle."""
 
-    weight: int | None
+    price: TensorPrice
     writer: End | Fixed
     readers: tuple[End | Fixed, ...]
-    price: TensorPrice | None
+    has_buffer: bool
 
     @property
     def ends(self) -> tuple[End | Fixed, ...]:
         return self.writer, *self.readers
 
-    def copy_cost(self, order: DimOrder) -> int | None:
-        return self.price.copy(order) if self.price else self.weight
+    def buffer_cost(self, order: DimOrder) -> int:
+        return self.price.buffer(order) if self.has_buffer else 0
+
+
+class Coupling(NamedTuple):
+    """A priced kernel in a puzzle."""
+
+    price: KernelPrice
+    ends: tuple[End | Fixed | None, ...]
+
+    @property
+    def cells(self) -> list[int]:
+        return list(dict.fromkeys(end.site for end in self.ends if isinstance(end, End)))
+
+    def cost(self, picks: Picks) -> int:
+        return self.price.of(tuple(end and _order_at(end, picks) for end in self.ends))
 
 
 class Puzzle(NamedTuple):
+    """A part of a network on which no other part bears."""
+
     cells: tuple[Cell, ...]
     links: tuple[Link, ...]
+    couplings: tuple[Coupling, ...]
+    variation: Variation
+
+    def cost(self, picks: Sequence[Candidate], unknown: int = 0) -> int:
+        """A copy of unknown size counts as `unknown`."""
+        cost = sum(cell.cost(pick) or 0 for cell, pick in zip(self.cells, picks, strict=True))
+        for link in self.links:
+            written, wanted = _order_at(link.writer, picks) or (), (_order_at(end, picks) for end in link.readers)
+            cost += link.buffer_cost(written) + copying_cost(link.price, written, wanted, unknown)
+        return cost + sum(coupling.cost(picks) for coupling in self.couplings)
+
+
+def _order_at(end: End | Fixed, picks: Picks) -> DimOrder | None:
+    return end.order if isinstance(end, Fixed) else picks[end.site][end.port]
 
 
 class Cut(NamedTuple):
@@ -78,14 +112,17 @@ def puzzles(network: Network, tensors: Iterable[str]) -> Iterator[Cut]:
         seen.add(start)
         wires, numbers = [start], dict[int, int]()
         for wire in wires:
-            for site, _ in (wire.writer, *wire.readers):
-                if site not in numbers and _is_open(network.sites[site]):
+            for end in (wire.writer, *wire.readers):
+                for site in () if end.site in numbers else _open_with(network, end.site):
                     numbers[site] = len(numbers)
                     found = dict.fromkeys(network.wire_at[end] for end in network.wired_ends(site))
                     wires += [other for other in found if other not in seen]
                     seen.update(found)
         cells = tuple(_cell(network, site) for site in numbers)
-        puzzle = Puzzle(cells, tuple(_link(network, wire, numbers) for wire in wires))
+        links = tuple(_link(network, wire, numbers) for wire in wires)
+        kernels = dict.fromkeys(node.name for site in numbers if (node := _priced_node(network, site)))
+        couplings = tuple(_coupling(network, name, numbers) for name in kernels)
+        puzzle = Puzzle(cells, links, couplings, network.cost.variation)
         yield Cut(puzzle, numbers, {wire.tensor: place for place, wire in enumerate(wires)})
 
 
@@ -112,7 +149,23 @@ def amended(cut: Cut, network: Network) -> Amendment:
         links[cut.links[tensor]], *rest = (_link(network, wire, cut.places) for wire in network.wires_of[tensor])
         links += rest
     new_links = [*map(cut.links.__getitem__, tensors), *range(len(cut.puzzle.links), len(links))]
-    return Amendment(Puzzle(tuple(cells), tuple(links)), [cut.places[site] for site in sites], new_links)
+    return Amendment(
+        cut.puzzle._replace(cells=tuple(cells), links=tuple(links)), [cut.places[site] for site in sites], new_links
+    )
+
+
+def settled_cost(network: Network) -> int:
+    """At least what lies outside every puzzle: kernels without a choice, and views that a pin makes move."""
+    cost = 0
+    for name, kernel in network.priced_kernels.items():
+        if not any(end and _is_open(network.sites[end.site]) for end in kernel.ends):
+            cost += _coupling(network, name, {}).cost({})
+    for name in network.forced_moves:
+        node = network.graph.nodes[name]
+        price, axes = network.cost.view(network.setting, node), network.graph.essential_axes[node.writes[0] or ""]
+        orders = [axes] if network.cost.variation == "none" else permutations(axes)
+        cost += min(price.copy(None, order) or 0 for order in orders)
+    return cost
 
 
 def from_nothing(puzzle: Puzzle) -> Amendment:
@@ -124,20 +177,41 @@ def _is_open(site: Site) -> bool:
     return site.can_move or not site.choices.is_fixed or (site.kind == "view" and site.is_configurable)
 
 
+def _priced_node(network: Network, site: int) -> Node | None:
+    node = network.sites[site].node
+    return node if node and node.name in network.priced_kernels else None
+
+
+def _open_with(network: Network, site: int) -> Collection[int]:
+    """An open site, with those that its kernel's price ties it to; nothing for one that has no choice."""
+    if not _is_open(network.sites[site]):
+        return ()
+    if (node := _priced_node(network, site)) is None:
+        return (site,)
+    others = (end.site for end in network.priced_kernels[node.name].ends if end)
+    return dict.fromkeys([site, *(other for other in others if _is_open(network.sites[other]))])
+
+
 def _cell(network: Network, index: int) -> Cell:
-    site, graph = network.sites[index], network.graph
+    site = network.sites[index]
     preferred = tuple(
         network.preferred_order(tensor) if slot is None and costly else None
         for (tensor, slot), costly in zip(site.ports, site.choices.costly, strict=True)
     )
-    weight = copy_bytes(graph, site.ports[0].tensor, graph.trips[site.node.name]) if site.can_move and site.node else 0
-    return Cell(site.choices, preferred, site.can_move, weight, network.view_price(site))
+    return Cell(site.choices, preferred, site.can_move, network.view_price(site))
 
 
-def _link(network: Network, wire: Wire, numbers: dict[int, int]) -> Link:
-    def local(end: End) -> End | Fixed:
-        if end.site in numbers:
-            return End(numbers[end.site], end.port)
-        return Fixed(network.sites[end.site].choices.default[end.port])
+def _link(network: Network, wire: Wire, numbers: Mapping[int, int]) -> Link:
+    readers = tuple([_local(network, end, numbers) for end in wire.readers])
+    return Link(wire.price, _local(network, wire.writer, numbers), readers, wire.has_buffer)
 
-    return Link(wire.weight, local(wire.writer), tuple(map(local, wire.readers)), wire.price)
+
+def _coupling(network: Network, node: str, numbers: Mapping[int, int]) -> Coupling:
+    price, ends = network.priced_kernels[node]
+    return Coupling(price, tuple(end and _local(network, end, numbers) for end in ends))
+
+
+def _local(network: Network, end: End, numbers: Mapping[int, int]) -> End | Fixed:
+    if end.site in numbers:
+        return End(numbers[end.site], end.port)
+    return Fixed(network.sites[end.site].choices.default[end.port])

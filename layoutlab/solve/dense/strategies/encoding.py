@@ -8,11 +8,14 @@ which proves it optimal; otherwise branch and bound takes over.
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import product
 
+from layoutlab.cost.model import TensorPrice
 from layoutlab.solve.dense.problem.network import End
-from layoutlab.solve.dense.strategies.candidates import Candidate, Candidates
-from layoutlab.solve.dense.strategies.components import Amendment, Fixed, Link, Puzzle
+from layoutlab.solve.dense.strategies.candidates import Candidates
+from layoutlab.solve.dense.strategies.components import Amendment, Candidate, Coupling, Fixed, Link, Puzzle
 from layoutlab.solve.lp import LinearProgram, OneOf
 from layoutlab.tensor.orders import DimOrder
 
@@ -21,7 +24,7 @@ _WRITE_TIE = 3  # a tensor that leaves the file's order outweighs a node that me
 
 @dataclass(frozen=True)
 class Answer:
-    """`picks` is None if time ran out before any was found. `bound` is at most the least cost, in bytes."""
+    """A puzzle's options as picked; None if time ran out before any were. `bound` is at most the least cost."""
 
     picks: list[Candidate] | None
     bound: int
@@ -30,13 +33,13 @@ class Answer:
 
 @dataclass
 class Encoding:
-    """An amended one keeps what is unchanged, and starts from where its base's search ended."""
+    """A puzzle's columns and rows. An amended one starts from where its base's search ended."""
 
     puzzle: Puzzle
     candidates: Candidates
     model: LinearProgram = field(default_factory=LinearProgram)
     groups: dict[int, OneOf] = field(default_factory=dict)  # by cell
-    link_parts: dict[int, tuple[range, OneOf | None]] = field(default_factory=dict)  # its rows, and a fixed padding
+    link_parts: dict[int, tuple[range, OneOf | None]] = field(default_factory=dict)  # its rows, and a fixed buffer
     meanings: dict[int, tuple[int, Candidate]] = field(default_factory=dict)  # by column
 
     def amended(self, amendment: Amendment, candidates: Candidates) -> Encoding:
@@ -50,10 +53,12 @@ class Encoding:
         beside = (link for cell in cells for link in self.candidates.links_of(self.puzzle, cell))
         for link in sorted({*amendment.links, *beside}) if self.model.base else amendment.links:
             self._add_link(link)
+        for coupling in self.puzzle.couplings:
+            self._add_coupling(coupling)
         return self
 
-    def solve(self, seconds: float) -> Answer:
-        picked = self.model.minimise(seconds)
+    def solve(self, deadline: float) -> Answer:
+        picked = self.model.minimise(deadline)
         if picked.columns is None:
             return Answer(None, picked.bound, picked.finished)
         picks = dict(filter(None, map(self.meanings.get, picked.columns)))
@@ -63,18 +68,14 @@ class Encoding:
         cell, links = self.puzzle.cells[site], self.puzzle.links
         if site in self.groups:
             self.model.withdraw(self.groups[site])
-        written = (links[index] for index in self.candidates.links_of(self.puzzle, site) if self.candidates.is_padded)
-        prices = {
-            link.writer.port: link.price
-            for link in written
-            if link.price and isinstance(link.writer, End) and link.writer.site == site
-        }
+        own = (links[index] for index in self.candidates.links_of(self.puzzle, site) if self.puzzle.variation != "none")
+        written = {link.writer.port: link for link in own if isinstance(link.writer, End) and link.writer.site == site}
         costs = []
         for index, option in enumerate(self.candidates.found[site]):
             changed = sum([wanted not in (None, order) for wanted, order in zip(cell.preferred, option, strict=True)])
             weight = cell.cost(option)
-            if prices:
-                weight = (weight or 0) + sum(price.padding(option[port] or ()) for port, price in prices.items())
+            if written:
+                weight = (weight or 0) + sum(link.buffer_cost(option[port] or ()) for port, link in written.items())
             costs.append((weight, _WRITE_TIE * changed + bool(index)))
         self.groups[site] = self.model.pick_one(costs)
         for column, option in zip(self.groups[site].columns, self.candidates.found[site], strict=True):
@@ -82,26 +83,52 @@ class Encoding:
 
     def _add_link(self, index: int) -> None:
         link, model = self.puzzle.links[index], self.model
-        rows, padding = self.link_parts.get(index, (range(0), None))
+        rows, buffer = self.link_parts.get(index, (range(0), None))
         model.release(rows)
-        if padding is not None:
-            model.withdraw(padding)
-        padding = None
-        if link.price and isinstance(link.writer, Fixed):
-            padding = model.pick_one([(link.price.padding(link.writer.order), 0)])
+        if buffer is not None:
+            model.withdraw(buffer)
+        buffer = None
+        if self.puzzle.variation != "none" and isinstance(link.writer, Fixed):
+            buffer = model.pick_one([(link.buffer_cost(link.writer.order), 0)])
         first = model.row_count
         self._cover_readers(link)
-        self.link_parts[index] = range(first, model.row_count), padding
+        self.link_parts[index] = range(first, model.row_count), buffer
 
     def _cover_readers(self, link: Link) -> None:
-        written, copies = self._by_order(link.writer), dict[DimOrder, int]()
+        written, copies = self._by_order(link.writer), dict[DimOrder, list[int]]()
         for reader in dict.fromkeys(link.readers):
             for order, wanting in self._by_order(reader).items():
                 if written.get(order) == []:
                     continue
                 if order not in copies:
-                    copies[order] = self.model.column(link.copy_cost(order))
-                self.model.cover(wanting, [copies[order], *written.get(order, ())])
+                    copies[order] = self._copies(link.price, written, order)
+                self.model.cover(wanting, [*copies[order], *written.get(order, ())])
+
+    def _copies(self, price: TensorPrice, written: Mapping[DimOrder, list[int]], goal: DimOrder) -> list[int]:
+        """A column for each price at which the tensor can be copied to this order, open only if a source is written."""
+        if self.puzzle.variation != "any":
+            return [self.model.column(price.copy(None, goal))]
+        sources = defaultdict[int | None, list[int]](list)
+        for source, columns in written.items():
+            if source != goal:
+                sources[price.copy(source, goal)] += columns
+        copies = [self.model.column(cost) for cost in sources]
+        for copy, writers in zip(copies, sources.values(), strict=True):
+            if writers:
+                self.model.cover([copy], writers)
+        return copies
+
+    def _add_coupling(self, coupling: Coupling) -> None:
+        """A column for each combination of its cells' options, which must agree with the cells' own."""
+        cells = coupling.cells
+        combinations = list(product(*(self.groups[cell].columns for cell in cells)))
+        costs = [(coupling.cost(dict(map(self.meanings.__getitem__, each))), 0) for each in combinations]
+        having = defaultdict[int, list[int]](list)
+        for joint, combination in zip(self.model.pick_one(costs).columns, combinations, strict=True):
+            for column in combination:
+                having[column].append(joint)
+        for column, joints in having.items():
+            self.model.cover(joints, [column])
 
     def _by_order(self, end: End | Fixed) -> dict[DimOrder, list[int]]:
         """The columns that give an end each order; no column for an order that is certain."""

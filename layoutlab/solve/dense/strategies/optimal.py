@@ -2,41 +2,39 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache
 from time import monotonic
 from typing import NamedTuple
 
 from layoutlab.plan.result import Bound
-from layoutlab.solve.dense.problem.network import End, Network, Solution, copy_bytes
-from layoutlab.solve.dense.strategies.candidates import Candidate, candidates_for
+from layoutlab.solve.dense.problem.network import Network, Solution
+from layoutlab.solve.dense.strategies.candidates import candidates_for
 from layoutlab.solve.dense.strategies.components import (
+    Candidate,
     Cut,
-    Fixed,
     Puzzle,
     amended,
     from_nothing,
     opens_a_site,
     puzzles,
+    settled_cost,
     touched_tensors,
 )
 from layoutlab.solve.dense.strategies.current import solve_current
 from layoutlab.solve.dense.strategies.encoding import Encoding
 from layoutlab.solve.dense.strategies.propagate import solve_propagate
 from layoutlab.support.progress import reached
-from layoutlab.tensor.orders import DimOrder
 
-TIME_LIMIT = 30.0  # seconds, for a whole network
 LEAST_FOR_WARM_START = 64  # cells; a smaller puzzle is solved afresh, and remembered
 _MOST_REMEMBERED = 4096
 
 
 @dataclass(frozen=True)
 class _Solved:
-    """`is_closed` if every order that spreads was a candidate. A large puzzle keeps its `encoding`."""
+    """A puzzle's answer. `is_closed` if every order that spreads was a candidate. A large one keeps its encoding."""
 
     picks: Sequence[Candidate] | None
     bound: Bound
-    finished: bool
     is_closed: bool = True
     encoding: Encoding | None = None
 
@@ -48,20 +46,25 @@ class _Part(NamedTuple):
 
 @dataclass(frozen=True)
 class Optimum:
-    """`part_of` has the place among `parts` of each tensor's puzzle, in a network without pins."""
+    """The cheapest solution found. Without pins, `part_of` has the place among `parts` of each tensor's puzzle."""
 
     solution: Solution
     bound: Bound
     parts: list[_Part]
     part_of: dict[str, int]
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """The parts hold HiGHS's own objects, and only a remembered plan needs them."""
+        return Optimum, (self.solution, self.bound, [], {})
+
 
 _remembered: dict[Puzzle, _Solved] = {}
 
 
-def solve_optimal(network: Network, base: Optimum | None) -> Optimum:
+def solve_optimal(network: Network, base: Optimum | None, deadline: float) -> Optimum:
     """`base` is the optimum without the network's pins. Only the puzzles that they touch are solved again."""
-    graph, solution, parts = network.graph, solve_current(network), list[_Part]()
+    base = None if network.priced_kernels else base  # a pin can add a site to a kernel's price
+    solution, parts = solve_current(network), list[_Part]()
     touched = sorted({base.part_of[name] for name in touched_tensors(network)}) if base else []
     if base is not None:
         own = solution
@@ -69,23 +72,23 @@ def solve_optimal(network: Network, base: Optimum | None) -> Optimum:
         for site in network.touched:
             solution[site] = own[site]
     simpler = cache(lambda: (solve_current(network), solve_propagate(network)[0]))
-    for cut, solved in _solved_parts(network, [base.parts[place] for place in touched] if base else None):
+    for cut, solved in _solved_parts(network, [base.parts[place] for place in touched] if base else None, deadline):
         reached(f"Solving for the optimum: part {len(parts) + 1:,}")
         best = solved.picks
         if best is None or not _beats_simpler(network, solved):
             plans = [*([] if best is None else [best]), *([whole[site] for site in cut.places] for whole in simpler())]
-            best = min(plans, key=partial(_cost, cut.puzzle))
-            solved = replace(
-                solved, bound=replace(solved.bound, bytes=min(solved.bound.bytes, _cost(cut.puzzle, best)))
-            )
+            best = min(plans, key=cut.puzzle.cost)
+            solved = replace(solved, bound=replace(solved.bound, cost=min(solved.bound.cost, cut.puzzle.cost(best))))
         for site, option in zip(cut.places, best, strict=True):
             solution[site] = option
         parts.append(_Part(cut, solved))
     kept = [base.parts[place] for place in set(range(len(base.parts))).difference(touched)] if base else []
     bounds = [part.solved.bound for part in (*kept, *parts)]
-    moved = (graph.nodes[name] for name in network.forced_moves)
-    least = sum(copy_bytes(graph, node.reads[0] or "", graph.trips[node.name]) or 0 for node in moved)
-    bound = Bound(least + sum(b.bytes for b in bounds), all(b.over_all_orders or b.bytes == 0 for b in bounds))
+    bound = Bound(
+        settled_cost(network) + sum(each.cost for each in bounds),
+        over_all_orders=all(each.over_all_orders or each.cost == 0 for each in bounds),
+        timed_out=any(each.timed_out for each in bounds),
+    )
     if network.pins:
         return Optimum(solution, bound, [], {})
     return Optimum(solution, bound, parts, {name: n for n, part in enumerate(parts) for name in part.cut.links})
@@ -95,12 +98,12 @@ def _beats_simpler(network: Network, solved: _Solved) -> bool:
     """Whether the other strategies' plans are among those that were searched."""
     demands = (*network.target.by_family.values(), *network.target.by_op.values())
     holds_them = solved.bound.over_all_orders or (solved.is_closed and not any(d.spreads_back for d in demands))
-    return solved.finished and holds_them
+    return holds_them and not solved.bound.timed_out
 
 
-def _solved_parts(network: Network, touched: Sequence[_Part] | None) -> Iterator[_Part]:
+def _solved_parts(network: Network, touched: Sequence[_Part] | None, deadline: float) -> Iterator[_Part]:
     """Of the whole network, or else of these parts of its base."""
-    deadline, afresh = monotonic() + TIME_LIMIT, list(network.wires_of) if touched is None else []
+    afresh = list(network.wires_of) if touched is None else []
     can_amend = not opens_a_site(network)
     for cut, solved in touched or ():
         if can_amend and solved.encoding is not None:
@@ -120,11 +123,13 @@ def _solve(puzzle: Puzzle, deadline: float) -> _Solved:
     if is_small and (solved := _remembered.get(puzzle)) is not None:
         return solved
     defaults = [cell.choices.default for cell in puzzle.cells]
-    if is_small and (not defaults or (_cost(puzzle, defaults, unknown=1) == 0 and _wins_every_tie(puzzle))):
-        return _Solved(defaults, Bound(_cost(puzzle, defaults), True), True)
+    if is_small and (not defaults or (puzzle.cost(defaults, unknown=1) == 0 and _wins_every_tie(puzzle))):
+        return _Solved(defaults, Bound(puzzle.cost(defaults)))
+    if monotonic() >= deadline:
+        return _Solved(None, Bound(timed_out=True))
     encoding = Encoding(puzzle, candidates_for(puzzle)).built(from_nothing(puzzle))
     solved = _run(encoding, deadline)
-    if not solved.finished:
+    if solved.bound.timed_out:
         return solved
     if not is_small:
         return replace(solved, encoding=encoding)
@@ -135,9 +140,9 @@ def _solve(puzzle: Puzzle, deadline: float) -> _Solved:
 
 
 def _run(encoding: Encoding, deadline: float) -> _Solved:
-    answer, candidates = encoding.solve(max(deadline - monotonic(), 0)), encoding.candidates
+    answer, candidates = encoding.solve(deadline), encoding.candidates
     is_closed = not (candidates.is_exhaustive or candidates.is_capped)
-    return _Solved(answer.picks, Bound(answer.bound, candidates.hold_an_optimum), answer.finished, is_closed)
+    return _Solved(answer.picks, Bound(answer.bound, candidates.hold_an_optimum, not answer.finished), is_closed)
 
 
 def _wins_every_tie(puzzle: Puzzle) -> bool:
@@ -146,18 +151,3 @@ def _wins_every_tie(puzzle: Puzzle) -> bool:
         for cell in puzzle.cells
         for wanted, order in zip(cell.preferred, cell.choices.default, strict=True)
     )
-
-
-def _cost(puzzle: Puzzle, picks: Sequence[Candidate], unknown: int = 0) -> int:
-    """The solver's own view of the cost. The plan's figure comes from `costs`, and is compared with the bound."""
-
-    def order(end: End | Fixed) -> DimOrder | None:
-        return end.order if isinstance(end, Fixed) else picks[end.site][end.port]
-
-    cost = sum(cell.cost(pick) or 0 for cell, pick in zip(puzzle.cells, picks, strict=True))
-    for link in puzzle.links:
-        written = order(link.writer) or ()
-        copies = [link.copy_cost(o) for o in set(map(order, link.readers)) if o is not None and o != written]
-        cost += sum(unknown if size is None else size for size in copies)
-        cost += link.price.padding(written) if link.price else 0
-    return cost

@@ -13,7 +13,10 @@ _LEADING_FAMILIES = ("convolution", "matmul", "reshape")
 
 
 class Decision(NamedTuple):
-    """`seed`: the site decides by itself. `spread`: it takes an order from `origin`. `stop`: it refuses that order."""
+    """One step of the record.
+
+    `seed`: the site decides by itself. `spread`: it takes an order from `origin`. `stop`: it refuses that order.
+    """
 
     action: Literal["seed", "spread", "stop"]
     site: int
@@ -29,7 +32,7 @@ def solve_propagate(network: Network) -> tuple[Solution, list[Decision]]:
 
 @dataclass
 class Spreader:
-    """`sites` are the network's, or those with other orders configured."""
+    """A run of propagation. `sites` are the network's, or those with other orders configured."""
 
     network: Network
     sites: Sequence[Site] | Mapping[int, Site]

@@ -6,6 +6,8 @@ from layoutlab.solve.dense.problem.network import End
 
 
 class Trail(NamedTuple):
+    """The way by which an order reached a site."""
+
     previous: End
     cause: End
     length: int

@@ -1,0 +1,60 @@
+"""What the registry, the writers and the views may ask of a back end."""
+
+from dataclasses import dataclass
+
+from layoutlab.cost.bytes import BYTES
+from layoutlab.cost.model import CostModel
+from layoutlab.cost.padded import PADDED_BYTES
+from layoutlab.graph.typed import TypedGraph
+from layoutlab.plan.pins import subject
+from layoutlab.plan.request import Request
+from layoutlab.plan.result import Result
+from layoutlab.solve.dense.engine import solve_dense
+from layoutlab.support.errors import PinError, TargetError
+from layoutlab.targets.target import Target
+from layoutlab.tensor.tiles import tiling_of
+
+
+@dataclass(frozen=True, kw_only=True)
+class Backend:
+    """The code behind a target. This one serves any dense target, whose demands say all that there is to say.
+
+    `formats` are those that it suits, as `Program.kind` names them. An explorer offers it for those.
+    """
+
+    target: Target
+    formats: tuple[str, ...] = ()
+    is_offered: bool = True
+    can_write: bool = False  # `rewrite` can write its plans
+    spreads_pins: bool = False  # even under `current`, a pinned layout travels on
+    narrates: bool = True  # `propagate` keeps a record of its steps
+
+    @property
+    def cost(self) -> CostModel:
+        """What its plans minimise, unless another model is given."""
+        return PADDED_BYTES if self.target.tiler.retiles else BYTES
+
+    def check(self, graph: TypedGraph, request: Request) -> None:
+        """Raises if it cannot answer this request."""
+
+    def solve(self, graph: TypedGraph, request: Request, cost: CostModel) -> Result:
+        return solve_dense(graph, request, cost)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReplayedBackend(Backend):
+    """A back end that goes through a PyTorch program in order, by its framework's own rules."""
+
+    formats: tuple[str, ...] = ("aten", "edge")
+    spreads_pins: bool = True
+    narrates: bool = False
+
+    def check(self, graph: TypedGraph, request: Request) -> None:
+        program, name = graph.program, self.target.name
+        if request.reorder_dense_rows:
+            raise TargetError(f"Dense rows can be reordered on a dense target only, and {name!r} is replayed.")
+        if program.kind not in self.formats:
+            what = "has been lowered already" if program.dialect else f"is {program.format}"
+            raise TargetError(f"Target {name!r} is for exported PyTorch programs, and {program.name} {what}.")
+        if cut := [key for key, order in request.pins.items() if tiling_of(order)]:
+            raise PinError(f"Cannot pin {subject(cut[0])} with tiles or blocks: target {name!r} has only strides.")

@@ -1,0 +1,30 @@
+"""The target `torch`."""
+
+from dataclasses import dataclass
+
+from layoutlab.backends.backend import ReplayedBackend
+from layoutlab.backends.torch_cpu.kernels import run_eagerly
+from layoutlab.cost.model import CostModel
+from layoutlab.graph.typed import TypedGraph
+from layoutlab.plan.pins import Pins
+from layoutlab.plan.request import Request
+from layoutlab.plan.result import Result
+from layoutlab.solve.replay.search import solve_replayed
+from layoutlab.solve.replay.walk import Walk
+from layoutlab.targets.target import Target
+
+
+@dataclass(frozen=True, kw_only=True)
+class EagerBackend(ReplayedBackend):
+    """PyTorch's kernels, called one by one."""
+
+    may_change_inputs: bool = True
+
+    def replay(self, graph: TypedGraph, pins: Pins, changes: Pins, adapts: bool) -> Walk:
+        return Walk(graph, run_eagerly, pins, changes, adapts).run()
+
+    def solve(self, graph: TypedGraph, request: Request, cost: CostModel) -> Result:
+        return solve_replayed(graph, request, cost, self)
+
+
+TORCH = EagerBackend(target=Target("torch", "Eager PyTorch 2.13 on the CPU, without gradients."), can_write=True)

@@ -1,0 +1,50 @@
+"""Why a layout or a copy is as it is, in the form that every back end gives."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from layoutlab.support.wording import printable
+from layoutlab.tensor.orders import DimOrder
+
+
+@dataclass(frozen=True)
+class Cause:
+    """One chain of decisions. `origin` is the node that it starts from, if any, and `nodes` are all along it.
+
+    `boundary` is the graph input or output that it starts from instead.
+    """
+
+    text: str
+    origin: str | None = None
+    nodes: tuple[str, ...] = ()
+    boundary: str | None = None
+
+
+@dataclass(frozen=True)
+class Reason:
+    """A headline and its causes. A layout has one; a copy has what the tensor has, then what is needed."""
+
+    headline: str
+    causes: tuple[Cause, ...]
+
+    def __str__(self) -> str:
+        return self._text
+
+    @cached_property
+    def _text(self) -> str:
+        return "\n  ".join(map(printable, [self.headline, *(cause.text for cause in self.causes)]))
+
+
+@dataclass(frozen=True)
+class Told:
+    """One step of `propagate` in words.
+
+    `decided` has the tensors that it lays out, with their orders. `copy` is a place among the copies.
+    """
+
+    action: str
+    at: str
+    rule: str
+    text: str
+    decided: tuple[tuple[str, DimOrder], ...] = ()
+    copy: int | None = None

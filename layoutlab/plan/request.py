@@ -1,0 +1,70 @@
+"""All that is asked of a graph, as one value."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from layoutlab.graph.infer.analysis import resized
+from layoutlab.graph.typed import TypedGraph
+from layoutlab.plan.pins import PinKey, Pins, pinned_tensor, resolve_pins
+from layoutlab.support.errors import LayoutLabError, suggestion
+from layoutlab.targets.target import Target
+from layoutlab.tensor.spelling import Spelling
+
+STRATEGIES = ("current", "propagate", "optimal")
+
+
+def strategy_called(name: str) -> str:
+    strategy = str(name).strip().lower()
+    if strategy not in STRATEGIES:
+        raise LayoutLabError(
+            f"There is no strategy called {name!r}.{suggestion(strategy, STRATEGIES)} Use {', '.join(STRATEGIES)}."
+        )
+    return strategy
+
+
+@dataclass(frozen=True)
+class Request:
+    """A target, a strategy, pins, sizes and options. Equal requests give equal plans of one model.
+
+    The pins are resolved and sorted. `config` numbers the recorded configuration that they are, if they are one.
+    """
+
+    target: Target
+    strategy: str
+    pins: Pins = field(default_factory=dict, hash=False)
+    dims: Mapping[str, int] = field(default_factory=dict, hash=False)
+    shapes: Mapping[str, tuple[int, ...]] = field(default_factory=dict, hash=False)
+    config: int | None = None
+    reorder_dense_rows: bool = False
+
+    @property
+    def pinned_by(self) -> str:
+        return "you pinned" if self.config is None else f"configuration {self.config} sets"
+
+    def with_strategy(self, strategy: str) -> Request:
+        return replace(self, strategy=strategy)
+
+    def with_target(self, target: Target) -> Request:
+        """Dense rows are reordered only on the target for which that was asked."""
+        return replace(self, target=target, reorder_dense_rows=self.reorder_dense_rows and target == self.target)
+
+    def with_pins(self, graph: TypedGraph, pins: Mapping[PinKey, Spelling]) -> Request:
+        """In place of its own."""
+        return replace(self, pins=resolve_pins(graph, pins), config=None)
+
+    def with_pin(self, graph: TypedGraph, key: PinKey, layout: Spelling | None) -> Request:
+        """None lifts the pin."""
+        pinned_tensor(graph, key)
+        key = key if isinstance(key, str) else (key[0], key[1])
+        pins: dict[PinKey, Spelling] = {other: order for other, order in self.pins.items() if other != key}
+        return self.with_pins(graph, pins if layout is None else {**pins, key: layout})
+
+    def at_sizes_of(self, graph: TypedGraph) -> Request:
+        return replace(self, dims=graph.given.dims, shapes=graph.given.shapes)
+
+    def sized(self, graph: TypedGraph) -> TypedGraph:
+        """The graph at this request's sizes, without anything that an earlier plan folded into it."""
+        is_sized = (graph.given.dims, graph.given.shapes) == (self.dims, self.shapes)
+        return graph.unplanned if is_sized else resized(graph, self.dims, self.shapes)

@@ -1,0 +1,62 @@
+"""A result on a dense target."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from layoutlab.plan.copies import Copy
+from layoutlab.plan.reasons import Reason
+from layoutlab.plan.result import Result
+from layoutlab.plan.splits import Piece
+from layoutlab.solve.dense.evaluate.aliasing import Placer
+from layoutlab.solve.dense.problem.network import Network, Solution
+from layoutlab.solve.dense.strategies.optimal import Optimum
+from layoutlab.solve.dense.strategies.propagate import Decision
+from layoutlab.solve.dense.strategies.trails import Trail, trails
+from layoutlab.tensor.sizes import evaluate
+from layoutlab.tensor.strided import Strided
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DenseResult(Result):
+    """A result with the network and the solution that it came from.
+
+    `steps` is the record of `propagate`, and `buffers` has the cost of each buffer that has one.
+    `explained` keeps each copy's reason once it has been asked for, with the sites that it depends on.
+    """
+
+    network: Network
+    solution: Solution
+    steps: list[Decision]
+    optimum: Optimum | None
+    buffers: Mapping[str, int]
+    base: "DenseResult | None"
+    explained: dict[Copy, tuple[Reason, frozenset[int]]] = field(default_factory=dict)
+
+    @cached_property
+    def spread_from(self) -> dict[int, Trail]:
+        return trails({site: origin for action, site, origin, _ in self.steps if origin and action == "spread"})
+
+    @cached_property
+    def placer(self) -> Placer:
+        return Placer(self)
+
+    @cached_property
+    def pieces(self) -> Mapping[str, Piece]:
+        return self.placer.pieces if self.graph.starts else {}
+
+    def strided(self, tensor: str) -> Strided | None:
+        plain = super().strided(tensor)
+        if plain is None or not self._has_views:
+            return plain
+        sizes, place = self.graph.sizes, self.placer.held(tensor)
+        strides = tuple(evaluate(stride, sizes) or 0 for stride in place.strides or plain.strides)
+        offset = None if place.offset is None else evaluate(place.offset, sizes)
+        return None if offset is None or min((offset, *strides)) < 0 else Strided(plain.shape, strides, offset)
+
+    def storage_name(self, tensor: str) -> str | None:
+        return self.placer.held(tensor).storage if self.target.views != "none" else None
+
+    @cached_property
+    def _has_views(self) -> bool:
+        return any(piece.kind != "copy" for piece in self.pieces.values())

@@ -1,0 +1,29 @@
+"""How a target stores tensors in tiles."""
+
+from dataclasses import dataclass
+
+from layoutlab.tensor.orders import DimOrder, Shape, completed
+from layoutlab.tensor.tiles import UNTILED, Tiling, tiling_of
+
+
+@dataclass(frozen=True)
+class Tiler:
+    """A target's way with tiles. A back end whose hardware chooses them by shape overrides the methods."""
+
+    keeps_stated: bool = False  # a tensor has the tiles that the file gives it
+    retiles: bool = False  # a new order or shape brings new tiles, so padding is part of the cost
+
+    def short_blocks(self, shape: Shape, order: DimOrder) -> tuple[tuple[int, int], ...]:
+        """What the short form of a layout must keep besides its essential order."""
+        return tiling_of(order).blocks
+
+    def completed(self, short: DimOrder, rank: int) -> DimOrder:
+        """The order with its axes of size 1 put back."""
+        return completed(tuple(short), rank)
+
+    def chosen(self, shape: tuple[int, ...], order: DimOrder, dtype: str | None) -> Tiling:
+        """The tiles of a tensor for which nobody has stated any."""
+        return UNTILED
+
+
+NO_TILES, FILE_TILES = Tiler(), Tiler(keeps_stated=True)
