@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from layoutlab.api.plan import Plan
 from layoutlab.plan.pins import pinned_tensor
-from layoutlab.run.arrays import fields_of
 from layoutlab.support.errors import LayoutLabError
+from layoutlab.tensor.arrays import fields_of
 from layoutlab.tensor.layout import Layout
 from layoutlab.tensor.spelling import conventional_names
 from layoutlab.tensor.strided import Strided

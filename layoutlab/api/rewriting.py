@@ -2,7 +2,6 @@
 
 import os
 from dataclasses import dataclass, replace
-from importlib.util import find_spec
 from pathlib import Path
 
 from layoutlab.api.plan import Plan
@@ -13,14 +12,12 @@ from layoutlab.plan.pins import Pins
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
 from layoutlab.readers.registry import read_program
-from layoutlab.readers.tosa.program import TosaSource
 from layoutlab.support.errors import WriteError
-from layoutlab.support.files import is_same_file, write_whole
+from layoutlab.support.files import is_same_file
 from layoutlab.support.wording import printable
 from layoutlab.view.describe import text
-from layoutlab.writers.outcome import Outcome
-from layoutlab.writers.tosa import refined_text
-from layoutlab.writers.tpugraphs import write_config
+from layoutlab.writers.outcome import Job
+from layoutlab.writers.registry import writer_for
 
 _SLOWER = 1.1  # less is noise
 
@@ -81,7 +78,7 @@ def rewrite(plan: Plan, path: str | os.PathLike[str], *, verify: bool = True, ov
         raise WriteError(f"Nothing was written, because under this plan {printable(result.problems[0].message)}")
     fed: Pins = {key: order for key, order in result.pins.items() if program.dialect and key in result.graph.inputs}
     today = result.request.with_strategy("current").with_pins(result.graph, fed)
-    before, outcome = solve(result.graph, today), _write(result, file, verify)
+    before, outcome = solve(result.graph, today), writer_for(program)(result, Job(file, verify))
     after = _as_written(result, file) if file.is_file() else result
     if after.cost >= before.cost and not before.fails and not result.pins and program.format != "TOSA":
         outcome.notes.insert(0, _nothing_gained(before, solve(result.graph, today.with_strategy("optimal"))))
@@ -109,24 +106,3 @@ def _nothing_gained(today: Result, least: Result) -> str:
     if least.cost < today.cost:
         return f"This plan gains nothing. Strategy optimal would leave {text.copies_phrase(least)}."
     return f"There is nothing to gain: what the model copies already is {text.verdict(least)}."
-
-
-def _write(result: Result, file: Path, verify: bool) -> Outcome:
-    program = result.graph.program
-    if isinstance(program.source, TosaSource):
-        write_whole(file, refined_text(result.graph, program.source).encode())
-        return Outcome(["Its types are refined, and its layouts are as they were."])
-    if program.configs is not None and program.path is not None:
-        return write_config(result, program.configs, program.path, file)
-    if program.format == "ONNX":
-        from layoutlab.writers.onnx import write_onnx
-
-        return write_onnx(result, file, verify)
-    if program.dialect:
-        if find_spec("torch") is None:
-            raise WriteError("Writing a .pt2 needs PyTorch. Install the extra `torch`, or `executorch`.")
-        from layoutlab.writers.torch import write_exported
-
-        return write_exported(result, file, verify)
-    instead = "Keep it with `plan.save`." if program.format == "built" else "Its compiler assigns the layouts."
-    raise WriteError(f"{program.name} cannot be rewritten. {instead}")

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from layoutlab.plan.result import Result
 from layoutlab.readers.built.program import BuiltSource
-from layoutlab.run.arrays import fields_of
 from layoutlab.run.executor import Executor
 from layoutlab.support.errors import RunError
 from layoutlab.support.wording import counted, format_bytes
+from layoutlab.tensor.arrays import fields_of
 from layoutlab.tensor.dlpack import TensorFields
 from layoutlab.view.describe import text
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.run.arrays import as_numpy, fields_of
 from layoutlab.support.errors import RunError, suggestion
+from layoutlab.tensor.arrays import as_numpy, fields_of
 from layoutlab.tensor.dlpack import TensorFields
 from layoutlab.tensor.dtypes import is_integer
 from layoutlab.tensor.sizes import Formula, evaluate

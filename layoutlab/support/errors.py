@@ -32,6 +32,18 @@ class WriteError(LayoutLabError):
     """A plan cannot be written into its model."""
 
 
+class FeedError(LayoutLabError):
+    """The user's inputs cannot be read, or do not fit the model."""
+
+
+class CrashError(LayoutLabError):
+    """A native runtime ended its process. `stage` is the progress that it last reported."""
+
+    def __init__(self, message: str, stage: str | None = None) -> None:
+        super().__init__(message)
+        self.stage = stage
+
+
 def suggestion(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name, with a leading space; empty if none is near."""
     nearest = get_close_matches(name, list(known), n=1)

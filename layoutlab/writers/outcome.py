@@ -1,23 +1,41 @@
-"""What a writer has to say about the file that it wrote."""
+"""What a writer is asked, and what it has to say about the file that it wrote."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from statistics import median
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 
+from layoutlab.readers.feeds import Feeds
+
 _LEAST_RUNS, _MOST_RUNS, _SECONDS = 2, 200, 1.5  # the first run only warms up
+HOW_TO_FEED = "Give real inputs with `feeds=`, or `--feeds INPUTS.npz`."
+
+
+@dataclass(frozen=True)
+class Job:
+    """What a writer is asked to do with a plan. `feeds` are the user's own inputs for the comparison."""
+
+    path: Path
+    verify: bool = True
+    feeds: Feeds | None = None
 
 
 @dataclass
 class Outcome:
-    """`checked` says how the results were compared, if they were. `seconds` are measured: before, then after."""
+    """What a writer found.
+
+    `checked` says how the results were compared. Where they were not, `unverified` says why, in whole sentences; a
+    format that holds nothing to run sets neither. `seconds` are measured: before, then after.
+    """
 
     notes: list[str] = field(default_factory=list)
     edits: list[str] = field(default_factory=list)
     checked: str | None = None
+    unverified: str | None = None
     seconds: tuple[float | None, float | None] = (None, None)
 
 

@@ -1,23 +1,25 @@
 """A plan as one configuration of its TpuGraphs file."""
 
 import zipfile
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from layoutlab.graph.configs import MOST_AXES, Configs
+from layoutlab.graph.configs import MOST_AXES
 from layoutlab.plan.pins import pinned_tensor, subject
 from layoutlab.plan.result import Result
 from layoutlab.readers.xla.npz import CONFIGS, config_shape
 from layoutlab.support.errors import WriteError
 from layoutlab.support.files import draft_of
 from layoutlab.tensor.orders import DimOrder
-from layoutlab.writers.outcome import Outcome
+from layoutlab.writers.outcome import Job, Outcome
 
 
-def write_config(result: Result, configs: Configs, source: Path, path: Path) -> Outcome:
+def write_config(result: Result, job: Job) -> Outcome:
     """The graph's own arrays, with one row. Its runtime is 0, which stands for not measured."""
+    configs, source = result.graph.program.configs, result.graph.program.path
+    assert configs is not None
+    assert source is not None
     row = np.full((1, *config_shape(source)[1:]), -1, np.float32)
     slots = {slot.key for slot in configs.slots}
     stray = [key for key in result.pins if key not in slots]
@@ -30,7 +32,7 @@ def write_config(result: Result, configs: Configs, source: Path, path: Path) -> 
         if len(order) <= MOST_AXES:
             row[0, slot.node, slot.column : slot.column + len(order)] = order[::-1]
     with (
-        draft_of(path) as draft,
+        draft_of(job.path) as draft,
         zipfile.ZipFile(source) as old,
         zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as new,
     ):

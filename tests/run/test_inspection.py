@@ -12,7 +12,7 @@ import pytest
 import torch
 
 import layoutlab as ll
-from layoutlab.run.arrays import DLTensor
+from layoutlab.tensor.arrays import DLTensor
 from layoutlab.tensor.dlpack import data_type
 
 CASES = json.loads((Path(__file__).parents[1] / "fixtures" / "inspect_cases.json").read_text())

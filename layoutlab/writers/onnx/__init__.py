@@ -14,12 +14,13 @@ from layoutlab.support.files import draft_of
 from layoutlab.writers.onnx.checking import compare_runs
 from layoutlab.writers.onnx.external import data_beside
 from layoutlab.writers.onnx.graphs import Rewriter
-from layoutlab.writers.outcome import Outcome
+from layoutlab.writers.outcome import Job, Outcome
 
 _LARGEST_FILE = (1 << 31) - 1
 
 
-def write_onnx(result: Result, path: Path, verify: bool) -> Outcome:
+def write_onnx(result: Result, job: Job) -> Outcome:
+    path, verify = job.path, job.verify
     program, source = result.graph.program, result.graph.program.source
     assert isinstance(source, OnnxSource)
     if result.target.text != find_target("onnx").text:

@@ -1,7 +1,6 @@
 """An exported program with a plan's conversions, written as `.pt2`."""
 
 import warnings
-from pathlib import Path
 
 import torch
 
@@ -11,14 +10,14 @@ from layoutlab.backends.torch_cpu.backend import EagerBackend
 from layoutlab.plan.result import Result
 from layoutlab.support.errors import WriteError
 from layoutlab.support.files import draft_of
-from layoutlab.writers.outcome import Outcome
+from layoutlab.writers.outcome import Job, Outcome
 from layoutlab.writers.torch.archive import copy_of, load_without_code
 from layoutlab.writers.torch.checking import compare_runs
 from layoutlab.writers.torch.conversions import apply_plan, example_inputs
 from layoutlab.writers.torch.edits import source_edits
 
 
-def write_exported(result: Result, path: Path, verify: bool) -> Outcome:
+def write_exported(result: Result, job: Job) -> Outcome:
     program = result.graph.program
     if program.dialect != "aten":
         raise WriteError(f"{program.name} is lowered already. Rewrite the exported program, and lower that again.")
@@ -31,9 +30,9 @@ def write_exported(result: Result, path: Path, verify: bool) -> Outcome:
     outcome = Outcome(edits=source_edits(result, original))
     apply_plan(result, rewritten)
     rewritten.example_inputs = example_inputs(rewritten)
-    with draft_of(path) as draft, warnings.catch_warnings():
+    with draft_of(job.path) as draft, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "No complete tensor found")  # said of any weight that is not contiguous
         torch.export.save(rewritten, draft)
-        if verify:
+        if job.verify:
             compare_runs(result, original, torch.export.load(draft), outcome)
     return outcome
