@@ -138,6 +138,7 @@ def _made_whole(highs: highspy.Highs, choices: np.ndarray, deadline: float) -> t
     if np.abs(values - values.round()).max() < _TOLERANCE:
         return values, relaxed, True
     highs.changeColsIntegrality(len(choices), choices, np.ones(len(choices), np.uint8))
+    highs.clearSolver()  # or HiGHS first tries to complete the relaxation, under a time limit of its own
     _run(highs, deadline)
     info = highs.getInfo()
     if info.primal_solution_status != highspy.SolutionStatus.kSolutionStatusFeasible:

@@ -17,6 +17,7 @@ from layoutlab.solve.dense.problem.sites import Port, Site, lone_choices, node_s
 from layoutlab.targets.patterns import ANY
 from layoutlab.targets.target import Target
 from layoutlab.tensor.orders import DimOrder
+from layoutlab.tensor.tiles import tiling_of
 
 # Each site's order for each of its ports. None: a reshape that moves data reads its operand however it lies.
 Solution: TypeAlias = list[tuple[DimOrder | None, ...]]
@@ -56,7 +57,7 @@ class Wire:
 class ViewPrice(NamedTuple):
     """What a view's options cost.
 
-    `view` is given where tiles can make it move data although the orders agree. `settled` then has the order of each
+    `view` is given where tiles or blocks have a say in whether it moves data. `settled` then has the order of each
     side whose layout is no decision.
     """
 
@@ -151,12 +152,25 @@ class Network:
     def setting(self) -> Setting:
         return Setting(self.graph, self.target, self.pins)
 
+    @cached_property
+    def has_blocks(self) -> bool:
+        demands = (*self.target.by_family.values(), *self.target.by_op.values())
+        return any(demand.blocks for demand in demands) or any(tiling_of(order).blocks for order in self.pins.values())
+
+    def minds_addresses(self, site: Site) -> bool:
+        """Whether it is a reshape that tiles or blocks may make free, or not, whatever its orders say."""
+        if site.kind != "view" or site.node is None or site.is_configurable:
+            return site.kind == "view" and site.is_configurable
+        is_reshape = self.has_blocks and self.graph.axes[site.node.name].family == "reshape" and not site.node.is_alias
+        return is_reshape and site.choices.costly == (True, True)
+
     def view_price(self, site: Site) -> ViewPrice | None:
         """None for a site whose options are all free."""
-        if site.node is None or site.kind != "view" or not (site.can_move or site.is_configurable):
+        minds_addresses = self.minds_addresses(site)
+        if site.node is None or not (site.can_move or minds_addresses):
             return None
         moving = self.cost.view(self.setting, site.node)
-        if not site.is_configurable:
+        if not minds_addresses:
             return ViewPrice(moving)
         view = View(view_groups(self.graph, site.node), *(self.setting.storage(name) for name, _ in site.ports))
         settled = tuple(None if name in self.graph.copyable else self.preferred_order(name) for name, _ in site.ports)

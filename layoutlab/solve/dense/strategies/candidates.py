@@ -115,10 +115,9 @@ class Candidates:
             for end in link.ends:
                 if isinstance(end, End):
                     self._reach(puzzle.cells[end.site], end, order, end == link.writer)
-        if puzzle.variation != "none":
-            reached = {end.site for index, _ in self._queue for end in puzzle.links[index].ends if isinstance(end, End)}
-            for site in sorted(reached | self.grown):
-                self._add_free_pairs(puzzle.cells[site], site)
+        reached = {end.site for index, _ in self._queue for end in puzzle.links[index].ends if isinstance(end, End)}
+        for site in sorted(reached | self.grown):
+            self._add_free_pairs(puzzle.cells[site], site)
         if self.is_exhaustive:
             self.leaves_blocks_open |= any(_leaves_blocks_open(puzzle.cells[s], self.found[s]) for s in self.grown)
         self._queue = []
@@ -133,11 +132,19 @@ class Candidates:
             self._add(end.site, (None, order))
 
     def _add_free_pairs(self, cell: Cell, site: int) -> None:
-        """Tiles can make a reshape free between two orders that no choice of labels pairs."""
-        if cell.price and cell.price.view and cell.can_move and (site, 0) in self.link_at:
-            pairs = product(self.offered[self.link_at[site, 0]], dict.fromkeys(o[-1] for o in self.found[site]))
-            self.found[site] = self.found[site] | dict.fromkeys(pair for pair in pairs if cell.cost(pair) == 0)
-            self.grown.add(site)
+        """Tiles and blocks can make a reshape free between two orders that no choice of labels pairs."""
+        if not (cell.price and cell.price.view) or cell.choices.given or cell.choices.required:
+            return
+        reads = self.offered[self.link_at[site, 0]] if (site, 0) in self.link_at else {}
+        onward = self.offered[self.link_at[site, 1]] if (site, 1) in self.link_at else {}
+        writes = dict.fromkeys([*(option[-1] or () for option in self.found[site]), *onward])
+        pairs = (
+            (read, written)
+            for read, written in product(reads, writes)
+            if cell.can_move or cell.choices.fit((0, read)) or cell.choices.fit((1, written))
+        )
+        self.found[site] = self.found[site] | dict.fromkeys(pair for pair in pairs if cell.cost(pair) == 0)
+        self.grown.add(site)
 
     def _offer(self, link: int, order: DimOrder) -> None:
         if order not in self.offered[link]:

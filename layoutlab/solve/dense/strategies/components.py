@@ -11,7 +11,6 @@ from layoutlab.cost.model import KernelPrice, TensorPrice, Variation, copying_co
 from layoutlab.graph.ir import Node
 from layoutlab.solve.dense.problem.choices import Choices
 from layoutlab.solve.dense.problem.network import End, Network, ViewPrice, Wire
-from layoutlab.solve.dense.problem.sites import Site
 from layoutlab.tensor.orders import DimOrder
 
 Candidate: TypeAlias = tuple[DimOrder | None, ...]  # an order for each port; None where a view moves data
@@ -128,14 +127,14 @@ def puzzles(network: Network, tensors: Iterable[str]) -> Iterator[Cut]:
 
 def touched_tensors(network: Network) -> set[str]:
     """A tensor, at least, of each puzzle that its pins bear on."""
-    sites = filter(_is_open, map(network.sites.__getitem__, network.touched))
+    sites = (network.sites[number] for number in network.touched if _is_open(network, number))
     return {*network.rewired, *(tensor for site in sites for tensor, _ in site.ports)} & network.graph.copyable
 
 
 def opens_a_site(network: Network) -> bool:
     """Whether its pins give a site a choice that it lacked, which may join two puzzles."""
-    before = network.base.sites if network.base else []
-    return any(_is_open(network.sites[n]) and not (n < len(before) and _is_open(before[n])) for n in network.touched)
+    base, open_now = network.base, (number for number in network.touched if _is_open(network, number))
+    return any(base is None or number >= len(base.sites) or not _is_open(base, number) for number in open_now)
 
 
 def amended(cut: Cut, network: Network) -> Amendment:
@@ -158,7 +157,7 @@ def settled_cost(network: Network) -> int:
     """At least what lies outside every puzzle: kernels without a choice, and views that a pin makes move."""
     cost = 0
     for name, kernel in network.priced_kernels.items():
-        if not any(end and _is_open(network.sites[end.site]) for end in kernel.ends):
+        if not any(end and _is_open(network, end.site) for end in kernel.ends):
             cost += _coupling(network, name, {}).cost({})
     for name in network.forced_moves:
         node = network.graph.nodes[name]
@@ -172,9 +171,10 @@ def from_nothing(puzzle: Puzzle) -> Amendment:
     return Amendment(puzzle, range(len(puzzle.cells)), range(len(puzzle.links)))
 
 
-def _is_open(site: Site) -> bool:
+def _is_open(network: Network, number: int) -> bool:
     """A configured view has no choice, but it has a price."""
-    return site.can_move or not site.choices.is_fixed or (site.kind == "view" and site.is_configurable)
+    site = network.sites[number]
+    return site.can_move or not site.choices.is_fixed or network.minds_addresses(site)
 
 
 def _priced_node(network: Network, site: int) -> Node | None:
@@ -184,12 +184,12 @@ def _priced_node(network: Network, site: int) -> Node | None:
 
 def _open_with(network: Network, site: int) -> Collection[int]:
     """An open site, with those that its kernel's price ties it to; nothing for one that has no choice."""
-    if not _is_open(network.sites[site]):
+    if not _is_open(network, site):
         return ()
     if (node := _priced_node(network, site)) is None:
         return (site,)
     others = (end.site for end in network.priced_kernels[node.name].ends if end)
-    return dict.fromkeys([site, *(other for other in others if _is_open(network.sites[other]))])
+    return dict.fromkeys([site, *(other for other in others if _is_open(network, other))])
 
 
 def _cell(network: Network, index: int) -> Cell:

@@ -63,7 +63,8 @@ _remembered: dict[Puzzle, _Solved] = {}
 
 def solve_optimal(network: Network, base: Optimum | None, deadline: float) -> Optimum:
     """`base` is the optimum without the network's pins. Only the puzzles that they touch are solved again."""
-    base = None if network.priced_kernels else base  # a pin can add a site to a kernel's price
+    if network.priced_kernels or (network.base and network.has_blocks != network.base.has_blocks):
+        base = None  # a pin can change the prices of sites that it does not touch
     solution, parts = solve_current(network), list[_Part]()
     touched = sorted({base.part_of[name] for name in touched_tensors(network)}) if base else []
     if base is not None:
