@@ -69,9 +69,8 @@ class _Printer:
         operands = self._operand_types(op, types)
         types.update(zip(op.results, results, strict=True))
         head = f'{_groups(op.results)}"{op.name}"({", ".join(op.operands)})'
-        tail = (
-            f"{_dictionary(attributes)} : {function_type(operands, results)}{' loc' * bool(op.location)}{op.location}"
-        )
+        location = f" loc{op.location}" if op.location else ""
+        tail = f"{_dictionary(attributes)} : {function_type(operands, results)}{location}"
         for index, (lines, _) in enumerate(regions):
             yield "}, {" if index else f"{head} ({{"
             yield from lines
@@ -82,7 +81,7 @@ class _Printer:
         arguments = self._refined(block, [text for _, text in block.arguments], instance)
         types.update(zip((name for name, _ in block.arguments), arguments, strict=True))
         listed = ", ".join(f"{name}: {types[name]}" for name, _ in block.arguments)
-        lines, returned = [f"^bb0({listed}):"] * bool(listed), list[str]()
+        lines, returned = [f"^bb0({listed}):"] if listed else [], list[str]()
         for op in block.operations:
             lines += [_INDENT + line for line in self._operation(op, instance, types)]
             returned = self._operand_types(op, types) if op.name in TERMINATORS else returned
@@ -124,10 +123,11 @@ def _spare(name: str, taken: set[str]) -> str:
 def _groups(results: list[str]) -> str:
     """`%r:2 = ` for `%r#0` and `%r#1`."""
     counts = {name.partition("#")[0]: int(name.partition("#")[2] or 0) + 1 for name in results}
-    return ", ".join(name if count == 1 else f"{name}:{count}" for name, count in counts.items()) + " = " * bool(counts)
+    listed = ", ".join(name if count == 1 else f"{name}:{count}" for name, count in counts.items())
+    return f"{listed} = " if listed else ""
 
 
 def _dictionary(attributes: Mapping[str, str]) -> str:
     keys = {key: key if re.fullmatch(r"[A-Za-z_][\w.$]*", key) else f'"{key}"' for key in attributes}
     entries = ", ".join(f"{keys[key]} = {' '.join(text.split(chr(10)))}" for key, text in attributes.items())
-    return f" {{{entries}}}" * bool(entries)
+    return f" {{{entries}}}" if entries else ""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from layoutlab.graph.call import Call, InvalidNodeError, Operand
 from layoutlab.graph.conditions import Condition
-from layoutlab.graph.rules.pieces import Pad
+from layoutlab.graph.rules.pieces import Pad, Tile
 from layoutlab.graph.rules.sources import ShapeOf
 from layoutlab.graph.signature import Output, Signature, labels
 from layoutlab.tensor.sizes import Size
@@ -45,6 +45,16 @@ def slice_by_sizes(call: Call) -> Signature:
 
 def pad_by_pairs(call: Call) -> Signature:
     """Operand 1 has what is added before and after the first axis, then the second, and so on."""
-    pads = call.sizes(Operand(1))
+    pads = _or_unknown(call, Operand(1))
     call.shape(0, len(pads) // 2)
     return Pad([*pads[::2], *pads[1::2]])(call)
+
+
+def tile_by_counts(call: Call) -> Signature:
+    """Operand 1 has how often each axis is repeated."""
+    return Tile(_or_unknown(call, Operand(1)))(call)
+
+
+def _or_unknown(call: Call, operand: Operand) -> list[Size | None]:
+    """MLIR writes -1 for a number that only a run will tell."""
+    return [None if size == -1 else size for size in call.sizes(operand)]

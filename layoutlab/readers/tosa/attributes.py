@@ -1,6 +1,7 @@
 """The texts of MLIR's types and attributes: what they mean, and how the generic form spells them."""
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from math import prod
 
@@ -25,7 +26,8 @@ def from_clause(key: str, text: str) -> str:
     """LLVM 24 writes `perms([1, 0])` and `axis(2)`, and leaves their integer types to the op's definition."""
     if text.startswith("["):
         listed = text[1:-1].strip()
-        return f"array<{'i32' if key == 'perms' else 'i64'}{': ' * bool(listed)}{listed}>"
+        kind = "i32" if key == "perms" else "i64"
+        return f"array<{kind}: {listed}>" if listed else f"array<{kind}>"
     return f"{text} : i32" if key == "axis" and ":" not in text else generic(key, text)
 
 
@@ -35,13 +37,16 @@ def integers(text: str) -> tuple[int, ...]:
     return tuple(int(number) for number in re.findall(r"-?[0-9]{1,18}", listed))
 
 
-def parse_type(text: str) -> TensorType:
+def parse_type(text: str, aliases: Mapping[str, str]) -> TensorType:
+    """An alias may stand for the whole type, or for its elements."""
+    text = aliases.get(text, text)
     if found := _SHAPE.fullmatch(text):
         return TensorType((int(found[1]),), "int64")
     if not (found := _TENSOR.fullmatch(text)):
         return TensorType(foreign=text)
     sizes = tuple(UNNAMED if size == "?" else int(size) for size in re.findall(r"[0-9]+|\?", found[1]))
-    return TensorType(None if "*" in found[1] else sizes, _dtype(found[2].strip()))
+    element = found[2].partition(",")[0].strip()
+    return TensorType(None if "*" in found[1] else sizes, _dtype(aliases.get(element, element)))
 
 
 def refined_type(text: str, type_: TensorType) -> str:
@@ -54,7 +59,7 @@ def refined_type(text: str, type_: TensorType) -> str:
 
 def _dtype(text: str) -> str | None:
     stored = re.match(r"!quant\.\w+<(\w+)", text)
-    word = stored[1] if stored else text.partition(",")[0].strip()
+    word = stored[1] if stored else text
     if word in _NAMED:
         return _NAMED[word]
     if found := re.fullmatch(r"(s?i|ui?|f)([0-9]{1,3})(E\w+)?", word):

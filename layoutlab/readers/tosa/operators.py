@@ -8,14 +8,15 @@ from layoutlab.graph.rules import control, general, pieces, shape_values, views,
 from layoutlab.graph.rules.elementwise import Elementwise
 from layoutlab.graph.rules.reductions import Along, Reduce
 from layoutlab.graph.rules.sources import Constant
+from layoutlab.readers.tosa import older
 from layoutlab.readers.tosa.attributes import dense_content, integers, parse_type
 from layoutlab.readers.tosa.syntax import Operation
 from layoutlab.tensor.types import TensorType
 
 _UNARY = """abs bitwise_not cast ceil clamp clz cos erf exp floor log logical_not negate reciprocal rescale rsqrt
     sigmoid sin table tanh exp2_shape log2_ceil_shape log2_floor_shape"""
-_BINARY = """add arithmetic_right_shift bitwise_and bitwise_or bitwise_xor equal greater greater_equal intdiv
-    logical_and logical_left_shift logical_or logical_right_shift logical_xor maximum minimum mul pow sub"""
+_BINARY = """add arithmetic_right_shift bitwise_and bitwise_or bitwise_xor div equal greater greater_equal int_div
+    intdiv logical_and logical_left_shift logical_or logical_right_shift logical_xor maximum minimum mul pow sub"""
 _ON_SHAPES = {
     "add": "add",
     "sub": "subtract",
@@ -32,6 +33,8 @@ _MATRICES = {"batch": ("b",), "rows": ("m",), "contracted": ("k",), "columns": (
 
 def rule_for(op: Operation) -> Rule | None:
     row = _ROWS.get(op.name.removeprefix("tosa.")) if not op.is_opaque else None
+    if row and op.name in older.SIZE_ATTRIBUTES and len(op.operands) == 1:
+        return older.WithSizes(row(op), tuple(_numbers(op, key) for key in older.SIZE_ATTRIBUTES[op.name]))
     return row and row(op)
 
 
@@ -43,7 +46,8 @@ def constant_type(op: Operation, type_: TensorType) -> TensorType:
 def _numbers(op: Operation, key: str, count: int | None = None) -> tuple[int, ...]:
     found = integers(op.attributes.get(key, ""))
     if key not in op.attributes or count not in (None, len(found)):
-        raise InvalidNodeError(f"it needs an attribute {key!r}" + f" of {count} integers" * (count not in (None, 1)))
+        length = "" if count in (None, 1) else f" of {count} integers"
+        raise InvalidNodeError(f"it needs an attribute {key!r}{length}")
     return found
 
 
@@ -54,7 +58,8 @@ def _axis(op: Operation) -> int:
 def _window(op: Operation, count: int, *keys: str) -> windows.Window:
     pads = _numbers(op, "pad", 2 * count)
     kernel, dilations = (_numbers(op, key, count) if key in keys else () for key in ("kernel", "dilation"))
-    return windows.Window(kernel, _numbers(op, "stride", count), dilations, pads[::2] + pads[1::2], exact=True)
+    strides = _numbers(op, "stride", count)
+    return windows.Window(kernel, strides, dilations, pads[::2] + pads[1::2], exact=not op.is_older)
 
 
 def _convolution(op: Operation, count: int) -> Rule:
@@ -75,7 +80,11 @@ def _pool(op: Operation) -> Rule:
 
 
 def _elementwise(count: int, operation: str | None = None) -> Callable[[Operation], Rule]:
-    return lambda op: Elementwise(operation, (FIRST,), tuple(range(count)), equal_ranks=True)
+    return lambda op: Elementwise(operation, (FIRST,), tuple(range(count)), equal_ranks=not op.is_older)
+
+
+def _transpose(op: Operation) -> Rule:
+    return older.transpose_by_operand if len(op.operands) == 2 else views.Transpose(_numbers(op, "perms"))
 
 
 def _branch(op: Operation) -> Rule:
@@ -113,13 +122,14 @@ _ROWS: dict[str, Callable[[Operation], Rule]] = {
     ),
     "fft2d": _always(general.Labelled("fourier", (_PLANE, _PLANE), (_PLANE, _PLANE))),
     "rfft2d": _always(images.real_fourier),
-    "transpose": lambda op: views.Transpose(_numbers(op, "perms")),
+    "transpose": _transpose,
+    "fully_connected": _always(older.fully_connected),
     "reshape": _always(views.Reshape(Operand(1), zero_is_empty=True)),
     "concat": lambda op: pieces.Concat(_axis(op)),
     "slice": _always(shape_values.slice_by_sizes),
     "pad": _always(shape_values.pad_by_pairs),
-    "tile": _always(pieces.Tile(Operand(1))),
-    "const_shape": lambda op: Constant(constant_type(op, parse_type("".join(op.result_types)))),
+    "tile": _always(shape_values.tile_by_counts),
+    "const_shape": lambda op: Constant(constant_type(op, parse_type("".join(op.result_types), {}))),
     "dim": lambda op: shape_values.OneSize(_axis(op)),
     "concat_shape": _always(pieces.Concat(0)),
     "slice_shape": _always(shape_values.slice_by_sizes),

@@ -11,7 +11,10 @@ from layoutlab.graph.call import InvalidNodeError
 from layoutlab.graph.ir import Node, Program, Region
 from layoutlab.readers.limits import check_depth, check_written_out
 from layoutlab.readers.names import unique
+from layoutlab.readers.origins import SourceLine, line_of
 from layoutlab.readers.tosa.attributes import parse_type
+from layoutlab.readers.tosa.locations import read_location
+from layoutlab.readers.tosa.older import mark_version
 from layoutlab.readers.tosa.operators import constant_type, rule_for
 from layoutlab.readers.tosa.syntax import TERMINATORS, BasicBlock, MlirModule, Operation, parse_module, symbol_of
 from layoutlab.support.errors import ModelError, suggestion
@@ -33,6 +36,8 @@ class Instance:
 
 @dataclass(frozen=True)
 class TosaSource:
+    """What the writer needs: the file's operations, and the program's name for each of their values."""
+
     module: MlirModule
     entry: Instance
 
@@ -55,6 +60,7 @@ def functions_of(module: MlirModule) -> dict[str, Operation]:
 
 def read_tosa(text: str, name: str) -> Program:
     module = parse_module(text)
+    mark_version(module.body)
     lowering = _Lowering(module, name)
     defined = {symbol: op for symbol, op in lowering.functions.items() if _has_body(op)}
     if not defined:
@@ -142,8 +148,11 @@ class _Lowering:
             regions = self._regions(op, name, inner)
         place.values.update(later.values.maps[0])
         shown = {key: text for key, text in op.attributes.items() if len(text) <= _LONGEST_SHOWN}
-        scope = place.scope + self._modules(op)
-        return Node(name, op.name, rule, operands, results, regions, scope, f"{self._file}:{op.line}", shown)
+        modules, frames = read_location(op.location, self._aliases)
+        line = line_of(frames) if frames else SourceLine(f"{self._file}:{op.line}")
+        return Node(
+            name, op.name, rule, operands, results, regions, place.scope + modules, attributes=shown, **line._asdict()
+        )
 
     def _regions(self, op: Operation, name: str, place: _Place) -> tuple[Region, ...]:
         titles = {"tosa.cond_if": ("then", "else"), "tosa.while_loop": ("cond", "body")}.get(op.name)
@@ -180,7 +189,7 @@ class _Lowering:
             name = place.prefix + value
             name = unique(place.prefix + place.region + value if name in self._taken else name, self._taken)
             place.values[value] = name
-            self.declared[name] = parse_type(self._aliases.get(text, text))
+            self.declared[name] = parse_type(text, self._aliases)
             names.append(name)
         return tuple(names)
 
@@ -189,9 +198,3 @@ class _Lowering:
             if spelling in place.values:
                 return place.values[spelling]
         raise ModelError(f"line {op.line}: {op.name} uses {value}, which nothing before it defines.")
-
-    def _modules(self, op: Operation) -> tuple[str, ...]:
-        """Converters put a layer's path in its location: `loc("model/block1/conv")`."""
-        text = self._aliases.get(op.location[1:-1], f"loc{op.location}")
-        found = re.match(r'loc\((?:fused\[)?"([^";]*)[^"]*"(?!:)', text)
-        return tuple(filter(None, found[1].split("/")[:-1])) if found else ()

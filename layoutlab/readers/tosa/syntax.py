@@ -29,7 +29,10 @@ class BasicBlock:
 
 @dataclass(eq=False)
 class Operation:
-    """`results` are as they are used: `%r#0`. An op that `is_opaque` has a syntax of its own, and loses its details."""
+    """One op of the text. `results` are as they are used: `%r#0`.
+
+    An op that `is_opaque` has a syntax of its own, and loses its details. One that `is_older` is of TOSA 0.80.
+    """
 
     name: str
     line: int
@@ -40,11 +43,12 @@ class Operation:
     result_types: list[str] = field(default_factory=list)
     location: str = ""
     is_opaque: bool = False
+    is_older: bool = False
 
 
 @dataclass(eq=False)
 class MlirModule:
-    """`aliases` maps `!name` and `#name` to their texts, and `resources` is the data that follows the module."""
+    """A whole file. `aliases` maps `!name` and `#name` to their texts, and `resources` is the data at its end."""
 
     body: Operation
     aliases: dict[str, str]
@@ -57,14 +61,17 @@ def parse_module(text: str) -> MlirModule:
 
 
 class _Parser(Scanner):
-    _depth = 0
+    def __init__(self, text: str, start: int) -> None:
+        super().__init__(text, start)
+        self._depth = 0
+        self._aliases: dict[str, str] = {}
 
     def module(self) -> MlirModule:
-        aliases, found, resources = dict[str, str](), list[Operation](), ""
+        aliases, found, resources = self._aliases, list[Operation](), ""
         while not self.at_end:
             if alias := self.match(_ALIAS):
                 self.expect("=")
-                aliases[alias] = self.value("\n")
+                aliases[alias] = self._unaliased(self.value("\n"))
             elif self.sees("{-#"):
                 resources = self.bracketed()
             elif found and found[0].name == "builtin.module":
@@ -77,6 +84,9 @@ class _Parser(Scanner):
                 return MlirModule(found[0], aliases, resources)
             found = inner
         return MlirModule(Operation("builtin.module", 1, [], regions=[BasicBlock([], found)]), aliases, resources)
+
+    def _unaliased(self, text: str) -> str:
+        return self._aliases.get(text, text)
 
     def _operation(self) -> Operation:
         line = self.line
@@ -245,7 +255,7 @@ class _Parser(Scanner):
     def _dictionary(self) -> dict[str, str]:
         def entry() -> tuple[str, str]:
             key = self.need(f"{STRING}|{WORD}", "an attribute's name").strip('"')
-            return key, generic(key, self.value()) if self.take("=") else "unit"
+            return key, generic(key, self._unaliased(self.value())) if self.take("=") else "unit"
 
         return dict(self.items(entry, "}")) if self.take("{") else {}
 
