@@ -54,8 +54,11 @@ class PaddedBytes(CostModel):
         return PaddedPrice(setting.storage(name), graph.tensor_trips[name] or 1, unpadded)
 
     def of_copy(self, setting: Setting, copy: Copy, written: Mapping[str, DimOrder]) -> int | None:
-        """What is copied inside a fusion is never stored, and so never padded."""
-        return copy.bytes if copy.fusion else super().of_copy(setting, copy, written)
+        """What is copied inside a fusion is never stored, and so never padded.
+
+        A copy that a buffer needs is an op like any other: its result pays for the padding.
+        """
+        return copy.bytes if copy.fusion or copy.is_needed else super().of_copy(setting, copy, written)
 
 
 PADDED_BYTES = PaddedBytes()

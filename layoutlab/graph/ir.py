@@ -25,7 +25,8 @@ class Node:
     `source_text` the code there. If that line only calls a library, `library_line` is where the library makes the node.
 
     In a compiler's module, `fusion` is the outermost fusion around it. An alias never moves data, and a node that
-    `always_copies` does so today even where its orders agree.
+    `always_copies` does so today even where its orders agree. No plan can drop a copy that is `needed_because` of a
+    buffer. `operand_orders` are those that the file demands of the operands, where they may lie in others.
     """
 
     name: str
@@ -46,6 +47,8 @@ class Node:
     source_text: str | None = None
     library_line: str | None = None
     is_backward: bool = False
+    needed_because: str | None = None
+    operand_orders: tuple[tuple[int, ...], ...] = ()
 
     @property
     def module(self) -> str | None:

@@ -29,6 +29,7 @@ class Copy:
     reason: Reason | None = None  # a replay knows it as it goes; on a dense target it is traced when asked for
     fusion: str | None = None
     padding: int = 0  # bytes written besides the elements, over all trips
+    is_needed: bool = False  # it gives a value the buffer that it needs, so no layout avoids it
 
     @property
     def kind(self) -> str:

@@ -1,7 +1,6 @@
 """Telling which reader a file or a live model needs."""
 
 import os
-import re
 import zipfile
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,14 +16,15 @@ from layoutlab.readers.torch.pte import read_pte
 from layoutlab.readers.tosa import syntax as tosa_syntax
 from layoutlab.readers.tosa.program import read_tosa
 from layoutlab.readers.xla import syntax as hlo_syntax
-from layoutlab.readers.xla.live import HOW_TO_GET_HLO, read_jax
+from layoutlab.readers.xla.live import read_jax
 from layoutlab.readers.xla.program import read_hlo
+from layoutlab.readers.xla.stablehlo import is_stablehlo, read_stablehlo
 from layoutlab.readers.xla.tpugraphs import read_tpugraphs
 from layoutlab.support.errors import ModelError, suggestion
 from layoutlab.support.gc import collector_paused
 from layoutlab.support.text_files import looks_like_text, read_text, unfenced
 
-_FORMATS = "ONNX, .pt2, .pte, HLO or TOSA text, a TpuGraphs .npz, or a saved plan"
+_FORMATS = "ONNX, .pt2, .pte, HLO, StableHLO or TOSA text, a TpuGraphs .npz, or a saved plan"
 
 
 def read_program(source: object, args: Sequence[Any] | None = None) -> Program:
@@ -38,6 +38,11 @@ def read_program(source: object, args: Sequence[Any] | None = None) -> Program:
         raise ModelError(
             "Only a torch.nn.Module is traced; any other source takes no `args`. To fix sizes, use `shapes`."
         )
+    if isinstance(source, str) and _is_model_text(source):
+        raise ModelError(
+            f"{source.strip()[:40]!r}... is a model's text, where its path is needed. Write it to a file and load "
+            "that. What jax.jit(f).lower(x) returns can also be loaded as it is, without as_text()."
+        )
     if isinstance(source, str | os.PathLike):
         return _read_file(Path(source).expanduser())
     if packages & {"jax", "jaxlib"}:
@@ -47,6 +52,11 @@ def read_program(source: object, args: Sequence[Any] | None = None) -> Program:
 
         return read_onnx_model(source)
     raise ModelError(f"A {type(source).__name__} cannot be loaded. Give a live model, or the path of {_FORMATS}.")
+
+
+def _is_model_text(source: str) -> bool:
+    looks_like_it = "\n" in source.strip() or hlo_syntax.START.match(source) or tosa_syntax.START.match(source)
+    return bool(looks_like_it) and not os.path.lexists(source)
 
 
 @collector_paused()
@@ -116,8 +126,8 @@ def _holds_arrays(path: Path, start: bytes) -> bool:
 def _read_text(text: str, name: str) -> Program:
     if hlo_syntax.START.search(text):
         return read_hlo(text, name)
-    if re.search(r"\b(stablehlo|mhlo)\.\w", text):
-        raise ModelError(f"this is StableHLO, which has no layouts yet. {HOW_TO_GET_HLO}")
+    if is_stablehlo(text):
+        return read_stablehlo(text, name)
     if tosa_syntax.START.search(text):
         return read_tosa(text, name)
     if "\0" in text[:512]:

@@ -43,6 +43,10 @@ _ABSORBED = Demand(
     parse_pattern("... {contracted} ..."),
 )
 _FUSION = Demand("a fusion is compiled for the layouts that the file gives it")
+_CONSTRAINED = Demand("the file states the layouts that this op takes and gives")
+_NEEDED_COPY = Demand(
+    "this copy is made anyway, and can write any order", None, ANY, ANY, keeps_blocks=True, fuses_copies=True
+)
 _UNMODELLED = Demand("its layout rules are not known, so it is taken to need what it has today")
 _UNLISTED = Demand("the target knows this op in the file's order only")
 
@@ -77,6 +81,10 @@ class Target:
         family = graph.axes[node.name].family
         if node.is_fusion:
             return _FUSION
+        if node.operand_orders:
+            return _CONSTRAINED
+        if node.needed_because:
+            return _NEEDED_COPY
         if family in (*VIEW_FAMILIES, ABSORBED):
             return _ABSORBED if family == ABSORBED else _VIEW
         if family in (CONTROL, OPAQUE):

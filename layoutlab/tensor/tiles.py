@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from math import prod
 from typing import NamedTuple, Self
 
@@ -15,14 +16,16 @@ from layoutlab.support.errors import LayoutLabError
 from layoutlab.tensor.dtypes import bit_width
 from layoutlab.tensor.orders import DimOrder
 
-_NUMBERS = r"\(([1-9][0-9]{0,8}(?:,[1-9][0-9]{0,8})*)\)"
+COMBINED = 0  # XLA's `*` for a side of a tile: that axis is merged into the next one
+_TILE = re.compile(r"(?:(?:[1-9][0-9]{0,8}|\*),)*(?:[1-9][0-9]{0,8}|\*)")
 _LANES, _MOST_ROWS, _WORD_BITS = 128, 8, 32
 
 
 @dataclass(frozen=True)
 class Tiling:
-    """`tiles` cover the innermost axes, whichever those are. `blocks` name their axes, each with a size.
+    """How a layout cuts its axes into pieces, and what else XLA writes after the colon.
 
+    `tiles` cover the innermost axes, whichever those are. `blocks` name their axes, each with a size.
     `tail` rounds the element count up, `bits` overrides an element's width, and `space` is XLA's memory space.
     """
 
@@ -37,13 +40,18 @@ class Tiling:
 
     def __str__(self) -> str:
         """As XLA prints it after the colon. Blocks are spelled with their order, as a tag."""
-        tiles = "".join(f"({','.join(map(str, tile))})" for tile in self.tiles)
+        tiles = "".join(f"({','.join(str(side or '*') for side in tile)})" for tile in self.tiles)
         extras = (("L", self.tail, 1), ("E", self.bits, 0), ("S", self.space, 0))
-        return "T" * bool(tiles) + tiles + "".join(f"{key}({value})" for key, value, usual in extras if value != usual)
+        marks = "".join(f"{key}({value})" for key, value, usual in extras if value != usual)
+        return f"T{tiles}{marks}" if tiles else marks
 
     @property
     def cuts_axes(self) -> bool:
         return bool(self.tiles or self.blocks)
+
+    @property
+    def combines_axes(self) -> bool:
+        return any(COMBINED in tile for tile in self.tiles)
 
 
 UNTILED = Tiling()
@@ -86,12 +94,13 @@ class Level(NamedTuple):
 
 
 def levels_of(shape: Sequence[int], order: DimOrder) -> list[Level]:
-    """From outermost to innermost."""
+    """From outermost to innermost. Axes that a tile combines are left whole, since no level is theirs alone."""
     tiling, levels = tiling_of(order), [Level(axis, 1, shape[axis]) for axis in order]
     for tile in tiling.tiles:
         levels[:0] = [Level(None, 1, 1)] * (len(tile) - len(levels))
-        for place, size in enumerate(tile, len(levels) - len(tile)):
-            _cut(levels, place, size)
+        for place, (previous, size) in enumerate(pairwise((1, *tile)), len(levels) - len(tile)):
+            if COMBINED not in (previous, size):
+                _cut(levels, place, size)
     for axis, size in reversed(tiling.blocks):
         _cut(levels, order.index(axis), size)
         levels.insert(len(order), levels.pop())
@@ -104,10 +113,36 @@ def _cut(levels: list[Level], place: int, size: int) -> None:
     levels.append(Level(axis, step, size))
 
 
+class _Digit(NamedTuple):
+    value: int
+    extent: int
+
+
+def _digits(index: Sequence[int], shape: Sequence[int], order: DimOrder) -> list[_Digit]:
+    """An element's place on each level of memory, from outermost to innermost."""
+    if not tiling_of(order).combines_axes:
+        return [
+            _Digit(0 if axis is None or not extent else index[axis] // step % extent, extent)
+            for axis, step, extent in levels_of(shape, order)
+        ]
+    digits = [_Digit(index[axis], shape[axis]) for axis in order]
+    for tile in tiling_of(order).tiles:
+        digits[:0] = [_Digit(0, 1)] * (len(tile) - len(digits))
+        outer, inner, value, extent = digits[: -len(tile)], [], 0, 1
+        for digit, side in zip(digits[-len(tile) :], tile, strict=True):
+            value, extent = value * digit.extent + digit.value, extent * digit.extent
+            if side != COMBINED:
+                outer.append(_Digit(value // side, -(-extent // side)))
+                inner.append(_Digit(value % side, side))
+                value, extent = 0, 1
+        digits = [*outer, _Digit(value, extent), *inner] if tile[-1] == COMBINED else outer + inner
+    return digits
+
+
 def offset_of(index: Sequence[int], shape: Sequence[int], order: DimOrder) -> int:
     offset = 0
-    for axis, step, extent in levels_of(shape, order):
-        offset = offset * extent + (0 if axis is None else index[axis] // step % extent)
+    for value, extent in _digits(index, shape, order):
+        offset = offset * extent + value
     return offset
 
 
@@ -119,7 +154,7 @@ def padded_shape(shape: Sequence[int], order: DimOrder) -> tuple[int, ...]:
 def padded_count(shape: Sequence[int], order: DimOrder) -> int:
     """The elements that the buffer has room for."""
     tail = tiling_of(order).tail
-    return -(-prod(level.extent for level in levels_of(shape, order)) // tail) * tail
+    return -(-prod(digit.extent for digit in _digits([0] * len(shape), shape, order)) // tail) * tail
 
 
 def padded_bytes(shape: Sequence[int], order: DimOrder, dtype: str | None) -> int | None:
@@ -131,11 +166,12 @@ def parse_tiling(text: str) -> Tiling:
     """What follows the colon in XLA's braces. Marks that move no element, such as `#(s32)`, are passed over."""
     text = "".join(text.split()).upper()
     found = re.match(r"(?:D\([^()]*\))?T((?:\([^()]*\))+)", text)
-    tiles = re.findall(_NUMBERS, found[1]) if found else []
-    if not re.fullmatch(r"([A-Z#*]+\(.*\))?", text) or len(tiles) != (found[1].count("(") if found else 0):
+    tiles = re.findall(r"\(([^()]+)\)", found[1]) if found else []
+    if not re.fullmatch(r"([A-Z#*]+\(.*\))?", text) or not all(map(_TILE.fullmatch, tiles)):
         raise LayoutLabError(f"{text!r} is no tile that can be read. Write one like T(8,128) or T(8,128)(2,1).")
-    extras = {key: int(value) for key, value in re.findall(r"(?<![A-Z])([LES])\(([0-9]{1,9})\)", text)}
-    sides = tuple(tuple(map(int, tile.split(","))) for tile in tiles)
+    own = text.partition("P(")[0]  # a physical shape has marks of its own
+    extras = {key: int(value) for key, value in re.findall(r"(?<![A-Z])([LES])\(([0-9]{1,9})\)", own)}
+    sides = tuple(tuple(COMBINED if side == "*" else int(side) for side in tile.split(",")) for tile in tiles)
     return Tiling(sides, (), extras.get("L") or 1, extras.get("E", 0), extras.get("S", 0))
 
 
@@ -148,7 +184,7 @@ def tpu_tiling(shape: Sequence[int], order: DimOrder, dtype: str | None) -> Tili
     if len(shape) < 2:
         return Tiling(((2 * _LANES * packing,),))
     rows = min(max(1 << (shape[order[-2]] - 1).bit_length(), 2 * packing), _MOST_ROWS)
-    return Tiling(((rows, _LANES), (packing, 1))[: 1 + (packing > 1)])
+    return Tiling(((rows, _LANES), (packing, 1)) if packing > 1 else ((rows, _LANES),))
 
 
 class _Run(NamedTuple):
@@ -158,7 +194,13 @@ class _Run(NamedTuple):
 
 
 def same_addresses(left: Sequence[int], left_order: DimOrder, right: Sequence[int], right_order: DimOrder) -> bool:
-    """For two shapes whose elements would lie alike without tiles: whether they still do with them."""
+    """For two shapes whose elements would lie alike without tiles: whether they still do with them.
+
+    Where a tile combines axes, only equal sizes under equal tiles are taken to.
+    """
+    if tiling_of(left_order).combines_axes or tiling_of(right_order).combines_axes:
+        is_alike = [left[axis] for axis in left_order] == [right[axis] for axis in right_order]
+        return is_alike and tiling_of(left_order).tiles == tiling_of(right_order).tiles
     return _address_map(left, left_order) == _address_map(right, right_order)
 
 

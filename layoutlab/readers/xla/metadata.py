@@ -1,27 +1,51 @@
 """What a module records beside its instructions: where each came from, and how often a loop runs."""
 
 import re
+from collections.abc import Iterator
+from functools import lru_cache
 
+from layoutlab.readers.origins import Frame, SourceLine, line_of
 from layoutlab.readers.text import STRING
 from layoutlab.readers.xla.syntax import Computation, HloModule, Instruction
 
 _NOT_SHOWN = ("metadata", "backend_config", "frontend_attributes", "sharding", "control-predecessors", "literal")
+_NUMBER = re.compile(r"[0-9]{1,9}")
+_DEEPEST_STACK = 200
 
 
-def origin_of(instruction: Instruction, module: HloModule) -> tuple[tuple[str, ...], str | None]:
-    """The scope, outermost first, and the source line."""
+def scope_of(instruction: Instruction) -> tuple[str, ...]:
+    """JAX's name scopes around it, outermost first."""
+    path = _fields(instruction.attributes.get("metadata", "")).get("op_name", "")
+    return tuple(path.partition(";")[0].split("/")[1:-1])
+
+
+def source_line(instruction: Instruction, module: HloModule) -> SourceLine:
     fields = _fields(instruction.attributes.get("metadata", ""))
-    scope = tuple(fields.get("op_name", "").partition(";")[0].split("/")[1:-1])
-    file, line = fields.get("source_file"), fields.get("source_line")
-    if frame := module.tables.get("StackFrames", {}).get(fields.get("stack_frame_id", "")):
-        place = _fields(module.tables.get("FileLocations", {}).get(_fields(frame).get("file_location_id", ""), ""))
-        file, line = (
-            module.tables.get("FileNames", {}).get(place.get("file_name_id", ""), "").strip('"'),
-            place.get("line"),
-        )
-    return scope, f"{file}:{line}" if file and line else None
+    frames = [*_stack(fields.get("stack_frame_id", ""), module)][::-1]
+    return line_of(frames or [*_frame(fields.get("source_file"), fields.get("source_line"))])
 
 
+def _stack(number: str, module: HloModule) -> Iterator[Frame]:
+    """Innermost first."""
+    rows, places, files = (module.tables.get(name, {}) for name in ("StackFrames", "FileLocations", "FileNames"))
+    # The first frame has no parent. Some versions print that as 1, and every other parent as one too many.
+    shift = 1 if _fields(rows.get("1", "")).get("parent_frame_id") == "1" else 0
+    for _ in range(_DEEPEST_STACK):
+        if number not in rows:
+            return
+        row = _fields(rows[number])
+        place = _fields(places.get(row.get("file_location_id", ""), ""))
+        yield from _frame(files.get(place.get("file_name_id", ""), "").strip('"'), place.get("line"))
+        parent = row.get("parent_frame_id", "")
+        number = str(int(parent) - shift) if _NUMBER.fullmatch(parent) else ""
+
+
+def _frame(file: str | None, line: str | None) -> Iterator[Frame]:
+    if file and line and _NUMBER.fullmatch(line):
+        yield Frame(file, int(line))
+
+
+@lru_cache(maxsize=4096)
 def _fields(text: str) -> dict[str, str]:
     return {key: value.strip('"') for key, value in re.findall(rf"(\w+)=({STRING}|\w+)", text)}
 

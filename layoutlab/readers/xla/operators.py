@@ -8,9 +8,9 @@ from layoutlab.graph.rules import general, pieces, views, windows
 from layoutlab.graph.rules.elementwise import Elementwise
 from layoutlab.graph.rules.reductions import Along, Reduce
 from layoutlab.graph.signature import labels
-from layoutlab.readers.xla.shapes import Array
+from layoutlab.readers.xla.shapes import Array, leaves, parse_shape
 from layoutlab.readers.xla.syntax import Instruction
-from layoutlab.tensor.orders import row_major
+from layoutlab.tensor.orders import DimOrder, row_major
 from layoutlab.tensor.reshaping import reshape_groups
 from layoutlab.tensor.sizes import product
 
@@ -23,6 +23,7 @@ ELEMENTWISE = frozenset(
     xor""".split()
 )
 ALIASES = frozenset(("get-tuple-element", "bitcast", "opt-barrier", "add-dependency", "domain", "copy-done"))
+IN_PLACE = ("dynamic-update-slice", "scatter", "all-reduce-start", "set-dimension-size")  # each result, on its operand
 _PAIRWISE = (ALIASES - {"bitcast"}) | {"all-reduce", "collective-permute", "collective-broadcast"}
 _ALIKE = {
     **dict.fromkeys(("slice", "dynamic-slice"), "slice"),
@@ -97,6 +98,17 @@ def rule_by_shapes(
     is_known = op in _PAIRWISE or re.sub(r"-(start|done)$", "", op) in _LIBRARY or op in ("reduce", *_ALIKE)
     ranks = tuple(None if array.type.shape is None else len(array.order) for array in results)
     return general.Rearranged("library", ranks) if is_known else None
+
+
+def constrained_orders(instruction: Instruction, operands: Sequence[Array]) -> tuple[DimOrder, ...]:
+    """What a custom call demands of each operand; nothing if it takes them as they lie."""
+    text = instruction.attributes.get("operand_layout_constraints")
+    if text is None:
+        return ()
+    wanted = [array for _, array in leaves(parse_shape(f"({text[1:-1]})"))]
+    if [len(array.order) for array in wanted] != [len(array.order) for array in operands]:
+        raise ValueError("its operand_layout_constraints do not have its operands' shapes")
+    return tuple(array.order for array in wanted)
 
 
 def _convolution(instruction: Instruction) -> Rule:

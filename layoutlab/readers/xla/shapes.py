@@ -12,12 +12,12 @@ from layoutlab.tensor.orders import DimOrder, row_major
 from layoutlab.tensor.tiles import parse_tiling, tiled
 from layoutlab.tensor.types import UNNAMED, TensorType
 
-ARRAY = r"(\w+)\[([^\]]*)\](?:\{([\d,\s]*)(?::((?:[^{}]|\{[^{}]*\})*))?\})?"
+ARRAY = r"(\w+)\[([^\]]*)\](?:\s*\{([\d,\s]*)(?::((?:[^{}]|\{[^{}]*\})*))?\})?"
 _KINDS = {"s": "int", "u": "uint", "f": "float", "bf": "bfloat", "c": "complex"}
 
 
 class Array(NamedTuple):
-    """A token has no shape. `is_bounded` says that a dynamic size stands at its bound."""
+    """One array's type and layout. A token has no shape. `is_bounded` says that a dynamic size stands at its bound."""
 
     type: TensorType
     order: DimOrder
@@ -34,6 +34,8 @@ def dtype_called(name: str) -> str | None:
 
 
 def parse_shape(text: str, depth: int = 0) -> Shape:
+    if text.startswith("b("):  # a buffer that custom calls write in place; it lies as its array does
+        return _parse_array(text[2:-1].strip())
     if not text.startswith("("):
         return _parse_array(text)
     if depth > DEEPEST_NESTING:

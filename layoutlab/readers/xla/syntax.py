@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Literal
 
 from layoutlab.readers.text import STRING, closing, split_list
 from layoutlab.readers.xla.shapes import ARRAY, Shape, parse_shape
@@ -21,7 +22,10 @@ _TABLES = ("FileNames", "FunctionNames", "FileLocations", "StackFrames")
 
 @dataclass
 class Instruction:
-    """`inside` is the text in its parentheses: the operands, a parameter's number or a constant's value."""
+    """One instruction. `inside` is the text in its parentheses: operands, a parameter's number or a value.
+
+    One `phase` of an asynchronous op is read as another op than its `written_op`.
+    """
 
     name: str
     shape: Shape
@@ -29,6 +33,8 @@ class Instruction:
     inside: str
     attributes: dict[str, str]
     line: int
+    phase: Literal["", "start", "update", "done"] = ""
+    written_op: str = ""
 
     @property
     def operands(self) -> list[str]:
@@ -44,6 +50,8 @@ class Instruction:
 
 @dataclass
 class Computation:
+    """A named list of instructions, in running order. `root` names the one that gives its result."""
+
     name: str
     instructions: dict[str, Instruction] = field(default_factory=dict)
     root: str = ""
@@ -51,7 +59,7 @@ class Computation:
 
 @dataclass
 class HloModule:
-    """`tables` has the rows of the source locations, by table and number."""
+    """A whole file. `tables` has the rows of the source locations, by table and number."""
 
     name: str = "module"
     attributes: dict[str, str] = field(default_factory=dict)
@@ -125,8 +133,7 @@ def _add_instruction(computation: Computation, text: str, line: int) -> None:
     head = _ASSIGNMENT.match(text)
     if head is None:
         raise ValueError(f"{text[:60]!r} is no instruction")
-    array = _ARRAY.match(text, head.end())
-    shape_end = array.end() if array else closing(text, head.end()) if text.startswith("(", head.end()) else None
+    shape_end = _shape_end(text, head.end())
     opcode = _OPCODE.match(text, shape_end) if shape_end else None
     end = closing(text, opcode.end() - 1) if opcode else None
     if opcode is None or end is None:
@@ -136,6 +143,13 @@ def _add_instruction(computation: Computation, text: str, line: int) -> None:
     shape, inside = parse_shape(text[head.end() : shape_end]), text[opcode.end() : end - 1]
     computation.instructions[head[2]] = Instruction(head[2], shape, opcode[1], inside, _attributes(text[end:]), line)
     computation.root = head[2] if head[1] else computation.root
+
+
+def _shape_end(text: str, start: int) -> int | None:
+    if text.startswith(("(", "b("), start):
+        return closing(text, start)
+    array = _ARRAY.match(text, start)
+    return array.end() if array else None
 
 
 def _attributes(text: str) -> dict[str, str]:

@@ -14,7 +14,7 @@ from layoutlab.plan.request import Request
 from layoutlab.plan.result import Bound
 from layoutlab.solve.dense.evaluate.assignment import to_assignment
 from layoutlab.solve.dense.evaluate.checker import violations
-from layoutlab.solve.dense.evaluate.compiled_copies import fused_copies, needless_copies
+from layoutlab.solve.dense.evaluate.compiled_copies import fused_copies, needed_copies, needless_copies
 from layoutlab.solve.dense.evaluate.copies import find_copies, padding_bytes, with_padding
 from layoutlab.solve.dense.explain.reasons import DenseExplainer
 from layoutlab.solve.dense.folding import with_reads_folded
@@ -95,10 +95,10 @@ def solve_network(network: Network, request: Request, base: DenseResult | None, 
     padding = _outside(scope, base.padding if base else {})
     padding |= padding_bytes(graph, target, pins, {name: written[name] for name in scope.tensors})
     buffers = _outside(scope, base.buffers if base else {}) | cost.of_buffers(network.setting, scope.tensors, written)
-    if strategy == "optimal":  # the network knows neither fusions' insides nor tensors without a choice
+    if strategy == "optimal":  # the network knows no copy that is made anyway, nor tensors without a choice
         settled = sum(price for name, price in buffers.items() if name not in graph.copyable)
-        fused = cost.of_copies(network.setting, [copy for copy in copies if copy.fusion], written)
-        bound = replace(bound, cost=bound.cost + settled + fused)
+        anyway = [copy for copy in copies if copy.fusion or copy.is_needed]
+        bound = replace(bound, cost=bound.cost + settled + cost.of_copies(network.setting, anyway, written))
     running = cost.of_kernels(network.setting, assignment) + sum(buffers.values())
     result = DenseResult(
         graph=graph,
@@ -141,8 +141,10 @@ def _all_copies(
         copies += needless_copies(graph, assignment, {copy.at for copy in copies if copy.where == "in"}, scope)
     copies = [with_padding(graph, target, pins, assignment, copy) for copy in copies]
     if base is not None:
-        copies += [copy for copy in base.copies if copy.tensor not in scope.tensors or copy.fusion]
+        kept = (copy for copy in base.copies if copy.tensor not in scope.tensors or copy.fusion)
+        copies += [copy for copy in kept if not copy.is_needed]
     else:
         copies += fused_copies(graph, target)
+    copies += needed_copies(graph, assignment)
     places = graph.places
     return tuple(sorted(copies, key=lambda c: (places.get(c.at, -1), _TURNS[c.where], c.slot or 0, c.tensor)))

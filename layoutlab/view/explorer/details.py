@@ -71,10 +71,11 @@ class Details:
                 facts.append(("same bytes", alternatives))
         if strided is not None and storage not in (None, name):
             facts.append(("view of", f"{storage}, at offset {strided.offset}"))
+        is_drawn = len(order or ()) > 1 and not tiling_of(order).combines_axes
         record = {
             "tensor": self._scene.tensor_numbers[name],
             "facts": facts,
-            "memory": planned_spec(self._result, name) if order and len(order) > 1 else None,
+            "memory": planned_spec(self._result, name) if is_drawn else None,
             "causes": self._causes(self._explainer.layout(name)),
         }
         if editable and order is not None and name in graph.copyable:

@@ -5,6 +5,7 @@ from math import prod
 from typing import Any
 
 from layoutlab.plan.result import Result
+from layoutlab.support.errors import LayoutLabError
 from layoutlab.tensor.dtypes import bit_width
 from layoutlab.tensor.orders import DimOrder, strides_of
 from layoutlab.tensor.spelling import AxisNames
@@ -22,6 +23,8 @@ def memory_spec(
 ) -> dict[str, Any]:
     """`strides` are kept only for a view that its order does not describe. `extent` is its storage's length."""
     tiling = tiling_of(order)
+    if tiling.combines_axes:
+        raise LayoutLabError(f"{tiling} merges axes, which cannot be drawn. Draw the merged shape, without the *.")
     is_view = strides is not None and (tuple(strides) != strides_of(order, shape) or offset or extent > prod(shape))
     spec = {
         "shape": list(shape),

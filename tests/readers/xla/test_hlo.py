@@ -132,11 +132,6 @@ def test_a_compiled_function_has_the_compilers_layouts_and_fused_copies(lowered)
     assert any(copy["fusion"] and copy["why"].startswith("fused copy") for copy in plan["copies"])
 
 
-def test_stablehlo_is_told_how_to_get_hlo(load, lowered):
-    with pytest.raises(ll.LayoutLabError, match=r"this is StableHLO.*dialect='hlo'"):
-        load(lowered.as_text())
-
-
 def test_the_tpus_tiles_are_predicted():
     rows = [row for row in ll.assign(ll.load(ll.examples.path("resnet_train_tpu"))).tensors.itertuples() if row.shape]
     stated = [row for row in rows if len(row.shape) > 1]

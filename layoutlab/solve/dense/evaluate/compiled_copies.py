@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from layoutlab.graph.ir import Node
+from layoutlab.graph.memo import per_graph
 from layoutlab.graph.signature import VIEW_FAMILIES
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.assignment import Assignment
@@ -22,20 +23,35 @@ def needless_copies(
 ) -> Iterator[Copy]:
     """Nodes that write their elements out again although the order stays. A better plan drops them."""
     for node in scope.nodes:
-        is_uncounted = (
-            node.always_copies and node.name not in counted and next(iter(node.operands), "") in scope.tensors
-        )
-        if is_uncounted and graph.trips[node.name] != 0:
+        is_uncounted = node.always_copies and not node.needed_because and node.name not in counted
+        if is_uncounted and next(iter(node.operands), "") in scope.tensors and graph.trips[node.name] != 0:
             operand, result = node.operands[0] or "", node.results[0] or ""
             before, after = (str(tiling_of(stated_layout(graph, name))) or "none" for name in (operand, result))
             if graph.types[operand].shape != graph.types[result].shape:
                 why = "the order stays, but under these tiles the two shapes put their elements in different places"
             elif before != after:
-                why = f"the order stays, but the tiles or the memory space change from {before} to {after}"
+                why = f"the order stays, but the tiles change from {before} to {after}"
             else:
-                why = "the layout stays: the compiler wanted a buffer of its own, as it does around loops"
+                why = "the layout stays, and nothing in the module needs a second buffer"
             order, size = assignment.layouts[operand], copy_bytes(graph, operand, graph.trips[node.name])
             yield _explicit(graph, node, order, order, operand, size, why)
+
+
+def needed_copies(graph: TypedGraph, assignment: Assignment) -> Iterator[Copy]:
+    """Those that give a value the buffer that it needs. Every plan has them, in whatever orders it has chosen."""
+    for node in _needed_nodes(graph):
+        operand, result, trips = node.operands[0] or "", node.results[0] or "", graph.trips[node.name]
+        size = copy_bytes(graph, operand, trips)
+        headline = f"copy in {node}, {format_bytes(size)}: {operand!r} to {result!r}"
+        reason = Reason(headline, (Cause(node.needed_because or ""), Cause("so no choice of layouts avoids it")))
+        source, goal = assignment.layouts[operand], assignment.written[result]
+        yield Copy(node.name, "in", 0, operand, source, goal, operand, size, trips, reason, is_needed=True)
+
+
+@per_graph
+def _needed_nodes(graph: TypedGraph) -> list[Node]:
+    nodes = (node for node in graph.nodes.values() if node.needed_because and node.name not in graph.failing)
+    return [node for node in nodes if graph.trips[node.name] != 0]
 
 
 def fused_copies(graph: TypedGraph, target: Target) -> Iterator[Copy]:

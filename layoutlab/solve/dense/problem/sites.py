@@ -119,11 +119,15 @@ def lone_choices(essential: DimOrder, order: DimOrder | None, port_count: int = 
 
 
 def _sites(graph: TypedGraph, target: Target, node: Node) -> Iterator[Site]:
-    axes, demand, stated = graph.axes[node.name], target.demand(graph, node), file_orders(graph, target)
+    axes, demand = graph.axes[node.name], target.demand(graph, node)
     slots = [*range(len(node.reads)), *[None] * len(node.writes)]
     members = {
         Port(tensor, slot): Member(
-            labels, graph.essential_axes[tensor], stated[tensor], tensor in graph.copyable, slot is None
+            labels,
+            graph.essential_axes[tensor],
+            _stated(graph, target, node, Port(tensor, slot)),
+            tensor in graph.copyable,
+            slot is None,
         )
         for tensor, slot, labels in zip(node.reads + node.writes, slots, axes.reads + axes.writes, strict=True)
         if tensor is not None and labels is not None and tensor not in graph.fused
@@ -159,6 +163,13 @@ def _sites(graph: TypedGraph, target: Target, node: Node) -> Iterator[Site]:
         can_move = is_view and _gains_by_moving(graph, target, node, ports, choices)
         is_configurable = demand.configurable or (can_move and target.tiler.retiles)
         yield Site("view" if is_view else "kernel", node, tuple(ports), choices, demand.why, can_move, is_configurable)
+
+
+def _stated(graph: TypedGraph, target: Target, node: Node, port: Port) -> DimOrder:
+    """The file's order at this port: what it demands of the operand, or else how the tensor lies."""
+    if node.operand_orders and port.slot is not None:
+        return shortened(graph, target, port.tensor, node.operand_orders[port.slot])
+    return file_orders(graph, target)[port.tensor]
 
 
 def _in_blocks(choices: Choices, member: Member, roles: Sequence[Labels], size: int) -> Choices:
