@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from layoutlab.graph.infer.analysis import resized
 from layoutlab.graph.typed import TypedGraph
+from layoutlab.plan.fixes import Fixes
 from layoutlab.plan.pins import PinKey, Pins, pinned_tensor, resolve_pins
 from layoutlab.support.errors import LayoutLabError, suggestion
 from layoutlab.targets.target import Target
@@ -29,6 +30,7 @@ class Request:
     """A target, a strategy, pins, sizes and options. Equal requests give equal plans of one model.
 
     The pins are resolved and sorted. `config` numbers the recorded configuration that they are, if they are one.
+    On a replayed target, `fixes` that were found some other way take the place of the strategy's search.
     """
 
     target: Target
@@ -38,17 +40,20 @@ class Request:
     shapes: Mapping[str, tuple[int, ...]] = field(default_factory=dict, hash=False)
     config: int | None = None
     reorder_dense_rows: bool = False
+    fixes: Fixes | None = None
 
     @property
     def pinned_by(self) -> str:
         return "you pinned" if self.config is None else f"configuration {self.config} sets"
 
     def with_strategy(self, strategy: str) -> Request:
-        return replace(self, strategy=strategy)
+        return replace(self, strategy=strategy, fixes=None)
 
     def with_target(self, target: Target) -> Request:
-        """Dense rows are reordered only on the target for which that was asked."""
-        return replace(self, target=target, reorder_dense_rows=self.reorder_dense_rows and target == self.target)
+        """Dense rows are reordered, and given fixes hold, only on the target for which that was asked."""
+        if target == self.target:
+            return replace(self, target=target)
+        return replace(self, target=target, reorder_dense_rows=False, fixes=None)
 
     def with_pins(self, graph: TypedGraph, pins: Mapping[PinKey, Spelling]) -> Request:
         """In place of its own."""

@@ -9,9 +9,10 @@ from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import Problem, TypedGraph
 from layoutlab.plan.assignment import Assignment
 from layoutlab.plan.copies import Copy, total_bytes
+from layoutlab.plan.fixes import Conversion, Fixes
 from layoutlab.plan.held import Held
 from layoutlab.plan.orders import Storage, storage_of
-from layoutlab.plan.pins import Pins
+from layoutlab.plan.pins import PinKey, Pins
 from layoutlab.plan.reasons import Reason, Told
 from layoutlab.plan.request import Request
 from layoutlab.plan.splits import Piece, replayed_pieces
@@ -44,8 +45,8 @@ class Explainer(Protocol):
 class Result:
     """The answer to a request. `cost` is under the cost model that it was solved with.
 
-    `changes` are the pins that a replay's strategy added itself. A result with a `base`, the same request's without
-    pins, differs from that in the `amended` tensors alone.
+    `changes` are the pins that a replay's strategy added itself, and `removed` the nodes that it left out. A result
+    with a `base`, the same request's without pins, differs from that in the `amended` tensors alone.
     """
 
     graph: TypedGraph
@@ -59,6 +60,8 @@ class Result:
     bound: Bound = Bound()
     weight_copies: tuple[Copy, ...] = ()
     changes: Pins = field(default_factory=dict)
+    removed: tuple[str, ...] = ()
+    conversions: Mapping[PinKey, Conversion] = field(default_factory=dict)  # of pins and changes, in running order
     doubts: Mapping[str, str] = field(default_factory=dict)  # by node: why the prediction is unsure
     padding: Mapping[str, int] = field(default_factory=dict)  # by tensor: the bytes that tiles or blocks add
     held: Mapping[str, Held] = field(default_factory=dict)  # exact strides, where they were replayed
@@ -76,6 +79,10 @@ class Result:
     @cached_property
     def pins(self) -> Pins:
         return self.request.pins
+
+    @property
+    def fixes(self) -> Fixes:
+        return Fixes(self.changes, frozenset(self.removed))
 
     @property
     def layouts(self) -> Mapping[str, DimOrder]:

@@ -87,7 +87,7 @@ def test_a_channels_last_input_is_mended_with_one_conversion(make, x, tmp_path):
     assert lower_and_run(exported, (x,))[0] != "ok"
     mended, output = optimized(exported, tmp_path, "--target", "executorch", "--no-verify")
     assert converted_bytes(model, mended, x) == x.nbytes  # the smallest tensor before the first batch norm
-    assert "test_pytorch.py:" in output
+    assert "test_rewriting.py:" in output
 
 
 def test_a_smaller_tensor_than_the_input_is_converted_where_there_is_one(x, tmp_path):
