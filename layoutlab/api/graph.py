@@ -7,6 +7,7 @@ from layoutlab.graph.infer.analysis import analyse, resized
 from layoutlab.graph.infer.open_sizes import open_sizes
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.readers.registry import read_program
+from layoutlab.readers.torch.source import Example
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.view.describe import summary, text
 
@@ -48,6 +49,10 @@ def load(
     args: Sequence[Any] | None = None,
     dims: Mapping[str, int] | None = None,
     shapes: Mapping[str, Sequence[int]] | None = None,
+    *,
+    kwargs: Mapping[str, Any] | None = None,
+    dynamic_shapes: Any = None,
+    backward: bool = False,
 ) -> Graph:
     """Read a model and infer its shapes. Large weights are never read.
 
@@ -58,11 +63,15 @@ def load(
         args: Example inputs, with which a `torch.nn.Module` is traced.
         dims: Values for symbolic sizes, such as `{"batch": 8}`.
         shapes: Whole shapes for inputs, such as `{"x": (1, 3, 224, 224)}`.
+        kwargs: A module's example inputs by name.
+        dynamic_shapes: A module's open sizes, as `torch.export` takes them. Each keeps the name of its `Dim`.
+        backward: Whether to trace a training step: the module's forward pass, and then autograd's backward pass.
     """
     for name, value, example in (("dims", dims, "{'batch': 8}"), ("shapes", shapes, "{'x': (1, 3, 224, 224)}")):
         if value is not None and not (isinstance(value, Mapping) and all(isinstance(key, str) for key in value)):
             raise LayoutLabError(f"`{name}` is a dict, such as {example}, not {value!r}.")
-    if isinstance(source, Graph) and args is None:
+    example = Example(args, kwargs, dynamic_shapes, bool(backward))
+    if isinstance(source, Graph) and not example.given and not backward:
         given = source._typed.given
         return Graph(resized(source._typed, {**given.dims, **(dims or {})}, {**given.shapes, **(shapes or {})}))
-    return Graph(analyse(read_program(source, args), dims, shapes))
+    return Graph(analyse(read_program(source, example), dims, shapes))

@@ -2,10 +2,8 @@
 
 import os
 import zipfile
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from layoutlab.graph.ir import Program
 from layoutlab.readers.built.program import read_recipe
@@ -13,6 +11,7 @@ from layoutlab.readers.saved import is_saved_plan, read_saved
 from layoutlab.readers.strangers import what_it_is
 from layoutlab.readers.torch.pt2 import read_pt2
 from layoutlab.readers.torch.pte import read_pte
+from layoutlab.readers.torch.source import Example
 from layoutlab.readers.tosa import syntax as tosa_syntax
 from layoutlab.readers.tosa.program import read_tosa
 from layoutlab.readers.xla import syntax as hlo_syntax
@@ -25,24 +24,28 @@ from layoutlab.support.gc import collector_paused
 from layoutlab.support.text_files import looks_like_text, read_text, unfenced
 
 _FORMATS = "ONNX, .pt2, .pte, HLO, StableHLO or TOSA text, a TpuGraphs .npz, or a saved plan"
+_UNTRACED = Example()
 
 
-def read_program(source: object, args: Sequence[Any] | None = None) -> Program:
+def read_program(source: object, example: Example = _UNTRACED) -> Program:
     """The program in a file or in a live model. A format's library is imported only when it is needed."""
     packages = {cls.__module__.partition(".")[0] for cls in type(source).__mro__}
     if packages & {"torch", "executorch"}:
         from layoutlab.readers.torch.live import read_live
 
-        return read_live(source, args)
-    if args is not None:
+        return read_live(source, example)
+    if example.given:
         raise ModelError(
-            "Only a torch.nn.Module is traced; any other source takes no `args`. To fix sizes, use `shapes`."
+            f"Only a torch.nn.Module is traced; any other source takes no `{example.given[0]}`. "
+            "To fix sizes, use `shapes`."
         )
     if isinstance(source, str) and _is_model_text(source):
         raise ModelError(
             f"{source.strip()[:40]!r}... is a model's text, where its path is needed. Write it to a file and load "
             "that. What jax.jit(f).lower(x) returns can also be loaded as it is, without as_text()."
         )
+    if example.backward:
+        raise ModelError("`backward` needs a live torch.nn.Module with example inputs, or its ExportedProgram.")
     if isinstance(source, str | os.PathLike):
         return _read_file(Path(source).expanduser())
     if packages & {"jax", "jaxlib"}:

@@ -1,21 +1,25 @@
 """From a trace of ATen calls to the IR."""
 
 from collections.abc import Mapping
+from math import prod
 from typing import Any, Literal
 
 from layoutlab.graph.arguments import Invocation
 from layoutlab.graph.call import Operand, Rule
 from layoutlab.graph.ir import Node, Program, Region
 from layoutlab.graph.rules import control
+from layoutlab.readers.torch.autocast import with_casts
 from layoutlab.readers.torch.operators import rule_for
 from layoutlab.readers.torch.spec import CallSpec
-from layoutlab.readers.torch.trace import Named, Trace, TracedCall
+from layoutlab.readers.torch.trace import Named, TensorMeta, Trace, TracedCall
 from layoutlab.support.errors import ModelError
+from layoutlab.support.wording import listed
 from layoutlab.tensor.sizes import Size
 from layoutlab.tensor.types import TensorType
 
 _WRAPPERS = ("wrap_with_set_grad_enabled", "wrap_with_autocast", "invoke_subgraph", "hints_wrapper")
 _NOT_VIEWS = ("_to", "_to_dim_order", "lift_fresh", "index", "")  # their names end in `_copy` for other reasons
+_LARGEST_INTEGER = 2**63 - 1
 _DEFAULT_TARGETS = {"aten": "torch", "edge": "executorch", "lowered": "executorch"}
 
 
@@ -46,7 +50,17 @@ def build_program(
         strides=builder.strides,
         size_hints=hints,
         dialect=dialect,
-        notes=notes,
+        notes=notes + _device_notes(builder.devices),
+    )
+
+
+def _device_notes(devices: set[str]) -> tuple[str, ...]:
+    others = sorted(devices - {"cpu", "meta"})
+    if not others:
+        return ()
+    return (
+        f"This graph was made for {listed(others)}, but is replayed as on the CPU. "
+        "That device's own kernels may return other strides, and make other copies.",
     )
 
 
@@ -67,6 +81,7 @@ class _Builder:
     def __init__(self) -> None:
         self.declared: dict[str, TensorType] = {}
         self.strides: dict[str, tuple[Size, ...]] = {}
+        self.devices: set[str] = set()
         self._node_names: set[str] = set()
 
     def declare(self, tensor: str, trace: Trace, prefix: str) -> str:
@@ -74,8 +89,9 @@ class _Builder:
         if name in self.declared or tensor not in trace.tensors:
             raise ModelError(f"{name!r} {'is defined twice' if name in self.declared else 'has no type'}.")
         meta = trace.tensors[tensor]
-        if len(meta.shape) != len(meta.strides) or any(isinstance(n, int) and n < 0 for n in meta.shape + meta.strides):
+        if not _can_be(meta):
             raise ModelError(f"{name!r} has sizes {meta.shape} and strides {meta.strides}, which cannot be.")
+        self.devices.add(meta.device)
         self.declared[name], self.strides[name] = TensorType(meta.shape, meta.dtype), meta.strides
         return name
 
@@ -100,15 +116,8 @@ class _Builder:
         invocation = invocation_of(call.op, arguments)
         rule: Rule | None = None
         regions: tuple[Region, ...] = ()
-        if invocation.kernel in (*_WRAPPERS, "cond") and subgraphs:
-            # A subgraph's parameters are the node's last operands, so it can read those directly.
-            is_branch = invocation.kernel == "cond"
-            titles = ["true/", "false/"] if is_branch else [""]
-            regions = tuple(
-                self._subgraph(inner, operands, f"{name}/{t}") for inner, t in zip(subgraphs, titles, strict=False)
-            )
-            decides = is_branch and isinstance(next(iter(arguments.values())), Operand)
-            rule, operands = control.Branch() if is_branch else control.call_function, operands[: int(decides)]
+        if subgraphs and invocation.kernel in (*_WRAPPERS, "cond"):
+            rule, regions, operands = self._control(name, invocation, subgraphs, operands)
         for result in filter(None, call.results):
             names[result] = self.declare(result, trace, prefix)
         results = tuple(result and names[result] for result in call.results)
@@ -130,11 +139,40 @@ class _Builder:
             **call.line._asdict(),
         )
 
-    def _subgraph(self, trace: Trace, operands: list[str], prefix: str) -> Region:
+    def _control(
+        self, name: str, call: Invocation, subgraphs: list[Trace], operands: list[str]
+    ) -> tuple[Rule, tuple[Region, ...], list[str]]:
+        """The node's rule, its regions and its own operands. A subgraph reads directly what no loop carries."""
+        if call.kernel == "while_loop":
+            condition, body = subgraphs
+            count = len(body.outputs)
+            regions: tuple[Region, ...] = (
+                self._subgraph(body, operands, f"{name}/body/", count),
+                self._subgraph(condition, operands, f"{name}/condition/", count),
+            )
+            return control.While(), regions, operands[:count]
+        if call.kernel == "cond":
+            branches = zip(subgraphs, ("true", "false"), strict=False)
+            regions = tuple(self._subgraph(inner, operands, f"{name}/{title}/") for inner, title in branches)
+            is_decided_by_tensor = isinstance(next(iter(call.arguments.values())), Operand)
+            return control.Branch(), regions, operands[:1] if is_decided_by_tensor else []
+        inner = with_casts(subgraphs[0]) if call.kernel == "wrap_with_autocast" else subgraphs[0]
+        return control.call_function, (self._subgraph(inner, operands, f"{name}/"),), []
+
+    def _subgraph(self, trace: Trace, operands: list[str], prefix: str, carried: int = 0) -> Region:
+        """Its inputs are the node's last operands. The first `carried` of them change from trip to trip."""
         if len(trace.inputs) > len(operands):
             raise ModelError(f"the subgraph {prefix!r} takes more tensors than it is given.")
         names = dict(zip(trace.inputs, operands[len(operands) - len(trace.inputs) :], strict=True))
-        return Region(prefix.rstrip("/"), (), *self.region(trace, names, prefix))
+        parameters = {tensor: self.declare(tensor, trace, prefix) for tensor in trace.inputs[:carried]}
+        return Region(prefix.rstrip("/"), tuple(parameters.values()), *self.region(trace, names | parameters, prefix))
+
+
+def _can_be(meta: TensorMeta) -> bool:
+    """PyTorch counts a tensor's elements and strides in 64 bits."""
+    sizes, strides = ([each for each in values if isinstance(each, int)] for values in (meta.shape, meta.strides))
+    numbers = [*sizes, *strides, prod(sizes)]
+    return len(meta.shape) == len(meta.strides) and all(0 <= number <= _LARGEST_INTEGER for number in numbers)
 
 
 def _holds_tensor(argument: Any) -> bool:

@@ -53,7 +53,7 @@ def read_pt2(path: Path) -> Program:
         raise ModelError(f"{path}: {error}") from None
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError) as error:
         raise ModelError(f"{path} is a damaged or cut-off archive ({error}).") from None
-    except (ValueError, KeyError, TypeError, AttributeError, IndexError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, IndexError, OverflowError) as error:
         raise ModelError(f"{path}: its graph is malformed ({type(error).__name__}: {error}).") from None
     return replace(program, path=path.absolute())
 
@@ -81,7 +81,8 @@ class _Reader:
         trace = Trace()
         for name, meta in graph["tensor_values"].items():
             shape, strides = (tuple(map(self._size, meta[key])) for key in ("sizes", "strides"))
-            trace.tensors[name] = TensorMeta(shape, _DTYPES.get(meta["dtype"]), strides)
+            device = str(meta.get("device", {}).get("type", "cpu"))
+            trace.tensors[name] = TensorMeta(shape, _DTYPES.get(meta["dtype"]), strides, device)
         symbolic = {name: self._size(value) for name, value in graph["sym_int_values"].items()}
         trace.inputs, trace.outputs = (self._tensor_names(graph[key]) for key in ("inputs", "outputs"))
         for node in graph["nodes"]:

@@ -12,6 +12,7 @@ from typing import Any
 
 from layoutlab.graph.ir import Program
 from layoutlab.readers.flatbuffer import Buffer, Table
+from layoutlab.readers.origins import Frame, SourceLine, line_of
 from layoutlab.readers.torch.program import build_program, invocation_of
 from layoutlab.readers.torch.pte_arguments import argument_names
 from layoutlab.readers.torch.trace import Named, TensorMeta, Trace, TracedCall
@@ -31,6 +32,8 @@ _KERNEL, _DELEGATE, _MOVE, _JUMP = range(1, 5)
 
 @dataclass(frozen=True)
 class _Stored:
+    """A tensor as the file lists it."""
+
     meta: TensorMeta
     order: tuple[int, ...]
     is_constant: bool
@@ -50,10 +53,12 @@ def read_pte_bytes(data: Buffer, name: str, where: str = "the program") -> Progr
             raise ModelError("it has no method.")
         method = "forward" if "forward" in methods else next(iter(methods))
         reader = _Reader(methods[method])
-        notes = reader.notes + [f"Only the method {method!r} is shown."] * (len(methods) > 1)
+        notes = list(reader.notes)
+        if len(methods) > 1:
+            notes.append(f"Only the method {method!r} is shown.")
         program = build_program(reader.trace, name, "ExecuTorch", "lowered", {}, tuple(dict.fromkeys(notes)))
         return replace(program, dim_orders=reader.orders)
-    except (struct.error, IndexError, KeyError, ValueError, RecursionError) as error:
+    except (struct.error, IndexError, KeyError, ValueError, RecursionError, OverflowError) as error:
         raise ModelError(f"{where} is damaged or cut off ({error}).") from None
     except ModelError as error:
         raise ModelError(f"{where}: {error}") from None
@@ -71,6 +76,17 @@ def _stored(table: Table) -> _Stored:
     )
 
 
+def _lines(plan: Table) -> Iterator[SourceLine]:
+    """One for each instruction. A file has stacks only if it was made with `emit_stacktrace`."""
+    for run in plan.tables(5):
+        count, stacks = len(run.tables(2)), run.tables(3)
+        if len(stacks) != count:
+            yield from [SourceLine()] * count
+            continue
+        for stack in stacks:
+            yield line_of([Frame(frame.text(0), frame.number(1, "i"), frame.text(3)) for frame in stack.tables(0)])
+
+
 class _Reader:
     def __init__(self, plan: Table) -> None:
         self.trace, self.notes, self.orders = Trace(), list[str](), dict[str, tuple[int, ...]]()
@@ -80,13 +96,14 @@ class _Reader:
         self._latest: dict[tuple[int, ...] | None, int] = {}  # the last tensor written at each place
         self._computed: set[int] = set()  # numbers that an instruction works out at run time
         self._was_read: set[int] = set()
+        self._line = SourceLine()  # of the instruction that is being read
         outputs = [index for index in plan.numbers(4, "i") if index in self._tensors]
         instructions = [(i.number(0, "B"), i.table(1)) for run in plan.tables(5) for i in run.tables(2)]
         calls = [(kind, table) for kind, table in instructions if table and kind in (_KERNEL, _DELEGATE)]
         self._uses = Counter(chain(outputs, *(set(self._flat(table.numbers(1, "i"))) for _, table in calls)))
         self.trace.inputs = [self._define(index) for index in plan.numbers(3, "i") if index in self._tensors]
         operators, delegates = plan.tables(6), plan.tables(7)
-        for kind, table in instructions:
+        for (kind, table), self._line in zip(instructions, _lines(plan), strict=True):
             if table and kind == _KERNEL:
                 operator = operators[table.number(0, "i")]
                 self._kernel(f"{operator.text(0).replace('::', '.')}.{operator.text(1)}", list(table.numbers(1, "i")))
@@ -122,6 +139,10 @@ class _Reader:
         named = dict(zip(names, map(self._argument, arguments), strict=False))
         if isinstance(named.get("memory_format"), int):
             named["memory_format"] = _MEMORY_FORMATS.get(named["memory_format"])
+        if (
+            isinstance(size := named.get("size"), tuple) and UNNAMED in size
+        ):  # worked out at run time, and stated at its upper bound
+            named["size"] = self._tensors[results[0]].meta.shape
         self._add(op, named, results)
 
     def _delegate(self, backend: str, tensors: list[int]) -> None:
@@ -179,4 +200,4 @@ class _Reader:
 
     def _add(self, op: str, arguments: dict[str, Any], results: list[int]) -> None:
         names = tuple(map(self._define, results))
-        self.trace.calls.append(TracedCall(names[0], op, arguments, names))
+        self.trace.calls.append(TracedCall(names[0], op, arguments, names, line=self._line))

@@ -26,14 +26,20 @@ class Named:
 
 @dataclass(frozen=True)
 class TensorMeta:
+    """A tensor as the file states it."""
+
     shape: tuple[Size, ...]
     dtype: str | None
     strides: tuple[Size, ...]
+    device: str = "cpu"
 
 
 @dataclass(frozen=True)
 class TracedCall:
-    """`op` is spelled `aten.add.Tensor`. An argument may be a `Trace`, and is UNNAMED if only a run can tell it."""
+    """One call of an op, which is spelled `aten.add.Tensor`.
+
+    An argument may be a `Trace`, and is UNNAMED if only a run can tell it.
+    """
 
     name: str
     op: str
@@ -46,6 +52,8 @@ class TracedCall:
 
 @dataclass
 class Trace:
+    """One graph or subgraph: its calls in running order, and their tensors."""
+
     inputs: list[str] = field(default_factory=list)  # weights among them
     weights: set[str] = field(default_factory=set)
     outputs: list[str] = field(default_factory=list)
@@ -65,8 +73,11 @@ _FUNCTIONS: dict[str, Callable[..., Size]] = {
 }
 
 
-def parse_sympy(text: str) -> Size:
-    """A size from SymPy's constructor text, parsed and never evaluated. UNNAMED if it is no integer formula."""
+def parse_sympy(text: str, names: Mapping[str, str] | None = None) -> Size:
+    """A size from SymPy's constructor text, parsed and never evaluated. UNNAMED if it is no integer formula.
+
+    `names` renames its symbols.
+    """
 
     def read(node: ast.expr) -> Size:
         match node:
@@ -75,7 +86,8 @@ def parse_sympy(text: str) -> Size:
             case ast.UnaryOp(op=ast.USub(), operand=operand):
                 return -read(operand)
             case ast.Call(func=ast.Name(id="Symbol"), args=[ast.Constant(value=str(name))]) if name.isidentifier():
-                return sizes.symbol(name, least=0 if name.startswith("u") else 1)  # `u0` depends on the data
+                least = 0 if name.startswith("u") else 1  # `u0` depends on the data
+                return sizes.symbol((names or {}).get(name, name), least)
             case ast.Call(func=ast.Name(id="Pow" | "PowByNatural"), args=[base, power]) if read(power) in range(5):
                 return sizes.product([read(base)] * int(str(read(power))))
             case ast.Call(func=ast.Name(id=function), args=arguments):

@@ -8,7 +8,7 @@ import zipfile
 import pytest
 import torch
 from executorch.backends.xnnpack.partition.xnnpack_partitioner import XnnpackPartitioner
-from executorch.exir import to_edge, to_edge_transform_and_lower
+from executorch.exir import ExecutorchBackendConfig, to_edge, to_edge_transform_and_lower
 from helpers.portable import Calling
 from torch import nn
 
@@ -127,6 +127,20 @@ def test_a_lowered_view_is_linked_to_its_source():
     tensors = ll.assign(ll.load(to_edge(program).to_executorch())).tensors
     assert list(tensors["op"]) == ["input", "aten.relu.out", "executorch_prim.et_view.default", "aten.tanh.out"]
     assert tensors["storage"].iloc[2] == tensors.index[1]
+
+
+def test_a_lowered_view_by_a_run_time_size_stands_at_its_upper_bound():
+    shapes = {"inputs": ({0: torch.export.Dim("batch", max=6)},)}
+    model = Calling(lambda x: x.relu().view(x.shape[0], -1).sin())
+    graph = ll.load(to_edge(torch.export.export(model, (torch.rand(2, 3, 4),), dynamic_shapes=shapes)).to_executorch())
+    assert ll.assign(graph).tensors["shape"][graph.outputs[0]] == (6, 12)
+
+
+def test_a_lowered_program_has_the_lines_that_it_was_asked_to_keep():
+    program = torch.export.export(Calling(torch.relu), (torch.rand(2, 3),))
+    lowered = to_edge(program).to_executorch(ExecutorchBackendConfig(emit_stacktrace=True))
+    (node,), (traced,) = (ll.load(source)._typed.nodes.values() for source in (lowered, program))
+    assert (node.source, node.source_text) == (traced.source, "return self.function(*self.layers, *inputs)")
 
 
 def test_the_xnnpack_replay_has_the_real_partitions_and_copies(monkeypatch):

@@ -1,0 +1,67 @@
+"""How a live module is to be traced, and what a program keeps of it."""
+
+import io
+import pickle
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Example:
+    """A call of a module to trace, as `torch.export` takes it. With `backward`, its gradients are traced too."""
+
+    args: Sequence[Any] | None = None
+    kwargs: Mapping[str, Any] | None = None
+    dynamic_shapes: Any = None
+    backward: bool = False
+
+    @property
+    def given(self) -> list[str]:
+        """The names of the parts that only a module can take."""
+        return [name for name in ("args", "kwargs", "dynamic_shapes") if getattr(self, name) is not None]
+
+
+@dataclass(frozen=True, eq=False)
+class LiveSource:
+    """The live objects that a program was read from. `module` is the user's own, if we traced one: never change it.
+
+    `module(*args, **kwargs)` is the traced call. It may write to its inputs, as a model does to its cache.
+    A pickle leaves out what cannot be saved, and that is None afterwards.
+    """
+
+    exported: Any
+    module: Any = None
+    args: tuple[Any, ...] = ()
+    kwargs: Mapping[str, Any] = field(default_factory=dict)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        call = self.module, self.args, self.kwargs
+        return _restored, (_saved(self.exported), *(call if _can_pickle(call) else ()))
+
+
+def _can_pickle(value: object) -> bool:
+    try:
+        pickle.dumps(value)
+    except (pickle.PicklingError, AttributeError, TypeError, RuntimeError):
+        return False
+    return True
+
+
+def _saved(exported: Any) -> bytes | None:
+    import torch
+
+    buffer = io.BytesIO()
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            torch.export.save(exported, buffer)
+    except Exception:  # PyTorch's serialiser has no error class that covers what it cannot save
+        return None
+    return buffer.getvalue()
+
+
+def _restored(archive: bytes | None, *call: Any) -> LiveSource:
+    import torch
+
+    return LiveSource(None if archive is None else torch.export.load(io.BytesIO(archive)), *call)
