@@ -42,8 +42,10 @@ class FxReader:
     def call(self, node: torch.fx.Node, results: Iterable[str]) -> TracedCall:
         op, given = named_arguments(node.target, node.args, node.kwargs)
         arguments = {name: self.argument(each) for name, each in given.items()}
-        scope = scope_of(path for path, _ in node.meta.get("nn_module_stack", {}).values())
-        return TracedCall(node.name, op, arguments, tuple(results), scope, line_in(node.meta.get("stack_trace") or ""))
+        modules = node.meta.get("nn_module_stack", {}).values()
+        scope, types = scope_of(path for path, _ in modules), tuple(str(kind) for _, kind in modules)
+        line = line_in(node.meta.get("stack_trace") or "")
+        return TracedCall(node.name, op, arguments, tuple(results), scope, line, types)
 
     def meta(self, tensor: torch.Tensor) -> TensorMeta:
         shape, strides = (tuple(map(self._size, sizes)) for sizes in (tensor.shape, tensor.stride()))

@@ -1,6 +1,7 @@
 """From a trace of ATen calls to the IR."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from math import prod
 from typing import Any, Literal
 
@@ -113,7 +114,7 @@ class _Builder:
 
         subgraphs = [value for value in call.arguments.values() if isinstance(value, Trace)]
         arguments = {key: convert(value) for key, value in call.arguments.items() if not isinstance(value, Trace)}
-        invocation = invocation_of(call.op, arguments)
+        invocation = replace(invocation_of(call.op, arguments), module_types=call.module_types)
         rule: Rule | None = None
         regions: tuple[Region, ...] = ()
         if subgraphs and invocation.kernel in (*_WRAPPERS, "cond"):

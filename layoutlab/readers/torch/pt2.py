@@ -89,13 +89,14 @@ class _Reader:
             if not (results := self._tensor_names(node["outputs"])):
                 continue  # arithmetic on sizes, whose formulas are known already, or an assertion
             metadata = node.get("metadata", {})
-            modules = [entry.split(",")[1] for entry in metadata.get("nn_module_stack", "").split(";") if "," in entry]
+            modules = [entry.split(",") for entry in metadata.get("nn_module_stack", "").split(";") if "," in entry]
             arguments = {
                 entry["name"] or str(index): self._argument(entry["arg"], symbolic)
                 for index, entry in enumerate(node["inputs"])
             }
             op = re.sub(r"^(torch\.ops|executorch\.exir\.dialects\.(edge|backend)\.ops)\.", "", node["target"])
-            origin = scope_of(modules), line_in(metadata.get("stack_trace", ""))
+            scope, types = scope_of(each[1] for each in modules), tuple(each[-1] for each in modules)
+            origin = scope, line_in(metadata.get("stack_trace", "")), types
             trace.calls.append(TracedCall(node.get("name") or results[0], op, arguments, tuple(results), *origin))
         return trace
 

@@ -47,6 +47,7 @@ class TracedCall:
     results: tuple[str | None, ...]
     scope: tuple[str, ...] = ()
     line: SourceLine = field(default_factory=SourceLine)
+    module_types: tuple[str, ...] = ()
     is_backward: bool = False
 
 

@@ -133,7 +133,7 @@ class _Step:
             parts = []
         tensors = result_tensors(node, result)
         results = [self.tape.value_of(tensor) for tensor in tensors.values()]
-        origin = self._reader.call(node, ())
+        origin = replace(self._reader.call(node, ()), module_types=())  # no module fuses its calls in training
         for name, value in zip(tensors, results, strict=True):
             value.name = value.name or self._claim(name)
             self._credit(value.tensor.grad_fn, origin)
