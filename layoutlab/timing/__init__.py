@@ -1,0 +1,1 @@
+"""Plans in their real runtimes: made runnable, raced, and profiled."""
