@@ -61,7 +61,7 @@ class Plan:
 
     @property
     def copy_bytes(self) -> int:
-        """The bytes copied in one run, as modelled. Copies of unknown size are left out."""
+        """The bytes copied in one run, as modelled or observed. Copies of unknown size are left out."""
         return self._result.copy_bytes
 
     @property
@@ -192,6 +192,7 @@ def assign(
     *,
     config: int | None = None,
     reorder_dense_rows: bool = False,
+    optimization_level: str | None = None,
 ) -> Plan:
     """Give every tensor a layout, and find the copies that this takes.
 
@@ -199,12 +200,15 @@ def assign(
         graph: What `load` returned.
         target: A built-in target such as `"nhwc"`, `"executorch"` or `"xla-tpu"`, or the path of a TOML file.
             By default the file's own.
-        strategy: `"current"`, `"propagate"` or `"optimal"`. By default `current` on the file's own target, and
-            `optimal` on another.
+        strategy: `"current"`, `"propagate"` or `"optimal"`. By default `current` on the file's own target and on
+            `onnxruntime`, and `optimal` on another.
         pins: Layouts to hold, such as `{"x": "NHWC", ("conv1", 0): (0, 1, 2, 3)}`.
         config: The number of a TpuGraphs configuration, whose layouts are pinned too. It makes `propagate` the default.
         reorder_dense_rows: Let a dense layer's weight absorb the flatten before it, which changes what its rows mean.
+        optimization_level: On `onnxruntime`: `"disabled"`, `"basic"`, `"extended"` or `"all"`, which is its default.
     """
     if not isinstance(graph, Graph):
         raise LayoutLabError(f"`assign` takes a graph, not a {type(graph).__name__}. Get one with `load`.")
-    return Plan(solve(graph._typed, request_for(graph._typed, target, strategy, pins, config, reorder_dense_rows)))
+    typed = graph._typed
+    request = request_for(typed, target, strategy, pins, config, reorder_dense_rows, None, optimization_level)
+    return Plan(solve(typed, request))

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import replace
 
-from layoutlab.backends.registry import find_target, is_built_in
+from layoutlab.backends.registry import backend_of, find_target, is_built_in
 from layoutlab.backends.xla.configs import with_config
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.pins import PinKey, resolve_pins
@@ -20,6 +20,7 @@ def request_for(
     config: int | None = None,
     reorder_dense_rows: bool = False,
     saved: Request | None = None,
+    optimization_level: str | None = None,
 ) -> Request:
     """The arguments are those of `assign`. What they leave open comes from `saved`, or else from the defaults."""
     own = find_target(graph.program.default_target)
@@ -28,6 +29,8 @@ def request_for(
         request = request.with_target(find_target(target))
     if reorder_dense_rows:
         request = replace(request, reorder_dense_rows=True)
+    if optimization_level is not None:
+        request = request.with_optimization_level(optimization_level)
     added = resolve_pins(graph, {} if pins is None else pins)
     if config is not None:
         request = with_config(graph, request, config)
@@ -39,7 +42,8 @@ def request_for(
         return request
     if config is not None and not reorder_dense_rows:
         return request.with_strategy("propagate")
-    return request if request.target is own and not reorder_dense_rows else request.with_strategy("optimal")
+    shows_today = request.target is own or backend_of(request.target).observes
+    return request if shows_today and not reorder_dense_rows else request.with_strategy("optimal")
 
 
 def spelled_pins(request: Request) -> dict[PinKey, tuple[int, ...] | str]:
@@ -57,4 +61,6 @@ def as_python(request: Request) -> str:
         arguments.append(f"pins={spelled_pins(request)!r}")
     if request.reorder_dense_rows:
         arguments.append("reorder_dense_rows=True")
+    if request.optimization_level is not None:
+        arguments.append(f"optimization_level={request.optimization_level!r}")
     return f"plan = ll.assign({', '.join(arguments)})"

@@ -44,6 +44,7 @@ def _record(request: Request) -> dict[str, Any]:
         "pins": [pin_subject_record(key) | {"layout": layout} for key, layout in pins.items()],
         "config": request.config,
         "reorder_dense_rows": request.reorder_dense_rows or None,
+        "optimization_level": request.optimization_level,
     }
 
 
@@ -57,11 +58,13 @@ def restored(saved: SavedPlan, where: str, graph: TypedGraph, *, keeps_sizes: bo
         shapes = {tensor: many(listed, tensor, int) for tensor in listed}
         pins: dict[PinKey, Any] = {_pin_key(pin): pin.get("layout") for pin in many(record, "pins", dict)}
         reorders = bool(optional(record, "reorder_dense_rows", bool))
+        level = optional(record, "optimization_level", str)
     except ModelError as error:
         raise ModelError(f"{where}: {error}") from None
     if not (keeps_sizes and (graph.given.dims or graph.given.shapes)):
         graph = resized(graph, dims, shapes)
     request = Request(_target(name, text), strategy_called(strategy), reorder_dense_rows=reorders).at_sizes_of(graph)
+    request = request.with_optimization_level(level)
     return graph, request.with_pins(graph, pins) if config is None else with_config(graph, request, config)
 
 

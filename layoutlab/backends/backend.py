@@ -28,6 +28,7 @@ class Backend:
     can_write: bool = False  # `rewrite` can write its plans
     spreads_pins: bool = False  # even under `current`, a pinned layout travels on
     narrates: bool = True  # `propagate` keeps a record of its steps
+    observes: bool = False  # it runs the model in a real runtime, so it is solved for only when the user asks
 
     @property
     def cost(self) -> CostModel:

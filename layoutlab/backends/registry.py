@@ -5,6 +5,7 @@ from pathlib import Path
 
 from layoutlab.backends.backend import Backend
 from layoutlab.backends.executorch.backend import EXECUTORCH, SKIP_DIM_ORDER
+from layoutlab.backends.onnxruntime.backend import OnnxRuntimeBackend
 from layoutlab.backends.torch_cpu.backend import TORCH
 from layoutlab.backends.xla.backend import HLO, TILERS, XLA_TPU
 from layoutlab.backends.xnnpack.backend import XNNPACK
@@ -23,6 +24,7 @@ def _described(name: str) -> Target:
     return read_target(Path(__file__).with_name(f"{name}.toml"), Vocabulary({}, TILERS))
 
 
+ONNX = Backend(target=_described("onnx"), formats=("ONNX", "built"), can_write=True)
 BACKENDS = {
     backend.target.name: backend
     for backend in (
@@ -30,7 +32,8 @@ BACKENDS = {
         EXECUTORCH,
         SKIP_DIM_ORDER,
         XNNPACK,
-        Backend(target=_described("onnx"), formats=("ONNX", "built"), can_write=True),
+        ONNX,
+        OnnxRuntimeBackend(files=ONNX),
         Backend(target=_described("nhwc"), formats=("ONNX", "built", "TOSA", "aten", "edge", "lowered")),
         Backend(target=_described("onednn"), formats=("ONNX", "built", "TOSA")),
         Backend(target=_described("tosa"), formats=("TOSA",)),
@@ -64,10 +67,14 @@ def backend_of(target: Target) -> Backend:
     return BACKENDS[target.name] if is_built_in(target) else Backend(target=target)
 
 
-def offered_targets(result: Result) -> dict[str, Target]:
-    """The file's own target, the others that suit it, and the plan's, which replaces one of the same name."""
+def offered_targets(result: Result, *, on_demand: bool = False) -> dict[str, Target]:
+    """The file's own target, the others that suit it, and the plan's, which replaces one of the same name.
+
+    One that runs the model is offered only `on_demand`, where nothing is solved until the user chooses it.
+    """
     program = result.graph.program
-    suited = [each.target for each in BACKENDS.values() if each.is_offered and program.kind in each.formats]
+    offered = [each for each in BACKENDS.values() if each.is_offered and (on_demand or not each.observes)]
+    suited = [each.target for each in offered if program.kind in each.formats]
     return {target.name: target for target in (find_target(program.default_target), *suited, result.target)}
 
 
@@ -76,5 +83,7 @@ def solve(graph: TypedGraph, request: Request, cost: CostModel | None = None) ->
     """At the request's sizes, and by default under the back end's own cost model."""
     graph, backend = request.sized(graph), backend_of(request.target)
     reached(f"Strategy {request.strategy}")
+    if request.optimization_level is not None and not backend.observes:
+        raise TargetError(f"An optimisation level is for the target 'onnxruntime', not {request.target.name!r}.")
     backend.check(graph, request)
     return backend.solve(graph, request, cost or backend.cost)

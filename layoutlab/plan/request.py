@@ -14,6 +14,7 @@ from layoutlab.targets.target import Target
 from layoutlab.tensor.spelling import Spelling
 
 STRATEGIES = ("current", "propagate", "optimal")
+OPTIMIZATION_LEVELS = ("disabled", "basic", "extended", "all")
 
 
 def strategy_called(name: str) -> str:
@@ -30,6 +31,7 @@ class Request:
     """A target, a strategy, pins, sizes and options. Equal requests give equal plans of one model.
 
     The pins are resolved and sorted. `config` numbers the recorded configuration that they are, if they are one.
+    `optimization_level` is the runtime's own, on a target that asks one; None is its default.
     On a replayed target, `fixes` that were found some other way take the place of the strategy's search.
     """
 
@@ -41,6 +43,7 @@ class Request:
     config: int | None = None
     reorder_dense_rows: bool = False
     fixes: Fixes | None = None
+    optimization_level: str | None = None
 
     @property
     def pinned_by(self) -> str:
@@ -50,10 +53,18 @@ class Request:
         return replace(self, strategy=strategy, fixes=None)
 
     def with_target(self, target: Target) -> Request:
-        """Dense rows are reordered, and given fixes hold, only on the target for which that was asked."""
+        """Options and given fixes hold only on the target for which they were asked."""
         if target == self.target:
             return replace(self, target=target)
-        return replace(self, target=target, reorder_dense_rows=False, fixes=None)
+        return replace(self, target=target, reorder_dense_rows=False, fixes=None, optimization_level=None)
+
+    def with_optimization_level(self, level: str | None) -> Request:
+        if level is not None and level not in OPTIMIZATION_LEVELS:
+            raise LayoutLabError(
+                f"There is no optimisation level called {level!r}.{suggestion(str(level), OPTIMIZATION_LEVELS)} "
+                f"Use {', '.join(OPTIMIZATION_LEVELS)}."
+            )
+        return replace(self, optimization_level=level)
 
     def with_pins(self, graph: TypedGraph, pins: Mapping[PinKey, Spelling]) -> Request:
         """In place of its own."""

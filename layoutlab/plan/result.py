@@ -47,6 +47,8 @@ class Result:
 
     `changes` are the pins that a replay's strategy added itself, and `removed` the nodes that it left out. A result
     with a `base`, the same request's without pins, differs from that in the `amended` tensors alone.
+
+    `observed_in` names the real runtime whose copies these are, if they are not modelled. `notes` are its back end's.
     """
 
     graph: TypedGraph
@@ -67,6 +69,13 @@ class Result:
     held: Mapping[str, Held] = field(default_factory=dict)  # exact strides, where they were replayed
     base: "Result | None" = None
     amended: Collection[str] = ()
+    observed_in: str | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def for_writing(self) -> "Result":
+        """The plan that a writer is given."""
+        return self
 
     @property
     def target(self) -> Target:
@@ -123,6 +132,8 @@ class Result:
 
     @property
     def is_optimal(self) -> bool:
+        if self.observed_in is not None:
+            return False
         return self.cost == self.bound.cost and not self.fails and (self.strategy == "optimal" or not self.copies)
 
     @cached_property

@@ -36,6 +36,10 @@ class FeedError(LayoutLabError):
     """The user's inputs cannot be read, or do not fit the model."""
 
 
+class MeasureError(LayoutLabError):
+    """A real runtime is missing, or cannot load or run a model."""
+
+
 class CrashError(LayoutLabError):
     """A native runtime ended its process. `stage` is the progress that it last reported."""
 

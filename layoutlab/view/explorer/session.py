@@ -67,7 +67,7 @@ class Session:
     """
 
     def __init__(self, first: Result) -> None:
-        self.targets = offered_targets(first)
+        self.targets = offered_targets(first, on_demand=True)
         self.now = self._first = Snapshot.around(first)
         self._history: list[Request] = []
         self._undone: list[Request] = []
@@ -122,8 +122,9 @@ class Session:
 
     def choose_target(self, name: str) -> str:
         first, target = self._first.shown.request, self.targets[name]
-        reorders = first.reorder_dense_rows and target == first.target
-        return self._edit(self._graph, replace(self._request, target=target, reorder_dense_rows=reorders))
+        options = first.with_target(target)
+        request = replace(self._request, target=target, reorder_dense_rows=options.reorder_dense_rows)
+        return self._edit(self._graph, request.with_optimization_level(options.optimization_level))
 
     def choose_sizes(self, dims: Mapping[str, int], shapes: Mapping[str, Sequence[int]]) -> str:
         """A configuration's pins stay, but not its measured time, which was for the file's sizes."""

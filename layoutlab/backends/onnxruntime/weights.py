@@ -1,0 +1,81 @@
+"""Random values for the weights that a model refers to and does not have."""
+
+from collections.abc import Iterator
+from math import prod, sqrt
+from pathlib import Path
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+
+from layoutlab.support.errors import MeasureError
+from layoutlab.support.wording import format_bytes
+
+_POOL = 1_000_003  # a prime, so that no two rows of a weight repeat each other
+_MOST_BYTES = (1 << 31) - (1 << 26)  # one ONNX message holds 2 GiB
+_PACKED = {"INT4": 2, "UINT4": 2, "FLOAT4E2M1": 2, "INT2": 4, "UINT2": 4}  # elements in a byte
+
+
+def fill_absent_weights(model: onnx.ModelProto, folder: Path | None) -> int:
+    """In place. Returns how many there were."""
+    holders: list[onnx.GraphProto | onnx.FunctionProto] = [model.graph, *model.functions]
+    absent = [tensor for holder in holders for tensor in _tensors(holder) if _is_absent(tensor, folder)]
+    if not absent:
+        return 0
+    if (size := sum(map(_byte_count, absent))) > _MOST_BYTES:
+        raise MeasureError(
+            f"{format_bytes(size)} of weights are absent, too much to make up. Put them beside the model."
+        )
+    random = np.random.default_rng(0)
+    pool = random.standard_normal(min(_POOL, size), np.float32)
+    for tensor in absent:
+        tensor.raw_data = _made_up(tensor, pool, random)
+        tensor.data_location = onnx.TensorProto.DEFAULT
+        del tensor.external_data[:]
+    return len(absent)
+
+
+def _tensors(holder: onnx.GraphProto | onnx.FunctionProto) -> Iterator[onnx.TensorProto]:
+    yield from getattr(holder, "initializer", ())
+    for node in holder.node:
+        for attribute in node.attribute:
+            if attribute.HasField("t"):
+                yield attribute.t
+            if attribute.HasField("g"):
+                yield from _tensors(attribute.g)
+
+
+def _is_absent(tensor: onnx.TensorProto, folder: Path | None) -> bool:
+    if tensor.data_location != onnx.TensorProto.EXTERNAL:
+        return False
+    location = next((entry.value for entry in tensor.external_data if entry.key == "location"), "")
+    try:
+        return folder is None or not (folder / location).is_file()
+    except (OSError, TypeError):
+        return True
+
+
+def _byte_count(tensor: onnx.TensorProto) -> int:
+    try:
+        width = onnx.helper.tensor_dtype_to_np_dtype(tensor.data_type).itemsize
+    except KeyError:
+        raise MeasureError(f"The weight {tensor.name!r} is absent, and its element type is unknown.") from None
+    packed = _PACKED.get(onnx.TensorProto.DataType.Name(tensor.data_type), 1)
+    return -(-max(prod(tensor.dims), 0) * width // packed)
+
+
+def _made_up(tensor: onnx.TensorProto, pool: NDArray[np.float32], random: np.random.Generator) -> bytes:
+    """Scaled so that values neither overflow nor fade into denormals, which are slow."""
+    dtype, size = onnx.helper.tensor_dtype_to_np_dtype(tensor.data_type), _byte_count(tensor)
+    if "float" not in dtype.name:
+        is_quantised = dtype.itemsize == 1 and dtype.name != "bool"
+        return random.bytes(size) if is_quantised else bytes(size)  # wider integers may be indices
+    if dtype.itemsize == 1:
+        return (np.frombuffer(random.bytes(size), np.uint8) & 0x37).tobytes()  # small, and never a NaN
+    count = size // dtype.itemsize
+    start = int(random.integers(max(len(pool) - count, 0) + 1))
+    values = np.resize(pool[start : start + count], count)
+    if len(tensor.dims) < 2:
+        return (0.5 + 0.1 * np.abs(values)).astype(dtype).tobytes()  # it may be a variance
+    values /= sqrt(max(prod(tensor.dims[1:]), 1))
+    return values.astype(dtype, copy=False).tobytes()
