@@ -2,22 +2,26 @@
 
 import math
 import random
+from collections import Counter
 from dataclasses import dataclass, field
 
 import torch
 import torch.nn.functional as F  # noqa: N812
 
 CL = torch.channels_last
+WIDTHS = {"bool": 1, "signed char": 1, "unsigned char": 1, "short int": 2, "c10::Half": 2, "c10::BFloat16": 2}
+WIDTHS |= {"float": 4, "int": 4, "double": 8, "long int": 8, "c10::complex<float>": 8, "c10::complex<double>": 16}
+WIDTHS |= {"c10::complex<c10::Half>": 4}
 
 
-def odd_tensor(rng, shape):
+def odd_tensor(rng, shape, kind=None, dtype=torch.float32):
     """Contiguous, channels-last, permuted, or a slice of something larger."""
-    rank, kind = len(shape), rng.choice(["plain", "last", "last", "permuted", "sliced"])
+    rank, kind = len(shape), kind or rng.choice(["plain", "last", "last", "permuted", "sliced"])
     order = rng.sample(range(rank), rank) if kind in ("permuted", "sliced") else list(range(rank))
     if rank > 2 and (kind == "last" or (kind == "sliced" and rng.random() < 0.5)):
         order = [0, *range(2, rank), 1]
     steps = [rng.choice([1, 1, 1, 2]) if kind == "sliced" else 1 for _ in shape]
-    whole = torch.rand([shape[a] * steps[a] for a in order]).permute([order.index(a) for a in range(rank)])
+    whole = torch.rand([shape[a] * steps[a] for a in order]).to(dtype).permute([order.index(a) for a in range(rank)])
     return whole[tuple(slice(None, None, step) for step in steps)]
 
 
@@ -255,7 +259,6 @@ class Observed:
 
 
 def observe(exported, inputs):
-    """A copy is a `copy_` between equal dtypes that the profiler shows under `clone`, `_to_copy` or an upsample."""
     observed, values = Observed(), {}
     stored, feed = {**exported.state_dict, **exported.constants}, iter(inputs)
     for spec in exported.graph_signature.input_specs:
@@ -271,17 +274,23 @@ def observe(exported, inputs):
                     observed.failed_at = node.name
                     break
     observed.tensors = {name: value for name, value in values.items() if isinstance(value, torch.Tensor)}
+    observed.copied = {label.removeprefix("node "): count for label, count in copied_bytes(profile).items()}
+    return observed
+
+
+def copied_bytes(profile):
+    """By outermost event. A copy is a `copy_` between equal dtypes under `clone`, `_to_copy` or an upsample."""
+    copied = Counter()
     for event in profile.function_events:
+        if event.name != "aten::copy_" or len(set(event.input_dtypes[:2])) > 1 or not event.input_shapes[0]:
+            continue
         parents, parent = [], event
         while parent := parent.cpu_parent:
             parents.append(parent.name)
-        if event.name == "aten::copy_" and len(set(event.input_dtypes[:2])) == 1 and event.input_shapes[0]:
-            is_copy = parents[0] in ("aten::clone", "aten::_to_copy") or "upsample" in parents[0]
-            if is_copy and not any("pad" in name and "constant" in name for name in parents):
-                name = parents[-1].removeprefix("node ")
-                width = {"float": 4, "double": 8, "long int": 8, "bool": 1}[event.input_dtypes[0]]
-                observed.copied[name] = observed.copied.get(name, 0) + width * math.prod(event.input_shapes[0])
-    return observed
+        is_copy = parents and (parents[0] in ("aten::clone", "aten::_to_copy") or "upsample" in parents[0])
+        if is_copy and not any("pad" in name and "constant" in name for name in parents):
+            copied[parents[-1]] += WIDTHS[event.input_dtypes[0]] * math.prod(event.input_shapes[0])
+    return copied
 
 
 def disagreements(plan, observed):
