@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -279,7 +280,7 @@ def observe(exported, inputs):
 
 
 def copied_bytes(profile):
-    """By outermost event. A copy is a `copy_` between equal dtypes under `clone`, `_to_copy` or an upsample."""
+    """By outermost event. A `copy_` between equal dtypes counts under `clone` or `_to_copy`, or where a kernel writes back."""
     copied = Counter()
     for event in profile.function_events:
         if event.name != "aten::copy_" or len(set(event.input_dtypes[:2])) > 1 or not event.input_shapes[0]:
@@ -287,7 +288,9 @@ def copied_bytes(profile):
         parents, parent = [], event
         while parent := parent.cpu_parent:
             parents.append(parent.name)
-        is_copy = parents and (parents[0] in ("aten::clone", "aten::_to_copy") or "upsample" in parents[0])
+        is_copy = parents and (
+            parents[0] in ("aten::clone", "aten::_to_copy") or re.search("upsample|pool.d|pad.d", parents[0])
+        )
         if is_copy and not any("pad" in name and "constant" in name for name in parents):
             copied[parents[-1]] += WIDTHS[event.input_dtypes[0]] * math.prod(event.input_shapes[0])
     return copied

@@ -27,7 +27,9 @@ def real_calls(entry, seed=0, per_op=12):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         for op, arguments in _recorded(entry, rng, 3 * per_op):
-            by_op[op][repr(tree_map_only(torch.Tensor, lambda tensor: (tensor.shape, tensor.dtype), arguments))] = arguments
+            by_op[op][repr(tree_map_only(torch.Tensor, lambda tensor: (tensor.shape, tensor.dtype), arguments))] = (
+                arguments
+            )
         calls = [(op, arguments) for op, found in by_op.items() for arguments in list(found.values())[:per_op]]
         return run_for_real(calls, rng)
 

@@ -15,6 +15,10 @@ from layoutlab.readers.torch.program import build_program
 from layoutlab.readers.torch.trace import Named, TensorMeta, Trace, TracedCall
 from layoutlab.tensor.orders import row_major, strides_of
 
+# By definition, a `copy_` counts where it reorders, and taking a piece is computation however it is done.
+NOT_BY_THE_PROFILER = {"copy", "copy_"} | {
+    f"{view}_copy" for view in "as_strided diagonal expand narrow select slice split_with_sizes unbind unfold".split()
+}
 FEEDS = ("plain", "last", "permuted", "mixed", "mixed", "broadcast gradient")
 
 
@@ -147,7 +151,7 @@ def _real_call(trace, operands, results, has_run):
     return RealCall(trace, found if has_run else None)
 
 
-def verdict(real):
+def verdict(real, heeds_doubts=True):
     """`right`, `flagged`, `unmodelled` or `wrong`, and what is wrong. A tensor with no elements has no layout."""
     graph = ll.Graph(analyse(build_program(real.trace, real.op, "PyTorch", "aten", {}), None, None))
     result = ll.assign(graph, "torch", "current")._result
@@ -158,7 +162,7 @@ def verdict(real):
     for name in real.trace.outputs:
         if result.held[name].shape != real.trace.tensors[name].shape:
             return "wrong", f"{name} has shape {result.held[name].shape}, not {real.trace.tensors[name].shape}"
-    if result.doubts:
+    if result.doubts and heeds_doubts:
         return "flagged", ""
     if (real.results is None) != bool(result.problems):
         return "wrong", "it does not raise" if result.problems else "it raises"
@@ -170,5 +174,7 @@ def verdict(real):
         said = held.strides, held.offset if viewed else 0, viewed
         if said != found and 0 not in held.shape:
             return "wrong", f"{name}{list(held.shape)} is {found}, not {said}"
+    if real.op.split(".")[1] in NOT_BY_THE_PROFILER:
+        return "right", ""
     copied = sum(copy.bytes for copy in (*result.copies, *result.weight_copies))
     return ("right", "") if copied == real.copied else ("wrong", f"it copies {real.copied} bytes, not {copied}")

@@ -1,16 +1,53 @@
 """Convolutions, norms, pools, pads and resampling: the kernels that know of channels-last."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from math import prod
+from typing import NamedTuple
 
 from layoutlab.backends.torch_cpu.pointwise import contiguous_results, elementwise, in_suggested_format, on_contiguous
 from layoutlab.backends.torch_cpu.views import narrowed, unsqueezed, without
 from layoutlab.graph import aten_names as aten
+from layoutlab.graph.aten_names import rows
 from layoutlab.plan.held import Held
-from layoutlab.solve.replay.step import Kernel, Step
+from layoutlab.solve.replay.step import Fault, Kernel, Step
+from layoutlab.tensor.orders import row_major
 from layoutlab.tensor.strided import CHANNELS_LAST, CONTIGUOUS, suggested_format
 
+_LARGE_IMAGE, _LARGE_BATCH = 20_480, 16  # the elements and images from which PyTorch prefers oneDNN
 _SMALL_IMAGE = 128  # height plus width, up to which upsampling prefers its channels-last kernel
+
+
+class ConvolutionFormat(NamedTuple):
+    """How a convolution runs, forwards or backwards. `is_onednn` is None where the number of threads decides."""
+
+    memory_format: str
+    leader: Held
+    why: str
+    is_onednn: bool | None
+
+
+def convolution_format(step: Step, image: Held, weight: Held) -> ConvolutionFormat:
+    leader = next((tensor for tensor in (image, weight) if suggested_format(tensor) != CONTIGUOUS), None)
+    is_unusual = max(weight.shape[-2:]) == 1 or image.dtype != "float32" or len(image.shape) == 5
+    if (step.get("groups", 1) > 1 and is_unusual) or (leader and len(image.shape) == 5):
+        step.doubt = "oneDNN or the native kernel may run it, depending on the machine, its threads and the sizes"
+    is_onednn = _uses_onednn(step, image, weight)
+    if leader is None:
+        return ConvolutionFormat(
+            CONTIGUOUS, image, "runs contiguous unless its input or weight is channels-last", is_onednn
+        )
+    return ConvolutionFormat(
+        suggested_format(leader), leader, f"runs channels-last because {leader.name!r} is", is_onednn
+    )
+
+
+def _uses_onednn(step: Step, image: Held, weight: Held) -> bool | None:
+    is_large = image.shape[0] > 1 or prod(image.shape[:4]) > _LARGE_IMAGE or min(weight.shape[-2:]) > 3
+    if image.dtype != "float32" or not (is_large or step.get("groups", 1) > 1):
+        return False
+    steps = (*step.get("stride", ()), *step.get("dilation", ()))
+    return True if max(*steps, *weight.shape[-2:]) > 1 or image.shape[0] >= _LARGE_BATCH else None
 
 
 def _convolution(step: Step, image: Held, weight: Held, shape: tuple[int, ...]) -> Held:
@@ -19,25 +56,53 @@ def _convolution(step: Step, image: Held, weight: Held, shape: tuple[int, ...]) 
     if len(shape) == 3:  # it runs as a 2-D one, of a contiguous signal
         image = unsqueezed(step.contiguous(image), 2)
         return without(_convolution(step, image, unsqueezed(weight, 2), (*shape[:2], 1, shape[2])), 2)
-    leader = next((tensor for tensor in (image, weight) if suggested_format(tensor) != CONTIGUOUS), None)
-    memory_format = CONTIGUOUS if leader is None else suggested_format(leader)
-    is_unusual = max(weight.shape[-2:]) == 1 or image.dtype != "float32" or len(shape) == 5
-    if (step.get("groups", 1) > 1 and is_unusual) or (leader and len(shape) == 5):
-        step.doubt = "oneDNN or the native kernel may run it, depending on the machine, its threads and the sizes"
-    why = (
-        f"runs channels-last because {leader.name!r} is"
-        if leader
-        else "runs contiguous unless its input or weight is channels-last"
-    )
+    chosen = convolution_format(step, image, weight)
     for tensor in (image, weight):
-        step.contiguous(tensor, memory_format, why)
-    return in_suggested_format(step, leader or image, shape)
+        step.contiguous(tensor, chosen.memory_format, chosen.why)
+    return in_suggested_format(step, chosen.leader, shape)
 
 
-def _in_own_format(step: Step) -> list[Held]:
+def in_own_format(step: Step) -> list[Held]:
     """The kernel has a contiguous and a channels-last form, and closes the operand's gaps first."""
     step.contiguous(step.first, suggested_format(step.first), "works on dense contiguous or channels-last tensors only")
     return [in_suggested_format(step, step.first, shape) for shape in step.shapes]
+
+
+def through_format(step: Step, tensors: Sequence[Held], result: Held, memory_format: str, why: str) -> Held:
+    """The kernel reads and writes one format. A result in another goes there and back."""
+    for tensor in tensors:
+        step.contiguous(tensor, memory_format, why)
+    if not result.is_contiguous(memory_format):
+        named = replace(result, name=step.node.results[0] or "")
+        scratch = step.contiguous(named, memory_format, f"{why}, and converts its result's buffer")
+        step.copy(scratch, result, f"{why}, and copies the result back")
+    return result
+
+
+def exact_format(tensor: Held) -> str | None:
+    formats = (CONTIGUOUS, *CHANNELS_LAST.values())
+    return next((memory_format for memory_format in formats if tensor.is_contiguous(memory_format)), None)
+
+
+def doubt_direct_call(step: Step) -> None:
+    if step.moved:
+        step.doubt = (
+            "in the source model `group_norm` or autograd makes its copies; called directly, it refuses such strides"
+        )
+
+
+def _native_group_norm(step: Step) -> Held:
+    result = in_own_format(step)[0]
+    doubt_direct_call(step)
+    return result
+
+
+def _shuffle(step: Step) -> list[Held]:
+    if len(step.shape) == 5 and suggested_format(step.first) != CONTIGUOUS:
+        text = 'raises "Unsupported memory format": its kernels are for contiguous and 4-D channels-last tensors'
+        step.fault = Fault("error", text, {0: row_major(5)})
+        return contiguous_results(step)
+    return in_own_format(step)
 
 
 def _with_statistics(kernel: Callable[[Step], Held]) -> Kernel:
@@ -45,8 +110,7 @@ def _with_statistics(kernel: Callable[[Step], Held]) -> Kernel:
 
 
 def _batch_norm(step: Step) -> Held:
-    formats = (CONTIGUOUS, *CHANNELS_LAST.values())
-    exact = next((memory_format for memory_format in formats if step.first.is_contiguous(memory_format)), None)
+    exact = exact_format(step.first)
     return step.following(step.first, exact) if exact else in_suggested_format(step, step.first)
 
 
@@ -62,7 +126,7 @@ def _rms_norm(step: Step) -> Held:
 
 def _pool(step: Step) -> list[Held]:
     kernel, rank = step.call.kernel, len(step.shape)
-    count = next(int(letter) for letter in kernel if letter.isdigit())
+    count = aten.spatial_count(kernel)
     if count == 1 and kernel != "max_pool1d":  # it runs as a 2-D one
         shapes = [(*shape[:-1], 1, shape[-1]) for shape in step.shapes]
         call = replace(step.call, kernel=kernel.replace("1d", "2d"))
@@ -71,7 +135,7 @@ def _pool(step: Step) -> list[Held]:
     if kernel.startswith("adaptive_avg") and set(step.shape[-count:]) == {1}:  # a plain mean
         return [in_suggested_format(step, step.first) if rank == count + 2 else step.new()]
     if rank == count + 2 and (count == 2 or kernel.startswith("max_pool3d")):
-        return _in_own_format(step)
+        return in_own_format(step)
     return contiguous_results(step) if count == 3 and "adaptive" in kernel else on_contiguous(step)
 
 
@@ -84,15 +148,18 @@ def _upsample(step: Step) -> Held:
     is_small = len(step.shape) == 4 and sum(step.shape[2:]) <= _SMALL_IMAGE
     if (tensor.is_contiguous(last) and step.shape[1] > 3) or is_small:
         why = "uses its channels-last kernel for a small result" if is_small else "uses its channels-last kernel"
-        step.contiguous(tensor, last, why)
-        if not result.is_contiguous(last):
-            scratch = step.contiguous(
-                replace(result, name=step.node.results[0] or ""), last, f"{why}, and converts its result's buffer"
-            )
-            step.copy(scratch, result, f"{why}, and copies the result back")
+        through_format(step, [tensor], result, last, why)
     elif "bilinear" in kernel and step.shape[1] == 3:
         step.doubt = "on one thread it goes through a channels-last copy"
     return result
+
+
+def _mirror(step: Step, count: int) -> Held:
+    """Reflection or replication along the last `count` axes."""
+    if count > 1 and len(step.shape) == count + 2:
+        return in_own_format(step)[0]
+    result = in_suggested_format(step, step.first)
+    return through_format(step, [step.first], result, CONTIGUOUS, "pads a tensor without a batch axis contiguous")
 
 
 def _pad(step: Step) -> Held:
@@ -101,7 +168,7 @@ def _pad(step: Step) -> Held:
     if mode == "circular":
         return step.new()
     if mode != "constant":
-        return _in_own_format(step)[0] if len(pads) == 2 * (len(step.shape) - 2) > 2 else on_contiguous(step)[0]
+        return _mirror(step, len(pads) // 2)
     if max(pads, default=0) > 0:
         return in_suggested_format(step, tensor)
     for axis, size in enumerate(step.shape):  # nothing is added, so it crops and clones
@@ -110,14 +177,16 @@ def _pad(step: Step) -> Held:
 
 
 KERNELS: dict[str, Kernel] = {
-    **dict.fromkeys(aten.CONVOLUTIONS, lambda step: _convolution(step, step.first, step.operands[1], step.shape)),
-    **dict.fromkeys(aten.BATCH_NORMS, _with_statistics(_batch_norm)),
-    **dict.fromkeys(("group_norm", "native_group_norm"), _with_statistics(lambda step: _in_own_format(step)[0])),
-    **dict.fromkeys(("layer_norm", "native_layer_norm", "instance_norm", "im2col", "col2im"), on_contiguous),
-    **dict.fromkeys(aten.POOLS | aten.ADAPTIVE_POOLS, _pool),
-    **dict.fromkeys(aten.UPSAMPLES, _upsample),
-    **dict.fromkeys(aten.PADS, _pad),
-    **dict.fromkeys(("pixel_shuffle", "pixel_unshuffle", "channel_shuffle"), _in_own_format),
-    **dict.fromkeys(("grid_sampler", "grid_sampler_2d", "grid_sampler_3d"), contiguous_results),
+    **rows(aten.CONVOLUTIONS, lambda step: _convolution(step, step.first, step.operands[1], step.shape)),
+    **rows(aten.BATCH_NORMS, _with_statistics(_batch_norm)),
+    "group_norm": in_own_format,
+    "native_group_norm": _with_statistics(_native_group_norm),
+    **rows("layer_norm native_layer_norm instance_norm im2col col2im", on_contiguous),
     "rms_norm": _rms_norm,
+    **rows(aten.POOLS | aten.ADAPTIVE_POOLS, _pool),
+    **rows(aten.UPSAMPLES, _upsample),
+    **rows(aten.PADS, _pad),
+    **rows("pixel_shuffle pixel_unshuffle", _shuffle),
+    "channel_shuffle": in_own_format,
+    **rows("grid_sampler grid_sampler_2d grid_sampler_3d", contiguous_results),
 }

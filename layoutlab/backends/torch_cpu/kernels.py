@@ -1,20 +1,36 @@
 """Eager PyTorch on the CPU, as of 2.13: the strides that each kernel returns, and the copies that it makes."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from layoutlab.backends.torch_cpu import images, pointwise, products, views
+from layoutlab.backends.torch_cpu import (
+    attention,
+    gradients,
+    images,
+    losses,
+    pieces,
+    pointwise,
+    products,
+    sequences,
+    views,
+    writes,
+)
 from layoutlab.plan.held import Held
 from layoutlab.solve.replay.step import Kernel, Step
 
-_KERNELS: dict[str, Kernel] = {**pointwise.KERNELS, **views.KERNELS, **images.KERNELS, **products.KERNELS}
+_MODULES = (views, pointwise, pieces, writes, images, products, attention, sequences, losses, gradients)
+_KERNELS: dict[str, Kernel] = {name: kernel for module in _MODULES for name, kernel in module.KERNELS.items()}
 
 
 def eager_kernel(step: Step) -> Kernel | None:
-    if step.call.in_place and step.call.kernel not in views.KERNELS:
-        return pointwise.in_place
-    if step.call.is_copying_form:
+    call, kernel = step.call, _KERNELS.get(step.call.kernel)
+    if call.in_place and call.kernel not in views.KERNELS:
+        return writes.in_place
+    if call.is_copying_form:
         return views.copied_view
-    return _KERNELS.get(step.call.kernel)
+    if kernel is not None and call.overload.endswith("out") and isinstance(step.get("out"), Held):
+        return partial(writes.into_out, kernel=kernel)
+    return kernel
 
 
 def run_eagerly(step: Step) -> Sequence[Held] | None:

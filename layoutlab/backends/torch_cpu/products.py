@@ -5,8 +5,9 @@ from math import prod
 
 import numpy as np
 
-from layoutlab.backends.torch_cpu.pointwise import contiguous_results, elementwise
+from layoutlab.backends.torch_cpu.pointwise import elementwise
 from layoutlab.backends.torch_cpu.views import expanded, permuted, swapped, unsqueezed
+from layoutlab.graph.aten_names import rows
 from layoutlab.plan.held import Held
 from layoutlab.solve.replay.step import Kernel, Step
 
@@ -50,9 +51,9 @@ def matmul(step: Step, left: Held, right: Held) -> None:
     # A parameter makes it fold whatever that costs, to keep the gradient small.
     folds = other.is_weight or (ranks[0] != 2 and all(outer == inner * size for outer, inner, size in steps))
     if min(ranks) <= 2 and folds:
-        rows = step.reshape(batched, (prod(batched.shape[:-1]), batched.shape[-1]), "folds its batch axes into rows")
+        folded = step.reshape(batched, (prod(batched.shape[:-1]), batched.shape[-1]), "folds its batch axes into rows")
         if min(ranks) == 2:
-            _multiply(step, rows, other if other is right else swapped(other))
+            _multiply(step, folded, other if other is right else swapped(other))
         if ranks[0] == 2:
             turned = swapped(step.new(shape=(*batched.shape[:-1], left.shape[0])))
             step.contiguous(replace(turned, name=step.node.results[0] or ""), why="works out its result transposed")
@@ -72,30 +73,14 @@ def _matmul(step: Step) -> Held:
     return step.new()
 
 
+def linear(step: Step, tensor: Held, weight: Held, has_bias: bool) -> None:
+    """The copies that `linear` makes. Its result is contiguous."""
+    matmul(step, tensor, swapped(weight) if len(weight.shape) == 2 else weight)
+
+
 def _linear(step: Step) -> Held:
-    tensor, weight = step.first, step.operands[1]
-    weight = swapped(weight) if len(weight.shape) == 2 else weight
-    matmul(step, tensor, weight)
+    linear(step, step.first, step.operands[1], step.get("bias") is not None)
     return step.new()
-
-
-def _attention(step: Step) -> list[Held]:
-    query, key, value = step.operands[:3]
-    is_fused = (
-        all(len(t.shape) == 4 and t.strides[-1] == 1 and t.shape[::3] == query.shape[::3] for t in (query, key, value))
-        and (key.shape[1] == query.shape[1] or step.get("enable_gqa"))
-        and all(len(mask.shape) in (2, 4) and not mask.is_weight for mask in step.operands[3:])
-        and not step.get("dropout_p")
-    )
-    if is_fused:
-        return [step.like(query), *contiguous_results(step)[1:]]
-    if step.get("enable_gqa"):
-        step.doubt = "the copies that repeat its keys and values for each head are not counted"
-        return contiguous_results(step)
-    scaled = [replace(elementwise(step, [t], t.shape, has_scalar=True), name=t.name) for t in (query, swapped(key))]
-    matmul(step, *scaled)
-    matmul(step, step.new(shape=(*step.shape[:-1], key.shape[-2])), value)
-    return contiguous_results(step)
 
 
 def _einsum(step: Step) -> Held:
@@ -149,8 +134,7 @@ def _aligned(tensor: Held, term: list[str], every: list[str]) -> Held:
 
 
 KERNELS: dict[str, Kernel] = {
-    **dict.fromkeys(("matmul", "mm", "bmm", "addmm", "baddbmm", "mv", "dot"), _matmul),
-    **dict.fromkeys(("scaled_dot_product_attention", "_scaled_dot_product_flash_attention_for_cpu"), _attention),
+    **rows("matmul mm bmm addmm addmv baddbmm mv dot", _matmul),
     "linear": _linear,
     "einsum": _einsum,
     "outer": lambda step: step.new(),

@@ -2,16 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 from itertools import accumulate
 from math import prod
 
 from layoutlab.graph import aten_names as aten
+from layoutlab.graph.aten_names import rows
 from layoutlab.graph.rules.views import Transpose
 from layoutlab.plan.held import Held
 from layoutlab.solve.replay.step import Fault, Kernel, Step
+from layoutlab.support.modelling import UnmodelledError
+from layoutlab.tensor.dtypes import bit_width
 from layoutlab.tensor.orders import row_major
 from layoutlab.tensor.reshaping import reshape_groups
 from layoutlab.tensor.strided import CONTIGUOUS, PRESERVE, suggested_format
+
+_KEEPS_ELEMENTS = aten.TRANSPOSES | aten.RESHAPES | aten.ALIASES | aten.names("squeeze unsqueeze expand expand_as")
 
 
 def permuted(tensor: Held, axes: Sequence[int]) -> Held:
@@ -70,14 +76,56 @@ def _reshape(step: Step) -> Held:
 
 
 def _view(step: Step) -> Held:
-    if prod(step.shape) != prod(step.first.shape):  # a view as a wider or narrower dtype
-        step.doubt = "a view as another dtype is taken to be contiguous"
-        return replace(step.new(), storage=step.first.storage)
+    if step.get("dtype") is not None:
+        return _reinterpret(step)
     if (view := step.first.view(step.shape)) is not None:
         return view
     text = f'raises "view size is not compatible with input tensor\'s size and stride": it {merging(step)}'
-    step.fault = Fault("error", f"{text}. Use reshape instead", {0: row_major(len(step.first.shape))})
+    return _refuse_view(step, f"{text}. Use reshape instead")
+
+
+def _reinterpret(step: Step) -> Held:
+    """A view as another dtype. If its size differs, the last axis is rescaled, and must have no gaps."""
+    tensor, (old, new) = step.first, (bit_width(dtype) for dtype in (step.first.dtype, step.dtypes[0]))
+    if old is None or new is None:
+        raise UnmodelledError
+    if old == new:
+        return tensor
+    *strides, offset = (Fraction(steps * old, new) for steps in (*tensor.strides[:-1], tensor.offset))
+    if tensor.strides[-1] != 1 or any(steps.denominator != 1 for steps in (*strides, offset)):
+        need = f"its last axis needs stride 1, and every other stride and the offset must be whole {step.dtypes[0]}s"
+        return _refuse_view(step, f"raises, because it views {tensor.dtype} as {step.dtypes[0]}: {need}")
+    return replace(tensor, shape=step.shape, strides=(*map(int, strides), 1), offset=int(offset))
+
+
+def _refuse_view(step: Step, text: str) -> Held:
+    step.fault = Fault("error", text, {0: row_major(len(step.first.shape))})
     return step.new(why="raises, and is taken to give a contiguous result")
+
+
+def _as_real(tensor: Held) -> Held:
+    strides = (*(2 * stride for stride in tensor.strides), 1)
+    return replace(tensor, shape=(*tensor.shape, 2), strides=strides, offset=2 * tensor.offset)
+
+
+def _part(step: Step, index: int) -> Held:
+    """The real or the imaginary part."""
+    if step.first.dtype == step.dtypes[0]:
+        return step.first
+    return without(narrowed(_as_real(step.first), -1, index, 1), len(step.shape))
+
+
+def _as_complex(step: Step) -> Held:
+    tensor = step.first
+    steps = [stride for stride, size in zip(tensor.strides, step.shape, strict=False) if size != 1]
+    if tensor.strides[-1] != 1:
+        return _refuse_view(
+            step, 'raises "Tensor must have a last dimension with stride 1": each pair must lie together'
+        )
+    if any(each % 2 for each in (*steps, tensor.offset)):
+        return _refuse_view(step, "raises, because its offset and all its strides but the last must be even")
+    strides = tuple(stride // 2 for stride in tensor.strides[:-1])
+    return replace(tensor, shape=step.shape, strides=strides, offset=tensor.offset // 2)
 
 
 def _squeeze(step: Step) -> Held:
@@ -126,6 +174,15 @@ def _diagonal(step: Step) -> Held:
     return replace(tensor, shape=step.shape, strides=strides, offset=tensor.offset + start)
 
 
+def _meshgrid(step: Step) -> list[Held]:
+    axes = list(range(len(step.operands)))
+    if step.get("indexing") == "xy":
+        axes[:2] = axes[:2][::-1]
+    shapes = ([size if other == axis else 1 for other, size in enumerate(step.shape)] for axis in axes)
+    lines = (step.reshape(tensor, shape, "") for tensor, shape in zip(step.operands, shapes, strict=True))
+    return [expanded(line, step.shape) for line in lines]
+
+
 def _as_strided(step: Step) -> Held:
     return replace(
         step.first, shape=step.shape, strides=step.get("stride"), offset=step.get("storage_offset", step.first.offset)
@@ -156,9 +213,9 @@ def _dropout(step: Step) -> Held:
 
 
 def copied_view(step: Step) -> list[Held]:
-    """A view's `*_copy` form. Slices and the like are computation; transposes and reshapes are copies."""
+    """A view's `*_copy` form. Slices and the like are computation; one that keeps every element once is a copy."""
     results = [step.new(shape=shape) for shape in step.shapes]
-    if step.call.kernel in aten.TRANSPOSES | aten.RESHAPES | aten.ALIASES | {"squeeze", "unsqueeze"}:
+    if step.call.kernel in _KEEPS_ELEMENTS and prod(step.shape) == prod(step.first.shape):
         order = _transpose_order(step)
         step.copy(
             step.first, step.new(order, shape=step.first.shape), "always writes its elements out again", is_own=True
@@ -175,16 +232,22 @@ def _transpose_order(step: Step) -> tuple[int, ...]:
 
 
 KERNELS: dict[str, Kernel] = {
-    **dict.fromkeys(aten.RESHAPES, _reshape),
-    **dict.fromkeys(("view", "_unsafe_view", "view_as", "unflatten"), _view),
-    **dict.fromkeys(aten.TRANSPOSES, lambda step: permuted(step.first, _transpose_order(step))),
-    **dict.fromkeys(aten.ALIASES, lambda step: step.first),
-    **dict.fromkeys(aten.CONVERSIONS | {"lift_fresh_copy"}, _convert),
-    **dict.fromkeys(aten.DROPOUTS, _dropout),
-    **dict.fromkeys(aten.SPLITS, _split),
-    **dict.fromkeys(("expand", "expand_as", "broadcast_to"), lambda step: expanded(step.first, step.shape)),
-    **dict.fromkeys(("slice", "narrow"), _slice),
-    **dict.fromkeys(("select", "unbind"), _select),
+    **rows(aten.RESHAPES, _reshape),
+    **rows("view _unsafe_view view_as unflatten", _view),
+    **rows(aten.TRANSPOSES, lambda step: permuted(step.first, _transpose_order(step))),
+    **rows(aten.ALIASES, lambda step: step.first),
+    **rows(aten.CONVERSIONS | {"lift_fresh_copy"}, _convert),
+    **rows(aten.DROPOUTS, _dropout),
+    **rows(aten.SPLITS, _split),
+    **rows("expand expand_as broadcast_to", lambda step: expanded(step.first, step.shape)),
+    **rows("slice narrow", _slice),
+    **rows("select unbind", _select),
+    "view_as_real": lambda step: _as_real(step.first),
+    "view_as_complex": _as_complex,
+    "real": lambda step: _part(step, 0),
+    "imag": lambda step: _part(step, 1),
+    "broadcast_tensors": lambda step: [expanded(tensor, step.shape) for tensor in step.operands],
+    "meshgrid": _meshgrid,
     "squeeze": _squeeze,
     "unsqueeze": lambda step: unsqueezed(step.first, step.axis(extra=1)),
     "unfold": _unfold,

@@ -1,11 +1,13 @@
 """One ATen call, as the operator table sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 from layoutlab.graph.arguments import Invocation
-from layoutlab.graph.call import Operand
+from layoutlab.graph.call import Operand, Rule
+from layoutlab.graph.rules.general import Rearranged
+from layoutlab.graph.rules.reductions import Along
 from layoutlab.support.modelling import UnmodelledError
 from layoutlab.tensor.content import Element
 from layoutlab.tensor.sizes import Formula
@@ -52,3 +54,16 @@ class CallSpec:
         value = next((self.get(name) for name in names if self.get(name) is not None), ())
         values = value if isinstance(value, tuple) else (value,)
         return [each if isinstance(each, int | float | Formula) and each != UNNAMED else None for each in values]
+
+
+Row: TypeAlias = Callable[[CallSpec], Rule | None]
+
+
+def along(family: str, name: str = "dim") -> Row:
+    """The row of an op that works along the axes in this argument, or else along all."""
+    return lambda call: Along(family, (call.integers(name) or range(call.rank())) if call.rank() else ())
+
+
+def stated(family: str) -> Callable[[CallSpec], Rule]:
+    """The row of an op whose results share no axis with its operands, and have the sizes that the file states."""
+    return lambda call: Rearranged(family, tuple(len(result.shape or ()) for result in call.results))

@@ -1,0 +1,127 @@
+"""The backward kernels that are neither elementwise nor a loss's."""
+
+
+from layoutlab.backends.torch_cpu.images import (
+    convolution_format,
+    doubt_direct_call,
+    exact_format,
+    through_format,
+)
+from layoutlab.backends.torch_cpu.pointwise import (
+    contiguous_results,
+    in_suggested_format,
+    on_contiguous,
+    pointwise,
+)
+from layoutlab.backends.torch_cpu.views import unsqueezed, without
+from layoutlab.graph import aten_names as aten
+from layoutlab.graph.aten_names import rows
+from layoutlab.plan.held import Held
+from layoutlab.solve.replay.step import Kernel, Step
+from layoutlab.tensor.strided import CHANNELS_LAST, CONTIGUOUS, is_dense, suggested_format
+
+
+def _wanted(step: Step, *gradients: Held) -> list[Held]:
+    """These, then vectors of parameters, without those that `output_mask` turns off."""
+    mask = step.get("output_mask", [True] * len(gradients))
+    kept = [gradient for gradient, is_wanted in zip(gradients, mask, strict=False) if is_wanted]
+    if [gradient.shape for gradient in kept] != step.shapes[: len(kept)] or len(step.shapes) > sum(mask):
+        kept = list(gradients)  # some kernels return more than they were asked for
+    return [*kept, *contiguous_results(step)[len(kept) :]]
+
+
+def _convolution(step: Step) -> list[Held]:
+    gradient, image, weight = step.operands[:3]
+    is_signal = len(image.shape) == 3
+    if is_signal:  # it runs as a 2-D one, of a contiguous signal
+        gradient, image, weight = (unsqueezed(tensor, 2) for tensor in (gradient, step.contiguous(image), weight))
+    chosen = convolution_format(step, image, weight)
+    for tensor in (image, weight):
+        step.contiguous(tensor, chosen.memory_format, chosen.why)
+    # The native kernels for the input and for the weight each convert the gradient for themselves.
+    passes = 1 if chosen.is_onednn else sum(step.get("output_mask")[:2])
+    for _ in range(passes):
+        step.contiguous(gradient, chosen.memory_format, chosen.why)
+    if chosen.is_onednn is None and passes > 1 and not gradient.is_contiguous(chosen.memory_format):
+        step.doubt = "on several threads oneDNN runs it, and converts the gradient once, not twice"
+    results = [step.following(chosen.leader, chosen.memory_format, tensor.shape) for tensor in (image, weight)]
+    return _wanted(step, *(without(result, 2) if is_signal else result for result in results))
+
+
+def _batch_norm(step: Step) -> list[Held]:
+    gradient, image = step.operands[:2]
+    exact = exact_format(image)
+    if exact and exact_format(gradient) and suggested_format(gradient) == suggested_format(image):
+        return _wanted(step, step.following(image, exact, image.shape))
+    return _wanted(step, in_suggested_format(step, image, image.shape))
+
+
+def _group_norm(step: Step) -> list[Held]:
+    """Autograd makes these copies before it calls the kernel."""
+    gradient, image = step.operands[:2]
+    for tensor in (gradient, image):
+        step.contiguous(tensor, suggested_format(image), "works in the format of the forward pass's input")
+    doubt_direct_call(step)
+    return _wanted(step, in_suggested_format(step, image, image.shape))
+
+
+def _layer_norm(step: Step) -> list[Held]:
+    for name in ("grad_out", "input", "weight", "bias"):
+        if (tensor := step.get(name)) is not None:
+            step.contiguous(tensor)
+    return contiguous_results(step)
+
+
+def _spread(step: Step) -> Held:
+    """A pool's or a pad's. The result has the input's format, but the gradient's format picks the kernel."""
+    gradient, image = step.operands[:2]
+    if len(step.shape) != aten.spatial_count(step.call.kernel) + 2:
+        return _from_contiguous(step)
+    result = in_suggested_format(step, image)
+    why = "picks its kernel by the format of its gradient"
+    return through_format(step, [gradient, *step.operands[2:]], result, suggested_format(gradient), why)
+
+
+def _from_contiguous(step: Step) -> Held:
+    for tensor in (step.first, *step.operands[2:]):
+        step.contiguous(tensor)
+    return step.new()
+
+
+def _upsample(step: Step) -> Held:
+    gradient, last = step.first, CHANNELS_LAST.get(len(step.shape))
+    memory_format = last if last and gradient.is_contiguous(last) else CONTIGUOUS
+    why = "has kernels for dense contiguous and channels-last gradients only"
+    return through_format(step, [gradient], in_suggested_format(step, gradient), memory_format, why)
+
+
+def _embedding(step: Step) -> Held:
+    for tensor in step.operands:
+        step.contiguous(tensor)
+    return step.new()
+
+
+def _accumulate(step: Step) -> Held:
+    """A parameter keeps a gradient that has its own strides, and is given a copy of any other."""
+    gradient, parameter = step.operands
+    goal = step.like(parameter) if is_dense(parameter) else step.new()
+    if all(size == 1 or a == b for size, a, b in zip(goal.shape, gradient.strides, goal.strides, strict=True)):
+        return gradient
+    return step.copy(gradient, goal, f"stores it with the strides of {parameter.name!r}")
+
+
+KERNELS: dict[str, Kernel] = {
+    "convolution_backward": _convolution,
+    **rows("native_batch_norm_backward batch_norm_backward", _batch_norm),
+    "native_group_norm_backward": _group_norm,
+    "native_layer_norm_backward": _layer_norm,
+    **rows("_softmax_backward_data _log_softmax_backward_data", on_contiguous),
+    **rows(aten.backward(aten.POOLS | aten.ADAPTIVE_POOLS | aten.PADS), _spread),
+    **rows(aten.backward(aten.UPSAMPLES), _upsample),
+    "embedding_dense_backward": _embedding,
+    **rows("slice_backward select_backward diagonal_backward unfold_backward glu_backward", contiguous_results),
+    **rows("grid_sampler_2d_backward grid_sampler_3d_backward", contiguous_results),
+    "log_sigmoid_backward": lambda step: step.like(step.first),
+    "_prelu_kernel_backward": lambda step: pointwise(step, [*step.operands[1:], step.first]),
+    "autograd.accumulate_grad": _accumulate,
+}

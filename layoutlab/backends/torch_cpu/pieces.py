@@ -1,0 +1,116 @@
+"""Joining, repeating and indexing."""
+
+from collections.abc import Sequence
+from math import prod
+
+from layoutlab.backends.torch_cpu.pointwise import (
+    broadcast_strides,
+    contiguous_results,
+    elementwise,
+    in_suggested_format,
+    on_contiguous,
+)
+from layoutlab.backends.torch_cpu.views import expanded, narrowed, unsqueezed
+from layoutlab.graph import aten_names as aten
+from layoutlab.graph.aten_names import rows
+from layoutlab.plan.held import Held
+from layoutlab.solve.replay.step import Kernel, Step
+from layoutlab.tensor.strided import order_by_strides, suggested_format
+
+
+def _overwrite(step: Step) -> Held:
+    """These start from a copy of their first operand."""
+    tensor = expanded(step.first, step.shape)
+    goal = step.new() if step.call.kernel in ("masked_fill", "masked_scatter") else step.like(tensor)
+    return step.copy(tensor, goal, "writes into a copy of its first operand")
+
+
+def joined(step: Step, tensors: Sequence[Held], shape: Sequence[int] | None = None) -> Held:
+    formats = {suggested_format(tensor) for tensor in tensors}
+    if len(formats) > 1:
+        return step.new(why="joins tensors of mixed formats, and so writes a contiguous one", shape=shape)
+    return in_suggested_format(step, tensors[0], shape)
+
+
+def _stack(step: Step) -> Held:
+    axis, shape = step.axis(extra=1), list(step.first.shape)
+    if axis < len(shape):
+        shape[axis] *= len(step.operands)
+        if (view := joined(step, step.operands, shape).view(step.shape)) is not None:
+            return view
+    return joined(step, [unsqueezed(tensor, axis) for tensor in step.operands])
+
+
+def _roll(step: Step) -> Held:
+    tensor = step.first
+    if not step.get("dims"):
+        return on_contiguous(step)[0]
+    for shift, axis in zip(step.get("shifts"), step.get("dims"), strict=True):
+        size = tensor.shape[axis]
+        start = -shift % max(size, 1)
+        tensor = joined(step, [narrowed(tensor, axis, start, size - start), narrowed(tensor, axis, 0, start)])
+    return tensor
+
+
+def _difference(step: Step) -> Held:
+    """`diff` and `glu` combine two runs of one tensor."""
+    axis, shape = step.axis(default=-1), list(step.first.shape)
+    shape[axis] = sum(tensor.shape[axis] for tensor in step.operands)
+    whole = joined(step, step.operands, shape) if len(step.operands) > 1 else step.first
+    return elementwise(step, [narrowed(whole, axis, 0, step.shape[axis])] * 2)
+
+
+def _index(step: Step) -> Held:
+    """The result is laid out like an elementwise one of the data, with no step along indexed axes, and the indices."""
+    data, indices = step.first, {axis: index for axis, index in enumerate(step.get("indices")) if index is not None}
+    if any(index.dtype in ("bool", "uint8") for index in indices.values()):
+        step.doubt = "indexing by a mask is taken to give a contiguous result"
+        return step.new()
+    kept = [stride for axis, stride in enumerate(data.strides) if axis not in indices]
+    place = min(indices) if max(indices) - min(indices) < len(indices) else 0
+    picks = step.shape[place : len(step.shape) - len(kept) + place]
+    strides = [(*kept[:place], *(0,) * len(picks), *kept[place:])]
+    for index in indices.values():
+        view = step.reshape(expanded(index, picks), (*(1,) * place, *picks, *(1,) * (len(kept) - place)), "")
+        strides.append(broadcast_strides(view, step.shape))
+    return step.following(data, order_by_strides(step.shape, strides))
+
+
+def _embedding(step: Step) -> Held:
+    indices = step.operands[1]
+    step.contiguous(step.reshape(indices, [prod(indices.shape)], "flattens its indices"))
+    return step.new()
+
+
+def _index_select(step: Step) -> Held:
+    if step.axis() == 1:
+        step.contiguous(step.first, why="makes its operand contiguous to select along axis 1")
+    return step.new()
+
+
+def _masked_scatter(step: Step) -> Held:
+    step.contiguous(step.operands[2])
+    return _overwrite(step)
+
+
+def _stack_by_rank(step: Step) -> Held:
+    """`hstack` and the like. An operand that is given more axes never looks channels-last."""
+    return joined(step, step.operands) if len(step.first.shape) == len(step.shape) else step.new()
+
+
+KERNELS: dict[str, Kernel] = {
+    **rows(aten.OVERWRITES | {"masked_fill"}, _overwrite),
+    "masked_scatter": _masked_scatter,
+    **rows(aten.SCATTERS | aten.names("index_add index_copy gather one_hot"), contiguous_results),
+    **rows("repeat tile repeat_interleave diag_embed", contiguous_results),
+    **rows("embedding_bag _embedding_bag _embedding_bag_forward_only", contiguous_results),
+    **rows(aten.CATS, lambda step: joined(step, step.operands)),
+    **rows(aten.STACK_AXES, _stack_by_rank),
+    **rows("diff glu", _difference),
+    **rows("index _unsafe_index", _index),
+    "nonzero": lambda step: step.new((1, 0)),
+    "index_select": _index_select,
+    "stack": _stack,
+    "roll": _roll,
+    "embedding": _embedding,
+}

@@ -1,0 +1,88 @@
+"""Ops that write into a tensor that they are given."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import prod
+
+from layoutlab.graph import aten_names as aten
+from layoutlab.plan.held import Held
+from layoutlab.solve.replay.step import Fault, Kernel, Step
+from layoutlab.support.modelling import UnmodelledError
+from layoutlab.tensor.orders import order_of, row_major
+from layoutlab.tensor.strided import is_dense
+
+_TOLERATES_REPEATS = aten.names("fill zero masked_fill index_fill index_put")  # at most they warn
+
+
+def in_place(step: Step) -> Held:
+    _check_destination(step, step.first, step.operands[1:])
+    if step.call.kernel == "copy":
+        _assign(step, step.first, step.operands[1])
+    return step.first
+
+
+def into_out(step: Step, kernel: Kernel) -> Held:
+    """The `out=` form of an op."""
+    destination = step.operands[-1]
+    usual = replace(step, operands=step.operands[:-1])
+    kernel(usual)
+    step.doubt, step.fault = usual.doubt, usual.fault
+    if destination.shape != step.shape:
+        raise UnmodelledError  # it is resized
+    if step.call.kernel not in aten.ELEMENTWISE and not destination.is_contiguous():
+        step.doubt = "it may work in a contiguous buffer, and then copy that into `out`"
+    _check_destination(step, destination, usual.operands)
+    return destination
+
+
+def _check_destination(step: Step, tensor: Held, sources: Sequence[Held]) -> None:
+    has_repeats = any(size > 1 and stride == 0 for size, stride in zip(tensor.shape, tensor.strides, strict=True))
+    if has_repeats and step.call.kernel not in _TOLERATES_REPEATS:
+        text = 'raises "more than one element of the written-to tensor refers to a single memory location"'
+        step.fault = Fault("error", text, {step.operands.index(tensor): row_major(len(tensor.shape))})
+    elif step.call.kernel in aten.ELEMENTWISE or step.call.kernel == "copy":
+        for source in sources:
+            if _overlap_in_part(tensor, source):
+                _report_overlap(step, tensor, source)
+
+
+def _overlap_in_part(tensor: Held, other: Held) -> bool:
+    """As PyTorch tests it, which is only for two tensors without gaps."""
+    if not (tensor.storage and tensor.storage == other.storage and tensor.dtype == other.dtype):
+        return False
+    if not (is_dense(tensor) and is_dense(other)):
+        return False
+    ours, theirs = (range(each.offset, each.offset + prod(each.shape)) for each in (tensor, other))
+    if ours and ours == theirs:
+        return tensor.strides != other.strides
+    return max(ours.start, theirs.start) < min(ours.stop, theirs.stop)
+
+
+def _report_overlap(step: Step, tensor: Held, source: Held) -> None:
+    text = (
+        'raises "some elements of the input tensor and the written-to tensor refer to a single memory location": '
+        f"{source.name!r} overlaps {tensor.name!r} in part. Clone {source.name!r} first"
+    )
+    step.fault = Fault("error", text, {})
+
+
+def _assign(step: Step, destination: Held, source: Held) -> None:
+    """`copy_` is a copy where it reorders. Filling a buffer in the same order, or casting, is computation."""
+    if source.dtype != destination.dtype or prod(source.shape) != prod(destination.shape):
+        return
+    view = source.view(destination.shape) or source  # the two differ in leading axes of size 1 at most
+    moving = [axis for axis, size in enumerate(view.shape) if size > 1 and view.strides[axis]]
+    before, after = (sorted(moving, key=tensor.strides.__getitem__) for tensor in (view, destination))
+    if before != after:
+        goal = step.new(order_of(destination.strides, destination.shape), shape=destination.shape)
+        step.copy(view, goal, f"writes it into {destination.name!r}, which lies in another order", is_own=True)
+
+
+def _copy(step: Step) -> Held:
+    """The form of `copy_` that leaves its destination alone."""
+    result = replace(step.like(step.first), name=step.first.name)
+    _assign(step, result, step.operands[1])
+    return result
+
+
+KERNELS: dict[str, Kernel] = {"copy": _copy}
