@@ -36,9 +36,9 @@ ELEMENTWISE = names(
     isnan le leaky_relu lerp less less_equal lgamma log log10 log1p log2 logaddexp logical_and logical_not logical_or
     logical_xor logit lt maximum minimum mish mul multiply nan_to_num ne neg negative not_equal pow rad2deg reciprocal
     relu relu6 remainder round rsqrt rsub selu sgn sigmoid sign silu sin sinh softplus softshrink sqrt square sub
-    subtract tan tanh threshold true_divide trunc where xlogy __and__ __or__ __xor__ __lshift__ __rshift__ arccosh arcsinh arctanh
-    complex polar _conj_physical fix float_power gcd heaviside i0 igamma igammac isclose isneginf isposinf lcm ldexp
-    logaddexp2 nextafter polygamma signbit sinc"""
+    subtract tan tanh threshold true_divide trunc where xlogy __and__ __or__ __xor__ __lshift__ __rshift__
+    arccosh arcsinh arctanh complex polar _conj_physical fix float_power gcd heaviside i0 igamma igammac isclose
+    isneginf isposinf lcm logaddexp2 nextafter polygamma signbit sinc"""
 ) | {
     f"special_{function}"
     for function in names(
@@ -51,7 +51,8 @@ ELEMENTWISE = names(
 ELEMENTWISE_GRADIENTS = backward(
     names(
         """elu gelu hardshrink hardsigmoid hardswish hardtanh leaky_relu logit mish native_dropout sigmoid silu softplus
-        softshrink tanh threshold fake_quantize_per_tensor_affine_cachemask fake_quantize_per_channel_affine_cachemask"""
+        softshrink tanh threshold fake_quantize_per_tensor_affine_cachemask
+        fake_quantize_per_channel_affine_cachemask"""
     )
 )
 POINTWISE_LOSSES = names(

@@ -280,7 +280,7 @@ def observe(exported, inputs):
 
 
 def copied_bytes(profile):
-    """By outermost event. A `copy_` between equal dtypes counts under `clone` or `_to_copy`, or where a kernel writes back."""
+    """By outermost event: each `copy_` between equal dtypes under `clone` or `_to_copy`, or of a kernel's buffer."""
     copied = Counter()
     for event in profile.function_events:
         if event.name != "aten::copy_" or len(set(event.input_dtypes[:2])) > 1 or not event.input_shapes[0]:

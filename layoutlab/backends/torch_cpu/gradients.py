@@ -1,6 +1,5 @@
 """The backward kernels that are neither elementwise nor a loss's."""
 
-
 from layoutlab.backends.torch_cpu.images import (
     convolution_format,
     doubt_direct_call,

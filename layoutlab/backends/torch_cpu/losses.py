@@ -1,6 +1,5 @@
 """Losses and their gradients."""
 
-
 from layoutlab.backends.torch_cpu.pointwise import (
     contiguous_results,
     pointwise,

@@ -18,7 +18,7 @@ from layoutlab.tensor.strided import CONTIGUOUS
 
 
 def _transform(step: Step, tensor: Held, axes: Sequence[int], shape: Sequence[int]) -> Held:
-    """MKL works on a batch of signals, so the transformed axes are written innermost, and the others keep their order."""
+    """MKL works on a batch of signals, so it writes the transformed axes innermost, and keeps the others' order."""
     batch = _by_stride(tensor, [axis for axis in range(len(shape)) if axis not in axes])
     signal = [tensor.shape[axis] for axis in axes]
     flat = (prod(tensor.shape[axis] for axis in batch), *signal)

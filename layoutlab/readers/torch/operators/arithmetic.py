@@ -85,9 +85,10 @@ ROWS: dict[str, Row] = {
     "masked_scatter": lambda call: Elementwise(data=(0, 1)),
     **rows(aten.SCATTERS | aten.OVERWRITES, lambda call: indexing.overwritten),
     **rows(
-        "as_strided diagonal unfold im2col col2im nonzero one_hot embedding_bag _embedding_bag _embedding_bag_forward_only",
+        "as_strided diagonal unfold im2col col2im nonzero one_hot",
         stated("gather.nd"),
     ),
+    **rows("embedding_bag _embedding_bag _embedding_bag_forward_only", stated("gather.nd")),
     **rows("cdist _cdist_forward pdist _pdist_forward", stated("gather.nd")),
     **rows(aten.FOURIER, stated("fourier")),
     **rows(aten.RECURRENT | aten.RECURRENT_CELLS, stated("recurrent")),
