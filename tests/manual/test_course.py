@@ -14,7 +14,7 @@ REVEALED = {
     "03_propagation": ["[4, 4, 2, 2]"],
     "04_views": ["{(1, 4, 6): True, (1, 8, 3): False}", "1: ['dense view'", "2: ['strided view'", "views: True"],
     "05_dynamic": ["f32[2*n, 16]", "k == m", "[8, 1]"],
-    "06_tiles": ["'{2,1,0:T(8,128)}': 32, '{0,1,2:T(8,128)}': 1", "11764352  25920128  51085952"],
+    "06_tiles": ["'{2,1,0:T(8,128)}': 32, '{0,1,2:T(8,128)}': 1", "11764352  15434368  19628672"],
     "07_your_model": ["4 removed", "Wrote better.onnx", "view size is not compatible"],
 }
 

@@ -18,7 +18,7 @@ from layoutlab.graph.configs import MOST_AXES, Configs, Slot
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.solve.dense.problem.network import Network, Wire, build_network
 from layoutlab.solve.dense.problem.sites import Port, configured
-from layoutlab.solve.dense.strategies.propagate import Spreader, rank
+from layoutlab.solve.dense.strategies.propagate import propagate_among
 from layoutlab.targets.target import Demand, Target
 from layoutlab.tensor.orders import DimOrder
 
@@ -122,16 +122,15 @@ class _Part:
             sites[number] = configured(sites[number], orders)
             if orders[-1] is not None and (output := self._outputs.get(sites[number].ports[-1])) is not None:
                 sites[output] = configured(sites[output], orders[-1:])  # a pinned result is returned as it is
-        spreader = Spreader(network, sites)
-        spreader.run(sorted(self.sites, key=lambda number: rank(network, sites[number])))
+        decided = propagate_among(network, sites, self.sites).decided
         copied = total = 0
         for wire in self.wires:
-            written: DimOrder = spreader.decided[wire.writer.site][wire.writer.port]
-            wanted = {spreader.decided[site][port] for site, port in wire.readers}
+            written: DimOrder = decided[wire.writer.site][wire.writer.port]
+            wanted = {decided[site][port] for site, port in wire.readers}
             copied += copying_cost(BYTES.tensor(network.setting, wire.tensor), written, wanted)
             total += wire.price.buffer(written) + copying_cost(wire.price, written, wanted)
         for number, price in self._prices.items():
-            if size := price.of(spreader.decided[number]):
+            if size := price.of(decided[number]):
                 copied += network.graph.bytes[sites[number].ports[0].tensor] or 0
                 total += size
         return copied, total - copied

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from layoutlab.targets.tiling import Tiler
+from layoutlab.backends.xla.precedence import tpu_precedence
+from layoutlab.targets.tiling import Precedence, Tiler
 from layoutlab.tensor.orders import DimOrder, Shape, essential
 from layoutlab.tensor.tiles import Tiling, tiling_of, tpu_tiling
 
@@ -15,6 +16,7 @@ class TpuTiler(Tiler):
 
     keeps_stated: bool = True
     retiles: bool = True
+    precedence: Precedence | None = tpu_precedence
 
     def short_blocks(self, shape: Shape, order: DimOrder) -> tuple[tuple[int, int], ...]:
         short = essential(order, shape)

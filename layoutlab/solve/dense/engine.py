@@ -24,8 +24,9 @@ from layoutlab.solve.dense.problem.apply_pins import with_pins
 from layoutlab.solve.dense.problem.network import Network, build_network
 from layoutlab.solve.dense.result import DenseResult
 from layoutlab.solve.dense.strategies.current import solve_current
+from layoutlab.solve.dense.strategies.decisions import Decision
 from layoutlab.solve.dense.strategies.optimal import solve_optimal
-from layoutlab.solve.dense.strategies.propagate import Decision, solve_propagate
+from layoutlab.solve.dense.strategies.propagate import solve_propagate
 from layoutlab.targets.target import Target
 
 _TURNS = {"before": 0, "in": 1, "after": 2}

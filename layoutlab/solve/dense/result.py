@@ -10,8 +10,8 @@ from layoutlab.plan.result import Result
 from layoutlab.plan.splits import Piece
 from layoutlab.solve.dense.evaluate.aliasing import Placer
 from layoutlab.solve.dense.problem.network import Network, Solution
+from layoutlab.solve.dense.strategies.decisions import Decision
 from layoutlab.solve.dense.strategies.optimal import Optimum
-from layoutlab.solve.dense.strategies.propagate import Decision
 from layoutlab.solve.dense.strategies.trails import Trail, trails
 from layoutlab.tensor.sizes import evaluate
 from layoutlab.tensor.strided import Strided

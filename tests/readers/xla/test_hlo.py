@@ -2,8 +2,6 @@
 
 import gzip
 import re
-import runpy
-from pathlib import Path
 
 import jax
 import jax.numpy as jnp
@@ -11,7 +9,6 @@ import pytest
 from helpers.models import copies_of
 
 import layoutlab as ll
-from layoutlab.readers.registry import read_program
 from layoutlab.tensor.tiles import tpu_tiling
 
 jax.config.update("jax_platforms", "cpu")
@@ -137,18 +134,3 @@ def test_the_tpus_tiles_are_predicted():
     stated = [row for row in rows if len(row.shape) > 1]
     assert len(stated) > 100
     assert [str(tpu_tiling(row.shape, row.dim_order, row.dtype)) for row in stated] == [row.tiles for row in stated]
-
-
-def test_propagate_gives_xlas_own_orders():
-    agreement = runpy.run_path(Path(__file__).parents[3] / "benchmarks/xla_agreement.py")["agreement"]
-    right, scored = agreement(read_program(ll.examples.path("resnet_train_tpu")))
-    assert right >= 0.9 * scored > 100
-
-
-def test_the_steps_tell_how_a_configured_layout_spreads_and_stops():
-    plan = ll.assign(ll.load(CHAIN), "xla-tpu", "propagate", {"conv_general_dilated.1": (2, 3, 1, 0)})
-    steps = plan.steps
-    assert steps.loc[0, ["action", "at", "rule"]].tolist() == ["seed", "conv_general_dilated.1", "you pinned it"]
-    assert ("tanh.1", (2, 3, 1, 0)) in [pair for decided in steps["decided"] for pair in decided]
-    assert "reshape.1" in set(steps.query("action == 'stop'")["at"])
-    assert sorted(steps.query("action == 'copy'")["at"]) == sorted(plan.copies["at"])

@@ -7,10 +7,12 @@ from layoutlab.plan.reasons import Told
 from layoutlab.solve.dense.problem.network import End
 from layoutlab.solve.dense.problem.sites import Site
 from layoutlab.solve.dense.result import DenseResult
-from layoutlab.solve.dense.strategies.propagate import Decision
+from layoutlab.solve.dense.strategies.decisions import Decision
 from layoutlab.support.wording import format_bytes, listed
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import describe
+
+_UNREACHED = "nothing has spread this far, so it keeps the file's order"
 
 
 def narrate(result: DenseResult) -> Iterator[Told]:
@@ -101,10 +103,12 @@ class _Narrator:
             return "the graph's boundary comes next"
         if site.choices.is_fixed:
             return site.why
+        if self.result.target.tiler.precedence:
+            return site.why if site.is_configurable and site.kind == "kernel" else _UNREACHED
         return (
             "it is the heaviest of those still undecided"
             if site.kind == "view" or not site.choices.is_transparent
-            else "nothing has spread this far, so it keeps the file's order"
+            else _UNREACHED
         )
 
     def _rule(self, site: Site) -> str:
