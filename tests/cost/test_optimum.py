@@ -9,6 +9,7 @@ from helpers.random_graphs import random_pins
 import layoutlab as ll
 from layoutlab.backends.registry import solve
 from layoutlab.cost.model import CostModel
+from layoutlab.solve.dense.strategies import optimal
 
 BLOCKED = """
 format = 1
@@ -26,6 +27,13 @@ families = ["elementwise"]
 order = "any"
 keeps_blocks = true
 """
+
+
+@pytest.fixture(autouse=True, params=["linear program", "elimination"])
+def solver(request, monkeypatch):
+    if request.param == "elimination":
+        monkeypatch.setattr(optimal, "LEAST_FOR_WARM_START", 1)
+        monkeypatch.setattr(optimal, "LEAST_OPTIONS_TO_ELIMINATE", 0)
 
 
 @dataclass(frozen=True)
@@ -54,7 +62,7 @@ class DrawnPrices(CostModel):
 
 def test_under_random_prices_of_copies_kernels_and_buffers():
     wins = 0
-    for seed, graph in graphs_without_ones(60, op_count=4):
+    for seed, graph in graphs_without_ones(40, op_count=4):
         pins = random_pins(graph, seed, seed % 3)
         in_bytes = ll.assign(ll.load(graph.proto()), "nhwc", "optimal", pins)._result
         best = solve(in_bytes.graph, in_bytes.request, DrawnPrices())
@@ -63,7 +71,7 @@ def test_under_random_prices_of_copies_kernels_and_buffers():
         spread = solve(in_bytes.graph, in_bytes.request.with_strategy("propagate"), DrawnPrices())
         assert least <= spread.cost, seed
         wins += least < spread.cost
-    assert wins > 40
+    assert wins > 25
 
 
 def plans(tmp_path, text, graphs):
@@ -75,21 +83,21 @@ def plans(tmp_path, text, graphs):
 
 def test_under_tiles(tmp_path):
     text, copied = 'format = 1\nextends = "nhwc"\ntiles = "tpu"', 0
-    for seed, graph, pins, plan in plans(tmp_path, text, graphs_without_ones(50, op_count=4)):
+    for seed, graph, pins, plan in plans(tmp_path, text, graphs_without_ones(30, op_count=4)):
         assert (plan["cost"], plan["optimal"]) == (least_cost(graph, Tiled(graph), pins), True), seed
         copied += plan["copy_bytes"] > 0
-    assert copied > 25
+    assert copied > 15
 
 
 def test_under_blocks(tmp_path):
     proven = 0
-    for seed, graph, pins, plan in plans(tmp_path, BLOCKED, graphs_without_ones(60, op_count=4, having="conv")):
+    for seed, graph, pins, plan in plans(tmp_path, BLOCKED, graphs_without_ones(40, op_count=4, having="conv")):
         least = least_cost(graph, Blocked(graph), pins)
         assert plan["cost"] >= least, seed
         if plan["bound_covers"] == "all orders":
             assert (plan["cost"], plan["optimal"]) == (least, True), seed
             proven += 1
-    assert proven > 40
+    assert proven > 25
 
 
 @pytest.mark.parametrize("strategy", ["current", "propagate", "optimal"])

@@ -1,9 +1,11 @@
 """What is remembered for a graph, and what happens when time runs out."""
 
 import multiprocessing
+import random
 
 import highspy
 import pytest
+from helpers.models import model
 from helpers.random_graphs import random_graph
 
 import layoutlab as ll
@@ -60,12 +62,29 @@ def test_the_limit_covers_the_solve_without_pins_and_the_one_with(graph, monkeyp
     assert "best found in the time allowed" in repr(plan)
 
 
-def least(seed):
-    return ll.assign(ll.load(random_graph(seed, op_count=60).proto()), "nhwc").copy_bytes
+def least_of_tangle(seed):
+    """Its relaxation is fractional, so HiGHS branches, which it does on threads."""
+    rng = random.Random(seed)
+    nodes = [
+        f"a{i} = Transpose<perm={rng.sample(range(3), 3)}>(t{rng.randrange(i)}) "
+        f"t{i} = Sum(a{i}, t{rng.randrange(i)}, t{i - 1})"
+        for i in range(1, 7)
+    ]
+    graph = ll.load(model(f"g (float[4,4,4] t0) => (float[] t6) {{ {' '.join(nodes)} }}"))
+    return ll.assign(graph, strategy="optimal").copy_bytes
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_a_forked_worker_solves_after_its_parent_has():
-    least(4)
+    least_of_tangle(100)
     with multiprocessing.get_context("fork").Pool(1) as pool:
-        assert pool.apply_async(least, (5,)).get(120) == least(5)
+        assert pool.apply_async(least_of_tangle, (0,)).get(120) == least_of_tangle(0)
+
+
+def test_a_long_chain_with_many_orders_needs_no_linear_program(monkeypatch):
+    monkeypatch.delattr(lp.LinearProgram, "minimise")
+    rng = random.Random(0)
+    nodes = [f"a{i} = Transpose<perm={rng.sample(range(4), 4)}>(t{i}) t{i + 1} = Softmax(a{i})" for i in range(150)]
+    graph = ll.load(model(f"g (float[2,3,4,5] t0) => (float[] t150) {{ {' '.join(nodes)} }}"))
+    plan = ll.assign(graph, strategy="optimal").to_dict()
+    assert (plan["cost"], plan["optimal"]) == (4 * 2 * 3 * 4 * 5, True)

@@ -55,6 +55,11 @@ class Candidates:
     def hold_an_optimum(self) -> bool:
         return self.is_exhaustive and not self.leaves_blocks_open
 
+    @property
+    def is_closed(self) -> bool:
+        """Whether every order that spreads from the defaults is among them."""
+        return not (self.is_exhaustive or self.is_capped)
+
     def links_of(self, puzzle: Puzzle, cell: int) -> list[int]:
         ends = ((cell, port) for port in range(len(puzzle.cells[cell].preferred)))
         return [self.link_at[end] for end in ends if end in self.link_at]

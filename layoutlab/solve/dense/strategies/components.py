@@ -15,6 +15,7 @@ from layoutlab.tensor.orders import DimOrder
 
 Candidate: TypeAlias = tuple[DimOrder | None, ...]  # an order for each port; None where a view moves data
 Picks: TypeAlias = Sequence[Candidate] | Mapping[int, Candidate]  # by cell
+_WRITE_TIE = 3  # a tensor that leaves the file's order outweighs a node that merely works in another
 
 
 class Fixed(NamedTuple):
@@ -33,6 +34,12 @@ class Cell(NamedTuple):
 
     def cost(self, option: Candidate) -> int | None:
         return self.price.of(option) if self.price else 0
+
+    def ties(self, options: Iterable[Candidate]) -> Iterator[int]:
+        """Among equally cheap plans, the one with the least sum of these wins. The first option is the default."""
+        for index, option in enumerate(options):
+            changed = [wanted not in (None, order) for wanted, order in zip(self.preferred, option, strict=True)]
+            yield _WRITE_TIE * sum(changed) + min(index, 1)
 
 
 class Link(NamedTuple):

@@ -19,8 +19,6 @@ from layoutlab.solve.dense.strategies.components import Amendment, Candidate, Co
 from layoutlab.solve.lp import LinearProgram, OneOf
 from layoutlab.tensor.orders import DimOrder
 
-_WRITE_TIE = 3  # a tensor that leaves the file's order outweighs a node that merely works in another
-
 
 @dataclass(frozen=True)
 class Answer:
@@ -71,12 +69,11 @@ class Encoding:
         own = (links[index] for index in self.candidates.links_of(self.puzzle, site) if self.puzzle.variation != "none")
         written = {link.writer.port: link for link in own if isinstance(link.writer, End) and link.writer.site == site}
         costs = []
-        for index, option in enumerate(self.candidates.found[site]):
-            changed = sum([wanted not in (None, order) for wanted, order in zip(cell.preferred, option, strict=True)])
+        for option, tie in zip(self.candidates.found[site], cell.ties(self.candidates.found[site]), strict=True):
             weight = cell.cost(option)
             if written:
                 weight = (weight or 0) + sum(link.buffer_cost(option[port] or ()) for port, link in written.items())
-            costs.append((weight, _WRITE_TIE * changed + bool(index)))
+            costs.append((weight, tie))
         self.groups[site] = self.model.pick_one(costs)
         for column, option in zip(self.groups[site].columns, self.candidates.found[site], strict=True):
             self.meanings[column] = site, option

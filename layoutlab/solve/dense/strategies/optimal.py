@@ -21,11 +21,13 @@ from layoutlab.solve.dense.strategies.components import (
     touched_tensors,
 )
 from layoutlab.solve.dense.strategies.current import solve_current
+from layoutlab.solve.dense.strategies.elimination import solve_by_elimination
 from layoutlab.solve.dense.strategies.encoding import Encoding
 from layoutlab.solve.dense.strategies.propagate import solve_propagate
 from layoutlab.support.progress import reached
 
 LEAST_FOR_WARM_START = 64  # cells; a smaller puzzle is solved afresh, and remembered
+LEAST_OPTIONS_TO_ELIMINATE = 12  # for each cell; with fewer the linear program is quick, and can be amended
 _MOST_REMEMBERED = 4096
 
 
@@ -128,7 +130,12 @@ def _solve(puzzle: Puzzle, deadline: float) -> _Solved:
         return _Solved(defaults, Bound(puzzle.cost(defaults)))
     if monotonic() >= deadline:
         return _Solved(None, Bound(timed_out=True))
-    encoding = Encoding(puzzle, candidates_for(puzzle)).built(from_nothing(puzzle))
+    candidates = candidates_for(puzzle)
+    if not is_small and candidates.count >= LEAST_OPTIONS_TO_ELIMINATE * len(puzzle.cells):
+        picks = solve_by_elimination(puzzle, [list(candidates.found[cell]) for cell in range(len(puzzle.cells))])
+        if picks is not None:
+            return _Solved(picks, Bound(puzzle.cost(picks), candidates.hold_an_optimum), candidates.is_closed)
+    encoding = Encoding(puzzle, candidates).built(from_nothing(puzzle))
     solved = _run(encoding, deadline)
     if solved.bound.timed_out:
         return solved
@@ -142,8 +149,8 @@ def _solve(puzzle: Puzzle, deadline: float) -> _Solved:
 
 def _run(encoding: Encoding, deadline: float) -> _Solved:
     answer, candidates = encoding.solve(deadline), encoding.candidates
-    is_closed = not (candidates.is_exhaustive or candidates.is_capped)
-    return _Solved(answer.picks, Bound(answer.bound, candidates.hold_an_optimum, not answer.finished), is_closed)
+    bound = Bound(answer.bound, candidates.hold_an_optimum, timed_out=not answer.finished)
+    return _Solved(answer.picks, bound, candidates.is_closed)
 
 
 def _wins_every_tie(puzzle: Puzzle) -> bool:
