@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from layoutlab.api.loading import plan_from
+from layoutlab.api.outputs import checked_output
 from layoutlab.plan.result import Result
 from layoutlab.support.files import write_whole
 from layoutlab.view.describe.comparison import Sides
@@ -49,8 +50,8 @@ class Comparison:
 
     def to_html(self, path: str | os.PathLike[str]) -> Path:
         """Write it as one page that works offline. Returns its path."""
-        file, models = Path(path).expanduser(), (result.graph.program.path for result in self._sides.results)
-        write_whole(file, self._sides.page().encode(errors="backslashreplace"), *models)
+        file = checked_output(path, *self._sides.results)
+        write_whole(file, self._sides.page().encode(errors="backslashreplace"))
         return file
 
     def __repr__(self) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from layoutlab.api.graph import Graph
+from layoutlab.api.outputs import checked_output
 from layoutlab.api.requests import request_for, spelled_pins
 from layoutlab.api.running import Run
 from layoutlab.api.saving import saved_form
@@ -143,9 +144,9 @@ class Plan:
 
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Write the target, sizes and pins as JSON, for `load_plan`. A built graph goes in whole. Returns the path."""
-        file = Path(path).expanduser()
+        file = checked_output(path, self._result, replaces="plan")
         saved = saved_form(self._result, file.parent)
-        write_whole(file, saved.to_json().encode(), None if saved.recipe else self._result.graph.program.path)
+        write_whole(file, saved.to_json().encode())
         return file
 
     def to_dict(self) -> dict[str, Any]:
@@ -154,8 +155,8 @@ class Plan:
 
     def to_html(self, path: str | os.PathLike[str]) -> Path:
         """Write the explorer as one file that works offline and holds no weights. Returns its path."""
-        file = Path(path).expanduser()
-        write_whole(file, report_html(self._result).encode(errors="backslashreplace"), self._result.graph.program.path)
+        file = checked_output(path, self._result)
+        write_whole(file, report_html(self._result).encode(errors="backslashreplace"))
         return file
 
     def to_dot(self) -> graphviz.Digraph:

@@ -29,7 +29,7 @@ def saved_form(result: Result, folder: Path) -> SavedPlan:
         return SavedPlan(record, program.name, None, program.source.recipe)
     with suppress(ValueError):  # on another drive
         if program.path is not None:
-            path = Path(os.path.relpath(program.path.resolve(), folder.resolve())).as_posix()
+            path = Path(os.path.relpath(os.path.realpath(program.path), folder.resolve())).as_posix()
     return SavedPlan(record, program.name, path, None)
 
 

@@ -15,6 +15,7 @@ from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
 from layoutlab.support.errors import TargetError, suggestion
 from layoutlab.support.gc import collector_paused
+from layoutlab.support.paths import user_path
 from layoutlab.support.progress import reached
 from layoutlab.targets.target import Target
 from layoutlab.targets.toml import Vocabulary, read_target
@@ -50,7 +51,7 @@ def find_target(target: str | os.PathLike[str]) -> Target:
         raise TargetError(f"A target is a name or the path of a TOML file, not {target!r}.")
     if isinstance(target, str) and (name := target.strip().lower().replace("_", "-")) in BACKENDS:
         return BACKENDS[name].target
-    path = Path(target).expanduser()
+    path = user_path(target, TargetError)
     if not path.suffix and len(path.parts) <= 1 and not path.is_file():
         raise TargetError(
             f"There is no target called {str(target)!r}.{suggestion(str(target).lower(), BACKENDS)} "

@@ -1,9 +1,6 @@
 """The commands."""
 
 import json
-import re
-from decimal import Decimal
-from pathlib import Path
 from typing import Any
 
 import click
@@ -12,15 +9,14 @@ from layoutlab.api.comparing import compare
 from layoutlab.api.graph import load
 from layoutlab.api.rewriting import rewrite
 from layoutlab.backends.registry import solve
+from layoutlab.cli.budgets import bytes_in, judge_growth, judge_plan
 from layoutlab.cli.plans import Planner, model_path, with_planner
 from layoutlab.lab import prepare_folder, start_jupyter
 from layoutlab.plan.request import STRATEGIES
 from layoutlab.support.errors import LayoutLabError
-from layoutlab.support.wording import format_bytes, printable
+from layoutlab.support.paths import user_path
+from layoutlab.support.wording import printable
 from layoutlab.view.describe import text
-
-_MOST_NAMED = 10
-_UNITS = {"": 1, "B": 1, "KIB": 1 << 10, "MIB": 1 << 20, "GIB": 1 << 30, "KB": 10**3, "MB": 10**6, "GB": 10**9}
 
 
 class _UnusableInput(click.ClickException):
@@ -67,26 +63,24 @@ def show(plan_of: Planner, model: str, as_json: bool, top: int) -> None:
 @main.command()
 @click.argument("model")
 @with_planner
-@click.option(
-    "-o", "--output", required=True, type=click.Path(path_type=Path), metavar="OUT.html", help="The file to write."
-)
-def report(plan_of: Planner, model: str, output: Path) -> None:
+@click.option("-o", "--output", required=True, metavar="OUT.html", help="The file to write.")
+def report(plan_of: Planner, model: str, output: str) -> None:
     """Write the explorer as one HTML file that works offline."""
     plan = plan_of(model)
-    click.echo(f"{plan!r}\nWrote {plan.to_html(output)}")
+    click.echo(f"{plan!r}\nWrote {printable(str(plan.to_html(output)))}")
 
 
 @main.command()
 @click.argument("model")
 @with_planner
-@click.option(
-    "-o", "--output", required=True, type=click.Path(path_type=Path), metavar="OUT", help="The file to write."
-)
+@click.option("-o", "--output", required=True, metavar="OUT", help="The file to write.")
 @click.option("--overwrite", is_flag=True, help="Allow OUT to be the model itself.")
 @click.option("--no-verify", is_flag=True, help="Do not run the two models.")
-def optimize(plan_of: Planner, model: str, output: Path, overwrite: bool, no_verify: bool) -> None:
+@click.option("--feeds", metavar="INPUTS.npz", help="Real inputs to run them on, by name.  [default: random ones]")
+def optimize(plan_of: Planner, model: str, output: str, overwrite: bool, no_verify: bool, feeds: str | None) -> None:
     """Write the model with a plan applied, by default the optimal one."""
-    click.echo(repr(rewrite(plan_of(model, "optimal"), output, verify=not no_verify, overwrite=overwrite)))
+    written = rewrite(plan_of(model, "optimal"), output, verify=not no_verify, overwrite=overwrite, feeds=feeds)
+    click.echo(repr(written))
 
 
 @main.command()
@@ -94,60 +88,51 @@ def optimize(plan_of: Planner, model: str, output: Path, overwrite: bool, no_ver
 @click.argument("after", metavar="B")
 @with_planner
 @click.option("--json", "as_json", is_flag=True, help="Print it all as JSON.")
-@click.option("-o", "--output", type=click.Path(path_type=Path), metavar="OUT.html", help="Also write it as a page.")
-def diff(plan_of: Planner, before: str, after: str, as_json: bool, output: Path | None) -> None:
+@click.option("-o", "--output", metavar="OUT.html", help="Also write it as a page.")
+@click.option("--max-added-bytes", "budget", metavar="N", help="Exit with 1 if B copies over N bytes more than A.")
+def diff(plan_of: Planner, before: str, after: str, as_json: bool, output: str | None, budget: str | None) -> None:
     """Print the copies added, removed and moved from A to B. Each is a model or a saved plan."""
-    comparison = compare(plan_of(before), plan_of(after))
+    most = bytes_in(budget, "--max-added-bytes")
+    old, new = plan_of(before), plan_of(after)
+    comparison = compare(old, new)
     if output is not None:
         comparison.to_html(output)
     click.echo(json.dumps(comparison.to_dict()) if as_json else repr(comparison))
+    if most is not None:
+        verdict = judge_growth(old._result, new._result, most)
+        click.echo(verdict.text if as_json else f"\n{verdict.text}", err=as_json)
+        raise SystemExit(0 if verdict.passed else 1)
 
 
 @main.command()
 @click.argument("model")
 @with_planner
 @click.option("--max-copy-bytes", "budget", metavar="N", help="The most that one run may copy: 1048576, or 1MiB.")
-def check(plan_of: Planner, model: str, budget: str | None) -> None:
+@click.option(
+    "--strict", is_flag=True, help="Count weight copies too, and fail on anything unknown, unmodelled or unsure."
+)
+def check(plan_of: Planner, model: str, budget: str | None, strict: bool) -> None:
     """Exit with 1 if the model would fail or give wrong numbers, or if it copies more than its budget."""
-    most, result = None if budget is None else _bytes_in(budget), plan_of(model)._result
-    faults = [(problem.kind, problem.message) for problem in result.problems]
-    if most is not None and result.copy_bytes > most:
-        faults.append(
-            ("budget", f"{result.copy_bytes:,} bytes are copied, {result.copy_bytes - most:,} over the budget")
-        )
-        largest = sorted(result.copies, key=lambda copy: -(copy.bytes or 0))[:_MOST_NAMED]
-        faults += [
-            ("copy", f"{format_bytes(copy.bytes)} of {copy.tensor!r}, {copy.where} {copy.at!r}") for copy in largest
-        ]
-    notes = text.warnings(result.graph, result.unmodelled)
-    notes += ["Some copies have unknown sizes or trips, so the total is only a floor."] * result.is_partly_unknown
-    headline = f"{'FAILED' if faults else 'passed'}: {text.plan_headline(result)}"
-    click.echo(text.block(headline, [*faults, *(("note", note) for note in notes)]))
-    raise SystemExit(int(bool(faults)))
-
-
-def _bytes_in(amount: str) -> int:
-    found = re.fullmatch(r"([0-9]{1,18}(?:\.[0-9]{1,9})?) ?([A-Z]*)", amount.strip().upper().replace("_", ""))
-    if found is None or found[2] not in _UNITS:
-        raise LayoutLabError(f"--max-copy-bytes takes a number of bytes, such as 1048576 or 1MiB, not {amount!r}.")
-    return int(Decimal(found[1]) * _UNITS[found[2]])
+    most = bytes_in(budget, "--max-copy-bytes")
+    verdict = judge_plan(plan_of(model)._result, most, is_strict=strict)
+    click.echo(verdict.text)
+    raise SystemExit(0 if verdict.passed else 1)
 
 
 @main.command()
 @click.argument("model", required=False)
 @click.option(
     "--folder",
-    type=click.Path(path_type=Path),
     default="layoutlab-notebooks",
     show_default=True,
     help="Where your copy of the notebooks goes. Those already there are kept.",
 )
 @click.option("--no-browser", is_flag=True, help="Only print the address to open.")
 @click.option("--port", type=click.IntRange(1, 65535), help="The port to listen on.")
-def lab(model: str | None, folder: Path, no_browser: bool, port: int | None) -> None:
+def lab(model: str | None, folder: str, no_browser: bool, port: int | None) -> None:
     """Start JupyterLab on a copy of the notebooks, or on a new one that explores MODEL."""
     path = None if model is None else model_path(model)
     if path is not None:
         load(path)  # a bad file is better reported here than in the notebook
     arguments = [*(["--no-browser"] if no_browser else []), *([f"--port={port}"] if port else [])]
-    start_jupyter(prepare_folder(folder, path).resolve(), arguments)
+    start_jupyter(prepare_folder(user_path(folder), path).resolve(), arguments)

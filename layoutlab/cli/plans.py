@@ -17,6 +17,7 @@ from layoutlab.backends.registry import BACKENDS, solve
 from layoutlab.plan.pins import PinKey, subject
 from layoutlab.readers.saved import is_saved_plan, read_saved
 from layoutlab.support.errors import LayoutLabError
+from layoutlab.support.paths import user_path
 
 _Key = TypeVar("_Key", bound=PinKey)
 _Value = TypeVar("_Value")
@@ -88,7 +89,7 @@ def with_planner(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def model_path(model: str) -> Path:
-    return examples.path(model.removeprefix(_EXAMPLE)) if model.startswith(_EXAMPLE) else Path(model).expanduser()
+    return examples.path(model.removeprefix(_EXAMPLE)) if model.startswith(_EXAMPLE) else user_path(model)
 
 
 def _pairs(settings: Iterable[str], value_pattern: str, option: str, example: str) -> list[tuple[str, str]]:

@@ -10,6 +10,7 @@ from typing import Literal, TypeAlias
 from layoutlab.graph.arguments import Invocation
 from layoutlab.graph.call import Rule
 from layoutlab.graph.configs import Configs
+from layoutlab.support.inputs import InputFile
 from layoutlab.tensor.sizes import Size
 from layoutlab.tensor.types import TensorType
 
@@ -130,6 +131,7 @@ class Program:
     doubts: Mapping[str, str] = field(default_factory=dict)
     configs: Configs | None = None
     binds_declared: bool = False
+    files: tuple[InputFile, ...] = ()  # all that it was read from, or refers to
     source: object = None
     settle: Callable[[Mapping[str, TensorType]], Program | None] | None = None
 

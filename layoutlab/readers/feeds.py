@@ -18,7 +18,7 @@ from layoutlab.support.wording import listed
 from layoutlab.tensor.arrays import as_numpy
 from layoutlab.tensor.dtypes import is_integer
 from layoutlab.tensor.sizes import Size, evaluate, least_symbol_value, substitute, symbols
-from layoutlab.tensor.types import TensorType
+from layoutlab.tensor.types import UNNAMED, TensorType
 
 Arrays: TypeAlias = dict[str, NDArray[Any]]
 GivenFeeds: TypeAlias = Mapping[str, Any] | str | os.PathLike[str]
@@ -47,7 +47,7 @@ def read_feeds(graph: TypedGraph, given: GivenFeeds | None) -> Feeds | None:
         given = _read_npz(path)
     if not isinstance(given, Mapping):
         raise FeedError(f"`feeds` is a dict of arrays by input name, or an .npz file, not a {type(given).__name__}.")
-    types = {name: graph.types[name] for name in graph.inputs}
+    types = {name: graph.types[name] for name in graph.inputs} | _optional_inputs(graph)
     inputs = f"The inputs are {listed([repr(name) for name in types], most=12)}." if types else "The model has none."
     if not given and graph.inputs:
         raise FeedError(f"{path or '`feeds`'} holds no array. {inputs}")
@@ -80,6 +80,14 @@ def made_up(name: str, type_: TensorType, sizes: Mapping[str, int]) -> NDArray[A
     if is_integer(dtype) or dtype == "bool":
         return np.asarray(random.integers(0, 128 if dtype in ("uint8", "int8") else 2, shape)).astype(dtype)
     return np.asarray(random.standard_normal(shape, np.float32)).astype(dtype)
+
+
+def _optional_inputs(graph: TypedGraph) -> dict[str, TensorType]:
+    if graph.program.format != "ONNX":
+        return {}
+    from layoutlab.readers.onnx.defaults import optional_inputs
+
+    return optional_inputs(graph.program)
 
 
 def _read_npz(path: Path) -> Arrays:
@@ -120,7 +128,7 @@ def _keeps_meaning(plain: NDArray[Any], dtype: np.dtype[Any]) -> bool:
 
 
 def _fed_sizes(array: NDArray[Any], type_: TensorType) -> list[tuple[Size, int]]:
-    pairs = list(zip(type_.shape or (), array.shape, strict=False))
+    pairs = [(size, value) for size, value in zip(type_.shape or (), array.shape, strict=False) if size != UNNAMED]
     if type_.content is not None and type_.shape == array.shape == () and is_integer(array.dtype.name):
         pairs.append((type_.content.item(), array.item()))
     return pairs

@@ -21,6 +21,8 @@ from layoutlab.readers.xla.stablehlo import is_stablehlo, read_stablehlo
 from layoutlab.readers.xla.tpugraphs import read_tpugraphs
 from layoutlab.support.errors import ModelError, suggestion
 from layoutlab.support.gc import collector_paused
+from layoutlab.support.inputs import stamped
+from layoutlab.support.paths import user_path
 from layoutlab.support.text_files import looks_like_text, read_text, unfenced
 
 _FORMATS = "ONNX, .pt2, .pte, HLO, StableHLO or TOSA text, a TpuGraphs .npz, or a saved plan"
@@ -47,7 +49,7 @@ def read_program(source: object, example: Example = _UNTRACED) -> Program:
     if example.backward:
         raise ModelError("`backward` needs a live torch.nn.Module with example inputs, or its ExportedProgram.")
     if isinstance(source, str | os.PathLike):
-        return _read_file(Path(source).expanduser())
+        return _read_file(user_path(source, ModelError))
     if packages & {"jax", "jaxlib"}:
         return read_jax(source)
     if type(source).__name__ == "ModelProto":
@@ -64,6 +66,16 @@ def _is_model_text(source: str) -> bool:
 
 @collector_paused()
 def _read_file(path: Path) -> Program:
+    if is_saved_plan(path):
+        file = stamped(path, "plan")
+        program = _read_saved_model(path)
+    else:
+        file = stamped(path, "model")
+        program = _read_model(path)
+    return replace(program, files=(file, *program.files))
+
+
+def _read_model(path: Path) -> Program:
     """By its content, whatever its name."""
     if path.is_dir():
         raise ModelError(f"{path} is a folder. Give one file: {_FORMATS}.")
@@ -82,8 +94,6 @@ def _read_file(path: Path) -> Program:
         if start[6:8] != b"12":
             raise ModelError(f"{path} has ExecuTorch's format {start[4:8].decode()}, and only ET12 can be read.")
         return read_pte(path)
-    if is_saved_plan(path):
-        return _read_saved_model(path)
     if looks_like_text(start):
         text = unfenced(read_text(path))
         try:
@@ -92,8 +102,10 @@ def _read_file(path: Path) -> Program:
             raise ModelError(f"{path}: {error}") from None
 
     from layoutlab.readers.onnx import read_onnx_file
+    from layoutlab.readers.onnx.external import data_files
 
-    return read_onnx_file(path)
+    program = read_onnx_file(path)
+    return replace(program, files=data_files(program, path))
 
 
 def _nearest_file(path: Path) -> str:
@@ -112,7 +124,7 @@ def _read_saved_model(path: Path) -> Program:
         except ModelError as error:
             raise ModelError(f"{path}: {error}") from None
     model = path.parent / (saved.model_path or "")
-    if not saved.model_path or "\0" in saved.model_path or not model.is_file() or is_saved_plan(model):
+    if not saved.model_path or not os.path.isfile(model) or is_saved_plan(model):  # noqa: PTH113  (never raises)
         where = f"is not at {model}" if saved.model_path else "was not loaded from a file"
         raise ModelError(f"{path} is a plan for {saved.model}, which {where}. Load it, and give it to `load_plan`.")
     return _read_file(model)

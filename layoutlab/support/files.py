@@ -31,13 +31,6 @@ def draft_of(path: Path) -> Iterator[Path]:
             draft.unlink()
 
 
-def is_same_file(path: Path, other: Path | None) -> bool:
-    return other is not None and path.exists() and other.exists() and path.samefile(other)
-
-
-def write_whole(path: Path, data: bytes, *models: Path | None) -> None:
-    """`models` are those that the file is about, and that it must not replace."""
-    if any(is_same_file(path, model) for model in models):
-        raise LayoutLabError(f"{path} is the model itself. Choose another name.")
+def write_whole(path: Path, data: bytes) -> None:
     with draft_of(path) as draft:
         draft.write_bytes(data)

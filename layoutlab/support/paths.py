@@ -1,7 +1,7 @@
 """Paths from the user, and from files that name other files."""
 
-import errno
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from layoutlab.support.errors import LayoutLabError
@@ -21,14 +21,15 @@ def user_path(path: object, error_type: type[LayoutLabError] = LayoutLabError) -
     if not text:
         raise error_type("The path is empty.")
     try:
-        text = os.path.expanduser(text)  # noqa: PTH111  (pathlib's raises for an unknown user)
-        os.stat(text)  # noqa: PTH116  (pathlib would drop a last slash)
+        file = Path(os.path.expanduser(text))  # noqa: PTH111  (pathlib's raises for an unknown user)
+        whole = file.absolute()  # raises if the working folder is gone
+        with suppress(FileNotFoundError, NotADirectoryError):
+            whole.stat()
     except ValueError:
         raise error_type(f"Cannot use the path {_shown(text)}: no file's name can hold its characters.") from None
     except OSError as error:
-        if error.errno not in (errno.ENOENT, errno.ENOTDIR):
-            raise error_type(f"Cannot use the path {_shown(text)}: {error.strerror}.") from None
-    return Path(text)
+        raise error_type(f"Cannot use the path {_shown(text)}: {error.strerror}.") from None
+    return file
 
 
 def _shown(text: str) -> str:

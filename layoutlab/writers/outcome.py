@@ -1,17 +1,22 @@
 """What a writer is asked, and what it has to say about the file that it wrote."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
 from time import perf_counter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from layoutlab.readers.feeds import Feeds
+if TYPE_CHECKING:  # a child process imports this module, and has no use for graphs
+    from layoutlab.readers.feeds import Feeds
 
 _LEAST_RUNS, _MOST_RUNS, _SECONDS = 2, 200, 1.5  # the first run only warms up
+_LEAST_MASK = 1e4
 HOW_TO_FEED = "Give real inputs with `feeds=`, or `--feeds INPUTS.npz`."
 
 
@@ -52,19 +57,39 @@ def median_seconds(runs: Sequence[Callable[[], object]]) -> list[float]:
 
 def difference(wanted: Any, got: Any) -> str | None:
     """None if two results agree as far as rounding allows. Summing in another order changes the last digits."""
-    if not isinstance(wanted, np.ndarray) or not isinstance(got, np.ndarray):
-        pairs = zip(wanted, got, strict=False) if isinstance(wanted, list) and len(wanted) == len(got) else ()
-        return (
-            next(filter(None, (difference(*pair) for pair in pairs)), None)
-            if pairs
-            else (None if wanted == got else "has other values")
-        )
+    if isinstance(wanted, dict) and isinstance(got, dict) and wanted.keys() == got.keys():
+        return difference(list(wanted.values()), [got[key] for key in wanted])
+    if isinstance(wanted, list) and isinstance(got, list):
+        if len(wanted) != len(got):
+            return f"has {len(got)} parts, not {len(wanted)}"
+        return next(filter(None, map(difference, wanted, got)), None)
+    if isinstance(wanted, float) and isinstance(got, float):
+        return difference(np.array(wanted), np.array(got))
+    if isinstance(wanted, np.ndarray) and isinstance(got, np.ndarray):
+        return _array_difference(wanted, got)
+    is_comparable = not isinstance(wanted, np.ndarray) and not isinstance(got, np.ndarray)
+    return None if is_comparable and wanted == got else "has other values"
+
+
+def _array_difference(wanted: NDArray[Any], got: NDArray[Any]) -> str | None:
     if wanted.shape != got.shape:
         return f"has shape {got.shape}, not {wanted.shape}"
+    if wanted.dtype != got.dtype:
+        return f"is {got.dtype}, not {wanted.dtype}"
     if wanted.dtype.kind not in "fc":
         return None if np.array_equal(wanted, got) else f"differs in {np.count_nonzero(wanted != got)} elements"
-    tolerance = 1e-2 if wanted.dtype.itemsize <= 2 else 1e-3
-    scale = np.abs(wanted[np.isfinite(wanted)]).max(initial=0)
-    if np.allclose(got, wanted, rtol=tolerance, atol=tolerance / 10 * scale, equal_nan=True):
-        return None
-    return f"differs by up to {np.nanmax(np.abs(got - wanted)):.3g}, among values of up to {scale:.3g}"
+    tolerance, scale = 1e-2 if wanted.dtype.itemsize <= 2 else 1e-3, _scale(wanted)
+    with np.errstate(all="ignore"):
+        is_wrong = ~np.isclose(got, wanted, rtol=tolerance, atol=tolerance / 10 * scale, equal_nan=True)
+        if not is_wrong.any():
+            return None
+        return f"differs by up to {np.abs(got - wanted)[is_wrong].max():.3g}, among values of up to {scale:.3g}"
+
+
+def _scale(values: NDArray[Any]) -> float:
+    """The largest magnitude, apart from the huge number that a mask fills in, beside which any error would pass."""
+    sizes = np.abs(values[np.isfinite(values)])
+    largest = sizes.max(initial=0)
+    if largest >= _LEAST_MASK and np.count_nonzero(sizes == largest) > 1:
+        largest = sizes[sizes < largest].max(initial=0)
+    return float(largest)

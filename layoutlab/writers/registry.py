@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from importlib.util import find_spec
 
+from layoutlab.backends.registry import find_target
 from layoutlab.graph.ir import Program
 from layoutlab.plan.result import Result
 from layoutlab.readers.tosa.program import TosaSource
@@ -22,9 +23,7 @@ def writer_for(program: Program) -> Writer:
     if program.configs is not None and program.path is not None:
         return write_config
     if program.format == "ONNX":
-        from layoutlab.writers.onnx import write_onnx
-
-        return write_onnx
+        return _write_onnx
     if program.dialect:
         if find_spec("torch") is None:
             raise WriteError("Writing a .pt2 needs PyTorch. Install the extra `torch`, or `executorch`.")
@@ -33,6 +32,20 @@ def writer_for(program: Program) -> Writer:
         return write_exported
     instead = "Keep it with `plan.save`." if program.format == "built" else "Its compiler assigns the layouts."
     raise WriteError(f"{program.name} cannot be rewritten. {instead}")
+
+
+def _write_onnx(result: Result, job: Job) -> Outcome:
+    from layoutlab.writers.assumptions import for_every_input
+    from layoutlab.writers.onnx.model import write_onnx
+
+    if result.target.text != find_target("onnx").text:
+        raise WriteError(
+            f"An ONNX file can say only a plan for the target 'onnx', and this one is for {result.target.name!r}."
+        )
+    written, notes = for_every_input(result)
+    outcome = write_onnx(result, written, job)
+    outcome.notes[:0] = notes
+    return outcome
 
 
 def _write_tosa(result: Result, job: Job) -> Outcome:

@@ -51,7 +51,8 @@ def assert_rewrites(proto, plan, path, *feeds):
 class RandomModel:
     """Its input has a dynamic batch, and often a dynamic last axis. Each tensor's shape is followed at two sizes."""
 
-    def __init__(self, random, length):
+    def __init__(self, random, length, opset=21):
+        self.opset = opset
         self.random, self.values, self.nodes, self.weights = (
             random,
             np.random.default_rng(random.getrandbits(32)),
@@ -72,6 +73,7 @@ class RandomModel:
             self.bias,
         ]
         steps += [self.norm, self.reduce, self.slice, self.pad, self.concat, self.softmax, self.gather, self.branch]
+        steps = self.chosen(steps)
         while len(self.shapes) <= length:
             name = random.choice(list(self.shapes)[-3:])
             random.choice(steps)(name, list(self.shapes[name]), random.randrange(len(self.shapes[name])))
@@ -82,8 +84,11 @@ class RandomModel:
             if name not in read
         ]
         graph = helper.make_graph(self.nodes, "random", [declared], outputs, self.weights)
-        self.proto = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 21)], ir_version=10)
+        self.proto = helper.make_model(graph, opset_imports=[helper.make_opsetid("", opset)], ir_version=10)
         self.feeds = [{"x": self.values.normal(size=shape).astype("f")} for shape in self.runs]
+
+    def chosen(self, steps):
+        return steps
 
     def constant(self, values):
         self.weights.append(numpy_helper.from_array(np.array(values), f"w{len(self.weights)}"))

@@ -8,6 +8,7 @@ from layoutlab.graph.call import Call, InvalidNodeError, Parameter, UndecidedErr
 from layoutlab.graph.conditions import Condition
 from layoutlab.graph.rules.arithmetic import scaled
 from layoutlab.graph.signature import Output, Signature, image_roles, labels
+from layoutlab.tensor.dtypes import is_integer
 from layoutlab.tensor.orders import Shape
 from layoutlab.tensor.sizes import Size
 
@@ -40,6 +41,8 @@ class Resize:
         )
         is_planar = len(axes) == 4 and (self.mode == "linear" or grows)
         family = "resize.nearest" if self.mode == "nearest" else "resize.2d" if is_planar else "resize"
+        if self.mode != "nearest" and is_integer(call.dtype()):  # how it rounds depends on which axes are inner
+            family = "resize.integer"
         return Signature(family, [axes], [Output(axes, call.dtype(), sizes)], roles)
 
     def _new_sizes(self, call: Call, old: list[Size]) -> list[Size | None]:

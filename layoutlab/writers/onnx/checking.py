@@ -1,8 +1,8 @@
-"""Running a model and its rewrite in ONNX Runtime, on the same random inputs."""
+"""Verifying a rewritten ONNX model: which inputs to compare the two on, and what may be said afterwards."""
 
-from collections.abc import Mapping
-from functools import partial
+from collections.abc import Iterator, Mapping
 from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -10,83 +10,119 @@ import numpy as np
 
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.result import Result
-from layoutlab.support.errors import WriteError
-from layoutlab.writers.outcome import Outcome, difference, median_seconds
+from layoutlab.readers.feeds import Feeds, all_inputs
+from layoutlab.readers.onnx.defaults import optional_inputs
+from layoutlab.support.child import in_child
+from layoutlab.support.errors import CrashError, FeedError, WriteError
+from layoutlab.support.wording import listed
+from layoutlab.writers.onnx import runs
+from layoutlab.writers.onnx.runs import Findings, Trial
+from layoutlab.writers.outcome import HOW_TO_FEED, Outcome
+
+_NOT_COMPARED = "The results were not compared"
+_USUAL, _RESIZED = "usual sizes", "other sizes"
+_MOST_OVERRIDDEN = 8
+_STRIDE = 32  # a size that is a multiple of this stays one, since a network's strides may need that
 
 
-def compare_runs(result: Result, original: Path | bytes, written: Path, outcome: Outcome) -> None:
-    """Raises if they differ. The results are compared unoptimised, and the times taken as a user would run them."""
+def compare_runs(result: Result, original: Path | bytes, written: Path, feeds: Feeds | None, outcome: Outcome) -> None:
+    """Raises if they differ, or if the original does not take the user's own inputs."""
     if find_spec("onnxruntime") is None:
-        outcome.notes.append("The results were not compared. For that, install onnxruntime: the extra `onnxruntime`.")
+        outcome.unverified = f"{_NOT_COMPARED}. For that, install onnxruntime: the extra `onnxruntime`."
         return
-    graph, trials = result.graph, list[tuple[dict[str, Any], list[Any]]]()
+    graph = result.graph
+    made_up = [name for name in graph.inputs if feeds is None or name not in feeds.arrays]
     try:
-        before = _session(original, is_optimised=False)
-        feeds = _feeds(graph, graph.sizes)
-        trials.append((feeds, before.run(None, feeds)))
-        if difference(trials[0][1], before.run(None, feeds)):
-            raise ValueError("its results are random")
-    except Exception as error:  # ONNX Runtime's errors share no base class
-        outcome.notes.append(f"The results were not compared, because the original does not run: {_cause(error)}")
+        trials = [Trial(_USUAL, all_inputs(graph, feeds))] if feeds else _made_up_trials(graph)
+    except FeedError as error:
+        outcome.unverified = f"{_NOT_COMPARED}. {error} {HOW_TO_FEED}"
         return
-    larger = {name: 2 if size == 1 and name not in graph.given.dims else size for name, size in graph.sizes.items()}
-    if larger != graph.sizes and all(check.condition.holds_at(larger) for check in graph.checks):
-        feeds = _feeds(graph, larger)
-        try:
-            trials.append((feeds, before.run(None, feeds)))
-        except Exception:
-            outcome.notes.append("The original does not run with its sizes of 1 made 2, so only one size was compared.")
+    orders = {name: tuple(result.pins[name]) for name in (*graph.inputs, *graph.outputs) if name in result.pins}
+    source = original if isinstance(original, bytes) else str(original)
     try:
-        after = _session(written, is_optimised=False)
-        results = [after.run(None, _as_planned(result, feeds)) for feeds, _ in trials]
-        sessions = _session(original, is_optimised=True), _session(written, is_optimised=True)
-    except Exception as error:
-        raise WriteError(f"Nothing was written, because the rewritten model does not run: {_cause(error)}") from None
-    for (_, wanted), got in zip(trials, results, strict=True):
-        expected = _as_planned(result, dict(zip(graph.outputs, wanted, strict=True)))
-        for name, value in zip(graph.outputs, got, strict=True):
-            if how := difference(expected[name], value):
-                raise WriteError(f"Nothing was written, because in the rewritten model {name!r} {how}.")
-    feeds = trials[0][0]
-    seconds = median_seconds(
-        [partial(s.run, None, f) for s, f in zip(sessions, (feeds, _as_planned(result, feeds)), strict=True)]
-    )
-    outcome.seconds = seconds[0], seconds[1]
-    outcome.checked = "ONNX Runtime gives the same results on random inputs" + " of two sizes" * (len(trials) > 1)
+        found = in_child("ONNX Runtime", runs.compare, source, str(written), trials, orders)
+    except CrashError as error:
+        if error.stage not in (runs.LOADING, runs.RUNNING):
+            raise WriteError(f"Nothing was written, because {error}") from None
+        found = Findings(obstacle="loading" if error.stage == runs.LOADING else "running", cause=str(error))
+    if found.obstacle == "running" and feeds and not made_up:
+        raise WriteError(f"Nothing was written, because the original does not run on your inputs: {found.cause}")
+    if found.obstacle:
+        outcome.unverified = _why_unverified(found, made_up)
+        return
+    compared = [trials[number] for number in found.compared]
+    outcome.seconds, outcome.checked = found.seconds, _how_checked(graph, compared, feeds, made_up)
+    if not feeds and _free_sizes(graph) and not {_USUAL, _RESIZED} <= {trial.purpose for trial in compared}:
+        outcome.notes.append("The original ran at only one of the sets of sizes tried, so only that was compared.")
 
 
-def _session(model: Path | bytes, *, is_optimised: bool) -> Any:
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.log_severity_level = 4
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # or each would slow the other
-    if not is_optimised:
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    source = model if isinstance(model, bytes) else str(model)
-    return onnxruntime.InferenceSession(source, options, providers=["CPUExecutionProvider"])
-
-
-def _feeds(graph: TypedGraph, sizes: Mapping[str, int]) -> dict[str, Any]:
-    """Integers are 0 or 1, which suit indices and masks alike."""
-    random, feeds = np.random.default_rng(0), {}
-    for name in graph.inputs:
-        shape, dtype = graph.types[name].shape_at(sizes), graph.types[name].dtype
-        if shape is None or dtype is None:
-            raise ValueError(f"no input can be made up for {name!r}")
-        high = 128 if dtype in ("uint8", "int8") else 2
-        values = random.standard_normal(shape) if "float" in dtype else random.integers(0, high, shape)
-        feeds[name] = np.asarray(values).astype(dtype)
-    return feeds
+def _why_unverified(found: Findings, made_up: list[str]) -> str:
+    if found.obstacle == "loading":
+        return f"{_NOT_COMPARED}, because ONNX Runtime cannot load the original: {found.cause}"
+    if found.obstacle == "random":
+        return f"{_NOT_COMPARED}, because the original's are random."
+    ours = f"the inputs that layoutlab made up ({listed([repr(name) for name in made_up])})"
+    if found.obstacle == "blank":
+        inputs, advice = (ours, HOW_TO_FEED) if made_up else ("these inputs", "Give other inputs.")
+        return f"The results prove nothing: on {inputs}, {found.cause!r} holds no numbers. {advice}"
+    if not made_up:
+        return f"{_NOT_COMPARED}, because the original does not run: {found.cause}"
+    return f"{_NOT_COMPARED}, because {ours} do not suit this model. {HOW_TO_FEED} On them it fails with: {found.cause}"
 
 
-def _as_planned(result: Result, arrays: Mapping[str, Any]) -> dict[str, Any]:
-    """A pinned input or output crosses the boundary with its axes in the pinned order."""
-    pins = result.pins
-    return {name: array.transpose(pins[name]).copy() if name in pins else array for name, array in arrays.items()}
+def _how_checked(graph: TypedGraph, compared: list[Trial], feeds: Feeds | None, made_up: list[str]) -> str:
+    same = "ONNX Runtime gives the same results on"
+    if feeds:
+        rest = f", with random ones for {listed([repr(name) for name in made_up])}" if made_up else ""
+        return f"{same} your inputs{rest}"
+    purposes = [trial.purpose for trial in compared]
+    sizes = " of two sizes" if _USUAL in purposes and _RESIZED in purposes else ""
+    defaults = [repr(name) for name in optional_inputs(graph.program) if any(name in t.inputs for t in compared)]
+    overridden = f", and with {listed(defaults)} overridden" if defaults else ""
+    return f"{same} random inputs{sizes}{overridden}"
 
 
-def _cause(error: Exception) -> str:
-    if "External data path does not exist" in str(error):
-        return "its weights are absent."
-    return " ".join(str(error).rpartition("] : ")[2].split())[:300].rstrip(".") + "."
+def _made_up_trials(graph: TypedGraph) -> list[Trial]:
+    usual = all_inputs(graph, None)
+    trials = [Trial(_USUAL, usual)]
+    trials += [Trial(_RESIZED, all_inputs(graph, None, sizes)) for sizes in _other_sizes(graph)]
+    overrides = islice(_other_defaults(graph), _MOST_OVERRIDDEN)
+    return trials + [Trial(f"another {name}", usual | {name: values}) for name, values in overrides]
+
+
+def _free_sizes(graph: TypedGraph) -> list[str]:
+    return list(dict.fromkeys(name for tensor in graph.inputs for name in graph.types[tensor].symbols))
+
+
+def _other_sizes(graph: TypedGraph) -> list[Mapping[str, int]]:
+    """Sets that meet the graph's own conditions, the most telling first: all sizes changed, and equal ones apart."""
+
+    def grown(size: int, steps: int) -> int:
+        return size + steps * (_STRIDE if size % _STRIDE == 0 else size)
+
+    free = {name: graph.sizes[name] for name in _free_sizes(graph) if name in graph.sizes}
+    changes = [
+        {name: grown(size, 1 + index % 2) for index, (name, size) in enumerate(free.items())},
+        {name: grown(size, 1) for name, size in free.items()},
+        {name: 2 for name, size in free.items() if size == 1},
+        {name: grown(size, 1) for name, size in free.items() if size != 1},
+    ]
+    conditions = {check.condition for check in graph.checks if check.condition.holds_at(graph.sizes)}
+    found: list[Mapping[str, int]] = []
+    for sizes in ({**graph.sizes, **change} for change in changes if change):
+        if sizes not in found and all(condition.holds_at(sizes) for condition in conditions):
+            found.append(sizes)
+    return found
+
+
+def _other_defaults(graph: TypedGraph) -> Iterator[tuple[str, Any]]:
+    """Another value for each default that analysis has read, since only such a one could have been counted on."""
+    types = {name: graph.program.weights[name] for name in optional_inputs(graph.program)}
+    for name, type_ in sorted(types.items(), key=lambda item: "float" in str(item[1].dtype)):  # axes and shapes first
+        if type_.content is None or type_.content.size == 0:
+            continue
+        values = np.array(type_.content.tolist(), type_.dtype)
+        other = np.roll(values, 1)
+        if np.array_equal(other, values):
+            other = ~values if values.dtype == bool else values + np.ones_like(values)
+        yield name, np.asarray(other)

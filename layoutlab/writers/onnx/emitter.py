@@ -11,16 +11,22 @@ from layoutlab.readers.names import unique
 
 
 class Emitter:
-    """`taken` holds every node's and tensor's name in the whole model."""
+    """The new nodes and constants of one graph. `taken` holds every node's and tensor's name in the whole model."""
 
     def __init__(self, opset: int, taken: set[str], has_free_initializers: bool) -> None:
         self.opset, self._taken, self._has_free_initializers = opset, taken, has_free_initializers
         self.nodes: list[onnx.NodeProto] = []
         self.initializers: list[onnx.TensorProto] = []
+        self.outer: Emitter | None = None
         self._numbers: dict[tuple[Any, ...], str] = {}
 
     def nested(self) -> "Emitter":
-        return Emitter(self.opset, self._taken, self._has_free_initializers)
+        inner = Emitter(self.opset, self._taken, self._has_free_initializers)
+        inner.outer = self
+        return inner
+
+    def is_within(self, other: "Emitter") -> bool:
+        return self is other or (self.outer is not None and self.outer.is_within(other))
 
     def name(self, wanted: str) -> str:
         return unique(wanted, self._taken)

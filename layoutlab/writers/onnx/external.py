@@ -1,59 +1,103 @@
 """Keeping a model's external data within its reach."""
 
 import filecmp
+import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
+from typing import Self
 
 import onnx
+from google.protobuf.message import EncodeError
 
+from layoutlab.readers.onnx.external import locations, stored_tensors
+from layoutlab.readers.onnx.types import as_text
+from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.files import draft_of
+from layoutlab.support.paths import user_path
 from layoutlab.support.wording import listed
 
-
-def _tensors(message: onnx.ModelProto | onnx.GraphProto | onnx.FunctionProto) -> Iterator[onnx.TensorProto]:
-    if isinstance(message, onnx.ModelProto):
-        yield from _tensors(message.graph)
-        yield from (tensor for function in message.functions for tensor in _tensors(function))
-        return
-    yield from getattr(message, "initializer", ())
-    for sparse in getattr(message, "sparse_initializer", ()):
-        yield from (sparse.values, sparse.indices)
-    for attribute in (attribute for node in message.node for attribute in node.attribute):
-        yield from [attribute.t] * attribute.HasField("t") + list(attribute.tensors)
-        yield from _tensors(attribute.g) if attribute.HasField("g") else ()
+_LARGEST_FILE = (1 << 31) - 1
+_LEAST_MOVED_OUT = 1 << 16  # bytes
+_ALIGNMENT = 1 << 16  # at which a runtime can map the data
 
 
-@contextmanager
-def data_beside(model: onnx.ModelProto, folder: Path | None, path: Path, notes: list[str]) -> Iterator[None]:
-    """For a model that goes to another folder, copy its data there. No file is replaced, and a failure leaves none."""
-    entries = [entry for tensor in _tensors(model) for entry in tensor.external_data if entry.key == "location"]
-    places, made, absent = dict[str, str](), list[Path](), list[str]()
-    try:
-        for location in dict.fromkeys(entry.value for entry in entries):
-            data = folder and "\0" not in location and (folder / location).resolve()
-            if not folder or not data or not data.is_relative_to(folder.resolve()) or not data.is_file():
-                absent.append(repr(location))
-            elif not path.resolve().parent.samefile(folder):
-                places[location] = _copied(data, path.resolve(), made).name
-        for entry in entries:
-            entry.value = places.get(entry.value, entry.value)
-        notes += [f"Its weights were copied to {listed(list(places.values()))}, beside it."] * bool(places)
-        notes += [f"It still refers to {listed(absent)} for its weights, which must be put beside it."] * bool(absent)
-        yield
-    except BaseException:
-        for file in made:
+class DataFiles:
+    """The files of weights beside a model that is being written. None is replaced, and a failure leaves no new one."""
+
+    def __init__(self, folder: Path | None, path: Path) -> None:
+        self._folder, self._path = folder, path.resolve()
+        self._made: list[Path] = []
+        self._referred: set[Path] = set()
+        self.absent: list[str] = []
+        self.notes: list[str] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+        for file in self._made if error_type else ():
             file.unlink(missing_ok=True)
-        raise
 
+    def serialised(self, model: onnx.ModelProto) -> bytes:
+        """The model's own file, once all that it refers to lies beside that."""
+        self._bring_along(model)
+        try:
+            data = model.SerializeToString()
+            if len(data) <= _LARGEST_FILE:
+                return data
+        except EncodeError:  # some versions of protobuf enforce the limit themselves
+            pass
+        self._move_out(model)
+        return model.SerializeToString()
 
-def _copied(data: Path, model: Path, made: list[Path]) -> Path:
-    names = (model.with_name(f"{model.name}.data{number or ''}") for number in count())
-    copy = next(name for name in names if not name.exists() or filecmp.cmp(name, data, shallow=False))
-    if not copy.exists():
-        made.append(copy)
-        with draft_of(copy) as draft:
-            shutil.copyfile(data, draft)
-    return copy
+    def _bring_along(self, model: onnx.ModelProto) -> None:
+        entries = locations(model)
+        found = {location: self._find(location) for location in dict.fromkeys(entry.value for entry in entries)}
+        self.absent = [as_text(location) for location, data in found.items() if data is None]
+        self._referred = {self._path.parent / location for location in self.absent}
+        if self._folder is not None and not self._path.parent.samefile(self._folder):
+            places = {location: self._copied(data).name for location, data in found.items() if data is not None}
+            for entry in (entry for entry in entries if entry.value in places):
+                entry.value = places[entry.value]
+            if places:
+                self.notes.append(f"Its weights were copied to {listed(list(places.values()))}, beside it.")
+        if self.absent:
+            names = listed(list(map(repr, self.absent)))
+            self.notes.append(f"It still refers to {names} for its weights, which must be put beside it.")
+
+    def _find(self, location: str | bytes) -> Path | None:
+        """None too for a file outside the model's folder, which ONNX does not allow."""
+        if self._folder is None:
+            return None
+        try:
+            data = user_path(self._folder / as_text(location)).resolve()
+        except LayoutLabError:
+            return None
+        return data if data.is_relative_to(self._folder.resolve()) and data.is_file() else None
+
+    def _names(self) -> Iterator[Path]:
+        names = (self._path.with_name(f"{self._path.name}.data{number or ''}") for number in count())
+        return (name for name in names if name not in self._referred and not name.is_symlink())
+
+    def _copied(self, data: Path) -> Path:
+        copy = next(name for name in self._names() if not name.exists() or filecmp.cmp(name, data, shallow=False))
+        if not copy.exists():
+            with draft_of(copy) as draft:
+                shutil.copyfile(data, draft)
+            self._made.append(copy)
+        return copy
+
+    def _move_out(self, model: onnx.ModelProto) -> None:
+        """Reordered weights are made inside the model, which may not hold them all."""
+        place = next(name for name in self._names() if not name.exists())
+        with draft_of(place) as draft, draft.open("wb") as file:
+            for tensor in stored_tensors(model):
+                if len(data := tensor.raw_data) >= _LEAST_MOVED_OUT:
+                    offset = file.seek(-file.tell() % _ALIGNMENT, os.SEEK_CUR)
+                    file.write(data)
+                    onnx.external_data_helper.set_external_data(tensor, place.name, offset, len(data))
+                    tensor.ClearField("raw_data")
+        self._made.append(place)
+        self.notes.append(f"Its reordered weights are in {place.name}, beside it, since one ONNX file holds 2 GiB.")

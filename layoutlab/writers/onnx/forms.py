@@ -1,6 +1,7 @@
 """The forms in which each tensor exists in the written model, and the nodes that lead from one to another."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import reduce
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,6 +18,7 @@ from layoutlab.tensor.sizes import Atom, Formula, Size, is_nonnegative
 from layoutlab.writers.onnx.emitter import Emitter
 
 _ARITHMETIC = {"%": "Mod", "min": "Min", "max": "Max"}
+_FIRST_WITH_ALLOWZERO = 14
 
 
 class Form(NamedTuple):
@@ -27,7 +29,11 @@ class Form(NamedTuple):
 
 
 class Forms:
-    """A new form is made in the graph that defines its tensor, so a copy for a loop's body is made once, outside it."""
+    """The ONNX values that hold each tensor.
+
+    A new form is made in the graph that defines its tensor, so a copy for a loop's body is made once, outside it.
+    `absent` has the constants whose values were needed in vain, and `never_empty` the values that must hold something.
+    """
 
     def __init__(self, result: Result, stored: dict[str, onnx.TensorProto], folder: Path | None) -> None:
         self._result, self._graph, self._stored, self._folder = result, result.graph, stored, folder
@@ -35,7 +41,23 @@ class Forms:
         self._homes: dict[str, Emitter] = {}
         self._origins = dict(result.graph.size_origins)
         self._own_names: set[str] = set()
+        self._confines: list[tuple[Emitter, list[tuple[str, Form]]]] = []
         self.absent: list[str] = []
+        self.never_empty: list[str] = []
+
+    @contextmanager
+    def confined_to(self, graph: Emitter) -> Iterator[None]:
+        """For a subgraph that the plan takes never to run: the forms that it asks for are made inside it."""
+        self._confines.append((graph, []))
+        yield
+        for tensor, form in self._confines.pop()[1]:
+            self._forms[tensor].remove(form)
+
+    def home(self, tensor: str) -> Emitter:
+        """Where to make something of this tensor."""
+        if self._confines and not self._homes[tensor].is_within(self._confines[-1][0]):
+            return self._confines[-1][0]
+        return self._homes[tensor]
 
     def plain(self, tensor: str) -> DimOrder:
         return row_major(len(self._graph.types[tensor].shape or ()))
@@ -72,33 +94,51 @@ class Forms:
         return found or self.exactly(tensor, tuple(self._result.full_order(tensor, order)))
 
     def exactly(self, tensor: str, order: DimOrder) -> Form:
-        forms, shape, home = self._forms[tensor], self._graph.types[tensor].shape or (), self._homes[tensor]
+        forms, shape, home = self._forms[tensor], self._graph.types[tensor].shape or (), self.home(tensor)
         if found := next((form for form in forms if form.order == order), None):
             return found
         source = next((form for form in forms if essential(form.order, shape) == essential(order, shape)), forms[0])
+        is_confined, suffixed = home is not self._homes[tensor], f"{tensor}_{''.join(map(str, order))}"
         if (values := self.values(tensor, is_needed=True)) is not None:
-            name = home.constant(values.transpose(order), f"{tensor}_{''.join(map(str, order))}")
+            name = home.constant(values.transpose(order), suffixed)
         else:
-            name = self.reorder(tensor, source, order, self.name_for(tensor, order, home), home)
+            output = home.name(suffixed) if is_confined else self.name_for(tensor, order, home)
+            name = self.reorder(tensor, source, order, output, home)
         forms.append(Form(name, order))
+        if is_confined:
+            self._confines[-1][1].append((tensor, forms[-1]))
         return forms[-1]
 
     def reorder(self, tensor: str, source: Form, order: DimOrder, output: str, into: Emitter) -> str:
-        """A Transpose if data must move, and else a Reshape."""
+        """A Reshape if no data moves and its sizes can be written down, and else a Transpose."""
         shape = self._graph.types[tensor].shape or ()
-        if essential(source.order, shape) != essential(order, shape) or 0 in shape:
+        before, after = self.shape(tensor, source.order), self.shape(tensor, order)
+        if essential(source.order, shape) != essential(order, shape) or _constant_target(before, after) is None:
             return into.add("Transpose", [source.name], output, perm=[source.order.index(axis) for axis in order])
-        return self.reshape(source.name, self.shape(tensor, source.order), self.shape(tensor, order), output, into)
+        return self.reshape(source.name, before, after, output, into)
 
     def reshape(self, name: str, before: Sequence[Size], after: Sequence[Size], output: str, into: Emitter) -> str:
-        open_axes = [
-            a for a, size in enumerate(after) if not isinstance(size, int) and list(before[a : a + 1]) != [size]
-        ]
-        sizes = [size if isinstance(size, int) else -1 if axis in open_axes else 0 for axis, size in enumerate(after)]
-        if 0 in after:
+        """It is right for an empty tensor too, as far as the opset allows."""
+        if (sizes := _constant_target(before, after)) is not None:
+            return into.add("Reshape", [name, into.integers(sizes)], output)
+        if into.opset >= _FIRST_WITH_ALLOWZERO:
             return into.add("Reshape", [name, self._computed(name, before, after, into)], output, allowzero=1)
-        shape = into.integers(sizes) if len(open_axes) < 2 else self._computed(name, before, after, into)
+        if [size for size in before if size != 1] == [size for size in after if size != 1]:
+            return self._with_other_ones(name, before, after, output, into)
+        self.never_empty.append(output)
+        sizes = _loose_target(before, after)
+        shape = into.integers(sizes) if sizes.count(-1) < 2 else self._computed(name, before, after, into)
         return into.add("Reshape", [name, shape], output)
+
+    def _with_other_ones(
+        self, name: str, before: Sequence[Size], after: Sequence[Size], output: str, into: Emitter
+    ) -> str:
+        old, new = ([axis for axis, size in enumerate(shape) if size == 1] for shape in (before, after))
+        if old:
+            name = into.on_axes("Squeeze", name, old, None if new else output)
+        if new:
+            return into.on_axes("Unsqueeze", name, new, output)
+        return name if old else into.add("Identity", [name], output)
 
     def _computed(self, name: str, before: Sequence[Size], after: Sequence[Size], into: Emitter) -> str:
         """The shape, worked out at run time from the operand's own sizes, or from those that its symbols stand for."""
@@ -108,10 +148,12 @@ class Forms:
                 return into.integers([size])
             if size in before:
                 return into.picked(into.derive("Shape", [name]), [before.index(size)])
-            terms = [
-                reduce(combine("Mul"), [*map(atom, monomial), *[one(factor)] * (factor != 1 or not monomial)])
-                for monomial, factor in size.terms.items()
-            ]
+            terms = []
+            for monomial, factor in size.terms.items():
+                factors = list(map(atom, monomial))
+                if factor != 1 or not monomial:
+                    factors.append(one(factor))
+                terms.append(reduce(combine("Mul"), factors))
             return reduce(combine("Add"), terms)
 
         def combine(op: str) -> Callable[[str, str], str]:
@@ -146,5 +188,22 @@ class Forms:
                 external_data_helper.load_external_data_for_tensor(proto, str(self._folder))
             return np.asarray(onnx.numpy_helper.to_array(proto))
         except (OSError, ValueError, TypeError, RuntimeError, onnx.checker.ValidationError):
-            self.absent += [tensor] * (is_needed and tensor not in self.absent)
+            if is_needed and tensor not in self.absent:
+                self.absent.append(tensor)
             return None
+
+
+def _loose_target(before: Sequence[Size], after: Sequence[Size]) -> list[int]:
+    """A dynamic size is 0 where the operand has the same in that place, and -1 elsewhere."""
+    return [
+        size if isinstance(size, int) else 0 if list(before[axis : axis + 1]) == [size] else -1
+        for axis, size in enumerate(after)
+    ]
+
+
+def _constant_target(before: Sequence[Size], after: Sequence[Size]) -> list[int] | None:
+    """None if Reshape's own notation will not do for every run: -1 beside a copied size is 0/0 once that size is 0."""
+    sizes = _loose_target(before, after)
+    if 0 in after or sizes.count(-1) > 1 or (-1 in sizes and 0 in sizes):
+        return None
+    return sizes

@@ -1,15 +1,16 @@
 """The model's graphs under a plan: their boundaries, their subgraphs, and what is left unused."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
 
 import onnx
 
 from layoutlab.graph.ir import Node, Region
-from layoutlab.graph.rules.control import Scan, call_function
+from layoutlab.graph.rules.control import Branch, Scan, call_function
 from layoutlab.graph.signature import VIEW_FAMILIES
 from layoutlab.plan.result import Result
+from layoutlab.readers.onnx.defaults import optional_inputs
 from layoutlab.readers.onnx.source import OnnxSource
 from layoutlab.support.wording import listed
 from layoutlab.tensor.orders import DimOrder
@@ -17,14 +18,24 @@ from layoutlab.tensor.spelling import describe
 from layoutlab.writers.onnx.emitter import Emitter
 from layoutlab.writers.onnx.forms import Form, Forms
 from layoutlab.writers.onnx.nodes import NodeWriter
+from layoutlab.writers.onnx.protos import (
+    drop,
+    names_read,
+    needed_nodes,
+    permute_dims,
+    rename,
+    replace_all,
+    set_attribute,
+)
 from layoutlab.writers.onnx.views import write_view
 
 
 class Rewriter:
-    """Changes the source's model in place."""
+    """The rewrite of one model. It changes the source's model in place."""
 
     def __init__(self, result: Result, source: OnnxSource, folder: Path | None) -> None:
         self._result, self._graph, self._source = result, result.graph, source
+        self._overridable = optional_inputs(result.graph.program)
         stored = {
             name: tensor
             for graph, names in source.graphs.values()
@@ -60,10 +71,19 @@ class Rewriter:
                 self._forms.absent,
                 "The values of {} are absent, so nodes reorder them, which runtimes do on loading.",
             ),
+            (
+                [name for name in self._overridable if len(self._forms.at_hand(name)) > 1],
+                "A caller may override {}, so nodes reorder them on every run.",
+            ),
+            (
+                self._forms.never_empty,
+                "The values {} must not be empty: before opset 14, a Reshape cannot be given a size of 0.",
+            ),
             (self._nodes.reordered_weights, "The rows of {} are reordered, to absorb the flatten before them."),
             (self._inlined, "The function calls {} are written out, since their layouts change."),
         ):
-            notes += [text.format(listed(list(map(repr, names)), most=len(names)))] * bool(names)
+            if names:
+                notes.append(text.format(listed(list(map(repr, names)), most=len(names))))
         return notes
 
     def _graph_of(
@@ -76,7 +96,7 @@ class Rewriter:
         returned: Sequence[DimOrder],
     ) -> None:
         forms, own = self._forms, self._source.graphs[key][1]
-        was_used = {own.get(name, name) for name in _names_read(proto.node)} | {own.get(v.name) for v in proto.output}
+        was_used = {own.get(name, name) for name in names_read(proto.node)} | {own.get(v.name) for v in proto.output}
         for value in (*proto.initializer, *(sparse.values for sparse in proto.sparse_initializer)):
             value.name = own[value.name] or ""
             forms.define(value.name, Form(value.name, forms.plain(value.name)), into)
@@ -84,22 +104,23 @@ class Rewriter:
             info.name = own.get(info.name) or info.name
         inputs = {value.name: value for value in proto.input}
         for name, order in zip(region.parameters, given, strict=True):
-            _permute(inputs[name], order)
+            permute_dims(inputs[name], order)
             forms.define(name, Form(name, order), into)
         self._region(region, into)
         renames: dict[str, str] = {}
         for output, name, order in zip(proto.output, region.results, returned, strict=True):
-            _permute(output, order)
+            permute_dims(output, order)
             self._hand_out(output, name, forms.exactly(name, order), into, renames, is_main=not key)
-        _rename(into.nodes, renames)
-        _replace(proto.node, _needed(into.nodes, proto.output, was_used, self._graph.types))
+        rename(into.nodes, renames)
+        was_idle = {name for node in region.nodes for name in node.results if name and name not in was_used}
+        replace_all(proto.node, needed_nodes(into.nodes, proto.output, was_idle))
         proto.initializer.extend(into.initializers)
-        used = {*_names_read(proto.node), *(value.name for value in (*proto.input, *proto.output))}
-        _drop(
+        used = {*names_read(proto.node), *(value.name for value in (*proto.input, *proto.output))}
+        drop(
             proto.initializer, lambda t: t.name not in used and (t.name in was_used or t.name not in self._graph.types)
         )
         present = used | {name for node in proto.node for name in node.output}
-        _drop(proto.value_info, lambda value: value.name not in present or value.name in {*renames, *renames.values()})
+        drop(proto.value_info, lambda value: value.name not in present or value.name in {*renames, *renames.values()})
 
     def _hand_out(
         self, value: onnx.ValueInfoProto, name: str, form: Form, into: Emitter, renames: dict[str, str], is_main: bool
@@ -185,9 +206,12 @@ class Rewriter:
         results, attributes = [next(writes) for _ in node.results], {each.name: each for each in proto.attribute}
         for region in node.regions:
             given, returned = [next(writes) for _ in region.parameters], [next(reads) for _ in region.results]
-            self._graph_of(
-                region, attributes[region.name].g, f"{node.name}/{region.name}", into.nested(), given, returned
-            )
+            inner = into.nested()
+            is_dead = bool(region.nodes) and self._graph.trips[region.nodes[0].name] == 0
+            if isinstance(node.rule, Branch):  # the plan has no orders for a dead branch, which must agree all the same
+                returned = [new if len(new) == len(old) else old for old, new in zip(returned, results, strict=True)]
+            with self._forms.confined_to(inner) if is_dead else nullcontext():
+                self._graph_of(region, attributes[region.name].g, f"{node.name}/{region.name}", inner, given, returned)
         if isinstance(node.rule, Scan):
             carried = len(node.operands) - node.rule.scanned
             for name, old, own in (
@@ -198,8 +222,7 @@ class Rewriter:
                     order.index(axis % len(order)) if order else axis
                     for axis, order in zip(old or [0] * len(own), own, strict=True)
                 ]
-                _drop(proto.attribute, lambda attribute, name=name: attribute.name == name)
-                proto.attribute.extend([onnx.helper.make_attribute(name, new)] if new else [])
+                set_attribute(proto, name, new)
         self._nodes.finish(node, proto, results, into)
 
     def _fix_sizes(self, proto: onnx.GraphProto, boundary: dict[str, DimOrder]) -> None:
@@ -210,54 +233,3 @@ class Rewriter:
                 dim = dims[axis] if axis < len(dims) else dims.add()
                 if isinstance(size, int):
                     dim.dim_value = size
-
-
-def _permute(value: onnx.ValueInfoProto, order: DimOrder) -> None:
-    dims = value.type.tensor_type.shape.dim
-    if len(dims) == len(order) > 0:
-        _replace(dims, [dims[axis] for axis in order])
-
-
-def _replace(field: Any, messages: Sequence[Any]) -> None:
-    texts = [message.SerializeToString() for message in messages]
-    del field[:]
-    for text in texts:
-        field.add().MergeFromString(text)
-
-
-def _drop(field: Any, is_unwanted: Any) -> None:
-    for index in reversed(range(len(field))):
-        if is_unwanted(field[index]):
-            del field[index]
-
-
-def _subgraphs(node: onnx.NodeProto) -> list[onnx.GraphProto]:
-    return [attribute.g for attribute in node.attribute if attribute.HasField("g")]
-
-
-def _names_read(nodes: Iterable[onnx.NodeProto]) -> Iterator[str]:
-    for node in nodes:
-        yield from node.input
-        for graph in _subgraphs(node):
-            yield from (*_names_read(graph.node), *(value.name for value in graph.output))
-
-
-def _rename(nodes: Iterable[onnx.NodeProto], renames: dict[str, str]) -> None:
-    for node in nodes if renames else ():
-        for names in (node.input, node.output):
-            names[:] = [renames.get(name, name) for name in names]
-        for graph in _subgraphs(node):
-            _rename(graph.node, renames)
-
-
-def _needed(
-    nodes: Sequence[onnx.NodeProto], outputs: Iterable[onnx.ValueInfoProto], was_used: set[Any], original: Any
-) -> list[onnx.NodeProto]:
-    """Without those that the rewrite has left with no reader. What had none before stays."""
-    used, kept = {value.name for value in outputs}, []
-    for node in reversed(nodes):
-        was_idle = all(name in original and name not in was_used for name in node.output if name)
-        if was_idle or used.intersection(node.output):
-            kept.append(node)
-            used.update(_names_read([node]))
-    return kept[::-1]

@@ -1,6 +1,6 @@
 """Making an ONNX op work on tensors whose axes are in another order: its axes, pads, slices and shapes follow."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from string import ascii_letters
 from typing import Any
@@ -9,24 +9,33 @@ import numpy as np
 import onnx
 
 from layoutlab.graph.ir import Node
-from layoutlab.graph.rules.products import Gemm
+from layoutlab.graph.rules.products import Gemm, MatMul
 from layoutlab.graph.typed import TypedGraph
+from layoutlab.support.errors import WriteError
 from layoutlab.tensor.content import is_numeric
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.writers.onnx.emitter import Emitter
 from layoutlab.writers.onnx.forms import Forms
+from layoutlab.writers.onnx.protos import set_attribute
 
 _NO_SLOT = 1 << 20
+# Ops of these families name no axis: they treat all alike, or the target keeps in place those that they single out.
+_SELF_ADAPTING = ("elementwise", "matmul", "norm.channel", "triangle")
+_COUNTED_FROM_THE_END = ("norm.layer", "softmax.flat", "softmax.first")  # all from `axis` on, which stay innermost
 
 
 @dataclass(frozen=True)
 class Turned:
-    """A node whose tensors have these orders: one for each operand, and the first result's."""
+    """A node whose tensors have these orders: one for each operand, and the first result's.
+
+    `added` has, by operand, the axes of size 1 that it was given so that it broadcasts.
+    """
 
     node: Node
     proto: onnx.NodeProto
     reads: Sequence[DimOrder]
     written: DimOrder
+    added: Mapping[int, Sequence[int]]
     graph: TypedGraph
     forms: Forms
     into: Emitter
@@ -40,9 +49,7 @@ class Turned:
         return default if found is None else onnx.helper.get_attribute_value(found)
 
     def set(self, name: str, value: Any) -> None:
-        kept = [attribute for attribute in self.proto.attribute if attribute.name != name]
-        del self.proto.attribute[:]
-        self.proto.attribute.extend([*kept, onnx.helper.make_attribute(name, value)])
+        set_attribute(self.proto, name, value)
 
     def has(self, slot: int) -> bool:
         return slot < len(self.node.operands) and self.node.operands[slot] is not None
@@ -77,6 +84,8 @@ class Turned:
         is_operand = listed is None and self.has(slot) and self.length(slot) != 0
         axes = self.known(slot) if is_operand else default if listed is None else listed
         if axes is None:
+            if is_operand:
+                raise WriteError(f"Nothing was written, because the axes of {self.node} are not known ahead of a run.")
             return False
         moved = np.array([self.order.index(axis % len(self.order)) for axis in np.ravel(axes)])
         if is_operand or (listed is None and len(self.proto.input) > 1):
@@ -97,7 +106,7 @@ def _softmax(op: Turned) -> None:
 
 
 def _quantize(op: Turned) -> None:
-    if op.graph.types[op.node.operands[1] or ""].shape not in ((), (1,)):
+    if op.graph.types[op.node.operands[1] or ""].shape not in ((), (1,)) and (op.into.opset >= 13 or op.proto.domain):
         _axis(1)(op)
 
 
@@ -128,7 +137,7 @@ def _resize(op: Turned) -> None:
     elif len(op.node.operands) <= 2:
         op.pick("scales", 1, op.order)
     else:
-        if op.has(1) and op.length(1) == 2 * len(op.order):
+        if op.get("coordinate_transformation_mode") == b"tf_crop_and_resize":  # no other mode reads it
             op.pick("roi", 1, [*op.order, *(axis + len(op.order) for axis in op.order)])
         op.pick("scales", 2, op.order)
         op.pick("sizes", 3, op.order)
@@ -148,6 +157,41 @@ def _gemm(op: Turned) -> None:
     for name, slot in (("transA", op.node.rule.left), ("transB", op.node.rule.right)):
         if op.reads[slot] == (1, 0):
             op.set(name, 1 - op.get(name, 0))
+
+
+def _scaled_product(left: Sequence[int], right: Sequence[int], result: Sequence[int] = ()) -> Callable[[Turned], None]:
+    """For a quantised product, whose operands in these slots are the scales and zero points of each matrix."""
+
+    def adapt(op: Turned) -> None:
+        rule = op.node.rule
+        assert isinstance(rule, MatMul)
+        for slot in filter(op.has, left):
+            _follow(op, slot, op.reads[rule.left], op.added.get(rule.left, ()), is_by_row=True)
+        for slot in filter(op.has, right):
+            _follow(op, slot, op.reads[rule.right], op.added.get(rule.right, ()), is_by_row=False)
+        for slot in filter(op.has, result):
+            _follow(op, slot, op.written, (), is_by_row=True)
+
+    return adapt
+
+
+def _follow(op: Turned, slot: int, order: DimOrder, added: Sequence[int], *, is_by_row: bool) -> None:
+    """Give a scale or zero point the axes of its matrix. A vector has an entry for each row, or for each column."""
+    tensor, name = op.node.operands[slot] or "", op.proto.input[slot]
+    shape = op.graph.types[tensor].shape or ()
+    is_kept = list(order) == sorted(order) and not added
+    if is_kept or all(size == 1 for size in shape) or (len(shape) == 1 and not is_by_row):
+        return
+    rank = len(order)
+    missing = [*range(rank - 2), rank - 1] if len(shape) == 1 else list(range(rank - len(shape)))
+    if (values := op.forms.values(tensor, is_needed=True)) is not None:
+        values = np.expand_dims(np.expand_dims(values, missing).transpose(order), tuple(added))
+        op.feed(slot, op.into.constant(values, f"{tensor}_aligned"))
+        return
+    if missing:
+        name = op.into.on_axes("Unsqueeze", name, missing)
+    name = op.into.derive("Transpose", [name], perm=list(order))
+    op.feed(slot, op.into.on_axes("Unsqueeze", name, added) if added else name)
 
 
 def _einsum(op: Turned) -> None:
@@ -184,4 +228,21 @@ ADAPTERS: dict[str, Callable[[Turned], object]] = {
     "Expand": _expand,
     "OneHot": _one_hot,
     "Einsum": _einsum,
+    "MatMulInteger": _scaled_product(left=[2], right=[3]),
+    "QLinearMatMul": _scaled_product(left=[1, 2], right=[4, 5], result=[6, 7]),
+    "MatMulIntegerToFloat": _scaled_product(left=[2, 4], right=[3, 5]),
+    "DynamicQuantizeMatMul": _scaled_product(left=[], right=[2, 3]),
 }
+
+
+def adapt(op: Turned) -> None:
+    """Raises for an op that may name axes and has no adapter, since it would then work along the wrong ones."""
+    family = op.graph.axes[op.node.name].family
+    names_axes = any(op.get(name) is not None for name in ("axis", "axes"))
+    if op.proto.op_type in ADAPTERS:
+        ADAPTERS[op.proto.op_type](op)
+    elif family not in _COUNTED_FROM_THE_END and (names_axes or family not in _SELF_ADAPTING):
+        raise WriteError(
+            f"Nothing was written, because layoutlab cannot write {op.node} with its axes in another order. "
+            "Pin its operands to the order that they have now."
+        )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import prod
+from typing import Any, cast
 
 import numpy as np
 import onnx
@@ -16,18 +17,22 @@ from layoutlab.solve import label_order
 from layoutlab.tensor.orders import DimOrder, row_major
 from layoutlab.writers.onnx.emitter import Emitter
 from layoutlab.writers.onnx.forms import Form, Forms
-from layoutlab.writers.onnx.kernels import ADAPTERS, Turned
+from layoutlab.writers.onnx.kernels import Turned, adapt
 
 _BROADCASTING = ("elementwise", "expand", "matmul", "norm.layer")
 _FREE_PORTS = ("matmul.gemm", "matmul.einsum")
 
 
 class NodeWriter:
-    """`shuffled` has each tensor whose last axis is a flatten in another order, with the place of each element."""
+    """The writer of nodes that are neither views nor control flow.
+
+    `shuffled` has each tensor whose last axis is a flatten in another order, with the place of each element.
+    """
 
     def __init__(self, result: Result, forms: Forms) -> None:
         self._result, self._graph, self._forms = result, result.graph, forms
         self._shuffled: dict[str, NDArray[np.int64]] = {}
+        self._sequences: dict[tuple[str, DimOrder], str] = {}
         self.reordered_weights: list[str] = []
 
     def orders(self, node: Node) -> tuple[list[str] | None, list[DimOrder | None]]:
@@ -70,7 +75,11 @@ class NodeWriter:
         if axes.family == ABSORBED:
             self._write_flatten(node, proto, reads[0], writes[0] or (), into)
             return
+        if node.op == "SequenceAt" and len(node.operands) > 2:
+            self._write_piece(node, proto, reads[2], writes, into)
+            return
         is_turned = any(order and order != row_major(len(order)) for order in orders)
+        added: dict[int, list[int]] = {}
         for slot, name in enumerate(node.operands):
             if name is not None:
                 is_typed_only = node.op == "CastLike" and slot == 1
@@ -78,9 +87,10 @@ class NodeWriter:
                     forms.lying(name, None) if is_typed_only else forms.exactly(name, reads[slot])
                 ).name
                 if is_turned and shared is not None and axes.family in _BROADCASTING and node.op != "Einsum":
-                    proto.input[slot] = self._aligned(node, slot, proto.input[slot], reads[slot], shared, into)
-        if is_turned and proto.op_type in ADAPTERS:
-            ADAPTERS[proto.op_type](Turned(node, proto, reads, writes[0] or (), graph, forms, into))
+                    added[slot] = self._lacking_axes(node, slot, reads[slot], shared)
+                    proto.input[slot] = self._widened(name, Form(proto.input[slot], reads[slot]), added[slot], into)
+        if is_turned:
+            adapt(Turned(node, proto, reads, writes[0] or (), added, graph, forms, into))
         self._follow_shuffle(node, proto, into)
         self.finish(node, proto, writes, into)
 
@@ -95,7 +105,7 @@ class NodeWriter:
         for name, form in made.items():
             self._forms.define(name, form, into)
 
-    def _aligned(self, node: Node, slot: int, name: str, order: DimOrder, shared: Sequence[str], into: Emitter) -> str:
+    def _lacking_axes(self, node: Node, slot: int, order: DimOrder, shared: Sequence[str]) -> list[int]:
         """Broadcasting lines up the last axes, so an operand gets axes of size 1 for those that it lacks among them."""
         axes = self._graph.axes[node.name]
         labels: Labels = axes.reads[slot] or ()
@@ -107,14 +117,32 @@ class NodeWriter:
             wanted = [label for label in wanted if label in labels or (label[0] == "b" and is_batched)]
         shape = self._forms.shape(node.operands[slot] or "", order) if labels else []
         if node.op == "OneHot" or all(size == 1 for size in shape):
-            return name
+            return []
         wanted = wanted[wanted.index(labels[order[0]]) :]
-        added = [axis for axis, label in enumerate(wanted) if label not in labels]
+        return [axis for axis, label in enumerate(wanted) if label not in labels]
+
+    def _widened(self, tensor: str, form: Form, added: Sequence[int], into: Emitter) -> str:
         if not added:
-            return name
-        if (values := self._forms.values(node.operands[slot] or "")) is not None:
-            return into.constant(np.expand_dims(values.transpose(order), added), f"{name}_aligned")
-        return into.on_axes("Unsqueeze", name, added)
+            return form.name
+        if (values := self._forms.values(tensor)) is not None:
+            return into.constant(np.expand_dims(values.transpose(form.order), added), f"{form.name}_aligned")
+        return into.on_axes("Unsqueeze", form.name, added)
+
+    def _write_piece(
+        self, node: Node, proto: onnx.NodeProto, order: DimOrder, writes: Sequence[DimOrder | None], into: Emitter
+    ) -> None:
+        """A SequenceAt that the reader has traced to the tensor that was split. That is split again, as it lies."""
+        forms, rule = self._forms, cast(Any, node.rule)
+        sequence, position, whole, *split = (name for name in node.operands if name)
+        proto.input[:] = [forms.exactly(name, forms.plain(name)).name for name in (sequence, position)]
+        if order != forms.plain(whole):
+            if (sequence, order) not in self._sequences:
+                inputs = [forms.exactly(whole, order).name, *(forms.exactly(n, forms.plain(n)).name for n in split)]
+                self._sequences[sequence, order] = forms.home(sequence).derive(
+                    "SplitToSequence", inputs, axis=order.index(rule.axis % len(order)), keepdims=int(rule.keeps_axis)
+                )
+            proto.input[0] = self._sequences[sequence, order]
+        self.finish(node, proto, writes, into)
 
     def _write_shape(self, node: Node, proto: onnx.NodeProto, into: Emitter) -> bool:
         """Sizes can be read from any form. False if the tensor exists with its axes as they were."""

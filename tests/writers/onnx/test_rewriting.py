@@ -235,7 +235,7 @@ def test_absent_constants_are_named_and_the_model_works_once_they_are_back(frame
 
 def test_a_model_that_differs_is_refused_and_nothing_is_lost(framed, tmp_path, monkeypatch):
     proto = model("g (float[3,3] x) => (float[3,3] y) { a = Transpose(x) b = Softmax(a) y = Transpose(b) }")
-    monkeypatch.delitem(kernels.ADAPTERS, "Softmax")
+    monkeypatch.setitem(kernels.ADAPTERS, "Softmax", lambda op: None)
     (tmp_path / "out.onnx").write_text("old")
     with pytest.raises(ll.LayoutLabError, match="Nothing was written, because in the rewritten model 'y' differs"):
         ll.rewrite(ll.assign(ll.load(proto), strategy="optimal"), tmp_path / "out.onnx")
@@ -243,7 +243,7 @@ def test_a_model_that_differs_is_refused_and_nothing_is_lost(framed, tmp_path, m
     def interrupt(*arguments):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("layoutlab.writers.onnx.compare_runs", interrupt)
+    monkeypatch.setattr("layoutlab.writers.onnx.model.compare_runs", interrupt)
     with pytest.raises(KeyboardInterrupt):
         ll.rewrite(ll.assign(ll.load(framed), strategy="optimal"), tmp_path / "out.onnx")
     assert (sorted(file.name for file in tmp_path.iterdir()), (tmp_path / "out.onnx").read_text()) == (
