@@ -68,5 +68,7 @@ class Run:
         ]
         for name, value in zip(result.graph.outputs, self.outputs, strict=True):
             shown = counted(len(value), "piece") if isinstance(value, list) else f"{value.dtype}{list(value.shape)}"
-            facts.append(("output", f"{name}: {shown}" + f" = {value}" * (getattr(value, "ndim", 1) == 0)))
+            if getattr(value, "ndim", 1) == 0:
+                shown += f" = {value}"
+            facts.append(("output", f"{name}: {shown}"))
         return text.block(f"A run of {result.graph.program.name} on {result.target.name}, {result.strategy}", facts)

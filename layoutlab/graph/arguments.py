@@ -7,7 +7,9 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Invocation:
-    """`kernel` is the op without its namespace, its overload, or the `_` of an in-place form.
+    """A call of one of a framework's kernels.
+
+    `kernel` is the op without its namespace, its overload, or the `_` of an in-place form.
 
     A tensor argument is an `Operand`, and a size may be a formula. `is_copying_form` marks the `*_copy` variant of a
     view, under the view's own name. `module_types` are the classes of the modules around an inference call, outermost

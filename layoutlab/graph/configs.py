@@ -23,7 +23,10 @@ class Slot(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Configs:
-    """`read(start)` streams the rows from that one on, in batches of rows × nodes × 18. Runtimes are in nanoseconds."""
+    """A file's recorded configurations.
+
+    `read(start)` streams the rows from that one on, in batches of rows × nodes × 18. Runtimes are in nanoseconds.
+    """
 
     slots: tuple[Slot, ...]
     runtimes: NDArray[np.int64]

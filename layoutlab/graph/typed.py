@@ -47,7 +47,9 @@ class Given:
 
 @dataclass(frozen=True, eq=False)
 class TypedGraph:
-    """`sizes` are the symbols' example values. `trips` says how often each node runs there; None is unknown.
+    """A program with every tensor's type and every node's axes. It never changes.
+
+    `sizes` are the symbols' example values. `trips` says how often each node runs there; None is unknown.
 
     `starts` has where each piece of a split begins, and `size_origins` the tensor and axis of each symbol that
     inference made up. Under a plan, `folded` has the strides and offsets that the graph reads, and `base` is the graph

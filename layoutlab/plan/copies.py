@@ -13,8 +13,8 @@ from layoutlab.tensor.orders import DimOrder
 class Copy:
     """The elements of `tensor` written again, from order `source` to order `goal`.
 
-    `goal` counts the axes of `goal_tensor`.
-    That is `tensor` itself, except for a reshape whose result's order cannot be told in its operand's axes.
+    `goal` counts the axes of `goal_tensor`. That is `tensor` itself, except for a reshape whose result's order cannot
+    be told in its operand's axes.
     """
 
     at: str

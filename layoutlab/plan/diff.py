@@ -74,7 +74,7 @@ def _looks(result: Result, copy: Copy) -> Hashable:
 
 def _nearby(result: Result, tensor: str) -> Iterator[str]:
     """The tensors that a copy could have slid to, nearest first: those joined to it by ops that pass an order on."""
-    graph, queue = result.graph, [tensor] * (tensor in result.graph.types)
+    graph, queue = result.graph, [tensor] if tensor in result.graph.types else []
     seen = set(queue)
     for name in queue:
         yield name

@@ -16,7 +16,10 @@ NO_GAPS, GAPS = "it is one run of memory", "other pieces lie between its element
 
 @dataclass(frozen=True)
 class Piece:
-    """`offset` is where it starts in the tensor that is split, in elements, whether or not it stays there."""
+    """One result of a split.
+
+    `offset` is where it starts in the tensor that is split, in elements, whether or not it stays there.
+    """
 
     at: str
     tensor: str

@@ -16,7 +16,10 @@ from layoutlab.tensor.tiles import offset_of, padded_count, tiling_of
 
 @dataclass(frozen=True)
 class Buffer:
-    """`memory` begins at the first element, `byte_offset` bytes into its allocation. A piece has `own_strides`."""
+    """A tensor in real memory.
+
+    `memory` begins at the first element, `byte_offset` bytes into its allocation. A piece has `own_strides`.
+    """
 
     memory: NDArray[Any]
     shape: tuple[int, ...]

@@ -40,7 +40,10 @@ class _Sizes:
 
 
 class Executor:
-    """`sizes` has each symbol's present value. `sequences` has the pieces of each split that could not be counted."""
+    """One run of a built graph.
+
+    `sizes` has each symbol's present value. `sequences` has the pieces of each split that could not be counted.
+    """
 
     def __init__(self, result: Result, source: BuiltSource, given: Mapping[str, Any]) -> None:
         self._result, self._graph, self._source = result, result.graph, source

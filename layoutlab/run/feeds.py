@@ -29,7 +29,10 @@ def random_values(name: str, shape: tuple[int, ...], dtype: str) -> NDArray[Any]
 
 
 class Feeds:
-    """`arrays` has None for one whose elements NumPy cannot hold. `sizes` has the symbols that the arrays bind."""
+    """The inputs of one run.
+
+    `arrays` has None for one whose elements NumPy cannot hold. `sizes` has the symbols that the arrays bind.
+    """
 
     def __init__(self, graph: TypedGraph, given: Mapping[str, Any]) -> None:
         self.arrays: dict[str, NDArray[Any] | None] = {}
@@ -69,7 +72,7 @@ class Feeds:
     def _check(self, name: str, type_: TensorType) -> None:
         fields, array, shape = self.fields[name], self.arrays[name], type_.shape_at(self.sizes)
         if type_.dtype not in (None, str(fields.dtype)) or (type_.shape is not None and shape != fields.shape):
-            wanted = f"{type_}" + f", here {list(shape or ())}" * (shape not in (None, type_.shape))
+            wanted = str(type_) if shape in (None, type_.shape) else f"{type_}, here {list(shape or ())}"
             raise RunError(f"{name!r} must be {wanted}, but was fed {fields.dtype}{list(fields.shape)}.")
         if type_.content is not None and array is not None and evaluate(type_.content.item(), self.sizes) != array:
             raise RunError(

@@ -29,6 +29,8 @@ class Made:
 
 
 class Memory:
+    """Every buffer of one run, and the copies made between them."""
+
     def __init__(self, result: Result) -> None:
         self._result, self._graph, self._assignment = result, result.graph, result.assignment
         self._buffers: dict[str, dict[DimOrder | None, Buffer]] = {}

@@ -101,7 +101,7 @@ class LinearProgram:
         if self.base is None:
             self._relaxed = highs.getLp(), highs.getBasis()
         values, bound, finished = _made_whole(highs, np.flatnonzero(is_choice).astype(np.int32), deadline)
-        columns = None if values is None else np.flatnonzero(values * is_choice > 0.5).tolist()
+        columns = None if values is None else np.flatnonzero((values > 0.5) & (is_choice > 0)).tolist()
         return Picked(columns, max(ceil(bound * (1 - _ROUNDING) - 0.75), 0) * unit, finished)
 
     def _highs(self, costs: np.ndarray) -> highspy.Highs:

@@ -19,6 +19,8 @@ _ROW_MAJOR, _AS_FILE = "row_major", "as_file"
 
 
 class Part(NamedTuple):
+    """One role in a pattern."""
+
     role: str
     any_order: bool = False
 

@@ -18,6 +18,8 @@ _VERSIONED_HEADER = 32  # bytes before the DLTensor: version, context, deleter, 
 
 
 class DLTensor(ctypes.Structure):
+    """DLPack's struct of that name."""
+
     _fields_ = (
         ("data", ctypes.c_void_p),
         ("device_type", ctypes.c_int32),

@@ -16,6 +16,8 @@ _SIZED = (*_KINDS[:6], "bcomplex")
 
 
 class DataType(NamedTuple):
+    """A dtype as DLPack codes it."""
+
     type_code: int
     bits: int
     lanes: int = 1
@@ -23,7 +25,8 @@ class DataType(NamedTuple):
     def __str__(self) -> str:
         kind = _KINDS[self.type_code] if self.type_code < len(_KINDS) else f"code{self.type_code}_"
         has_width = kind in _SIZED or kind not in _KINDS
-        return kind + str(self.bits) * has_width + f"x{self.lanes}" * (self.lanes != 1)
+        name = f"{kind}{self.bits}" if has_width else kind
+        return name if self.lanes == 1 else f"{name}x{self.lanes}"
 
     @property
     def bytes(self) -> int:
@@ -81,7 +84,7 @@ class TensorFields:
         return Strided(self.shape, tuple(map(abs, self.strides)))
 
     def __repr__(self) -> str:
-        dtype, order = self.dtype, f"{self.dim_order}{', which is ambiguous' * self.is_ambiguous}"
+        dtype, order = self.dtype, f"{self.dim_order}{', which is ambiguous' if self.is_ambiguous else ''}"
         return (
             f"{dtype}{list(self.shape)}, {'dense' if self.is_dense else 'not dense'}\n"
             f"  dtype      type_code {dtype.type_code}, bits {dtype.bits}, lanes {dtype.lanes}\n"

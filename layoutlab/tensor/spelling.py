@@ -80,7 +80,7 @@ def exactly(order: DimOrder) -> DimOrder | str:
 def braces(order: DimOrder) -> str:
     """XLA's `minor_to_major`, which lists the innermost axis first."""
     tiles = str(tiling_of(order))
-    return "{" + ",".join(map(str, reversed(order))) + ":" * bool(tiles) + tiles + "}"
+    return "{" + ",".join(map(str, reversed(order))) + (f":{tiles}" if tiles else "") + "}"
 
 
 def _parse_text(text: str, names: AxisNames) -> DimOrder:

@@ -11,7 +11,10 @@ from layoutlab.tensor.content import Content, make_content, small_shape
 
 @dataclass(frozen=True)
 class Elementwise:
-    """`data` lists the operands that broadcast together, by default all. The others are scalars such as scales."""
+    """The rule of an op that works on each element by itself.
+
+    `data` lists the operands that broadcast together, by default all. The others are scalars such as scales.
+    """
 
     operation: str | None = None
     dtypes: tuple[DType, ...] = (FIRST,)
@@ -41,6 +44,8 @@ def cast_like(call: Call) -> Signature:
 
 @dataclass(frozen=True)
 class Clip:
+    """The rule of an op that holds each element between two bounds."""
+
     low: Parameter
     high: Parameter
 

@@ -96,7 +96,7 @@ def gated_halves(call: Call) -> Signature:
 
 @dataclass(frozen=True)
 class TransposingMatMul:
-    """`matmul` of operands that it reads transposed. Each pair is for the left operand and the right one.
+    """A product of operands that it reads transposed. Each pair is for the left operand and the right one.
 
     An operand that `moves_first` has its first axis moved behind its batch axes, before the last two are swapped.
     """

@@ -48,6 +48,8 @@ class GatherElements:
 
 @dataclass(frozen=True)
 class ScatterElements:
+    """The rule of an op that writes single elements at indices along one axis."""
+
     axis: int
 
     def __call__(self, call: Call) -> Signature:
@@ -87,6 +89,8 @@ def _coordinates(call: Call, batch_axes: int) -> tuple[Labels, Labels, Labels]:
 
 @dataclass(frozen=True)
 class OneHot:
+    """The rule of an op that turns each index into a new axis."""
+
     axis: int
 
     def __call__(self, call: Call) -> Signature:

@@ -28,7 +28,7 @@ class Read:
     axis: int | None = None
 
     def spelled(self, tensor: str) -> str:
-        return f"{tensor}.{self.field}" + f"[{self.axis}]" * (self.axis is not None)
+        return f"{tensor}.{self.field}" if self.axis is None else f"{tensor}.{self.field}[{self.axis}]"
 
     def __call__(self, call: Call) -> Signature:
         value = call.known.normal(self._value(call, call.names[0] or "", call.type(0)))

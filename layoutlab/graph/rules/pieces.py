@@ -15,7 +15,7 @@ _OPEN_END = 10**9  # exporters write "to the end" as 1e9, or as the largest int3
 
 @dataclass(frozen=True)
 class Concat:
-    """`data` lists the operands that are joined, by default all."""
+    """The rule of a join along one axis. `data` lists the operands that are joined, by default all."""
 
     axis: int
     data: tuple[int, ...] | None = None
@@ -87,7 +87,7 @@ def slice_span(known: Assumptions, size: Size, start: Size, end: Size, step: Siz
         if isinstance(index, int) and not isinstance(size, int) and abs(index) >= _OPEN_END:
             return high if index > 0 else low
         is_negative = known.minimum(1, known.maximum(0, -index))
-        return known.minimum(known.maximum(index + size * is_negative, low), high)
+        return known.minimum(known.maximum(index + size if is_negative else index, low), high)
 
     forwards = known.at_least(step, 0)
     if forwards is None:
@@ -101,7 +101,10 @@ def slice_span(known: Assumptions, size: Size, start: Size, end: Size, step: Siz
 
 @dataclass(frozen=True)
 class Pad:
-    """`pads` lists what is added before each axis, then what is added after each. A negative amount crops."""
+    """The rule of an op that lengthens axes at their ends.
+
+    `pads` lists what is added before each axis, then what is added after each. A negative amount crops.
+    """
 
     pads: Parameter
     axes: Parameter = None
@@ -127,6 +130,8 @@ class Pad:
 
 @dataclass(frozen=True)
 class Tile:
+    """The rule of an op that repeats a tensor along its axes."""
+
     repeats: Parameter
 
     def __call__(self, call: Call) -> Signature:
@@ -156,6 +161,8 @@ class Select:
 
 @dataclass(frozen=True)
 class Stack:
+    """The rule of a join along a new axis."""
+
     axis: int
 
     def __call__(self, call: Call) -> Signature:

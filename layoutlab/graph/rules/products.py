@@ -21,7 +21,8 @@ class MatMul:
     def __call__(self, call: Call) -> Signature:
         left_rank, right_rank = call.rank(self.left, least=1), call.rank(self.right, least=1)
         batch = labels(max(left_rank, right_rank, 2) - 2, "b")
-        rows, columns = ("m",) * (left_rank > 1), ("n",) * (right_rank > 1)
+        rows = ("m",) if left_rank > 1 else ()
+        columns = ("n",) if right_rank > 1 else ()
         operands: list[Labels | None] = [None] * len(call.names)
         operands[self.left] = (*trailing(batch, max(left_rank - 2, 0)), *rows, "k")
         matrix = (*columns, "k") if self.transpose_right else ("k", *columns)
@@ -83,6 +84,8 @@ class Gemm:
 
 @dataclass(frozen=True)
 class Einsum:
+    """The rule of a product whose axes an equation pairs."""
+
     equation: str
 
     def __call__(self, call: Call) -> Signature:

@@ -89,6 +89,8 @@ class ChannelNorm:
 
 @dataclass(frozen=True)
 class TopK:
+    """The rule of an op that keeps the largest few along one axis, with their indices."""
+
     count: Parameter
     axis: int
 

@@ -12,6 +12,8 @@ from layoutlab.tensor.sizes import Size
 
 @dataclass(frozen=True)
 class OneSize:
+    """The rule of an op that gives the size of one axis."""
+
     axis: int
 
     def __call__(self, call: Call) -> Signature:

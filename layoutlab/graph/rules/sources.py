@@ -13,6 +13,8 @@ from layoutlab.tensor.types import TensorType
 
 @dataclass(frozen=True)
 class Constant:
+    """The rule of an op that gives a tensor which the file holds."""
+
     type: TensorType
 
     def __call__(self, call: Call) -> Signature:

@@ -26,6 +26,8 @@ LISTING_WAYS = ("sizes", "cuts")
 
 
 class Span(NamedTuple):
+    """Where one piece of a split lies along the axis."""
+
     start: Size | None = None
     length: Size | None = None
 

@@ -144,6 +144,8 @@ class Squeeze:
 
 @dataclass(frozen=True)
 class Unsqueeze:
+    """The rule of an op that adds axes of size 1."""
+
     axes: Parameter
 
     def __call__(self, call: Call) -> Signature:

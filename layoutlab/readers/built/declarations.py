@@ -35,6 +35,8 @@ def size_from(size: object, symbols: Mapping[str, Size], least: int | None = 0) 
 
 
 class Declarations:
+    """A recipe's inputs and weights, and the symbols that they bring in."""
+
     def __init__(self, recipe: Record) -> None:
         self.symbols: dict[str, Size] = {}
         self.inputs: dict[str, TensorType] = {}

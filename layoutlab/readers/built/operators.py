@@ -27,7 +27,10 @@ _UNARY = ("negate", "relu", "not", *REAL)
 
 @dataclass(frozen=True)
 class StepSpec:
-    """`literals` has the operands that were typed as numbers. `sizes` reads a setting that lists sizes."""
+    """One step of a recipe, as its row sees it.
+
+    `literals` has the operands that were typed as numbers. `sizes` reads a setting that lists sizes.
+    """
 
     op: str
     settings: Mapping[str, Any]
