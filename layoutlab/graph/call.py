@@ -50,6 +50,9 @@ class Context(Protocol):
 
     def region_parameters(self, index: int) -> Sequence[str]: ...
 
+    def last_carried(self) -> list[TensorType]:
+        """A list that a loop's rule may fill, and finds again when a loop around it has it inferred anew."""
+
 
 @dataclass
 class Call:

@@ -10,6 +10,10 @@ from typing import Literal
 from layoutlab.tensor import sizes
 from layoutlab.tensor.sizes import Formula, Size
 
+# Limits on what one equation may change, so that a long run of them takes linear time.
+_MOST_REWRITTEN = 64
+_LONGEST_REWRITE = 600  # characters
+
 
 @dataclass(frozen=True)
 class Condition:
@@ -64,10 +68,13 @@ class Assumptions:
     _floors: dict[Size, int] = field(default_factory=dict)  # a formula without its constant -> its least value
     _shifts: dict[str, Size] = field(default_factory=dict)  # maps a symbol's whole range onto what is left of it
     _normal: dict[Size, Size] = field(default_factory=dict)
+    _users: dict[str, set[str]] = field(default_factory=dict)  # an atom's text -> the rewrites that may have it
 
     def branch(self) -> Assumptions:
         """A copy for code that may not run, whose checks must teach the rest nothing."""
-        return Assumptions(self.input_symbols, dict(self.rewrites), dict(self._floors), dict(self._shifts))
+        return Assumptions(
+            self.input_symbols, dict(self.rewrites), dict(self._floors), dict(self._shifts), {}, self._users
+        )
 
     def normal(self, size: Size) -> Size:
         if isinstance(size, int) or not self.rewrites:
@@ -140,21 +147,37 @@ class Assumptions:
             difference //= gcd(*difference.terms.values())
         if isinstance(difference, int):
             return
-        solutions = [
-            (Formula({monomial: 1}), Formula({monomial: 1}) - factor * difference)
-            for monomial, factor in difference.terms.items()
-            if len(monomial) == 1 and abs(factor) == 1
-        ]
-        solutions = [(atom, value) for atom, value in solutions if not _mentions(value, atom.text)]
-        if solutions:
-            atom, value = max(solutions, key=lambda solution: self._complexity(solution[0]))
-            if isinstance(value, int) and value <= 0:  # it could turn up as a divisor
+        alone = [monomial for monomial, factor in difference.terms.items() if len(monomial) == 1 and abs(factor) == 1]
+        for monomial in sorted(alone, key=lambda monomial: self._complexity(Formula({monomial: 1})), reverse=True):
+            atom = Formula({monomial: 1})
+            value = atom - difference.terms[monomial] * difference
+            if atom.text not in _atom_texts(value):
+                if isinstance(value, Formula) or value > 0:  # 0 could turn up as a divisor
+                    self._rewrite(atom, value)
                 return
-            self.rewrites = {text: sizes.substitute(size, {atom.text: value}) for text, size in self.rewrites.items()}
-            self.rewrites[atom.text] = value
-            self._normal = {}
+
+    def _rewrite(self, atom: Formula, value: Size) -> None:
+        stale = self._users.get(atom.text, set())
+        if len(stale) > _MOST_REWRITTEN:
+            return  # it is always safe to learn nothing
+        try:
+            changed = {
+                text: sizes.substitute(self.rewrites[text], {atom.text: value})
+                for text in stale
+                if text in self.rewrites
+            }
+        except ZeroDivisionError:
+            return
+        changed[atom.text] = value
+        if any(len(str(size)) > _LONGEST_REWRITE for size in changed.values()):
+            return
+        self.rewrites.update(changed)
+        for text, size in changed.items():
+            for inner in _atom_texts(size):
+                self._users.setdefault(inner, set()).add(text)
+        self._normal = {}
 
 
-def _mentions(size: Size, text: str) -> bool:
+def _atom_texts(size: Size) -> set[str]:
     atoms = () if isinstance(size, int) else size.atoms
-    return any(atom.text == text or any(_mentions(inner, text) for inner in atom.arguments) for atom in atoms)
+    return {atom.text for atom in atoms}.union(*(_atom_texts(inner) for atom in atoms for inner in atom.arguments))

@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from layoutlab.tensor.sizes import Size
 
 _LONGEST = 200
+_MOST_UNDERSCORES = 8
 _OPERATORS: dict[type[ast.operator], Callable[[Size, Size], Size]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -47,3 +48,14 @@ def symbol_name(text: str) -> str:
     name = name if name == text else name.strip("_")
     usable = name.isidentifier() and not keyword.iskeyword(name) and name not in ("min", "max")
     return name if usable else f"size_{name}"
+
+
+def unused_symbol_name(text: str, taken: set[str]) -> str:
+    """A name like `text` that is not taken, and is from now on."""
+    name = symbol_name(text)
+    if name + "_" * _MOST_UNDERSCORES in taken:
+        name = f"{name}_{len(taken)}"
+    while name in taken:
+        name += "_"
+    taken.add(name)
+    return name

@@ -9,26 +9,16 @@ from __future__ import annotations
 import operator
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import groupby
 from math import gcd, inf
 from typing import TypeAlias
 
-Interval: TypeAlias = tuple[float, float]
+from layoutlab.tensor.terms import Atom as Atom
+from layoutlab.tensor.terms import Interval, Terms, bounds_of, text_of
 
 _PROOF_DEPTH = 6
 _LONGEST_PROVED = 600  # characters; proofs branch, so longer formulas get interval bounds only
-
-
-@dataclass(frozen=True, order=True)
-class Atom:
-    """A factor that polynomial arithmetic treats as a variable. Its text is its identity."""
-
-    text: str
-    bounds: Interval
-    op: str = field(default="symbol", compare=False)
-    arguments: tuple[Size, ...] = field(default=(), compare=False)
+_MOST_COMPARED = 16  # arguments of a minimum or maximum, each of which is compared with every other
 
 
 class Formula:
@@ -44,14 +34,14 @@ class Formula:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Formula) and self._hash == other._hash and self.terms == other.terms
 
+    def __reduce__(self) -> tuple[type[Formula], tuple[Terms]]:
+        return Formula, (self.terms,)  # without the hash, which is another in each process
+
     def __repr__(self) -> str:
         return self.text
 
     def __add__(self, other: Size) -> Size:
-        terms = dict(self.terms)
-        for monomial, factor in _terms(other).items():
-            terms[monomial] = terms.get(monomial, 0) + factor
-        return _from_terms(terms)
+        return total((self, other))
 
     def __mul__(self, other: Size) -> Size:
         terms: Terms = {}
@@ -97,35 +87,18 @@ class Formula:
 
     @cached_property
     def symbols(self) -> frozenset[str]:
-        names = {atom.text for atom in self.atoms if atom.op == "symbol"}
-        return frozenset(names.union(*(symbols(size) for atom in self.atoms for size in atom.arguments)))
+        return frozenset(name for atom in self.atoms for name in _symbols_in(atom))
 
     @cached_property
     def bounds(self) -> Interval:
-        low = high = 0.0
-        for monomial, factor in self.terms.items():
-            term: Interval = (factor, factor)
-            for atom in monomial:
-                corners = [a * b if a and b else 0 for a in term for b in atom.bounds]
-                term = min(corners), max(corners)
-            low, high = low + term[0], high + term[1]
-        return low, high
+        return bounds_of(self.terms)
 
     @cached_property
     def text(self) -> str:
-        text = ""
-        for monomial, factor in sorted(self.terms.items(), key=lambda term: term[1] < 0):
-            parts = [str(abs(factor))] if abs(factor) != 1 or not monomial else []
-            alone = not parts and len(monomial) == 1 and (factor > 0 or bool(text))
-            parts += [f"({atom.text})" if atom.op in ("//", "%") and not alone else atom.text for atom in monomial]
-            sign = (" - " if factor < 0 else " + ") if text else "-" * (factor < 0)
-            text += sign + "*".join(parts)
-        return text
+        return text_of(self.terms)
 
 
 Size: TypeAlias = int | Formula
-Monomial: TypeAlias = tuple[Atom, ...]
-Terms: TypeAlias = dict[Monomial, int]
 
 
 def symbol(name: str, least: float = 1) -> Formula:
@@ -152,10 +125,11 @@ def product(sizes: Iterable[Size]) -> Size:
 
 
 def total(sizes: Iterable[Size]) -> Size:
-    result: Size = 0
+    terms: Terms = {}
     for size in sizes:
-        result = result + size
-    return result
+        for monomial, factor in _terms(size).items():
+            terms[monomial] = terms.get(monomial, 0) + factor
+    return _from_terms(terms)
 
 
 def ceil_divide(size: Size, divisor: Size) -> Size:
@@ -205,6 +179,10 @@ def divide_exactly(size: Size, divisor: Size) -> Size | None:
     """The quotient, if polynomial long division leaves nothing over."""
     if divisor == 0:
         return None
+    if isinstance(divisor, int):
+        if any(factor % divisor for factor in _terms(size).values()):
+            return None
+        return _from_terms({monomial: factor // divisor for monomial, factor in _terms(size).items()})
     quotient: Size = 0
     lead, lead_factor = next(iter(_terms(divisor).items()))
     while size != 0:
@@ -236,6 +214,9 @@ def is_nonnegative(size: Size, depth: int = _PROOF_DEPTH) -> bool:
     if isinstance(size, int) or low >= 0 or high < 0 or depth == 0 or len(size.text) > _LONGEST_PROVED:
         return low >= 0
     linear = [(monomial[0], factor) for monomial, factor in size.terms.items() if len(monomial) == 1]
+    uses = Counter(name for monomial in size.terms for atom in monomial for name in _symbols_in(atom))
+    if any(factor < 0 and atom.op == "symbol" and uses[atom.text] == 1 for atom, factor in linear):
+        return False  # that symbol may be as large as it likes
     for atom, factor in sorted(linear, key=lambda term: -len(term[0].text)):
         rest = size - factor * _from_atom(atom)
         if atom.op in ("min", "max"):
@@ -257,6 +238,10 @@ def _grows_from_nonnegative(size: Formula) -> bool:
         for monomial, factor in size.terms.items()
     )
     return all(factor >= 0 for factor in _terms(shifted).values())
+
+
+def _symbols_in(atom: Atom) -> Iterable[str]:
+    return [atom.text] if atom.op == "symbol" else frozenset[str]().union(*map(symbols, atom.arguments))
 
 
 def _terms(size: Size) -> Terms:
@@ -347,11 +332,18 @@ def _extreme(op: str, sizes: Iterable[Size]) -> Size:
     flat: list[Size] = []
     for size in sizes:
         flat += size.atom.arguments if isinstance(size, Formula) and size.atom and size.atom.op == op else [size]
-    kept: list[Size] = []
-    for size, _ in groupby(sorted(flat, key=lambda size: (len(str(size)), str(size)))):
-        if not any(is_nonnegative(sign * (size - other)) for other in kept):
-            kept = [other for other in kept if not is_nonnegative(sign * (other - size))] + [size]
+    kept = sorted(set(flat), key=lambda size: (len(str(size)), str(size)))
+    if len(kept) <= _MOST_COMPARED:
+        candidates, kept = kept, []
+        for size in candidates:
+            if not any(_is_beyond(size, other, sign) for other in kept):
+                kept = [other for other in kept if not _is_beyond(other, size, sign)] + [size]
     if len(kept) == 1:
         return kept[0]
     interval = pick(bounds(size)[0] for size in kept), pick(bounds(size)[1] for size in kept)
     return _from_atom(Atom(f"{op}({', '.join(map(str, kept))})", interval, op, tuple(kept)))
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_beyond(size: Size, other: Size, sign: int) -> bool:
+    return is_nonnegative(size - other if sign > 0 else other - size)

@@ -141,7 +141,7 @@ def test_unnamed_and_oddly_named_sizes():
     proto.graph.input[1].type.tensor_type.shape.dim[1].dim_param = "past + 1"
     proto.graph.input[2].type.tensor_type.shape.dim[1].dim_param = "batch size"
     shapes = ll.assign(ll.load(proto)).tensors["shape"]
-    assert [shapes[name] for name in "abc"] == [("a_0", "past"), ("b_0", "past + 1"), (2, "batch_size")]
+    assert [shapes[name] for name in "abc"] == [("a_0", "past"), ("b_0", "past_1"), (2, "batch_size")]
     shapes = ll.assign(ll.load(proto, dims={"past": 4, "batch size": 3, "b_0": 2})).tensors["shape"]
     assert (shapes["y"], shapes["c"]) == ((2, 5), (2, 3))
 

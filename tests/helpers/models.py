@@ -63,6 +63,8 @@ def assert_shapes_match_runs(proto, *runs):
         assert special["problems"] == []
         assert all(evaluated(check["condition"], sizes) for check in symbolic["checks"])
         for name, array in run_all(proto, sizes).items():
+            if isinstance(array, list):
+                continue
             tensor = symbolic["tensors"][name]
             assert [evaluated(size, sizes) for size in tensor["shape"]] == list(array.shape), (name, tensor, sizes)
             assert special["tensors"][name]["shape"] == list(array.shape), name

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from layoutlab.graph.infer.example_sizes import choose_example_sizes
 from layoutlab.graph.infer.inference import Findings, infer_types
-from layoutlab.graph.infer.specialise import checked_sizes, specialise
+from layoutlab.graph.infer.labels import implied_by_labels, without_inner_labels
+from layoutlab.graph.infer.open_sizes import open_sizes
+from layoutlab.graph.infer.specialise import checked_sizes, input_symbols, no_such_size, specialise
 from layoutlab.graph.ir import Node, Program, Region
 from layoutlab.graph.signature import OPAQUE, Axes, Labels, Signature, labels
 from layoutlab.graph.typed import Check, Given, Problem, TypedGraph
@@ -19,10 +21,33 @@ def analyse(
     program: Program, dims: Mapping[str, int] | None = None, shapes: Mapping[str, Sequence[int]] | None = None
 ) -> TypedGraph:
     given = checked_sizes(program, dims or {}, shapes or {})
-    graph = _analysed(program, given, {})
+    graph = _settled(given)
+    _refuse_unknown_sizes(graph)
+    if implied := implied_by_labels(graph):
+        other = replace(_settled(replace(given, dims={**given.dims, **implied})), given=given)
+        graph = other if len(other.problems) <= len(graph.problems) else graph
+    if graph.problems and (doubted := without_inner_labels(program)):
+        other = replace(_settled(replace(given, program=doubted)), given=given)
+        graph = other if len(other.problems) < len(graph.problems) else graph
+    return graph
+
+
+def _settled(given: Given) -> TypedGraph:
+    graph = _analysed(given.program, given, {})
     while graph.program.settle and (settled := graph.program.settle(graph.types)):
         graph = _analysed(settled, given, {})
     return graph
+
+
+def _refuse_unknown_sizes(graph: TypedGraph) -> None:
+    """A size that inference makes up may be given too, even where the other given ones have settled it."""
+    program = graph.given.program
+    known = {*input_symbols(program), *program.symbol_spellings.values(), *graph.size_origins}
+    if strangers := [name for name in graph.given.dims if name not in known]:
+        plain = _settled(Given(program))
+        for name in strangers:
+            if name not in plain.size_origins:
+                raise no_such_size(program, name, [each for each in open_sizes(plain) if each in plain.size_origins])
 
 
 def resized(graph: TypedGraph, dims: Mapping[str, int], shapes: Mapping[str, Sequence[int]]) -> TypedGraph:

@@ -4,7 +4,14 @@ from collections.abc import Sequence
 
 from layoutlab.graph.call import Call, InvalidNodeError
 from layoutlab.graph.signature import Output, Signature
-from layoutlab.tensor.sizes import Size
+from layoutlab.tensor.sizes import Size, maximum
+
+_MOST_ALTERNATIVES = 8
+
+
+def is_unwieldy(size: Size) -> bool:
+    """Whether it is the largest or least of so many sizes that each further proof about it would be slow."""
+    return not isinstance(size, int) and any(len(atom.arguments) > _MOST_ALTERNATIVES for atom in size.atoms)
 
 
 def result_shapes(signature: Signature, call: Call) -> list[Sequence[Size | None] | None]:
@@ -16,6 +23,7 @@ def result_shapes(signature: Signature, call: Call) -> list[Sequence[Size | None
 def _label_sizes(signature: Signature, call: Call) -> dict[str, Size]:
     sizes: dict[str, Size] = {}
     first: dict[str, tuple[int, int]] = {}
+    put_off: dict[str, list[Size]] = {}  # broadcast sizes that join the result all at once
     for index, labels in enumerate(signature.operands[: len(call.names)]):
         if labels is None or not call.has(index):
             continue
@@ -26,7 +34,14 @@ def _label_sizes(signature: Signature, call: Call) -> dict[str, Size]:
                 other, other_axis = first[label]
                 what = f"axis {other_axis} of {call.names[other]!r} and axis {axis} of {call.names[index]!r}"
                 combine = call.broadcast if label in signature.broadcast else call.same
-                sizes[label] = combine(sizes[label], size, what)
+                combined = combine(sizes[label], size, what)
+                if label in signature.broadcast and is_unwieldy(combined):
+                    put_off.setdefault(label, []).append(size)
+                else:
+                    sizes[label] = combined
+    for label, others in put_off.items():
+        if not isinstance(sizes[label], int):
+            sizes[label] = maximum(sizes[label], *others)
     return sizes
 
 

@@ -1,7 +1,9 @@
 """Values for the symbols that the user left open, so that bytes can be counted."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 
 from layoutlab.graph.conditions import Condition
 from layoutlab.tensor.sizes import evaluate, symbols
@@ -25,16 +27,27 @@ def choose_example_sizes(
         values |= {name: _USUAL_VALUE for name in type_.symbols if name not in values}
     conditions = [condition for condition in dict.fromkeys(conditions) if condition.symbols <= values.keys()]
 
-    def failing(trial: dict[str, int]) -> list[Condition]:
-        return [condition for condition in conditions if not condition.holds_at(trial)]
+    about = defaultdict[str, list[Condition]](list)
+    for condition in conditions:
+        for name in condition.symbols:
+            about[name].append(condition)
+    failed = {condition for condition in conditions if not condition.holds_at(values)}
+
+    def helps(change: dict[str, int]) -> bool:
+        """Whether fewer conditions fail with it. Most changes are ruled out after a look at those that fail now."""
+        touched, trial = dict.fromkeys(each for name in change for each in about[name]), values | change
+        gain = sum(1 for each in touched if each in failed and each.holds_at(trial))
+        broken = (each for each in touched if each not in failed and not each.holds_at(trial))
+        return len(list(islice(broken, gain))) < gain
 
     for _ in range(_MOST_ROUNDS):
-        failed = failing(values)
-        trials = (values | change for condition in failed[:4] for change in _changes(condition, values))
-        better = next((trial for trial in trials if len(failing(trial)) < len(failed)), None)
+        first = islice((condition for condition in conditions if condition in failed), 4)
+        better = next(filter(helps, (change for condition in first for change in _changes(condition, values))), None)
         if better is None:
             break
-        values = better
+        values |= better
+        touched = {each for name in better for each in about[name]}
+        failed = (failed - touched) | {each for each in touched if not each.holds_at(values)}
     return values
 
 

@@ -9,21 +9,21 @@ from operator import is_
 
 from layoutlab.graph.call import Call, InvalidNodeError, UndecidedError
 from layoutlab.graph.conditions import Assumptions, Condition
-from layoutlab.graph.infer.derivation import result_shapes
+from layoutlab.graph.infer.derivation import is_unwieldy, result_shapes
 from layoutlab.graph.infer.repeats import Inferred, SharedTypes, likeness
 from layoutlab.graph.ir import Node, Program, Region
 from layoutlab.graph.signature import OPAQUE, Output, Signature
 from layoutlab.support.errors import ModelError
 from layoutlab.support.progress import tracked
 from layoutlab.tensor.content import is_numeric
-from layoutlab.tensor.formulas import symbol_name
+from layoutlab.tensor.formulas import symbol_name, unused_symbol_name
 from layoutlab.tensor.orders import Shape
 from layoutlab.tensor.sizes import Formula, Size, substitute, symbol, symbols
 from layoutlab.tensor.types import UNNAMED, TensorType
 
 _UNKNOWN = TensorType()
 _LONGEST_FORMULA = 2000  # characters; a longer one gets a symbol of its own, or its users would grow without end
-_MOST_PASSES = 4096  # over one region; each loop around it may multiply them
+_MOST_PASSES = 4096  # over one region; each loop around it adds some
 
 
 @dataclass
@@ -56,13 +56,18 @@ class _Inference:
         self, found: Findings, declared: Mapping[str, TensorType], bound: Mapping[str, Size], program: Program
     ) -> None:
         self.found, self.bound, self._shared = found, dict(bound), SharedTypes()
+        self._given, self._took_given = bound, False
         self.declared = {name: self._shared(type_) for name, type_ in declared.items()}
         found.types.update({name: self._shared(type_) for name, type_ in found.types.items()})
         # PyTorch and XLA state every dtype, and promote them by rules of their own.
         self._trusts_dtypes = bool(program.dialect) or program.conventions.states_tiles or program.binds_declared
         self._folds, self._binds_declared = program.conventions.folds_constants, program.binds_declared
         self._passes = Counter[Region]()
-        self._taken = set(found.known.input_symbols)
+        self.carried: dict[Node, list[TensorType]] = {}
+        # Also the names of sizes that were given, so that a new size is called the same with and without them.
+        self._taken = {
+            name for tensor in program.body.parameters for name in program.declared.get(tensor, _UNKNOWN).symbols
+        }
 
     def run(self, region: Region, known: Assumptions) -> None:
         self._passes[region] += 1
@@ -75,6 +80,7 @@ class _Inference:
                 self._repeat(node, outcome)
                 continue
             operands = [found.types[name] for name in node.operands if name]
+            self._took_given = False
             if not self._infer(node, known):
                 seen.clear()
             elif outcome := self._outcome(node, operands):
@@ -85,7 +91,7 @@ class _Inference:
         found = self.found
         results = [found.types[name] if name else None for name in node.results]
         own = {name for type_ in results if type_ for name in type_.symbols} - found.known.input_symbols
-        if own and not own <= {name for type_ in operands for name in type_.symbols}:
+        if self._took_given or not own <= {name for type_ in operands for name in type_.symbols}:
             return None
         signature = found.signatures[node.name]
         return None if signature.family == OPAQUE else Inferred(signature, results, operands)
@@ -98,15 +104,14 @@ class _Inference:
         found.signatures[node.name], found.unmodelled[node.name] = outcome.signature, False
         found.checks[node.name] = found.conflicts[node.name] = ()
 
-    def new_size(self, tensor: str, axis: int, name: str | None = None) -> Formula:
-        """The symbol for a size that only a run can tell. It may be 0, and is the same on every pass."""
+    def new_size(self, tensor: str, axis: int, name: str | None = None) -> Size:
+        """The symbol for a size that only a run tells, unless it was given. It may be 0. Each pass gets the same."""
         if (tensor, axis) not in self.found.new_sizes:
-            name = name or symbol_name(f"{symbol_name(tensor)}_{axis}")
-            while name in self._taken:
-                name += "_"
-            self._taken.add(name)
+            name = unused_symbol_name(name or f"{symbol_name(tensor)}_{axis}", self._taken)
             self.found.new_sizes[tensor, axis] = symbol(name, least=0)
-        return self.found.new_sizes[tensor, axis]
+        size = self.found.new_sizes[tensor, axis]
+        self._took_given |= size.text in self._given
+        return self._given.get(size.text, size)
 
     def _infer(self, node: Node, known: Assumptions) -> bool:
         """Whether all went plainly: nothing failed, and nothing was learnt that could change another node's types."""
@@ -188,9 +193,10 @@ class _Inference:
             if declared is not None and symbols(declared) <= self.found.known.input_symbols:
                 return declared
             return self.new_size(tensor, axis)
-        if len(inferred.text) > _LONGEST_FORMULA:
+        if len(inferred.text) > _LONGEST_FORMULA or is_unwieldy(inferred):
             short = self.new_size(tensor, axis)
-            self.found.abbreviations[short.text] = inferred
+            if isinstance(short, Formula):
+                self.found.abbreviations[short.text] = inferred
             return short
         return inferred
 
@@ -227,6 +233,9 @@ class _NodeContext:
 
     def region_parameters(self, index: int) -> Sequence[str]:
         return self._region(index).parameters
+
+    def last_carried(self) -> list[TensorType]:
+        return self.inference.carried.setdefault(self.node, [])
 
     def count_runs(self, index: int, runs: Size | None) -> None:
         self.inference.found.region_runs[self._region(index)] = runs

@@ -1,21 +1,41 @@
 """Fixing symbolic sizes before inference, from the user's `dims` and `shapes`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from operator import index
 
 from layoutlab.graph.ir import Program
 from layoutlab.graph.typed import Given
 from layoutlab.support.errors import LayoutLabError, suggestion
+from layoutlab.support.wording import listed
 from layoutlab.tensor.content import make_content
 from layoutlab.tensor.sizes import Formula, Size, evaluate, least_symbol_value, substitute
 from layoutlab.tensor.types import UNNAMED, TensorType
 
+_MOST_LISTED = 8
+
 
 def checked_sizes(program: Program, dims: Mapping[str, int], shapes: Mapping[str, Sequence[int]]) -> Given:
-    inputs = _inputs(program)
+    """Names that no input has are let through, since only inference can tell whether it makes up such a size."""
+    inputs, known = _inputs(program), input_symbols(program)
     checked = {name: _checked_shape(name, shape, inputs) for name, shape in shapes.items()}
-    return Given(program, _bind_dims(program, inputs, dims), checked)
+    bound = {}
+    for name, value in dims.items():
+        spelled = name if name in known else program.symbol_spellings.get(name, name)
+        bound[str(spelled)] = _checked_size(value, repr(name))
+    return Given(program, bound, checked)
+
+
+def input_symbols(program: Program) -> set[str]:
+    return {name for type_ in _inputs(program).values() for name in type_.symbols}
+
+
+def no_such_size(program: Program, name: str, made_up: Collection[str]) -> LayoutLabError:
+    known = sorted(input_symbols(program))
+    have = f"Its symbols are {', '.join(known)}." if known else "It has no symbolic sizes; use `shapes`."
+    if made_up:
+        have = f"Its symbols are {listed([*known, *made_up], most=len(known) + _MOST_LISTED)}."
+    return LayoutLabError(f"{program.name} has no size called {name!r}.{suggestion(name, [*known, *made_up])} {have}")
 
 
 def _inputs(program: Program) -> dict[str, TensorType]:
@@ -39,19 +59,6 @@ def specialise(asked: Given) -> tuple[dict[str, TensorType], dict[str, int]]:
     for name, shape in given.items():
         declared[name] = replace(inputs[name], shape=shape)
     return declared, bound
-
-
-def _bind_dims(program: Program, inputs: Mapping[str, TensorType], dims: Mapping[str, int]) -> dict[str, int]:
-    known = sorted({name for type_ in inputs.values() for name in type_.symbols})
-    bound = {}
-    for name, value in dims.items():
-        is_spelled = name in known or name in program.symbol_spellings.values()
-        spelled = name if is_spelled else program.symbol_spellings.get(name)
-        if spelled is None:
-            have = f"Its symbols are {', '.join(known)}." if known else "It has no symbolic sizes; use `shapes`."
-            raise LayoutLabError(f"{program.name} has no size called {name!r}.{suggestion(name, known)} {have}")
-        bound[spelled] = _checked_size(value, repr(name))
-    return bound
 
 
 def _checked_size(value: int, what: str) -> int:

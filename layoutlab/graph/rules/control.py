@@ -4,11 +4,12 @@ A node reads its operands and then its regions' results, and writes its results 
 Tensors that are one value at run time share labels, and so share a layout.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial, reduce
+from functools import reduce
 
 from layoutlab.graph.call import Call, InvalidNodeError, Operand
+from layoutlab.graph.rules.carrying import after_trips, common_type, fixed_point
 from layoutlab.graph.signature import CONTROL, Labels, Output, Signature, labels
 from layoutlab.tensor.content import make_content
 from layoutlab.tensor.sizes import Size
@@ -71,15 +72,7 @@ class Branch:
     def __call__(self, call: Call) -> Signature:
         choice = call.size(Operand(0))  # None too if a symbolic size decides, and there is no operand
         count, links = len(self.arguments), _Links()
-        chosen = (
-            None
-            if not isinstance(choice, int)
-            else int(not choice)
-            if not self.by_index
-            else choice
-            if 0 <= choice < count
-            else count - 1
-        )
+        chosen = self._chosen(choice) if isinstance(choice, int) else None
         taken = [chosen in (None, index) for index in range(count)]
         branches = []
         for index, (runs, handed) in enumerate(zip(taken, self.arguments, strict=True)):
@@ -92,7 +85,7 @@ class Branch:
         results, reads = [], [list[Labels | None]() for _ in taken]
         for types in zip(*branches, strict=True):
             live = [type_ for type_, runs in zip(types, taken, strict=True) if runs]
-            merged = reduce(lambda left, right: _common(left, right, lambda axis: UNNAMED), live)
+            merged = reduce(common_type, live)
             if self.mixes_dtypes and len({type_.dtype for type_ in live}) > 1:
                 merged = replace(merged, dtype=None)
             axes, *theirs = links.shared(merged, *live)
@@ -104,6 +97,11 @@ class Branch:
         ]
         return links.signature([*operands, *(axes for read in reads for axes in read)], results, parameters)
 
+    def _chosen(self, choice: int) -> int:
+        if not self.by_index:
+            return 0 if choice else 1
+        return choice if 0 <= choice < len(self.arguments) else len(self.arguments) - 1
+
 
 @dataclass(frozen=True)
 class While:
@@ -112,7 +110,7 @@ class While:
     trips: int | None = None
 
     def __call__(self, call: Call) -> Signature:
-        carried, returned = _fixed_point(call, [], call.types, [], skip=0)
+        carried, returned = fixed_point(call, [], call.types, [], skip=0)
         verdict = call.context.infer_region(1, carried, always_runs=False)
         call.context.count_runs(0, self.trips)
         call.context.count_runs(1, None if self.trips is None else self.trips + 1)
@@ -125,7 +123,7 @@ class While:
 
 def repeat(call: Call) -> Signature:
     """Operand 0 is the number of trips, and the others are carried. The body takes the trip's number before those."""
-    carried, returned = _fixed_point(call, [TensorType((), "int64")], call.types[1:], [], skip=0)
+    carried, returned = fixed_point(call, [TensorType((), "int64")], call.types[1:], [], skip=0)
     trips, links = call.size(Operand(0)), _Links()
     call.context.count_runs(0, None if trips is None else call.known.maximum(trips, 0))
     operands, parameters, handed_back, results = _carried(links, call.types[1:], carried, _expect(call, returned))
@@ -140,7 +138,7 @@ def loop(call: Call) -> Signature:
     lead = [TensorType((), "int64"), keeps_going]
     if call.has(1) and call.type(1).shape is not None:
         lead[1] = TensorType(call.type(1).shape, "bool", make_content(True, [1] * len(call.type(1).shape or ())))
-    carried, returned = _fixed_point(call, lead, first, [], skip=1)
+    carried, returned = fixed_point(call, lead, first, [], skip=1)
     never_stops = not call.has(1) or (call.size(Operand(1)) == 1 and _is_true(returned[0]))
     runs = call.size(Operand(0)) if never_stops else 0 if call.size(Operand(1)) == 0 else None
     runs = None if runs is None else call.known.maximum(runs, 0)
@@ -148,6 +146,8 @@ def loop(call: Call) -> Signature:
 
     links = _Links()
     operands, parameters, handed_back, results = _carried(links, first, carried, returned[1:])
+    last = after_trips(call, first, carried, returned[1:], runs)
+    results = [replace(result, exactly=type_) for result, type_ in zip(results, last, strict=True)]
     for index, type_ in enumerate(returned[1 + len(first) :]):
         axes = links.new(type_)
         handed_back.append(axes)
@@ -179,7 +179,7 @@ class Scan:
             pieces.append(axes[:axis] + axes[axis + 1 :])
             slices.append(TensorType(shape[:axis] + shape[axis + 1 :], call.type(index).dtype))
             lengths.append(call.same(shape[axis], (*lengths, shape[axis])[0], "the lengths that it scans"))
-        carried, returned = _fixed_point(call, [], call.types[:count], slices, skip=0)
+        carried, returned = fixed_point(call, [], call.types[:count], slices, skip=0)
         call.context.count_runs(0, lengths[-1])
 
         operands, parameters, handed_back, results = _carried(links, call.types[:count], carried, returned)
@@ -194,33 +194,6 @@ class Scan:
         return links.signature([*operands, *wholes, *handed_back], results, [*parameters, *pieces])
 
 
-def _fixed_point(
-    call: Call, lead: list[TensorType], first: Sequence[TensorType], tail: list[TensorType], skip: int
-) -> tuple[list[TensorType], list[TensorType]]:
-    """Types that hold on every trip, and what the body returns for them. Each pass only loses detail, so it ends."""
-    names = call.context.region_parameters(0)[len(lead) :]
-    carried = [replace(type_, constant=False) for type_ in first]
-    while True:
-        returned = call.context.infer_region(0, [*lead, *carried, *tail], always_runs=False)
-        if len(returned) < skip + len(carried):
-            raise InvalidNodeError(f"its body returns {len(returned)} values, too few for what it carries")
-        wider = [
-            _common(old, new, partial(call.context.new_size, name))
-            for name, old, new in zip(names, carried, returned[skip:], strict=False)
-        ]
-        if changed := [(a, b) for a, b in zip(carried, returned[skip:], strict=False) if _differ(a.dtype, b.dtype)]:
-            raise InvalidNodeError(
-                f"it carries a {changed[0][0].dtype}, for which its body returns a {changed[0][1].dtype}"
-            )
-        if all(old == new and old.content is new.content for old, new in zip(carried, wider, strict=True)):
-            return carried, returned
-        carried = wider
-
-
-def _differ(dtype: str | None, other: str | None) -> bool:
-    return None not in (dtype, other) and dtype != other
-
-
 def _carried(
     links: _Links, first: Sequence[TensorType], carried: Sequence[TensorType], returned: Sequence[TensorType]
 ) -> tuple[list[Labels | None], list[Labels | None], list[Labels | None], list[Output]]:
@@ -228,17 +201,6 @@ def _carried(
     groups = [links.shared(*types) for types in zip(first, carried, returned, strict=False)]
     results = [Output(group[1], exactly=type_) for group, type_ in zip(groups, carried, strict=True)]
     return [group[0] for group in groups], [group[1] for group in groups], [group[2] for group in groups], results
-
-
-def _common(left: TensorType, right: TensorType, open_size: Callable[[int], Size]) -> TensorType:
-    """What is true of both types."""
-    shape = None
-    if left.shape is not None and right.shape is not None and len(left.shape) == len(right.shape):
-        pairs = enumerate(zip(left.shape, right.shape, strict=True))
-        shape = tuple(a if a == b else open_size(axis) for axis, (a, b) in pairs)
-    agree = left.content is not None and right.content is not None and left.content.tolist() == right.content.tolist()
-    foreign = left.foreign if left.foreign == right.foreign else None
-    return TensorType(shape, left.dtype or right.dtype, left.content if agree else None, foreign=foreign)
 
 
 def _stacked(type_: TensorType, axis: int, count: Size | None) -> TensorType:

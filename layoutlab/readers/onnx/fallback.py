@@ -10,8 +10,9 @@ from onnx import numpy_helper, shape_inference
 from layoutlab.readers.onnx.spec import NodeSpec
 from layoutlab.readers.onnx.types import dtype_code, read_type
 from layoutlab.tensor.content import is_numeric
+from layoutlab.tensor.lists import TensorList
 from layoutlab.tensor.sizes import Size
-from layoutlab.tensor.types import TensorType
+from layoutlab.tensor.types import UNNAMED, TensorType
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,8 @@ class LibraryInference:
     formulas: dict[str, Size]
 
     def __call__(self, operands: Sequence[TensorType]) -> list[TensorType]:
-        inputs = [f"in{index}" * is_present for index, is_present in enumerate(self.spec.operands)]
-        outputs = [f"out{index}" * is_present for index, is_present in enumerate(self.results)]
+        inputs = [f"in{index}" if is_present else "" for index, is_present in enumerate(self.spec.operands)]
+        outputs = [f"out{index}" if is_present else "" for index, is_present in enumerate(self.results)]
         node = onnx.NodeProto(op_type=self.op, domain=self.domain, input=inputs, output=outputs)
         node.attribute.extend(self.spec.attributes.values())
         given = {name: type_ for name, type_ in zip(inputs, operands, strict=True) if name}
@@ -46,9 +47,15 @@ class LibraryInference:
     def _proto(self, type_: TensorType) -> onnx.TypeProto:
         if isinstance(type_.foreign, onnx.TypeProto):
             return type_.foreign
+        if isinstance(type_.foreign, TensorList):
+            return onnx.helper.make_sequence_type_proto(self._proto(type_.foreign.element or TensorType()))
         self.formulas.update({str(size): size for size in type_.shape or () if not isinstance(size, int)})
-        shape = None if type_.shape is None else [s if isinstance(s, int) else str(s) for s in type_.shape]
+        shape = None if type_.shape is None else [s if isinstance(s, int) else _label(s) for s in type_.shape]
         return onnx.helper.make_tensor_type_proto(dtype_code(type_.dtype), shape)
+
+
+def _label(size: Size) -> str | None:
+    return None if size == UNNAMED else str(size)
 
 
 def _tensor(type_: TensorType) -> onnx.TensorProto:

@@ -17,6 +17,7 @@ from layoutlab.graph.rules import (
     sequences,
     signals,
     sources,
+    tensor_lists,
     views,
     windows,
 )
@@ -275,7 +276,7 @@ STANDARD: dict[str, Row] = {
     "Col2Im": always(patches.columns_to_image),
     "AffineGrid": always(patches.affine_grid),
     "CenterCropPad": lambda node: patches.CentreCrop(node.integers("axes")),
-    # Products and sequences
+    # Products, attention and signals
     "MatMul": always(products.MatMul()),
     "MatMulInteger": always(products.MatMul(dtype="int32")),
     "QLinearMatMul": always(products.MatMul(0, 3, Operand(7))),
@@ -303,6 +304,16 @@ STANDARD: dict[str, Row] = {
     "OneHot": lambda node: indexing.OneHot(node.integer("axis", -1)),
     "NonZero": always(indexing.nonzero),
     "NonMaxSuppression": always(indexing.non_max_suppression),
+    # Sequences of tensors
+    "SequenceEmpty": always(tensor_lists.empty),
+    "SequenceConstruct": always(tensor_lists.construct),
+    "SequenceInsert": always(tensor_lists.insert),
+    "SequenceErase": always(tensor_lists.erase),
+    "SequenceAt": always(tensor_lists.item),
+    "SequenceLength": always(tensor_lists.length),
+    "SequenceMap": always(tensor_lists.map_over),
+    "SplitToSequence": lambda node: tensor_lists.SplitToList(node.integer("axis", 0), node.flag("keepdims", True)),
+    "ConcatFromSequence": lambda node: tensor_lists.JoinList(node.integer("axis"), node.flag("new_axis")),
     # Control flow
     "If": always(control.Branch()),
     "Loop": always(control.loop),

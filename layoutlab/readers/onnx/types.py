@@ -10,7 +10,8 @@ from onnx import external_data_helper, numpy_helper
 
 from layoutlab.support.errors import ModelError
 from layoutlab.tensor.content import Content, make_content, small_shape
-from layoutlab.tensor.formulas import parse_size, symbol_name
+from layoutlab.tensor.formulas import parse_size, symbol_name, unused_symbol_name
+from layoutlab.tensor.lists import TensorList
 from layoutlab.tensor.sizes import Size, symbol
 from layoutlab.tensor.types import UNNAMED, TensorType
 
@@ -30,6 +31,8 @@ def dtype_code(name: str | None) -> int:
 
 def read_type(proto: onnx.TypeProto, size_called: Callable[[str], Size | None]) -> TensorType:
     kind = proto.WhichOneof("value")
+    if kind == "sequence_type" and proto.sequence_type.elem_type.HasField("tensor_type"):
+        return TensorType(foreign=TensorList(read_type(proto.sequence_type.elem_type, size_called)))
     if kind != "tensor_type":
         return TensorType(foreign=None if kind is None else proto)
     tensor = proto.tensor_type
@@ -48,23 +51,23 @@ def as_text(value: str | bytes) -> str:
 
 
 class Symbols:
-    """The symbolic sizes of a model's inputs. A name like `past + 1` is read as a formula of the others."""
+    """The symbolic sizes of a model's inputs. Each label is a name, even `past + 1`: no runtime holds it to that."""
 
     def __init__(self, inputs: Iterable[onnx.ValueInfoProto]) -> None:
         self.by_spelling: dict[str, Size] = {}
+        self._names: set[str] = set()
         dims = [dim for value in inputs for dim in value.type.tensor_type.shape.dim]
         spellings = [as_text(dim.dim_param) for dim in dims if dim.dim_param not in ("", "?", "None", "-1")]
         for text in sorted(dict.fromkeys(spellings), key=lambda text: symbol_name(text) != text):
-            size = self.size_called(text)
-            self.by_spelling[text] = self.new(text) if size is None else size
+            self.by_spelling[text] = self.new(text)
 
     def size_called(self, text: str) -> Size | None:
-        return parse_size(text, self.by_spelling) if text else None
+        """An input's size; or, for a label inside the model, the formula of those that it spells."""
+        size = parse_size(text, self.by_spelling) if text else None
+        return None if isinstance(size, int) else size
 
     def new(self, text: str) -> Size:
-        name, taken = symbol_name(text), {str(size) for size in self.by_spelling.values()}
-        while name in taken:
-            name += "_"
+        name = unused_symbol_name(text, self._names)
         self.by_spelling[name] = symbol(name)
         return self.by_spelling[name]
 
