@@ -119,13 +119,13 @@ def test_an_archive_that_would_unpack_past_the_limit_is_refused(tmp_path):
         ll.load(file)
 
 
-def test_loops_that_multiply_the_passes_are_refused():
+def test_nested_loops_do_not_multiply_the_passes():
     body = "o20 = Concat<axis=0>(v20, v20)"
     for n in reversed(range(20)):
         head = f"b (int64 i{n}, bool c{n}, float[] v{n + 1}) => (bool c{n}, float[] o{n + 1})"
         body = f"o{n} = Loop(n, , v{n}) <body = {head} {{ {body} }}>"
-    with pytest.raises(ll.LayoutLabError, match="nest too deeply"):
-        ll.load(model(f"g (float[2,3] v0, int64 n) => (float[] o0) {{ {body} }}"))
+    graph = ll.load(model(f"g (float[2,3] v0, int64 n) => (float[] o0) {{ {body} }}"))
+    assert ll.assign(graph).tensors["shape"]["o0"] == ("v1_0", 3)
 
 
 def test_a_size_that_is_squared_again_and_again_becomes_unknown():

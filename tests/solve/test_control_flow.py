@@ -50,7 +50,7 @@ def test_a_growing_value_gets_an_open_size_and_stacked_values_get_the_trips():
         y, all = Loop(count, , x) <body = b (int64 i, bool c, float[] v) => (bool more, float[] next, float[] row) {
             more = Identity(c)  next = Concat<axis=0>(v, x)  row = Gather(x, i) }> }"""
     shapes = plan_of(text).tensors["shape"]
-    assert (shapes["y"], shapes["all"]) == (("v_0", 3), ("n", 3))
+    assert (shapes["v"], shapes["y"], shapes["all"]) == (("v_0", 3), ("n*n + n", 3), ("n", 3))
 
 
 def test_scan():

@@ -86,7 +86,7 @@ def item(call: Call) -> Signature:
     if held.items is not None and isinstance(position, int):
         type_ = held.items[position]
     elif held.cut is not None and held.cut.step is not None and position is not None and type_.shape is not None:
-        axis, whole, step = held.cut
+        axis, whole, step = held.cut.axis, held.cut.whole, held.cut.step
         type_ = replace(type_, shape=_with_size(type_.shape, axis, call.known.minimum(step, whole - position * step)))
     return _giving_tensor(call, type_)
 
