@@ -5,6 +5,7 @@ from pathlib import Path
 
 from layoutlab.backends.backend import Backend
 from layoutlab.backends.executorch.backend import EXECUTORCH, SKIP_DIM_ORDER
+from layoutlab.backends.onednn.backend import ONEDNN, ONEDNN_TILERS
 from layoutlab.backends.onnxruntime.backend import OnnxRuntimeBackend
 from layoutlab.backends.torch_cpu.backend import TORCH
 from layoutlab.backends.xla.backend import HLO, TILERS, XLA_TPU
@@ -36,13 +37,15 @@ BACKENDS = {
         ONNX,
         OnnxRuntimeBackend(files=ONNX),
         Backend(target=_described("nhwc"), formats=("ONNX", "built", "TOSA", "aten", "edge", "lowered")),
-        Backend(target=_described("onednn"), formats=("ONNX", "built", "TOSA")),
+        ONEDNN,
         Backend(target=_described("tosa"), formats=("TOSA",)),
         HLO,
         XLA_TPU,
     )
 }
-VOCABULARY = Vocabulary({name: each.target for name, each in BACKENDS.items() if each.target.text}, TILERS)
+VOCABULARY = Vocabulary(
+    {name: each.target for name, each in BACKENDS.items() if each.target.text}, TILERS | ONEDNN_TILERS
+)
 
 
 def find_target(target: str | os.PathLike[str]) -> Target:

@@ -4,6 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
+from layoutlab.graph.ir import Node
+from layoutlab.graph.signature import Labels
+from layoutlab.graph.typed import TypedGraph
 from layoutlab.tensor.orders import DimOrder, Shape, completed
 from layoutlab.tensor.tiles import UNTILED, Tiling, tiling_of
 
@@ -41,6 +44,10 @@ class Tiler:
     def chosen(self, shape: tuple[int, ...], order: DimOrder, dtype: str | None) -> Tiling:
         """The tiles of a tensor for which nobody has stated any."""
         return UNTILED
+
+    def fitted(self, graph: TypedGraph, node: Node, labels: Labels, order: DimOrder) -> DimOrder:
+        """What a kernel wants of its tensor with these labels, where its entry asks for this order in blocks."""
+        return order
 
 
 NO_TILES, FILE_TILES = Tiler(), Tiler(keeps_stated=True)

@@ -154,9 +154,10 @@ def _sites(graph: TypedGraph, target: Target, node: Node) -> Iterator[Site]:
                 f"that. Add ... for the axes that it leaves out. The roles at this node are: {named}."
             )
         if demand.blocks:
-            choices = _in_blocks(
+            order = _in_blocks(
                 choices, own[0], [dict(roles).get(role, ()) for role in demand.blocks], target.block_size
             )
+            choices = lone_choices(own[0].essential, target.tiler.fitted(graph, node, own[0].labels, order))
         is_compiled = demand.configurable and tiling_of(graph.program.dim_orders.get(node.results[0] or "")).tiles
         if is_compiled or (axes.family in graph.program.conventions.free_families and target.tiler.keeps_stated):
             choices = _or_as_stated(choices, tuple(member.stated for member in own))
@@ -172,9 +173,9 @@ def _stated(graph: TypedGraph, target: Target, node: Node, port: Port) -> DimOrd
     return file_orders(graph, target)[port.tensor]
 
 
-def _in_blocks(choices: Choices, member: Member, roles: Sequence[Labels], size: int) -> Choices:
+def _in_blocks(choices: Choices, member: Member, roles: Sequence[Labels], size: int) -> DimOrder:
     blocks = tuple((axis, size) for labels in roles for axis, label in enumerate(member.labels) if label in labels)
-    return lone_choices(member.essential, tiled(choices.default[0], Tiling(blocks=blocks)))
+    return tiled(choices.default[0], Tiling(blocks=blocks))
 
 
 @lru_cache(maxsize=4096)

@@ -1,0 +1,1 @@
+"""oneDNN on a CPU with AVX-512."""
