@@ -128,10 +128,11 @@ class Plan:
         else:
             tensors = [tensor for tensor in graph.nodes[name].results if tensor is not None]
             copies = [copy for copy in result.all_copies if copy.at == name]
-        reasons = [*map(self._explainer.layout, tensors), *map(self._explainer.copy, copies)]
+        reasons = [str(self._explainer.layout(tensor)) for tensor in tensors]
+        reasons += [text.copy_text(graph, self._explainer, copy) for copy in copies]
         nodes = {name, *(graph.producers[tensor].name for tensor in tensors if tensor in graph.producers)}
         problems = [printable(problem.message) for problem in result.problems if problem.at in nodes]
-        return _Text("\n\n".join([*map(str, reasons), *problems]))
+        return _Text("\n\n".join([*reasons, *problems]))
 
     def pin(self, name: PinKey, layout: Spelling | None) -> Plan:
         """A new plan in which a tensor, or an operand such as `("conv1", 0)`, has this layout. None lifts a pin."""

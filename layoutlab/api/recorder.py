@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -73,7 +74,7 @@ class Recorder:
             return [setting(each) for each in value] if isinstance(value, list | tuple) else plain(value)
 
         written = {key: setting(value) for key, value in (settings or {}).items() if value is not None}
-        parts = {"with": written, "scope": list(self.scope), "source": _source_line(), "bodies": list(bodies)}
+        parts = {"with": written, "scope": list(self.scope), **_origin(), "bodies": list(bodies)}
         step = {"op": op, "operands": [self.reference(each) for each in operands], "name": self.claim(name, stem)}
         self.bodies[-1]["steps"].append(step | {key: part for key, part in parts.items() if part})
         return str(step["name"])
@@ -138,8 +139,10 @@ def plain(value: Any) -> Any:
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
 
 
-def _source_line() -> str | None:
+def _origin() -> dict[str, str]:
+    """The caller's line and its code. A saved plan holds them, so the file's folders are left out."""
     frame = sys._getframe()
     while frame.f_back and frame.f_globals.get("__name__", "").startswith("layoutlab."):
         frame = frame.f_back
-    return linecache.getline(frame.f_code.co_filename, frame.f_lineno).strip() or None
+    file, line = frame.f_code.co_filename, frame.f_lineno
+    return {"line": f"{Path(file).name}:{line}", "source": linecache.getline(file, line).strip()}

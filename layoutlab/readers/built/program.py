@@ -106,7 +106,8 @@ class _Lowering:
         sizes = partial(self._sizes, settings, len(operands), ChainMap(dict(place.symbols)))
         spec, name = StepSpec(op, settings, len(operands), literals, sizes), unique(place.prefix + own, self._taken)
         scope, shown = place.scope + tuple(many(step, "scope", str)), {k: str(v) for k, v in settings.items()}
-        node = Node(name, op, None, operands, (name,), (), scope, optional(step, "source", str), shown)
+        node = Node(name, op, None, operands, (name,), (), scope, optional(step, "line", str), shown)
+        node = replace(node, source_text=optional(step, "source", str))
         arguments = dict(settings)
         if op == "split":
             place.nodes.append(self._split(own, node, spec, place))

@@ -54,7 +54,7 @@ class DynamicSizes:
             axes = self._axes.get(id(value)) if isinstance(value, torch.Tensor) else None
             for axis, dim in axes.items() if isinstance(axes, Mapping) else enumerate(axes or ()):
                 if symbol := _symbol_for(dim, node.meta["val"].shape[axis]):
-                    names.setdefault(symbol, getattr(dim, "root", dim).__name__)
+                    names.setdefault(symbol, (dim.root if hasattr(dim, "root") else dim).__name__)
         return names
 
 

@@ -165,13 +165,17 @@ class _Step:
             note = f"A training step: no output is a scalar loss, so the backward pass starts from the input {names}."
             self.tape.take()
         gradients = torch.autograd.grad(roots, [leaf.tensor for leaf in leaves], seeds, allow_unused=True)
-        self._backward = self.tape.take()
+        calls = self.tape.take()
+        places = {value: place for place, call in enumerate(calls) for value in call.results}
+        turns = list(enumerate(calls))
         for leaf, gradient in zip(leaves, gradients, strict=True):
             if gradient is not None:
                 self._outputs.append(Value(leaf.tensor, self._claim(f"grad_{leaf.name}")))
                 arguments = {"self": self.tape.value_of(gradient), "variable": leaf}
                 accumulator = torch.autograd.graph.get_gradient_edge(leaf.tensor).node
-                self._backward.append(Recorded(ACCUMULATE, arguments, self._outputs[-1:], accumulator))
+                call = Recorded(ACCUMULATE, arguments, self._outputs[-1:], accumulator)
+                turns.append((places.get(arguments["self"], len(calls)), call))  # as soon as the gradient is there
+        self._backward = [call for _, call in sorted(turns, key=operator.itemgetter(0))]
         return [note]
 
     def trace(self) -> Trace:

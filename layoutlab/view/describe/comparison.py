@@ -12,22 +12,27 @@ from layoutlab.support.wording import counted, format_bytes, listed, printable
 from layoutlab.tensor.spelling import describe
 from layoutlab.tensor.tiles import tiling_of
 from layoutlab.view.describe import text
+from layoutlab.view.describe.lines import line_of_copy
 from layoutlab.view.describe.records import copy_record
+from layoutlab.view.palette import on_any_paper
 
 FORMAT = 1
+_COLOURS = (
+    f"--diff-rule: {on_any_paper('edge')}; --diff-worse: {on_any_paper('copy')}; --diff-better: {on_any_paper('good')}"
+)
 _STYLE = """
 .layoutlab-diff { font: 14px/1.5 Inter, system-ui, sans-serif; }
 .layoutlab-diff table { margin: 6px 0 18px; border-collapse: collapse; table-layout: auto; }
 .layoutlab-diff :is(th, td) {
-  padding: 4px 18px 4px 0; border-bottom: 1px solid #8884; text-align: left; vertical-align: top;
+  padding: 4px 18px 4px 0; border-bottom: 1px solid var(--diff-rule); text-align: left; vertical-align: top;
 }
 .layoutlab-diff tr { background: none !important; }
 .layoutlab-diff :is(th, small) { font-size: 12px; font-weight: 500; opacity: 0.7; }
 .layoutlab-diff small { display: block; white-space: pre-line; }
 .layoutlab-diff td { overflow-wrap: anywhere; }
 .layoutlab-diff :is(.worse, .better, .same) { font-weight: 600; white-space: nowrap; }
-.layoutlab-diff .worse { color: #e0405f; }
-.layoutlab-diff .better { color: #14946f; }
+.layoutlab-diff .worse { color: var(--diff-worse); }
+.layoutlab-diff .better { color: var(--diff-better); }
 """
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -45,10 +50,13 @@ _PAGE = """<!doctype html>
 
 
 def signed_bytes(count: int) -> str:
-    return f"{'+' if count > 0 else '-' * (count < 0)}{format_bytes(abs(count))}"
+    sign = "+" if count > 0 else "-" if count < 0 else ""
+    return sign + format_bytes(abs(count))
 
 
 class Sides:
+    """Two plans, and what differs between them."""
+
     def __init__(self, before: Result, after: Result) -> None:
         self.results = before, after
         self.copies, self.layouts = copy_changes(before, after), list(layout_changes(before, after))
@@ -82,11 +90,9 @@ class Sides:
         return f"{copies}, {total}. {counted(len(self.layouts), 'layout')} changed."
 
     def text(self, most: int) -> str:
-        rows = [(each.change, signed_bytes(each.bytes), self._place(each)) for each in self.copies[:most]]
-        lines = [f"{change:<8} {size:>10}  {place}" for change, size, place in rows]
-        lines += [f"and {len(self.copies) - most:,} more"] * (len(self.copies) > most)
+        lines = text.first_few([self._row(each) for each in self.copies[:most]], most, len(self.copies))
         layouts = [f"{name!r} from {old} to {new}" for name, old, new in self._spelled_layouts(most)]
-        layouts += [f"and {len(self.layouts) - most:,} more"] * (len(self.layouts) > most)
+        layouts = text.first_few(layouts, most, len(self.layouts))
         paragraphs = [
             text.block(self.headline(), self._facts()),
             *("\n".join(map(printable, part)) for part in (lines, layouts)),
@@ -110,7 +116,8 @@ class Sides:
             _table(("Tensor", "Before", "After"), layouts, len(self.layouts) - most),
         ]
         return (
-            f'<div class="layoutlab-diff tex2jax_ignore mathjax_ignore"><style>{_STYLE}</style>{"".join(parts)}</div>'
+            f'<div class="layoutlab-diff tex2jax_ignore mathjax_ignore" style="{_COLOURS}">'
+            f"<style>{_STYLE}</style>{''.join(parts)}</div>"
         )
 
     def page(self) -> str:
@@ -126,9 +133,15 @@ class Sides:
         for label, result in zip(("before", "after"), self.results, strict=True):
             facts += [(problem.kind, f"{label}: {problem.message}") for problem in result.problems[:1]]
         sizes = [text.sizes_phrase(result.graph) or "fixed sizes" for result in self.results]
-        return facts + [("note", f"the bytes are counted at {sizes[0]} before, and at {sizes[1]} after")] * (
-            sizes[0] != sizes[1]
-        )
+        if sizes[0] != sizes[1]:
+            facts.append(("note", f"the bytes are counted at {sizes[0]} before, and at {sizes[1]} after"))
+        return facts
+
+    def _row(self, change: CopyChange) -> str:
+        side, copy = _latest(change)
+        source = line_of_copy(self.results[side].graph, copy).source
+        where = self._place(change) if source is None else f"{self._place(change)}, at {source}"
+        return f"{change.change:<8} {signed_bytes(change.bytes):>10}  {where}"
 
     def _copy(self, side: int, copy: Copy | None) -> dict[str, Any] | None:
         if copy is None:
@@ -140,8 +153,9 @@ class Sides:
         return ", now ".join(dict.fromkeys(places))
 
     def _explained(self, change: CopyChange) -> str:
-        side, copy = (1, change.after) if change.after else (0, change.before)
-        causes = "\n".join(cause.text for cause in self._explainers[side].copy(copy).causes) if copy else ""
+        side, copy = _latest(change)
+        lines = [cause.text for cause in self._explainers[side].copy(copy).causes]
+        causes = "\n".join(filter(None, [*lines, str(line_of_copy(self.results[side].graph, copy))]))
         return f"<td>{escape(self._place(change))}<small>{escape(causes)}</small></td>"
 
     def _spelled_layouts(self, most: int) -> list[tuple[str, str, str]]:
@@ -149,6 +163,14 @@ class Sides:
             return f"{describe(order, self.results[side].graph.axis_names[name])} {tiling_of(order)}".strip()
 
         return [(name, spell(0, name, old), spell(1, name, new)) for name, old, new in self.layouts[:most]]
+
+
+def _latest(change: CopyChange) -> tuple[int, Copy]:
+    """The copy as the later plan has it, if it does, and the number of its side."""
+    if change.after is not None:
+        return 1, change.after
+    assert change.before is not None
+    return 0, change.before
 
 
 def _side_record(result: Result) -> dict[str, Any]:
@@ -172,4 +194,5 @@ def _cell(content: str, tone: str = "") -> str:
 def _table(titles: Sequence[str], rows: Sequence[Sequence[str]], left_out: int) -> str:
     head = "".join(f"<th>{title}</th>" for title in titles)
     body = "".join(f"<tr>{''.join(row)}</tr>" for row in rows)
-    return f"<table><tr>{head}</tr>{body}</table>" * bool(rows) + f"<p>and {left_out:,} more</p>" * (left_out > 0)
+    table = f"<table><tr>{head}</tr>{body}</table>" if rows else ""
+    return f"{table}<p>and {left_out:,} more</p>" if left_out > 0 else table

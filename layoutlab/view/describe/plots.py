@@ -11,8 +11,8 @@ from matplotlib.ticker import FuncFormatter, MultipleLocator
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.result import Result
 from layoutlab.support.wording import format_bytes, printable
+from layoutlab.view.palette import LIGHT
 
-_COPY, _PADDING, _DATA = "#cf2145", "#e0a030", "#52668a"
 _MOST_BARS, _LONGEST_LABEL = 14, 44
 _LEAST_MODULES, _CELLS = 4, 80
 
@@ -54,7 +54,7 @@ def padding(result: Result, axes: Axes | None) -> Axes:
 
 
 def side_by_side(results: Sequence[Result], axes: Axes | None) -> Axes:
-    labels = [f"{r.target.name} · {r.strategy}{' (fails)' * r.fails}" for r in results]
+    labels = [f"{r.target.name} · {r.strategy}{' (fails)' if r.fails else ''}" for r in results]
     labels = [label if labels.count(label) == 1 else f"{label} · {n + 1}" for n, label in enumerate(labels)]
     series = {"copies": {label: r.moved_bytes for label, r in zip(labels, results, strict=True)}}
     if any(result.padding_bytes for result in results):
@@ -68,7 +68,9 @@ def cost_against_runtime(table: pd.DataFrame, axes: Axes | None) -> Axes:
     cells = ((points - points.min()) / (points.max() - points.min()).clip(lower=1) * _CELLS).round()
     groups = points.groupby([cells["cost"], cells["runtime_ns"]])
     centres, areas = groups.mean(), 12 + 300 * groups.size() / max(len(table), 50)
-    axes.scatter(centres["cost"], centres["runtime_ns"] / 1e6, s=areas, alpha=0.6, color=_DATA, linewidths=0)
+    axes.scatter(
+        centres["cost"], centres["runtime_ns"] / 1e6, s=areas, alpha=0.6, color=LIGHT.order_plain, linewidths=0
+    )
     _tick_in_bytes(axes)
     axes.set(xlabel="copies and padding (modelled)", ylabel="runtime in ms (measured)")
     axes.set_title(f"{len(table):,} configurations; a larger dot stands for more", loc="left")
@@ -93,7 +95,7 @@ def _bars(series: Mapping[str, Mapping[str, int]], title: str, axes: Axes | None
     axes, ends = _styled(axes, 1.3 + 0.28 * max(len(labels), 2)), [0] * len(labels)
     for name, sizes in series.items():
         widths = [sizes[label] for label in labels]
-        colour = {"copies": _COPY, "padding": _PADDING}.get(name, _DATA)
+        colour = {"copies": LIGHT.copy, "padding": LIGHT.padding}.get(name, LIGHT.order_plain)
         bars = axes.barh(range(len(labels)), widths, left=ends, color=colour, label=name, height=0.7)
         ends = [end + width for end, width in zip(ends, widths, strict=True)]
     axes.bar_label(bars, list(map(format_bytes, ends)), padding=4, fontsize="small")

@@ -14,6 +14,7 @@ from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import AxisNames, tag
 from layoutlab.tensor.tiles import tiling_of
 from layoutlab.view.describe.dynamic import piece_records, read_records
+from layoutlab.view.describe.lines import line_of_copy
 
 FORMAT = 1
 
@@ -30,6 +31,7 @@ def plan_record(result: Result, explainer: Explainer) -> dict[str, Any]:
         "config": result.request.config,
         "measured_ns": measured_ns(result),
         "changes": _pin_records(result.changes),
+        "removed": list(result.removed),
         "copy_bytes": result.copy_bytes,
         "padding_bytes": result.padding_bytes,
         "cost": result.cost,
@@ -82,6 +84,7 @@ def tensor_record(result: Result, name: str) -> dict[str, Any]:
 
 
 def copy_record(result: Result, copy: Copy, explainer: Explainer) -> dict[str, Any]:
+    line = line_of_copy(result.graph, copy)
     return {
         "at": copy.at,
         "tensor": copy.tensor,
@@ -94,6 +97,8 @@ def copy_record(result: Result, copy: Copy, explainer: Explainer) -> dict[str, A
         "fusion": copy.fusion,
         "padding_bytes": copy.padding,
         "why": str(explainer.copy(copy)),
+        "source": line.source,
+        "module": line.module,
     }
 
 

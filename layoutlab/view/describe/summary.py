@@ -4,10 +4,13 @@ from html import escape
 
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.result import Explainer, Result
-from layoutlab.support.wording import counted, format_bytes
+from layoutlab.support.wording import counted
 from layoutlab.view.describe import text
+from layoutlab.view.describe.lines import findings_of
+from layoutlab.view.palette import on_any_paper
 
 _LARGEST = 3
+_CARD = f"border-left:3px solid {on_any_paper('accent')};padding:2px 0 2px 12px"
 _CELL = "text-align:left;vertical-align:top;padding:2px 12px 2px 0;background:none"
 
 
@@ -17,11 +20,11 @@ def graph_html(graph: TypedGraph) -> str:
 
 def plan_html(result: Result, explainer: Explainer) -> str:
     rows = [(label, escape(fact)) for label, fact in text.plan_facts(result)]
-    for copy in text.largest_copies(result, _LARGEST):
-        reason = explainer.copy(copy)
-        causes = "".join(f'<div style="opacity:.75">{escape(cause.text)}</div>' for cause in reason.causes)
-        rows.append((format_bytes(copy.bytes), escape(reason.headline) + causes))
-    if (more := len(result.all_copies) - _LARGEST) > 0:
+    findings = findings_of(result.graph, result.all_copies)
+    for finding in findings[:_LARGEST]:
+        headline, *lines = map(escape, text.finding_lines(result.graph, explainer, finding))
+        rows.append((finding.size, headline + "".join(f'<div style="opacity:.75">{line}</div>' for line in lines)))
+    if more := sum(len(finding.copies) for finding in findings[_LARGEST:]):
         tables = ".copies and .weight_copies" if result.weight_copies else ".copies"
         rows.append(("", f"and {counted(more, 'more copy', 'more copies')} in {tables}"))
     return _card(text.plan_headline(result), rows)
@@ -35,6 +38,6 @@ def _card(headline: str, rows: list[tuple[str, str]]) -> str:
     )
     # The class keeps MathJax from reading a `$` in a name as a formula.
     return (
-        '<div class="tex2jax_ignore mathjax_ignore" style="border-left:3px solid #3d7edb;padding:2px 0 2px 12px">'
+        f'<div class="tex2jax_ignore mathjax_ignore" style="{_CARD}">'
         f'<b>{escape(headline)}</b><table style="margin:4px 0 0;table-layout:auto">{body}</table></div>'
     )

@@ -10,8 +10,10 @@ from layoutlab.plan.result import Explainer, Result
 from layoutlab.support.gc import collector_paused
 from layoutlab.tensor.spelling import letters
 from layoutlab.view.describe.dynamic import declared_type, piece_records, read_records
+from layoutlab.view.describe.lines import line_of_copy
 from layoutlab.view.describe.records import tensor_record
 
+_LARGEST_COUNT = 2**63 - 1
 _TENSOR_COLUMNS = [
     "name",
     "op",
@@ -47,16 +49,19 @@ def tensor_table(result: Result) -> pd.DataFrame:
 
 def copy_table(result: Result, copies: Sequence[Copy], explainer: Explainer) -> pd.DataFrame:
     with collector_paused():
+        lines = [line_of_copy(result.graph, copy) for copy in copies]
         columns = {
             "at": [copy.at for copy in copies],
             "tensor": [copy.tensor for copy in copies],
             "from": [tuple(result.full_order(copy.tensor, copy.source)) for copy in copies],
             "to": [tuple(result.full_order(copy.goal_tensor, copy.goal)) for copy in copies],
-            "bytes": pd.array([copy.bytes for copy in copies], "Int64"),
+            "bytes": _counts([copy.bytes for copy in copies]),
             "kind": [copy.kind for copy in copies],
-            "trips": pd.array([copy.trips for copy in copies], "Int64"),
+            "trips": _counts([copy.trips for copy in copies]),
             "fusion": [copy.fusion for copy in copies],
             "why": [str(explainer.copy(copy)) for copy in copies],
+            "source": pd.Series([line.source for line in lines], dtype=object),
+            "module": pd.Series([line.module for line in lines], dtype=object),
         }
     table = pd.DataFrame(columns)
     return table if copies else table.astype({name: object for name in columns if name not in ("bytes", "trips")})
@@ -82,4 +87,11 @@ def read_table(result: Result) -> pd.DataFrame:
 def _table(rows: list[dict[str, Any]], columns: list[str], counts: list[str]) -> pd.DataFrame:
     """Lists become tuples, which can be grouped by. Counts stay integers even where some are unknown."""
     cells = [[tuple(row[key]) if isinstance(row[key], list) else row[key] for key in columns] for row in rows]
-    return pd.DataFrame(cells, columns=columns, dtype=object).astype(dict.fromkeys(counts, "Int64")).infer_objects()
+    table = pd.DataFrame(cells, columns=columns, dtype=object)
+    return table.assign(**{key: _counts(list(table[key])) for key in counts}).infer_objects()
+
+
+def _counts(numbers: Sequence[int | None]) -> Any:
+    """Absurd sizes, such as a damaged file may lead to, stay Python's own integers."""
+    fits = all(number is None or abs(number) <= _LARGEST_COUNT for number in numbers)
+    return pd.array(numbers, "Int64" if fits else object)

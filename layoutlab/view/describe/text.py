@@ -16,6 +16,7 @@ from layoutlab.plan.result import Explainer, Result
 from layoutlab.support.wording import counted, format_bytes, listed, printable
 from layoutlab.tensor.spelling import describe
 from layoutlab.tensor.tiles import padded_shape, tiling_of
+from layoutlab.view.describe.lines import Finding, findings_of, line_of_copy
 from layoutlab.view.describe.records import unmodelled_counts
 
 _MOST_LISTED, _MOST_PINS, _MOST_PADDED = 5, 12, 3
@@ -28,7 +29,7 @@ def total(result: Result) -> str:
 def copies_phrase(result: Result) -> str:
     count = len(result.all_copies)
     copies = f"{total(result)} in {counted(count, 'copy', 'copies')}" if count else "no copies"
-    return copies + f", and {format_bytes(result.padding_bytes)} of padding" * bool(result.padding_bytes)
+    return f"{copies}, and {format_bytes(result.padding_bytes)} of padding" if result.padding_bytes else copies
 
 
 def verdict(result: Result) -> str:
@@ -111,10 +112,14 @@ def _live_regions(graph: TypedGraph, node: Node) -> int:
 
 
 def graph_headline(graph: TypedGraph) -> str:
+    return f"{graph.program.name}: {graph_phrase(graph)}"
+
+
+def graph_phrase(graph: TypedGraph) -> str:
     program = graph.program
     weight_bytes = sum(graph.bytes[name] or 0 for name in program.weights)
     return (
-        f"{program.name}: {program.format} graph, {counted(len(graph.nodes), 'node')}, "
+        f"{program.format} graph, {counted(len(graph.nodes), 'node')}, "
         f"{counted(len(program.weights), 'weight')} ({format_bytes(weight_bytes)})"
     )
 
@@ -122,9 +127,7 @@ def graph_headline(graph: TypedGraph) -> str:
 def graph_facts(graph: TypedGraph) -> list[tuple[str, str]]:
     facts = []
     for label, names in (("input", graph.inputs), ("output", graph.outputs)):
-        facts += [(label, f"{name}: {graph.types[name]}") for name in names[:_MOST_LISTED]]
-        if len(names) > _MOST_LISTED:
-            facts.append((label, f"and {len(names) - _MOST_LISTED} more"))
+        facts += _labelled(label, [f"{name}: {graph.types[name]}" for name in names])
     common = Counter(node.op for node in graph.nodes.values()).most_common()
     facts.append(("ops", listed([f"{op} ×{count}" for op, count in common], most=8) or "none"))
     return facts + _caveats(graph, graph.problems, () if graph.program.dialect else graph.unmodelled)
@@ -135,11 +138,11 @@ def plan_headline(result: Result) -> str:
 
 
 def plan_facts(result: Result) -> list[tuple[str, str]]:
-    pins = [("pin", describe_pin(result.graph, key, order)) for key, order in result.pins.items()]
-    counts = " of copies and padding" * (result.cost > result.moved_bytes)
+    pins = [describe_pin(result.graph, key, order) for key, order in result.pins.items()]
+    counts = " of copies and padding" if result.cost > result.moved_bytes else ""
     facts = [("total", f"{result.cost:,} bytes{counts}, {verdict(result)}")]
     if measured_ns(result) is None:
-        facts += pins[:_MOST_PINS] + [("pin", f"and {len(pins) - _MOST_PINS} more")] * (len(pins) > _MOST_PINS)
+        facts += _labelled("pin", pins, _MOST_PINS)
     else:
         facts.append(("config", config_phrase(result)))
     facts += [("padding", padding_phrase(result, name)) for name in most_padded(result, _MOST_PADDED)]
@@ -149,25 +152,23 @@ def plan_facts(result: Result) -> list[tuple[str, str]]:
             ("weights", f"{size} of that is {counted(len(result.weight_copies), 'weight')} copied on every call")
         )
     if kinds := Counter(piece.kind for piece in result.pieces.values()):
-        parts = [counted(count, kind, "copies" * (kind == "copy")) for kind, count in kinds.items()]
-        facts.append(("pieces", listed(parts) + ", which as slices are outside the total" * ("copy" in kinds)))
+        parts = [counted(count, kind, "copies" if kind == "copy" else "") for kind, count in kinds.items()]
+        aside = ", which as slices are outside the total" if "copy" in kinds else ""
+        facts.append(("pieces", listed(parts) + aside))
     if absorbed := [repr(name) for name, axes in result.graph.axes.items() if axes.family == ABSORBED]:
         facts.append(("weights", f"the rows of the dense weights after {listed(absorbed)} may be reordered"))
     if result.changes:
         facts.append(
             ("sets", listed([describe_pin(result.graph, key, order) for key, order in result.changes.items()]))
         )
-    doubts = list(result.doubts.items())
-    facts += [("unsure", f"{result.graph.nodes[name]}: {doubt}") for name, doubt in doubts[:_MOST_LISTED]]
-    facts += [("unsure", f"and {len(doubts) - _MOST_LISTED} more")] * (len(doubts) > _MOST_LISTED)
+    facts += _labelled("removes", removals(result))
+    facts += _labelled("unsure", [f"{result.graph.nodes[name]}: {doubt}" for name, doubt in result.doubts.items()])
     return facts + _caveats(result.graph, result.problems, result.unmodelled)
 
 
 def _caveats(graph: TypedGraph, problems: Sequence[Problem], unmodelled: Collection[str]) -> list[tuple[str, str]]:
     facts = [("sizes", f"bytes are counted at {sizes_phrase(graph)}")] if graph.sizes else []
-    unsettled = list(unsettled_sizes(graph).items())
-    facts += [("open", f"{name}: {why}") for name, why in unsettled[:_MOST_LISTED]]
-    facts += [("open", f"and {len(unsettled) - _MOST_LISTED} more")] * (len(unsettled) > _MOST_LISTED)
+    facts += _labelled("open", [f"{name}: {why}" for name, why in unsettled_sizes(graph).items()])
     if graph.checks:
         first = graph.checks[0]
         facts.append(("checks", f"{len(graph.checks)} left to run time, such as {first.condition} at {first.at!r}"))
@@ -177,8 +178,25 @@ def _caveats(graph: TypedGraph, problems: Sequence[Problem], unmodelled: Collect
     return facts + [("note", line) for line in warnings(graph, unmodelled)]
 
 
-def largest_copies(result: Result, most: int) -> list[Copy]:
-    return sorted(result.all_copies, key=lambda copy: -(copy.bytes or 0))[:most]
+def _labelled(label: str, lines: Sequence[str], most: int = _MOST_LISTED) -> list[tuple[str, str]]:
+    return [(label, line) for line in first_few(lines, most)]
+
+
+def first_few(lines: Sequence[str], most: int, count: int | None = None) -> list[str]:
+    """`count` is how many there are, if `lines` has only the first of them."""
+    rest = (len(lines) if count is None else count) - most
+    return [*lines[:most], f"and {rest:,} more"] if rest > 0 else list(lines)
+
+
+def removals(result: Result) -> list[str]:
+    """The nodes that the strategy leaves out, those of one line together."""
+    by_line: dict[str, list[Node]] = {}
+    for node in result.graph.in_order(result.removed):
+        by_line.setdefault(node.source or node.name, []).append(node)
+    return [
+        listed(list(map(str, nodes)), 2) + (f", at {nodes[0].source}" if nodes[0].source else "")
+        for nodes in by_line.values()
+    ]
 
 
 def block(headline: str, facts: list[tuple[str, str]]) -> str:
@@ -191,9 +209,30 @@ def strategies_text(results: Sequence[Result]) -> str:
     return "\n".join(f"{r.strategy:<10} {copies_phrase(r):<{width}}  {verdict(r)}" for r in results)
 
 
+def copy_text(graph: TypedGraph, explainer: Explainer, copy: Copy) -> str:
+    """Its reason, and its line where the file records one."""
+    line = printable(str(line_of_copy(graph, copy)))
+    return f"{explainer.copy(copy)}\n  {line}" if line else str(explainer.copy(copy))
+
+
+def finding_lines(graph: TypedGraph, explainer: Explainer, finding: Finding) -> list[str]:
+    """A headline, and the lines under it. Several copies are explained by the largest."""
+    reason, line = explainer.copy(finding.copies[0]), finding.line
+    causes = [cause.text for cause in reason.causes]
+    if len(finding.copies) == 1:
+        return [reason.headline, *causes, *filter(None, [str(line)])]
+    return [
+        f"{finding.size} from {line.place}" + (f": {line.source_text}" if line.source_text else ""),
+        finding.spread(graph),
+        f"such as the {reason.headline}",
+        *causes,
+    ]
+
+
 def reasons_text(result: Result, explainer: Explainer, most: int) -> str:
-    """The largest copies, each with its reason."""
-    paragraphs = [str(explainer.copy(copy)) for copy in largest_copies(result, most)]
-    if (count := len(result.all_copies)) > most > 0:
-        paragraphs.append(f"and {counted(count - most, 'more copy', 'more copies')}, none larger")
+    """The largest findings, each with its reason."""
+    findings = findings_of(result.graph, result.all_copies)
+    paragraphs = ["\n  ".join(map(printable, finding_lines(result.graph, explainer, each))) for each in findings[:most]]
+    if most and (rest := sum(len(each.copies) for each in findings[most:])):
+        paragraphs.append(f"and {counted(rest, 'more copy', 'more copies')}, none larger")
     return "\n\n".join(paragraphs)

@@ -6,13 +6,14 @@ from layoutlab.plan.result import Result
 from layoutlab.support.wording import format_bytes, printable
 from layoutlab.tensor.spelling import describe
 from layoutlab.view.drawing.graphviz import run_dot
+from layoutlab.view.drawing.legend import legend_entry
 from layoutlab.view.drawing.outline import drawn_boxes
-
-_COPY_COLOUR = "#d92d4b"
-_EDGE_COLOURS = ("#3d7edb", "#d98200", "#14946f", "#9467d6", "#0e97b3", "#a08a00")
+from layoutlab.view.palette import LIGHT
 
 
 class _Digraph(graphviz.Digraph):  # type: ignore[misc]
+    """A digraph that draws itself with the Graphviz that layoutlab brings."""
+
     def _repr_image_svg_xml(self) -> str:
         """So that a notebook can show it without a system `dot`."""
         return run_dot([self.source], "svg")[0]
@@ -27,16 +28,20 @@ def plan_digraph(result: Result) -> graphviz.Digraph:
     for copy in result.all_copies:
         place = (copy.tensor if copy.where == "after" else copy.at, copy.where == "after")
         marks.setdefault(place, []).append(f"copy {copy.where}: {format_bytes(copy.bytes)}")
-    colours: dict[str, str] = {}
+    keys = {name: legend_entry(result, name)[0] for name in writers}
+    colours = LIGHT.order_colours(keys.values())
     for index, box in enumerate(boxes):
-        places = [*[(box.name, False)] * (box.kind == "node"), *((name, True) for name in box.writes)]
+        places = [(box.name, False)] if box.kind == "node" else []
+        places += [(name, True) for name in box.writes]
         own = [mark for place in places for mark in marks.get(place, ())]
-        style = {"color": _COPY_COLOUR, "fontcolor": _COPY_COLOUR, "penwidth": "2"} if own else {}
+        style = {"color": LIGHT.copy, "fontcolor": LIGHT.copy, "penwidth": "2"} if own else {}
+        if box.is_backward:
+            style |= {"style": "rounded,filled", "fillcolor": LIGHT.backward_soft}
         digraph.node(str(index), _label(box.title, box.name, *own), **style)
         for _, tensor in box.reads:
             order = result.dim_order(tensor)
             spelled = describe(order, graph.axis_names[tensor]) if order else ""
-            colour = colours.setdefault(spelled, _EDGE_COLOURS[len(colours) % len(_EDGE_COLOURS)])
+            colour = colours[keys[tensor]]
             digraph.edge(writers[tensor], str(index), _label(f" {graph.types[tensor]} {spelled}"), color=colour)
     return digraph
 

@@ -11,7 +11,10 @@ _BRANCHING = 12  # segments in a run, and runs in a longer one
 
 @dataclass(frozen=True)
 class Fold:
-    """The boxes from `first` to `last`, but for the graph's inputs and outputs. Parents stand before children."""
+    """A group that can be drawn as one box: those from `first` to `last`, but for the graph's inputs and outputs.
+
+    In a list, parents stand before their children.
+    """
 
     title: str
     first: int

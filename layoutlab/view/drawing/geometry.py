@@ -16,12 +16,14 @@ _SETTINGS = 'ranksep=0.1; nodesep=0.25; node [shape=box, fixedsize=true, label="
 
 
 class Size(NamedTuple):
+    """An extent in pixels."""
+
     width: int
     height: int
 
 
 class Arrow(NamedTuple):
-    """Between two items by number. The greater its weight, the shorter and straighter it is kept."""
+    """A wire between two items by number. The greater its weight, the shorter and straighter it is kept."""
 
     tail: int
     head: int
@@ -31,7 +33,7 @@ class Arrow(NamedTuple):
 
 @dataclass(frozen=True)
 class Sketch:
-    """`top` and `bottom` are the items, if any, through which the segment is entered and left."""
+    """A segment before it is placed. `top` and `bottom` are the items, if any, by which it is entered and left."""
 
     items: tuple[Size, ...]
     arrows: tuple[Arrow, ...]
@@ -41,7 +43,7 @@ class Sketch:
 
 @dataclass(frozen=True)
 class Placed:
-    """`centres` has one point for each item, and `curves` the control points of a Bézier spline for each arrow."""
+    """A sketch as Graphviz placed it: each item's centre, and the control points of each arrow's Bézier spline."""
 
     size: Size
     centres: list[tuple[int, int]]

@@ -11,6 +11,7 @@ from layoutlab.graph.rules.inspection import Read
 from layoutlab.graph.typed import TypedGraph
 
 MOST_DRAWN_USES = 8  # a tensor with more users, such as an attention mask, is named at each of them and not wired
+_BACKWARD = "backward"  # drawn as the outermost module of its nodes
 _SMALL, _COMFORTABLE, _LARGE = 3, 14, 64
 
 
@@ -26,11 +27,15 @@ class Box:
     writes: tuple[str, ...]
     scope: tuple[str, ...] = ()
     path: tuple[str, ...] = ()  # its modules, and among them the functions, loops and fusions that it is in
+    is_backward: bool = False
 
 
 @dataclass(frozen=True)
 class Segment:
-    """Consecutive boxes. `enters` comes from the segment before and `leaves` goes to the next, if any does."""
+    """A run of consecutive boxes, all of one pass.
+
+    `enters` comes from the segment before and `leaves` goes to the next, if any does.
+    """
 
     title: str
     boxes: Sequence[Box]
@@ -43,28 +48,32 @@ def drawn_boxes(graph: TypedGraph) -> list[Box]:
     inner = list(_boxes(graph, graph.program.body))
     boxes, waiting = [], dict.fromkeys(graph.inputs)
 
-    def add_inputs(names: Sequence[str]) -> None:
+    def add_inputs(names: Sequence[str], is_backward: bool) -> None:
         for name in names:
             if name in waiting:
                 del waiting[name]
-                boxes.append(Box("input", None, "input", name, (), (name,)))
+                boxes.append(Box("input", None, "input", name, (), (name,), is_backward=is_backward))
 
     outputs = {name: Box("output", None, "output", name, ((0, name),), ()) for name in graph.outputs}
     for box in inner:  # an input goes just before its first use, and an output just after its producer
-        add_inputs([tensor for _, tensor in box.reads])
-        boxes += [box, *(outputs.pop(name) for name in box.writes if name in outputs)]
-    add_inputs(list(waiting))
+        add_inputs([tensor for _, tensor in box.reads], box.is_backward)
+        boxes.append(box)
+        boxes += [replace(outputs.pop(name), is_backward=box.is_backward) for name in box.writes if name in outputs]
+    add_inputs(list(waiting), False)
     boxes += outputs.values()
     drawn = {name for box in boxes for name in box.writes}
-    return [
-        Box(b.kind, b.node, b.title, b.name, tuple([r for r in b.reads if r[1] in drawn]), b.writes, b.scope, b.path)
-        for b in boxes
-    ]
+    return [_reading_only(box, drawn) for box in boxes]
+
+
+def _reading_only(box: Box, drawn: set[str]) -> Box:
+    reads = tuple([read for read in box.reads if read[1] in drawn])
+    return Box(box.kind, box.node, box.title, box.name, reads, box.writes, box.scope, box.path, box.is_backward)
 
 
 def _boxes(graph: TypedGraph, region: Region, outer: Box | None = None) -> Iterator[Box]:
     for node in region.nodes:
-        path = node.scope if outer is None else outer.path + node.scope[len(outer.scope) :] * (not node.fusion)
+        scope = (_BACKWARD, *node.scope) if node.is_backward else node.scope
+        path = scope if outer is None else outer.path if node.fusion else outer.path + scope[len(outer.scope) :]
         reads = [(slot, name) for slot, name in enumerate(node.reads) if name is not None]
         results = tuple(name for name in node.results if name is not None)
         if node.regions and (graph.trips[node.name] != 0 or graph.program.format == "built"):
@@ -80,7 +89,7 @@ def _boxes(graph: TypedGraph, region: Region, outer: Box | None = None) -> Itera
             yield replace(start, kind="end", title=f"end of {start.title}", reads=handed_back, writes=results)
         elif _is_drawn(graph, node, results):
             shown = tuple(name for name in results if name == results[0] or graph.bytes[name] != 0)
-            yield Box("node", node, _title(node), node.name, tuple(reads), shown, node.scope, path)
+            yield Box("node", node, _title(node), node.name, tuple(reads), shown, scope, path, node.is_backward)
 
 
 def _title(node: Node) -> str:
@@ -111,7 +120,12 @@ def segments(boxes: Sequence[Box]) -> list[Segment]:
         return []
     born = {name: index for index, box in enumerate(boxes) for name in box.writes}
     stubs = far_reaching(boxes)
-    last_use = {tensor: index for index, box in enumerate(boxes) for _, tensor in box.reads if tensor not in stubs}
+    last_use = {
+        tensor: index
+        for index, box in enumerate(boxes)
+        for _, tensor in box.reads
+        if tensor not in stubs and boxes[born[tensor]].is_backward == box.is_backward  # a saved tensor is never wired
+    }
     change = [0] * (len(boxes) + 1)
     for tensor, index in last_use.items():
         change[born[tensor] + 1] += 1
@@ -119,7 +133,8 @@ def segments(boxes: Sequence[Box]) -> list[Segment]:
     crossing = list(accumulate(change))  # how many tensors cross the cut before each box
     scopes = _filled_scopes(boxes)
     depth = [0, *(len(_common(pair)) for pair in pairwise(scopes))]
-    cuts = [0, *_cuts(len(boxes), crossing, depth), len(boxes)]
+    turns = [place for place in range(1, len(boxes)) if boxes[place - 1].is_backward != boxes[place].is_backward]
+    cuts = _cuts([0, *turns, len(boxes)], crossing, depth)
     shared = len(_common(scopes))
     handed: list[str | None] = [None]
     for start, cut, stop in zip(cuts, cuts[1:], cuts[2:], strict=False):
@@ -128,14 +143,20 @@ def segments(boxes: Sequence[Box]) -> list[Segment]:
     handed.append(None)
     return [
         Segment(
-            " › ".join(_common(scopes[start:stop])[shared:][-2:]), boxes[start:stop], handed[index], handed[index + 1]
+            _segment_title(_common(scopes[start:stop])[shared:], boxes[start].is_backward),
+            boxes[start:stop],
+            *handed[index : index + 2],
         )
         for index, (start, stop) in enumerate(pairwise(cuts))
     ]
 
 
-def _cuts(count: int, crossing: Sequence[int], depth: Sequence[int]) -> list[int]:
-    cuts, pending = [], [(0, count)]
+def _segment_title(scope: tuple[str, ...], is_backward: bool) -> str:
+    return " › ".join((_BACKWARD, *scope[1:][-1:]) if is_backward else scope[-2:])
+
+
+def _cuts(forced: Sequence[int], crossing: Sequence[int], depth: Sequence[int]) -> list[int]:
+    cuts, pending = list(forced), list(pairwise(forced))
     while pending:
         start, stop = pending.pop()
         places = range(start + _SMALL, stop - _SMALL + 1)

@@ -9,6 +9,7 @@ from typing import Any
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.support.wording import counted
+from layoutlab.tensor.sizes import Formula
 from layoutlab.tensor.types import TensorType
 from layoutlab.view.describe import text
 from layoutlab.view.drawing.folds import find_folds
@@ -25,7 +26,7 @@ _TIGHT = {"weight": 32, "length": 1}
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """`data` goes to the script, which knows boxes and tensors by their places in these lists."""
+    """A graph as it is drawn. `data` goes to the script, which knows boxes and tensors by their places in the lists."""
 
     boxes: list[Box]
     tensors: list[str]
@@ -89,8 +90,9 @@ def build_scene(graph: TypedGraph) -> Scene:
     placed = place([Sketch(tuple(d.sizes), tuple(d.arrows), d.top, d.bottom) for d in drafts])
     data = {
         "model": graph.program.name,
-        "about": text.graph_headline(graph).removeprefix(f"{graph.program.name}: "),
+        "about": text.graph_phrase(graph),
         "sizes": text.sizes_phrase(graph),
+        "hasLines": any(node.source for node in graph.nodes.values()),
         "inputs": _size_fields(graph),
         "configs": len(graph.program.configs.runtimes) if graph.program.configs else 0,
         "boxes": [drafter.box(box) for box in boxes],
@@ -121,6 +123,7 @@ def _size_fields(graph: TypedGraph) -> dict[str, Any]:
 def _segment(part: Segment, draft: _Draft, placed: Placed) -> dict[str, Any]:
     return {
         "title": part.title,
+        "backward": part.boxes[0].is_backward,
         "size": placed.size,
         "items": [
             item | {"at": at, "size": size}
@@ -131,6 +134,8 @@ def _segment(part: Segment, draft: _Draft, placed: Placed) -> dict[str, Any]:
 
 
 class _Drafter:
+    """The maker of one graph's drafts, and of its boxes' and tensors' records."""
+
     def __init__(self, graph: TypedGraph, boxes: list[Box], tensors: list[str]) -> None:
         self._graph, self._stubs = graph, far_reaching(boxes)
         self._box_numbers = {box: index for index, box in enumerate(boxes)}
@@ -193,9 +198,11 @@ class _Drafter:
                 if name is not None
             ]
             facts = {
-                "op": node.op * (node.op != box.title),
-                "module": ".".join(node.scope),
+                "op": None if node.op == box.title else node.op,
+                "module": node.module,
                 "source": node.source,
+                "code": node.source_text,
+                "library": node.library_line,
                 **node.attributes,
             }
             record["facts"] = [(key, value) for key, value in facts.items() if value]
@@ -220,12 +227,16 @@ class _Drafter:
             return "rank unknown" if type_.foreign is None else "no tensor"
         if type_.shape == () and type_.content is not None and type_.content.item() is not None:
             return _shortened(f"= {type_.content.item()}", _LONGEST_SHAPE)
-        sizes = [str(size).replace(" ", "") for size in type_.shape]
-        shape = "×".join(f"({size})" if "+" in size or "-" in size else size for size in sizes) or "scalar"
+        shape = "×".join(map(_as_factor, type_.shape)) or "scalar"
         example = type_.shape_at(self._graph.sizes)
         if len(shape) > _LONGEST_SHAPE and example is not None and example != type_.shape:
             shape = "e.g. " + "×".join(map(str, example))
         return _shortened(shape, _LONGEST_SHAPE)
+
+
+def _as_factor(size: int | Formula) -> str:
+    spelled = str(size).replace(" ", "")
+    return f"({spelled})" if isinstance(size, Formula) and len(size.terms) > 1 else spelled
 
 
 def _shortened(label: str, most: int) -> str:

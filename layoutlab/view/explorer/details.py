@@ -20,6 +20,8 @@ from layoutlab.view.explorer.overlay import Overlay
 
 
 class Details:
+    """The side panel's content for each box of one result."""
+
     def __init__(self, scene: Scene, result: Result, overlay: Overlay) -> None:
         self._scene, self._result, self._graph, self._overlay = scene, result, result.graph, overlay
         self._explainer, self._copies = result.explainer(), result.all_copies

@@ -1,7 +1,7 @@
 """The part of the view model that depends on the plan: orders, copies, totals and notices."""
 
 from collections.abc import Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -15,11 +15,12 @@ from layoutlab.plan.result import Result
 from layoutlab.solve import MOST_OFFERS
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.wording import counted, format_bytes, listed
-from layoutlab.tensor.orders import DimOrder, equivalent_orders, row_major
-from layoutlab.tensor.spelling import AxisNames, describe, letters, tag
+from layoutlab.tensor.orders import DimOrder, equivalent_orders
+from layoutlab.tensor.spelling import describe, letters
 from layoutlab.tensor.strided import CHANNELS_LAST, CONTIGUOUS
-from layoutlab.tensor.tiles import tiling_of
 from layoutlab.view.describe import text
+from layoutlab.view.describe.lines import line_of_copy
+from layoutlab.view.drawing.legend import legend_entry
 from layoutlab.view.drawing.scene import Scene
 
 
@@ -44,7 +45,7 @@ class Overlay:
             "totals": totals(rivals),
             "tensorOrders": [orders.setdefault(order, len(orders)) for order in self._orders()],
             "orders": [{"key": key, "letters": spelled, "digits": digits} for key, spelled, digits in orders],
-            "copies": [self._copy(copy) for copy in self._copies],
+            "copies": [self.told(copy) for copy in self._copies],
             "padded": [self._padded(name) for name in result.padding if name in self._tensor_numbers],
             "config": result.request.config,
             "hasSteps": backend_of(result.target).narrates,
@@ -54,6 +55,7 @@ class Overlay:
                 number for number, name in enumerate(self._scene.tensors) if result.held and self.alternatives(name)
             ],
             "changes": [describe_pin(self._graph, key, order) for key, order in result.changes.items()],
+            "removals": text.removals(result),
             "pruned": [n for n, box in enumerate(self._scene.boxes) if box.node and self._graph.trips[box.name] == 0],
             "notices": self._notices(),
             "pins": [
@@ -130,17 +132,12 @@ class Overlay:
             return self._all_orders
         orders = list(self._base._all_orders)
         for name in filter(self._tensor_numbers.__contains__, self._amended):
-            orders[self._tensor_numbers[name]] = self._order(name)
+            orders[self._tensor_numbers[name]] = legend_entry(self._result, name)
         return orders
 
     @cached_property
     def _all_orders(self) -> list[tuple[str, str, str]]:
-        return list(map(self._order, self._scene.tensors))
-
-    def _order(self, tensor: str) -> tuple[str, str, str]:
-        """The legend's entry, the axis letters if all axes have one, and the dim order."""
-        graph = self._graph
-        return _spelled(self._result.dim_order(tensor), graph.axis_names.get(tensor, ()), tensor in graph.copyable)
+        return [legend_entry(self._result, name) for name in self._scene.tensors]
 
     def _padded(self, name: str) -> dict[str, Any]:
         return {
@@ -150,14 +147,17 @@ class Overlay:
             "why": text.padded_axes_phrase(self._result, name),
         }
 
-    def _copy(self, copy: Copy) -> dict[str, Any]:
+    def told(self, copy: Copy) -> dict[str, Any]:
+        """One copy, as the script gets it."""
         if self._base is not None and copy.tensor not in self._amended:
-            return self._base._copy(copy)
+            return self._base.told(copy)
         return self._told.get(id(copy)) or self._told.setdefault(id(copy), self._tell(copy))
 
     def _tell(self, copy: Copy) -> dict[str, Any]:
         goal = self.spell(copy.goal_tensor, self._result.full_order(copy.goal_tensor, copy.goal))
+        line = line_of_copy(self._graph, copy)
         return {
+            "line": line._asdict() if any(line) else None,
             "box": self.box_of(copy),
             "tensor": self._tensor_numbers.get(copy.tensor),
             "name": copy.tensor,
@@ -196,14 +196,3 @@ def totals(results: Mapping[str, Result]) -> list[dict[str, Any]]:
         }
         for strategy, result in results.items()
     ]
-
-
-@lru_cache(maxsize=4096)
-def _spelled(order: DimOrder | None, names: AxisNames, matters: bool) -> tuple[str, str, str]:
-    if order is None or len(order) < 2:
-        return "", "", ""
-    if tiling_of(order).blocks:
-        return tag(order, names) * matters, "", tag(order, names)
-    spelled, digits = letters(order, names) if all(names) else "", letters(order, (None,) * len(order))
-    key = spelled or ("row-major" if tuple(order) == row_major(len(order)) else digits)
-    return key * matters, spelled, digits

@@ -7,20 +7,31 @@ from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
+from layoutlab.view.palette import DARK, FIRST_ORDERS, LIGHT, PLAIN_ORDER
+
 _FOLDER = Path(__file__).parents[1] / "static"
 _SHEETS = ("shared/theme.css", "explorer/explorer.css", "drawing/drawing.css", "panel/panel.css", "memory/memory.css")
 _IMPORT = re.compile(r'^import \{[^}]*\} from "(\.[\w./-]+\.js)";\n', re.MULTILINE)
 _DEFINITION = re.compile(r"^(?:export )?(?:async )?(?:const|let|var|class|function\*?) ([\w$]+)", re.MULTILINE)
 
 
-def style_sheet(name: str) -> str:
+def _style_sheet(name: str) -> str:
     return (_FOLDER / name).read_text(encoding="utf-8")
 
 
 @cache
 def script(entry: str) -> str:
     """An entry module with all that it imports, and the styles that it needs."""
-    return f"const STYLES = {json.dumps(''.join(map(style_sheet, _SHEETS)))};\n{joined(_FOLDER / entry)}"
+    themes = f".explorer {{ {LIGHT.variables()} }}\n.explorer.dark {{ {DARK.variables()} }}\n"
+    styles = themes + "".join(map(_style_sheet, _SHEETS))
+    slots = {"count": len(LIGHT.orders), "first": FIRST_ORDERS, "plain": PLAIN_ORDER}
+    return f"const STYLES = {json.dumps(styles)};\nconst ORDER_SLOTS = {json.dumps(slots)};\n{joined(_FOLDER / entry)}"
+
+
+def report_styles() -> str:
+    """For the page around the explorer, which follows the system's theme."""
+    dark = f"@media (prefers-color-scheme: dark) {{ html {{ {DARK.variables()} }} }}"
+    return f"html {{ {LIGHT.variables()} }}\n{dark}\n{_style_sheet('hosts/report.css')}"
 
 
 def joined(entry: Path) -> str:

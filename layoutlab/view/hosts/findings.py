@@ -3,19 +3,15 @@
 import hashlib
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cache
 from html import escape
 from importlib.metadata import version
 
-from layoutlab.backends.registry import backend_of, solve
-from layoutlab.plan.copies import Copy
-from layoutlab.plan.diff import copy_changes
 from layoutlab.plan.pins import describe_pin
 from layoutlab.plan.result import Result
-from layoutlab.solve import better_boundary
 from layoutlab.support.wording import counted, format_bytes, listed
-from layoutlab.tensor.spelling import describe
 from layoutlab.view.describe import text
+from layoutlab.view.describe.lines import Finding, findings_of
+from layoutlab.view.describe.mends import Mender
 from layoutlab.view.explorer.session import Snapshot
 
 _LARGEST, _MOST_PROBLEMS = 5, 3
@@ -26,25 +22,17 @@ def findings_html(snapshot: Snapshot, others: Mapping[str, Result]) -> str:
     result, best = snapshot.shown, snapshot.result("optimal")
     problems = "".join(f'<p class="notice error">⚠ {escape(p.message)}</p>' for p in result.problems[:_MOST_PROBLEMS])
     if problems:
-        shown = f", the first {_MOST_PROBLEMS}" * (len(result.problems) > _MOST_PROBLEMS)
+        shown = f", the first {_MOST_PROBLEMS}" if len(result.problems) > _MOST_PROBLEMS else ""
         problems = f"<h2>{counted(len(result.problems), 'predicted failure')}{shown}</h2>{problems}"
     notes = "".join(
         f'<p class="notice note">{escape(line)}</p>' for line in text.warnings(result.graph, result.unmodelled)
     )
-    mender, explainer, rows = _Mender(result, best, others), result.explainer(), []
-    for copy in text.largest_copies(result, _LARGEST):
-        reason = explainer.copy(copy)
-        lines = [
-            *zip(("has", "needs", "and"), (cause.text for cause in reason.causes), strict=False),
-            ("mend", mender.mend(copy)),
-        ]
-        place = f"{copy.where} {result.graph.nodes.get(copy.at, repr(copy.at))}: {reason.headline.partition(': ')[2]}"
-        terms = "".join(f"<dt>{tag}</dt><dd class={tag}>{escape(line)}</dd>" for tag, line in lines)
-        rows.append(
-            f'<li><b>{format_bytes(copy.bytes)}</b><div><a href="#explorer" data-box="{snapshot.overlay.box_of(copy)}">'
-            f"{escape(place)}</a><dl>{terms}</dl></div></li>"
-        )
-    largest = f"<h2>The largest {'copy' if len(rows) == 1 else 'copies'}</h2><ol>{''.join(rows)}</ol>" * bool(rows)
+    mender = Mender(result, best, others)
+    findings = findings_of(result.graph, result.all_copies)[:_LARGEST]
+    rows = "".join(_finding_html(snapshot, finding, mender.mend(finding.copies)) for finding in findings)
+    largest = (
+        f"<h2>The largest {'copy' if len(result.all_copies) == 1 else 'copies'}</h2><ol>{rows}</ol>" if rows else ""
+    )
     record = "".join(f"<dt>{label}</dt><dd>{escape(fact)}</dd>" for label, fact in _record(result))
     return (
         f'<div class="summary"><h1>{escape(result.graph.program.name)}</h1><p class="lead">{_lead(result, best)}</p>'
@@ -54,19 +42,46 @@ def findings_html(snapshot: Snapshot, others: Mapping[str, Result]) -> str:
     )
 
 
+def _finding_html(snapshot: Snapshot, finding: Finding, mend: str) -> str:
+    """Several copies from one line are explained by the largest."""
+    result, copy, line = snapshot.shown, finding.copies[0], finding.line
+    told = snapshot.overlay.told(copy)
+    node = result.graph.nodes.get(copy.at, repr(copy.at))
+    is_turned = told["from"] != told["to"]
+    change = f" from {told['from']} to {told['to']}" if is_turned else ""
+    title = place = f"{copy.where} {node}: {copy.tensor!r}{change}"
+    causes = (cause.text for cause in result.explainer().copy(copy).causes)
+    terms = list(zip(("has", "needs", "and"), causes, strict=False))
+    if len(finding.copies) > 1:
+        title = finding.spread(result.graph)
+        terms.insert(0, ("e.g.", f"{format_bytes(copy.bytes)} {place}"))
+    where = [
+        ("line", line.place),
+        ("code", line.source_text),
+        ("in", line.module if len(finding.copies) == 1 else None),
+    ]
+    terms = [*((tag, fact) for tag, fact in where if fact), *terms, ("mend", mend)]
+    facts = "".join(f'<dt>{tag}</dt><dd class="{tag}">{escape(fact)}</dd>' for tag, fact in terms)
+    link = f'<a href="#explorer" data-box="{told["box"]}">{escape(title)}</a>'
+    return f"<li><b>{finding.size}</b><div>{link}<dl>{facts}</dl></div></li>"
+
+
 def _lead(result: Result, best: Result) -> str:
     count = counted(len(result.all_copies), "copy", "copies")
     copies = f"copies <b>{text.total(result)}</b> on each run, in {count}" if result.all_copies else "copies nothing"
-    padding = f", and is padded by <b>{format_bytes(result.padding_bytes)}</b>" * bool(result.padding_bytes)
-    first = f"On target {escape(result.target.name)}, the {result.strategy} plan {copies}{padding}."
+    padding = f", and is padded by <b>{format_bytes(result.padding_bytes)}</b>" if result.padding_bytes else ""
+    sentences = [f"On target {escape(result.target.name)}, the {result.strategy} plan {copies}{padding}."]
     if result.fails:
-        return f"{first} It does not run correctly." + f" The optimal plan does, with {text.total(best)}." * (
-            not best.fails
-        )
-    if result.cost > best.cost:
-        rest = f"The rest, {format_bytes(best.cost)}, is {escape(text.verdict(best))}." * bool(best.cost)
-        return f'{first} <b class="good">{format_bytes(result.cost - best.cost)}</b> can be avoided. {rest}'
-    return first + f" None of it is known to be avoidable: this is {escape(text.verdict(best))}." * bool(result.cost)
+        sentences.append("It does not run correctly.")
+        if not best.fails:
+            sentences.append(f"The optimal plan does, with {text.total(best)}.")
+    elif result.cost > best.cost:
+        sentences.append(f'<b class="good">{format_bytes(result.cost - best.cost)}</b> can be avoided.')
+        if best.cost:
+            sentences.append(f"The rest, {format_bytes(best.cost)}, is {escape(text.verdict(best))}.")
+    elif result.cost:
+        sentences.append(f"None of it is known to be avoidable: this is {escape(text.verdict(best))}.")
+    return " ".join(sentences)
 
 
 def _record(result: Result) -> list[tuple[str, str]]:
@@ -81,7 +96,7 @@ def _record(result: Result) -> list[tuple[str, str]]:
         ("model", text.graph_headline(graph)),
         ("SHA-256", digest),
         ("target", f"{result.target.name}. {result.target.description}"),
-        ("sizes", listed(inputs) + f"; counted at {text.sizes_phrase(graph)}" * bool(graph.sizes)),
+        ("sizes", f"{listed(inputs)}; counted at {text.sizes_phrase(graph)}" if graph.sizes else listed(inputs)),
         (
             "pins",
             f"configuration {result.request.config}"
@@ -90,41 +105,3 @@ def _record(result: Result) -> list[tuple[str, str]]:
         ),
         ("made with", f"layoutlab {version('layoutlab')}"),
     ]
-
-
-class _Mender:
-    """Each mend that gives a figure has been solved for."""
-
-    def __init__(self, result: Result, best: Result, others: Mapping[str, Result]) -> None:
-        self._result, self._best, self._others = result, best, others
-        self._changes = {each.before: each for each in copy_changes(result, best) if each.before}
-        self._at_boundary = cache(self._best_at_boundary)
-
-    def mend(self, copy: Copy) -> str:
-        result, best, change = self._result, self._best, self._changes.get(copy)
-        if change is not None and change.bytes < 0:
-            does = "avoids it" if change.after is None else f"leaves {format_bytes(change.after.bytes)} of it"
-            own = [key for key in best.changes if key in (copy.tensor, (copy.at, copy.slot))] or list(best.changes)
-            how = f", with {listed([describe_pin(best.graph, key, best.changes[key]) for key in own], 3)}" * bool(own)
-            can_write = backend_of(result.target).can_write
-            return f"the optimal plan {does}{how}" + ". `layoutlab optimize` writes that model" * can_write
-        causes = result.explainer().copy(copy).causes
-        for tensor in filter(None, (cause.boundary for cause in causes)):
-            if mend := self._at_boundary(tensor):
-                return mend
-        scope = "no choice of layouts" if best.is_optimal else "no choice of layouts that was tried"
-        elsewhere = [name for name, other in self._others.items() if self._is_gone(copy, other)]
-        return f"{scope} saves it on this target" + f"; on {listed(elsewhere)} it is not needed" * bool(elsewhere)
-
-    def _is_gone(self, copy: Copy, other: Result) -> bool:
-        return any(each.before == copy and each.after is None for each in copy_changes(self._result, other))
-
-    def _best_at_boundary(self, tensor: str) -> str | None:
-        best, graph = self._best, self._best.graph
-        if (better := better_boundary(best, tensor, solve)) is None:
-            return None
-        verb, order = (
-            "feed" if tensor in graph.inputs else "return",
-            describe(better.pins[tensor], graph.axis_names[tensor]),
-        )
-        return f"{verb} {tensor!r} as {order}, which saves {format_bytes(best.cost - better.cost)}"

@@ -15,7 +15,7 @@ from layoutlab.plan.result import Result
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.gc import collector_paused
 from layoutlab.view.explorer.session import Snapshot
-from layoutlab.view.hosts.assets import script, style_sheet
+from layoutlab.view.hosts.assets import report_styles, script
 from layoutlab.view.hosts.findings import findings_html
 
 MOST_NODES_IN_FULL = 3000  # a larger graph gets its own target alone, and reasons only where it copies
@@ -48,7 +48,7 @@ def report_html(result: Result) -> str:
     data = gzip.compress(json.dumps(_data(result, snapshots), separators=(",", ":")).encode(), compresslevel=6, mtime=0)
     return _PAGE.format(
         title=escape(f"{result.graph.program.name} · layoutlab"),
-        style=style_sheet("hosts/report.css"),
+        style=report_styles(),
         findings=findings_html(snapshots[0], others),
         data=base64.b64encode(data).decode(),
         script=code,

@@ -11,11 +11,10 @@ from layoutlab.support.wording import format_bytes, printable
 from layoutlab.tensor.tiles import Tiling, offset_of, tiled
 from layoutlab.view.describe import text
 from layoutlab.view.explorer.session import Snapshot
+from layoutlab.view.palette import LIGHT
 
 _WIDTH, _HEIGHT, _TOP, _GAP = 1100, 620, 58, 28
 _ROW, _MOST_LOOKED_AT = 20, 4096
-_COLOURS = ("#2468d0", "#b85f00", "#0d8060", "#8445c9", "#087e9a", "#7d7200")
-_INK, _MUTED, _COPY = "#1b2330", "#5f6b7c", "#cf2145"
 
 
 def still_html(snapshot: Snapshot, marker: str) -> str:
@@ -38,14 +37,20 @@ def memory_still_html(spec: Mapping[str, Any], about: str, marker: str) -> str:
     count, parts = min(max(cells, default=0) + 1 - first, 4 * _ROW), []
     for place in range(count):
         x, y, held = 16 + place % _ROW * width, 36 + place // _ROW * 26, cells.get(first + place)
-        colour = _MUTED if held is None else _COLOURS[(held[int(len(held) > 2)] if held else 0) % len(_COLOURS)]
+        colour = LIGHT.muted if held is None else _cell_colour(held)
         paint = f'fill="{"none" if held is None else colour}" stroke="{colour}"'
         parts.append(f'<rect x="{x}" y="{y}" width="{width - 2}" height="22" rx="3" {paint}/>')
-        parts.append(_text(x + width / 2 - 1, y + 15, ",".join(map(str, held or ())), 10, "#fff"))
-    title = _text(16, 22, f"{about}, from offset {first}", 13, _INK, 'text-anchor="start"')
+        parts.append(_text(x + width / 2 - 1, y + 15, ",".join(map(str, held or ())), 10, LIGHT.paper))
+    title = _text(16, 22, f"{about}, from offset {first}", 13, LIGHT.ink, 'text-anchor="start"')
     return _image(
         _sheet(max(32 + _ROW * width, 680), 46 + 26 * -(-count // _ROW), title + "".join(parts)), about, marker
     )
+
+
+def _cell_colour(index: tuple[int, ...]) -> str:
+    """By channel in an image, and else by row."""
+    telling = index[1:2] if len(index) > 2 else index[:1]
+    return LIGHT.orders[sum(telling) % len(LIGHT.orders)]
 
 
 def _image(svg: str, about: str, marker: str) -> str:
@@ -56,13 +61,13 @@ def _image(svg: str, about: str, marker: str) -> str:
 def _sheet(width: int, height: int, content: str) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" font-family="sans-serif" '
-        f'text-anchor="middle"><rect width="100%" height="100%" rx="8" fill="#f3f5f8"/>{content}</svg>'
+        f'text-anchor="middle"><rect width="100%" height="100%" rx="8" fill="{LIGHT.canvas}"/>{content}</svg>'
     )
 
 
 def still_svg(snapshot: Snapshot) -> str:
     scene, state = snapshot.scene.data, snapshot.overlay.state({})
-    keys = list(dict.fromkeys(["NCHW", "NHWC", *(order["key"] for order in state["orders"] if order["key"])]))
+    colours = LIGHT.order_colours(order["key"] for order in state["orders"])
     copied: dict[int, int] = {}
     for copy in state["copies"]:
         copied[copy["box"]] = copied.get(copy["box"], 0) + (copy["bytes"] or 0)
@@ -75,11 +80,13 @@ def still_svg(snapshot: Snapshot) -> str:
         if x > _WIDTH:
             break
         shift = min(0, _WIDTH // 2 - segment["items"][0]["at"][0]) if not parts else 0
-        shapes = "".join(_shapes(segment, scene, state, keys, copied))
+        shapes = "".join(_shapes(segment, scene, state, colours, copied))
         parts.append(f'<g transform="translate({x + shift} {y + 10})">{shapes}</g>')
         y, column, bottom = y + height + 10, max(column, width), max(bottom, y + height + 24)
-    parts.append(_text(16, 24, text.plan_headline(snapshot.shown), 15, _INK, 'text-anchor="start" font-weight="bold"'))
-    parts.append(_text(16, 44, "Run the cell to explore.", 12, _MUTED, 'text-anchor="start"'))
+    parts.append(
+        _text(16, 24, text.plan_headline(snapshot.shown), 15, LIGHT.ink, 'text-anchor="start" font-weight="bold"')
+    )
+    parts.append(_text(16, 44, "Run the cell to explore.", 12, LIGHT.muted, 'text-anchor="start"'))
     return _sheet(_WIDTH, min(bottom, _HEIGHT + _TOP), "".join(parts))
 
 
@@ -87,13 +94,12 @@ def _shapes(
     segment: Mapping[str, Any],
     scene: Mapping[str, Any],
     state: Mapping[str, Any],
-    keys: list[str],
+    colours: Mapping[str, str],
     copied: Mapping[int, int],
 ) -> Iterator[str]:
     def order_of(tensor: int) -> tuple[str, str]:
         order = state["orders"][state["tensorOrders"][tensor]]
-        colour = _COLOURS[keys.index(order["key"]) % len(_COLOURS)] if order["key"] else _MUTED
-        return order["letters"] or order["digits"], colour
+        return order["letters"] or order["digits"], colours[order["key"]]
 
     for wire in segment["wires"]:
         first, *rest = (f"{x} {y}" for x, y in wire["curve"])
@@ -104,15 +110,16 @@ def _shapes(
         outline = f'<rect x="{x - width / 2}" y="{y - height / 2}" width="{width}" height="{height}"'
         if item["kind"] == "box":
             title, name = scene["boxes"][item["box"]]["label"]
-            fill, stroke = ("#fdeef1", _COPY) if item["box"] in copied else ("#fff", "#b7bfcb")
+            plain = LIGHT.backward_soft if segment["backward"] else LIGHT.paper
+            fill, stroke = (LIGHT.copy_soft, LIGHT.copy) if item["box"] in copied else (plain, LIGHT.edge)
             yield f'{outline} rx="6" fill="{fill}" stroke="{stroke}"/>'
-            yield _text(x, y - 2, title, 12, _INK, 'font-weight="bold"')
+            yield _text(x, y - 2, title, 12, LIGHT.ink, 'font-weight="bold"')
             if item["box"] in copied:
-                name, stroke = f"copies {format_bytes(copied[item['box']])}", _COPY
-            yield _text(x, y + 11, name, 10, stroke if item["box"] in copied else _MUTED)
+                name, stroke = f"copies {format_bytes(copied[item['box']])}", LIGHT.copy
+            yield _text(x, y + 11, name, 10, stroke if item["box"] in copied else LIGHT.muted)
         elif item["kind"] not in ("enter", "leave"):
             letters, colour = order_of(item["tensor"])
-            yield f'{outline} rx="9" fill="#fff" stroke="{colour}"/>'
+            yield f'{outline} rx="9" fill="{LIGHT.paper}" stroke="{colour}"/>'
             yield _text(
                 x, y + 3.6, item.get("label") or f"{scene['tensors'][item['tensor']]['shape']} {letters}", 10.5, colour
             )

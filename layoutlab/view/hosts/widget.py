@@ -21,7 +21,7 @@ from layoutlab.view.hosts.worker import Message, Worker
 
 
 class _WithStill(anywidget.AnyWidget):
-    """A saved notebook keeps no widget, so a picture goes beside it as an output of its own."""
+    """A widget with a picture of itself as a second output, since a saved notebook keeps no widget."""
 
     _marker = traitlets.Unicode().tag(sync=True)
 
@@ -38,6 +38,8 @@ class _WithStill(anywidget.AnyWidget):
 
 
 class MemoryWidget(_WithStill):
+    """The notebook's view of where one tensor's elements lie."""
+
     _esm = script("hosts/memory-widget.js")
     _scene = traitlets.Dict().tag(sync=True)
 
@@ -53,6 +55,8 @@ class MemoryWidget(_WithStill):
 
 
 class ExplorerWidget(_WithStill):
+    """The explorer in a notebook: the script, and the session that answers it."""
+
     _esm = script("hosts/widget.js")
     # As text, because the widget libraries on both sides walk through anything else, slowly.
     _scene = traitlets.Unicode().tag(sync=True)

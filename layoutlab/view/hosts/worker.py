@@ -15,11 +15,14 @@ _SECONDS_BETWEEN_NEWS = 0.25
 
 
 class _StoppedError(Exception):
-    pass
+    """The end of a request that the user has stopped."""
 
 
 class Worker:
-    """Each request gets one reply with its `id`, and before that any number of messages with its `progress`."""
+    """A thread that carries out requests in turn.
+
+    Each gets one reply with its `id`, and before that any number of messages with its `progress`.
+    """
 
     def __init__(self, carry_out: Callable[[Message], Message], send: Callable[[Message], None]) -> None:
         self._carry_out, self._send = carry_out, send

@@ -3,6 +3,7 @@
 import hashlib
 
 import pytest
+from helpers.lines import turning_plan
 from helpers.models import example, model, plan_of
 from playwright.sync_api import expect
 
@@ -106,3 +107,18 @@ def test_it_switches_between_the_users_pins_and_none(open_report):
 
 def test_a_report_of_over_a_thousand_nodes_is_small(tmp_path):
     assert example("bert_base").to_html(tmp_path / "bert.html").stat().st_size < 2_000_000
+
+
+def test_copies_are_grouped_by_line_and_the_backward_pass_is_set_apart(open_report):
+    page = open_report(turning_plan(backward=True))
+    page.get_by_role("tab", name="Lines").click()
+    (row,) = page.locator("tr[data-box]").all()
+    expect(row).to_contain_text("1.5 KiB3lines.py:11return x.permute(0, 2, 3, 1).contiguous()0 and 2 more")
+    row.click()
+    expect(page.locator(".copy-card")).to_contain_text("This line makes 3 copies, 1.5 KiB in all.")
+    page.get_by_role("button", name="Fit").click()
+    frame = page.locator(".frame.backward").bounding_box()
+    for name, is_inside in (("permute_backward", True), ("permute", False)):
+        box = page.locator(f".box[data-name={name}]").bounding_box()
+        offsets = (box["x"] - frame["x"]) / frame["width"], (box["y"] - frame["y"]) / frame["height"]
+        assert all(0 < offset < 1 for offset in offsets) == is_inside

@@ -65,6 +65,7 @@ export function createCondenser(scene, links) {
     }
     return {
       title: run.length === 1 && !units.some(({ item }) => item.bundle) ? run[0].title : "",
+      backward: run[0].backward,
       ...placeInLayers(items, wires),
     };
   }
@@ -85,6 +86,7 @@ export function createCondenser(scene, links) {
         segments.push(segment);
         continue;
       }
+      if (!open && run.length && run[0].backward !== segment.backward) flush();
       run.push(segment);
       for (const box of boxes) {
         open = owners[box] ?? open;

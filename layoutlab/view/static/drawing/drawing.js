@@ -29,7 +29,7 @@ function frameElement({ segment, x, y, width, height }, group, onFold) {
       svg("title", {}, `Fold ${group.title}`),
     );
   return {
-    outline: svg("rect", { class: "frame", x, y, width, height, rx: 10 }),
+    outline: svg("rect", { class: segment.backward ? "frame backward" : "frame", x, y, width, height, rx: 10 }),
     title: [svg("text", { class: "frame-title", x: x + 10, y: y + 15 }, title), button],
   };
 }

@@ -12,11 +12,19 @@ function lineSample(orderClass) {
   );
 }
 
+function backwardSample() {
+  return svg(
+    "svg",
+    { width: 18, height: 12 },
+    svg("rect", { class: "backward", x: 1, y: 1, width: 16, height: 10, rx: 3 }),
+  );
+}
+
 export function markSample(kind) {
   return svg("svg", { width: 14, height: 14 }, svg("path", { class: `mark ${kind}`, d: markPath(kind, 7, 7, 5.5) }));
 }
 
-export function createLegend(palette) {
+export function createLegend(palette, scene) {
   const element = html("div", { class: "legend" });
   const entry = (title, sample, label) => html("span", { title }, sample, label);
   return {
@@ -36,6 +44,8 @@ export function createLegend(palette) {
           ),
         orders.length > MOST_ORDERS && entry("Read their labels", lineSample("order-other"), "others"),
         html("span", { class: "spacer" }),
+        scene.segments.some(({ backward }) => backward) &&
+          entry("Autograd runs these nodes to get the gradients", backwardSample(), "backward pass"),
         entry("A transpose or reshape of the model moves data", markSample("explicit"), "explicit copy"),
         entry("A use needs another layout than its tensor has", markSample("inserted"), "inserted copy"),
         state.copies.some(({ kind }) => kind === "in-kernel") &&

@@ -32,7 +32,7 @@ export function mountExplorer(container, host) {
   const { drawing, goTo } = navigation;
   const search = createSearch(scene, { onMatches: navigation.mark, goTo, onLeave: drawing.focus });
   const stepper = createStepper({ onStep, showOptimum: () => act({ action: "strategy", name: "optimal" }) });
-  const [toolbar, legend] = [createToolbar(scene, { editable, act }), createLegend(palette)];
+  const [toolbar, legend] = [createToolbar(scene, { editable, act }), createLegend(palette, scene)];
   const tables = createTables(scene, links, goTo);
   const secondary = [search, legend, tables];
   const [panel, banner] = [html("aside", { "aria-label": "Details" }), html("div")];

@@ -3,6 +3,7 @@
 import { markSample } from "../drawing/legend.js";
 import { html } from "../shared/dom.js";
 import { formatBytes } from "../shared/format.js";
+import { copiesByLine, lineLabel } from "../shared/lines.js";
 
 export const NOTICE_TITLES = {
   error: ["predicted failure", "predicted failures"],
@@ -26,10 +27,38 @@ function bytesColumn(rows, value) {
   return { title: "Bytes", value, cell, class: "size", width: "124px" };
 }
 
+const lineColumn = {
+  title: "Line",
+  value: ({ line }) => line?.source ?? "",
+  class: "tail",
+  cell: ({ line }) => html("bdi", {}, line?.source ? lineLabel(line) : ""),
+};
+
+function linesTable(rows) {
+  const modulesOf = ({ copies }) => [...new Set(copies.map(({ line }) => line.module).filter(Boolean))];
+  const modules = (row) => {
+    const [first = "", ...others] = modulesOf(row);
+    return others.length ? `${first} and ${others.length} more` : first;
+  };
+  return {
+    rows,
+    empty: "No copy has a known line.",
+    sorted: 0,
+    columns: [
+      bytesColumn(rows, (row) => row.bytes),
+      { title: "Copies", value: (row) => row.copies.length, width: "64px" },
+      lineColumn,
+      { title: "Code", value: (row) => row.line.source_text ?? "", class: "orders" },
+      nameColumn("Module", modules),
+    ],
+  };
+}
+
 export function tablesFor(scene, links, state) {
   const kindOf = (copy) => (copy.fusion ? "fused" : copy.kind);
   const orderOf = ({ tensor }) => state.orders[state.tensorOrders[tensor]];
   const tensors = scene.tensors.map((each, tensor) => ({ ...each, tensor, box: links.writers[tensor] }));
+  const { hasLines } = scene;
   return {
     Copies: {
       rows: state.copies,
@@ -47,8 +76,10 @@ export function tablesFor(scene, links, state) {
           class: "kind",
           width: "104px",
         },
+        ...(hasLines ? [lineColumn] : []),
       ],
     },
+    ...(hasLines && { Lines: linesTable(copiesByLine(state.copies)) }),
     Tensors: {
       rows: tensors,
       empty: "There are no tensors.",

@@ -3,6 +3,7 @@
 import { NOTICE_TITLES } from "../explorer/columns.js";
 import { html } from "../shared/dom.js";
 import { formatBytes, totalOf } from "../shared/format.js";
+import { copiesByLine, lineLabel } from "../shared/lines.js";
 import { nameCode, nameLink } from "../shared/names.js";
 import { changeSection } from "./changes.js";
 import { pinSection } from "./pins.js";
@@ -12,6 +13,7 @@ import { sizeFields } from "./sizes.js";
 const MOST_NOTICES = 4;
 const MOST_CHANGES = 8;
 const MOST_PADDED = 5;
+const MOST_LINES = 3;
 
 function outlook(shown, best) {
   if (!best) return "The optimum is not known yet.";
@@ -52,6 +54,20 @@ function findings(state) {
   ];
 }
 
+function lineSection({ state, goTo }) {
+  const lines = copiesByLine(state.copies);
+  const row = ({ line, copies, bytes, box }) =>
+    html(
+      "li",
+      {},
+      html("b", {}, formatBytes(bytes)),
+      ` in ${copies.length} ${copies.length === 1 ? "copy" : "copies"} from `,
+      nameLink(lineLabel(line), () => goTo(box)),
+      line.source_text && html("code", { class: "source-text" }, line.source_text),
+    );
+  return lines.length > 0 && section("Lines that copy most", firstFew(lines, MOST_LINES, row));
+}
+
 function paddingSection({ scene, state, links, goTo }) {
   const worst = [...state.padded].sort((a, b) => b.bytes - a.bytes).slice(0, MOST_PADDED);
   const rows = worst.map(({ tensor, bytes, why }) =>
@@ -86,9 +102,11 @@ export function overviewPanel(context) {
     noticeSection("error", context),
     pinSection(context),
     changeSection(context),
+    lineSection(context),
     editable && scene.inputs.shapes.length > 0 && section("Input sizes", sizeFields(scene.inputs, act)),
     state.padded.length > 0 && paddingSection(context),
     state.changes.length > 0 && section("This strategy sets", firstFew(state.changes, MOST_CHANGES, settingRow)),
+    state.removals.length > 0 && section("This strategy removes", firstFew(state.removals, MOST_CHANGES, settingRow)),
     Object.keys(NOTICE_TITLES).map((kind) => kind !== "error" && noticeSection(kind, context)),
     state.targetAbout && section(`Target ${state.target}`, html("p", {}, sentence(state.targetAbout))),
     section(

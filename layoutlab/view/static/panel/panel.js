@@ -3,6 +3,8 @@
 import { markSample } from "../drawing/legend.js";
 import { createMemoryView } from "../memory/memory.js";
 import { html } from "../shared/dom.js";
+import { formatBytes } from "../shared/format.js";
+import { copiesByLine, lineLabel } from "../shared/lines.js";
 import { nameCode, nameLink, quotedText } from "../shared/names.js";
 import { changeSection } from "./changes.js";
 import { layoutPicker } from "./picker.js";
@@ -25,7 +27,8 @@ function copyCard(copy, causes, context) {
     before: "Inserted before this node",
     after: "Inserted after this node",
   };
-  const source = context.scene.boxes[copy.box].facts?.find(([name]) => name === "source");
+  const { source, source_text: code, module } = copy.line ?? {};
+  const siblings = copiesByLine(context.state.copies).find(({ copies }) => copies.includes(copy));
   const cause = (label, text) => html("p", { class: `cause ${label}` }, html("span", { class: "tag" }, label), text);
   return html(
     "div",
@@ -33,7 +36,18 @@ function copyCard(copy, causes, context) {
     html("div", { class: "head" }, markSample(copy.kind), html("b", {}, copy.size, trips), `${copy.from} → ${copy.to}`),
     html("div", { class: "muted" }, copy.fusion ? `Fused into ${copy.fusion}` : where[copy.where]),
     causes.map((each, index) => cause(CAUSE_LABELS[index], causeText(each, context))),
-    source && cause("line", nameCode(source[1])),
+    (source || code) &&
+      cause("line", [
+        source && html("code", { title: source }, lineLabel(copy.line)),
+        code && html("code", { class: "source-text" }, code),
+        siblings?.copies.length > 1 &&
+          html(
+            "span",
+            { class: "muted" },
+            `This line makes ${siblings.copies.length} copies, ${formatBytes(siblings.bytes)} in all.`,
+          ),
+      ]),
+    module && cause("in", nameCode(module)),
   );
 }
 

@@ -1,16 +1,11 @@
 // Each order's colour and dash pattern. An order keeps them from edit to edit.
 
-const SLOT_COUNT = 8;
-
 export function createPalette() {
-  const slots = new Map([
-    ["NCHW", 0],
-    ["NHWC", 1],
-  ]);
+  const slots = new Map(ORDER_SLOTS.first.map((key, slot) => [key, slot]));
   let entries = [];
 
   function freeSlot(counts) {
-    const all = [...Array(SLOT_COUNT).keys()];
+    const all = [...Array(ORDER_SLOTS.count).keys()];
     const unused = all.find((slot) => ![...slots.values()].includes(slot));
     if (unused !== undefined) return unused;
     const gone = [...slots.keys()].find((key) => !counts.has(key));
@@ -21,7 +16,7 @@ export function createPalette() {
 
   function classOf(key) {
     if (!key) return "order-none";
-    if (key === "row-major") return "order-plain";
+    if (key === ORDER_SLOTS.plain) return "order-plain";
     return slots.has(key) ? `order-${slots.get(key)}` : "order-other";
   }
 
@@ -37,7 +32,7 @@ export function createPalette() {
       }
       entries = [...counts].map(([key, count]) => ({ key, count })).sort((a, b) => b.count - a.count);
       for (const { key } of entries) {
-        const slot = key === "row-major" || slots.has(key) ? undefined : freeSlot(counts);
+        const slot = key === ORDER_SLOTS.plain || slots.has(key) ? undefined : freeSlot(counts);
         if (slot !== undefined) slots.set(key, slot);
       }
     },

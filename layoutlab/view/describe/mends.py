@@ -1,0 +1,74 @@
+"""What would remove a copy, or all the copies of one line, in a sentence."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+from layoutlab.backends.registry import backend_of, solve
+from layoutlab.plan.copies import Copy
+from layoutlab.plan.diff import CopyChange, copy_changes
+from layoutlab.plan.pins import describe_pin
+from layoutlab.plan.result import Result
+from layoutlab.solve import better_boundary
+from layoutlab.support.wording import format_bytes, listed
+from layoutlab.tensor.spelling import describe
+
+
+class Mender:
+    """An adviser on one plan's copies. Each mend that gives a figure has been solved for.
+
+    `best` is the optimal plan, and `others` are the optimal plans on other targets.
+    """
+
+    def __init__(self, result: Result, best: Result, others: Mapping[str, Result]) -> None:
+        self._result, self._best, self._others = result, best, others
+        self._changes = {each.before: each for each in copy_changes(result, best) if each.before}
+        self._at_boundary, self._gone_on = cache(self._best_at_boundary), cache(self._copies_gone_on)
+
+    def mend(self, copies: Sequence[Copy]) -> str:
+        """The largest of `copies` is first."""
+        changes = [self._changes[copy] for copy in copies if copy in self._changes]
+        if sum(change.bytes for change in changes) < 0:
+            writes = ". `layoutlab optimize` writes that model" if self._can_be_written() else ""
+            return f"the optimal plan {_saving(copies, changes)}{self._means(copies)}{writes}"
+        for cause in self._result.explainer().copy(copies[0]).causes:
+            if cause.boundary and (mend := self._at_boundary(cause.boundary)):
+                return mend
+        them, they_are = ("it", "it is") if len(copies) == 1 else ("them", "they are")
+        scope = "no choice of layouts" if self._best.is_optimal else "no choice of layouts that was tried"
+        elsewhere = [name for name in self._others if self._gone_on(name).issuperset(copies)]
+        aside = f"; on {listed(elsewhere)} {they_are} not needed" if elsewhere else ""
+        return f"{scope} saves {them} on this target{aside}"
+
+    def _can_be_written(self) -> bool:
+        is_training = any(node.is_backward for node in self._result.graph.nodes.values())
+        return backend_of(self._result.target).can_write and not is_training
+
+    def _means(self, copies: Sequence[Copy]) -> str:
+        best = self._best
+        if removed := best.graph.in_order({copy.at for copy in copies} & set(best.removed)):
+            return f", by removing {listed(list(map(str, removed)), 2)}"
+        near = {key for copy in copies for key in (copy.tensor, (copy.at, copy.slot))}
+        keys = [key for key in best.changes if key in near] or list(best.changes)
+        if keys:
+            return f", with {listed([describe_pin(best.graph, key, best.changes[key]) for key in keys], 3)}"
+        return f", by removing {listed(list(map(str, best.graph.in_order(best.removed))), 2)}" if best.removed else ""
+
+    def _copies_gone_on(self, target: str) -> set[Copy | None]:
+        return {each.before for each in copy_changes(self._result, self._others[target]) if each.after is None}
+
+    def _best_at_boundary(self, tensor: str) -> str | None:
+        best, graph = self._best, self._best.graph
+        if (better := better_boundary(best, tensor, solve)) is None:
+            return None
+        verb = "feed" if tensor in graph.inputs else "return"
+        order = describe(better.pins[tensor], graph.axis_names[tensor])
+        return f"{verb} {tensor!r} as {order}, which saves {format_bytes(best.cost - better.cost)}"
+
+
+def _saving(copies: Sequence[Copy], changes: Sequence[CopyChange]) -> str:
+    if len(copies) == 1:
+        after = changes[0].after
+        return "avoids it" if after is None else f"leaves {format_bytes(after.bytes)} of it"
+    if sum(change.after is None for change in changes) == len(copies):
+        return "avoids both" if len(copies) == 2 else f"avoids all {len(copies)}"
+    return f"saves {format_bytes(-sum(change.bytes for change in changes))} of them"
