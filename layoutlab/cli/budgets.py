@@ -17,7 +17,9 @@ _MOST_NAMED = 10
 _UNITS = {"": 1, "B": 1, "KIB": 1 << 10, "MIB": 1 << 20, "GIB": 1 << 30, "KB": 10**3, "MB": 10**6, "GB": 10**9}
 
 
-class Verdict(NamedTuple):
+class Judgement(NamedTuple):
+    """Whether a guard passed, and what to print."""
+
     passed: bool
     text: str
 
@@ -39,7 +41,7 @@ def bytes_in(amount: str | None, option: str) -> int | None:
     return int(Decimal(found[1]) * _UNITS[found[2]])
 
 
-def judge_plan(result: Result, budget: int | None, *, is_strict: bool) -> Verdict:
+def judge_plan(result: Result, budget: int | None, *, is_strict: bool) -> Judgement:
     """With `is_strict`, weight copies count, and a gap is a fault."""
     copies, gaps = result.all_copies if is_strict else result.copies, _gaps(result)
     size = total_bytes(copies)
@@ -75,10 +77,10 @@ def judge_plan(result: Result, budget: int | None, *, is_strict: bool) -> Verdic
         if len(gap.cases) > _MOST_NAMED:
             facts.append((gap.label, f"and {len(gap.cases) - _MOST_NAMED:,} more"))
     facts += [("note", note) for note in text.warnings(result.graph, ())]
-    return Verdict(passed, text.block(f"{'passed' if passed else 'FAILED'}: {'; '.join(clauses)}", facts))
+    return Judgement(passed, text.block(f"{'passed' if passed else 'FAILED'}: {'; '.join(clauses)}", facts))
 
 
-def judge_growth(before: Result, after: Result, budget: int) -> Verdict:
+def judge_growth(before: Result, after: Result, budget: int) -> Judgement:
     """The figure is the one that a comparison opens with: all copies, those of weights too."""
     added = after.moved_bytes - before.moved_bytes
     passed = added <= budget
@@ -90,7 +92,7 @@ def judge_growth(before: Result, after: Result, budget: int) -> Verdict:
             left_out.append(counted(len(result.problems), "predicted failure"))
         if left_out:
             clauses.append(f"left out {side}: {_all_of(left_out)}")
-    return Verdict(passed, text.block(f"{'passed' if passed else 'FAILED'}: {'; '.join(clauses)}", []))
+    return Judgement(passed, text.block(f"{'passed' if passed else 'FAILED'}: {'; '.join(clauses)}", []))
 
 
 def _uncounted(result: Result, *, counts_weights: bool) -> list[str]:

@@ -17,7 +17,7 @@ from layoutlab.graph.rules.splits import Span
 from layoutlab.plan.result import Result
 from layoutlab.readers.built.program import BuiltSource
 from layoutlab.run.buffers import Buffer
-from layoutlab.run.feeds import Feeds, random_values
+from layoutlab.run.feeds import RunInputs, random_values
 from layoutlab.run.kernels import KERNELS
 from layoutlab.run.memory import Memory
 from layoutlab.support.errors import RunError
@@ -47,7 +47,7 @@ class Executor:
 
     def __init__(self, result: Result, source: BuiltSource, given: Mapping[str, Any]) -> None:
         self._result, self._graph, self._source = result, result.graph, source
-        self._feeds = Feeds(result.graph, given)
+        self._feeds = RunInputs(result.graph, given)
         self.memory, self.sizes = Memory(result), dict(self._feeds.sizes)
         self.sequences: dict[str, list[NDArray[Any]]] = {}
         self.checked = 0

@@ -28,7 +28,7 @@ def random_values(name: str, shape: tuple[int, ...], dtype: str) -> NDArray[Any]
         raise RunError(f"NumPy cannot hold {name!r}, whose dtype is {dtype}.") from None
 
 
-class Feeds:
+class RunInputs:
     """The inputs of one run.
 
     `arrays` has None for one whose elements NumPy cannot hold. `sizes` has the symbols that the arrays bind.

@@ -1,41 +1,19 @@
 import os
-import signal
 import subprocess
 import sys
-import time
 
 import pytest
+from helpers import children
 
 from layoutlab.support import progress
 from layoutlab.support.child import in_child
 from layoutlab.support.errors import CrashError, WriteError
 
 
-def _noisy_sum(*numbers):
-    os.write(1, b"what a runtime prints")
-    progress.reached("adding")
-    return os.getpid(), sum(numbers)
-
-
-def _crash():
-    progress.reached("running the model")
-    os.write(2, b"bad kernel\n")
-    os.kill(os.getpid(), signal.SIGTERM)
-
-
-def _refuse():
-    raise WriteError("no")
-
-
-def _hang():
-    progress.reached(str(os.getpid()))
-    time.sleep(600)
-
-
 def test_the_result_and_the_progress_come_back():
     stages = []
     with progress.listening(stages.append):
-        pid, total = in_child("Runtime", _noisy_sum, 1, 2)
+        pid, total = in_child("Runtime", children.noisy_sum, 1, 2)
     assert total == 3
     assert pid != os.getpid()
     assert "adding" in stages
@@ -43,9 +21,9 @@ def test_the_result_and_the_progress_come_back():
 
 def test_a_crash_names_the_runtime_and_an_error_keeps_its_class():
     with pytest.raises(CrashError, match=r"Runtime crashed while running the model \(Terminated\). It said: bad k"):
-        in_child("Runtime", _crash)
+        in_child("Runtime", children.crash, "running the model")
     with pytest.raises(WriteError, match=r"^no$"):
-        in_child("Runtime", _refuse)
+        in_child("Runtime", children.refuse)
 
 
 def test_a_silent_child_is_killed_when_the_listener_stops_the_work():
@@ -58,7 +36,7 @@ def test_a_silent_child_is_killed_when_the_listener_stops_the_work():
             raise KeyboardInterrupt
 
     with progress.listening(listen), pytest.raises(KeyboardInterrupt):
-        in_child("Runtime", _hang)
+        in_child("Runtime", children.hang)
     with pytest.raises(ProcessLookupError):
         os.kill(pids[0], 0)
 

@@ -16,7 +16,7 @@ from layoutlab.support.child import in_child
 from layoutlab.support.errors import CrashError, FeedError, WriteError
 from layoutlab.support.wording import listed
 from layoutlab.writers.onnx import runs
-from layoutlab.writers.onnx.runs import Findings, Trial
+from layoutlab.writers.onnx.runs import InputSet, RunReport
 from layoutlab.writers.outcome import HOW_TO_FEED, Outcome
 
 _NOT_COMPARED = "The results were not compared"
@@ -33,7 +33,7 @@ def compare_runs(result: Result, original: Path | bytes, written: Path, feeds: F
     graph = result.graph
     made_up = [name for name in graph.inputs if feeds is None or name not in feeds.arrays]
     try:
-        trials = [Trial(_USUAL, all_inputs(graph, feeds))] if feeds else _made_up_trials(graph)
+        trials = [InputSet(_USUAL, all_inputs(graph, feeds))] if feeds else _made_up_trials(graph)
     except FeedError as error:
         outcome.unverified = f"{_NOT_COMPARED}. {error} {HOW_TO_FEED}"
         return
@@ -44,7 +44,7 @@ def compare_runs(result: Result, original: Path | bytes, written: Path, feeds: F
     except CrashError as error:
         if error.stage not in (runs.LOADING, runs.RUNNING):
             raise WriteError(f"Nothing was written, because {error}") from None
-        found = Findings(obstacle="loading" if error.stage == runs.LOADING else "running", cause=str(error))
+        found = RunReport(obstacle="loading" if error.stage == runs.LOADING else "running", cause=str(error))
     if found.obstacle == "running" and feeds and not made_up:
         raise WriteError(f"Nothing was written, because the original does not run on your inputs: {found.cause}")
     if found.obstacle:
@@ -56,7 +56,7 @@ def compare_runs(result: Result, original: Path | bytes, written: Path, feeds: F
         outcome.notes.append("The original ran at only one of the sets of sizes tried, so only that was compared.")
 
 
-def _why_unverified(found: Findings, made_up: list[str]) -> str:
+def _why_unverified(found: RunReport, made_up: list[str]) -> str:
     if found.obstacle == "loading":
         return f"{_NOT_COMPARED}, because ONNX Runtime cannot load the original: {found.cause}"
     if found.obstacle == "random":
@@ -70,7 +70,7 @@ def _why_unverified(found: Findings, made_up: list[str]) -> str:
     return f"{_NOT_COMPARED}, because {ours} do not suit this model. {HOW_TO_FEED} On them it fails with: {found.cause}"
 
 
-def _how_checked(graph: TypedGraph, compared: list[Trial], feeds: Feeds | None, made_up: list[str]) -> str:
+def _how_checked(graph: TypedGraph, compared: list[InputSet], feeds: Feeds | None, made_up: list[str]) -> str:
     same = "ONNX Runtime gives the same results on"
     if feeds:
         rest = f", with random ones for {listed([repr(name) for name in made_up])}" if made_up else ""
@@ -82,12 +82,12 @@ def _how_checked(graph: TypedGraph, compared: list[Trial], feeds: Feeds | None, 
     return f"{same} random inputs{sizes}{overridden}"
 
 
-def _made_up_trials(graph: TypedGraph) -> list[Trial]:
+def _made_up_trials(graph: TypedGraph) -> list[InputSet]:
     usual = all_inputs(graph, None)
-    trials = [Trial(_USUAL, usual)]
-    trials += [Trial(_RESIZED, all_inputs(graph, None, sizes)) for sizes in _other_sizes(graph)]
+    trials = [InputSet(_USUAL, usual)]
+    trials += [InputSet(_RESIZED, all_inputs(graph, None, sizes)) for sizes in _other_sizes(graph)]
     overrides = islice(_other_defaults(graph), _MOST_OVERRIDDEN)
-    return trials + [Trial(f"another {name}", usual | {name: values}) for name, values in overrides]
+    return trials + [InputSet(f"another {name}", usual | {name: values}) for name, values in overrides]
 
 
 def _free_sizes(graph: TypedGraph) -> list[str]:

@@ -14,7 +14,7 @@ from layoutlab.writers.outcome import difference, median_seconds
 LOADING, RUNNING = "loading the original", "running the original"
 
 
-class Trial(NamedTuple):
+class InputSet(NamedTuple):
     """One set of inputs. Of those with one `purpose`, only the first that the original takes is compared."""
 
     purpose: str
@@ -22,7 +22,7 @@ class Trial(NamedTuple):
 
 
 @dataclass
-class Findings:
+class RunReport:
     """What the runs showed: the trials that agreed, by number, or the `obstacle` that kept any from being compared."""
 
     compared: list[int] = field(default_factory=list)
@@ -31,7 +31,7 @@ class Findings:
     seconds: tuple[float | None, float | None] = (None, None)
 
 
-def compare(original: str | bytes, written: str, trials: Sequence[Trial], orders: Mapping[str, Any]) -> Findings:
+def compare(original: str | bytes, written: str, trials: Sequence[InputSet], orders: Mapping[str, Any]) -> RunReport:
     """Raises if they differ. `orders` has the pinned inputs and outputs.
 
     The results are compared unoptimised, and the times taken as a user would run them.
@@ -40,14 +40,14 @@ def compare(original: str | bytes, written: str, trials: Sequence[Trial], orders
     try:
         before = _session(original, is_optimised=False)
     except Exception as error:  # ONNX Runtime's errors share no base class
-        return Findings(obstacle="loading", cause=_cause(error))
+        return RunReport(obstacle="loading", cause=_cause(error))
     reached(RUNNING)
     wanted, cause = _results(before, trials)
     if not wanted:
-        return Findings(obstacle="running", cause=cause)
+        return RunReport(obstacle="running", cause=cause)
     first = next(iter(wanted))
     if difference(wanted[first], before.run(None, trials[first].inputs)):
-        return Findings(obstacle="random")
+        return RunReport(obstacle="random")
     names = [output.name for output in before.get_outputs()]
     del before
 
@@ -64,11 +64,11 @@ def compare(original: str | bytes, written: str, trials: Sequence[Trial], orders
             if how := difference(expected[name], value):
                 raise WriteError(f"Nothing was written, because in the rewritten model {name!r} {how}.")
     if blank := _blank_outputs(names, list(wanted.values())):
-        return Findings(obstacle="blank", cause=blank[0])
-    return Findings(list(wanted), seconds=_timed(original, written, trials[first].inputs, orders))
+        return RunReport(obstacle="blank", cause=blank[0])
+    return RunReport(list(wanted), seconds=_timed(original, written, trials[first].inputs, orders))
 
 
-def _results(session: Any, trials: Sequence[Trial]) -> tuple[dict[int, list[Any]], str]:
+def _results(session: Any, trials: Sequence[InputSet]) -> tuple[dict[int, list[Any]], str]:
     """Those of the trials that run, and why the first that does not failed."""
     results, served, cause = dict[int, list[Any]](), set[str](), ""
     for number, trial in enumerate(trials):

@@ -1,0 +1,111 @@
+"""What `verified` means for an ONNX model."""
+
+from functools import partial
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from helpers.children import crash
+from helpers.models import model
+
+import layoutlab as ll
+from layoutlab.cli import main
+from layoutlab.writers.onnx import checking, forms, runs
+from layoutlab.writers.outcome import difference
+
+# Its shape input must multiply to the size of x, which no made-up one does.
+RULED = """g (float[n,4] x, int64[2] shape) => (y) {
+    a = Transpose(x) b = Relu(a) c = Transpose(b) y = Reshape<allowzero=1>(c, shape) }"""
+FEEDS = {"x": np.arange(12, dtype="f").reshape(3, 4), "shape": np.array([2, 6])}
+
+
+@pytest.fixture
+def in_process(monkeypatch):
+    """The same runs, without the time that starting a process takes."""
+    monkeypatch.setattr(checking, "in_child", lambda runtime, function, *arguments: function(*arguments))
+    monkeypatch.setattr(runs, "median_seconds", lambda calls: [1.0 for call in calls if call()])
+
+
+def rewritten(text, path, pins=None, **options):
+    return ll.rewrite(ll.assign(ll.load(model(text)), strategy="optimal", pins=pins), path / "m.onnx", **options)
+
+
+@pytest.mark.usefixtures("in_process")
+def test_made_up_inputs_take_the_blame_and_real_ones_verify(tmp_path):
+    done = rewritten(RULED, tmp_path)
+    assert not done.verified
+    assert "unverified" in repr(done).splitlines()[0]
+    assert "the inputs that layoutlab made up ('x' and 'shape') do not suit" in done.notes[0]
+    assert "--feeds INPUTS.npz" in done.notes[0]
+    done = rewritten(RULED, tmp_path, {"x": (1, 0)}, feeds=FEEDS)
+    assert done.verified
+    assert "unverified" not in repr(done)
+    assert "same results on your inputs\n" in repr(done)
+    assert "A caller who must convert it copies 16 B on each call" in repr(done)
+    assert "with random ones for 'x'" in repr(rewritten(RULED, tmp_path, feeds={"shape": [2, 2]}))
+    with pytest.raises(ll.LayoutLabError, match="the original does not run on your inputs"):
+        rewritten(RULED, tmp_path, feeds=FEEDS | {"shape": [5, 5]})
+
+
+@pytest.mark.usefixtures("in_process")
+def test_the_command_takes_feeds_from_a_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "m.onnx").write_bytes(model(RULED).SerializeToString())
+    np.savez("in.npz", **FEEDS)
+    result = CliRunner().invoke(main, ["optimize", "m.onnx", "-o", "o.onnx", "--feeds", "in.npz"])
+    assert result.output.startswith("Wrote o.onnx\n")
+    assert "on your inputs" in result.output
+
+
+@pytest.mark.usefixtures("in_process")
+def test_a_size_that_is_baked_in_is_caught_at_the_second_set(tmp_path, monkeypatch):
+    text = "g (float[1,seq] x) => (y) { y = Transpose(x) }"
+    assert "of two sizes" in repr(rewritten(text, tmp_path))
+    monkeypatch.setattr(forms, "_constant_target", lambda before, after: [128, 1])
+    with pytest.raises(ll.LayoutLabError, match="the rewritten model does not run"):
+        rewritten(text, tmp_path)
+
+
+@pytest.mark.usefixtures("in_process")
+def test_a_default_that_is_baked_in_is_caught(tmp_path, monkeypatch):
+    text = """g (float[2,3,4] x, int64[1] axes = {1}) => (y) {
+        a = Transpose<perm=[2,0,1]>(x) b = ReduceSum(a, axes) y = Transpose<perm=[1,2,0]>(b) }"""
+    done = rewritten(text, tmp_path, feeds={"x": np.ones((2, 3, 4), "f"), "axes": [2]})
+    assert done.verified
+    assert "A caller may override 'axes'" in repr(done)
+    monkeypatch.setattr("layoutlab.writers.assumptions.for_every_input", lambda result: (result, []))
+    with pytest.raises(ll.LayoutLabError, match="in the rewritten model 'y' has shape"):
+        rewritten(text, tmp_path)
+
+
+@pytest.mark.usefixtures("in_process")
+@pytest.mark.parametrize(
+    ("body", "why"),
+    [
+        ("r = RandomNormalLike(x) y = Add(r, x)", "are random"),
+        ("a = Exp(x) b = Neg(a) y = Log(b)", "'y' holds no numbers"),
+        ("y = custom.Mystery(x)", "cannot load the original"),
+    ],
+)
+def test_what_proves_nothing_is_not_called_verified(body, why, tmp_path):
+    done = rewritten(f"g (float[2,3] x) => (y) {{ {body} }}", tmp_path)
+    assert (done.verified, why in done.notes[0]) == (False, True)
+
+
+def test_a_crash_is_a_message(tmp_path, monkeypatch):
+    monkeypatch.setattr(runs, "compare", partial(crash, "running the rewritten model"))
+    with pytest.raises(
+        ll.LayoutLabError, match="Nothing was written, because ONNX Runtime crashed while running the r"
+    ):
+        rewritten(RULED, tmp_path)
+    assert list(tmp_path.iterdir()) == []
+    monkeypatch.setattr(runs, "compare", partial(crash, runs.RUNNING))
+    assert "ONNX Runtime crashed while running the original" in rewritten(RULED, tmp_path).notes[0]
+
+
+def test_a_mask_hides_no_difference():
+    wanted = np.float32([-1e9, -1e9, 0.5, 2])
+    assert difference(wanted, wanted * np.float32(1.0001)) is None
+    assert difference(wanted, wanted[[0, 1, 3, 2]]) == "differs by up to 1.5, among values of up to 2"
+    assert difference([wanted], []) == "has 0 parts, not 1"
+    assert difference(wanted, wanted.astype("d")) == "is float64, not float32"
