@@ -6,10 +6,10 @@ BIN := .venv/bin
 lab: .venv/.installed  ## JupyterLab, on your own copy of the notebooks
 	$(BIN)/layoutlab lab
 
-demo: .venv/.installed  ## the bundled ConvNeXt's copies, and its report
+demo: .venv/.installed  ## the bundled ConvNeXt's copies, their time in ONNX Runtime, and its report
 	$(BIN)/layoutlab show example:convnext_tiny --top 3
 	@mkdir -p build
-	$(BIN)/layoutlab report example:convnext_tiny -o build/convnext_tiny.html
+	$(BIN)/layoutlab measure example:convnext_tiny -o build/convnext_tiny.html
 
 test: .venv/.installed-dev
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile

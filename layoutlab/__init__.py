@@ -9,6 +9,7 @@ from layoutlab.api.comparing import compare
 from layoutlab.api.explore import explore
 from layoutlab.api.graph import Graph, load
 from layoutlab.api.loading import load_plan
+from layoutlab.api.measuring import Timing, measure
 from layoutlab.api.memory import memory
 from layoutlab.api.plan import Plan, assign
 from layoutlab.api.plot import plot
@@ -26,6 +27,7 @@ __all__ = [
     "LayoutLabError",
     "Plan",
     "Strided",
+    "Timing",
     "assign",
     "compare",
     "examples",
@@ -33,6 +35,7 @@ __all__ = [
     "inspect",
     "load",
     "load_plan",
+    "measure",
     "memory",
     "plot",
     "rank_configs",

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from layoutlab.api.loading import plan_from
+from layoutlab.api.measuring import Timing
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.gc import collector_paused
 from layoutlab.view.drawing.graphviz import worker_waiting
@@ -17,10 +18,10 @@ _LEAST_HEIGHT = 360
 
 @collector_paused()
 def explore(source: object, *, height: int = 720) -> Explorer:
-    """A notebook widget for a plan, a graph, or anything that `load` takes. Its `.plan` follows the user's edits."""
+    """A notebook widget for a plan, a timing, a graph, or whatever `load` takes. Its `.plan` follows the edits."""
     from layoutlab.api.explorer import Explorer
 
     if not isinstance(height, int) or height < _LEAST_HEIGHT:
         raise LayoutLabError(f"`height` is in pixels, and at least {_LEAST_HEIGHT}; {height!r} will not do.")
     with worker_waiting():
-        return Explorer(plan_from(source)._result, height)
+        return Explorer(plan_from(source.plan if isinstance(source, Timing) else source)._result, height)

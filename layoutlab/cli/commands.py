@@ -10,6 +10,7 @@ from layoutlab.api.graph import load
 from layoutlab.api.rewriting import rewrite
 from layoutlab.backends.registry import solve
 from layoutlab.cli.budgets import bytes_in, judge_growth, judge_plan
+from layoutlab.cli.measuring import measure_command
 from layoutlab.cli.plans import Planner, model_path, with_planner
 from layoutlab.lab import prepare_folder, start_jupyter
 from layoutlab.plan.request import STRATEGIES
@@ -39,6 +40,9 @@ def main() -> None:
     MODEL is an ONNX, .pt2, .pte, HLO, TOSA or TpuGraphs file, a saved plan, or a bundled
     one such as example:convnext_tiny.
     """
+
+
+main.add_command(measure_command)
 
 
 @main.command()

@@ -19,6 +19,10 @@ def listening(listener: Callable[[str], None]) -> Iterator[None]:
         _listener.reset(token)
 
 
+def is_listened_to() -> bool:
+    return _listener.get() is not None
+
+
 def reached(stage: str) -> None:
     if listener := _listener.get():
         listener(stage)

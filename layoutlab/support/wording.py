@@ -20,6 +20,15 @@ def format_bytes(count: int | None) -> str:
     return f"{value:.0f} {unit}" if value >= 99.95 else f"{value:.1f} {unit}"
 
 
+def format_seconds(seconds: float) -> str:
+    """To three figures, and a microsecond at best."""
+    if seconds < 0.9995e-3:
+        return f"{seconds * 1e6:.0f} µs"
+    if seconds < 0.9995:
+        return f"{seconds * 1e3:#.3g}".rstrip(".") + " ms"
+    return f"{seconds:.2f} s" if seconds < 9.995 else f"{seconds:,.1f} s"
+
+
 def printable(text: str) -> str:
     """Text from a model file, without the control characters that a terminal would obey."""
     return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)

@@ -19,6 +19,7 @@ from layoutlab.tensor.orders import DimOrder, channels_last, row_major
 
 _HEAVY_FAMILIES = ("convolution", "matmul", "attention")
 _MOST_AXES_TRIED = 6
+_SUM_SLOT = 3  # of a blocked convolution
 
 
 class Holding(NamedTuple):
@@ -145,14 +146,15 @@ class Matching:
 
     def _last_fused(self, kernel: Kernel, node: Node) -> Node:
         """A kernel shows that it has taken in a sum, an activation or the quantising of its result."""
-        if not any(node.results[:1]):
+        result = _first_result(node)
+        if result not in self.graph.types:
             return node
         wanted: list[tuple[str, ...]] = []
-        if kernel.domain == BLOCKED_DOMAIN and len(kernel.inputs) > 3:
+        if kernel.domain == BLOCKED_DOMAIN and len(kernel.inputs) > _SUM_SLOT:
             wanted.append(("Add", "Sum"))
         if activation := kernel.attributes.get("activation"):
             wanted.append((activation.decode(errors="replace"),))
-        if kernel.writes_integers and "float" in (self.graph.types[node.results[0] or ""].dtype or ""):
+        if kernel.writes_integers and "float" in (self.graph.types[result].dtype or ""):
             wanted.append(("QuantizeLinear",))
         for ops in wanted:
             if node.op not in ops:
@@ -161,7 +163,7 @@ class Matching:
 
     def _chain_after(self, node: Node) -> Iterator[Node]:
         """While each has one reader, which has no kernel of its own."""
-        while len(readers := self.graph.readers.get(node.results[0] or "", ())) == 1:
+        while len(readers := self.graph.readers.get(_first_result(node), [])) == 1:
             if readers[0].name in self._taken or self._family(readers[0]) in _HEAVY_FAMILIES:
                 return
             yield (node := readers[0])
@@ -207,3 +209,7 @@ class Matching:
 
         others = permutations(plain) if rank <= _MOST_AXES_TRIED else ()
         return next(filter(fits, likely), None) or next(filter(fits, others), likely[0])
+
+
+def _first_result(node: Node) -> str:
+    return next(iter(node.results), None) or ""

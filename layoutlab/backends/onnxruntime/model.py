@@ -6,23 +6,21 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import onnx
-from google.protobuf.message import DecodeError
+from google.protobuf.message import EncodeError
 
 from layoutlab.backends.onnxruntime.session import OnnxCase, require_runtime
 from layoutlab.backends.onnxruntime.weights import fill_absent_weights
-from layoutlab.graph.ir import Program, Region
+from layoutlab.graph.ir import Region
 from layoutlab.graph.rules.control import call_function
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
 from layoutlab.readers.feeds import Feeds, all_inputs
-from layoutlab.readers.onnx.program import build_program
 from layoutlab.readers.onnx.source import OnnxSource
 from layoutlab.support.errors import MeasureError
 from layoutlab.support.progress import reached
 from layoutlab.support.wording import counted
 from layoutlab.writers.onnx.graphs import Rewriter
-
-_LARGEST_FILE = (1 << 31) - 1
+from layoutlab.writers.onnx.model import read_again
 
 
 def is_as_written(request: Request) -> bool:
@@ -37,7 +35,7 @@ def case_of(planned: Result, level: str | None, feeds: Feeds | None, threads: in
     folder = program.path and program.path.parent
     inputs = all_inputs(graph, feeds)
     made_up = tuple(name for name in inputs if feeds is None or name not in feeds.arrays)
-    for name in inputs.keys() & planned.pins.keys():
+    for name in filter(planned.pins.__contains__, graph.inputs):
         inputs[name] = inputs[name].transpose(planned.pins[name]).copy()
     reached(f"Preparing {program.name}")
     with tempfile.TemporaryDirectory(prefix="layoutlab-") as scratch:
@@ -49,36 +47,19 @@ def case_of(planned: Result, level: str | None, feeds: Feeds | None, threads: in
 
 def _write(planned: Result, folder: Path | None, file: Path) -> int:
     """Returns how many weights were made up."""
-    program = planned.graph.program
-    again = _read_again(program, folder)
-    assert isinstance(again.source, OnnxSource)
-    model = again.source.model
-    if is_as_written(planned.request):
-        _take_our_names(again.body, "", again.source)
-    else:
-        Rewriter(planned, again.source, folder).rewrite()
-    filled = fill_absent_weights(model, folder)
-    if model.ByteSize() > _LARGEST_FILE:
-        raise MeasureError(f"With its weights {program.name} passes ONNX's limit of 2 GiB for one file.")
+    program, whole = planned.graph.program, read_again(planned.graph)
     try:
-        file.write_bytes(model.SerializeToString())
+        if is_as_written(planned.request):
+            _take_our_names(program.body, "", whole)
+        else:
+            Rewriter(planned, whole, folder).rewrite()
+        filled = fill_absent_weights(whole.model, folder)
+        file.write_bytes(whole.model.SerializeToString())
+    except EncodeError:
+        raise MeasureError(f"With its weights {program.name} passes ONNX's limit of 2 GiB for one file.") from None
     except OSError as error:
         raise MeasureError(f"Cannot write a scratch copy of {program.name}: {error.strerror or error}.") from None
     return filled
-
-
-def _read_again(program: Program, folder: Path | None) -> Program:
-    """From a copy of the model that can be changed, with the weights that loading passed over."""
-    assert isinstance(program.source, OnnxSource)
-    try:
-        data = program.path.read_bytes() if program.path else program.source.model.SerializeToString()
-        again = build_program(onnx.ModelProto.FromString(data), program.name, folder)
-    except (OSError, DecodeError) as error:
-        raise MeasureError(f"Cannot read {program.path} again: {error}.") from None
-    now, then = ([(node.name, node.op, node.operands) for node in each.body.walk()] for each in (again, program))
-    if now != then:
-        raise MeasureError(f"{program.name} has changed since it was loaded. Load it again.")
-    return again
 
 
 def _take_our_names(region: Region, key: str, source: OnnxSource) -> None:

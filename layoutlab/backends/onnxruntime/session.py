@@ -40,6 +40,13 @@ class Recording:
     graph_file: Path
     version: str
 
+    @property
+    def threads(self) -> int | None:
+        """How many it used, which the profile tells only if that is more than one."""
+        pools = (event.get("args", {}).get("thread_scheduling_stats") for event in self.events)
+        pool = next((each for each in pools if isinstance(each, dict)), None)
+        return None if pool is None else 1 + len(pool.get("sub_threads", ()))
+
 
 @dataclass(frozen=True)
 class OnnxCase:
@@ -57,9 +64,12 @@ class OnnxCase:
     threads: int | None = None
     notes: tuple[str, ...] = ()
 
-    def start(self) -> Callable[[], Any]:
+    def start(self, *, has_rivals: bool) -> Callable[[], Any]:
         """One run of it, as a call that returns its results."""
-        session = self._session(self._options())
+        options = self._options()
+        if has_rivals:  # its threads still spin during a run, but not into another's turn
+            options.add_session_config_entry("session.force_spinning_stop", "1")
+        session = self._session(options)
         return partial(session.run, None, self._first_run(session))
 
     def record(self, runs: int) -> Recording:
@@ -84,8 +94,6 @@ class OnnxCase:
         options.log_severity_level = 4
         options.intra_op_num_threads = self.threads or 0
         options.graph_optimization_level = getattr(onnxruntime.GraphOptimizationLevel, _LEVELS[self.level or "all"])
-        # Its threads spin during a run as usual, but not after it, when they would slow a rival's turn.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
         if self.data_folder is not None:
             folder = str(self.data_folder)
             options.add_session_config_entry("session.model_external_initializers_file_folder_path", folder)

@@ -1,6 +1,6 @@
 """Random values for the weights that a model refers to and does not have."""
 
-from collections.abc import Iterator
+import zlib
 from math import prod, sqrt
 from pathlib import Path
 
@@ -8,6 +8,7 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 
+from layoutlab.readers.onnx.external import stored_tensors
 from layoutlab.support.errors import MeasureError
 from layoutlab.support.wording import format_bytes
 
@@ -18,31 +19,21 @@ _PACKED = {"INT4": 2, "UINT4": 2, "FLOAT4E2M1": 2, "INT2": 4, "UINT2": 4}  # ele
 
 def fill_absent_weights(model: onnx.ModelProto, folder: Path | None) -> int:
     """In place. Returns how many there were."""
-    holders: list[onnx.GraphProto | onnx.FunctionProto] = [model.graph, *model.functions]
-    absent = [tensor for holder in holders for tensor in _tensors(holder) if _is_absent(tensor, folder)]
+    absent = [tensor for tensor in stored_tensors(model) if _is_absent(tensor, folder)]
     if not absent:
         return 0
     if (size := sum(map(_byte_count, absent))) > _MOST_BYTES:
         raise MeasureError(
             f"{format_bytes(size)} of weights are absent, too much to make up. Put them beside the model."
         )
-    random = np.random.default_rng(0)
-    pool = random.standard_normal(min(_POOL, size), np.float32)
+    pool = np.random.default_rng(0).standard_normal(_POOL, np.float32)
     for tensor in absent:
+        # By the place of its data, so that a model and its rewrite get the same values.
+        random = np.random.default_rng(zlib.crc32(b"".join(each.SerializeToString() for each in tensor.external_data)))
         tensor.raw_data = _made_up(tensor, pool, random)
         tensor.data_location = onnx.TensorProto.DEFAULT
         del tensor.external_data[:]
     return len(absent)
-
-
-def _tensors(holder: onnx.GraphProto | onnx.FunctionProto) -> Iterator[onnx.TensorProto]:
-    yield from getattr(holder, "initializer", ())
-    for node in holder.node:
-        for attribute in node.attribute:
-            if attribute.HasField("t"):
-                yield attribute.t
-            if attribute.HasField("g"):
-                yield from _tensors(attribute.g)
 
 
 def _is_absent(tensor: onnx.TensorProto, folder: Path | None) -> bool:

@@ -1,0 +1,85 @@
+"""The result of measuring a plan."""
+
+import platform
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from pathlib import Path
+
+from layoutlab.plan.copies import Copy
+from layoutlab.plan.result import Result
+from layoutlab.support.errors import LayoutLabError, MeasureError
+from layoutlab.timing.profile import Profile
+from layoutlab.timing.race import Race, race
+
+_SECONDS, _LEAST_RUNS = 1.5, 5
+_MOST_PROFILED_RUNS = 7
+_LONGEST_CAUSE = 400
+_RUN = "run"
+
+
+@cache
+def machine_name() -> str:
+    with suppress(OSError):
+        for line in Path("/proc/cpuinfo").read_text(errors="replace").splitlines():
+            if line.startswith("model name"):
+                return line.partition(":")[2].strip()
+    return platform.processor() or platform.machine() or "an unknown processor"
+
+
+@dataclass(frozen=True, eq=False)
+class Measurement:
+    """A plan's whole runs with the profiler off, in `times`, and then its profile.
+
+    It has no times if its target has no runtime to ask, and no profile if the runtime tells nothing; `notes` say why.
+    """
+
+    result: Result
+    runtime: str | None = None
+    threads: int | None = None
+    times: tuple[float, ...] = ()
+    profile: Profile | None = None
+    notes: tuple[str, ...] = ()
+    machine: str = field(default_factory=machine_name)
+
+    @property
+    def seconds(self) -> float | None:
+        return Race({_RUN: self.times}, {}).seconds(_RUN) if self.times else None
+
+    @property
+    def spread(self) -> float | None:
+        return Race({_RUN: self.times}, {}).spread(_RUN)
+
+    @property
+    def layout_share(self) -> float | None:
+        """Of the kernels' time: the copies, and the reorders inside oneDNN."""
+        profile = self.profile
+        if profile is None or not profile.seconds:
+            return None
+        return min((profile.copy_seconds + profile.reorder_seconds) / profile.seconds, 1.0)
+
+    @cached_property
+    def unobserved(self) -> tuple[Copy, ...]:
+        """The plan's copies that were not seen. Without a profile that is all of them."""
+        left = Counter(self.result.all_copies)
+        left.subtract(copy.predicted for copy in (self.profile.copies if self.profile else ()) if copy.predicted)
+        return tuple(left.elements())
+
+
+def whole_runs(run: Callable[[], object], runtime: str, name: str) -> tuple[float, ...]:
+    found = race({_RUN: run}, _SECONDS, least_rounds=_LEAST_RUNS)
+    if (error := found.failures.get(_RUN)) is None:
+        return found.times[_RUN]
+    if isinstance(error, LayoutLabError):
+        raise error
+    raise MeasureError(f"{runtime} cannot run {name}: {first_line(error)}") from error
+
+
+def profiled_run_count(times: tuple[float, ...]) -> int:
+    return max(1, min(_MOST_PROFILED_RUNS, int(_SECONDS / min(times))))
+
+
+def first_line(error: Exception) -> str:
+    return (str(error).strip().splitlines() or [type(error).__name__])[0][:_LONGEST_CAUSE]

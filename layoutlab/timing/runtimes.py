@@ -1,0 +1,88 @@
+"""Which runtime runs a plan. A runtime's libraries are imported only when it is needed."""
+
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from importlib.util import find_spec
+from typing import Protocol
+
+from layoutlab.backends.executorch.backend import PortableBackend
+from layoutlab.backends.registry import ONNX, backend_of, solve
+from layoutlab.backends.torch_cpu.backend import TORCH
+from layoutlab.backends.xnnpack.backend import XNNPACK
+from layoutlab.plan.result import Result
+from layoutlab.readers.feeds import Feeds
+from layoutlab.support.errors import MeasureError
+from layoutlab.timing.measurement import Measurement
+from layoutlab.timing.runnable import Runnable
+
+
+class Runtime(Protocol):
+    """What the module for one runtime offers."""
+
+    def runnable(
+        self, result: Result, feeds: Feeds | None, threads: int | None
+    ) -> AbstractContextManager[Runnable]: ...
+
+    def measure(self, result: Result, feeds: Feeds | None, threads: int | None) -> Measurement: ...
+
+
+def why_not_runnable(result: Result) -> str | None:
+    """For a plan that no runtime could run, whatever is installed."""
+    backend, program, request = backend_of(result.target), result.graph.program, result.request
+    if program.format == "ONNX":
+        if backend is ONNX or backend.observes:
+            return None
+        return f"Target {result.target.name!r} has no runtime to ask. Measure a plan on 'onnx' or 'onnxruntime'."
+    if not program.dialect:
+        return f"No runtime is asked about a {program.format} graph: only ONNX, PyTorch and ExecuTorch ones are run."
+    if backend is not TORCH and backend is not XNNPACK and not isinstance(backend, PortableBackend):
+        return f"Target {result.target.name!r} has no runtime to ask. Measure a plan on 'torch' or 'executorch'."
+    if backend is XNNPACK and (request.strategy != "current" or request.pins):
+        return "XNNPACK lays out by its own pass, so only its plan `current`, without pins, can be run."
+    if program.dialect == "lowered" and program.path is None:
+        return "A lowered program is not kept once it is loaded. Save it as a .pte, and measure that."
+    return None
+
+
+def runnable(
+    result: Result, feeds: Feeds | None = None, threads: int | None = None
+) -> AbstractContextManager[Runnable]:
+    """The plan, ready to run in this process until the block ends. Then the process's settings are as before."""
+    if reason := why_not_runnable(result):
+        raise MeasureError(reason)
+    return _runtime_for(result).runnable(result, feeds, threads)
+
+
+def measure(result: Result, feeds: Feeds | None, threads: int | None) -> Measurement:
+    if reason := why_not_runnable(result):
+        return Measurement(result, notes=(reason,))
+    result = at_sizes_of(feeds, result)
+    return _runtime_for(result).measure(result, feeds, threads)
+
+
+def at_sizes_of(feeds: Feeds | None, result: Result) -> Result:
+    """Solved again if the feeds have other sizes than it, so that its bytes are those of the run."""
+    graph = result.graph
+    other = {name: size for name, size in feeds.sizes.items() if graph.sizes.get(name, size) != size} if feeds else {}
+    return solve(graph, replace(result.request, dims={**result.request.dims, **other})) if other else result
+
+
+def _runtime_for(result: Result) -> Runtime:
+    if result.graph.program.format == "ONNX":
+        from layoutlab.timing import onnx_runs
+
+        return onnx_runs
+    if backend_of(result.target) is TORCH:
+        _require("torch", "PyTorch")
+        from layoutlab.timing.torch import eager
+
+        return eager
+    _require("executorch", "ExecuTorch")
+    from layoutlab.timing.torch import lowered
+
+    return lowered
+
+
+def _require(package: str, name: str) -> None:
+    if find_spec(package) is None:
+        raise MeasureError(f"Running this plan needs {name}. Install it with `pip install 'layoutlab[{package}]'`.")

@@ -1,0 +1,1 @@
+"""Plans for PyTorch's programs: in eager PyTorch, and lowered to ExecuTorch."""

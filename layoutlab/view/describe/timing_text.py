@@ -1,0 +1,132 @@
+"""A measurement in plain words."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from layoutlab.support.wording import counted, format_bytes, format_seconds, listed, printable
+from layoutlab.timing.measurement import Measurement
+from layoutlab.timing.profile import Profile
+from layoutlab.view.describe import text
+from layoutlab.view.describe.timings import copy_records, node_records, unattributed_records
+
+_MOST_NAMED = 3
+_NOISY = 0.1  # a spread of this share of the median
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}" if share < 0.095 else f"{share:.0%}"
+
+
+def headline(measurement: Measurement) -> str:
+    result, seconds = measurement.result, measurement.seconds
+    plan = f"{result.graph.program.name} on {result.target.name}, {result.strategy}"
+    if seconds is None:
+        return f"{plan}: not measured"
+    share = measurement.layout_share
+    return f"{plan}: {format_seconds(seconds)} a run" + ("" if share is None else f", {percent(share)} of it layout")
+
+
+def setting(measurement: Measurement) -> str:
+    threads = "its default threads" if measurement.threads is None else counted(measurement.threads, "thread")
+    return f"{measurement.runtime} on {measurement.machine}, with {threads}"
+
+
+def facts(measurement: Measurement) -> list[tuple[str, str]]:
+    notes = [("note", note) for note in measurement.notes]
+    if measurement.seconds is None:
+        return notes
+    found = [("time", _time_phrase(measurement)), ("ran in", setting(measurement))]
+    if measurement.result.graph.sizes:
+        found.append(("sizes", text.sizes_phrase(measurement.result.graph)))
+    if measurement.profile is not None:
+        found += _profile_facts(measurement, measurement.profile)
+        found += [("finding", line) for line in findings(measurement)]
+    found += [(problem.kind, problem.message) for problem in measurement.result.problems[:_MOST_NAMED]]
+    return found + notes
+
+
+def _time_phrase(measurement: Measurement) -> str:
+    seconds, spread = measurement.seconds or 0.0, measurement.spread or 0.0
+    runs = counted(len(measurement.times), "run")
+    phrase = (
+        f"{format_seconds(seconds)}, measured: the median of {runs}, whose middle half spans {format_seconds(spread)}"
+    )
+    return phrase + (". That is noisy: is the machine busy?" if spread > _NOISY * seconds else "")
+
+
+def _profile_facts(measurement: Measurement, profile: Profile) -> list[tuple[str, str]]:
+    def part(seconds: float) -> str:
+        return f"{format_seconds(seconds)} ({percent(seconds / profile.seconds if profile.seconds else 0)})"
+
+    size = format_bytes(sum(copy.bytes or 0 for copy in profile.copies))
+    copies = f"{part(profile.copy_seconds)} in {counted(len(profile.copies), 'copy', 'copies')} of {size}"
+    found = [
+        ("kernels", f"{format_seconds(profile.seconds)} under the profiler, of which the shares are taken"),
+        ("copies", copies if profile.copies else "none was observed"),
+    ]
+    if profile.reorders:
+        found.append(
+            ("oneDNN", f"{part(profile.reorder_seconds)} in {counted(profile.reorders, 'reorder')} of its own")
+        )
+    timed = [row for row in node_records(measurement) if row["seconds"]]
+    for row in sorted(timed, key=lambda row: -row["seconds"])[:_MOST_NAMED]:
+        found.append(("slowest", f"{part(row['seconds'])} {row['name']!r} ({row['op']}){_origin(row)}"))
+    if others := unattributed_records(measurement):
+        names = listed(list(dict.fromkeys(f"{row['kernel']}{_origin(row)}" for row in others)), _MOST_NAMED)
+        calls = counted(sum(row["calls"] for row in others), "kernel")
+        found.append(("no node", f"{part(sum(row['seconds'] for row in others))} in {calls} not attributed: {names}"))
+    return found
+
+
+def _origin(row: dict[str, Any]) -> str:
+    return (f" in {row['module']}" if row["module"] else "") + (f" at {row['source']}" if row["source"] else "")
+
+
+def findings(measurement: Measurement) -> list[str]:
+    """Where the run and the plan disagree, or that they do not."""
+    if measurement.profile is None:
+        return []
+    rows, lines = copy_records(measurement), []
+    if extra := [row for row in rows if not row["predicted"]]:
+        kernels = listed([f"{op} ×{count}" for op, count in Counter(row["kernel"] for row in extra).most_common()])
+        slowest = max(extra, key=lambda row: row["seconds"])
+        lines.append(
+            f"The run made {_amount(extra)} that the plan does not have, in "
+            f"{format_seconds(sum(row['seconds'] for row in extra))}: {kernels}. "
+            f"{'The slowest' if len(extra) > 1 else 'It'} is {_place(slowest)}."
+        )
+    if missing := [row for row in rows if not row["observed"]]:
+        largest = max(missing, key=lambda row: row["bytes"] or 0)
+        lines.append(
+            f"The plan has {_amount(missing)} that the run did not make. "
+            f"{'The largest' if len(missing) > 1 else 'It'} is {_place(largest)}."
+        )
+    if lines and measurement.result.graph.program.format == "ONNX" and measurement.result.observed_in is None:
+        lines.append("The plan is of the file as written, which the runtime changes. Target onnxruntime draws that.")
+    agreement = "The run made exactly the plan's copies." if rows else "The plan has no copies, and the run made none."
+    return lines or [agreement]
+
+
+def _amount(rows: Sequence[dict[str, Any]]) -> str:
+    return f"{counted(len(rows), 'copy', 'copies')} of {format_bytes(sum(row['bytes'] or 0 for row in rows))}"
+
+
+def _place(row: dict[str, Any]) -> str:
+    tensor = f"of {row['tensor']!r} " if row["tensor"] else ""
+    node = f"at {row['at']!r}" if row["at"] else "outside every node"
+    return f"{tensor}{node}{_origin(row)}"
+
+
+def slowest_copies(measurement: Measurement, most: int) -> list[dict[str, Any]]:
+    observed = [row for row in copy_records(measurement) if row["observed"]]
+    return sorted(observed, key=lambda row: -row["seconds"])[:most]
+
+
+def copies_text(measurement: Measurement, most: int) -> str:
+    """The slowest copies, each with its reason."""
+    paragraphs = []
+    for row in slowest_copies(measurement, most):
+        source = f"\n  at {printable(row['source'])}" if row["source"] else ""
+        paragraphs.append(f"{format_seconds(row['seconds'])}: {row['why']}{source}")
+    return "\n\n".join(paragraphs)
