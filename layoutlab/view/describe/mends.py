@@ -58,6 +58,8 @@ class Mender:
 
     def _best_at_boundary(self, tensor: str) -> str | None:
         best, graph = self._best, self._best.graph
+        if best.observed_in:  # each trial would be a real run
+            return None
         if (better := better_boundary(best, tensor, solve)) is None:
             return None
         verb = "feed" if tensor in graph.inputs else "return"

@@ -50,8 +50,16 @@ def plan_record(result: Result, explainer: Explainer) -> dict[str, Any]:
         "reads": read_records(graph),
         "unmodelled": unmodelled_counts(graph, result.unmodelled),
         "unsure": [{"at": name, "message": doubt} for name, doubt in result.doubts.items()],
-        "notes": list(graph.notes),
+        "notes": [*graph.notes, *result.notes, *pointers(result)],
+        "observed_in": result.observed_in,
     }
+
+
+def pointers(result: Result) -> list[str]:
+    """Where to look for what this plan cannot show."""
+    if result.target.name == result.graph.program.default_target == "onnx":
+        return ["This is the file as written. Target onnxruntime shows what ONNX Runtime really runs."]
+    return []
 
 
 def _pin_records(pins: Pins) -> list[dict[str, Any]]:

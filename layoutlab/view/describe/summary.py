@@ -15,7 +15,7 @@ _CELL = "text-align:left;vertical-align:top;padding:2px 12px 2px 0;background:no
 
 
 def graph_html(graph: TypedGraph) -> str:
-    return _card(text.graph_headline(graph), [(label, escape(fact)) for label, fact in text.graph_facts(graph)])
+    return card(text.graph_headline(graph), [(label, escape(fact)) for label, fact in text.graph_facts(graph)])
 
 
 def plan_html(result: Result, explainer: Explainer) -> str:
@@ -27,10 +27,10 @@ def plan_html(result: Result, explainer: Explainer) -> str:
     if more := sum(len(finding.copies) for finding in findings[_LARGEST:]):
         tables = ".copies and .weight_copies" if result.weight_copies else ".copies"
         rows.append(("", f"and {counted(more, 'more copy', 'more copies')} in {tables}"))
-    return _card(text.plan_headline(result), rows)
+    return card(text.plan_headline(result), rows)
 
 
-def _card(headline: str, rows: list[tuple[str, str]]) -> str:
+def card(headline: str, rows: list[tuple[str, str]]) -> str:
     body = "".join(
         f'<tr style="background:none"><td style="{_CELL};opacity:.65;white-space:nowrap">{escape(label)}</td>'
         f'<td style="{_CELL}">{html}</td></tr>'

@@ -16,8 +16,9 @@ from layoutlab.plan.result import Explainer, Result
 from layoutlab.support.wording import counted, format_bytes, listed, printable
 from layoutlab.tensor.spelling import describe
 from layoutlab.tensor.tiles import padded_shape, tiling_of
+from layoutlab.view.describe.boundary import caller_conversions, conversion_costs
 from layoutlab.view.describe.lines import Finding, findings_of, line_of_copy
-from layoutlab.view.describe.records import unmodelled_counts
+from layoutlab.view.describe.records import pointers, unmodelled_counts
 
 _MOST_LISTED, _MOST_PINS, _MOST_PADDED = 5, 12, 3
 
@@ -36,6 +37,8 @@ def verdict(result: Result) -> str:
     """What kind of number the total is."""
     if result.fails:
         return "modelled, for a plan that does not run correctly"
+    if result.observed_in:
+        return f"observed in {result.observed_in}"
     if result.strategy != "optimal":
         return "modelled"
     if result.held and not result.is_optimal:
@@ -50,6 +53,13 @@ def verdict(result: Result) -> str:
     if result.is_optimal:
         return f"proven optimal under this target's model{scope}"
     return f"the best found in the time allowed; no plan costs less than {format_bytes(result.bound.cost)}{scope}"
+
+
+def basis(result: Result) -> str:
+    """What the figures rest on, in whole sentences."""
+    if result.observed_in:
+        return f"Copies were observed in {result.observed_in}, in one run."
+    return " ".join(["Bytes are modelled from the target's rules; nothing was run.", *pointers(result)])
 
 
 def config_phrase(result: Result) -> str:
@@ -88,6 +98,10 @@ def warnings(graph: TypedGraph, unmodelled: Collection[str]) -> list[str]:
         ops = listed([f"{op} ×{count}" for op, count in counts.items()], most=8)
         lines.append(f"Unmodelled, and taken to need the file's layouts: {ops}.")
     return lines + _counting_caveats(graph)
+
+
+def plan_warnings(result: Result) -> list[str]:
+    return [*warnings(result.graph, result.unmodelled), *result.notes]
 
 
 @per_graph
@@ -161,9 +175,11 @@ def plan_facts(result: Result) -> list[tuple[str, str]]:
         facts.append(
             ("sets", listed([describe_pin(result.graph, key, order) for key, order in result.changes.items()]))
         )
+    facts += _labelled("input", conversion_costs(result, caller_conversions(result)))
     facts += _labelled("removes", removals(result))
     facts += _labelled("unsure", [f"{result.graph.nodes[name]}: {doubt}" for name, doubt in result.doubts.items()])
-    return facts + _caveats(result.graph, result.problems, result.unmodelled)
+    facts += _caveats(result.graph, result.problems, result.unmodelled)
+    return facts + [("note", note) for note in (*result.notes, *pointers(result))]
 
 
 def _caveats(graph: TypedGraph, problems: Sequence[Problem], unmodelled: Collection[str]) -> list[tuple[str, str]]:

@@ -49,6 +49,7 @@ class Overlay:
             "padded": [self._padded(name) for name in result.padding if name in self._tensor_numbers],
             "config": result.request.config,
             "hasSteps": backend_of(result.target).narrates,
+            "basis": text.basis(result),
             "measured": text.config_phrase(result),
             "weightBytes": result.moved_bytes - result.copy_bytes,
             "ambiguous": [
@@ -88,7 +89,7 @@ class Overlay:
         unmodelled = graph.in_order(result.unmodelled)
         entries = [
             *(("error", problem.at, problem.message) for problem in result.problems),
-            *(("note", "", line) for line in text.warnings(graph, result.unmodelled)),
+            *(("note", "", line) for line in text.plan_warnings(result)),
             *(("unmodelled", node.name, f"{node} is unmodelled, and keeps the file's layouts.") for node in unmodelled),
             *(("unsure", name, f"Unsure of {graph.nodes[name]}: {doubt}.") for name, doubt in result.doubts.items()),
             *(

@@ -1,13 +1,12 @@
 """The report's opening, in words: the total, what can be avoided, and the largest copies with reasons and mends."""
 
-import hashlib
 from collections.abc import Mapping
-from contextlib import suppress
 from html import escape
 from importlib.metadata import version
 
 from layoutlab.plan.pins import describe_pin
 from layoutlab.plan.result import Result
+from layoutlab.support.inputs import digest_phrase
 from layoutlab.support.wording import counted, format_bytes, listed
 from layoutlab.view.describe import text
 from layoutlab.view.describe.lines import Finding, findings_of
@@ -24,9 +23,7 @@ def findings_html(snapshot: Snapshot, others: Mapping[str, Result]) -> str:
     if problems:
         shown = f", the first {_MOST_PROBLEMS}" if len(result.problems) > _MOST_PROBLEMS else ""
         problems = f"<h2>{counted(len(result.problems), 'predicted failure')}{shown}</h2>{problems}"
-    notes = "".join(
-        f'<p class="notice note">{escape(line)}</p>' for line in text.warnings(result.graph, result.unmodelled)
-    )
+    notes = "".join(f'<p class="notice note">{escape(line)}</p>' for line in text.plan_warnings(result))
     mender = Mender(result, best, others)
     findings = findings_of(result.graph, result.all_copies)[:_LARGEST]
     rows = "".join(_finding_html(snapshot, finding, mender.mend(finding.copies)) for finding in findings)
@@ -36,7 +33,7 @@ def findings_html(snapshot: Snapshot, others: Mapping[str, Result]) -> str:
     record = "".join(f"<dt>{label}</dt><dd>{escape(fact)}</dd>" for label, fact in _record(result))
     return (
         f'<div class="summary"><h1>{escape(result.graph.program.name)}</h1><p class="lead">{_lead(result, best)}</p>'
-        f'{notes}<p class="muted">Bytes are modelled from the target\'s rules; nothing was run. '
+        f'{notes}<p class="muted">{escape(text.basis(result))} '
         f'<a href="#explorer">Explore the graph ↓</a></p><dl class="record">{record}</dl></div>'
         f"<div>{problems}{largest}</div>"
     )
@@ -85,16 +82,12 @@ def _lead(result: Result, best: Result) -> str:
 
 
 def _record(result: Result) -> list[tuple[str, str]]:
-    graph, path = result.graph, result.graph.program.path
-    digest = "none: the model is in no file"
-    if path is not None:
-        with suppress(OSError), path.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()
+    graph = result.graph
     inputs = [f"{name}: {graph.types[name]}" for name in graph.inputs]
     pins = [describe_pin(graph, key, order) for key, order in result.pins.items()]
     return [
         ("model", text.graph_headline(graph)),
-        ("SHA-256", digest),
+        ("SHA-256", digest_phrase(graph.given.program.files, graph.program.path)),
         ("target", f"{result.target.name}. {result.target.description}"),
         ("sizes", f"{listed(inputs)}; counted at {text.sizes_phrase(graph)}" if graph.sizes else listed(inputs)),
         (

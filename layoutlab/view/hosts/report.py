@@ -31,7 +31,7 @@ script-src 'sha256-{digest}'">
 <style>{style}</style>
 </head>
 <body>
-<section id="findings">{findings}</section>
+{opening}<section id="findings">{findings}</section>
 <div id="explorer"><noscript>The explorer needs JavaScript.</noscript></div>
 <script id="data" type="application/octet-stream">{data}</script>
 <script type="module">{script}</script>
@@ -41,7 +41,8 @@ script-src 'sha256-{digest}'">
 
 
 @collector_paused()
-def report_html(result: Result) -> str:
+def report_html(result: Result, opening: str = "") -> str:
+    """`opening` is HTML that goes before the findings."""
     code, snapshots = script("hosts/report.js"), list(_snapshots(result))
     others = {s.shown.target.name: s.result("optimal") for s in snapshots[1:] if s.shown.pins == result.pins}
     # As base64, no name from the model can end the element or be read as markup.
@@ -49,6 +50,7 @@ def report_html(result: Result) -> str:
     return _PAGE.format(
         title=escape(f"{result.graph.program.name} · layoutlab"),
         style=report_styles(),
+        opening=opening,
         findings=findings_html(snapshots[0], others),
         data=base64.b64encode(data).decode(),
         script=code,

@@ -50,7 +50,7 @@ function findings(state) {
       ),
     (shown.bytes > 0 || shown.fails) && html("p", {}, outlook(shown, totalOf(state, "optimal"))),
     state.measured && html("p", {}, `Configuration ${state.measured}.`),
-    html("p", { class: "muted" }, "Bytes are modelled from the target's rules; nothing was run."),
+    html("p", { class: "muted" }, state.basis),
   ];
 }
 
