@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 _UNITS = ("KiB", "MiB", "GiB", "TiB")
+_LARGEST_TOLD = 1 << 80  # only a damaged file gets there, and a float may not hold what it comes to
 
 
 @lru_cache(maxsize=1024, typed=True)
@@ -12,6 +13,8 @@ def format_bytes(count: int | None) -> str:
         return "unknown size"
     if count < 1024:
         return f"{count} B"
+    if count > _LARGEST_TOLD:
+        return f"more than {format_bytes(_LARGEST_TOLD)}"
     value = float(count)
     for unit in _UNITS:
         value /= 1024

@@ -16,7 +16,11 @@ def with_casts(trace: Trace) -> Trace:
     """The trace of an autocast region, in which those kernels read their operands in the dtype that they run in."""
     found = replace(trace, calls=[], tensors=dict(trace.tensors))
     for call in trace.calls:
-        if call.op.partition(".")[2].partition(".")[0] in _LOWERED and call.results[0] in trace.tensors:
+        if (
+            call.op.partition(".")[2].partition(".")[0] in _LOWERED
+            and call.results
+            and call.results[0] in trace.tensors
+        ):
             arguments = {key: _cast(found, call, key, value) for key, value in call.arguments.items()}
             call = replace(call, arguments=arguments)
         found.calls.append(call)

@@ -8,7 +8,7 @@ import sympy
 import torch
 
 from layoutlab.readers.origins import line_in, scope_of
-from layoutlab.readers.torch.trace import Named, TensorMeta, Trace, TracedCall, add_hint, parse_sympy
+from layoutlab.readers.torch.trace import Named, TensorMeta, Trace, TracedCall, add_hint, parse_sympy, writes_operands
 from layoutlab.tensor.sizes import Size
 from layoutlab.tensor.types import UNNAMED
 
@@ -35,7 +35,7 @@ class FxReader:
             elif node.op == "call_function" and node.target is not operator.getitem:
                 tensors = result_tensors(node, value)
                 trace.tensors |= {name: self.meta(tensor) for name, tensor in tensors.items()}
-                if tensors:
+                if tensors or (value is None and writes_operands(named_arguments(node.target, (), {})[0])):
                     trace.calls.append(self.call(node, tensors))
         return trace
 

@@ -12,7 +12,7 @@ from layoutlab.graph.rules import control
 from layoutlab.readers.torch.autocast import with_casts
 from layoutlab.readers.torch.operators import rule_for
 from layoutlab.readers.torch.spec import CallSpec
-from layoutlab.readers.torch.trace import Named, TensorMeta, Trace, TracedCall
+from layoutlab.readers.torch.trace import LARGEST_INTEGER, Named, TensorMeta, Trace, TracedCall
 from layoutlab.support.errors import ModelError
 from layoutlab.support.wording import listed
 from layoutlab.tensor.sizes import Size
@@ -20,7 +20,6 @@ from layoutlab.tensor.types import TensorType
 
 _WRAPPERS = ("wrap_with_set_grad_enabled", "wrap_with_autocast", "invoke_subgraph", "hints_wrapper")
 _NOT_VIEWS = ("_to", "_to_dim_order", "lift_fresh", "index", "")  # their names end in `_copy` for other reasons
-_LARGEST_INTEGER = 2**63 - 1
 _DEFAULT_TARGETS = {"aten": "torch", "edge": "executorch", "lowered": "executorch"}
 
 
@@ -79,6 +78,8 @@ def invocation_of(op: str, arguments: Mapping[str, Any]) -> Invocation:
 
 
 class _Builder:
+    """The maker of one program's nodes, which collects what the trace states of their tensors."""
+
     def __init__(self) -> None:
         self.declared: dict[str, TensorType] = {}
         self.strides: dict[str, tuple[Size, ...]] = {}
@@ -173,7 +174,7 @@ def _can_be(meta: TensorMeta) -> bool:
     """PyTorch counts a tensor's elements and strides in 64 bits."""
     sizes, strides = ([each for each in values if isinstance(each, int)] for values in (meta.shape, meta.strides))
     numbers = [*sizes, *strides, prod(sizes)]
-    return len(meta.shape) == len(meta.strides) and all(0 <= number <= _LARGEST_INTEGER for number in numbers)
+    return len(meta.shape) == len(meta.strides) and all(0 <= number <= LARGEST_INTEGER for number in numbers)
 
 
 def _holds_tensor(argument: Any) -> bool:

@@ -13,12 +13,14 @@ from layoutlab.readers.origins import line_in, scope_of
 from layoutlab.readers.strangers import HOW_TO_EXPORT
 from layoutlab.readers.torch.program import build_program
 from layoutlab.readers.torch.trace import (
+    LARGEST_INTEGER,
     Named,
     TensorMeta,
     Trace,
     TracedCall,
     add_hint,
     parse_sympy,
+    writes_operands,
 )
 from layoutlab.support.errors import ModelError
 from layoutlab.support.text_files import LARGEST_UNPACKED
@@ -72,7 +74,15 @@ def _graph_text(path: Path) -> bytes:
         return archive.read(graphs[0])
 
 
+def _integer(value: Any) -> int:
+    if not isinstance(value, int) or not -LARGEST_INTEGER - 1 <= value <= LARGEST_INTEGER:
+        raise ModelError(f"it has {str(value)[:40]} where PyTorch takes a 64-bit integer.")
+    return value
+
+
 class _Reader:
+    """A reader of one archive's graphs. `hints` collects the example values of their symbols."""
+
     def __init__(self) -> None:
         self.hints: dict[str, int] = {}
         self._parsed: dict[str, Size] = {}
@@ -86,7 +96,9 @@ class _Reader:
         symbolic = {name: self._size(value) for name, value in graph["sym_int_values"].items()}
         trace.inputs, trace.outputs = (self._tensor_names(graph[key]) for key in ("inputs", "outputs"))
         for node in graph["nodes"]:
-            if not (results := self._tensor_names(node["outputs"])):
+            op = re.sub(r"^(torch\.ops|executorch\.exir\.dialects\.(edge|backend)\.ops)\.", "", node["target"])
+            results = self._tensor_names(node["outputs"])
+            if not results and not (writes_operands(op) and all("as_none" in each for each in node["outputs"])):
                 continue  # arithmetic on sizes, whose formulas are known already, or an assertion
             metadata = node.get("metadata", {})
             modules = [entry.split(",") for entry in metadata.get("nn_module_stack", "").split(";") if "," in entry]
@@ -94,10 +106,10 @@ class _Reader:
                 entry["name"] or str(index): self._argument(entry["arg"], symbolic)
                 for index, entry in enumerate(node["inputs"])
             }
-            op = re.sub(r"^(torch\.ops|executorch\.exir\.dialects\.(edge|backend)\.ops)\.", "", node["target"])
             scope, types = scope_of(each[1] for each in modules), tuple(each[-1] for each in modules)
             origin = scope, line_in(metadata.get("stack_trace", "")), types
-            trace.calls.append(TracedCall(node.get("name") or results[0], op, arguments, tuple(results), *origin))
+            name = node.get("name") or (results[0] if results else f"{op}#{len(trace.calls)}")
+            trace.calls.append(TracedCall(name, op, arguments, tuple(results), *origin))
         return trace
 
     def _tensor_names(self, arguments: list[dict[str, Any]]) -> list[str]:
@@ -106,12 +118,12 @@ class _Reader:
 
     def _size(self, value: dict[str, Any]) -> Size:
         if "as_int" in value:
-            return int(value["as_int"])
+            return _integer(value["as_int"])
         text, hint = value["as_expr"]["expr_str"], value["as_expr"].get("hint")
         if text not in self._parsed:
             size = self._parsed[text] = parse_sympy(text)
             if hint and "as_int" in hint:
-                add_hint(self.hints, size, int(hint["as_int"]))
+                add_hint(self.hints, size, _integer(hint["as_int"]))
         return self._parsed[text]
 
     def _argument(self, argument: dict[str, Any], symbolic: dict[str, Size]) -> Any:
@@ -135,6 +147,10 @@ class _Reader:
                 return _MEMORY_FORMATS.get(value)
             case "as_graph":
                 return self.trace(value["graph"])
-            case "as_ints" | "as_floats" | "as_bools":
+            case "as_int":
+                return _integer(value)
+            case "as_ints":
+                return tuple(map(_integer, value))
+            case "as_floats" | "as_bools":
                 return tuple(value)
         return value if isinstance(value, int | float | str) and kind != "as_layout" else None

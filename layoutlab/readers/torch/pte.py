@@ -88,6 +88,8 @@ def _lines(plan: Table) -> Iterator[SourceLine]:
 
 
 class _Reader:
+    """One method of a program, read into a trace."""
+
     def __init__(self, plan: Table) -> None:
         self.trace, self.notes, self.orders = Trace(), list[str](), dict[str, tuple[int, ...]]()
         self._values = [(value.number(0, "B"), value.table(1)) for value in plan.tables(2)]

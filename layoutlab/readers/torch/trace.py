@@ -14,6 +14,8 @@ from layoutlab.tensor import sizes
 from layoutlab.tensor.sizes import Size
 from layoutlab.tensor.types import UNNAMED
 
+_NAMESPACES_WITH_CHECKS = ("aten", "prims", "profiler", "higher_order", "torch", "_operator")
+LARGEST_INTEGER = 2**63 - 1
 _LONGEST_EXPRESSION = 20_000
 
 
@@ -62,6 +64,12 @@ class Trace:
     tensors: dict[str, TensorMeta] = field(default_factory=dict)
 
 
+def writes_operands(op: str) -> bool:
+    """Whether a call that returns nothing is there for its writes, as an in-place or a custom op is."""
+    namespace, _, rest = op.partition(".")
+    return rest.partition(".")[0].endswith("_") or namespace not in _NAMESPACES_WITH_CHECKS
+
+
 _FUNCTIONS: dict[str, Callable[..., Size]] = {
     "Add": lambda *terms: sizes.total(terms),
     **dict.fromkeys(("Integer", "Identity"), partial(operator.mul, 1)),
@@ -82,7 +90,7 @@ def parse_sympy(text: str, names: Mapping[str, str] | None = None) -> Size:
 
     def read(node: ast.expr) -> Size:
         match node:
-            case ast.Constant(value=int(number)):
+            case ast.Constant(value=int(number)) if number <= LARGEST_INTEGER:
                 return number
             case ast.UnaryOp(op=ast.USub(), operand=operand):
                 return -read(operand)

@@ -84,6 +84,8 @@ class _Forward:
 
 
 class _Step:
+    """One training step as it is run and recorded."""
+
     def __init__(self, reader: FxReader) -> None:
         self.tape, self._reader = Tape(), reader
         self._inputs: list[Value] = []

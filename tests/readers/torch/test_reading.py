@@ -1,6 +1,7 @@
 """Reading `.pt2` and `.pte` files, and live programs."""
 
 import json
+import re
 import subprocess
 import sys
 import zipfile
@@ -164,3 +165,28 @@ def test_the_xnnpack_replay_has_the_real_partitions_and_copies(monkeypatch):
     assert (len(real), sorted(predicted)) == (4, sorted(real))
     ops = list(ll.assign(ll.load(lowered)).tensors["op"])
     assert ops == ["input", "delegate.XnnpackBackend", "aten.upsample_nearest2d.vec_out", "delegate.XnnpackBackend"]
+
+
+@pytest.mark.parametrize("number", [10**30, 2**62, 1.5, float("inf")])
+@pytest.mark.parametrize("place", [rb'(?<="sizes": \[\{"as_int": )2', rb'(?<="as_ints": \[)7'])
+def test_a_damaged_number_is_refused_or_told(tmp_path, place, number):
+    path = saved(tmp_path, Calling(lambda x: x.repeat(7, 1).t().contiguous()), torch.rand(2, 3))[1]
+    changed(path, lambda name, data: re.sub(place, json.dumps(number).encode(), data, count=1))
+    if (number, place[-1:]) == (2**62, b"7"):
+        plan = ll.assign(ll.load(path))
+        assert list(plan.copies["bytes"]) == [plan.tensors["bytes"]["repeat"]] == [2**62 * 24]
+    else:
+        with pytest.raises(ll.LayoutLabError, match=r"64-bit integer|cannot be"):
+            ll.load(path)
+
+
+def test_a_call_that_only_writes_in_place_is_a_node(tmp_path):
+    def function(x):
+        y = x.t().contiguous()
+        torch._foreach_add_([y], 1)
+        return y
+
+    for source in saved(tmp_path, Calling(function), torch.rand(2, 3)):
+        graph = ll.load(source)
+        assert list(graph._typed.nodes.values())[-1].operands == ("contiguous",)
+        assert [ll.assign(graph, target).copy_bytes > 0 for target in ("torch", "executorch", "xnnpack")] == [True] * 3
