@@ -28,7 +28,7 @@ def checked_output(
     if file.is_dir():
         raise WriteError(f"Cannot write {file}: it is a folder.")
     if not file.resolve().parent.is_dir():
-        raise WriteError(f"Cannot write {file}: No such file or directory as its folder, {file.resolve().parent}.")
+        raise WriteError(f"Cannot write {file}: No such file or directory: {file.resolve().parent}")
     inputs = [each for result in results for each in _inputs_of(result)]
     for each in (*inputs, *(InputFile(feeds, "feeds") for feeds in also if feeds)):
         if each.role != replaces and each.is_at(file):

@@ -44,6 +44,7 @@ KERNEL_FAMILIES = (
     "resize.2d",
     "resize.integer",
     "resize.nearest",
+    "resize.open",
     "reverse",
     "rotary",
     "sample",

@@ -43,6 +43,8 @@ class Resize:
         family = "resize.nearest" if self.mode == "nearest" else "resize.2d" if is_planar else "resize"
         if self.mode != "nearest" and is_integer(call.dtype()):  # how it rounds depends on which axes are inner
             family = "resize.integer"
+        elif self.mode != "nearest" and len(axes) > 3 and sizes.get(axes[1], 0) is None:
+            family = "resize.open"  # only a run tells whether its image is channels-first
         return Signature(family, [axes], [Output(axes, call.dtype(), sizes)], roles)
 
     def _new_sizes(self, call: Call, old: list[Size]) -> list[Size | None]:
