@@ -37,7 +37,8 @@ class PaddedPrice:
         return (self.storage.padded_bytes(goal) or 0) * self.trips
 
     def buffer(self, order: DimOrder) -> int:
-        return 0 if self.unpadded is None else self.copy(None, order) - self.unpadded * self.trips
+        """A layout may pack elements into less than their dtype takes, which is no padding."""
+        return 0 if self.unpadded is None else max(self.copy(None, order) - self.unpadded * self.trips, 0)
 
 
 @dataclass(frozen=True)

@@ -19,8 +19,11 @@ from layoutlab.graph.typed import TypedGraph
 from layoutlab.solve.dense.problem.network import Network, Wire, build_network
 from layoutlab.solve.dense.problem.sites import Port, configured
 from layoutlab.solve.dense.strategies.propagate import propagate_among
+from layoutlab.support.errors import ModelError
 from layoutlab.targets.target import Demand, Target
 from layoutlab.tensor.orders import DimOrder
+
+_LARGEST_COST = 1 << 50  # bytes, so that the sum over thousands of parts stays within 64 bits
 
 
 def with_fused_operands(target: Target) -> Target:
@@ -133,4 +136,6 @@ class _Part:
             if size := price.of(decided[number]):
                 copied += network.graph.bytes[sites[number].ports[0].tensor] or 0
                 total += size
+        if total > _LARGEST_COST:
+            raise ModelError(f"{network.graph.program.name} has a tensor too large to rank: a size may be damaged.")
         return copied, total - copied

@@ -15,6 +15,8 @@ _MARKS = re.compile(rf"{STRING}|//[^\n]*|->|[<(\[{{]|[>)\]}}]|[,\n]")
 
 
 class Scanner:
+    """A place in a text, which always rests after blanks and comments."""
+
     def __init__(self, text: str, start: int = 0) -> None:
         self.text, self.place = text, start
         self._counted, self._line = 0, 1

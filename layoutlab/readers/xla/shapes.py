@@ -28,7 +28,7 @@ Shape: TypeAlias = "Array | list[Shape]"
 
 
 def dtype_called(name: str) -> str | None:
-    if found := re.fullmatch(r"(s|u|f|bf|c)(\d+)(e\d\w*)?", name):
+    if found := re.fullmatch(r"(s|u|f|bf|c)([0-9]{1,3})(e[0-9]\w*)?", name):
         return _KINDS[found[1]] + found[2] + (f"_{found[3]}" if found[3] else "")
     return "bool" if name == "pred" else None
 

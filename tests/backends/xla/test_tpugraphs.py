@@ -68,3 +68,10 @@ def test_only_a_tpugraphs_file_has_configurations(graph):
         ll.assign(graph, config=40)
     with pytest.raises(ll.LayoutLabError, match="has no configurations"):
         ll.rank_configs(ll.load(ll.examples.path("chain_tpu")))
+
+
+def test_a_size_beyond_any_memory_is_not_ranked(tmp_path):
+    features = arrays()["node_feat"].copy()
+    features[3, 24] = 2**62
+    with pytest.raises(ll.LayoutLabError, match="too large to rank"):
+        ll.rank_configs(ll.load(saved(tmp_path, node_feat=features)), progress=False)

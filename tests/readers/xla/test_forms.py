@@ -115,3 +115,15 @@ def test_the_source_line_is_the_users_not_the_librarys():
     (node,) = (node for node in graph._typed.nodes.values() if node.op == "transpose")
     assert node.source.startswith(f"{__file__}:")
     assert node.library_line == "/env/site-packages/layers.py:2"
+
+
+def test_elements_packed_below_their_dtypes_width_have_no_padding(load):
+    packed = "pred[64,128]{1,0:T(32,128)E(1)}"
+    graph = load(module(f"p = {packed} parameter(0)", f"ROOT n = {packed} not(p)"))
+    plan = ll.assign(graph, "xla-tpu", "optimal").to_dict()
+    assert (plan["tensors"]["n"]["padded_bytes"], plan["padding_bytes"], plan["cost"]) == (1024, 0, 0)
+
+
+def test_a_width_of_thousands_of_digits_is_an_unknown_dtype(load):
+    graph = load(f"HloModule m\nENTRY e {{\n ROOT p = f{'9' * 5000}[2,3] parameter(0)\n}}")
+    assert ll.assign(graph).to_dict()["tensors"]["p"]["dtype"] is None

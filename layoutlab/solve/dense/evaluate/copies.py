@@ -69,7 +69,7 @@ def with_padding(graph: TypedGraph, target: Target, pins: Pins, assignment: Assi
     if not (target.tiler.keeps_stated or tiling_of(order)) or copy.fusion:
         return copy
     waste = (storage_of(graph, target, pins, tensor).padded_bytes(order) or 0) - (graph.bytes[copy.tensor] or 0)
-    return replace(copy, padding=waste * (copy.trips or 1))
+    return replace(copy, padding=max(waste, 0) * (copy.trips or 1))
 
 
 def _copy_in_view(graph: TypedGraph, target: Target, pins: Pins, assignment: Assignment, node: Node) -> Iterator[Copy]:
