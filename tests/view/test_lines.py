@@ -8,6 +8,7 @@ import pytest
 import torch
 from click.testing import CliRunner
 from helpers.lines import Turning, turning_plan
+from helpers.portable import Calling
 
 import layoutlab as ll
 from layoutlab.cli import main
@@ -58,3 +59,13 @@ def test_a_comparison_names_the_line(plan):
     comparison = ll.compare(plan, plan.pin("input", "channels_last"))
     assert f"'permute' in 'contiguous', at {LINE}" in repr(comparison)
     assert comparison.to_dict()["copies"][0]["before"]["source"] == LINE
+
+
+def test_a_line_that_only_calls_a_library_is_told_with_the_librarys():
+    library = {}
+    code = "def turn(x):\n    y = x.t().contiguous()\n    return y.t().contiguous()\n"
+    exec(compile(code, "/env/site-packages/turning/core.py", "exec"), library)
+    model, line = Calling(lambda x: library["turn"](x)), inspect.currentframe().f_lineno
+    plan = ll.assign(ll.load(model, (torch.rand(2, 3),)))
+    assert set(plan.copies["source"]) == {f"{__file__}:{line}"}
+    assert re.findall(r"\(through (\S+)\)", plan._repr_html_()) == ["turning/core.py:2", "turning/core.py:3"]

@@ -32,6 +32,8 @@ class Exported(NamedTuple):
 
 def export_module(module: torch.nn.Module, example: Example) -> Exported:
     name = type(module).__name__
+    if isinstance(module, torch.jit.ScriptModule):
+        raise ModelError("TorchScript cannot be traced by torch.export. Give the module that it was made from.")
     inputs = _inputs(name, example)
     plain, dropped = opened(inputs), DroppedCalls()
     try:

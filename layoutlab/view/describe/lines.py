@@ -1,5 +1,6 @@
 """The line of the model's source that each copy comes from, and the copies grouped by that line."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -9,6 +10,8 @@ from layoutlab.graph.ir import Node
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.copies import Copy, total_bytes
 from layoutlab.support.wording import counted, format_bytes, listed
+
+_INSTALLATION = re.compile(r".*(site|dist)-packages[/\\]")
 
 
 class Line(NamedTuple):
@@ -22,8 +25,9 @@ class Line(NamedTuple):
     @property
     def place(self) -> str:
         """`model.py:12`, with the library's line if that one only calls a library."""
-        inner = "" if self.library_line is None else f", which leads to {self.library_line}"
-        return (self.source or "") + inner
+        if self.library_line is None:
+            return self.source or ""
+        return f"{self.source} (through {_INSTALLATION.sub('', self.library_line)})"
 
     def __str__(self) -> str:
         parts = [f"at {self.place}" if self.source else "", f"in {self.module}" if self.module else ""]
