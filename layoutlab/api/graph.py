@@ -67,9 +67,9 @@ def load(
         dynamic_shapes: A module's open sizes, as `torch.export` takes them. Each keeps the name of its `Dim`.
         backward: Whether to trace a training step: the module's forward pass, and then autograd's backward pass.
     """
-    for name, value, example in (("dims", dims, "{'batch': 8}"), ("shapes", shapes, "{'x': (1, 3, 224, 224)}")):
+    for name, value, sample in (("dims", dims, "{'batch': 8}"), ("shapes", shapes, "{'x': (1, 3, 224, 224)}")):
         if value is not None and not (isinstance(value, Mapping) and all(isinstance(key, str) for key in value)):
-            raise LayoutLabError(f"`{name}` is a dict, such as {example}, not {value!r}.")
+            raise LayoutLabError(f"`{name}` is a dict, such as {sample}, not {value!r}.")
     example = Example(args, kwargs, dynamic_shapes, bool(backward))
     if isinstance(source, Graph) and not example.given and not backward:
         given = source._typed.given

@@ -61,7 +61,7 @@ def _learned(exported: Any) -> set[str]:
     return {name for name, tensor in tensors.items() if getattr(tensor, "requires_grad", False)}
 
 
-class _Distinct(torch.autograd.Function):
+class _Distinct(torch.autograd.Function):  # type: ignore[misc]
     """The same tensor as another object, so that an op which returned its operand has a result of its own."""
 
     @staticmethod
@@ -130,7 +130,7 @@ class _Step:
         parts = self.tape.take()
         made = [value for part in parts for value in part.results]
         if isinstance(result, torch.Tensor) and self.tape.value_of(result) not in made:
-            result = _Distinct.apply(result)  # type: ignore[no-untyped-call]
+            result = _Distinct.apply(result)
             self.tape.define(result)
             parts = []
         tensors = result_tensors(node, result)

@@ -12,7 +12,7 @@ _SLOWEST = 5
 
 def timing_card(measurement: Measurement) -> str:
     rows = [(label, escape(fact)) for label, fact in timing_text.facts(measurement)]
-    return summary._card(timing_text.headline(measurement), rows)
+    return summary.card(timing_text.headline(measurement), rows)
 
 
 def timing_report_html(measurement: Measurement) -> str:
