@@ -1,4 +1,4 @@
-"""Recording the ATen calls that PyTorch makes below autograd, where the backward pass runs."""
+"""TapeMode the ATen calls that PyTorch makes below autograd, where the backward pass runs."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -59,7 +59,7 @@ class Tape:
         return _for_any_strides(calls)
 
 
-class Recording(TorchDispatchMode):  # type: ignore[misc]
+class TapeMode(TorchDispatchMode):  # type: ignore[misc]
     """A mode that writes each call on a tape."""
 
     def __init__(self, tape: Tape) -> None:

@@ -18,7 +18,7 @@ from torch.fx.node import map_arg
 from torch.utils import _pytree as pytree
 
 from layoutlab.readers.torch.fx import FxReader, named_arguments, result_tensors
-from layoutlab.readers.torch.recording import Recorded, Recording, Tape, Value
+from layoutlab.readers.torch.recording import Recorded, Tape, TapeMode, Value
 from layoutlab.readers.torch.trace import Named, Trace, TracedCall
 from layoutlab.support.errors import ModelError
 from layoutlab.support.wording import listed
@@ -44,7 +44,7 @@ def trace_step(exported: Any, reader: FxReader) -> tuple[Trace, list[str]]:
             torch.enable_grad(),
         ):
             given = [step.feed(node.name, node.meta.get("val"), node.name in learns) for node in placeholders]
-            with Recording(step.tape):
+            with TapeMode(step.tape):
                 notes = step.backward(step.run(exported.graph_module, given))
     except (RuntimeError, AssertionError, TypeError) as error:
         cause = (str(error).strip().splitlines() or [type(error).__name__])[0]

@@ -11,7 +11,7 @@ from layoutlab.plan.orders import storage_of
 from layoutlab.solve.dense.problem.choices import Option
 from layoutlab.solve.dense.problem.network import End, Network
 from layoutlab.solve.dense.problem.sites import Site
-from layoutlab.solve.dense.strategies.decisions import Decision, Outcome, offered_order
+from layoutlab.solve.dense.strategies.decisions import Decision, Propagated, offered_order
 from layoutlab.support.progress import tracked
 from layoutlab.targets.target import Target
 from layoutlab.targets.tiling import Claim, ClaimOrigin, Precedence
@@ -37,9 +37,9 @@ class ClaimQueue:
         self._paddings = _paddings(network.graph, network.target)
         self._queue: list[_Pending] = []
         self._ages = count(0, -1)
-        self._outcome = Outcome({}, [])
+        self._outcome = Propagated({}, [])
 
-    def run(self, numbers: Sequence[int]) -> Outcome:
+    def run(self, numbers: Sequence[int]) -> Propagated:
         decided, steps = self._outcome
         for number in numbers:
             site = self._sites[number]

@@ -93,7 +93,7 @@ def _order_at(end: End | Fixed, picks: Picks) -> DimOrder | None:
     return end.order if isinstance(end, Fixed) else picks[end.site][end.port]
 
 
-class Cut(NamedTuple):
+class Excerpt(NamedTuple):
     """A puzzle, with the place in it of each of the network's sites, and of each tensor's first wire."""
 
     puzzle: Puzzle
@@ -109,7 +109,7 @@ class Amendment(NamedTuple):
     links: Sequence[int]
 
 
-def puzzles(network: Network, tensors: Iterable[str]) -> Iterator[Cut]:
+def puzzles(network: Network, tensors: Iterable[str]) -> Iterator[Excerpt]:
     """Those that these tensors' wires are in."""
     seen: set[Wire] = set()
     for start in (wire for tensor in tensors for wire in network.wires_of[tensor]):
@@ -129,7 +129,7 @@ def puzzles(network: Network, tensors: Iterable[str]) -> Iterator[Cut]:
         kernels = dict.fromkeys(node.name for site in numbers if (node := _priced_node(network, site)))
         couplings = tuple(_coupling(network, name, numbers) for name in kernels)
         puzzle = Puzzle(cells, links, couplings, network.cost.variation)
-        yield Cut(puzzle, numbers, {wire.tensor: place for place, wire in enumerate(wires)})
+        yield Excerpt(puzzle, numbers, {wire.tensor: place for place, wire in enumerate(wires)})
 
 
 def touched_tensors(network: Network) -> set[str]:
@@ -144,7 +144,7 @@ def opens_a_site(network: Network) -> bool:
     return any(base is None or number >= len(base.sites) or not _is_open(base, number) for number in open_now)
 
 
-def amended(cut: Cut, network: Network) -> Amendment:
+def amended(cut: Excerpt, network: Network) -> Amendment:
     """`cut` is of the network's base."""
     cells, links = list(cut.puzzle.cells), list(cut.puzzle.links)
     sites = [site for site in network.touched if site in cut.places]

@@ -19,7 +19,7 @@ class Decision(NamedTuple):
     port: int | None = None
 
 
-class Outcome(NamedTuple):
+class Propagated(NamedTuple):
     """The option that each site took, and the steps that led there."""
 
     decided: dict[int, Option]

@@ -11,7 +11,7 @@ from layoutlab.solve.dense.problem.network import Network, Solution
 from layoutlab.solve.dense.strategies.candidates import candidates_for
 from layoutlab.solve.dense.strategies.components import (
     Candidate,
-    Cut,
+    Excerpt,
     Puzzle,
     amended,
     from_nothing,
@@ -42,7 +42,7 @@ class _Solved:
 
 
 class _Part(NamedTuple):
-    cut: Cut
+    cut: Excerpt
     solved: _Solved
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from layoutlab.solve.dense.problem.network import Network, Solution
 from layoutlab.solve.dense.problem.sites import Site
 from layoutlab.solve.dense.strategies.claims import ClaimQueue, has_pinned_operand
-from layoutlab.solve.dense.strategies.decisions import Decision, Outcome, offered_order
+from layoutlab.solve.dense.strategies.decisions import Decision, Propagated, offered_order
 from layoutlab.support.progress import tracked
 
 _LEADING_FAMILIES = ("convolution", "matmul", "reshape")
@@ -17,7 +17,7 @@ def solve_propagate(network: Network) -> tuple[Solution, list[Decision]]:
     return list(map(decided.__getitem__, numbers)), steps
 
 
-def propagate_among(network: Network, sites: Sequence[Site] | Mapping[int, Site], numbers: Sequence[int]) -> Outcome:
+def propagate_among(network: Network, sites: Sequence[Site] | Mapping[int, Site], numbers: Sequence[int]) -> Propagated:
     """Over the sites with these numbers. `sites` are the network's, or those with other orders configured."""
     if precedence := network.target.tiler.precedence:
         return ClaimQueue(network, sites, precedence).run(numbers)
@@ -26,9 +26,9 @@ def propagate_among(network: Network, sites: Sequence[Site] | Mapping[int, Site]
     return _spread(network, sites, sorted(numbers, key=lambda number: _rank(network, sites[number])))
 
 
-def _spread(network: Network, sites: Sequence[Site] | Mapping[int, Site], seeds: Sequence[int]) -> Outcome:
+def _spread(network: Network, sites: Sequence[Site] | Mapping[int, Site], seeds: Sequence[int]) -> Propagated:
     """Depth first. A site with only one option decides nothing by taking it, so it waits for its own turn."""
-    offers, outcome = network.offers, Outcome({}, [])
+    offers, outcome = network.offers, Propagated({}, [])
     decided, steps = outcome
     for seed in tracked(seeds, "Propagating"):
         if seed in decided:
