@@ -7,10 +7,10 @@ from layoutlab.backends.executorch.portable import VERSION
 from layoutlab.backends.executorch.replay import replay_lowered, replay_lowering
 from layoutlab.cost.model import CostModel
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.plan.pins import Pins
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
 from layoutlab.solve.replay.search import result_of, solve_replayed
+from layoutlab.solve.replay.trial import Trial
 from layoutlab.solve.replay.walk import Walk
 from layoutlab.targets.target import Target
 
@@ -25,8 +25,8 @@ class PortableBackend(ReplayedBackend):
     can_write: bool = True
     may_change_inputs: bool = False  # a lowered program's callers rely on the exported formats
 
-    def replay(self, graph: TypedGraph, pins: Pins, changes: Pins, adapts: bool) -> Walk:
-        return replay_lowering(graph, pins, changes, adapts, self.uses_dim_order)
+    def replay(self, trial: Trial) -> Walk:
+        return replay_lowering(trial, self.uses_dim_order)
 
     def solve(self, graph: TypedGraph, request: Request, cost: CostModel) -> Result:
         if graph.program.dialect == "lowered":

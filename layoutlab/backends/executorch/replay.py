@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache, partial
 
 from layoutlab.backends.executorch.lowering import Lowering
 from layoutlab.backends.executorch.ops import edge_op
@@ -13,32 +14,20 @@ from layoutlab.graph.typed import Problem, TypedGraph
 from layoutlab.plan.held import Held
 from layoutlab.plan.pins import PinKey, Pins, describe_pin, pinned_tensor
 from layoutlab.solve.replay.step import Step
+from layoutlab.solve.replay.trial import Recall, Trial
 from layoutlab.solve.replay.walk import Walk
 from layoutlab.support.errors import PinError
 from layoutlab.tensor.orders import DimOrder, essential, row_major, strides_of
 from layoutlab.tensor.strided import format_of
 
 
-def replay_lowering(graph: TypedGraph, pins: Pins, changes: Pins, adapts: bool, uses_dim_order: bool) -> Walk:
+def replay_lowering(trial: Trial, uses_dim_order: bool) -> Walk:
+    graph, pins = trial.graph, trial.pins
     kernels = {node.invocation.kernel: node for node in graph.nodes.values() if node.invocation}
     old_ops = [node for kernel, node in kernels.items() if kernel in DIM_ORDER_OPS and graph.program.dialect == "edge"]
     new_ops = [node for kernel, node in kernels.items() if kernel in DIM_ORDER_OPS.values()]
     uses_dim_order &= not old_ops or bool(new_ops)  # an edge program with the old ops alone skipped the pass
-    traced = Walk(graph, run_eagerly, pins, changes).run()
-
-    def lower(step: Step) -> Sequence[Held] | None:
-        if (eager := traced.steps.get(step.node.name)) is None:
-            return None
-        is_output = any(name in graph.outputs for name in step.node.results)
-        results = [traced.ledger.held[name] for name in step.node.results if name is not None]
-        aliases = [replace(held, storage="") if held.storage == held.name else held for held in results]
-        lowered = Lowering(step, eager, aliases, is_output, uses_dim_order).results()
-        step.fault = (
-            eager.fault._replace(text=f"cannot be exported: it {eager.fault.text}") if eager.fault else step.fault
-        )
-        return [replace(held, stated_order=None) for held in lowered]
-
-    walk = Walk(graph, lower, pins, changes, adapts).run()
+    walk = _lower(trial, uses_dim_order)
     first = [p for key, order in {**walk.changes, **pins}.items() if (p := _bad_pin(walk, key, order, uses_dim_order))]
     for name in graph.inputs:
         held = walk.ledger.held[name]
@@ -50,10 +39,42 @@ def replay_lowering(graph: TypedGraph, pins: Pins, changes: Pins, adapts: bool, 
         text = f"The edge verifier raises SpecViolationError: {mix}."
         first.append(Problem(old_ops[0].name, "error", f"{text} Lower the whole program with one _skip_dim_order."))
     walk.ledger.problems[:0] = first
-    walk.ledger.held = {
-        name: replace(held, stated_order=written_order(held)) for name, held in walk.ledger.held.items()
-    }
+    walk.ledger.held = {name: _stated(held) for name, held in walk.ledger.held.items()}
     return walk
+
+
+@lru_cache(maxsize=1 << 14)  # the replays of one search have most tensors in common
+def _stated(tensor: Held) -> Held:
+    return replace(tensor, stated_order=written_order(tensor))
+
+
+def _lower(trial: Trial, uses_dim_order: bool) -> Walk:
+    """A conversion is one node, so it copies both when traced and when lowered if either has a use for it."""
+    while True:
+        traced = Walk(replace(trial, adapts=False), run_eagerly).run()
+        forced = trial.forced.union(traced.ledger.conversions)
+        walk = Walk(replace(trial, forced=forced), partial(_lower_step, traced, uses_dim_order), traced).run()
+        needed = forced.union(key for key in walk.ledger.conversions if key in trial.pins or key in trial.fixes.changes)
+        copying = {key for key, conversion in traced.ledger.conversions.items() if conversion.copies}
+        if needed <= copying | trial.forced:
+            break
+        trial = replace(trial, forced=needed)
+    traced.check_writes()
+    walk.hazards = traced.hazards
+    walk.ledger.problems += [hazard.problem for hazard in walk.hazards]
+    return walk
+
+
+def _lower_step(traced: Walk, uses_dim_order: bool, step: Step) -> Sequence[Held] | None:
+    turn = traced.turns[step.node.name]
+    if not turn.is_modelled:
+        return None
+    eager, is_output = turn.step, any(name in traced.graph.outputs for name in step.node.results)
+    aliases = [replace(held, storage="") if held.storage == held.name else held for held in turn.results]
+    lowered = Lowering(step, eager, aliases, is_output, uses_dim_order).results()
+    if eager.fault:
+        step.fault = eager.fault._replace(text=f"cannot be exported: it {eager.fault.text}")
+    return [replace(held, stated_order=None) for held in lowered]
 
 
 def _bad_pin(walk: Walk, key: PinKey, order: DimOrder, uses_dim_order: bool) -> Problem | None:
@@ -101,7 +122,7 @@ def replay_lowered(graph: TypedGraph, pins: Pins) -> Walk:
             step.copy(step.first, results[0], "always copies", is_own=True)
         return results
 
-    walk = Walk(graph, check, pins, {}).run()
+    walk = Walk(Trial(Recall(graph), pins), check).run()
     for name in graph.inputs:
         held = walk.ledger.held[name]
         if name in pins and essential(pins[name], held.shape) != essential(written_order(held), held.shape):

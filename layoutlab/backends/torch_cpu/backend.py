@@ -6,10 +6,10 @@ from layoutlab.backends.backend import ReplayedBackend
 from layoutlab.backends.torch_cpu.kernels import run_eagerly
 from layoutlab.cost.model import CostModel
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.plan.pins import Pins
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
 from layoutlab.solve.replay.search import solve_replayed
+from layoutlab.solve.replay.trial import Trial
 from layoutlab.solve.replay.walk import Walk
 from layoutlab.targets.target import Target
 
@@ -20,11 +20,13 @@ class EagerBackend(ReplayedBackend):
 
     may_change_inputs: bool = True
 
-    def replay(self, graph: TypedGraph, pins: Pins, changes: Pins, adapts: bool) -> Walk:
-        return Walk(graph, run_eagerly, pins, changes, adapts).run()
+    def replay(self, trial: Trial) -> Walk:
+        walk = Walk(trial, run_eagerly).run()
+        walk.check_writes()
+        return walk
 
     def solve(self, graph: TypedGraph, request: Request, cost: CostModel) -> Result:
         return solve_replayed(graph, request, cost, self)
 
 
-TORCH = EagerBackend(target=Target("torch", "Eager PyTorch 2.13 on the CPU, without gradients."), can_write=True)
+TORCH = EagerBackend(target=Target("torch", "Eager PyTorch 2.13 on the CPU."), can_write=True)

@@ -13,13 +13,14 @@ from layoutlab.plan.held import Held, Origin
 from layoutlab.plan.pins import Pins
 from layoutlab.plan.reasons import Cause
 from layoutlab.solve.replay.ledger import Ledger
+from layoutlab.solve.replay.trial import Recall, Trial
 from layoutlab.solve.replay.walk import Walk
 from layoutlab.tensor.orders import channels_last, row_major, strides_of
 
 
 def replay_delegate(graph: TypedGraph, pins: Pins) -> Walk:
     """Outside the partitions, all is as it would be with portable kernels alone."""
-    walk = replay_lowering(graph, pins, {}, adapts=False, uses_dim_order=True)
+    walk = replay_lowering(Trial(Recall(graph), pins), uses_dim_order=True)
     outside, numbers = walk.ledger, partitions(graph)
     sweep = _Sweep(outside, numbers, Ledger(graph, dict(outside.held), outside.reads, unmodelled=outside.unmodelled))
     sweep.ledger.problems = [problem for problem in outside.problems if problem.at not in numbers]

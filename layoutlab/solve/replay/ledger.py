@@ -1,15 +1,19 @@
 """The record that a replay keeps: every tensor as it is held, and the copies, faults and doubts so far."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from math import prod
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from layoutlab.cost.model import CostModel, Setting
 from layoutlab.graph.ir import Node
 from layoutlab.graph.typed import Problem, TypedGraph
 from layoutlab.plan.assignment import Assignment
 from layoutlab.plan.copies import Copy
+from layoutlab.plan.fixes import Conversion
 from layoutlab.plan.held import Held
+from layoutlab.plan.pins import PinKey
 from layoutlab.plan.reasons import Cause, Reason
 from layoutlab.solve.replay.reasons import has_cause, spell
 from layoutlab.solve.replay.step import Step
@@ -18,9 +22,29 @@ from layoutlab.tensor.dtypes import byte_count
 from layoutlab.tensor.orders import DimOrder, order_of
 
 
+@dataclass(frozen=True, eq=False)
+class Turn:
+    """One node, replayed. `results` are as it leaves them, before any conversion."""
+
+    step: Step
+    results: Sequence[Held]
+    is_modelled: bool = True
+    is_removed: bool = False
+    copies: Sequence[Copy] = ()
+    weight_copies: Sequence[Copy] = ()
+
+
+class Converted(NamedTuple):
+    """A conversion that copied, and so left two tensors where the model has one."""
+
+    key: PinKey
+    source: Held
+    goal: Held
+
+
 @dataclass
 class Ledger:
-    """What a replay has found so far."""
+    """What a replay has found so far. `events` are in running order."""
 
     graph: TypedGraph
     held: dict[str, Held] = field(default_factory=dict)
@@ -30,6 +54,8 @@ class Ledger:
     problems: list[Problem] = field(default_factory=list)
     doubts: dict[str, str] = field(default_factory=dict)
     unmodelled: set[str] = field(default_factory=set)
+    conversions: dict[PinKey, Conversion] = field(default_factory=dict)
+    events: list[Turn | Converted] = field(default_factory=list)
 
     def essential(self, tensor: str, held: Held) -> DimOrder:
         axes = self.graph.essential_axes.get(tensor, ())
@@ -39,16 +65,22 @@ class Ledger:
         layouts = {name: self.essential(name, held) for name, held in self.held.items()}
         return Assignment(layouts, layouts, self.reads)
 
-    def cost(self, model: CostModel, setting: Setting) -> int:
-        copies = (*self.copies, *self.weight_copies)
-        if model.variation == "none":  # no price asks for an order
-            return model.of_copies(setting, copies, {})
-        layouts = self.assignment().layouts
-        nodes = self.graph.nodes.values()
-        reads = {(node.name, slot): layouts[name] for node in nodes for slot, name in enumerate(node.reads) if name}
-        kernels = model.of_kernels(setting, Assignment(layouts, layouts, reads | self.reads))
-        buffers = sum(model.of_buffers(setting, layouts, layouts).values())
-        return model.of_copies(setting, copies, layouts) + kernels + buffers
+    def costs(self, model: CostModel, setting: Setting) -> Counter[str]:
+        """By node, and for the buffer of an input or a weight by that tensor."""
+        graph, costs = self.graph, Counter[str]()
+        layouts = {} if model.variation == "none" else self.assignment().layouts  # else no price asks for an order
+        for copy in (*self.copies, *self.weight_copies):
+            costs[copy.at] += model.of_copy(setting, copy, layouts) or 0
+        for name, cost in model.of_buffers(setting, layouts, layouts).items():
+            costs[graph.producers[name].name if name in graph.producers else name] += cost
+        for name, price in model.priced_kernels(setting).items():
+            node = graph.nodes[name]
+            orders = (
+                self.reads.get((name, slot), layouts[tensor]) if tensor in graph.copyable else None
+                for slot, tensor in enumerate(tensor or "" for tensor in node.reads + node.writes)
+            )
+            costs[name] += price.of(tuple(orders))
+        return costs
 
     def add_copy(
         self, node: Node, where: Literal["before", "in", "inside", "after"], source: Held, goal: Held, need: Cause
@@ -68,18 +100,26 @@ class Ledger:
         headline = f"copy {where} {node}, {format_bytes(size)}: {tensor!r}{change}"
         reason = Reason(headline, (has_cause(shown), replace(need, nodes=(node.name,))))
         copy = Copy(node.name, where, slot, tensor, before, after, tensor, size, trips, reason)
-        (self.weight_copies if graph.types[tensor].constant and where == "inside" else self.copies).append(copy)
+        is_of_weight = source.is_weight or (graph.types[tensor].constant and where == "inside")
+        (self.weight_copies if is_of_weight else self.copies).append(copy)
 
-    def add_step(self, step: Step) -> None:
-        node = step.node
-        for moved in step.moved:
-            self.add_copy(
-                node,
-                "in" if moved.is_own else "inside",
-                moved.source,
-                moved.goal,
-                Cause(f"{node} {moved.why}", node.name),
-            )
+    def turn_of(self, step: Step, results: Sequence[Held]) -> Turn:
+        """With the step's copies, which are not yet entered."""
+        node, own = step.node, Ledger(self.graph, self.held)
+        for moved in step.moved if self.graph.trips[node.name] != 0 else ():
+            need = Cause(f"{node} {moved.why}", node.name)
+            own.add_copy(node, "in" if moved.is_own else "inside", moved.source, moved.goal, need)
+        return Turn(step, results, copies=own.copies, weight_copies=own.weight_copies)
+
+    def add_turn(self, turn: Turn) -> None:
+        step, node = turn.step, turn.step.node
+        self.events.append(turn)
+        if not turn.is_modelled and node.name not in self.graph.failing:
+            self.unmodelled.add(node.name)
+        if not turn.is_modelled or self.graph.trips[node.name] == 0:
+            return
+        self.copies += turn.copies
+        self.weight_copies += turn.weight_copies
         if step.doubt is not None:
             self.doubts[node.name] = step.doubt
         if step.fault is not None:

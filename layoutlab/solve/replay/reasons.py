@@ -32,9 +32,11 @@ class ReplayExplainer:
         if held is None:
             return Reason(f"{tensor!r} has no known layout", (Cause("it has an unknown number of axes"),))
         shares = f", in the memory of {held.storage!r}" if held.storage != tensor else ""
-        return Reason(
-            f"{tensor!r} is {graph.types[tensor]}, held as {spell(graph, tensor, held)}{shares}", (has_cause(held),)
-        )
+        causes = [has_cause(held)]
+        if (maker := graph.producers.get(tensor)) is not None and maker.name in self._result.removed:
+            causes.append(Cause(f"this plan removes {maker}, whose copy serves nothing", maker.name, (maker.name,)))
+        headline = f"{tensor!r} is {graph.types[tensor]}, held as {spell(graph, tensor, held)}{shares}"
+        return Reason(headline, tuple(causes))
 
     def copy(self, copy: Copy) -> Reason:
         assert copy.reason is not None

@@ -1,22 +1,28 @@
-"""The strategies on a replayed target. Each is a set of pins that a user could apply, replayed for its cost."""
+"""The strategies on a replayed target. Each finds fixes that a user could make, and replays them for their cost."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Protocol
 
 from layoutlab.cost.model import CostModel, Setting
 from layoutlab.graph.typed import TypedGraph
+from layoutlab.plan.fixes import Fixes
+from layoutlab.plan.held import Held
 from layoutlab.plan.pins import PinKey, Pins
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
+from layoutlab.solve.replay.moves import Move, Moves
 from layoutlab.solve.replay.reasons import ReplayExplainer
+from layoutlab.solve.replay.rounds import Rounds
+from layoutlab.solve.replay.trial import Recall, Trial
 from layoutlab.solve.replay.two_formats import cheapest_formats
 from layoutlab.solve.replay.walk import Walk
+from layoutlab.solve.replay.zones import Scored, zones_of
 from layoutlab.support.progress import reached
-from layoutlab.tensor.orders import DimOrder, channels_last, row_major, strides_of
 
-_NODE_BUDGET = 4_000  # nodes replayed in one search; a count and not a time, so that the answer is repeatable
-_FEWEST_TRIES, _MOST_TRIES = 2, 120
+# The budgets count nodes replayed and not time, so that the answer is repeatable.
+_NODES_FOR_FORMATS, _FEWEST_FORMATS = 4_000, 2
+_NODES_FOR_ROUNDS, _FEWEST_ROUNDS, _MOST_ROUNDS = 20_000, 12, 120
+_MOST_MENDS = 4  # replays in which conversions that would cut an alias are moved
 
 
 class Runtime(Protocol):
@@ -26,117 +32,165 @@ class Runtime(Protocol):
     def may_change_inputs(self) -> bool:
         """Whether a plan may ask the caller for an input in another format."""
 
-    def replay(self, graph: TypedGraph, pins: Pins, changes: Pins, adapts: bool) -> Walk: ...
+    def replay(self, trial: Trial) -> Walk: ...
 
 
 def solve_replayed(graph: TypedGraph, request: Request, cost: CostModel, runtime: Runtime) -> Result:
-    search = _Search(graph, request.pins, runtime, cost, Setting(graph, request.target, request.pins))
-    if request.strategy == "current":
-        walk = search.replay({})
-    elif request.strategy == "propagate":
-        walk = search.adapted({})
-    else:
-        walk = search.best()
-    return result_of(walk, request, cost)
+    """A request that has `fixes` is only replayed with those."""
+    search = _Search(Trial(Recall(graph), request.pins), runtime, cost, Setting(graph, request.target, request.pins))
+    if request.fixes is not None or request.strategy == "current":
+        return result_of(search.replay(request.fixes or Fixes()), request, cost)
+    fixes = search.propagated() if request.strategy == "propagate" else search.best()
+    return result_of(search.replay(fixes), request, cost)
 
 
 def result_of(walk: Walk, request: Request, cost: CostModel) -> Result:
-    graph, ledger = walk.graph, walk.ledger
+    graph, ledger, fixes = walk.graph, walk.ledger, walk.fixes
     return Result(
         graph=graph,
         request=request,
         assignment=ledger.assignment(),
-        cost=ledger.cost(cost, Setting(graph, request.target, request.pins)),
+        cost=ledger.costs(cost, Setting(graph, request.target, request.pins)).total(),
         explainer_type=ReplayExplainer,
         copies=tuple(ledger.copies),
         weight_copies=tuple(ledger.weight_copies),
         problems=(*graph.problems, *ledger.problems),
         unmodelled=frozenset(ledger.unmodelled),
-        changes=walk.changes,
+        changes=fixes.changes,
+        removed=tuple(node.name for node in graph.in_order(fixes.removed)),
+        conversions=ledger.conversions,
         doubts=ledger.doubts,
-        held=ledger.held,
+        held=_with_named_storages(ledger.held),
     )
 
 
-@dataclass(frozen=True)
+def _with_named_storages(held: dict[str, Held]) -> dict[str, Held]:
+    """A converted operand is no tensor of the graph, so its memory goes by the first one that lies in it."""
+    owners: dict[str, str] = {}
+    return {
+        name: tensor if tensor.storage in held else replace(tensor, storage=owners.setdefault(tensor.storage, name))
+        for name, tensor in held.items()
+    }
+
+
 class _Search:
-    graph: TypedGraph
-    pins: Pins
-    runtime: Runtime
-    cost: CostModel
-    setting: Setting
+    """A search for one request. `chosen` are the fixes that it has settled on, and `kept` is their adapted replay."""
 
-    def replay(self, changes: Pins, adapts: bool = False) -> Walk:
-        return self.runtime.replay(self.graph, self.pins, changes, adapts)
+    def __init__(self, trial: Trial, runtime: Runtime, cost: CostModel, setting: Setting) -> None:
+        self._trial, self._runtime, self._cost, self._setting = trial, runtime, cost, setting
+        self._chosen = Fixes()
+        self._kept: Scored
 
-    def adapted(self, changes: Pins) -> Walk:
-        """With weights stored as their kernels want them, and a conversion before each node that would fail."""
-        first = self.replay(changes, adapts=True)
-        return first if first.changes == changes else self.replay(first.changes)
+    def replay(self, fixes: Fixes) -> Walk:
+        return self._runtime.replay(replace(self._trial, fixes=fixes))
 
-    def best(self) -> Walk:
-        """The cheapest mix of two formats; then any change that helps, within a budget. It proves nothing."""
-        chosen: dict[PinKey, DimOrder] = {}
-        best = self.replay({})
-        if self._score(best)[:2] == (0, 0):
-            return best
-        best = min(best, self.adapted({}), key=self._score)
-        mix = cheapest_formats(
-            self.setting, self.cost, lambda trial: self.replay(trial, True).ledger, self.runtime.may_change_inputs
-        )
-        if mix and self._score(mixed := self.adapted(mix)) < self._score(best):
-            best, chosen = mixed, mix
-        tried: list[Pins] = []
-        tries = min(max(_NODE_BUDGET // max(len(self.graph.nodes), 1), _FEWEST_TRIES), _MOST_TRIES)
-        while len(tried) < tries and self._score(best)[:2] != (0, 0):
-            move = next((move for move in self._moves(best) if move and move not in tried), None)
-            if move is None:
+    def propagated(self) -> Fixes:
+        walk = self._adapted(Fixes()).walk
+        if walk.hazards and len(walk.hazards) > len(self.replay(Fixes()).hazards):
+            return Fixes()
+        return walk.fixes
+
+    def best(self) -> Fixes:
+        """The cheapest mix of two formats; then any edit that helps, within a budget. It proves nothing."""
+        self._kept = self._scored(self.replay(Fixes()))
+        if not self._is_done:
+            self._try(Fixes())
+        if not self._is_done:
+            self._try_formats()
+        self._refine()
+        return self._kept.walk.fixes
+
+    @property
+    def _is_done(self) -> bool:
+        return not self._kept.walk.ledger.problems and not self._kept.costs.total()
+
+    @property
+    def _moves(self) -> Moves:
+        return Moves(self._kept.walk, self._trial.pins, self._chosen, self._runtime.may_change_inputs)
+
+    def _scored(self, walk: Walk) -> Scored:
+        return Scored(walk, walk.ledger.costs(self._cost, self._setting))
+
+    def _adapted(self, fixes: Fixes) -> Scored:
+        """With weights stored as their kernels want them, and a conversion before each node that would fail.
+
+        One that would lose a write in place goes instead to where that memory is first written.
+        """
+        banned = frozenset[PinKey]()
+        for attempt in range(_MOST_MENDS + 1):
+            walk = self._runtime.replay(replace(self._trial, fixes=fixes, adapts=True, banned=banned))
+            if walk.changes != fixes.changes:
+                walk = self.replay(replace(fixes, changes=walk.changes))
+            cutting = {hazard.conversion for hazard in walk.hazards} & walk.fixes.changes.keys()
+            mends = {key: order for hazard in walk.hazards for key, order in hazard.mend.items()}
+            mends = {key: order for key, order in mends.items() if self._may_mend(key, fixes)}
+            if not (cutting or mends) or attempt == _MOST_MENDS:
                 break
-            tried.append(move)
-            reached(f"Searching: try {len(tried)} of at most {tries}")
-            trial = self.adapted({**chosen, **move})
-            if self._score(trial) < self._score(best):
-                best, chosen = trial, {**chosen, **move}
-        return best
+            banned = banned.union(filter(None, cutting))
+            fixes = replace(fixes, changes={k: v for k, v in (mends | dict(fixes.changes)).items() if k not in banned})
+        return self._scored(walk)
 
-    def _moves(self, walk: Walk) -> Iterator[dict[PinKey, DimOrder]]:
-        """Whole formats for the inputs and weights first, then conversions at and above the largest copies."""
-        graph, held = self.graph, walk.ledger.held
+    def _may_mend(self, key: PinKey, fixes: Fixes) -> bool:
+        return key not in self._trial.pins and key not in fixes.changes and key not in self._trial.graph.inputs
 
-        def formatted(names: tuple[str, ...], last: bool) -> dict[PinKey, DimOrder]:
-            ranks = {
-                name: len(held[name].shape)
-                for name in names
-                if name not in self.pins and (self.runtime.may_change_inputs or name not in graph.inputs)
-            }
-            orders = {
-                n: channels_last(rank) if last else row_major(rank)
-                for n, rank in ranks.items()
-                if rank in (4, 5) or not last
-            }
-            return {
-                name: order
-                for name, order in orders.items()
-                if held[name].strides != strides_of(order, held[name].shape)
-            }
+    def _try(self, fixes: Fixes, trial: Scored | None = None) -> bool:
+        """Keeps them if they are better."""
+        trial = trial or self._adapted(fixes)
+        if trial.score >= self._kept.score or _adds_hazards(self._kept.walk, trial.walk):
+            return False
+        self._chosen, self._kept = fixes, trial
+        return True
 
-        for last in (True, False):
-            yield formatted(graph.inputs, last)
-            yield formatted((*graph.inputs, *graph.program.weights), last)
-            yield formatted(tuple(graph.program.weights), last)
-        for name in graph.inputs:
-            yield from (formatted((name,), last) for last in (True, False))
-        for copy in sorted(walk.ledger.copies, key=lambda copy: -(copy.bytes or 0)):
-            origin = held[copy.tensor].origin
-            upstream = [
-                name
-                for node in filter(None, (origin.node, *origin.through))
-                for name in graph.nodes[node].results[:1]
-                if name
-            ]
-            smallest_first = sorted({*upstream, copy.tensor}, key=lambda name: (graph.bytes[name] or 0, name))
-            for name in smallest_first[:3]:
-                yield from (formatted((name,), last) for last in (False, True))
+    def _try_formats(self) -> None:
+        def replay(changes: Pins) -> Walk:
+            return self._runtime.replay(replace(self._trial, fixes=Fixes(changes), adapts=True))
 
-    def _score(self, walk: Walk) -> tuple[int, int, int]:
-        return len(walk.ledger.problems), walk.ledger.cost(self.cost, self.setting), len(walk.changes)
+        if mix := cheapest_formats(self._setting, self._cost, replay, self._runtime.may_change_inputs):
+            self._try(Fixes(mix))
+        tried: set[Fixes] = set()
+        for _ in range(min(max(_NODES_FOR_FORMATS // self._size, _FEWEST_FORMATS), _MOST_ROUNDS)):
+            fixes = next((fixes for fixes in self._moves.whole_formats() if fixes and fixes not in tried), None)
+            if fixes is None or self._is_done:
+                break
+            tried.add(fixes)
+            reached(f"Searching: formats of inputs and weights, try {len(tried)}")
+            self._try(self._chosen | fixes)
+
+    def _refine(self) -> None:
+        """Each round tries a move for every copy at once, so a model of many blocks takes no more rounds than one."""
+        rounds, most = Rounds(), min(max(_NODES_FOR_ROUNDS // self._size, _FEWEST_ROUNDS), _MOST_ROUNDS)
+        groups = self._moves.by_cause()
+        for number in range(most):
+            if self._is_done or not (moves := rounds.pick(groups)):
+                break
+            reached(f"Searching: round {number + 1} of at most {most}")
+            trial, good = self._adapted(self._with(moves)), list[Move]()
+            for zone in zones_of(self._kept, trial, moves):
+                if zone.gains:
+                    good += zone.moves
+                else:
+                    rounds.failed(zone.moves)
+            if good and self._try(self._with(good), trial if len(good) == len(moves) else None):
+                rounds.spend(good)
+                groups = self._moves.by_cause()
+            elif good:
+                rounds.failed(good)
+
+    def _with(self, moves: list[Move]) -> Fixes:
+        changes, removed = dict(self._chosen.changes), set(self._chosen.removed)
+        for move in moves:
+            for key in move.undone.changes:
+                changes.pop(key, None)
+            changes |= move.added.changes
+            removed -= move.undone.removed
+            removed |= move.added.removed
+        return Fixes(changes, frozenset(removed))
+
+    @property
+    def _size(self) -> int:
+        return max(len(self._trial.graph.nodes), 1)
+
+
+def _adds_hazards(before: Walk, after: Walk) -> bool:
+    known = {hazard.problem.at for hazard in before.hazards}
+    return any(hazard.problem.at not in known for hazard in after.hazards)

@@ -7,12 +7,15 @@ and no more, because real nodes also see strides that are in neither format.
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from time import monotonic
 
 from layoutlab.cost.model import CostModel, Setting
 from layoutlab.plan.pins import PinKey, Pins
 from layoutlab.solve.lp import LinearProgram
 from layoutlab.solve.replay.ledger import Ledger
+from layoutlab.solve.replay.moves import editable_nodes
+from layoutlab.solve.replay.walk import Walk
 from layoutlab.tensor.orders import DimOrder, channels_last, row_major
 from layoutlab.tensor.strided import lies_as
 
@@ -21,7 +24,7 @@ _SECONDS = 10.0
 
 
 def cheapest_formats(
-    setting: Setting, cost: CostModel, replay: Callable[[Pins], Ledger], may_change_inputs: bool
+    setting: Setting, cost: CostModel, replay: Callable[[Pins], Walk], may_change_inputs: bool
 ) -> dict[PinKey, DimOrder]:
     """The inputs' formats and the conversions of the cheapest mix, as pins."""
     graph, _, pins = setting
@@ -33,7 +36,8 @@ def cheapest_formats(
     }
     if not uses:
         return {}
-    ledgers = [replay(dict.fromkeys(uses, order)) for order in _FORMATS]
+    walks = [replay(dict.fromkeys(uses, order)) for order in _FORMATS]
+    ledgers = [walk.ledger for walk in walks]
     program, nodes = LinearProgram(), list(dict.fromkeys(node for node, _ in uses))
 
     def converting(tensor: str, order: DimOrder) -> int | None:
@@ -44,8 +48,9 @@ def cheapest_formats(
     costs = [_costs(ledger, cost, setting) for ledger in ledgers]
     failure = sum(converting(tensor, order) or 1 for tensor in uses.values() for order in _FORMATS)
     failure += sum(own.total() for own in costs)
-    for own, ledger in zip(costs, ledgers, strict=True):
-        own.update(dict.fromkeys((problem.at for problem in ledger.problems), failure))
+    for own, walk in zip(costs, walks, strict=True):
+        faults = set(walk.ledger.problems) - {hazard.problem for hazard in walk.hazards}  # the trial's own doing
+        own.update(dict.fromkeys((problem.at for problem in faults), failure))
     columns = {node: program.pick_one([(costs[k][node], k) for k in (0, 1)]).columns for node in nodes}
     free = [name for name in graph.inputs if may_change_inputs and name not in pins and name in uses.values()]
     fed = {name: program.pick_one([(0, 0), (0, 1)]).columns for name in free}
@@ -78,15 +83,12 @@ def cheapest_formats(
         if column in picked and not lies_as(ledgers[0].held[name], order)
     }
     for use, order, wanting, providers in demands:
-        if wanting in picked and picked.isdisjoint(providers) and use not in pins:
+        if wanting in picked and picked.isdisjoint(providers) and use not in pins and use[0] in editable_nodes(graph):
             changes[use] = order
     return changes
 
 
 def _costs(ledger: Ledger, cost: CostModel, setting: Setting) -> Counter[str]:
     """By node, without the conversions that the trial itself put before it."""
-    costs, layouts = Counter[str](), ledger.assignment().written
-    for copy in (*ledger.copies, *ledger.weight_copies):
-        if copy.where != "before":
-            costs[copy.at] += cost.of_copy(setting, copy, layouts) or 0
-    return costs
+    own = replace(ledger, copies=[copy for copy in ledger.copies if copy.where != "before"])
+    return own.costs(cost, setting)

@@ -2,41 +2,45 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Literal, TypeAlias
+from functools import cached_property
+from typing import TypeAlias
 
 from layoutlab.graph.arguments import Invocation
 from layoutlab.graph.ir import Node, Region
-from layoutlab.graph.typed import TypedGraph
+from layoutlab.plan.fixes import Conversion, Fixes
 from layoutlab.plan.held import Held, Origin
-from layoutlab.plan.pins import PinKey, Pins, describe_pin
+from layoutlab.plan.pins import PinKey, describe_pin
 from layoutlab.plan.reasons import Cause
-from layoutlab.solve.replay.ledger import Ledger
+from layoutlab.solve.replay.effects import only_copies, written_slots
+from layoutlab.solve.replay.ledger import Converted, Ledger, Turn
 from layoutlab.solve.replay.step import Step
+from layoutlab.solve.replay.trial import Trial
+from layoutlab.solve.replay.writes import Flow, Hazard, hangs_on_memory, hazards_of
 from layoutlab.support.modelling import ask
 from layoutlab.support.progress import tracked
 from layoutlab.tensor.orders import DimOrder, order_of, row_major, strides_of
-from layoutlab.tensor.sizes import evaluate, symbols
+from layoutlab.tensor.sizes import evaluate
 from layoutlab.tensor.strided import lies_as
 
 # A runtime's model of one node: its results, or None if it has none for that op.
 Model: TypeAlias = Callable[[Step], Sequence[Held] | None]
-_STAND_IN_SIZE = 3  # for a size that depends on the data; such a tensor's strides and bytes are not reported
 _LONGEST_CHAIN = 24
 
 
 class Walk:
-    """`changes` are pins that a strategy added. `adapts` adds those that mend a fault or save a weight's copy."""
+    """One replay of a trial. `changes` grow while it adapts.
 
-    def __init__(self, graph: TypedGraph, model: Model, pins: Pins, changes: Pins, adapts: bool = False) -> None:
-        self.graph, self.ledger, self.changes = graph, Ledger(graph), dict(changes)
-        self.steps: dict[str, Step] = {}
-        self._model, self._pins, self._adapts = model, pins, adapts
-        self._converted: dict[tuple[str, DimOrder], Held] = {}
-        open_sizes = {
-            name for type_ in set(graph.types.values()) for size in type_.shape or () for name in symbols(size)
-        }
-        self._sizes = dict.fromkeys(open_sizes, _STAND_IN_SIZE) | dict(graph.sizes)
-        self._shapes = {type_: type_.shape_at(self._sizes) for type_ in set(graph.types.values())}
+    A runtime that lowers a program gives the `traced` replay, which its model reads. It has no free views, so there
+    every conversion that changes a stride copies.
+    """
+
+    def __init__(self, trial: Trial, model: Model, traced: "Walk | None" = None) -> None:
+        self.graph, self.ledger, self.changes = trial.graph, Ledger(trial.graph), dict(trial.fixes.changes)
+        self.turns: dict[str, Turn] = {}
+        self.hazards: Sequence[Hazard] = ()
+        self._trial, self._model, self.traced = trial, model, traced
+        # The conversions of operands that later readers may share, each with the storage that it was made from.
+        self._shared: dict[tuple[str, DimOrder], tuple[PinKey, str, Held]] = {}
 
     def run(self) -> "Walk":
         for name in (*self.graph.inputs, *self.graph.program.weights):
@@ -44,119 +48,179 @@ class Walk:
         self._region(self.graph.program.body)
         return self
 
+    def check_writes(self) -> None:
+        """Adds a problem wherever this replay's sharing of memory gives other values than the model's own."""
+        trial = self._trial
+        if (trial.pins or trial.fixes or self.changes) and hangs_on_memory(self.graph):
+            if trial.recall.original is None:
+                trial.recall.original = Flow(Walk(Trial(trial.recall), self._model).run().ledger)
+            self.hazards = hazards_of(trial.recall.original, self.ledger)
+            self.ledger.problems += [hazard.problem for hazard in self.hazards]
+
+    @cached_property
+    def fixes(self) -> Fixes:
+        """Once it has run, those that made a difference."""
+        changes = {key: order for key, order in self.changes.items() if self._is_needed(key)}
+        removed = (name for name in self._trial.fixes.removed if name in self.turns and self.turns[name].is_removed)
+        return Fixes(changes, frozenset(removed))
+
+    def _is_needed(self, key: PinKey) -> bool:
+        if key in self._trial.pins:
+            return False
+        if isinstance(key, str) and key not in self.graph.producers:
+            return self.ledger.held[key].strides != self._fed(key, None).strides
+        return key in self.ledger.conversions
+
     def _pin(self, key: PinKey) -> tuple[DimOrder, Origin] | None:
-        if key in self._pins:
-            return self._pins[key], Origin(f"you pinned {describe_pin(self.graph, key, self._pins[key])}")
+        pins = self._trial.pins
+        if key in pins:
+            return pins[key], Origin(f"you pinned {describe_pin(self.graph, key, pins[key])}")
         if key in self.changes:
             return self.changes[key], Origin(f"this plan sets {describe_pin(self.graph, key, self.changes[key])}")
         return None
 
     def _feed(self, name: str) -> None:
-        is_weight = name in self.graph.program.weights
-        text = f"{name!r} is {'a weight, stored' if is_weight else 'a graph input, fed'} as the file has it"
-        held = self._as_stored(name, Origin(text), exactly=True)
-        if (pin := self._pin(name)) is not None and not self.graph.program.dim_orders:
-            held = replace(held, strides=strides_of(pin[0], held.shape), origin=pin[1])
-        self.ledger.held[name] = replace(held, name=name, storage=name, is_weight=is_weight)
+        self.ledger.held[name] = self._fed(name, None if self.graph.program.dim_orders else self._pin(name))
+
+    def _fed(self, name: str, pin: tuple[DimOrder, Origin] | None) -> Held:
+        known = self._trial.recall.fed
+        if (name, pin) not in known:
+            is_weight = name in self.graph.program.weights
+            text = f"{name!r} is {'a weight, stored' if is_weight else 'a graph input, fed'} as the file has it"
+            held = self._as_stored(name, Origin(text), exactly=True)
+            if pin is not None:
+                held = replace(held, strides=strides_of(pin[0], held.shape), origin=pin[1])
+            known[name, pin] = replace(held, name=name, storage=name, is_weight=is_weight)
+        return known[name, pin]
 
     def _as_stored(self, name: str, origin: Origin, exactly: bool = False) -> Held:
         """With the file's strides, if they are for this shape; else dense in the file's order."""
-        program, type_ = self.graph.program, self.graph.types[name]
-        shape = self._shapes[type_] or (0,) * len(type_.shape or ())
-        sizes = {**program.size_hints, **self._sizes}
+        program, shape = self.graph.program, self._trial.recall.shapes[name]
+        sizes = {**program.size_hints, **self._trial.recall.sizes}
         strides = tuple(evaluate(stride, sizes) or 0 for stride in program.strides.get(name, ()))
         stated = program.dim_orders.get(name) if len(strides) == len(shape) else None
         if not (exactly and program.declared[name].shape_at(sizes) == shape):
             order = order_of(strides, shape) if len(strides) == len(shape) else row_major(len(shape))
             strides = strides_of(stated or order, shape)
-        return Held(shape, strides, dtype=type_.dtype, origin=origin, stated_order=stated)
+        return Held(shape, strides, dtype=self.graph.types[name].dtype, origin=origin, stated_order=stated)
 
     def _region(self, region: Region) -> None:
         for node in tracked(region.nodes, "Replaying"):
-            for inner in node.regions:
-                self._region(inner)
-            names = [name for name in node.results if name is not None]
-            if node.regions:
-                results: Sequence[Held] = [self.ledger.held[name] for name in node.regions[0].results]
-                if any(inner.results != node.regions[0].results for inner in node.regions):
-                    self.ledger.doubts[node.name] = "its results are taken to lie as its first branch leaves them"
-            else:
-                results = self._node(node, names)
-            for name, result in zip(names, results, strict=False):
-                self._keep(node, name, result)
+            for result in self._enter(node) if node.regions else self._node(node):
+                self._keep(node, result)
 
-    def _node(self, node: Node, names: list[str]) -> Sequence[Held]:
-        step, results = self._attempt(node, names)
-        if self._adapts and self._adapt(step):
-            step, results = self._attempt(node, names)
-        if results is None or [result.shape for result in results] != step.shapes:
-            if node.name not in self.graph.failing:
-                self.ledger.unmodelled.add(node.name)
+    def _keep(self, node: Node, result: Held) -> None:
+        self.ledger.held[result.name] = result
+        if (pin := self._pin(result.name)) is not None:
+            self.ledger.held[result.name] = self._convert(node, result.name, result, *pin)
+
+    def _enter(self, node: Node) -> list[Held]:
+        """A branch, a call or a loop. A loop's state is taken to lie on every trip as it does on the first."""
+        held, outside, first = self.ledger.held, self._shared, node.regions[0]
+        carried = [held[name] for name in node.operands if name] if first.parameters else []
+        for region in node.regions:
+            self._shared = {}  # a subgraph sees only the tensors that it is handed
+            for name, tensor in zip(region.parameters, carried, strict=False):
+                self._keep(node, self._named(node, name, tensor))
+            self._region(region)
+        self._shared = {} if any(map(written_slots, first.walk())) else outside
+        results = [held[name] for name in first.results]
+        if any(before.strides != after.strides for before, after in zip(carried, results, strict=False)):
+            self.ledger.doubts[node.name] = "its body changes the state's strides, and only the first trip is replayed"
+        elif not carried and any(region.results != first.results for region in node.regions):
+            self.ledger.doubts[node.name] = "its results are taken to lie as its first branch leaves them"
+        return [self._named(node, *pair) for pair in zip(filter(None, node.results), results, strict=False)]
+
+    def _node(self, node: Node) -> Sequence[Held]:
+        operands = [self._operand(node, slot) for slot in range(len(node.operands))]
+        turn = self._turn(node, operands)
+        if self._trial.adapts and (fresh := self._adapt(turn.step)):
+            for slot, name in enumerate(node.operands):
+                if name in fresh or (node.name, slot) in fresh:
+                    operands[slot] = self._operand(node, slot)
+            turn = self._turn(node, operands)
+        self.turns[node.name] = turn
+        self.ledger.add_turn(turn)
+        if self._shared and (written := {operands[slot].storage for slot in written_slots(node)}):
+            self._shared = {key: made for key, made in self._shared.items() if made[1] not in written}
+        return turn.results
+
+    def _turn(self, node: Node, operands: list[Held]) -> Turn:
+        known, is_removed = self._trial.recall.turns, node.name in self._trial.fixes.removed
+        key = node.name, is_removed, self.traced and self.traced.turns[node.name], *operands
+        if (turn := known.get(key)) is None:
+            turn = known[key] = self._play(node, list(operands), is_removed)
+        return turn
+
+    def _play(self, node: Node, operands: list[Held], is_removed: bool) -> Turn:
+        graph, recall, names = self.graph, self._trial.recall, list(filter(None, node.results))
+        shapes, dtypes = [recall.shapes[name] for name in names], [graph.types[name].dtype for name in names]
+        step = Step(node, node.invocation or Invocation(node.op, "", {}), operands, shapes, dtypes, recall.sizes)
+        if self.traced and self.traced.turns[node.name].is_removed:
+            return Turn(step, [self._named(node, names[0], step.first)], is_removed=True)
+        results = None if node.name in graph.failing else ask(self._model, step, node)
+        if results is None or [result.shape for result in results] != shapes:
             origin = Origin(f"{node} is unmodelled, and is taken to write the order that the file has", node.name)
-            return [self._as_stored(name, origin) for name in names]
-        if self.graph.program.dim_orders:
+            guessed = [self._named(node, name, self._as_stored(name, origin)) for name in names]
+            return Turn(replace(step, moved=[], fault=None), guessed, is_modelled=False)
+        if is_removed and step.moved and only_copies(node):
+            absent = replace(step, moved=[], fault=None)
+            return Turn(absent, [self._named(node, names[0], step.first)], is_removed=True)
+        if graph.program.dim_orders:
             stored = (self._as_stored(name, result.origin) for name, result in zip(names, results, strict=True))
             results = [replace(held, storage=result.storage) for held, result in zip(stored, results, strict=True)]
-        self.steps[node.name] = step
-        if self.graph.trips[node.name] != 0:
-            self.ledger.add_step(step)
-        return results
+        return self.ledger.turn_of(step, [self._named(node, *pair) for pair in zip(names, results, strict=True)])
 
-    def _attempt(self, node: Node, names: list[str]) -> tuple[Step, Sequence[Held] | None]:
-        types = [self.graph.types[name] for name in names]
-        shapes = [self._shapes[type_] or (0,) * len(type_.shape or ()) for type_ in types]
-        operands = [self._operand(node, slot) for slot in range(len(node.operands))]
-        call = node.invocation or Invocation(node.op, "", {})
-        step = Step(node, call, operands, shapes, [type_.dtype for type_ in types], self._sizes)
-        if node.name in self.graph.failing:
-            return step, None
-        return step, ask(self._model, step, node)
-
-    def _adapt(self, step: Step) -> bool:
+    def _adapt(self, step: Step) -> dict[PinKey, DimOrder]:
+        """The changes that it adds."""
         wanted: dict[PinKey, DimOrder] = {}
-        for moved in step.moved:
-            if moved.source.is_weight and moved.source == self.ledger.held.get(moved.source.name) and not moved.is_own:
-                wanted[moved.source.name] = order_of(moved.goal.strides, moved.goal.shape)
+        weights, banned = self.graph.program.weights, self._trial.banned
+        for source, goal, _, is_own, *_ in step.moved:
+            if source.name in weights and source == self.ledger.held[source.name] and not is_own:
+                wanted[source.name] = order_of(goal.strides, goal.shape)
         for slot, order in step.fault.mend.items() if step.fault else ():
-            tensor = step.operands[slot]
-            is_free = tensor.name in self.graph.program.weights and tensor.name not in self._pins
-            wanted[tensor.name if is_free else (step.node.name, slot)] = order
-        fresh = {key: order for key, order in wanted.items() if self._pin(key) is None}
+            name = step.operands[slot].name
+            is_free = name in weights and name not in self._trial.pins
+            wanted[name if is_free else (step.node.name, slot)] = order
+        fresh = {key: order for key, order in wanted.items() if key not in banned and self._pin(key) is None}
         self.changes |= fresh
         for key in fresh:
             if isinstance(key, str):
                 self._feed(key)
-        return bool(fresh)
+        return fresh
 
     def _operand(self, node: Node, slot: int) -> Held:
-        name = node.operands[slot] or ""
+        name, key, conversions = node.operands[slot] or "", (node.name, slot), self.ledger.conversions
         held = self.ledger.held[name]
-        if (pin := self._pin((node.name, slot))) is None:
+        if (pin := self._pin(key)) is None:
             return held
-        if (name, pin[0]) not in self._converted:
-            self._converted[name, pin[0]] = self._convert(node, "before", held, *pin)
-        converted = self._converted[name, pin[0]]
-        self.ledger.reads[node.name, slot] = self.ledger.essential(name, converted)
+        if (name, pin[0]) not in self._shared:
+            self._shared[name, pin[0]] = key, held.storage, self._convert(node, key, held, *pin)
+        first, _, converted = self._shared[name, pin[0]]
+        if first in conversions:
+            conversions[key] = conversions[first]
+        self.ledger.reads[key] = self.ledger.essential(name, converted)
         return converted
 
-    def _convert(
-        self, node: Node, where: Literal["before", "after"], held: Held, order: DimOrder, origin: Origin
-    ) -> Held:
+    def _convert(self, node: Node, key: PinKey, held: Held, order: DimOrder, origin: Origin) -> Held:
         goal = replace(held, strides=strides_of(order, held.shape), origin=origin)
-        if lies_as(held, order):
+        is_met = goal.strides == held.strides
+        copies = key in self._trial.forced or not (is_met or (self.traced is None and lies_as(held, order)))
+        if copies or not is_met:
+            self.ledger.conversions[key] = Conversion(order, copies, key)
+        if not copies:
             return goal
-        self.ledger.add_copy(node, where, held, goal, Cause(origin.text))
-        return replace(goal, offset=0, storage=held.name if where == "after" else "", is_weight=False)
+        self.ledger.add_copy(node, "after" if key == held.name else "before", held, goal, Cause(origin.text))
+        storage = held.name if key == held.name else f"{held.name}, converted for {key}"
+        goal = replace(goal, offset=0, storage=storage, is_weight=False)
+        self.ledger.events.append(Converted(key, held, goal))
+        return goal
 
-    def _keep(self, node: Node, name: str, result: Held) -> None:
+    def _named(self, node: Node, name: str, result: Held) -> Held:
         origin = result.origin
         if origin.node != node.name:
             origin = origin._replace(through=(*origin.through[1 - _LONGEST_CHAIN :], node.name))
-        is_weight = result.is_weight and bool(result.storage)
-        dtype = self.graph.types[name].dtype
-        held = replace(
+        is_weight, dtype = result.is_weight and bool(result.storage), self.graph.types[name].dtype
+        return replace(
             result, name=name, storage=result.storage or name, dtype=dtype, is_weight=is_weight, origin=origin
         )
-        self.ledger.held[name] = held
-        if (pin := self._pin(name)) is not None:
-            self.ledger.held[name] = self._convert(node, "after", held, *pin)

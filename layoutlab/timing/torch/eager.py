@@ -20,7 +20,7 @@ from layoutlab.timing.torch.attribution import profile_of
 from layoutlab.timing.torch.events import watch
 from layoutlab.timing.torch.inputs import array_for, as_tensor, example_leaves, input_values
 from layoutlab.timing.torch.models import deep_copy, planned_module, planned_program, source_of
-from layoutlab.writers.torch.conversions import laid_out
+from layoutlab.writers.torch.weights import laid_out
 
 RUNTIME = f"eager PyTorch {torch.__version__}"
 

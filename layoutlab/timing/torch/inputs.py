@@ -12,7 +12,8 @@ from layoutlab.readers.feeds import Feeds, made_up
 from layoutlab.readers.torch.holders import opened
 from layoutlab.readers.torch.source import LiveSource
 from layoutlab.tensor.orders import order_of, row_major
-from layoutlab.writers.torch.conversions import example_inputs, laid_out
+from layoutlab.writers.torch.inputs import example_inputs
+from layoutlab.writers.torch.weights import laid_out
 
 
 def as_tensor(array: NDArray[Any]) -> Any:

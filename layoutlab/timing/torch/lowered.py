@@ -18,7 +18,7 @@ from layoutlab.timing.measurement import Measurement, first_line, whole_runs
 from layoutlab.timing.runnable import Runnable
 from layoutlab.timing.torch.inputs import array_for, as_tensor, input_values
 from layoutlab.timing.torch.models import planned_program, source_of
-from layoutlab.writers.torch.conversions import laid_out
+from layoutlab.writers.torch.weights import laid_out
 
 RUNTIME = "ExecuTorch"
 

@@ -16,7 +16,8 @@ from layoutlab.readers.torch.source import LiveSource
 from layoutlab.support.errors import MeasureError, WriteError
 from layoutlab.support.wording import counted
 from layoutlab.writers.torch.archive import load_without_code
-from layoutlab.writers.torch.conversions import apply_plan, laid_out, weight_names
+from layoutlab.writers.torch.conversions import apply_plan
+from layoutlab.writers.torch.weights import laid_out, weight_names
 
 
 def source_of(result: Result) -> LiveSource:

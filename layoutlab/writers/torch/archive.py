@@ -5,14 +5,17 @@ is handed a copy with the graph and the raw weights alone, after the graph's tex
 """
 
 import ast
+import copy
 import io
 import json
+import pickle
 import re
 import shutil
 import tempfile
+import warnings
 import zipfile
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import torch
 
@@ -22,41 +25,79 @@ _KEPT = re.compile(
     r"[^/]+/(archive_format|archive_version|byteorder|\.data/(version|serialization_id)|extra/.*"
     r"|data/weights/weight_\d+|data/constants/tensor_\d+|data/\w+/model_\w+_config\.json|models/model\.json)"
 )
+_OLD_MEMBERS = {
+    "graph": re.compile(r"serialized_exported_program\.json|[^/]+/models/model\.json"),
+    "weights": re.compile(r"serialized_state_dict\.(pt|json)|[^/]+/data/weights/model\.pt"),
+    "constants": re.compile(r"serialized_constants\.(pt|json)|[^/]+/data/constants/model\.pt"),
+}
 _TARGET = r"(torch\.ops\.\w+\.\w+(\.\w+)?|_operator\.\w+|torch\.sym_\w+|math\.\w+)"
-_NAME, _PATH = r"\w*", r"[\w.@-]*"
+_NAME, _PATH = r"\w*", r"[\w.@/: -]*"  # PyTorch quotes a part of a path that is no identifier
 _TEXTS = {"target": _TARGET, "as_operator": _TARGET, "name": _NAME, "as_name": _NAME, "forward_arg_names": _NAME}
-_TEXTS |= dict.fromkeys(("fqn", "parameter_name", "buffer_name", "tensor_constant_name", "path_name"), _PATH)
+_TEXTS |= dict.fromkeys(("fqn", "parameter_name", "buffer_name", "tensor_constant_name"), _PATH)
+_TEXTS["path_name"] = _NAME
 _CONTAINERS = (None, "builtins.tuple", "builtins.list", "builtins.dict", "collections.OrderedDict")
+
+
+def save(exported: Any, file: Path | IO[bytes]) -> None:
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "No complete tensor found")  # said of any weight that is not contiguous
+        torch.export.save(exported, file)
 
 
 def copy_of(exported: Any) -> Any:
     """One that shares nothing with the user's own."""
-    buffer = io.BytesIO()
+    buffer, bare = io.BytesIO(), copy.copy(exported)
+    bare._example_inputs = None  # they would be pickled, and may be objects of the user's
     try:
-        torch.export.save(exported, buffer)
+        save(bare, buffer)
         return torch.export.load(io.BytesIO(buffer.getvalue()))
     except Exception as error:
         raise WriteError(f"PyTorch cannot save this program as .pt2: {str(error).strip()[:300]}") from error
 
 
 def load_without_code(path: Path) -> Any:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            is_old = any(map(_OLD_MEMBERS["weights"].fullmatch, archive.namelist()))
+            return _load_old(archive) if is_old else _load(archive)
+    except WriteError as error:
+        raise WriteError(f"{path} is not handed to PyTorch: {error}. Load it yourself, and pass the program.") from None
+    except Exception as error:
+        raise WriteError(f"PyTorch cannot load {path}: {str(error).strip()[:300]}") from error
+
+
+def _load(archive: zipfile.ZipFile) -> Any:
     with tempfile.TemporaryDirectory() as folder:
         safe = Path(folder) / "model.pt2"
+        with zipfile.ZipFile(safe, "w") as new:
+            for member in filter(_KEPT.fullmatch, dict.fromkeys(archive.namelist())):
+                is_record = member.endswith(".json") and "/extra/" not in member
+                with archive.open(member) as source, new.open(member, "w", force_zip64=True) as goal:
+                    shutil.copyfileobj(_checked(source) if is_record else source, goal)
+            new.writestr(f"{archive.namelist()[0].partition('/')[0]}/data/sample_inputs/model.pt", b"")
+        return torch.export.load(safe)
+
+
+def _load_old(archive: zipfile.ZipFile) -> Any:
+    """Up to PyTorch 2.8 the weights are a checkpoint, which is read in the mode that builds only tensors."""
+    from torch._export.serde.serialize import SerializedArtifact, deserialize
+
+    def member(part: str) -> io.BytesIO:
+        name = next(filter(_OLD_MEMBERS[part].fullmatch, archive.namelist()), None)
+        return io.BytesIO(b"" if name is None else archive.read(name))
+
+    def tensors(part: str) -> Any:
+        file = member(part)
         try:
-            with zipfile.ZipFile(path) as old, zipfile.ZipFile(safe, "w") as new:
-                for member in filter(_KEPT.fullmatch, dict.fromkeys(old.namelist())):
-                    with old.open(member) as source, new.open(member, "w", force_zip64=True) as copy:
-                        shutil.copyfileobj(
-                            _checked(source) if member.endswith(".json") and "/extra/" not in member else source, copy
-                        )
-                new.writestr(f"{old.namelist()[0].partition('/')[0]}/data/sample_inputs/model.pt", b"")
-            return torch.export.load(safe)
-        except WriteError as error:
-            raise WriteError(
-                f"{path} is not handed to PyTorch: {error}. Load it yourself, and pass the program."
-            ) from None
-        except Exception as error:
-            raise WriteError(f"PyTorch cannot load {path}: {str(error).strip()[:300]}") from error
+            found = torch.load(file, map_location="cpu", weights_only=True) if file.getbuffer() else {}
+        except pickle.UnpicklingError:
+            raise WriteError(f"its {part} hold a pickled object") from None
+        if not isinstance(found, dict) or not all(re.fullmatch(_PATH, name) for name in found):
+            raise WriteError(f"its {part} are no tensors with plain names")
+        return found
+
+    graph = _checked(member("graph")).getvalue()
+    return deserialize(SerializedArtifact(graph, tensors("weights"), tensors("constants"), b""))
 
 
 def _checked(member: Any) -> io.BytesIO:

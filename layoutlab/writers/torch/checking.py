@@ -1,88 +1,174 @@
-"""Running a program and its rewrite on the same random inputs: in eager PyTorch, and on ExecuTorch's runtime."""
+"""Verifying a rewritten program: which calls to compare the two on, and what may be said afterwards."""
 
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
-from torch.utils import _pytree as pytree
 
 from layoutlab.backends.executorch.backend import PortableBackend
 from layoutlab.backends.registry import backend_of
 from layoutlab.plan.result import Result
-from layoutlab.support.errors import WriteError
-from layoutlab.writers.outcome import Outcome, difference, median_seconds
+from layoutlab.readers.feeds import Feeds
+from layoutlab.support.child import in_child
+from layoutlab.support.errors import CrashError, WriteError
+from layoutlab.support.progress import reached
+from layoutlab.support.wording import counted, listed
+from layoutlab.writers.outcome import HOW_TO_FEED, Outcome, difference, median_seconds
 from layoutlab.writers.torch.archive import copy_of
-from layoutlab.writers.torch.conversions import example_inputs, laid_out
+from layoutlab.writers.torch.inputs import Values, as_declared, made_up, other_sizes, shape_of, sizes_for, traced_inputs
+from layoutlab.writers.torch.portable import run_lowered
+from layoutlab.writers.torch.runs import Runner, Seen, first_difference
+from layoutlab.writers.torch.weights import laid_out, stored_tensors
+
+_CALLS = 3  # in a row, so that state which one call leaves wrong shows in the next
+_NOT_COMPARED = "The results were not compared"
 
 
-def compare_runs(result: Result, original: Any, rewritten: Any, outcome: Outcome) -> None:
-    """Raises if they differ. The time before is that of the original, fed as the user's pins say."""
-    before, after = (each.module(check_guards=False) for each in (copy_of(original), copy_of(rewritten)))
+class _RandomResultsError(Exception):
+    """The original draws random numbers, and another layout hands them to other elements."""
+
+
+@dataclass
+class _Series:
+    """Calls in a row, from the program's first state. `seen` ends where the original raised `error`."""
+
+    calls: list[Values]
+    seen: list[Seen]
+    error: str = ""
+
+
+def compare_runs(result: Result, original: Any, written: Path, feeds: Feeds | None, outcome: Outcome) -> None:
+    """Raises if they differ, or if the original does not take the user's own inputs."""
+    pair = _Pair(original, torch.export.load(written))
+    declared = pair.before.declared
+    fed = {name: torch.from_numpy(array) for name, array in feeds.arrays.items()} if feeds else {}
+    shapes = {name: result.graph.types[name].shape_at((feeds or result.graph).sizes) for name in result.graph.inputs}
+    sizes, traced = sizes_for(declared, shapes), traced_inputs(original)
+    ours = [repr(name) for name in result.graph.inputs if name not in fed]
     try:
-        wanted = _arrays(_call(before, example_inputs(original)))
-        if difference(wanted, _arrays(_call(copy_of(original).module(check_guards=False), example_inputs(original)))):
-            raise RuntimeError("its results are random")
-    except (RuntimeError, IndexError, AssertionError) as error:
-        outcome.notes.append(f"The results were not compared, because the original does not run: {error}")
+        first = pair.compare([made_up(declared, sizes, seed) | fed for seed in range(_CALLS)])
+        what = "random inputs" if not feeds else "your inputs"
+        if feeds and ours:
+            what += f", with random ones for {listed(ours)}"
+        if traced and not feeds:
+            example = pair.compare([traced] * _CALLS)
+            if example.seen and not _is_telling(first):
+                first, what, sizes = example, "the inputs that it was traced with", sizes_for(declared, {})
+        if not _is_telling(first):
+            outcome.unverified = _why_unverified(first, ours)
+            return
+        others = () if feeds else other_sizes(original, sizes)
+        resized = (pair.compare([made_up(declared, other, seed) for seed in range(_CALLS)]) for other in others)
+        has_two_sizes = any(map(_is_telling, resized))
+    except _RandomResultsError:
+        outcome.unverified = f"{_NOT_COMPARED}, because the original's are random."
         return
-    run = partial(_call, after, example_inputs(rewritten))
-    _expect(wanted, run, "eager PyTorch")
-    outcome.checked = "eager PyTorch gives the same results on random inputs"
-    backend = backend_of(result.target)
-    if not isinstance(backend, PortableBackend):
-        flat, spec = pytree.tree_flatten(example_inputs(original))
-        orders = map(result.pins.get, original.graph_signature.user_inputs)
-        fed = [laid_out(value, order) if order else value for value, order in zip(flat, orders, strict=True)]
-        _time(partial(_call, before, pytree.tree_unflatten(fed, spec)), run, outcome)
-    elif find_spec("executorch") is None:
-        outcome.notes.append("It was not run on ExecuTorch's runtime. For that, install the extra `executorch`.")
+    calls = counted(len(first.seen), "call")
+    outcome.checked = f"eager PyTorch gives the same results, inputs and state over {calls} on {what}"
+    if has_two_sizes:
+        outcome.checked += ", and at a second set of sizes"
+    elif sizes and not feeds:
+        outcome.notes.append("The original ran at only one of the sets of sizes tried, so only that was compared.")
+    if isinstance(backend := backend_of(result.target), PortableBackend):
+        _compare_lowered(pair, first, written, backend.uses_dim_order, outcome)
     else:
-        run = _lowered(rewritten, backend.uses_dim_order)
-        _expect(wanted, run, "ExecuTorch's runtime")
-        outcome.checked = "it lowers, and ExecuTorch's runtime gives eager PyTorch's results on random inputs"
-        outcome.seconds = None, median_seconds([run])[0]
+        outcome.seconds = pair.seconds(first.calls[0], result)
 
 
-def _call(module: Any, inputs: tuple[Any, Any]) -> Any:
-    with torch.no_grad():
-        return module(*inputs[0], **inputs[1])
+def _is_telling(series: _Series) -> bool:
+    """Results that are all NaN would agree with nearly anything."""
+    if not series.seen:
+        return False
+    floats = [each for each in series.seen[0].results if isinstance(each, np.ndarray) and each.dtype.kind == "f"]
+    return not any(each.size and np.isnan(each).all() for each in floats)
 
 
-def _arrays(results: Any) -> list[Any]:
-    def array(value: Any) -> Any:
-        return (value.half() if value.dtype == torch.bfloat16 else value).detach().numpy().copy()
+def _why_unverified(series: _Series, made_up_names: list[str]) -> str:
+    ours = f"the inputs that layoutlab made up ({listed(made_up_names)})"
+    if series.seen and made_up_names:
+        return f"The results prove nothing: on {ours}, one of them holds no numbers. {HOW_TO_FEED}"
+    if series.seen:
+        return "The results prove nothing: on these inputs, one of them holds no numbers. Give other inputs."
+    if not made_up_names:
+        raise WriteError(f"Nothing was written, because the original does not run on your inputs: {series.error}")
+    return (
+        f"{_NOT_COMPARED}, because {ours} do not suit this model. {HOW_TO_FEED} On them it fails with: {series.error}"
+    )
 
-    return [array(value) if isinstance(value, torch.Tensor) else value for value in pytree.tree_leaves(results)]
+
+class _Pair:
+    """A program and its rewrite. The original is fed as it was exported, and the rewrite as the plan has it."""
+
+    def __init__(self, original: Any, rewritten: Any) -> None:
+        self._pristine = stored_tensors(original)
+        self.before, self.after = Runner(copy_of(original), self._pristine), Runner(rewritten, self._pristine)
+
+    def compare(self, calls: list[Values]) -> _Series:
+        series = _Series(calls, [])
+        self.before.reset()
+        self.after.reset()
+        for number, values in enumerate(calls, 1):
+            reached(f"Comparing call {number}")
+            try:
+                series.seen.append(self.before.observe(values))
+            except Exception as error:  # a model's own checks raise what they like
+                series.error = _cause(error)
+                break
+            try:
+                seen = self.after.observe(values)
+            except Exception as error:
+                failure = f"the rewritten program fails in eager PyTorch: {_cause(error)}"
+                raise WriteError(f"Nothing was written, because {failure}") from None
+            if how := first_difference(series.seen[-1], seen, self._pristine):
+                if self._is_random(calls[0], series.seen[0]):
+                    raise _RandomResultsError
+                raise WriteError(f"Nothing was written, because in call {number} of the rewritten program {how}.")
+        return series
+
+    def _is_random(self, values: Values, seen: Seen) -> bool:
+        self.before.reset()
+        return first_difference(seen, self.before.observe(values, seed=1), self._pristine) is not None
+
+    def seconds(self, values: Values, result: Result) -> tuple[float | None, float | None]:
+        """The time before is that of the original, fed as the user's pins say. It may be what raises there."""
+        pinned = {name: laid_out(values[name], result.pins[name]) for name in values if name in result.pins}
+        before = partial(self.before.call, as_declared(self.before.declared, values) | pinned)
+        after = partial(self.after.call, as_declared(self.after.declared, values))
+        with torch.random.fork_rng(devices=[]):
+            with suppress(RuntimeError, IndexError):
+                first, second = median_seconds([before, after])
+                return first, second
+            with suppress(RuntimeError, IndexError):  # its state may allow only so many calls
+                return None, median_seconds([after])[0]
+        return None, None
 
 
-def _expect(wanted: list[Any], run: Any, where: str) -> None:
+def _cause(error: Exception) -> str:
+    return (str(error).strip() or type(error).__name__)[:400]
+
+
+def _compare_lowered(pair: _Pair, series: _Series, written: Path, uses_dim_order: bool, outcome: Outcome) -> None:
+    """A lowered program's memory is planned for the exported sizes, so it may not take larger ones."""
+    if find_spec("executorch") is None:
+        outcome.notes.append("It was not run on ExecuTorch's runtime. For that, install the extra `executorch`.")
+        return
+    declared = pair.after.declared
+    if any(shape_of(series.calls[0][name]) != shape_of(like) for name, like in declared.items()):
+        with suppress(_RandomResultsError):
+            usual = pair.compare([made_up(declared, {}, seed) for seed in range(_CALLS)])
+            series = usual if _is_telling(usual) else series
+    calls = [list(as_declared(declared, values).values()) for values in series.calls[: len(series.seen)]]
     try:
-        how = difference(wanted, _arrays(run()))
-    except RuntimeError as error:
-        raise WriteError(f"Nothing was written, because the rewritten program fails in {where}: {error}") from None
-    if how:
-        raise WriteError(f"Nothing was written, because in {where} a result of the rewritten program {how}.")
-
-
-def _time(before: Any, after: Any, outcome: Outcome) -> None:
-    try:
-        first, second = median_seconds([before, after])
-        outcome.seconds = first, second
-    except RuntimeError:  # the fault that was mended
-        outcome.seconds = None, median_seconds([after])[0]
-
-
-def _lowered(exported: Any, uses_dim_order: bool) -> Any:
-    from executorch.exir import EdgeCompileConfig, to_edge
-    from executorch.runtime import Runtime
-
-    try:
-        edge = to_edge(exported, compile_config=EdgeCompileConfig(_skip_dim_order=not uses_dim_order))
-        program = Runtime.get().load_program(edge.to_executorch().buffer)
-        method = program.load_method("forward")
-    except Exception as error:
-        cause = str(error).strip()[:400]
-        raise WriteError(f"Nothing was written, because ExecuTorch cannot lower or load the program: {cause}") from None
-    inputs = pytree.tree_leaves(example_inputs(exported))
-    return lambda owner=program: method.execute(inputs)  # the method lives in the program's memory
+        results, seconds = in_child("ExecuTorch", run_lowered, written, uses_dim_order, calls)
+    except CrashError as error:
+        raise WriteError(f"Nothing was written, because {error}") from None
+    for number, (wanted, got) in enumerate(zip(series.seen, results, strict=True), 1):
+        if how := difference(wanted.results, got):
+            raise WriteError(f"Nothing was written, because in call {number} on ExecuTorch's runtime a result {how}.")
+    outcome.checked = f"{outcome.checked}; it lowers, and ExecuTorch's runtime gives eager PyTorch's results"
+    outcome.seconds = None, seconds

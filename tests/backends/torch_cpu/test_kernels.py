@@ -1,5 +1,7 @@
 """The replay of eager PyTorch, against real runs under PyTorch's profiler."""
 
+from dataclasses import replace
+
 import pytest
 import torch
 from helpers.chains import Chain, disagreements, observe
@@ -7,6 +9,8 @@ from helpers.portable import Calling, in_order
 from torch import nn
 
 import layoutlab as ll
+from layoutlab.backends.registry import solve
+from layoutlab.plan.fixes import Fixes
 from layoutlab.readers.torch.program import invocation_of
 
 CL = torch.channels_last
@@ -69,7 +73,8 @@ def test_optimal_is_a_replay_of_its_own_changes(target):
     graph = ll.load(ll.examples.path("layout_traps"))
     pins = {graph.inputs[0]: "NHWC"}
     best = ll.assign(graph, target, "optimal", pins)
-    again = ll.assign(graph, target, "current", pins | best.changes).to_dict()
+    request = ll.assign(graph, target, "current", pins | best.changes)._result.request
+    again = ll.Plan(solve(graph._typed, replace(request, fixes=Fixes(removed=best._result.fixes.removed)))).to_dict()
     assert (again["cost"], again["problems"], again["tensors"]) == (
         best.to_dict()["cost"],
         [],

@@ -1,0 +1,179 @@
+"""The edits that are worth trying on a replay, each for a copy that it might save."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from layoutlab.graph.ir import Node, Region
+from layoutlab.graph.memo import per_graph
+from layoutlab.graph.typed import TypedGraph
+from layoutlab.plan.copies import Copy
+from layoutlab.plan.fixes import Fixes
+from layoutlab.plan.held import Held
+from layoutlab.plan.pins import PinKey, Pins
+from layoutlab.solve.replay.effects import only_copies, relabels_in_place
+from layoutlab.solve.replay.walk import Walk
+from layoutlab.tensor.orders import DimOrder, channels_last, order_of, row_major, strides_of
+
+_MOST_PLACES = 3  # above one copy, at which a conversion is tried
+_NO_GRAD_BLOCK = "wrap_with_set_grad_enabled"
+
+
+@dataclass(frozen=True)
+class Move:
+    """Fixes to add, and fixes to take back. Moves of one `kind` are the same edit in equal blocks of a model."""
+
+    added: Fixes = field(default_factory=Fixes)
+    undone: Fixes = field(default_factory=Fixes)
+    kind: Hashable = field(default=None, compare=False)
+
+    @cached_property
+    def places(self) -> list[str]:
+        """The nodes and tensors at which it starts to make a difference."""
+        both = self.added | self.undone
+        return [*(key if isinstance(key, str) else key[0] for key in both.changes), *both.removed]
+
+
+@per_graph
+def editable_nodes(graph: TypedGraph) -> frozenset[str]:
+    """Those around which a program can be rewritten: none in a branch, a loop or an autocast region."""
+
+    def inside(region: Region) -> Iterator[str]:
+        for node in region.nodes:
+            yield node.name
+            if node.regions and node.invocation and node.invocation.kernel == _NO_GRAD_BLOCK:
+                yield from inside(node.regions[0])
+
+    return frozenset(inside(graph.program.body))
+
+
+@dataclass(frozen=True)
+class Moves:
+    """The moves that one replay suggests."""
+
+    walk: Walk
+    pins: Pins
+    chosen: Fixes
+    may_change_inputs: bool
+
+    def whole_formats(self) -> Iterator[Fixes]:
+        """One format for all the inputs, all the weights, or both; then for each input alone."""
+        graph = self.walk.graph
+        weights = tuple(graph.program.weights)
+        for last in (True, False):
+            yield from (self._formatted(names, last) for names in (graph.inputs, (*graph.inputs, *weights), weights))
+        for name in graph.inputs:
+            yield from (self._formatted((name,), last) for last in (True, False))
+
+    def by_cause(self) -> list[list[Move]]:
+        """For each decision that copies go back to, the moves that might save them, likeliest first."""
+        ledger, groups = self.walk.ledger, dict[Hashable, list[Copy]]()
+        for copy in sorted((*ledger.copies, *ledger.weight_copies), key=lambda copy: -(copy.bytes or 0)):
+            groups.setdefault(ledger.held[copy.tensor].origin[:2], []).append(copy)
+        kinds = (self._stored_weights, self._removals, self._undoings, self._conversions)
+        return [[move for kind in kinds for copy in copies for move in kind(copy)] for copies in groups.values()]
+
+    def _stored_weights(self, copy: Copy) -> Iterator[Move]:
+        """The weight in the order that makes its view lie as the copy wants it."""
+        turn = self.walk.turns.get(copy.at)
+        for source, goal, *_ in turn.step.moved if turn else ():
+            weight = self.walk.ledger.held.get(source.storage)
+            if source.is_weight and source.name == copy.tensor and weight and weight.name not in self.pins:
+                fixes = Fixes({weight.name: _order_for_view(weight, source, goal)}, self._removable(copy.at))
+                yield Move(fixes, kind=self._kind("store", copy))
+
+    def _removals(self, copy: Copy) -> Iterator[Move]:
+        """With the later calls that would take over its copy."""
+        if copy.where == "in" and (nodes := self._removable(copy.at)):
+            yield Move(Fixes(removed=nodes), kind=self._kind("remove", copy))
+            if later := self._idle_calls.get(copy.at):
+                yield Move(Fixes(removed=nodes.union(later)), kind=self._kind("remove all", copy))
+
+    def _undoings(self, copy: Copy) -> Iterator[Move]:
+        """A fix that was taken together with others may do nothing, or harm."""
+        for key in (copy.tensor, (copy.at, copy.slot or 0)):
+            if copy.kind == "inserted" and key in self.chosen.changes:
+                yield Move(undone=Fixes({key: self.chosen.changes[key]}), kind=self._kind("undo", copy))
+        for name in self.walk.ledger.held[copy.tensor].origin.through:
+            if name in self.chosen.removed:
+                yield Move(undone=Fixes(removed=frozenset([name])), kind=self._kind("keep", copy))
+
+    def _conversions(self, copy: Copy) -> Iterator[Move]:
+        """At the smallest tensors that hand the layout on to the copy, and of equal ones the earliest."""
+        graph, held = self.walk.graph, self.walk.ledger.held[copy.tensor]
+        if held.is_weight:
+            return
+        makers = (graph.nodes[name] for name in (held.origin.node, *held.origin.through) if name)
+        upstream = [name for node in makers for name in node.results[:1] if name]
+        names = sorted(dict.fromkeys([*upstream, copy.tensor]), key=lambda name: graph.bytes[name] or 0)
+        for last in (False, True):
+            found = filter(None, (self._formatted((name,), last) for name in names))
+            for place, fixes in zip(range(_MOST_PLACES), found, strict=False):
+                yield Move(fixes, kind=self._kind(("convert", last, place), copy))
+
+    def _kind(self, edit: Hashable, copy: Copy) -> Hashable:
+        node = self.walk.graph.nodes[copy.at]
+        return edit, node.op, node.source, node.library_line, copy.source, copy.goal
+
+    def _formatted(self, names: tuple[str, ...], last: bool) -> Fixes:
+        changes: dict[PinKey, DimOrder] = {}
+        for name in filter(self._may_change, names):
+            held = self.walk.ledger.held[name]
+            order = channels_last(len(held.shape)) if last else row_major(len(held.shape))
+            if (len(order) in (4, 5) or not last) and held.strides != strides_of(order, held.shape):
+                changes[name] = order
+        return Fixes(changes)
+
+    def _may_change(self, tensor: str) -> bool:
+        graph = self.walk.graph
+        if tensor in self.pins:
+            return False
+        if tensor in graph.producers:
+            return graph.producers[tensor].name in editable_nodes(graph)
+        return self.may_change_inputs or tensor not in graph.inputs
+
+    def _removable(self, name: str) -> frozenset[str]:
+        """The node, unless it does more than copy, the user has pinned it, or it may guard an unknown effect."""
+        graph = self.walk.graph
+        node = graph.nodes[name]
+        if not only_copies(node) or name not in editable_nodes(graph) or self._is_pinned(node):
+            return frozenset()
+        turn = self.walk.turns[name]
+        is_guard = turn.step.first.storage in self._exposed or turn.results[0].storage in self._exposed
+        return frozenset() if is_guard else frozenset([name])
+
+    def _is_pinned(self, node: Node) -> bool:
+        return node.results[0] in self.pins or (node.name, 0) in self.pins
+
+    @cached_property
+    def _exposed(self) -> set[str]:
+        """The storages that an op may write to, or view, in ways that the replay does not follow."""
+        turns = self.walk.turns.values()
+        unknown = (turn for turn in turns if not turn.is_modelled or relabels_in_place(turn.step.node))
+        return {tensor.storage for turn in unknown for tensor in turn.step.operands}
+
+    @cached_property
+    def _idle_calls(self) -> dict[str, list[str]]:
+        """The `.contiguous()` calls that copy nothing, by the node that gave them that layout."""
+        found: dict[str, list[str]] = {}
+        for name, turn in self.walk.turns.items():
+            if not turn.step.moved and not turn.is_removed and self._removable(name):
+                found.setdefault(turn.step.first.origin.node or "", []).append(name)
+        return found
+
+
+def _order_for_view(weight: Held, view: Held, goal: Held) -> DimOrder:
+    """The weight's axes in the order in which the goal goes through those of the view.
+
+    An axis of the view runs along those of the weight whose range of strides it meets. One of size 1 can only be
+    told by its stride.
+    """
+    axes, found = order_of(weight.strides, weight.shape), list[int]()
+    for own in order_of(goal.strides, goal.shape):
+        size, stride = view.shape[own], view.strides[own]
+        free = [(axis, weight.shape[axis], weight.strides[axis]) for axis in axes if axis not in found]
+        if size == 1:
+            found += [axis for axis, length, step in free if (length, step) == (1, stride)][:1]
+        else:
+            found += [axis for axis, length, step in free if max(step, stride) < min(step * length, stride * size)]
+    return (*(axis for axis in axes if axis not in found), *found)

@@ -1,0 +1,59 @@
+"""One replay's question, and what the replays of one search remember between them."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from layoutlab.graph.typed import TypedGraph
+from layoutlab.plan.fixes import Fixes
+from layoutlab.plan.held import Held
+from layoutlab.plan.pins import PinKey, Pins
+from layoutlab.solve.replay.ledger import Turn
+from layoutlab.solve.replay.writes import Flow
+from layoutlab.tensor.sizes import symbols
+
+_STAND_IN_SIZE = 3  # for a size that depends on the data; such a tensor's strides and bytes are not reported
+
+
+@dataclass(eq=False)
+class Recall:
+    """What earlier replays of one graph found. A node that is handed the same tensors again does the same again."""
+
+    graph: TypedGraph
+    turns: dict[Hashable, Turn] = field(default_factory=dict)
+    fed: dict[Hashable, Held] = field(default_factory=dict)
+    original: Flow | None = None  # of the model as exported
+
+    @cached_property
+    def sizes(self) -> dict[str, int]:
+        shapes = (type_.shape or () for type_ in set(self.graph.types.values()))
+        names = {name for shape in shapes for size in shape for name in symbols(size)}
+        return dict.fromkeys(names, _STAND_IN_SIZE) | dict(self.graph.sizes)
+
+    @cached_property
+    def shapes(self) -> dict[str, tuple[int, ...]]:
+        types = self.graph.types
+        by_type = {type_: type_.shape_at(self.sizes) or (0,) * len(type_.shape or ()) for type_ in set(types.values())}
+        return {name: by_type[type_] for name, type_ in types.items()}
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A program to replay: the graph, with the user's pins and a strategy's fixes.
+
+    One that `adapts` adds the changes that mend a fault or save a weight's copy, but none of those that are `banned`.
+    The conversions that are `forced` copy even a tensor that lies in their order.
+    """
+
+    recall: Recall
+    pins: Pins = field(default_factory=dict)
+    fixes: Fixes = field(default_factory=Fixes)
+    adapts: bool = False
+    banned: frozenset[PinKey] = frozenset()
+    forced: frozenset[PinKey] = frozenset()
+
+    @property
+    def graph(self) -> TypedGraph:
+        return self.recall.graph

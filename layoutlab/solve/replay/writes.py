@@ -1,0 +1,246 @@
+"""Whether a replay still computes what the model did, where that hangs on which tensors share memory.
+
+Every storage carries the writes in place that have reached it, and a copy starts with those of its source. Views and
+copies keep each element's logical place. So if every read, every output and at the end every input and weight has met
+the same writes as in the model as exported, all values are the same.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from layoutlab.graph.ir import Node
+from layoutlab.graph.memo import per_graph
+from layoutlab.graph.typed import Problem, TypedGraph
+from layoutlab.plan.held import Held
+from layoutlab.plan.pins import PinKey, Pins, subject
+from layoutlab.solve.replay.effects import hands_on, reads_storage, written_slots
+from layoutlab.solve.replay.ledger import Converted, Ledger, Turn
+from layoutlab.solve.replay.reasons import has_cause
+from layoutlab.tensor.dtypes import byte_count
+from layoutlab.tensor.orders import essential, order_of
+
+_MOST_WORK: Any = 10_000  # on whether two views overlap, after which they are taken to; NumPy's stubs lack it
+
+
+class Hazard(NamedTuple):
+    """A wrong result. `conversion` is the pin that brings it about, if one does, and `mend` may undo it."""
+
+    problem: Problem
+    conversion: PinKey | None
+    mend: Pins
+
+
+class _Write(NamedTuple):
+    """A write in place. It is `apart` if it goes to a converted broadcast, whose elements no longer share memory."""
+
+    node: str
+    slot: int
+    apart: bool
+
+
+class _Copy(NamedTuple):
+    """How a storage came to be: by a pin's conversion, or in a node."""
+
+    source: Held
+    conversion: PinKey | None
+    node: Node | None
+
+
+_Reader = tuple[str, int] | str  # an operand, or a tensor that the caller sees afterwards
+
+
+class Flow:
+    """The writes that reach each read of one replay."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self.graph, self.held = ledger.graph, dict(ledger.held)
+        self.turns: dict[str, Turn] = {}
+        self.copies: dict[str, _Copy] = {}
+        self.reads: dict[_Reader, tuple[Held, frozenset[_Write]]] = {}
+        self._met: dict[str, frozenset[_Write]] = {}
+        for event in ledger.events:
+            if isinstance(event, Converted):
+                self._copy(event.goal, _Copy(event.source, event.key, None))
+            else:
+                self._turn(event)
+        for name in (*self.graph.outputs, *self.graph.inputs, *self.graph.program.weights):
+            self._read(name, self.held[name])
+
+    def _read(self, reader: _Reader, tensor: Held) -> None:
+        self.reads[reader] = tensor, self._met.get(tensor.storage, frozenset())
+
+    def _copy(self, goal: Held, copy: _Copy) -> None:
+        if goal.storage != copy.source.storage:
+            self.copies[goal.storage] = copy
+            self._met[goal.storage] = self._met.get(copy.source.storage, frozenset())
+
+    def _turn(self, turn: Turn) -> None:
+        node, operands = turn.step.node, turn.step.operands
+        self.turns[node.name] = turn
+        written = [_Write(node.name, slot, self._is_apart(operands[slot])) for slot in written_slots(node)]
+        if operands and turn.results and not written:
+            if hands_on(node):
+                self._copy(turn.results[0], _Copy(operands[0], None, node))
+            if hands_on(node) or turn.results[0].storage == operands[0].storage:
+                return
+        for slot, tensor in enumerate(operands):
+            self._read((node.name, slot), tensor)
+        for write in written:
+            storage = operands[write.slot].storage
+            self._met[storage] = self._met.get(storage, frozenset()) | {write}
+
+    def _is_apart(self, tensor: Held) -> bool:
+        copy = self.copies.get(tensor.storage)
+        if copy is None or copy.conversion is None:
+            return False
+        return _overlaps_itself(copy.source) or self._is_apart(copy.source)
+
+    def target(self, write: _Write) -> Held:
+        return self.turns[write.node].step.operands[write.slot]
+
+    def lineage(self, tensor: Held) -> list[Held]:
+        """The tensor, then what it is a copy of, and so on."""
+        found = [tensor]
+        while found[-1].storage in self.copies:
+            found.append(self.copies[found[-1].storage].source)
+        return found
+
+    def touches(self, write: _Write, tensor: Held) -> bool:
+        """False if a write that has reached the tensor's storage is known to miss its elements."""
+        target = self.target(write)
+        seen = next((each for each in self.lineage(tensor) if each.storage == target.storage), target)
+        return self.share(seen, target)
+
+    def share(self, one: Held, other: Held) -> bool:
+        """Views that lie apart at the example sizes may meet at others."""
+        return one.storage == other.storage and (bool(self.graph.sizes) or _overlap(one, other))
+
+
+@per_graph
+def hangs_on_memory(graph: TypedGraph) -> bool:
+    return any(written_slots(node) or reads_storage(node) for node in graph.nodes.values())
+
+
+def hazards_of(original: Flow, ledger: Ledger) -> list[Hazard]:
+    """One for each node whose effect differs from the original's."""
+    found: dict[str, Hazard] = {}
+    for hazard in _Comparison(original, Flow(ledger), ledger).hazards():
+        found.setdefault(hazard.problem.at, hazard)
+    return list(found.values())
+
+
+@dataclass(frozen=True)
+class _Comparison:
+    original: Flow
+    planned: Flow
+    ledger: Ledger
+
+    def hazards(self) -> Iterator[Hazard]:
+        for reader, (tensor, met) in self.planned.reads.items():
+            before, wanted = self.original.reads.get(reader, (tensor, met))
+            if met == wanted:
+                continue
+            for write in sorted(wanted - met):
+                if self.original.touches(write, before):
+                    yield from self._hazard(write, tensor, f"no longer reaches {self._spell(reader)}")
+            for write in sorted(met - wanted):
+                if self.planned.touches(write, tensor):
+                    yield from self._hazard(write, tensor, f"now also changes {self._spell(reader)}")
+        for name, turn in self.planned.turns.items():
+            yield from self._overwritten_operands(turn, self.original.turns[name])
+            if reads_storage(turn.step.node):
+                yield from self._moved_storage(turn, self.original.turns[name])
+
+    def _overwritten_operands(self, turn: Turn, before: Turn) -> Iterator[Hazard]:
+        """As in `x[1:] += x[:-1].clone()` without the clone."""
+        now, then = turn.step.operands, before.step.operands
+        for written in written_slots(turn.step.node):
+            for slot, tensor in enumerate(now):
+                if then[slot].storage != then[written].storage and self.planned.share(tensor, now[written]):
+                    write = _Write(turn.step.node.name, written, False)
+                    yield from self._hazard(write, tensor, f"now also changes its own operand {tensor.name!r}")
+
+    def _moved_storage(self, turn: Turn, before: Turn) -> Iterator[Hazard]:
+        now, then, node = turn.step.first, before.step.first, turn.step.node
+        owner, old_owner = self.planned.held.get(now.storage, now), self.original.held[then.storage]
+        if (_place(now), _place(owner)) != (_place(then), _place(old_owner)):
+            text = f"{node} reads the memory of {now.name!r} by strides that were meant for another layout"
+            problem = Problem(node.name, "wrong-result", f"{text}. Cause: {has_cause(now).text}.")
+            yield Hazard(problem, None, self._as_exported(then))
+
+    def _hazard(self, write: _Write, tensor: Held, effect: str) -> Iterator[Hazard]:
+        node, target = self.planned.turns[write.node].step.node, self.planned.target(write)
+        cut, mend = self._cut(target, tensor), self._as_exported(self.original.target(write))
+        if cut is None:
+            cause = "a tensor that the exported model copies is no longer copied"
+        elif cut.node is None:
+            assert cut.conversion is not None
+            cause = f"the conversion of {subject(cut.conversion)} leaves a copy where the model has one tensor"
+            mend = self._converting_owner(cut.conversion, cut.source) or mend
+        elif self.planned.turns[cut.node.name].step.fault is not None:
+            return  # it raises first
+        else:
+            cause = f"{cut.node} copies where the exported model has a view, since {has_cause(cut.source).text}"
+        text = f"{node} writes in place, and that {effect}: {cause}."
+        yield Hazard(Problem(node.name, "wrong-result", text), cut and cut.conversion, mend)
+
+    def _cut(self, *tensors: Held) -> _Copy | None:
+        """A copy that the original lacks, behind just one of the tensors if there is such a one."""
+        first, second = ([each.storage for each in self.planned.lineage(tensor)[:-1]] for tensor in tensors)
+        storages = sorted([*first, *second], key=lambda storage: storage in first and storage in second)
+        copies = ((storage, self.planned.copies[storage]) for storage in storages)
+        return next((copy for storage, copy in copies if copy.conversion or storage not in self.original.copies), None)
+
+    def _converting_owner(self, key: PinKey, source: Held) -> Pins:
+        """The same conversion where the memory is first written, if the tensor is all of that memory."""
+        owner = self.planned.held.get(source.storage)
+        if owner is None or _place(owner) != _place(source):
+            return {}
+        return {owner.name: self.ledger.conversions[key].order}
+
+    def _as_exported(self, tensor: Held) -> Pins:
+        """The owner of its memory, laid out as in the original: all of its views then are what they were."""
+        owner = self.original.held[tensor.storage]
+        return {owner.name: order_of(owner.strides, owner.shape)}
+
+    def _spell(self, reader: _Reader) -> str:
+        graph = self.ledger.graph
+        if not isinstance(reader, str):
+            node = graph.nodes[reader[0]]
+            return f"{node.operands[reader[1]]!r}, which {node} reads"
+        role = "input" if reader in graph.inputs else "state" if reader in graph.program.weights else "output"
+        return f"the {role} {reader!r}"
+
+
+def _place(tensor: Held) -> tuple[object, ...]:
+    axes = essential(tuple(range(len(tensor.shape))), tensor.shape)
+    return tensor.shape, tensor.offset, [tensor.strides[axis] for axis in axes]
+
+
+def _overlaps_itself(tensor: Held) -> bool:
+    reach = 0
+    for stride, size in sorted(zip(tensor.strides, tensor.shape, strict=True)):
+        if size > 1 and stride <= reach:
+            return True
+        reach += stride * max(size - 1, 0)
+    return False
+
+
+def _overlap(one: Held, other: Held) -> bool:
+    """NumPy works this out from the addresses alone, so the arrays need no memory."""
+
+    def addresses(tensor: Held) -> np.ndarray:
+        size = byte_count(tensor.dtype, 1) or 1
+        layout = {"shape": tensor.shape, "strides": tuple(stride * size for stride in tensor.strides)}
+        start = (tensor.offset * size + 64, True)
+        interface = {**layout, "typestr": f"|V{size}", "data": start, "version": 3}
+        return np.asarray(SimpleNamespace(__array_interface__=interface))
+
+    try:
+        return bool(np.shares_memory(addresses(one), addresses(other), max_work=_MOST_WORK))
+    except (np.exceptions.TooHardError, OverflowError, ValueError):
+        return True

@@ -1,0 +1,73 @@
+"""Storing a program's weights in other dim orders. Weights that share their memory go on sharing it."""
+
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+import torch
+
+from layoutlab.support.errors import WriteError
+from layoutlab.tensor.orders import DimOrder
+
+
+def laid_out(tensor: Any, order: DimOrder) -> Any:
+    """With exactly the strides of that order, those of axes of size 1 too."""
+    return torch.empty_permuted(tensor.shape, order, dtype=tensor.dtype, device=tensor.device).copy_(tensor.detach())
+
+
+def weight_names(exported: Any) -> dict[str, str]:
+    """Each weight's name in the module, by its name in the graph."""
+    return {spec.arg.name: spec.target for spec in exported.graph_signature.input_specs if spec.target}
+
+
+def stored_tensors(exported: Any) -> dict[str, Any]:
+    """Parameters, buffers and constants, by their names in the module."""
+    stored = {**exported.state_dict, **exported.constants}
+    return {name: value for name, value in stored.items() if isinstance(value, torch.Tensor)}
+
+
+def store_weights(exported: Any, orders: Mapping[str, DimOrder]) -> dict[str, DimOrder]:
+    """In place, by their names in the graph. Returns the orders, with those of the weights that are tied to them."""
+    names, tensors = weight_names(exported), stored_tensors(exported)
+    in_graph = {path: name for name, path in names.items()}
+    used = {node.name for node in exported.graph.nodes if node.users}
+    sharers: dict[int, list[str]] = {}
+    for path, tensor in tensors.items():
+        sharers.setdefault(tensor.untyped_storage().data_ptr(), []).append(path)
+    stored: dict[str, DimOrder] = {}
+    for name in sorted(orders, key=lambda name: name not in used):  # the order of one that is read wins
+        if name in stored:
+            continue
+        old, order = tensors[names[name]], orders[name]
+        new, tied = laid_out(old, order), [names[name]]
+        if old.data_ptr():
+            tied = [path for path in sharers[old.untyped_storage().data_ptr()] if _may_overlap(old, tensors[path])]
+        for path in tied:
+            other = in_graph.get(path, path)
+            if _view(tensors[path]) != _view(old) or (other in used and orders.get(other) != order):
+                raise WriteError(
+                    f"Nothing was written, because {name!r} and {other!r} share their memory, and this plan stores "
+                    f"them differently. Pin both to the layout that they have, or to one that suits both."
+                )
+            _put(exported, path, new)
+            stored[other] = order
+    return stored
+
+
+def _put(exported: Any, path: str, new: Any) -> None:
+    table = exported.state_dict if path in exported.state_dict else exported.constants
+    old = table[path]
+    table[path] = torch.nn.Parameter(new, old.requires_grad) if isinstance(old, torch.nn.Parameter) else new
+
+
+def _view(tensor: Any) -> Hashable:
+    return tensor.dtype, tensor.shape, tensor.stride(), tensor.storage_offset()
+
+
+def _may_overlap(one: Any, other: Any) -> bool:
+    """Weights that are pieces of one flat buffer, as a recurrent layer's can be, do not."""
+    return bool(one.data_ptr() <= _last_address(other) and other.data_ptr() <= _last_address(one))
+
+
+def _last_address(tensor: Any) -> int:
+    reach = sum(max(size - 1, 0) * stride for size, stride in zip(tensor.shape, tensor.stride(), strict=True))
+    return int(tensor.data_ptr() + reach * tensor.element_size())
