@@ -72,6 +72,6 @@ def test_only_a_tpugraphs_file_has_configurations(graph):
 
 def test_a_size_beyond_any_memory_is_not_ranked(tmp_path):
     features = arrays()["node_feat"].copy()
-    features[3, 24] = 2**62
+    features[0, 24] = 2**62
     with pytest.raises(ll.LayoutLabError, match="too large to rank"):
         ll.rank_configs(ll.load(saved(tmp_path, node_feat=features)), progress=False)
