@@ -17,7 +17,7 @@ _LONGEST_REWRITE = 600  # characters
 
 @dataclass(frozen=True)
 class Condition:
-    """`left` and `right` are equal, ordered, or fit for broadcasting."""
+    """A claim that two sizes are equal, ordered, or fit for broadcasting."""
 
     left: Size
     relation: Literal["==", ">=", "broadcasts"]

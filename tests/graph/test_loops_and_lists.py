@@ -1,5 +1,6 @@
 """Sequences, loops whose state changes shape, and signal and patch ops, against real runs."""
 
+import onnx
 import pytest
 from helpers.models import assert_shapes_match_runs, run_all
 from helpers.short_models import built, runs_of
@@ -77,3 +78,26 @@ def test_a_position_outside_a_sequence_is_a_problem():
     proto = built("float[2,3] x", _NUMBERS, "parts = SplitToSequence(x) y = SequenceAt(parts, two)")
     (problem,) = ll.assign(ll.load(proto)).to_dict()["problems"]
     assert "the length of 'parts' would be 2, but must be at least 3" in problem["message"]
+
+
+@pytest.mark.parametrize(
+    ("split", "back"),
+    [
+        ("<axis=3>(last, cuts)", "[0,3,1,2]"),
+        ("<axis=-1>(last, two)", "[0,3,1,2]"),
+        ("<axis=3, keepdims=0>(last)", "[0,1,2]"),
+    ],
+)
+def test_an_order_passes_through_a_split_into_a_sequence(split, back, tmp_path):
+    nodes = f"""last = Transpose<perm=[0,2,3,1]>(x)  parts = SplitToSequence{split}  a = SequenceAt(parts, one)
+        b = SequenceAt(parts, two)  both = Concat<axis=-1>(a, b)  y = Transpose<perm={back}>(both)"""
+    plan = ll.assign(ll.load(built("float[n,6,3,5] x", _NUMBERS.replace("last", "end"), nodes)), strategy="optimal")
+    assert plan.copy_bytes == 0
+    assert ll.rewrite(plan, tmp_path / "out.onnx").verified
+    assert "Transpose" not in [node.op_type for node in onnx.load(tmp_path / "out.onnx").graph.node]
+
+
+def test_a_sequence_that_is_also_used_whole_keeps_the_files_order():
+    nodes = """turned = Transpose<perm=[0,2,3,1]>(x)  parts = SplitToSequence<axis=3>(turned, cuts)
+        a = SequenceAt(parts, one)  y = ConcatFromSequence<axis=3>(parts)"""
+    assert ll.assign(ll.load(built("float[1,6,3,5] x", _NUMBERS, nodes)), strategy="optimal").copy_bytes == 360

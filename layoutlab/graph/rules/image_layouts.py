@@ -40,11 +40,11 @@ class Reorder:
     channels: int | None
 
     def __call__(self, call: Call) -> Signature:
-        blocked = labels(call.rank(0, least=2))
+        blocked = labels(4)
         plain = (blocked[0], *blocked[2:], blocked[1]) if self.channels_last else blocked
         before, after = (plain, blocked) if self.into_blocks else (blocked, plain)
         channels: Size | None = self.channels
-        if channels is None and (own := call.shape(0)[before.index(blocked[1])]) % _LEAST_BLOCK == 0:
+        if channels is None and (own := call.shape(0, 4)[before.index(blocked[1])]) % _LEAST_BLOCK == 0:
             channels = own
         output = Output(after, call.dtype(), {blocked[1]: channels})
         return Signature("library", [before], [output], image_roles(blocked))

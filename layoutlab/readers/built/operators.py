@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, get_args
 
 import numpy as np
@@ -73,12 +74,12 @@ class _Kernel:
     """A rule, asked only once every operand has a rank: in a built graph, it is `match_cast` that finds one out."""
 
     spec: StepSpec
-    make: Callable[[Call], Rule]
+    rule: Rule
 
     def __call__(self, call: Call) -> Signature:
         if self.spec.op != "reshape" and any(type_.shape is None for type_ in call.types):
             raise UndecidedError
-        signature, dtype = self.make(call)(call), self.spec.dtype(call.types)
+        signature, dtype = self.rule(call), self.spec.dtype(call.types)
         return replace(signature, results=[replace(output, dtype=dtype) for output in signature.results])
 
 
@@ -92,14 +93,29 @@ def split_of(spec: StepSpec) -> Callable[[Call], splits.Split]:
     way = next((way for way in get_args(splits.Way) if way == spec.settings.get("way")), None)
     if way is None or (way not in splits.LISTING_WAYS and len(amounts) != 1):
         raise ModelError(f"a split cannot go the way {spec.settings.get('way')!r} with {len(amounts)} amounts.")
-    return lambda call: splits.Split(axis, way, with_values(call, amounts))
+    return partial(_split, axis, way, amounts)
+
+
+def _split(axis: int, way: splits.Way, amounts: Sequence[Size | Operand | None], call: Call) -> splits.Split:
+    return splits.Split(axis, way, with_values(call, amounts))
 
 
 def split_rule(spec: StepSpec, piece: int | None = None, *, is_open: bool = False) -> Rule:
-    split = split_of(spec)
+    return _Kernel(spec, partial(_pieces, split_of(spec), piece, is_open))
+
+
+def _pieces(split: Callable[[Call], splits.Split], piece: int | None, is_open: bool, call: Call) -> Signature:
     if piece is not None:
-        return _Kernel(spec, lambda _: lambda call: split(call).piece(call, piece))
-    return _Kernel(spec, (lambda call: split(call).counted) if is_open else split)
+        return split(call).piece(call, piece)
+    return split(call).counted(call) if is_open else split(call)(call)
+
+
+def _elementwise(spec: StepSpec, operation: str | None, call: Call) -> Signature:
+    return Elementwise(operation, (spec.dtype(call.types),))(call)
+
+
+def _reshape(shape: Sequence[Size | Operand | None], call: Call) -> Signature:
+    return views.Reshape(with_values(call, shape), zero_is_empty=True)(call)
 
 
 def rule_for(spec: StepSpec) -> Rule:
@@ -111,40 +127,38 @@ def rule_for(spec: StepSpec) -> Rule:
         return _DIRECT[spec.op](spec)
     if spec.op in (*ARITHMETIC, *PREDICATES, *REAL, "cast"):
         operation = "identity" if spec.op == "cast" else None if spec.op in REAL else spec.op
-        return _Kernel(spec, lambda call: Elementwise(operation, (spec.dtype(call.types),)))
+        return _Kernel(spec, partial(_elementwise, spec, operation))
     if spec.op == "reshape":
-        shape = spec.sizes("shape")
-        return _Kernel(spec, lambda call: views.Reshape(with_values(call, shape), zero_is_empty=True))
+        return _Kernel(spec, partial(_reshape, spec.sizes("shape")))
     if spec.op not in _KERNELS:
         raise ModelError(f"there is no op called {spec.op!r}. A newer layoutlab may have it.")
-    rule = _KERNELS[spec.op](spec)
-    return _Kernel(spec, lambda call: rule)
+    return _Kernel(spec, _KERNELS[spec.op](spec))
 
 
 def _convolution(spec: StepSpec) -> Rule:
     stride, pad = one(spec.settings, "stride", int), one(spec.settings, "pad", int)
     if stride < 1 or pad < 0:
         raise ModelError(f"a convolution cannot have stride {stride} and pad {pad}.")
+    return partial(_convolved, stride, pad)
 
-    def rule(call: Call) -> Signature:
-        count = call.rank(0, least=3) - 2
-        return windows.Convolution(windows.Window(strides=(stride,) * count, pads=(pad,) * 2 * count))(call)
 
-    return rule
+def _convolved(stride: int, pad: int, call: Call) -> Signature:
+    count = call.rank(0, least=3) - 2
+    return windows.Convolution(windows.Window(strides=(stride,) * count, pads=(pad,) * 2 * count))(call)
 
 
 def _pool(spec: StepSpec) -> Rule:
     size, stride = one(spec.settings, "size", int), one(spec.settings, "stride", int)
     if min(size, stride) < 1:
         raise ModelError(f"a pool cannot have size {size} and stride {stride}.")
+    return partial(_pooled, size, stride)
 
-    def rule(call: Call) -> Signature:
-        count = call.rank(0, least=3) - 2
-        for axis, length in enumerate(call.shape(0)[2:], 2):
-            call.at_least(length, size, f"axis {axis} of {call.names[0]!r}")
-        return windows.Pool(windows.Window((size,) * count, (stride,) * count))(call)
 
-    return rule
+def _pooled(size: int, stride: int, call: Call) -> Signature:
+    count = call.rank(0, least=3) - 2
+    for axis, length in enumerate(call.shape(0)[2:], 2):
+        call.at_least(length, size, f"axis {axis} of {call.names[0]!r}")
+    return windows.Pool(windows.Window((size,) * count, (stride,) * count))(call)
 
 
 def _read(spec: StepSpec) -> Rule:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import ChainMap
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, TypeAlias
@@ -54,14 +54,15 @@ def read_recipe(recipe: Record, counts: Mapping[str, int] | None = None) -> Prog
     lowering = _Lowering(recipe, counts or {})
     declared = lowering.declared
     body = replace(lowering.region("main", recipe, lowering.top), parameters=tuple(declared.inputs))
-
-    def settle(types: Mapping[str, TensorType]) -> Program | None:
-        opened = {name: t.foreign.count for name, t in types.items() if isinstance(t.foreign, OpenPieces)}
-        found = {name: count for name, count in opened.items() if isinstance(count, int)}
-        return read_recipe(recipe, {**(counts or {}), **found}) if found else None
-
+    settle = partial(_with_counted_pieces, recipe, counts or {})
     source, name = BuiltSource(recipe, declared.values), one(recipe, "name", str)
     return Program(name, "built", "nhwc", body, declared.weights, declared.inputs, source=source, settle=settle)
+
+
+def _with_counted_pieces(recipe: Record, counts: Mapping[str, int], types: Mapping[str, TensorType]) -> Program | None:
+    opened = {name: t.foreign.count for name, t in types.items() if isinstance(t.foreign, OpenPieces)}
+    found = {name: count for name, count in opened.items() if isinstance(count, int)}
+    return read_recipe(recipe, {**counts, **found}) if found else None
 
 
 def _contents(recipe: Record, function: str | None) -> tuple[int, list[str | None]]:
@@ -125,7 +126,7 @@ class _Lowering:
                 rule=rule,
                 results=results,
                 regions=regions,
-                fallback=_unranked(spec, count),
+                fallback=partial(_unranked, spec, count),
                 invocation=Invocation(op, "", arguments),
                 is_alias=op == "match_cast",
             )
@@ -170,7 +171,7 @@ class _Lowering:
             if count > MOST_PIECES:
                 raise ModelError(f"it has {count:,} pieces, and {MOST_PIECES:,} is the most.")
             results = tuple(self._define(f"{own}[{index}]", place) for index in range(count))
-            node, arguments["is_open"] = replace(node, results=results, fallback=_unranked(spec, count)), False
+            node, arguments["is_open"] = replace(node, results=results, fallback=partial(_unranked, spec, count)), False
         node = replace(node, invocation=Invocation("split", "", arguments))
         place.values[own] = node, spec
         return node
@@ -181,7 +182,7 @@ class _Lowering:
             return node.results[index] or ""
         name = self._define(wanted, place)
         invocation = Invocation("split", "", {"split": split_of(spec), "piece": index})
-        rule, fallback = split_rule(spec, index), _unranked(spec, 1)
+        rule, fallback = split_rule(spec, index), partial(_unranked, spec, 1)
         place.nodes.append(
             replace(node, name=name, rule=rule, results=(name,), fallback=fallback, invocation=invocation)
         )
@@ -220,8 +221,8 @@ class _Lowering:
         return tuple(found)
 
 
-def _unranked(spec: StepSpec, count: int) -> Any:
-    return lambda types: [TensorType(dtype=spec.dtype(types))] * count
+def _unranked(spec: StepSpec, count: int, types: Sequence[TensorType]) -> list[TensorType]:
+    return [TensorType(dtype=spec.dtype(types))] * count
 
 
 def _uncounted(types: Any) -> list[TensorType]:

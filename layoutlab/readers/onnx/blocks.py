@@ -1,12 +1,16 @@
-"""How many channels a tensor has once ONNX Runtime has put them in blocks, whose size its files do not state."""
+"""The blocked channels of a graph that ONNX Runtime has saved: their padding, and the copies into and out of them."""
+
+from dataclasses import replace
 
 import onnx
 
+from layoutlab.graph.ir import Node
+from layoutlab.graph.rules.image_layouts import Reorder
 from layoutlab.readers.onnx.runtime_operators import BLOCKED_DOMAIN
 
 
 def padded_channels(graph: onnx.GraphProto) -> dict[str, int]:
-    """For each tensor that a blocked convolution reads: its weight was padded to match."""
+    """For each tensor that a blocked convolution reads. No file states a block's size, but the weight is padded too."""
     convolutions = [node for node in graph.node if node.domain == BLOCKED_DOMAIN and node.op_type == "Conv"]
     if not convolutions:
         return {}
@@ -17,3 +21,14 @@ def padded_channels(graph: onnx.GraphProto) -> dict[str, int]:
         if len(node.input) > 1 and node.input[1] in depths and groups > 0:
             found[node.input[0]] = depths[node.input[1]] * groups
     return found
+
+
+def as_reorder(node: Node) -> Node:
+    """A reorder is a copy that no plan can drop or turn. Any other node stays as it is."""
+    if not isinstance(node.rule, Reorder) or len(node.operands) != 1 or len(node.results) != 1:
+        return node
+    if None in (*node.operands, *node.results):
+        return node
+    reader = "the kernels after it read" if node.rule.into_blocks else "the kernels before it write"
+    why = f"ONNX Runtime put it there, since {reader} channels in blocks"
+    return replace(node, needed_because=why, operand_orders=((0, 1, 2, 3),))

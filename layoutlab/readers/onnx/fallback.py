@@ -17,7 +17,10 @@ from layoutlab.tensor.types import UNNAMED, TensorType
 
 @dataclass(frozen=True)
 class LibraryInference:
-    """`formulas` is shared by a whole model: the library passes sizes on by their text, also inside sequences."""
+    """One node's result types, as the `onnx` library infers them.
+
+    `formulas` is shared by a whole model: the library passes sizes on by their text, also inside sequences.
+    """
 
     domain: str
     op: str

@@ -22,6 +22,8 @@ def _is_outdated(op: str, node: NodeSpec) -> bool:
     """Whether the node is in a form that opset 9 no longer has, and that its row would misread."""
     if node.opset >= _OLDEST_OPSET:
         return False
+    if node.opset < 1:
+        return True
     if node.opset >= _FIRST_WITH_NUMPY_BROADCASTING:
         return op == "Scan" or not node.flag("spatial", True)
     try:

@@ -15,11 +15,12 @@ from layoutlab.graph.ir import Node, Program, Region
 from layoutlab.graph.rules.control import call_function
 from layoutlab.readers.limits import check_depth
 from layoutlab.readers.names import unique
-from layoutlab.readers.onnx.blocks import padded_channels
+from layoutlab.readers.onnx.blocks import as_reorder, padded_channels
 from layoutlab.readers.onnx.fallback import LibraryInference
 from layoutlab.readers.onnx.operators import rule_for
 from layoutlab.readers.onnx.ordering import in_running_order
 from layoutlab.readers.onnx.scopes import origin_of
+from layoutlab.readers.onnx.sequences import seeing_through_splits
 from layoutlab.readers.onnx.source import NodeSource, OnnxSource
 from layoutlab.readers.onnx.spec import NodeSpec
 from layoutlab.readers.onnx.types import Symbols, as_text, read_constant, read_type
@@ -142,7 +143,9 @@ class _Builder:
         results = [self._look_up(output, place, f"an output of {name}") for output in outputs]
         if None in results:
             raise ModelError(f"an output of {name} has no value.")
-        return Region(name, parameters, built, tuple(result or "" for result in results))
+        return Region(
+            name, parameters, seeing_through_splits(built, results), tuple(result or "" for result in results)
+        )
 
     def _define(self, name: str, place: _Place) -> str:
         if name in place.names.maps[0]:
@@ -177,7 +180,7 @@ class _Builder:
                 regions = [self._call(kind.function, name, kind.spec, len(outputs), inner)]
         results = tuple([self._define(output, place) if output else None for output in outputs])
         described = {"attributes": kind.shown, "fallback": kind.fallback, **line._asdict()}
-        return Node(name, kind.op, kind.rule, operands, results, tuple(regions), scope, **described)
+        return as_reorder(Node(name, kind.op, kind.rule, operands, results, tuple(regions), scope, **described))
 
     def _kind(
         self, proto: onnx.NodeProto, name: str, operands: Sequence[str | None], outputs: Sequence[str], place: _Place

@@ -8,6 +8,8 @@ import onnx
 
 
 class NodeSource(NamedTuple):
+    """A node as the file has it, and the attributes in force for it."""
+
     proto: onnx.NodeProto
     attributes: Mapping[str, onnx.AttributeProto]
 
@@ -22,7 +24,10 @@ class NodeSource(NamedTuple):
 
 @dataclass(frozen=True)
 class OnnxSource:
-    """`graphs` has each graph, under `node/attribute` or the empty name, with the program's names for its values."""
+    """A model, and the parts of it that the program's nodes and regions came from.
+
+    `graphs` has each graph, under `node/attribute` or the empty name, with the program's names for its values.
+    """
 
     model: onnx.ModelProto
     nodes: dict[str, NodeSource] = field(default_factory=dict)

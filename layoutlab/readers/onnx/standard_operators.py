@@ -139,6 +139,10 @@ def _softmax(node: NodeSpec) -> Rule:
     return Along("softmax", (node.integer("axis", -1),))
 
 
+def _hardmax(node: NodeSpec) -> Rule:
+    return AlongTrailing("softmax.first", node.integer("axis", 1)) if node.opset < 13 else _softmax(node)
+
+
 def _layer_norm(node: NodeSpec) -> Rule:
     return AlongTrailing("norm.layer", node.integer("axis", -1), statistics=node.dtype("stash_type") or "float32")
 
@@ -246,7 +250,8 @@ STANDARD: dict[str, Row] = {
     **each(
         "ArgMax ArgMin", lambda node: Reduce((node.integer("axis", 0),), node.flag("keepdims", True), dtype="int64")
     ),
-    **each("Softmax LogSoftmax Hardmax", _softmax),
+    **each("Softmax LogSoftmax", _softmax),
+    "Hardmax": _hardmax,
     **each("CumSum CumProd", always(Along("scan", Operand(1)))),
     "TopK": lambda node: TopK(node.parameter("k", 1), node.integer("axis", -1)),
     "LayerNormalization": _layer_norm,

@@ -1,9 +1,12 @@
 """Graphs as ONNX Runtime saves them once it has optimised them, against runs of those same graphs."""
 
+import platform
+
+import numpy as np
 import onnx
 import onnxruntime
 import pytest
-from helpers.models import assert_shapes_match_runs
+from helpers.models import assert_shapes_match_runs, run_all
 from helpers.short_models import built, runs_of
 
 import layoutlab as ll
@@ -62,6 +65,17 @@ def test_it_can_be_rewritten(name, tmp_path):
     optimised(name, LEVELS.ORT_ENABLE_ALL, tmp_path)
     graph = ll.load(tmp_path / "saved.onnx", dims={"t": 6})
     assert ll.rewrite(ll.assign(graph, strategy="optimal"), tmp_path / "out.onnx").verified
+
+
+def test_each_reorder_is_a_copy_that_no_plan_drops(tmp_path):
+    saved = optimised("convolutions", LEVELS.ORT_ENABLE_ALL, tmp_path)
+    sizes = {"n": 1, "t": 6}
+    real = run_all(saved, sizes) | {"last": np.ones((1, 6, 12, 20), np.float32)}
+    reorders = {node.name: real[node.input[0]].nbytes for node in saved.graph.node if "Reorder" in node.op_type}
+    assert reorders or platform.machine() not in ("x86_64", "AMD64")
+    for strategy in ("current", "optimal"):
+        copies = ll.assign(ll.load(saved, dims=sizes), strategy=strategy).to_dict()["copies"]
+        assert {copy["at"]: copy["bytes"] for copy in copies if copy["at"] in reorders} == reorders
 
 
 @pytest.mark.parametrize(("channels", "padded"), [(48, 48), (20, "y_1")])
