@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from layoutlab.tensor.sizes import Formula, Size
 
 MOST_ELEMENTS = 128
+_MOST_AXES = 32  # NumPy iterates over no more
 
 Content: TypeAlias = NDArray[Any]
 
@@ -57,7 +58,7 @@ def make_content(elements: Any, shape: Sequence[int] | None = None) -> Content:
 
 def small_shape(shape: Sequence[Size | None] | None) -> tuple[int, ...] | None:
     """The shape, if it is static and small enough for its values to be carried."""
-    if shape is None:
+    if shape is None or len(shape) > _MOST_AXES:
         return None
     static = tuple(size for size in shape if isinstance(size, int) and 0 <= size <= MOST_ELEMENTS)
     return static if len(static) == len(shape) and prod(static) <= MOST_ELEMENTS else None

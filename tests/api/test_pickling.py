@@ -10,7 +10,7 @@ import sys
 import pytest
 from helpers import tpugraphs
 from helpers.built import RandomGraph
-from helpers.fuzzing import FIXTURES, LOOPING
+from helpers.fuzzing import LOOPING
 from helpers.models import model
 
 import layoutlab as ll
@@ -50,9 +50,11 @@ def test_in_another_process(tmp_path):
         "fallback": ll.load(model(_FALLING_BACK)),
         "open split": split_by_an_input(),
         "npz": ll.load(tpugraphs.saved(tmp_path)),
-        "pte": ll.load(min(FIXTURES.rglob("*.pte"))),
         **{f"built {seed}": RandomGraph(random.Random(seed), 12).graph for seed in range(6)},
-        **{name: ll.load(ll.examples.path(name)) for name in ("tile_padding", "growing_loop_tosa", "layout_traps")},
+        **{
+            name: ll.load(ll.examples.path(name))
+            for name in ("tile_padding", "growing_loop_tosa", "layout_traps", "unet_narrow_cl_input")
+        },
     }
     sent, wanted = {}, {}
     for name, graph in graphs.items():

@@ -23,6 +23,7 @@ from layoutlab.tensor.types import UNNAMED, TensorType
 
 _UNKNOWN = TensorType()
 _LONGEST_FORMULA = 2000  # characters; a longer one gets a symbol of its own, or its users would grow without end
+_MOST_AXES = 256
 _MOST_PASSES = 4096  # over one region; each loop around it adds some
 
 
@@ -57,6 +58,8 @@ class _Inference:
     ) -> None:
         self.found, self.bound, self._shared = found, dict(bound), SharedTypes()
         self._given, self._took_given = bound, False
+        for name, type_ in found.types.items():
+            _check_rank(name, type_.shape)
         self.declared = {name: self._shared(type_) for name, type_ in declared.items()}
         found.types.update({name: self._shared(type_) for name, type_ in found.types.items()})
         # PyTorch and XLA state every dtype, and promote them by rules of their own.
@@ -177,6 +180,7 @@ class _Inference:
         declared = self.declared.get(name, _UNKNOWN)
         if shape is None and type_.foreign is None and declared.shape is not None:
             shape = [None] * len(declared.shape)
+        _check_rank(name, shape)
         if shape is not None:
             stated = declared.shape if declared.shape is not None and len(declared.shape) == len(shape) else None
             sizes = (self._size(name, axis, size, stated[axis] if stated else None) for axis, size in enumerate(shape))
@@ -199,6 +203,11 @@ class _Inference:
                 self.found.abbreviations[short.text] = inferred
             return short
         return inferred
+
+
+def _check_rank(tensor: str, shape: Sequence[Size | None] | None) -> None:
+    if shape is not None and len(shape) > _MOST_AXES:
+        raise ModelError(f"{tensor!r} would have {len(shape):,} axes, and {_MOST_AXES} is the most.")
 
 
 def _as_declared(call: Call, name: str, inferred: TensorType, declared: TensorType) -> Shape:

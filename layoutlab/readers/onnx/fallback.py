@@ -9,10 +9,12 @@ from onnx import numpy_helper, shape_inference
 
 from layoutlab.readers.onnx.spec import NodeSpec
 from layoutlab.readers.onnx.types import dtype_code, read_type
-from layoutlab.tensor.content import is_numeric
+from layoutlab.tensor.content import is_numeric, small_shape
 from layoutlab.tensor.lists import TensorList
 from layoutlab.tensor.sizes import Size
 from layoutlab.tensor.types import UNNAMED, TensorType
+
+_SHAPED_BY_LAST_OPERAND = ("ConstantOfShape", "Expand", "Reshape")
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class LibraryInference:
         node = onnx.NodeProto(op_type=self.op, domain=self.domain, input=inputs, output=outputs)
         node.attribute.extend(self.spec.attributes.values())
         given = {name: type_ for name, type_ in zip(inputs, operands, strict=True) if name}
+        if self.op in _SHAPED_BY_LAST_OPERAND and operands and small_shape(operands[-1].shape) is None:
+            given[inputs[-1]] = TensorType(dtype="int64")  # the library would make an axis for each of its elements
         try:
             inferred = shape_inference.infer_node_outputs(
                 onnx.defs.get_schema(self.op, self.spec.opset, self.domain),

@@ -1,7 +1,5 @@
 """Which rule each of ONNX Runtime's own operators follows: those that its optimiser, quantiser and tools write."""
 
-from dataclasses import replace
-
 from layoutlab.graph.call import FIRST, Operand, Rule
 from layoutlab.graph.rules import (
     fused,
@@ -17,7 +15,7 @@ from layoutlab.graph.rules import (
 from layoutlab.graph.rules.elementwise import Elementwise
 from layoutlab.graph.rules.general import Labelled
 from layoutlab.graph.rules.image_layouts import ChannelsLast, Reorder
-from layoutlab.graph.rules.reductions import Reduce
+from layoutlab.graph.rules.reductions import Along, AlongTrailing, Reduce
 from layoutlab.readers.onnx.spec import NodeSpec
 from layoutlab.readers.onnx.standard_operators import STANDARD, Row, always, each, window_of
 
@@ -45,6 +43,11 @@ def _fused_convolution(node: NodeSpec) -> Rule:
 def _fused_matmul(node: NodeSpec) -> Rule:
     swaps_last = node.flag("transA"), node.flag("transB")
     return fused.TransposingMatMul(swaps_last, (node.flag("transBatchA"), node.flag("transBatchB")))
+
+
+def _quantized_softmax(node: NodeSpec) -> Rule:
+    axis = node.integer("axis", -1)  # whichever opset's Softmax it stands for
+    return AlongTrailing("softmax.flat", axis) if node.integer("opset") < 13 else Along("softmax", (axis,))
 
 
 def _projecting_attention(past: int | None, dtype: Operand = FIRST) -> Row:
@@ -111,7 +114,7 @@ _MICROSOFT: dict[str, Row] = {
     **each("BranchwiseRMSNorm BiasSoftmax Inverse MoE QMoE", always(fused.LikeOperands("library"))),
     "LinearAttentionGate": always(fused.LikeOperands("library", (0, 0))),
     "NGramRepeatBlock": always(fused.LikeOperands("library", (1,))),
-    "QLinearSoftmax": lambda node: STANDARD["Softmax"](replace(node, opset=node.integer("opset"))),
+    "QLinearSoftmax": _quantized_softmax,
     "QLinearReduceMean": lambda node: Reduce(node.integers("axes"), node.flag("keepdims", True)),
     # Attention and recurrence
     **each("Attention DecoderMaskedSelfAttention", _projecting_attention(past=4)),
