@@ -78,6 +78,23 @@ def test_a_plan_is_saved_over_its_own_file_and_over_no_other_input():
     assert ll.rewrite(plan, "out.onnx", verify=False).path.exists()
 
 
+def test_each_of_two_equal_targets_is_kept():
+    graph = ll.load("m.onnx")
+    Path("same.toml").write_text(Path("t.toml").read_text())
+    for target in ("t.toml", "same.toml"):
+        with pytest.raises(ll.LayoutLabError, match="is the target in use"):
+            ll.assign(graph, target).pin("t", (1, 0)).pin("t", None).save(target)
+
+
+def test_weights_that_only_a_node_refers_to_are_kept():
+    proto = model("g (float[2] x) => (y) { y = Add(x, c) }")
+    constant = onnx.helper.make_node("Constant", [], ["c"], value=onnx.numpy_helper.from_array(np.ones(2, "f"), "c"))
+    proto.graph.node.insert(0, constant)
+    onnx.save(proto, "c.onnx", save_as_external_data=True, location="c.data", size_threshold=0, convert_attribute=True)
+    with pytest.raises(ll.LayoutLabError, match="holds the model's weights"):
+        ll.assign(ll.load("c.onnx")).save("c.data")
+
+
 def test_the_place_of_absent_weights_is_kept_for_them():
     Path("m.data").unlink()
     with pytest.raises(ll.LayoutLabError, match="holds the model's weights"):
@@ -97,6 +114,7 @@ def test_a_model_that_has_changed_is_refused_and_its_hash_is_never_given_for_the
     Path("new.onnx").replace("m.onnx")
     with pytest.raises(ll.LayoutLabError, match=r"m\.onnx has changed since it was loaded"):
         ll.rewrite(plan, "out.onnx")
+    assert ("has changed since it was analysed" if is_large else analysed) in plan.to_html("report.html").read_text()
 
 
 def test_changed_weights_and_a_changed_live_model_are_refused():

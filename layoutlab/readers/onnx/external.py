@@ -1,6 +1,6 @@
 """The files in which a model keeps weights outside itself."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import onnx
@@ -9,6 +9,8 @@ from layoutlab.graph.ir import Program
 from layoutlab.readers.onnx.source import OnnxSource
 from layoutlab.readers.onnx.types import as_text
 from layoutlab.support.inputs import InputFile, stamped
+
+_LOCATION_KEY = onnx.StringStringEntryProto(key="location").SerializeToString()
 
 
 def stored_tensors(message: onnx.ModelProto | onnx.GraphProto | onnx.FunctionProto) -> Iterator[onnx.TensorProto]:
@@ -37,15 +39,20 @@ def stored_tensors(message: onnx.ModelProto | onnx.GraphProto | onnx.FunctionPro
 
 def locations(model: onnx.ModelProto) -> list[onnx.StringStringEntryProto]:
     """The entries that name a file, from the model's folder."""
-    return [entry for tensor in stored_tensors(model) for entry in tensor.external_data if entry.key == "location"]
+    return _locations_of(stored_tensors(model))
+
+
+def _locations_of(tensors: Iterable[onnx.TensorProto]) -> list[onnx.StringStringEntryProto]:
+    return [entry for tensor in tensors for entry in tensor.external_data if entry.key == "location"]
 
 
 def data_files(program: Program, path: Path) -> tuple[InputFile, ...]:
     """For a model that was skimmed from `path`. If that is a link, they may lie beside either of its ends."""
     assert isinstance(program.source, OnnxSource)
     model = program.source.model
-    if b"location" not in model.SerializeToString():  # far quicker than visiting every node
-        return ()
-    names = dict.fromkeys(as_text(entry.value) for entry in locations(model))
+    entries = _locations_of(model.graph.initializer)
+    if model.SerializeToString().count(_LOCATION_KEY) > len(entries):  # far quicker than visiting every node
+        entries = locations(model)
+    names = dict.fromkeys(as_text(entry.value) for entry in entries)
     folders = dict.fromkeys((path.absolute().parent, path.resolve().parent))
     return tuple(stamped(folder / name, "weights") for folder in folders for name in names)

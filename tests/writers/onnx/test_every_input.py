@@ -139,6 +139,33 @@ def test_an_integer_resize_rounds_as_it_did(order, tmp_path):
     assert_rewrites(proto, optimal(proto, pins={"x": order, "y": order}), tmp_path / "m.onnx", {"x": x})
 
 
+@pytest.mark.parametrize("order", [(0, 2, 3, 1), (1, 0, 2, 3)])
+def test_a_resize_whose_scales_are_fed_takes_all_that_it_did(order, tmp_path):
+    proto = model('g (float[2,3,4,5] x, float[4] s) => (y) { y = Resize<mode="linear">(x, , s) }')
+    feeds = ({"x": noise(2, 3, 4, 5), "s": np.float32(scales)} for scales in ([1, 1, 2, 2], [1, 2, 2, 1]))
+    assert_rewrites(proto, optimal(proto, pins={"x": order, "y": order}), tmp_path / "m.onnx", *feeds)
+
+
+def test_an_old_hardmax_marks_the_same_of_equal_values(tmp_path):
+    nodes = "a = Transpose<perm=[0,2,1]>(x) b = Hardmax<axis=1>(a) y = Transpose<perm=[0,2,1]>(b)"
+    proto = model(f"g (float[1,2,2] x) => (y) {{ {nodes} }}", 12)
+    assert_rewrites(proto, optimal(proto), tmp_path / "m.onnx", {"x": np.float32([[[0, 1], [1, 0]]])})
+
+
+def test_an_axis_that_is_named_by_digits_stays_dynamic(tmp_path):
+    proto = model("g (float[1,h,w] x) => (y) { a = Transpose<perm=[2,0,1]>(x) y = Transpose(a) }")
+    for dim, name in zip(proto.graph.input[0].type.tensor_type.shape.dim[1:], "23", strict=True):
+        dim.dim_param = name
+    assert_rewrites(proto, optimal(proto), tmp_path / "m.onnx", {"x": noise(1, 4, 6)})
+
+
+def test_a_size_that_the_data_decides_is_never_written_in(tmp_path):
+    graph = ll.load(model("g (float[4,5] x) => (y) { found = NonZero(x) y = Transpose(found) }"))
+    plan = ll.assign(ll.load(graph, dims=dict.fromkeys(graph.open_sizes, 1)), strategy="optimal")
+    with pytest.raises(ll.LayoutLabError, match="the data decides that size"):
+        ll.rewrite(plan, tmp_path / "m.onnx")
+
+
 def test_reordered_weights_that_the_file_cannot_hold_go_beside_it(tmp_path, monkeypatch):
     monkeypatch.setattr(external, "_LARGEST_FILE", 1 << 16)
     text = "g (float[200,100] x) => (y) { a = Transpose(x) b = Add(a, w) y = Transpose(b) }"
