@@ -52,7 +52,7 @@ def _read_exported(traced: Exported, name: str, backward: bool) -> Program:
         program = build_program(trace, name, "PyTorch", "aten", reader.hints, tuple(notes))
     return replace(
         program,
-        source=exported,
+        source=traced.source,
         symbol_spellings={given: symbol_name(given) for given in traced.size_names.values()},
         conventions=Conventions(folds_constants=not backward),  # in training the weights change at every step
     )

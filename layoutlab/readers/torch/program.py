@@ -118,7 +118,7 @@ class _Builder:
         invocation = replace(invocation_of(call.op, arguments), module_types=call.module_types)
         rule: Rule | None = None
         regions: tuple[Region, ...] = ()
-        if subgraphs and invocation.kernel in (*_WRAPPERS, "cond"):
+        if subgraphs and invocation.kernel in (*_WRAPPERS, "cond", "while_loop"):
             rule, regions, operands = self._control(name, invocation, subgraphs, operands)
         for result in filter(None, call.results):
             names[result] = self.declare(result, trace, prefix)

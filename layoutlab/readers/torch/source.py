@@ -7,9 +7,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from layoutlab.graph.ir import Program
-from layoutlab.support.errors import WriteError
-
 
 @dataclass(frozen=True)
 class Example:
@@ -42,19 +39,6 @@ class LiveSource:
     def __reduce__(self) -> tuple[Any, ...]:
         call = self.module, self.args, self.kwargs
         return _restored, (_saved(self.exported), *(call if _can_pickle(call) else ()))
-
-
-def exported_to_rewrite(program: Program) -> Any:
-    """The `ExportedProgram` that a live graph was read from, if a plan of that graph can be written into it."""
-    if any(node.is_backward for node in program.body.nodes):
-        raise WriteError(
-            "A training step cannot be written as a program, since autograd makes its backward pass anew on each run. "
-            "`plan.changes` says what to change in the model. To write the forward pass, load it without `backward`."
-        )
-    exported = program.source.exported if isinstance(program.source, LiveSource) else program.source
-    if exported is None:
-        raise WriteError(f"This copy of {program.name} was pickled without its exported program. Load the model again.")
-    return exported
 
 
 def _can_pickle(value: object) -> bool:

@@ -1,6 +1,7 @@
 """Tracing a live module: its inputs, its sizes, and what export alone would drop."""
 
 import inspect
+import pickle
 import zipfile
 
 import pytest
@@ -126,3 +127,35 @@ def test_a_file_made_for_another_device_says_so(tmp_path):
             new.writestr(name, old.read(name).replace(b'"cpu"', b'"cuda"'))
     assert "made for cuda, but is replayed as on the CPU" in str(ll.assign(ll.load(tmp_path / "gpu.pt2")))
     assert "made for" not in str(ll.assign(ll.load(example)))
+
+
+def test_a_loop_hands_on_the_strides_that_its_body_leaves(tmp_path):
+    def function(x, scale):
+        def body(count, carried):
+            return count + 1, (carried * scale).contiguous().sin()
+
+        return torch.while_loop(lambda count, _: count < 2, body, (torch.tensor(0), x))[1]
+
+    inputs = torch.rand(2, 3, 4, 5), torch.rand(5)
+    graph = ll.load(Calling(function), inputs)
+    torch.export.save(graph._typed.program.source.exported, tmp_path / "loop.pt2")
+    for each in (graph, ll.load(tmp_path / "loop.pt2")):
+        plain, turned = (ll.assign(each, pins=pins).to_dict() for pins in ({}, {"inputs_0": "channels_last"}))
+        assert (plain["copy_bytes"], plain["unmodelled"], plain["unsure"]) == (0, {}, [])
+        assert [(copy["bytes"], copy["trips"]) for copy in turned["copies"]] == [(inputs[0].nbytes, None)]
+        assert [doubt["at"] for doubt in turned["unsure"]] == ["while_loop"]
+        assert tuple(turned["tensors"][each.outputs[0]]["strides"]) == function(*inputs).stride()
+
+
+@pytest.mark.parametrize("is_local", [False, True])
+def test_a_live_program_keeps_its_call_and_pickles(is_local, tmp_path):
+    layers = nn.Conv2d(3, 4, 1), nn.Flatten()
+    model = Calling(lambda conv, flat, x: flat(conv(x)), *layers) if is_local else nn.Sequential(*layers)
+    image = torch.rand(2, 3, 4, 4).contiguous(memory_format=torch.channels_last)
+    graph = ll.load(model, image)
+    source = graph._typed.program.source
+    assert (source.module, id(*source.args), source.kwargs) == (model, id(image), {})
+    again = pickle.loads(pickle.dumps(graph))
+    assert ll.assign(again).to_dict() == ll.assign(graph).to_dict()
+    assert (again._typed.program.source.module is None) == is_local
+    assert ll.rewrite(ll.assign(again, strategy="optimal"), tmp_path / "better.pt2").verified

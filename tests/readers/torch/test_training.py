@@ -65,3 +65,9 @@ def test_what_a_step_cannot_hold_is_said():
     assert "uses a custom autograd.Function" in str(ll.load(Calling(Doubled.apply), (x,), backward=True))
     with pytest.raises(ll.LayoutLabError, match="no backward pass"):
         ll.load(nn.ReLU(), (x.detach(),), backward=True)
+
+
+def test_a_step_is_not_rewritten(tmp_path):
+    plan = ll.assign(ll.load(nn.Linear(2, 2), (torch.rand(3, 2),), backward=True))
+    with pytest.raises(ll.LayoutLabError, match="training step cannot be written"):
+        ll.rewrite(plan, tmp_path / "step.pt2")
