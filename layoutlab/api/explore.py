@@ -24,4 +24,6 @@ def explore(source: object, *, height: int = 720) -> Explorer:
     if not isinstance(height, int) or height < _LEAST_HEIGHT:
         raise LayoutLabError(f"`height` is in pixels, and at least {_LEAST_HEIGHT}; {height!r} will not do.")
     with worker_waiting():
-        return Explorer(plan_from(source.plan if isinstance(source, Timing) else source)._result, height)
+        if isinstance(source, Timing):
+            return Explorer(source._measurement.result, height, source._measurement)
+        return Explorer(plan_from(source)._result, height)

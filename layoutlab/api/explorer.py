@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from layoutlab.api.measuring import Timing
 from layoutlab.api.plan import Plan
 from layoutlab.api.requests import as_python
 from layoutlab.api.saving import restored, saved_form
@@ -18,6 +19,12 @@ class Explorer(ExplorerWidget):
     def plan(self) -> Plan:
         """The plan now shown, with the user's edits."""
         return Plan(self._session.now.shown)
+
+    @property
+    def timing(self) -> Timing | None:
+        """The latest measurement of the plan now shown, if it has one."""
+        measurement = self._clock.measurement
+        return None if measurement is None else Timing(measurement)
 
     def _carry_out(self, request: Message) -> Message:
         shown = self._session.now.shown

@@ -16,7 +16,8 @@ from layoutlab.support.files import write_whole
 from layoutlab.timing import runtimes
 from layoutlab.timing.measurement import Measurement
 from layoutlab.view.describe import text, timing_text, timings
-from layoutlab.view.hosts.timing_report import timing_card, timing_report_html
+from layoutlab.view.hosts.report import report_html
+from layoutlab.view.hosts.timing_report import timing_card
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,8 +31,8 @@ class Timing:
     A figure is None where that runtime cannot run the plan, or cannot tell.
     """
 
-    def __init__(self, measurement: Measurement, feeds_file: Path | None = None) -> None:
-        self._measurement, self._feeds_file = measurement, feeds_file
+    def __init__(self, measurement: Measurement) -> None:
+        self._measurement = measurement
 
     @property
     def plan(self) -> Plan:
@@ -70,8 +71,10 @@ class Timing:
 
     def to_html(self, path: str | os.PathLike[str]) -> Path:
         """Write the plan's report, opening with its time, as one file that works offline. Returns its path."""
-        file = checked_output(path, self._measurement.result, also=[self._feeds_file])
-        write_whole(file, timing_report_html(self._measurement).encode(errors="backslashreplace"))
+        result, feeds = self._measurement.result, self._measurement.feeds
+        file = checked_output(path, result, also=[feeds and feeds.path])
+        with progress_shown():
+            write_whole(file, report_html(result, self._measurement).encode(errors="backslashreplace"))
         return file
 
     def __repr__(self) -> str:
@@ -107,6 +110,4 @@ def measure(plan: object, feeds: GivenFeeds | None = None, threads: int | None =
     threads = checked_threads(threads)
     with progress_shown():
         result = plan_from(plan)._result
-        given = read_feeds(result.graph, feeds)
-        measurement = runtimes.measure(result, given, threads)
-    return Timing(measurement, given.path if given else None)
+        return Timing(runtimes.measure(result, read_feeds(result.graph, feeds), threads))

@@ -10,9 +10,10 @@ from pathlib import Path
 
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.result import Result
+from layoutlab.readers.feeds import Feeds
 from layoutlab.support.errors import LayoutLabError, MeasureError
 from layoutlab.timing.profile import Profile
-from layoutlab.timing.race import Race, race
+from layoutlab.timing.race import Race, Speedup, race
 
 _SECONDS, _LEAST_RUNS = 1.5, 5
 _MOST_PROFILED_RUNS = 7
@@ -34,6 +35,7 @@ class Measurement:
     """A plan's whole runs with the profiler off, in `times`, and then its profile.
 
     It has no times if its target has no runtime to ask, and no profile if the runtime tells nothing; `notes` say why.
+    A plan that changes the model may also have been raced against the model as written, which gives `over_written`.
     """
 
     result: Result
@@ -43,6 +45,9 @@ class Measurement:
     profile: Profile | None = None
     notes: tuple[str, ...] = ()
     machine: str = field(default_factory=machine_name)
+    over_written: Speedup | None = None
+    feeds: Feeds | None = None
+    asked_threads: int | None = None
 
     @property
     def seconds(self) -> float | None:

@@ -10,8 +10,10 @@ from layoutlab.plan.copies import Copy
 from layoutlab.plan.result import Result
 from layoutlab.readers.feeds import Feeds
 from layoutlab.support.child import in_child
+from layoutlab.timing.duel import BASE, OWN, speedup_of
 from layoutlab.timing.measurement import Measurement, profiled_run_count, whole_runs
 from layoutlab.timing.profile import Profile, SeenCopy, Work, paired
+from layoutlab.timing.race import Speedup
 from layoutlab.timing.runnable import Runnable
 
 
@@ -42,6 +44,15 @@ def measure(result: Result, feeds: Feeds | None, threads: int | None) -> Measure
     notes = (*observation.traffic(), *case.notes)
     profile = Profile(tuple(works), tuple(copies))
     return Measurement(result, observation.runtime, threads or recording.threads, times, profile, notes)
+
+
+def speedup(result: Result, base: Result, feeds: Feeds | None, threads: int | None) -> Speedup:
+    with _case(result, feeds, threads) as own, _case(base, feeds, threads) as other:
+        return in_child(RUNTIME, _speedup, own, other)
+
+
+def _speedup(own: OnnxCase, base: OnnxCase) -> Speedup:
+    return speedup_of({OWN: own.start(has_rivals=True), BASE: base.start(has_rivals=True)}, RUNTIME)
 
 
 def _time_and_record(case: OnnxCase) -> tuple[tuple[float, ...], Recording]:

@@ -3,16 +3,19 @@
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from importlib.util import find_spec
-from typing import Protocol
+from typing import Protocol, cast
 
 from layoutlab.backends.executorch.backend import PortableBackend
 from layoutlab.backends.registry import ONNX, backend_of, solve
 from layoutlab.backends.torch_cpu.backend import TORCH
 from layoutlab.backends.xnnpack.backend import XNNPACK
+from layoutlab.graph.ir import Program
+from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
 from layoutlab.readers.feeds import Feeds
 from layoutlab.support.errors import MeasureError
 from layoutlab.timing.measurement import Measurement
+from layoutlab.timing.race import Speedup
 from layoutlab.timing.runnable import Runnable
 
 
@@ -26,6 +29,16 @@ class Runtime(Protocol):
     def measure(self, result: Result, feeds: Feeds | None, threads: int | None) -> Measurement: ...
 
 
+class Racing(Protocol):
+    """What the module for a runtime offers, if it can run two plans side by side."""
+
+    def speedup(self, result: Result, base: Result, feeds: Feeds | None, threads: int | None) -> Speedup: ...
+
+
+def has_runtime(program: Program) -> bool:
+    return program.format == "ONNX" or bool(program.dialect)
+
+
 def why_not_runnable(result: Result) -> str | None:
     """For a plan that no runtime could run, whatever is installed."""
     backend, program, request = backend_of(result.target), result.graph.program, result.request
@@ -33,7 +46,7 @@ def why_not_runnable(result: Result) -> str | None:
         if backend is ONNX or backend.observes:
             return None
         return f"Target {result.target.name!r} has no runtime to ask. Measure a plan on 'onnx' or 'onnxruntime'."
-    if not program.dialect:
+    if not has_runtime(program):
         return f"No runtime is asked about a {program.format} graph: only ONNX, PyTorch and ExecuTorch ones are run."
     if backend is not TORCH and backend is not XNNPACK and not isinstance(backend, PortableBackend):
         return f"Target {result.target.name!r} has no runtime to ask. Measure a plan on 'torch' or 'executorch'."
@@ -55,9 +68,29 @@ def runnable(
 
 def measure(result: Result, feeds: Feeds | None, threads: int | None) -> Measurement:
     if reason := why_not_runnable(result):
-        return Measurement(result, notes=(reason,))
+        return Measurement(result, notes=(reason,), feeds=feeds, asked_threads=threads)
     result = at_sizes_of(feeds, result)
-    return _runtime_for(result).measure(result, feeds, threads)
+    measurement = replace(_runtime_for(result).measure(result, feeds, threads), feeds=feeds, asked_threads=threads)
+    written = Request(result.target, "current", dims=result.request.dims, shapes=result.request.shapes)
+    if result.request == written or not can_race(result):
+        return measurement
+    try:
+        return replace(measurement, over_written=speedup(result, solve(result.graph, written), feeds, threads))
+    except MeasureError as error:  # the plan may be the mend for a model that fails
+        note = f"It could not be raced against the model as written. {error}"
+        return replace(measurement, notes=(*measurement.notes, note))
+
+
+def can_race(result: Result) -> bool:
+    is_raced = result.graph.program.format == "ONNX" or backend_of(result.target) is TORCH
+    return is_raced and why_not_runnable(result) is None
+
+
+def speedup(result: Result, base: Result, feeds: Feeds | None, threads: int | None) -> Speedup:
+    """How many times as fast a plan is as another of its model, on its target, from whole runs taken in turn."""
+    if not can_race(result):
+        raise MeasureError(why_not_runnable(result) or "Plans are raced in PyTorch and ONNX Runtime only.")
+    return cast(Racing, _runtime_for(result)).speedup(result, base, feeds, threads)
 
 
 def at_sizes_of(feeds: Feeds | None, result: Result) -> Result:

@@ -26,6 +26,7 @@ class Palette:
     warn: str
     warn_soft: str
     padding: str
+    heat: str
     needs: str
     needs_soft: str
     backward: str
@@ -71,6 +72,7 @@ LIGHT = Palette(
     warn="#8a5a00",
     warn_soft="#fdf4dc",
     padding="#e0a030",
+    heat="#f79232",
     needs="#8445c9",
     needs_soft="#f2eafb",
     backward="#0b7285",
@@ -99,6 +101,7 @@ DARK = Palette(
     warn="#f0c060",
     warn_soft="#372e17",
     padding="#d9a441",
+    heat="#a8520a",
     needs="#bd93f5",
     needs_soft="#2e2444",
     backward="#5cc8d7",

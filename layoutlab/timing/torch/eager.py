@@ -14,12 +14,14 @@ from layoutlab.readers.feeds import Feeds
 from layoutlab.readers.torch.holders import is_holder, left_as_it_was, opened
 from layoutlab.support.errors import MeasureError
 from layoutlab.support.progress import reached
+from layoutlab.timing.duel import BASE, OWN, speedup_of
 from layoutlab.timing.measurement import Measurement, first_line, machine_name, profiled_run_count, whole_runs
+from layoutlab.timing.race import Speedup
 from layoutlab.timing.runnable import Runnable
 from layoutlab.timing.torch.attribution import profile_of
 from layoutlab.timing.torch.events import watch
 from layoutlab.timing.torch.inputs import array_for, as_tensor, example_leaves, input_values
-from layoutlab.timing.torch.models import deep_copy, planned_module, planned_program, source_of
+from layoutlab.timing.torch.models import deep_copy, keeps_code, planned_module, planned_program, source_of
 from layoutlab.writers.torch.weights import laid_out
 
 RUNTIME = f"eager PyTorch {torch.__version__}"
@@ -154,6 +156,13 @@ def runnable(result: Result, feeds: Feeds | None, threads: int | None, uses_modu
     """Without `uses_module` the export is run even where the module could be, to compare like with like."""
     with _eager_call(result, feeds, threads, uses_module) as call:
         yield Runnable(call.run, RUNTIME, call.reset, tuple(call.notes))
+
+
+def speedup(result: Result, base: Result, feeds: Feeds | None, threads: int | None) -> Speedup:
+    """If either plan needs the export, both run as exports: a module may take other paths than its export does."""
+    uses_module = keeps_code(result) and keeps_code(base)
+    with runnable(result, feeds, threads, uses_module) as own, runnable(base, feeds, threads, uses_module) as other:
+        return speedup_of({OWN: own, BASE: other}, "PyTorch")
 
 
 def measure(result: Result, feeds: Feeds | None, threads: int | None) -> Measurement:

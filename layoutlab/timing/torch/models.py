@@ -30,13 +30,17 @@ def source_of(result: Result) -> LiveSource:
     return source
 
 
+def keeps_code(result: Result) -> bool:
+    """Whether the plan only stores weights and feeds inputs otherwise."""
+    graph, keys = result.graph, (*result.changes, *result.pins)
+    return not result.removed and all(key in graph.program.weights or key in graph.inputs for key in keys)
+
+
 def planned_module(result: Result, source: LiveSource, notes: list[str]) -> Any | None:
     """The user's module with its weights as planned. None if there is none, or if the plan edits its code."""
-    graph, orders = result.graph, {**result.changes, **result.pins}
-    if source.module is None or result.removed:
+    if source.module is None or not keeps_code(result):
         return None
-    if any(key not in graph.program.weights and key not in graph.inputs for key in orders):
-        return None
+    orders = {**result.changes, **result.pins}
     try:
         module = deep_copy(source.module, _computed_attributes(source.module))
         if any(tensor.is_meta for tensor in module.state_dict(keep_vars=True).values()):

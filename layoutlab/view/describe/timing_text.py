@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from layoutlab.support.wording import counted, format_bytes, format_seconds, listed, printable
 from layoutlab.timing.measurement import Measurement
 from layoutlab.timing.profile import Profile
+from layoutlab.timing.race import Speedup
 from layoutlab.view.describe import text
 from layoutlab.view.describe.timings import copy_records, node_records, unattributed_records
 
@@ -32,11 +34,36 @@ def setting(measurement: Measurement) -> str:
     return f"{measurement.runtime} on {measurement.machine}, with {threads}"
 
 
+def lead(measurement: Measurement) -> tuple[str | None, str]:
+    """The share of the time that goes to layout, if it is known, and the words that follow it."""
+    seconds, share = measurement.seconds, measurement.layout_share
+    if seconds is None:
+        return None, "This plan could not be timed here."
+    run = f"A run takes {format_seconds(seconds)} in {setting(measurement)}."
+    return (None, run) if share is None else (percent(share), f"of the time goes to layout. {run}")
+
+
+def remarks(measurement: Measurement) -> list[str]:
+    """The facts that no table shows."""
+    speedup, lines = measurement.over_written, [_runs_phrase(measurement)]
+    lines += [] if speedup is None else [speed_phrase(speedup, "the model as written")]
+    if measurement.profile is not None and measurement.profile.reorders:
+        lines.append(f"Inside its kernels oneDNN spends {_reorders_phrase(measurement.profile)}")
+    return [*lines, *findings(measurement), *measurement.notes]
+
+
+def speed_phrase(speedup: Speedup, base: str) -> str:
+    return f"beside {base}, {'slower: ' if speedup.is_slower else ''}{speedup}"
+
+
 def facts(measurement: Measurement) -> list[tuple[str, str]]:
     notes = [("note", note) for note in measurement.notes]
     if measurement.seconds is None:
         return notes
-    found = [("time", _time_phrase(measurement)), ("ran in", setting(measurement))]
+    time = f"{format_seconds(measurement.seconds)}, measured: {_runs_phrase(measurement)}"
+    found = [("time", time), ("ran in", setting(measurement))]
+    if measurement.over_written is not None:
+        found.insert(1, ("speed", speed_phrase(measurement.over_written, "the model as written")))
     if measurement.result.graph.sizes:
         found.append(("sizes", text.sizes_phrase(measurement.result.graph)))
     if measurement.profile is not None:
@@ -46,19 +73,22 @@ def facts(measurement: Measurement) -> list[tuple[str, str]]:
     return found + notes
 
 
-def _time_phrase(measurement: Measurement) -> str:
+def _runs_phrase(measurement: Measurement) -> str:
     seconds, spread = measurement.seconds or 0.0, measurement.spread or 0.0
-    runs = counted(len(measurement.times), "run")
-    phrase = (
-        f"{format_seconds(seconds)}, measured: the median of {runs}, whose middle half spans {format_seconds(spread)}"
-    )
-    return phrase + (". That is noisy: is the machine busy?" if spread > _NOISY * seconds else "")
+    phrase = f"the median of {counted(len(measurement.times), 'run')}, whose middle half spans {format_seconds(spread)}"
+    return phrase + (". That is noisy: the machine may be busy" if spread > _NOISY * seconds else "")
+
+
+def _part(profile: Profile, seconds: float) -> str:
+    return f"{format_seconds(seconds)} ({percent(seconds / profile.seconds if profile.seconds else 0)})"
+
+
+def _reorders_phrase(profile: Profile) -> str:
+    return f"{_part(profile, profile.reorder_seconds)} in {counted(profile.reorders, 'reorder')} of its own"
 
 
 def _profile_facts(measurement: Measurement, profile: Profile) -> list[tuple[str, str]]:
-    def part(seconds: float) -> str:
-        return f"{format_seconds(seconds)} ({percent(seconds / profile.seconds if profile.seconds else 0)})"
-
+    part = partial(_part, profile)
     size = format_bytes(sum(copy.bytes or 0 for copy in profile.copies))
     copies = f"{part(profile.copy_seconds)} in {counted(len(profile.copies), 'copy', 'copies')} of {size}"
     found = [
@@ -66,9 +96,7 @@ def _profile_facts(measurement: Measurement, profile: Profile) -> list[tuple[str
         ("copies", copies if profile.copies else "none was observed"),
     ]
     if profile.reorders:
-        found.append(
-            ("oneDNN", f"{part(profile.reorder_seconds)} in {counted(profile.reorders, 'reorder')} of its own")
-        )
+        found.append(("oneDNN", _reorders_phrase(profile)))
     timed = [row for row in node_records(measurement) if row["seconds"]]
     for row in sorted(timed, key=lambda row: -row["seconds"])[:_MOST_NAMED]:
         found.append(("slowest", f"{part(row['seconds'])} {row['name']!r} ({row['op']}){_origin(row)}"))

@@ -106,6 +106,7 @@ def timing_record(measurement: Measurement, findings: list[str]) -> dict[str, An
         "runs": len(measurement.times),
         "seconds": measurement.seconds,
         "spread": measurement.spread,
+        "speedup": measurement.over_written and measurement.over_written._asdict(),
         "kernel_seconds": profile.seconds if profile else None,
         "copy_seconds": profile.copy_seconds if profile else None,
         "reorders": profile.reorders if profile else None,

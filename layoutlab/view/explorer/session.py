@@ -100,8 +100,12 @@ class Session:
 
     def price(self, key: PinKey, layout: Spelling) -> dict[str, Any]:
         """What that pin would add to the cost that is shown."""
-        trial = self._trial(self._pinned(key, layout))
+        trial = self.offered(key, layout)
         return {"change": trial.cost - self.now.shown.cost, "fails": trial.fails}
+
+    def offered(self, key: PinKey, layout: Spelling) -> Result:
+        """The plan that this pin would lead to."""
+        return self._trial(self._pinned(key, layout))
 
     def _trial(self, request: Request) -> Result:
         """An offer that has been priced is not solved again when it is chosen."""

@@ -10,7 +10,14 @@ from pathlib import Path
 from layoutlab.view.palette import DARK, FIRST_ORDERS, LIGHT, PLAIN_ORDER
 
 _FOLDER = Path(__file__).parents[1] / "static"
-_SHEETS = ("shared/theme.css", "explorer/explorer.css", "drawing/drawing.css", "panel/panel.css", "memory/memory.css")
+_SHEETS = (
+    "shared/theme.css",
+    "explorer/explorer.css",
+    "drawing/drawing.css",
+    "panel/panel.css",
+    "memory/memory.css",
+    "time/time.css",
+)
 _IMPORT = re.compile(r'^import \{[^}]*\} from "(\.[\w./-]+\.js)";\n', re.MULTILINE)
 _DEFINITION = re.compile(r"^(?:export )?(?:async )?(?:const|let|var|class|function\*?) ([\w$]+)", re.MULTILINE)
 

@@ -14,9 +14,11 @@ from layoutlab.plan.request import STRATEGIES
 from layoutlab.plan.result import Result
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.gc import collector_paused
+from layoutlab.timing.measurement import Measurement
 from layoutlab.view.explorer.session import Snapshot
 from layoutlab.view.hosts.assets import report_styles, script
 from layoutlab.view.hosts.findings import findings_html
+from layoutlab.view.hosts.timing_report import add_time, opening_html
 
 MOST_NODES_IN_FULL = 3000  # a larger graph gets its own target alone, and reasons only where it copies
 _PAGE = """<!doctype html>
@@ -41,16 +43,19 @@ script-src 'sha256-{digest}'">
 
 
 @collector_paused()
-def report_html(result: Result, opening: str = "") -> str:
-    """`opening` is HTML that goes before the findings."""
+def report_html(result: Result, measurement: Measurement | None = None) -> str:
+    """With a `measurement` of the plan, it opens with that."""
     code, snapshots = script("hosts/report.js"), list(_snapshots(result))
     others = {s.shown.target.name: s.result("optimal") for s in snapshots[1:] if s.shown.pins == result.pins}
+    content = _data(result, snapshots)
+    if measurement is not None:
+        add_time(content["plans"], measurement, snapshots[0].scene)
     # As base64, no name from the model can end the element or be read as markup.
-    data = gzip.compress(json.dumps(_data(result, snapshots), separators=(",", ":")).encode(), compresslevel=6, mtime=0)
+    data = gzip.compress(json.dumps(content, separators=(",", ":")).encode(), compresslevel=6, mtime=0)
     return _PAGE.format(
         title=escape(f"{result.graph.program.name} · layoutlab"),
         style=report_styles(),
-        opening=opening,
+        opening=opening_html(measurement, snapshots[0].result("optimal")) if measurement else "",
         findings=findings_html(snapshots[0], others),
         data=base64.b64encode(data).decode(),
         script=code,

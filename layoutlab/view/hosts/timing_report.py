@@ -1,13 +1,18 @@
 """A measurement as HTML: a notebook's card, and the opening of its plan's report."""
 
+import re
 from html import escape
+from typing import Any
 
+from layoutlab.plan.result import Result
 from layoutlab.support.wording import format_seconds
 from layoutlab.timing.measurement import Measurement
 from layoutlab.view.describe import summary, timing_text
-from layoutlab.view.hosts.report import report_html
+from layoutlab.view.describe.timing_advice import advice
+from layoutlab.view.drawing.scene import Scene
+from layoutlab.view.explorer.timed import measured_state
 
-_SLOWEST = 5
+_SLOWEST = 3
 
 
 def timing_card(measurement: Measurement) -> str:
@@ -15,12 +20,31 @@ def timing_card(measurement: Measurement) -> str:
     return summary.card(timing_text.headline(measurement), rows)
 
 
-def timing_report_html(measurement: Measurement) -> str:
-    return report_html(measurement.result).replace("<body>", f"<body>{opening_html(measurement)}", 1)
+def add_time(plans: list[dict[str, Any]], measurement: Measurement, scene: Scene) -> None:
+    """To the state of the plan that was measured, which is the first of a report's plans with its strategy."""
+    if measurement.times:
+        own = next(plan for plan in plans if plan["state"]["strategy"] == measurement.result.strategy)
+        own["state"]["time"] = {"measured": measured_state(measurement, scene)}
 
 
-def opening_html(measurement: Measurement) -> str:
+def opening_html(measurement: Measurement, best: Result) -> str:
+    """`best` is the optimal plan."""
     facts = "".join(f"<dt>{label}</dt><dd>{escape(fact)}</dd>" for label, fact in timing_text.facts(measurement))
+    share, rest = timing_text.lead(measurement)
+    lead = f"<b>{share}</b> {escape(rest)}" if share else escape(rest)
+    changes = "".join(f'<p class="advice">{_with_code(line)}</p>' for line in advice(measurement, best))
+    return (
+        f'<section id="time"><div class="summary"><h1>{escape(measurement.result.graph.program.name)}, measured</h1>'
+        f'<p class="lead">{lead}</p>{changes and f"<h2>What to change</h2>{changes}"}</div>'
+        f'<div><dl class="record">{facts}</dl>{_slowest_html(measurement)}</div></section>'
+    )
+
+
+def _with_code(sentence: str) -> str:
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(sentence))
+
+
+def _slowest_html(measurement: Measurement) -> str:
     items = []
     for row in timing_text.slowest_copies(measurement, _SLOWEST):
         first, *causes = row["why"].split("\n")
@@ -29,16 +53,4 @@ def opening_html(measurement: Measurement) -> str:
         terms += [] if row["predicted"] else [("plan", "does not have this copy")]
         details = "".join(f"<dt>{label}</dt><dd>{escape(line.strip())}</dd>" for label, line in terms)
         items.append(f"<li><b>{format_seconds(row['seconds'])}</b><div>{escape(first)}<dl>{details}</dl></div></li>")
-    slowest = f"<h2>The slowest {'copies' if len(items) > 1 else 'copy'}</h2><ol>{''.join(items)}</ol>" if items else ""
-    return (
-        f'<section id="time"><div class="summary"><h1>{escape(measurement.result.graph.program.name)}, measured</h1>'
-        f'<p class="lead">{_lead(measurement)}</p><dl class="record">{facts}</dl></div><div>{slowest}</div></section>'
-    )
-
-
-def _lead(measurement: Measurement) -> str:
-    seconds, share = measurement.seconds, measurement.layout_share
-    if seconds is None:
-        return "This plan could not be timed here."
-    run = f"run takes {format_seconds(seconds)} in {escape(timing_text.setting(measurement))}."
-    return f"A {run}" if share is None else f"<b>{timing_text.percent(share)}</b> of the time goes to layout. A {run}"
+    return f"<h2>The slowest {'copies' if len(items) > 1 else 'copy'}</h2><ol>{''.join(items)}</ol>" if items else ""

@@ -12,7 +12,9 @@ from IPython.display import display
 from layoutlab.plan.pins import PinKey
 from layoutlab.plan.result import Result
 from layoutlab.support.errors import LayoutLabError
+from layoutlab.timing.measurement import Measurement
 from layoutlab.view.describe import text
+from layoutlab.view.explorer.clock import Clock
 from layoutlab.view.explorer.overlay import totals
 from layoutlab.view.explorer.session import Session
 from layoutlab.view.hosts.assets import script
@@ -62,8 +64,9 @@ class ExplorerWidget(_WithStill):
     _scene = traitlets.Unicode().tag(sync=True)
     _state = traitlets.Unicode().tag(sync=True)
 
-    def __init__(self, first: Result, height: int) -> None:
+    def __init__(self, first: Result, height: int, measurement: Measurement | None = None) -> None:
         self._session, self._height = Session(first), height
+        self._clock = Clock(self._session, measurement)
         super().__init__(_scene=self._scene_now(), _state=self._state_now())
         worker = Worker(self._carry_out, self.send)
         self.on_msg(lambda _widget, request, _buffers: worker.submit(request))
@@ -81,7 +84,7 @@ class ExplorerWidget(_WithStill):
         session = self._session
         abilities = {"canUndo": session.can_undo, "canRedo": session.can_redo, "canReset": session.can_reset}
         state = session.now.overlay.state(session.now.known) | abilities | {"targets": list(session.targets)}
-        return json.dumps(state, separators=(",", ":"))
+        return json.dumps(state | {"time": self._clock.state()}, separators=(",", ":"))
 
     def _carry_out(self, request: Message) -> Message:
         session = self._session
@@ -97,6 +100,10 @@ class ExplorerWidget(_WithStill):
                 return session.price(_pin_key(key), layout)
             case {"action": "pin", "key": key, "layout": layout}:
                 return self._changed(lambda: session.pin(_pin_key(key), layout))
+            case {"action": "measure"}:
+                return self._changed(self._clock.measure)
+            case {"action": "race", "key": key, "layout": layout}:
+                return self._clock.race(session.offered(_pin_key(key), layout))
             case {"action": "target", "name": str(name)}:
                 return self._changed(lambda: session.choose_target(name))
             case {"action": "strategy", "name": str(name)}:

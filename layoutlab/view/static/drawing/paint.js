@@ -1,7 +1,19 @@
 // What the drawing needs of a state, looked up by tensor and by box.
 
+import { formatBytes } from "../shared/format.js";
+
 export const FLAGS = { error: "⚠ ", unmodelled: "⚠ ", unsure: "⚠ ", check: "? " };
 const UNDECIDED = { key: "", letters: "", digits: "" };
+
+// What a mark's area follows, what a badge says of several copies, and what a mark says of one.
+const BY_BYTES = {
+  of: (copy) => copy.bytes ?? 0,
+  sum: (copies) =>
+    copies.some((copy) => copy.bytes === null)
+      ? "size ?"
+      : formatBytes(copies.reduce((sum, copy) => sum + copy.bytes, 0)),
+  about: (copy) => `${copy.from} → ${copy.to}, ${copy.size}`,
+};
 
 /** While the stepper is open, `settled` has the tensors and copies that it has reached. */
 export function paintFor(state, palette, { changes, editedBox, settled }) {
@@ -19,6 +31,7 @@ export function paintFor(state, palette, { changes, editedBox, settled }) {
     orderOf,
     classOf: (tensor) => palette.classOf(orderOf(tensor).key),
     copiesAt,
+    scale: BY_BYTES,
     largestCopy: state.copies.reduce((most, copy) => Math.max(most, copy.bytes ?? 0), 1),
     flags: new Map(flagged.map(({ box, kind }) => [box, kind])),
     padded: new Map(state.padded.map((entry) => [entry.tensor, entry])),

@@ -1,7 +1,6 @@
 // The elements of one segment: built once, then repainted in place.
 
 import { markPath, replaceContent, setClass, svg } from "../shared/dom.js";
-import { formatBytes } from "../shared/format.js";
 import { FLAGS } from "./paint.js";
 
 const BADGE_CHARACTER = 6.1;
@@ -39,8 +38,8 @@ function boxElement(item, box) {
   );
 }
 
-/** The marks of the copies at one box: one for each, whose area follows its bytes, and their sum. */
-function markElements(segment, item, copies, largest) {
+/** The marks of the copies at one box: one for each, whose area follows its bytes or its time, and their sum. */
+function markElements(segment, item, copies, { scale, largestCopy }) {
   const [[x, y], [width, height]] = [item.at, item.size];
   let isRightTaken = false;
   const diamonds = copies.map((copy) => {
@@ -53,17 +52,21 @@ function markElements(segment, item, copies, largest) {
     };
     const [spotX, spotY] = spots[copy.where] ?? spots.in;
     isRightTaken ||= copy.where === "before" && spotX > x + 4;
-    const radius = Math.max(12 * Math.sqrt((copy.bytes ?? 0) / largest), 4);
+    const radius = Math.max(12 * Math.sqrt(scale.of(copy) / largestCopy), 4);
     const d = markPath(copy.kind, spotX, copy.where === "before" ? spotY - 4 : spotY, radius);
-    return svg("path", { class: `mark ${copy.kind}`, d }, svg("title", {}, `${copy.from} → ${copy.to}, ${copy.size}`));
+    return svg("path", { class: `mark ${copy.kind}`, d }, svg("title", {}, scale.about(copy)));
   });
-  return svg("g", { class: "copies", "data-box": item.box }, diamonds, badgeElements(item, copies, isRightTaken));
+  return svg(
+    "g",
+    { class: "copies", "data-box": item.box },
+    diamonds,
+    badgeElements(item, copies, scale, isRightTaken),
+  );
 }
 
-function badgeElements(item, copies, isOnLeft) {
+function badgeElements(item, copies, scale, isOnLeft) {
   const [[x, y], [width, height]] = [item.at, item.size];
-  const sum = formatBytes(copies.reduce((bytes, copy) => bytes + (copy.bytes ?? 0), 0));
-  const size = copies.some((copy) => copy.bytes === null) ? "size ?" : sum;
+  const size = scale.sum(copies);
   const label = item.bundle ? `${size} in ${copies.length}` : size;
   const badgeWidth = label.length * BADGE_CHARACTER + 9;
   const [left, top] = [isOnLeft ? x - width / 2 - 4 : x + width / 2 - badgeWidth + 4, y - height / 2 - 9];
@@ -100,6 +103,16 @@ function bundleElement(item, onOpen) {
 function growthLabel(padded) {
   if (!padded || padded.growth < LEAST_MARKED_GROWTH) return null;
   return svg("tspan", { class: "growth", dx: 6 }, `×${padded.growth.toFixed(padded.growth < 9.95 ? 1 : 0)}`);
+}
+
+/** A box's time takes the place of its second line. */
+function paintTime(box, time) {
+  if (!time && !box.hasAttribute("data-heat")) return;
+  const line = box.querySelector(".name");
+  line.dataset.own ??= line.textContent;
+  line.textContent = time?.text ?? line.dataset.own;
+  if (time) box.dataset.heat = time.heat;
+  else delete box.dataset.heat;
 }
 
 export function createSegment(frame, scene, writers, onOpen) {
@@ -174,8 +187,9 @@ export function createSegment(frame, scene, writers, onOpen) {
     );
     const [title, text] = [box.querySelector(".title"), (FLAGS[flag] ?? "") + label];
     if (title.textContent !== text) title.textContent = text;
+    paintTime(box, paint.timeOf?.(members));
     if (!copies.length) return null;
-    return item.bundle ? badgeElements(item, copies) : markElements(segment, item, copies, paint.largestCopy);
+    return item.bundle ? badgeElements(item, copies, paint.scale) : markElements(segment, item, copies, paint);
   }
 
   return {

@@ -13,6 +13,7 @@ import { html, replaceContent } from "../shared/dom.js";
 import { download, svgText } from "../shared/files.js";
 import { createPalette } from "../shared/palette.js";
 import { followTheme } from "../shared/theme.js";
+import { createTime } from "../time/time.js";
 import { createCommands } from "./commands.js";
 import { createMessage, createWaiter, modelBanner } from "./messages.js";
 import { createNavigation } from "./navigation.js";
@@ -22,7 +23,7 @@ import { createTables } from "./tables.js";
 import { createToolbar, hasAllTotals } from "./toolbar.js";
 
 export function mountExplorer(container, host) {
-  const { scene, editable } = host;
+  const { scene, editable, request } = host;
   let [state, paint, changes, latestPanel] = [null, null, null, 0];
 
   const root = html("div", { class: "explorer" });
@@ -32,8 +33,9 @@ export function mountExplorer(container, host) {
   const { drawing, goTo } = navigation;
   const search = createSearch(scene, { onMatches: navigation.mark, goTo, onLeave: drawing.focus });
   const stepper = createStepper({ onStep, showOptimum: () => act({ action: "strategy", name: "optimal" }) });
-  const [toolbar, legend] = [createToolbar(scene, { editable, act }), createLegend(palette, scene)];
-  const tables = createTables(scene, links, goTo);
+  const time = createTime(scene, { state: () => state ?? host.state(), editable, act, onSwitch: switchUnit });
+  const [toolbar, legend] = [createToolbar(scene, { editable, act, fastest: time.card }), createLegend(palette, scene)];
+  const tables = createTables(scene, links, goTo, time.tables);
   const secondary = [search, legend, tables];
   const [panel, banner] = [html("aside", { "aria-label": "Details" }), html("div")];
   const edit = (key, action, title) => ({ key, title, run: () => act({ action }) });
@@ -51,10 +53,11 @@ export function mountExplorer(container, host) {
     { key: ",", title: "Previous step", run: () => stepper.step(-1), isEnabled: stepper.isOpen },
     { key: ".", title: "Next step", run: () => stepper.step(1), isEnabled: stepper.isOpen },
     ...(editable ? [edit("z", "undo", "Undo"), edit("Z", "redo", "Redo")] : []),
+    ...time.commands,
     { label: "SVG", title: "Download the drawing", run: exportDrawing },
   ]);
   drawing.element.append(message.element, waiting, commands.help);
-  const stage = [commands.element, drawing.element, stepper.element, legend.element, tables.element];
+  const stage = [commands.element, drawing.element, stepper.element, time.legend, legend.element, tables.element];
   root.append(toolbar.element, banner, html("main", {}, html("div", { class: "stage" }, stage), panel));
 
   async function act(action) {
@@ -72,7 +75,13 @@ export function mountExplorer(container, host) {
 
   function repaint(settled) {
     paint = paintFor(state, palette, { changes, editedBox: navigation.selected(), settled });
-    drawing.paint(paint);
+    drawing.paint(settled ? paint : time.painted(paint));
+  }
+
+  function switchUnit() {
+    stepper.close();
+    repaint(null);
+    for (const part of [time, commands, tables]) part.update(state);
   }
 
   async function toggleStepper() {
@@ -108,7 +117,7 @@ export function mountExplorer(container, host) {
   async function showPanel(fromTop) {
     const [turn, box] = [++latestPanel, navigation.selected()];
     const price = (key, layout) => host.request({ action: "price", key, layout });
-    const context = { scene, state, paint, changes, links, navigation, editable, ask, act, price, goTo };
+    const context = { scene, state, paint, changes, links, navigation, editable, ask, act, price, goTo, request };
     let content = box === null && overviewPanel(context);
     if (box !== null) {
       const { details, error, stopped } = await ask({ action: "details", box });
@@ -132,7 +141,7 @@ export function mountExplorer(container, host) {
     stepper.close();
     palette.update(state);
     repaint(null);
-    for (const part of [navigation, commands, ...(previous ? [] : secondary)]) part.update(state);
+    for (const part of [navigation, time, commands, ...(previous ? [] : secondary)]) part.update(state);
     toolbar.update(state, previous);
     replaceContent(
       banner,

@@ -8,7 +8,8 @@ const PAGE = 20;
 const MOST_SCROLLED_TO = 400;
 const byName = new Intl.Collator("en", { numeric: true });
 
-export function createTables(scene, links, goTo) {
+/** `inUnit` turns the tables by bytes into those that are shown. */
+export function createTables(scene, links, goTo, inUnit) {
   const [heading, body, tabs] = [html("tr"), html("tbody"), html("div", { class: "tabs", role: "tablist" })];
   const scroller = html(
     "div",
@@ -20,7 +21,8 @@ export function createTables(scene, links, goTo) {
   const sortings = {};
   let [tables, current, selected, listed] = [null, "Copies", null, 0];
 
-  const sorting = () => sortings[current] ?? { column: tables[current].sorted, falls: true };
+  const sortingKey = () => `${current} ${tables[current].columns[0].title}`;
+  const sorting = () => sortings[sortingKey()] ?? { column: tables[current].sorted, falls: true };
 
   function sortedRows() {
     const [{ rows, columns }, { column, falls }] = [tables[current], sorting()];
@@ -39,10 +41,10 @@ export function createTables(scene, links, goTo) {
     download(`${scene.model}-${current.toLowerCase()}.csv`, csvText(rows), "text/csv");
   }
 
-  function header({ title, width }, column) {
+  function header({ title, width, falls: startsFalling = title === "Bytes" }, column) {
     const { column: present, falls } = sorting();
     const onclick = () => {
-      sortings[current] = { column, falls: present === column ? !falls : title === "Bytes" };
+      sortings[sortingKey()] = { column, falls: present === column ? !falls : startsFalling };
       render();
     };
     const th = html(
@@ -104,7 +106,8 @@ export function createTables(scene, links, goTo) {
     element,
     open,
     update(state) {
-      tables = tablesFor(scene, links, state);
+      tables = inUnit(tablesFor(scene, links, state));
+      if (!tables[current]) current = "Copies";
       render();
     },
     select(box) {

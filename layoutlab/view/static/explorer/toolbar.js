@@ -21,7 +21,7 @@ function pendingRows(strategy, hasPadding) {
   return [rows.map((row) => row && html("span", { class: "row" }, row)), html("span", { class: "bar" })];
 }
 
-export function createToolbar(scene, { editable, act }) {
+export function createToolbar(scene, { editable, act, fastest }) {
   // Buttons are kept and refilled, so that the one just pressed keeps the keyboard's focus.
   const cards = new Map(
     Object.keys(STRATEGY_HINTS).map((name) => [
@@ -59,7 +59,7 @@ export function createToolbar(scene, { editable, act }) {
       html("div", { class: "muted", title: scene.about }, scene.about),
       scene.sizes && html("div", { class: "muted", title: scene.sizes }, `bytes at ${scene.sizes}`),
     ),
-    html("div", { class: "totals", role: "group", "aria-label": "Bytes copied by each strategy" }, [...cards.values()]),
+    html("div", { class: "totals", role: "group", "aria-label": "Strategies" }, [...cards.values()], fastest),
     html(
       "div",
       { class: "settings" },

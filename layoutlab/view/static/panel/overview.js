@@ -5,6 +5,7 @@ import { html } from "../shared/dom.js";
 import { formatBytes, totalOf } from "../shared/format.js";
 import { copiesByLine, lineLabel } from "../shared/lines.js";
 import { nameCode, nameLink } from "../shared/names.js";
+import { timeOverview } from "../time/time-panel.js";
 import { changeSection } from "./changes.js";
 import { pinSection } from "./pins.js";
 import { firstFew, section, sentence } from "./sections.js";
@@ -98,6 +99,7 @@ export function overviewPanel(context) {
   const { scene, state, editable, act } = context;
   const settingRow = (change) => html("li", { class: "pin" }, nameCode(change));
   return [
+    timeOverview(context),
     section("Findings", findings(state)),
     noticeSection("error", context),
     pinSection(context),

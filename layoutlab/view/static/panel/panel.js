@@ -6,6 +6,8 @@ import { html } from "../shared/dom.js";
 import { formatBytes } from "../shared/format.js";
 import { copiesByLine, lineLabel } from "../shared/lines.js";
 import { nameCode, nameLink, quotedText } from "../shared/names.js";
+import { offerTimes } from "../time/offers.js";
+import { timeOfNode } from "../time/time-panel.js";
 import { changeSection } from "./changes.js";
 import { layoutPicker } from "./picker.js";
 import { factList, firstFew, section, sentence } from "./sections.js";
@@ -51,6 +53,8 @@ function copyCard(copy, causes, context) {
   );
 }
 
+const timedPicker = (picker, context) => html("div", {}, layoutPicker(picker, context), offerTimes(picker, context));
+
 function resultSection({ tensor, picker, causes, facts, memory }, isFirst, context) {
   const { scene, paint, changes, act, beside } = context;
   const order = paint.orderOf(tensor);
@@ -61,7 +65,7 @@ function resultSection({ tensor, picker, causes, facts, memory }, isFirst, conte
     "section",
     { class: "result" },
     html("h3", {}, "Layout of ", nameCode(scene.tensors[tensor].name, beside), order.digits && chip),
-    picker && layoutPicker(picker, context),
+    picker && timedPicker(picker, context),
     causes.map((cause) => html("p", { class: "reason" }, causeText(cause, context))),
     factList([...shown, ...(changes?.tensors.has(tensor) ? [["changed", changes.tensors.get(tensor)]] : [])]),
     memory && (isFirst ? createMemoryView(memory, onPin) : lazily("In memory", () => createMemoryView(memory, onPin))),
@@ -82,7 +86,7 @@ function operandRow(operand, details, context) {
     ? nameLink(tensor.name, () => goTo(links.writers[operand.tensor]), beside)
     : nameCode(operand.name, beside);
   const about = html("span", { class: "muted" }, tensor?.type ?? operand.type, read && `, read as ${read.order}`);
-  const picker = read?.picker && lazily("Pin this use", () => layoutPicker(read.picker, context), read.picker.pinned);
+  const picker = read?.picker && lazily("Pin this use", () => timedPicker(read.picker, context), read.picker.pinned);
   return html("li", { value: operand.slot }, name, " ", about, picker);
 }
 
@@ -138,6 +142,7 @@ export function nodePanel(number, details, explorer) {
     ),
     notices.map(({ kind, text }) => html("p", { class: `notice ${kind}` }, text)),
     !details && html("p", { class: "muted" }, "To stay small, this report has reasons only for the nodes that copy."),
+    timeOfNode(number, context),
     known.copies.map(({ copy, causes }) => copyCard(state.copies[copy], causes, context)),
     known.results.map((result, index) => resultSection(result, index === 0, context)),
     box.operands.length > 0 &&

@@ -1,0 +1,76 @@
+"""A measurement in the scene's numbers."""
+
+from typing import Any
+
+from layoutlab.plan.copies import Copy
+from layoutlab.support.wording import format_bytes
+from layoutlab.timing.measurement import Measurement
+from layoutlab.timing.profile import SeenCopy
+from layoutlab.view.describe import timing_text
+from layoutlab.view.describe.timings import node_records, unattributed_records
+from layoutlab.view.drawing.scene import Scene
+from layoutlab.view.explorer.overlay import Overlay
+
+_WHERE = {"inserted": "before", "explicit": "in", "in-kernel": "inside"}
+
+
+def measured_state(measurement: Measurement, scene: Scene) -> dict[str, Any]:
+    """`total` is the kernels' time under the profiler, and None if the runtime tells nothing of them."""
+    profile, overlay = measurement.profile, Overlay(scene, measurement.result)
+    seen = [_seen_copy(measurement, scene, overlay, copy) for copy in (profile.copies if profile else ())]
+    return {
+        "lead": timing_text.lead(measurement),
+        "remarks": timing_text.remarks(measurement),
+        "total": profile.seconds if profile else None,
+        "nodes": _kernels(measurement, scene),
+        "copies": seen + [_planned_copy(overlay, copy) for copy in measurement.unobserved] if profile else [],
+    }
+
+
+def _kernels(measurement: Measurement, scene: Scene) -> list[dict[str, Any]]:
+    """The nodes that ran, and then the kernels that stand for none."""
+    nodes = [
+        {
+            "box": scene.box_numbers.get((row["name"], None)),
+            "host": scene.box_numbers.get((row["fused_into"], None)),
+            **{key: row[key] for key in ("name", "op", "kernel", "module", "source", "seconds", "reorders")},
+            "reorderSeconds": row["reorder_seconds"],
+        }
+        for row in node_records(measurement)
+        if row["seconds"] is not None or row["fused_into"]
+    ]
+    others = [
+        {"box": None, "host": None, "name": "no node", "op": ""} | row for row in unattributed_records(measurement)
+    ]
+    return nodes + others
+
+
+def _planned_copy(overlay: Overlay, copy: Copy) -> dict[str, Any]:
+    told = overlay.told(copy)
+    return {
+        **{key: told[key] for key in ("box", "tensor", "name", "where", "kind", "bytes", "size")},
+        "change": f"{told['from']} → {told['to']}",
+        "source": told["line"] and told["line"]["source"],
+        "seconds": None,
+        "isPredicted": True,
+    }
+
+
+def _seen_copy(measurement: Measurement, scene: Scene, overlay: Overlay, copy: SeenCopy) -> dict[str, Any]:
+    if copy.predicted is not None:
+        return _planned_copy(overlay, copy.predicted) | {"seconds": copy.seconds}
+    node = measurement.result.graph.nodes.get(copy.at or "")
+    return {
+        "box": scene.box_numbers.get((copy.at or "", None), scene.writers.get(copy.tensor or "")),
+        "tensor": scene.tensor_numbers.get(copy.tensor or ""),
+        "name": copy.tensor or "",
+        "where": _WHERE[copy.kind],
+        "kind": copy.kind,
+        "bytes": copy.bytes,
+        "size": format_bytes(copy.bytes),
+        "change": copy.op,
+        "source": node.source if node else copy.source,
+        "seconds": copy.seconds,
+        "isPredicted": False,
+        "why": [line.strip() for line in copy.why.split("\n")],
+    }
