@@ -16,6 +16,7 @@ from layoutlab.api.plot import plot
 from layoutlab.api.ranking import rank_configs
 from layoutlab.api.rewriting import rewrite
 from layoutlab.api.running import inspect
+from layoutlab.api.tuning import tune
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.tensor.layout import Layout
 from layoutlab.tensor.strided import Strided
@@ -40,4 +41,5 @@ __all__ = [
     "plot",
     "rank_configs",
     "rewrite",
+    "tune",
 ]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from layoutlab.api.loading import plan_from
 from layoutlab.api.measuring import Timing
+from layoutlab.api.tuning import TunedPlan
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.gc import collector_paused
 from layoutlab.view.drawing.graphviz import worker_waiting
@@ -26,4 +27,6 @@ def explore(source: object, *, height: int = 720) -> Explorer:
     with worker_waiting():
         if isinstance(source, Timing):
             return Explorer(source._measurement.result, height, source._measurement)
-        return Explorer(plan_from(source)._result, height)
+        return Explorer(
+            plan_from(source)._result, height, tuning=source._tuning if isinstance(source, TunedPlan) else None
+        )

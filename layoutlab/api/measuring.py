@@ -72,7 +72,7 @@ class Timing:
     def to_html(self, path: str | os.PathLike[str]) -> Path:
         """Write the plan's report, opening with its time, as one file that works offline. Returns its path."""
         result, feeds = self._measurement.result, self._measurement.feeds
-        file = checked_output(path, result, also=[feeds and feeds.path])
+        file = checked_output(path, result, also=[feeds.path] if feeds else [])
         with progress_shown():
             write_whole(file, report_html(result, self._measurement).encode(errors="backslashreplace"))
         return file

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -112,6 +112,11 @@ class Plan:
         """On a replayed target, the formats and conversions that the strategy chose, in the form of pins."""
         return dict(self._result.changes)
 
+    @property
+    def removed(self) -> tuple[str, ...]:
+        """On a replayed target, the model's own `contiguous` and `clone` nodes that the strategy leaves out."""
+        return self._result.removed
+
     def why(self, name: str) -> str:
         """Why a tensor has its layout and is copied; or, for a node, why it copies and its results have theirs."""
         result, graph = self._result, self._result.graph
@@ -157,7 +162,7 @@ class Plan:
     def to_html(self, path: str | os.PathLike[str]) -> Path:
         """Write the explorer as one file that works offline and holds no weights. Returns its path."""
         file = checked_output(path, self._result)
-        write_whole(file, report_html(self._result).encode(errors="backslashreplace"))
+        write_whole(file, self._report().encode(errors="backslashreplace"))
         return file
 
     def to_dot(self) -> graphviz.Digraph:
@@ -181,6 +186,9 @@ class Plan:
     def _repr_html_(self) -> str:
         return summary.plan_html(self._result, self._explainer)
 
+    def _report(self) -> str:
+        return report_html(self._result)
+
     @cached_property
     def _explainer(self) -> Explainer:
         return self._result.explainer()
@@ -195,6 +203,8 @@ def assign(
     config: int | None = None,
     reorder_dense_rows: bool = False,
     optimization_level: str | None = None,
+    changes: Mapping[PinKey, Spelling] | None = None,
+    removed: Iterable[str] | None = None,
 ) -> Plan:
     """Give every tensor a layout, and find the copies that this takes.
 
@@ -208,9 +218,15 @@ def assign(
         config: The number of a TpuGraphs configuration, whose layouts are pinned too. It makes `propagate` the default.
         reorder_dense_rows: Let a dense layer's weight absorb the flatten before it, which changes what its rows mean.
         optimization_level: On `onnxruntime`: `"disabled"`, `"basic"`, `"extended"` or `"all"`, which is its default.
+        changes: On a PyTorch target, a tuned plan's `changes`. They and `removed` take the place of a strategy.
+        removed: The names of the `contiguous` and `clone` nodes that a tuned plan leaves out.
     """
     if not isinstance(graph, Graph):
         raise LayoutLabError(f"`assign` takes a graph, not a {type(graph).__name__}. Get one with `load`.")
     typed = graph._typed
     request = request_for(typed, target, strategy, pins, config, reorder_dense_rows, None, optimization_level)
+    if changes is not None or removed is not None:
+        if strategy is not None:
+            raise LayoutLabError("`changes` and `removed` take the place of a strategy. Give those or `strategy`.")
+        request = request.with_edits(typed, {} if changes is None else changes, () if removed is None else removed)
     return Plan(solve(typed, request))

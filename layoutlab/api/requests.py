@@ -54,7 +54,11 @@ def as_python(request: Request) -> str:
     target = request.target.name if is_built_in(request.target) else f"{request.target.name}.toml"
     sizes = [f"{name}={dict(value)!r}" for name, value in (("dims", request.dims), ("shapes", request.shapes)) if value]
     arguments = [f"ll.load(graph, {', '.join(sizes)})" if sizes else "graph"]
-    arguments += [f"target={target!r}", f"strategy={request.strategy!r}"]
+    arguments.append(f"target={target!r}")
+    if request.fixes is None:
+        arguments.append(f"strategy={request.strategy!r}")
+    else:
+        arguments += [f"changes={dict(request.fixes.changes)!r}", f"removed={sorted(request.fixes.removed)!r}"]
     if request.config is not None:
         arguments.append(f"config={request.config}")
     elif request.pins:

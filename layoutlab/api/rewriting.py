@@ -16,13 +16,13 @@ from layoutlab.readers.feeds import GivenFeeds, read_feeds
 from layoutlab.readers.registry import read_program
 from layoutlab.support.errors import WriteError
 from layoutlab.support.inputs import refuse_changed
-from layoutlab.support.wording import printable
+from layoutlab.support.race import LEAST_GAIN, Race, Speedup
+from layoutlab.support.wording import counted, format_seconds, printable
 from layoutlab.view.describe import text
 from layoutlab.view.describe.boundary import caller_conversions, conversion_costs
-from layoutlab.writers.outcome import Job, Outcome
+from layoutlab.view.describe.records import speed_pointers
+from layoutlab.writers.outcome import AFTER, BEFORE, Job, Outcome
 from layoutlab.writers.registry import writer_for
-
-_SLOWER = 1.1  # less is noise
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,6 +38,7 @@ class Rewritten:
     edits: tuple[str, ...]
     notes: tuple[str, ...]
     _checked: str | None
+    _race: Race[str]
 
     def __fspath__(self) -> str:
         return str(self.path)
@@ -45,15 +46,19 @@ class Rewritten:
     def __repr__(self) -> str:
         facts = [("before", _copies(self.before._result)), ("after", _copies(self.after._result))]
         if self.seconds_after is not None:
-            earlier = "" if self.seconds_before is None else f"{_duration(self.seconds_before)} before, "
-            facts.append(("time", f"{earlier}{_duration(self.seconds_after)} after (measured: the median run)"))
+            facts.append(("time", _time(self._race)))
         if self._checked:
             facts.append(("checked", self._checked))
         facts += [*(("note", note) for note in self.notes), *(("edit", edit) for edit in self.edits)]
         headline = f"Wrote {self.path}"
-        return text.block(
-            headline if self.verified else f"{headline}, unverified: its results were not compared", facts
-        )
+        if not self.verified:
+            headline += ", unverified: its results were not compared"
+        elif (speedup := _speedup(self._race)) and speedup.is_slower and speedup.ratio * LEAST_GAIN <= 1:
+            headline += f", but it is slower than the original: {speedup}"
+            facts.append(
+                ("note", "Fewer bytes need not take less time. `tune` finds the fastest layouts by measuring.")
+            )
+        return text.block(headline, facts)
 
 
 def _copies(result: Result) -> str:
@@ -61,8 +66,18 @@ def _copies(result: Result) -> str:
     return f"{phrase}, and it does not run correctly" if result.fails else phrase
 
 
-def _duration(seconds: float) -> str:
-    return f"{seconds * 1e3:.3g} ms" if seconds < 0.999 else f"{seconds:.1f} s"
+def _speedup(race: Race[str]) -> Speedup | None:
+    return race.speedup(AFTER, over=BEFORE) if race.times.keys() == {BEFORE, AFTER} else None
+
+
+def _time(race: Race[str]) -> str:
+    medians = ", ".join(
+        f"{format_seconds(race.seconds(name))} {name}" for name in (BEFORE, AFTER) if name in race.times
+    )
+    runs = counted(len(race.times[AFTER]), "run")
+    if speedup := _speedup(race):
+        return f"{medians}: {speedup}; measured over {runs} of each, in turn"
+    return f"{medians}, with a spread of {format_seconds(race.spread(AFTER) or 0)}; measured over {runs}"
 
 
 def rewrite(
@@ -99,18 +114,22 @@ def rewrite(
     if result.problems:
         raise WriteError(f"Nothing was written, because under this plan {printable(result.problems[0].message)}")
     pins: Pins = {key: order for key, order in result.pins.items() if program.dialect and key in result.graph.inputs}
-    before = solve(result.graph, result.request.with_strategy("current").with_pins(result.graph, pins))
-    outcome = write(result.for_writing, Job(file, verify, fed))
+    today = result.request.with_strategy("current").with_optimization_level(None)
+    before = solve(result.graph, today.with_pins(result.graph, pins))
+    outcome = write(result.for_writing, Job(file, verify, fed, result.request.optimization_level))
+    race = Race(outcome.times, {})
     after = _as_written(result, file) if file.is_file() else result
     return Rewritten(
         file,
         Plan(before),
         Plan(after),
         outcome.checked is not None,
-        *outcome.seconds,
+        race.seconds(BEFORE) if BEFORE in race.times else None,
+        race.seconds(AFTER) if AFTER in race.times else None,
         tuple(outcome.edits),
         (*_first_notes(result, before, after, outcome), *outcome.notes),
         outcome.checked,
+        race,
     )
 
 
@@ -129,12 +148,13 @@ def _as_written(result: Result, file: Path) -> Result:
 def _first_notes(result: Result, before: Result, after: Result, outcome: Outcome) -> list[str]:
     """What the user should know of any format's rewrite, the weightiest first."""
     notes = [outcome.unverified] if outcome.unverified else []
-    old, new = outcome.seconds
-    if old is not None and new is not None and new > _SLOWER * old:
-        notes.append("It ran slower than the original here. Measure on your own runtime before you use it.")
+    level = result.request.optimization_level
+    if level not in (None, "all"):
+        notes.append(f"Run it at ONNX Runtime's optimisation level {level!r}, which no file can say for itself.")
+    is_for_speed = result.request.fixes is not None or level is not None
     if result.graph.program.format == "TOSA":  # only its types are written
         return notes
-    if after.cost >= before.cost and not before.fails and not result.pins:
+    if after.cost >= before.cost and not before.fails and not result.pins and not is_for_speed:
         notes.append(_nothing_gained(before, solve(before.graph, before.request.with_strategy("optimal"))))
     if after.moved_bytes > result.moved_bytes and result.graph.program.configs is None:
         notes.append(f"The written file copies more than the plan, which has {text.copies_phrase(result)}.")
@@ -151,4 +171,5 @@ def _is_pinned_otherwise(name: str, result: Result, today: Result) -> bool:
 def _nothing_gained(today: Result, least: Result) -> str:
     if least.cost < today.cost:
         return f"This plan gains nothing. Strategy optimal would leave {text.copies_phrase(least)}."
-    return f"There is nothing to gain: what the model copies already is {text.verdict(least)}."
+    least_bytes = f"In bytes there is nothing to gain: what the model copies already is {text.verdict(least)}."
+    return " ".join([least_bytes, *speed_pointers(today)])

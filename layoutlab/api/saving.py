@@ -12,7 +12,7 @@ from layoutlab.backends.xla.configs import with_config
 from layoutlab.graph.infer.analysis import resized
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.pins import PinKey, pin_subject_record
-from layoutlab.plan.request import Request, strategy_called
+from layoutlab.plan.request import TUNED, Request, strategy_called
 from layoutlab.plan.result import Result
 from layoutlab.readers.built.program import BuiltSource
 from layoutlab.readers.saved import SavedPlan
@@ -20,6 +20,7 @@ from layoutlab.support.errors import LayoutLabError, ModelError
 from layoutlab.support.fields import many, one, optional
 from layoutlab.targets.target import Target
 from layoutlab.targets.toml import parse_target
+from layoutlab.tensor.spelling import Spelling
 
 
 def saved_form(result: Result, folder: Path) -> SavedPlan:
@@ -35,17 +36,24 @@ def saved_form(result: Result, folder: Path) -> SavedPlan:
 
 def _record(request: Request) -> dict[str, Any]:
     pins = spelled_pins(request) if request.config is None else {}
+    fixes = request.fixes
     return {
         "target": request.target.name,
         "target_text": None if is_built_in(request.target) else request.target.text,
         "strategy": request.strategy,
         "dims": request.dims,
         "shapes": request.shapes,
-        "pins": [pin_subject_record(key) | {"layout": layout} for key, layout in pins.items()],
+        "pins": _pin_records(pins),
         "config": request.config,
         "reorder_dense_rows": request.reorder_dense_rows or None,
         "optimization_level": request.optimization_level,
+        "changes": None if fixes is None else _pin_records(fixes.changes),
+        "removed": None if fixes is None else sorted(fixes.removed),
     }
+
+
+def _pin_records(pins: Mapping[PinKey, Spelling]) -> list[dict[str, Any]]:
+    return [pin_subject_record(key) | {"layout": layout} for key, layout in pins.items()]
 
 
 def restored(saved: SavedPlan, where: str, graph: TypedGraph, *, keeps_sizes: bool) -> tuple[TypedGraph, Request]:
@@ -56,14 +64,18 @@ def restored(saved: SavedPlan, where: str, graph: TypedGraph, *, keeps_sizes: bo
         strategy, config = one(record, "strategy", str), optional(record, "config", int)
         dims, listed = optional(record, "dims", dict) or {}, optional(record, "shapes", dict) or {}
         shapes = {tensor: many(listed, tensor, int) for tensor in listed}
-        pins: dict[PinKey, Any] = {_pin_key(pin): pin.get("layout") for pin in many(record, "pins", dict)}
+        pins, is_tuned = _pins(record, "pins"), strategy == TUNED
+        changes, removed = (_pins(record, "changes"), many(record, "removed", str)) if is_tuned else ({}, ())
         reorders = bool(optional(record, "reorder_dense_rows", bool))
         level = optional(record, "optimization_level", str)
     except ModelError as error:
         raise ModelError(f"{where}: {error}") from None
     if not (keeps_sizes and (graph.given.dims or graph.given.shapes)):
         graph = resized(graph, dims, shapes)
-    request = Request(_target(name, text), strategy_called(strategy), reorder_dense_rows=reorders).at_sizes_of(graph)
+    request = Request(_target(name, text), "current", reorder_dense_rows=reorders).at_sizes_of(graph)
+    request = (
+        request.with_edits(graph, changes, removed) if is_tuned else request.with_strategy(strategy_called(strategy))
+    )
     request = request.with_optimization_level(level)
     return graph, request.with_pins(graph, pins) if config is None else with_config(graph, request, config)
 
@@ -74,6 +86,10 @@ def _target(name: str, text: str | None) -> Target:
     if name not in BACKENDS:
         raise LayoutLabError(f"The plan is for the target {name!r}, which this layoutlab does not have.")
     return BACKENDS[name].target
+
+
+def _pins(record: Mapping[str, Any], key: str) -> dict[PinKey, Any]:
+    return {_pin_key(pin): pin.get("layout") for pin in many(record, key, dict)}
 
 
 def _pin_key(pin: Mapping[str, Any]) -> PinKey:

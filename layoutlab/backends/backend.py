@@ -6,10 +6,12 @@ from layoutlab.cost.bytes import BYTES
 from layoutlab.cost.model import CostModel
 from layoutlab.cost.padded import PADDED_BYTES
 from layoutlab.graph.typed import TypedGraph
+from layoutlab.plan.fixes import Fixes
 from layoutlab.plan.pins import subject
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
 from layoutlab.solve.dense.engine import solve_dense
+from layoutlab.solve.replay.effects import only_copies
 from layoutlab.support.errors import PinError, TargetError
 from layoutlab.targets.target import Target
 from layoutlab.tensor.tiles import tiling_of
@@ -51,11 +53,13 @@ class ReplayedBackend(Backend):
     narrates: bool = False
 
     def check(self, graph: TypedGraph, request: Request) -> None:
-        program, name = graph.program, self.target.name
+        program, name, fixes = graph.program, self.target.name, request.fixes or Fixes()
         if request.reorder_dense_rows:
             raise TargetError(f"Dense rows can be reordered on a dense target only, and {name!r} is replayed.")
         if program.kind not in self.formats:
             what = "has been lowered already" if program.dialect else f"is {program.format}"
             raise TargetError(f"Target {name!r} is for exported PyTorch programs, and {program.name} {what}.")
-        if cut := [key for key, order in request.pins.items() if tiling_of(order)]:
+        if kept := sorted(name for name in fixes.removed if not only_copies(graph.nodes[name])):
+            raise PinError(f"Cannot remove {graph.nodes[kept[0]]}: only a call that does nothing but copy can go.")
+        if cut := [key for key, order in {**fixes.changes, **request.pins}.items() if tiling_of(order)]:
             raise PinError(f"Cannot pin {subject(cut[0])} with tiles or blocks: target {name!r} has only strides.")

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from layoutlab.backends.backend import Backend
+from layoutlab.backends.backend import Backend, ReplayedBackend
 from layoutlab.backends.executorch.backend import EXECUTORCH, SKIP_DIM_ORDER
 from layoutlab.backends.onednn.backend import ONEDNN, ONEDNN_TILERS
 from layoutlab.backends.onnxruntime.backend import OnnxRuntimeBackend
@@ -89,5 +89,7 @@ def solve(graph: TypedGraph, request: Request, cost: CostModel | None = None) ->
     reached(f"Strategy {request.strategy}")
     if request.optimization_level is not None and not backend.observes:
         raise TargetError(f"An optimisation level is for the target 'onnxruntime', not {request.target.name!r}.")
+    if request.fixes is not None and not isinstance(backend, ReplayedBackend):
+        raise TargetError(f"Changes and removals are for a PyTorch target. On {request.target.name!r}, use pins.")
     backend.check(graph, request)
     return backend.solve(graph, request, cost or backend.cost)

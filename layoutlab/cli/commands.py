@@ -10,7 +10,7 @@ from layoutlab.api.graph import load
 from layoutlab.api.rewriting import rewrite
 from layoutlab.backends.registry import solve
 from layoutlab.cli.budgets import bytes_in, judge_growth, judge_plan
-from layoutlab.cli.measuring import measure_command
+from layoutlab.cli.measuring import measure_command, tune_command
 from layoutlab.cli.plans import Planner, model_path, with_planner
 from layoutlab.lab import prepare_folder, start_jupyter
 from layoutlab.plan.request import STRATEGIES
@@ -43,6 +43,7 @@ def main() -> None:
 
 
 main.add_command(measure_command)
+main.add_command(tune_command)
 
 
 @main.command()
@@ -59,7 +60,10 @@ def show(plan_of: Planner, model: str, as_json: bool, top: int) -> None:
         click.echo(json.dumps(plan.to_dict()))
         return
     shown = plan._result
-    results = [shown if s == shown.strategy else solve(shown.graph, shown.request.with_strategy(s)) for s in STRATEGIES]
+    results = [
+        shown if each == shown.strategy else solve(shown.graph, shown.request.with_strategy(each))
+        for each in dict.fromkeys((*STRATEGIES, shown.strategy))
+    ]
     paragraphs = [repr(plan), text.strategies_text(results), text.reasons_text(shown, plan._explainer, top)]
     click.echo("\n\n".join(filter(None, paragraphs)))
 

@@ -5,7 +5,7 @@ puzzles, which are solved once. Prices are whole numbers, never negative, and No
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple, Protocol, TypeAlias
 
@@ -18,6 +18,7 @@ from layoutlab.plan.orders import Storage, storage_of
 from layoutlab.plan.pins import Pins
 from layoutlab.targets.target import Target
 from layoutlab.tensor.orders import DimOrder
+from layoutlab.tensor.strided import Strided
 
 # What prices vary with: nothing; the bytes that an order takes up; or anything, and then kernels have prices too.
 # The solver takes short cuts for the first two.
@@ -82,6 +83,10 @@ class CostModel(ABC):
             return self.tensor(setting, copy.tensor).copy(copy.source, copy.goal)
         node = setting.graph.nodes[copy.at]
         return self.view(setting, node).copy(None, written[node.writes[0] or ""])
+
+    def of_call(self, node: Node, operands: Sequence[Strided]) -> int:
+        """In a replay, which knows the exact strides that each node is handed."""
+        return 0
 
     def of_buffers(self, setting: Setting, tensors: Iterable[str], written: Mapping[str, DimOrder]) -> dict[str, int]:
         """By tensor, without those that cost nothing."""

@@ -118,6 +118,10 @@ class TypedGraph:
         return self.trips[node.name] != 0 and not is_folded and node.fusion is None
 
     @cached_property
+    def is_training(self) -> bool:
+        return any(node.is_backward for node in self.nodes.values())
+
+    @cached_property
     def failing(self) -> frozenset[str]:
         return frozenset(problem.at for problem in self.problems)
 

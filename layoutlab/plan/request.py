@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from layoutlab.graph.infer.analysis import resized
@@ -14,11 +14,14 @@ from layoutlab.targets.target import Target
 from layoutlab.tensor.spelling import Spelling
 
 STRATEGIES = ("current", "propagate", "optimal")
+TUNED = "tuned"  # in place of a strategy, where the fixes are given
 OPTIMIZATION_LEVELS = ("disabled", "basic", "extended", "all")
 
 
 def strategy_called(name: str) -> str:
     strategy = str(name).strip().lower()
+    if strategy == TUNED:
+        raise LayoutLabError("A tuned plan is found by measuring. Get one from `tune`, or load one that was saved.")
     if strategy not in STRATEGIES:
         raise LayoutLabError(
             f"There is no strategy called {name!r}.{suggestion(strategy, STRATEGIES)} Use {', '.join(STRATEGIES)}."
@@ -56,7 +59,22 @@ class Request:
         """Options and given fixes hold only on the target for which they were asked."""
         if target == self.target:
             return replace(self, target=target)
-        return replace(self, target=target, reorder_dense_rows=False, fixes=None, optimization_level=None)
+        plain = self.with_strategy("optimal" if self.strategy == TUNED else self.strategy)
+        return replace(plain, target=target, reorder_dense_rows=False, optimization_level=None)
+
+    def with_fixes(self, fixes: Fixes) -> Request:
+        """It then gives one plan, with no search and no timing."""
+        return replace(self, strategy=TUNED, fixes=fixes) if fixes else self.with_strategy("current")
+
+    def with_edits(self, graph: TypedGraph, changes: Mapping[PinKey, Spelling], removed: Iterable[str]) -> Request:
+        """Fixes as a user or a file spells them."""
+        if isinstance(removed, str) or not isinstance(removed, Iterable):
+            raise LayoutLabError(f"`removed` is a list of nodes' names, not {removed!r}.")
+        names = list(removed)
+        for name in names:
+            if not isinstance(name, str) or name not in graph.nodes:
+                raise LayoutLabError(f"There is no node called {name!r} to remove.{suggestion(str(name), graph.nodes)}")
+        return self.with_fixes(Fixes(resolve_pins(graph, changes), frozenset(names)))
 
     def with_optimization_level(self, level: str | None) -> Request:
         if level is not None and level not in OPTIMIZATION_LEVELS:
@@ -76,6 +94,11 @@ class Request:
         key = key if isinstance(key, str) else (key[0], key[1])
         pins: dict[PinKey, Spelling] = {other: order for other, order in self.pins.items() if other != key}
         return self.with_pins(graph, pins if layout is None else {**pins, key: layout})
+
+    def with_sizes(self, graph: TypedGraph, sizes: Mapping[str, int]) -> Request:
+        """Only those that differ from the graph's become fixed."""
+        other = {name: size for name, size in sizes.items() if graph.sizes.get(name, size) != size}
+        return replace(self, dims={**self.dims, **other})
 
     def at_sizes_of(self, graph: TypedGraph) -> Request:
         return replace(self, dims=graph.given.dims, shapes=graph.given.shapes)

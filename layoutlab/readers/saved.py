@@ -11,7 +11,8 @@ from layoutlab.support.errors import ModelError
 from layoutlab.support.fields import checked, one, optional
 from layoutlab.support.text_files import looks_like_text, read_text
 
-FORMAT = 1
+FORMAT = 2
+_KEYS_OF_FORMAT_2 = ("optimization_level", "changes", "removed")
 KIND = "layoutlab plan"
 
 
@@ -28,8 +29,10 @@ class SavedPlan:
     recipe: Mapping[str, Any] | None
 
     def to_json(self) -> str:
+        """In the oldest format that holds it, so that an older release opens all that it can open whole."""
+        version = 1 if all(self.request.get(key) is None for key in _KEYS_OF_FORMAT_2) else 2
         model = {"model": self.model, "model_path": self.model_path, "graph": self.recipe}
-        record = {"kind": KIND, "format": FORMAT, **self.request, **model}
+        record = {"kind": KIND, "format": version, **self.request, **model}
         return _indented({key: value for key, value in record.items() if value is not None}, 0) + "\n"
 
 

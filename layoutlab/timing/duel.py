@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 
 from layoutlab.support.errors import LayoutLabError, MeasureError
+from layoutlab.support.race import Speedup, race
 from layoutlab.timing.measurement import first_line
-from layoutlab.timing.race import Speedup, race
 
 _SECONDS, _LEAST_ROUNDS = 3, 9
 OWN, BASE = "this plan", "the plan that it is compared with"

@@ -12,8 +12,8 @@ from layoutlab.plan.copies import Copy
 from layoutlab.plan.result import Result
 from layoutlab.readers.feeds import Feeds
 from layoutlab.support.errors import LayoutLabError, MeasureError
+from layoutlab.support.race import Race, Speedup, race
 from layoutlab.timing.profile import Profile
-from layoutlab.timing.race import Race, Speedup, race
 
 _SECONDS, _LEAST_RUNS = 1.5, 5
 _MOST_PROFILED_RUNS = 7

@@ -10,10 +10,10 @@ from layoutlab.plan.copies import Copy
 from layoutlab.plan.result import Result
 from layoutlab.readers.feeds import Feeds
 from layoutlab.support.child import in_child
+from layoutlab.support.race import Speedup
 from layoutlab.timing.duel import BASE, OWN, speedup_of
 from layoutlab.timing.measurement import Measurement, profiled_run_count, whole_runs
 from layoutlab.timing.profile import Profile, SeenCopy, Work, paired
-from layoutlab.timing.race import Speedup
 from layoutlab.timing.runnable import Runnable
 
 

@@ -3,7 +3,7 @@
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from importlib.util import find_spec
-from typing import Protocol, cast
+from typing import Protocol, TypeAlias, cast
 
 from layoutlab.backends.executorch.backend import PortableBackend
 from layoutlab.backends.registry import ONNX, backend_of, solve
@@ -14,9 +14,11 @@ from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
 from layoutlab.readers.feeds import Feeds
 from layoutlab.support.errors import MeasureError
+from layoutlab.support.race import Speedup
 from layoutlab.timing.measurement import Measurement
-from layoutlab.timing.race import Speedup
 from layoutlab.timing.runnable import Runnable
+
+OptionalFeeds: TypeAlias = Feeds | None  # for the view, which hands them on unread
 
 
 class Runtime(Protocol):
@@ -69,7 +71,8 @@ def runnable(
 def measure(result: Result, feeds: Feeds | None, threads: int | None) -> Measurement:
     if reason := why_not_runnable(result):
         return Measurement(result, notes=(reason,), feeds=feeds, asked_threads=threads)
-    result = at_sizes_of(feeds, result)
+    if feeds is not None and (sized := result.request.with_sizes(result.graph, feeds.sizes)) != result.request:
+        result = solve(result.graph, sized)  # so that its bytes are those of the run
     measurement = replace(_runtime_for(result).measure(result, feeds, threads), feeds=feeds, asked_threads=threads)
     written = Request(result.target, "current", dims=result.request.dims, shapes=result.request.shapes)
     if result.request == written or not can_race(result):
@@ -93,29 +96,22 @@ def speedup(result: Result, base: Result, feeds: Feeds | None, threads: int | No
     return cast(Racing, _runtime_for(result)).speedup(result, base, feeds, threads)
 
 
-def at_sizes_of(feeds: Feeds | None, result: Result) -> Result:
-    """Solved again if the feeds have other sizes than it, so that its bytes are those of the run."""
-    graph = result.graph
-    other = {name: size for name, size in feeds.sizes.items() if graph.sizes.get(name, size) != size} if feeds else {}
-    return solve(graph, replace(result.request, dims={**result.request.dims, **other})) if other else result
-
-
 def _runtime_for(result: Result) -> Runtime:
     if result.graph.program.format == "ONNX":
         from layoutlab.timing import onnx_runs
 
         return onnx_runs
     if backend_of(result.target) is TORCH:
-        _require("torch", "PyTorch")
+        require("torch", "PyTorch")
         from layoutlab.timing.torch import eager
 
         return eager
-    _require("executorch", "ExecuTorch")
+    require("executorch", "ExecuTorch")
     from layoutlab.timing.torch import lowered
 
     return lowered
 
 
-def _require(package: str, name: str) -> None:
+def require(package: str, name: str) -> None:
     if find_spec(package) is None:
         raise MeasureError(f"Running this plan needs {name}. Install it with `pip install 'layoutlab[{package}]'`.")

@@ -2,31 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from statistics import median
-from time import perf_counter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from layoutlab.support.race import race
+
 if TYPE_CHECKING:  # a child process imports this module, and has no use for graphs
     from layoutlab.readers.feeds import Feeds
 
-_LEAST_RUNS, _MOST_RUNS, _SECONDS = 2, 200, 1.5  # the first run only warms up
+Times: TypeAlias = Mapping[str, tuple[float, ...]]  # the seconds of each round, of runs that took turns
+BEFORE, AFTER = "before", "after"
+_MOST_ROUNDS, _SECONDS = 200, 1.5
 _LEAST_MASK = 1e4
 HOW_TO_FEED = "Give real inputs with `feeds=`, or `--feeds INPUTS.npz`."
 
 
 @dataclass(frozen=True)
 class Job:
-    """What a writer is asked to do with a plan. `feeds` are the user's own inputs for the comparison."""
+    """What a writer is asked to do with a plan. `feeds` are the user's own inputs for the comparison.
+
+    The written model is timed at the runtime's `optimization_level`, and the original at its default.
+    """
 
     path: Path
     verify: bool = True
     feeds: Feeds | None = None
+    optimization_level: str | None = None
 
 
 @dataclass
@@ -34,25 +40,19 @@ class Outcome:
     """What a writer found.
 
     `checked` says how the results were compared. Where they were not, `unverified` says why, in whole sentences; a
-    format that holds nothing to run sets neither. `seconds` are measured: before, then after.
+    format that holds nothing to run sets neither. `times` are those of the model `BEFORE` and `AFTER`, where each ran.
     """
 
     notes: list[str] = field(default_factory=list)
     edits: list[str] = field(default_factory=list)
     checked: str | None = None
     unverified: str | None = None
-    seconds: tuple[float | None, float | None] = (None, None)
+    times: Times = field(default_factory=dict)
 
 
-def median_seconds(runs: Sequence[Callable[[], object]]) -> list[float]:
-    """The runs take turns, so that a busy machine slows them alike."""
-    times, deadline = [list[float]() for _ in runs], perf_counter() + _SECONDS
-    while len(times[0]) < _LEAST_RUNS or (len(times[0]) < _MOST_RUNS and perf_counter() < deadline):
-        for run, own in zip(runs, times, strict=True):
-            start = perf_counter()
-            run()
-            own.append(perf_counter() - start)
-    return [median(own[1:]) for own in times]
+def times_in_turn(runs: Mapping[str, Callable[[], object]]) -> Times:
+    """Without a run that raises, as one may whose state allows only so many calls."""
+    return race(runs, _SECONDS, most_rounds=_MOST_ROUNDS).times
 
 
 def difference(wanted: Any, got: Any) -> str | None:

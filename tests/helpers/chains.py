@@ -296,10 +296,11 @@ def copied_bytes(profile):
     return copied
 
 
-def disagreements(plan, observed):
+def disagreements(plan, observed, heeds_doubts=True):
     """Where a plan differs from a real run, up to the first node that it says it is unsure of."""
     record = plan.to_dict()
-    unsure, failing = {entry["at"] for entry in record["unsure"]}, [problem["at"] for problem in record["problems"]]
+    unsure = {entry["at"] for entry in record["unsure"] if heeds_doubts}
+    failing = [problem["at"] for problem in record["problems"]]
     makers = {name: node.name for name, node in plan._result.graph.producers.items()}
     assert record["unmodelled"] == {}
     for name, real in observed.tensors.items():

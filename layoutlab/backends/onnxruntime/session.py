@@ -16,7 +16,7 @@ from layoutlab.support.progress import reached
 from layoutlab.support.wording import listed
 
 RUNTIME = "ONNX Runtime"
-_LEVELS = {
+LEVELS = {
     "disabled": "ORT_DISABLE_ALL",
     "basic": "ORT_ENABLE_BASIC",
     "extended": "ORT_ENABLE_EXTENDED",
@@ -93,7 +93,7 @@ class OnnxCase:
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4
         options.intra_op_num_threads = self.threads or 0
-        options.graph_optimization_level = getattr(onnxruntime.GraphOptimizationLevel, _LEVELS[self.level or "all"])
+        options.graph_optimization_level = getattr(onnxruntime.GraphOptimizationLevel, LEVELS[self.level or "all"])
         if self.data_folder is not None:
             folder = str(self.data_folder)
             options.add_session_config_entry("session.model_external_initializers_file_folder_path", folder)

@@ -1,8 +1,9 @@
 """The target `torch`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from layoutlab.backends.backend import ReplayedBackend
+from layoutlab.backends.torch_cpu.fast_paths import fast_path_doubts
 from layoutlab.backends.torch_cpu.kernels import run_eagerly
 from layoutlab.cost.model import CostModel
 from layoutlab.graph.typed import TypedGraph
@@ -26,7 +27,8 @@ class EagerBackend(ReplayedBackend):
         return walk
 
     def solve(self, graph: TypedGraph, request: Request, cost: CostModel) -> Result:
-        return solve_replayed(graph, request, cost, self)
+        result = solve_replayed(graph, request, cost, self)
+        return replace(result, doubts={**fast_path_doubts(graph), **result.doubts})
 
 
 TORCH = EagerBackend(target=Target("torch", "Eager PyTorch 2.13 on the CPU."), can_write=True)

@@ -73,6 +73,9 @@ class Ledger:
             costs[copy.at] += model.of_copy(setting, copy, layouts) or 0
         for name, cost in model.of_buffers(setting, layouts, layouts).items():
             costs[graph.producers[name].name if name in graph.producers else name] += cost
+        for turn in self.events if model.variation == "any" else ():
+            if isinstance(turn, Turn) and not turn.is_removed:
+                costs[turn.step.node.name] += model.of_call(turn.step.node, turn.step.operands)
         for name, price in model.priced_kernels(setting).items():
             node = graph.nodes[name]
             orders = (

@@ -14,9 +14,9 @@ from layoutlab.readers.feeds import Feeds
 from layoutlab.readers.torch.holders import is_holder, left_as_it_was, opened
 from layoutlab.support.errors import MeasureError
 from layoutlab.support.progress import reached
+from layoutlab.support.race import Speedup
 from layoutlab.timing.duel import BASE, OWN, speedup_of
 from layoutlab.timing.measurement import Measurement, first_line, machine_name, profiled_run_count, whole_runs
-from layoutlab.timing.race import Speedup
 from layoutlab.timing.runnable import Runnable
 from layoutlab.timing.torch.attribution import profile_of
 from layoutlab.timing.torch.events import watch
@@ -33,7 +33,7 @@ class _EagerCall:
     def __init__(self, result: Result, feeds: Feeds | None, uses_module: bool) -> None:
         self._result, self._feeds, self.notes = result, feeds, list[str]()
         self.source = source = source_of(result)
-        self._trains = any(node.is_backward for node in result.graph.nodes.values())
+        self._trains = result.graph.is_training
         self._given = input_values(result, source, feeds)
         module = planned_module(result, source, self.notes) if uses_module else None
         self.is_live = module is not None
@@ -107,7 +107,7 @@ class _EagerCall:
 
 
 @contextmanager
-def _settings_kept(threads: int | None) -> Iterator[None]:
+def settings_kept(threads: int | None) -> Iterator[None]:
     before, states = torch.get_num_threads(), (random.getstate(), np.random.get_state())
     # Asking a GPU for its generator's state would start it up.
     devices = range(torch.cuda.device_count()) if torch.cuda.is_initialized() else ()
@@ -145,7 +145,7 @@ def _original_kept(module: Any) -> Iterator[None]:
 @contextmanager
 def _eager_call(result: Result, feeds: Feeds | None, threads: int | None, uses_module: bool) -> Iterator[_EagerCall]:
     reached(f"Preparing {result.graph.program.name}")
-    with _settings_kept(threads):
+    with settings_kept(threads):
         call = _EagerCall(result, feeds, uses_module)
         with _original_kept(call.source.module) if call.is_live else nullcontext():
             yield call

@@ -76,7 +76,7 @@ def planned_program(result: Result, source: LiveSource, notes: list[str]) -> Any
 
 def _check_edits(result: Result, exported: Any) -> None:
     """A training step also has nodes that autograd makes anew on each run."""
-    if not any(node.is_backward for node in result.graph.nodes.values()):
+    if not result.graph.is_training:
         return
     known = {node.name for node in exported.graph.nodes}
     for key in (*result.changes, *result.pins, *result.removed):

@@ -40,7 +40,7 @@ class Mender:
         return f"{scope} saves {them} on this target{aside}"
 
     def _can_be_written(self) -> bool:
-        is_training = any(node.is_backward for node in self._result.graph.nodes.values())
+        is_training = self._result.graph.is_training
         return backend_of(self._result.target).can_write and not is_training
 
     def _means(self, copies: Sequence[Copy]) -> str:

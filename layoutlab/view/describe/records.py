@@ -59,7 +59,14 @@ def pointers(result: Result) -> list[str]:
     """Where to look for what this plan cannot show."""
     if result.target.name == result.graph.program.default_target == "onnx":
         return ["This is the file as written. Target onnxruntime shows what ONNX Runtime really runs."]
-    return []
+    return speed_pointers(result) if result.request.fixes is None else []
+
+
+def speed_pointers(result: Result) -> list[str]:
+    """In eager PyTorch a plan that copies nothing can take twice the time of another."""
+    if result.target.name != "torch":
+        return []
+    return ["Kernels' speed also depends on the format: `tune` measures it, and finds the fastest layouts."]
 
 
 def _pin_records(pins: Pins) -> list[dict[str, Any]]:

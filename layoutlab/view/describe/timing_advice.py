@@ -31,7 +31,7 @@ def _about_copies(result: Result, best: Result, profile: Profile) -> str:
     if not avoided:
         return "The plan with the fewest bytes avoids none of the copies that ran."
     seconds = sum(copy.seconds for copy in avoided)
-    is_training = any(node.is_backward for node in result.graph.nodes.values())
+    is_training = result.graph.is_training
     can_write = backend_of(result.target).can_write and not is_training
     how = "`layoutlab optimize` writes that model, and times it" if can_write else "Measure it"
     return (

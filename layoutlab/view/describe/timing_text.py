@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from layoutlab.support.race import Speedup
 from layoutlab.support.wording import counted, format_bytes, format_seconds, listed, printable
 from layoutlab.timing.measurement import Measurement
 from layoutlab.timing.profile import Profile
-from layoutlab.timing.race import Speedup
 from layoutlab.view.describe import text
 from layoutlab.view.describe.timings import copy_records, node_records, unattributed_records
 

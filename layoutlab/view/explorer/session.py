@@ -45,7 +45,8 @@ class Snapshot:
 
     @property
     def results(self) -> dict[str, Result]:
-        return {strategy: self.result(strategy) for strategy in STRATEGIES}
+        """A tuned plan comes after the strategies' own."""
+        return {strategy: self.result(strategy) for strategy in dict.fromkeys((*STRATEGIES, *self.known))}
 
     @property
     def shown(self) -> Result:
@@ -127,7 +128,7 @@ class Session:
     def choose_target(self, name: str) -> str:
         first, target = self._first.shown.request, self.targets[name]
         options = first.with_target(target)
-        request = replace(self._request, target=target, reorder_dense_rows=options.reorder_dense_rows)
+        request = replace(self._request.with_target(target), reorder_dense_rows=options.reorder_dense_rows)
         return self._edit(self._graph, request.with_optimization_level(options.optimization_level))
 
     def choose_sizes(self, dims: Mapping[str, int], shapes: Mapping[str, Sequence[int]]) -> str:
@@ -140,7 +141,10 @@ class Session:
         return self._edit(self._graph, request.with_strategy("propagate") if request.strategy == "current" else request)
 
     def choose_strategy(self, name: str) -> str:
-        return self._move_to(replace(self.now, strategy=strategy_called(name)))
+        return self._move_to(replace(self.now, strategy=name if name in self.now.known else strategy_called(name)))
+
+    def show(self, result: Result) -> str:
+        return self._move_to(Snapshot.around(result))
 
     def undo(self) -> str:
         return self._step(self._history, self._undone)

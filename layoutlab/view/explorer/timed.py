@@ -3,10 +3,13 @@
 from typing import Any
 
 from layoutlab.plan.copies import Copy
+from layoutlab.plan.result import Result
 from layoutlab.support.wording import format_bytes
 from layoutlab.timing.measurement import Measurement
 from layoutlab.timing.profile import SeenCopy
+from layoutlab.timing.tuning.outcome import AS_WRITTEN, Tuning
 from layoutlab.view.describe import timing_text
+from layoutlab.view.describe import tuning as tuning_text
 from layoutlab.view.describe.timings import node_records, unattributed_records
 from layoutlab.view.drawing.scene import Scene
 from layoutlab.view.explorer.overlay import Overlay
@@ -24,6 +27,22 @@ def measured_state(measurement: Measurement, scene: Scene) -> dict[str, Any]:
         "total": profile.seconds if profile else None,
         "nodes": _kernels(measurement, scene),
         "copies": seen + [_planned_copy(overlay, copy) for copy in measurement.unobserved] if profile else [],
+    }
+
+
+def fastest_state(tuning: Tuning, shown: Result) -> dict[str, Any]:
+    figure, interval = "as written", "nothing beats it"
+    if tuning.winner.name != AS_WRITTEN:
+        ratio, low, high = tuning.contest.standings[tuning.winner.name].speedup
+        figure, interval = f"{ratio:.2f}×", f"{low:.2f} to {high:.2f}"
+    elif len(tuning.contest.standings) < 2:
+        interval = "no rival ran"
+    verdict = tuning_text.verdict(tuning)
+    return {
+        "figure": figure,
+        "range": interval,
+        "verdict": f"{verdict[0].upper()}{verdict[1:]}.",
+        "isShown": shown.request == tuning.result.request,
     }
 
 

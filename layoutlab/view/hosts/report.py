@@ -10,15 +10,15 @@ from html import escape
 from typing import Any
 
 from layoutlab.backends.registry import offered_targets, solve
-from layoutlab.plan.request import STRATEGIES
 from layoutlab.plan.result import Result
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.gc import collector_paused
 from layoutlab.timing.measurement import Measurement
+from layoutlab.timing.tuning.outcome import Tuning
 from layoutlab.view.explorer.session import Snapshot
 from layoutlab.view.hosts.assets import report_styles, script
 from layoutlab.view.hosts.findings import findings_html
-from layoutlab.view.hosts.timing_report import add_time, opening_html
+from layoutlab.view.hosts.timing_report import add_time, opening_html, tuning_html
 
 MOST_NODES_IN_FULL = 3000  # a larger graph gets its own target alone, and reasons only where it copies
 _PAGE = """<!doctype html>
@@ -43,19 +43,21 @@ script-src 'sha256-{digest}'">
 
 
 @collector_paused()
-def report_html(result: Result, measurement: Measurement | None = None) -> str:
-    """With a `measurement` of the plan, it opens with that."""
+def report_html(result: Result, measurement: Measurement | None = None, tuning: Tuning | None = None) -> str:
+    """With a `measurement` of the plan, or the `tuning` that found it, it opens with that."""
     code, snapshots = script("hosts/report.js"), list(_snapshots(result))
     others = {s.shown.target.name: s.result("optimal") for s in snapshots[1:] if s.shown.pins == result.pins}
     content = _data(result, snapshots)
+    opening = "" if tuning is None else tuning_html(tuning)
     if measurement is not None:
         add_time(content["plans"], measurement, snapshots[0].scene)
+        opening = opening_html(measurement, snapshots[0].result("optimal"))
     # As base64, no name from the model can end the element or be read as markup.
     data = gzip.compress(json.dumps(content, separators=(",", ":")).encode(), compresslevel=6, mtime=0)
     return _PAGE.format(
         title=escape(f"{result.graph.program.name} · layoutlab"),
         style=report_styles(),
-        opening=opening_html(measurement, snapshots[0].result("optimal")) if measurement else "",
+        opening=opening,
         findings=findings_html(snapshots[0], others),
         data=base64.b64encode(data).decode(),
         script=code,
@@ -83,7 +85,7 @@ def _data(result: Result, snapshots: list[Snapshot]) -> dict[str, Any]:
     """Most boxes read the same in several plans, so each distinct text of details is kept once."""
     texts: dict[str, int] = {}
     plans = []
-    for snapshot in (replace(each, strategy=strategy) for each in snapshots for strategy in STRATEGIES):
+    for snapshot in (replace(each, strategy=strategy) for each in snapshots for strategy in each.results):
         state, is_full = snapshot.overlay.state(snapshot.results), len(result.graph.nodes) <= MOST_NODES_IN_FULL
         boxes = range(len(snapshot.scene.boxes)) if is_full else sorted({copy["box"] for copy in state["copies"]})
         details = {

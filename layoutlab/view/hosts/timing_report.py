@@ -7,7 +7,9 @@ from typing import Any
 from layoutlab.plan.result import Result
 from layoutlab.support.wording import format_seconds
 from layoutlab.timing.measurement import Measurement
+from layoutlab.timing.tuning.outcome import Tuning
 from layoutlab.view.describe import summary, timing_text
+from layoutlab.view.describe import tuning as tuning_text
 from layoutlab.view.describe.timing_advice import advice
 from layoutlab.view.drawing.scene import Scene
 from layoutlab.view.explorer.timed import measured_state
@@ -29,15 +31,28 @@ def add_time(plans: list[dict[str, Any]], measurement: Measurement, scene: Scene
 
 def opening_html(measurement: Measurement, best: Result) -> str:
     """`best` is the optimal plan."""
-    facts = "".join(f"<dt>{label}</dt><dd>{escape(fact)}</dd>" for label, fact in timing_text.facts(measurement))
     share, rest = timing_text.lead(measurement)
     lead = f"<b>{share}</b> {escape(rest)}" if share else escape(rest)
     changes = "".join(f'<p class="advice">{_with_code(line)}</p>' for line in advice(measurement, best))
     return (
         f'<section id="time"><div class="summary"><h1>{escape(measurement.result.graph.program.name)}, measured</h1>'
         f'<p class="lead">{lead}</p>{changes and f"<h2>What to change</h2>{changes}"}</div>'
-        f'<div><dl class="record">{facts}</dl>{_slowest_html(measurement)}</div></section>'
+        f"<div>{_record(timing_text.facts(measurement))}{_slowest_html(measurement)}</div></section>"
     )
+
+
+def tuning_html(tuning: Tuning) -> str:
+    verdict = tuning_text.verdict(tuning)
+    return (
+        f'<section id="time"><div class="summary"><h1>{escape(tuning.result.graph.program.name)}, tuned</h1>'
+        f'<p class="lead">{escape(verdict[0].upper() + verdict[1:])}.</p>{_record(tuning_text.facts(tuning))}</div>'
+        f"<div><h2>The candidates</h2>{_record(tuning_text.trial_facts(tuning))}</div></section>"
+    )
+
+
+def _record(facts: list[tuple[str, str]]) -> str:
+    rows = "".join(f"<dt>{escape(label)}</dt><dd>{escape(fact)}</dd>" for label, fact in facts)
+    return f'<dl class="record">{rows}</dl>'
 
 
 def _with_code(sentence: str) -> str:

@@ -13,6 +13,7 @@ from layoutlab.plan.pins import PinKey
 from layoutlab.plan.result import Result
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.timing.measurement import Measurement
+from layoutlab.timing.tuning.outcome import Tuning
 from layoutlab.view.describe import text
 from layoutlab.view.explorer.clock import Clock
 from layoutlab.view.explorer.overlay import totals
@@ -64,9 +65,11 @@ class ExplorerWidget(_WithStill):
     _scene = traitlets.Unicode().tag(sync=True)
     _state = traitlets.Unicode().tag(sync=True)
 
-    def __init__(self, first: Result, height: int, measurement: Measurement | None = None) -> None:
+    def __init__(
+        self, first: Result, height: int, measurement: Measurement | None = None, tuning: Tuning | None = None
+    ) -> None:
         self._session, self._height = Session(first), height
-        self._clock = Clock(self._session, measurement)
+        self._clock = Clock(self._session, measurement, tuning)
         super().__init__(_scene=self._scene_now(), _state=self._state_now())
         worker = Worker(self._carry_out, self.send)
         self.on_msg(lambda _widget, request, _buffers: worker.submit(request))
@@ -102,6 +105,12 @@ class ExplorerWidget(_WithStill):
                 return self._changed(lambda: session.pin(_pin_key(key), layout))
             case {"action": "measure"}:
                 return self._changed(self._clock.measure)
+            case {"action": "tune"}:
+                return self._changed(self._clock.tune)
+            case {"action": "fastest"}:
+                return self._changed(self._clock.show_fastest)
+            case {"action": "predict", "key": key, "layout": layout}:
+                return self._clock.predict(session.offered(_pin_key(key), layout))
             case {"action": "race", "key": key, "layout": layout}:
                 return self._clock.race(session.offered(_pin_key(key), layout))
             case {"action": "target", "name": str(name)}:

@@ -17,7 +17,7 @@ from layoutlab.support.errors import CrashError, FeedError, WriteError
 from layoutlab.support.wording import listed
 from layoutlab.writers.onnx import runs
 from layoutlab.writers.onnx.runs import InputSet, RunReport
-from layoutlab.writers.outcome import HOW_TO_FEED, Outcome
+from layoutlab.writers.outcome import HOW_TO_FEED, Job, Outcome
 
 _NOT_COMPARED = "The results were not compared"
 _USUAL, _RESIZED = "usual sizes", "other sizes"
@@ -25,12 +25,12 @@ _MOST_OVERRIDDEN = 8
 _STRIDE = 32  # a size that is a multiple of this stays one, since a network's strides may need that
 
 
-def compare_runs(result: Result, original: Path | bytes, written: Path, feeds: Feeds | None, outcome: Outcome) -> None:
+def compare_runs(result: Result, original: Path | bytes, written: Path, job: Job, outcome: Outcome) -> None:
     """Raises if they differ, or if the original does not take the user's own inputs."""
     if find_spec("onnxruntime") is None:
         outcome.unverified = f"{_NOT_COMPARED}. For that, install onnxruntime: the extra `onnxruntime`."
         return
-    graph = result.graph
+    graph, feeds = result.graph, job.feeds
     made_up = [name for name in graph.inputs if feeds is None or name not in feeds.arrays]
     try:
         trials = [InputSet(_USUAL, all_inputs(graph, feeds))] if feeds else _made_up_trials(graph)
@@ -40,7 +40,7 @@ def compare_runs(result: Result, original: Path | bytes, written: Path, feeds: F
     orders = {name: tuple(result.pins[name]) for name in (*graph.inputs, *graph.outputs) if name in result.pins}
     source = original if isinstance(original, bytes) else str(original)
     try:
-        found = in_child("ONNX Runtime", runs.compare, source, str(written), trials, orders)
+        found = in_child("ONNX Runtime", runs.compare, source, str(written), trials, orders, job.optimization_level)
     except CrashError as error:
         if error.stage not in (runs.LOADING, runs.RUNNING):
             raise WriteError(f"Nothing was written, because {error}") from None
@@ -51,7 +51,7 @@ def compare_runs(result: Result, original: Path | bytes, written: Path, feeds: F
         outcome.unverified = _why_unverified(found, made_up)
         return
     compared = [trials[number] for number in found.compared]
-    outcome.seconds, outcome.checked = found.seconds, _how_checked(graph, compared, feeds, made_up)
+    outcome.times, outcome.checked = found.times, _how_checked(graph, compared, feeds, made_up)
     if not feeds and _free_sizes(graph) and not {_USUAL, _RESIZED} <= {trial.purpose for trial in compared}:
         outcome.notes.append("The original ran at only one of the sets of sizes tried, so only that was compared.")
 

@@ -39,7 +39,7 @@ def write_onnx(result: Result, written: Result, job: Job) -> Outcome:
         if job.verify and data.absent:
             outcome.unverified = "The results were not compared, because the model's weights are absent."
         elif job.verify:
-            compare_runs(result, program.path or source.model.SerializeToString(), draft, job.feeds, outcome)
+            compare_runs(result, program.path or source.model.SerializeToString(), draft, job, outcome)
     return outcome
 
 

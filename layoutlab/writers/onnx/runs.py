@@ -7,9 +7,10 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from layoutlab.backends.onnxruntime.session import LEVELS
 from layoutlab.support.errors import WriteError
 from layoutlab.support.progress import reached
-from layoutlab.writers.outcome import difference, median_seconds
+from layoutlab.writers.outcome import AFTER, BEFORE, Times, difference, times_in_turn
 
 LOADING, RUNNING = "loading the original", "running the original"
 
@@ -28,17 +29,19 @@ class RunReport:
     compared: list[int] = field(default_factory=list)
     obstacle: Literal["loading", "running", "random", "blank"] | None = None
     cause: str = ""
-    seconds: tuple[float | None, float | None] = (None, None)
+    times: Times = field(default_factory=dict)
 
 
-def compare(original: str | bytes, written: str, trials: Sequence[InputSet], orders: Mapping[str, Any]) -> RunReport:
+def compare(
+    original: str | bytes, written: str, trials: Sequence[InputSet], orders: Mapping[str, Any], level: str | None
+) -> RunReport:
     """Raises if they differ. `orders` has the pinned inputs and outputs.
 
     The results are compared unoptimised, and the times taken as a user would run them.
     """
     reached(LOADING)
     try:
-        before = _session(original, is_optimised=False)
+        before = _session(original, "disabled")
     except Exception as error:  # ONNX Runtime's errors share no base class
         return RunReport(obstacle="loading", cause=_cause(error))
     reached(RUNNING)
@@ -53,7 +56,7 @@ def compare(original: str | bytes, written: str, trials: Sequence[InputSet], ord
 
     reached("running the rewritten model")
     try:
-        after = _session(written, is_optimised=False)
+        after = _session(written, "disabled")
         got = {number: after.run(None, _as_planned(trials[number].inputs, orders)) for number in wanted}
     except Exception as error:
         raise WriteError(f"Nothing was written, because the rewritten model does not run: {_cause(error)}") from None
@@ -65,7 +68,7 @@ def compare(original: str | bytes, written: str, trials: Sequence[InputSet], ord
                 raise WriteError(f"Nothing was written, because in the rewritten model {name!r} {how}.")
     if blank := _blank_outputs(names, list(wanted.values())):
         return RunReport(obstacle="blank", cause=blank[0])
-    return RunReport(list(wanted), seconds=_timed(original, written, trials[first].inputs, orders))
+    return RunReport(list(wanted), times=_timed(original, written, trials[first].inputs, orders, level))
 
 
 def _results(session: Any, trials: Sequence[InputSet]) -> tuple[dict[int, list[Any]], str]:
@@ -98,32 +101,31 @@ def _blank_outputs(names: Sequence[str], runs: Sequence[Sequence[Any]]) -> list[
 
 
 def _timed(
-    original: str | bytes, written: str, inputs: Mapping[str, Any], orders: Mapping[str, Any]
-) -> tuple[float | None, float | None]:
+    original: str | bytes, written: str, inputs: Mapping[str, Any], orders: Mapping[str, Any], level: str | None
+) -> Times:
     reached("timing both models")
     try:
-        before = partial(_session(original, is_optimised=True).run, None, inputs)
+        before = partial(_session(original, "all").run, None, inputs)
         before()
     except Exception:
-        return None, None
+        return {}
     try:
-        after = partial(_session(written, is_optimised=True).run, None, _as_planned(inputs, orders))
-        first, second = median_seconds([before, after])
+        after = partial(_session(written, level or "all").run, None, _as_planned(inputs, orders))
+        after()
     except Exception as error:
         cause = _cause(error)
         raise WriteError(f"Nothing was written, because the rewritten model fails once optimised: {cause}") from None
-    return first, second
+    return times_in_turn({BEFORE: before, AFTER: after})
 
 
-def _session(model: str | bytes, *, is_optimised: bool) -> Any:
+def _session(model: str | bytes, level: str) -> Any:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # or each would slow the other
     options.add_session_config_entry("session.load_model_format", "ONNX")  # whatever the file's name ends in
-    if not is_optimised:
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.graph_optimization_level = getattr(onnxruntime.GraphOptimizationLevel, LEVELS[level])
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 

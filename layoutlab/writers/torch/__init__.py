@@ -25,7 +25,7 @@ def write_exported(result: Result, job: Job) -> Outcome:
         raise WriteError(
             f"A program can be given a plan for torch or executorch, and this one is for {result.target.name!r}."
         )
-    if any(node.is_backward for node in result.graph.nodes.values()):
+    if result.graph.is_training:
         raise WriteError("A training step cannot be written as a program. Load the model without `backward`.")
     original = exported_of(program)
     rewritten = copy_of(original)

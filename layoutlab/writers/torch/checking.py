@@ -18,7 +18,7 @@ from layoutlab.support.child import in_child
 from layoutlab.support.errors import CrashError, WriteError
 from layoutlab.support.progress import reached
 from layoutlab.support.wording import counted, listed
-from layoutlab.writers.outcome import HOW_TO_FEED, Outcome, difference, median_seconds
+from layoutlab.writers.outcome import AFTER, BEFORE, HOW_TO_FEED, Outcome, Times, difference, times_in_turn
 from layoutlab.writers.torch.archive import copy_of
 from layoutlab.writers.torch.inputs import Values, as_declared, made_up, other_sizes, shape_of, sizes_for, traced_inputs
 from layoutlab.writers.torch.portable import run_lowered
@@ -77,7 +77,7 @@ def compare_runs(result: Result, original: Any, written: Path, feeds: Feeds | No
     if isinstance(backend := backend_of(result.target), PortableBackend):
         _compare_lowered(pair, first, written, backend.uses_dim_order, outcome)
     else:
-        outcome.seconds = pair.seconds(first.calls[0], result)
+        outcome.times = pair.times(first.calls[0], result)
 
 
 def _is_telling(series: _Series) -> bool:
@@ -134,18 +134,20 @@ class _Pair:
         self.before.reset()
         return first_difference(seen, self.before.observe(values, seed=1), self._pristine) is not None
 
-    def seconds(self, values: Values, result: Result) -> tuple[float | None, float | None]:
-        """The time before is that of the original, fed as the user's pins say. It may be what raises there."""
+    def times(self, values: Values, result: Result) -> Times:
+        """The caller holds each input as the user's pins say, on which the original may raise, or else as traced.
+
+        Converting it to a format that the strategy chose is part of the rewrite's time.
+        """
         pinned = {name: laid_out(values[name], result.pins[name]) for name in values if name in result.pins}
-        before = partial(self.before.call, as_declared(self.before.declared, values) | pinned)
-        after = partial(self.after.call, as_declared(self.after.declared, values))
+        held = as_declared(self.before.declared, values) | pinned
+        converted = {name: result.changes[name] for name in values if name in result.changes}
+
+        def after() -> Any:
+            return self.after.call(held | {name: laid_out(held[name], order) for name, order in converted.items()})
+
         with torch.random.fork_rng(devices=[]):
-            with suppress(RuntimeError, IndexError):
-                first, second = median_seconds([before, after])
-                return first, second
-            with suppress(RuntimeError, IndexError):  # its state may allow only so many calls
-                return None, median_seconds([after])[0]
-        return None, None
+            return times_in_turn({BEFORE: partial(self.before.call, held), AFTER: after})
 
 
 def _cause(error: Exception) -> str:
@@ -164,11 +166,11 @@ def _compare_lowered(pair: _Pair, series: _Series, written: Path, uses_dim_order
             series = usual if _is_telling(usual) else series
     calls = [list(as_declared(declared, values).values()) for values in series.calls[: len(series.seen)]]
     try:
-        results, seconds = in_child("ExecuTorch", run_lowered, written, uses_dim_order, calls)
+        results, times = in_child("ExecuTorch", run_lowered, written, uses_dim_order, calls)
     except CrashError as error:
         raise WriteError(f"Nothing was written, because {error}") from None
     for number, (wanted, got) in enumerate(zip(series.seen, results, strict=True), 1):
         if how := difference(wanted.results, got):
             raise WriteError(f"Nothing was written, because in call {number} on ExecuTorch's runtime a result {how}.")
     outcome.checked = f"{outcome.checked}; it lowers, and ExecuTorch's runtime gives eager PyTorch's results"
-    outcome.seconds = None, seconds
+    outcome.times = times

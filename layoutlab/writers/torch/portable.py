@@ -5,11 +5,11 @@ from typing import Any
 
 from layoutlab.support.errors import WriteError
 from layoutlab.support.progress import reached
-from layoutlab.writers.outcome import median_seconds
+from layoutlab.writers.outcome import AFTER, Times, times_in_turn
 
 
-def run_lowered(path: Path, uses_dim_order: bool, calls: list[list[Any]]) -> tuple[list[list[Any]], float | None]:
-    """The results of each call in turn, and the median time of a call."""
+def run_lowered(path: Path, uses_dim_order: bool, calls: list[list[Any]]) -> tuple[list[list[Any]], Times]:
+    """The results of each call in turn, and the times of a call."""
     import torch
     from executorch.exir import EdgeCompileConfig, ExecutorchBackendConfig, to_edge
     from executorch.exir.passes.init_mutable_pass import InitializedMutableBufferPass
@@ -34,7 +34,4 @@ def run_lowered(path: Path, uses_dim_order: bool, calls: list[list[Any]]) -> tup
         results = [list(map(as_array, method.execute(inputs)[-count:])) for inputs in calls]
     except RuntimeError as error:
         raise WriteError(f"Nothing was written, because the rewritten program fails in ExecuTorch: {error}") from None
-    try:
-        return results, median_seconds([lambda: method.execute(calls[0])])[0]
-    except RuntimeError:  # its state allows only so many calls
-        return results, None
+    return results, times_in_turn({AFTER: lambda: method.execute(calls[0])})

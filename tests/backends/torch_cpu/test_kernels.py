@@ -42,7 +42,26 @@ def test_a_transformer_layer(decomposed):
     program = program.run_decompositions() if decomposed else program
     plan = ll.assign(ll.load(program))
     assert plan.copy_bytes > 0
-    assert list(disagreements(plan, observe(program, inputs))) == []
+    assert list(disagreements(plan, observe(program, inputs), heeds_doubts=False)) == []
+
+
+@pytest.mark.parametrize(
+    ("options", "is_self_attention"),
+    [({}, True), ({}, False), ({"num_heads": 3}, True), ({"batch_first": False}, True), ({"bias": False}, True)],
+)
+def test_attention_is_unsure_exactly_where_the_module_takes_its_fused_path(options, is_self_attention):
+    def attend(layer, x, memory):
+        other = x if is_self_attention else memory
+        return layer(x, other, other, key_padding_mask=torch.zeros(4, 4, dtype=torch.bool))[0]
+
+    model = Calling(attend, nn.MultiheadAttention(12, **{"num_heads": 2, "batch_first": True} | options))
+    inputs = torch.rand(4, 4, 12), torch.rand(4, 4, 12)
+    with torch.no_grad(), torch.autograd.profiler.profile() as profile:
+        model(*inputs)
+    is_fused = any(event.name == "aten::_native_multi_head_attention" for event in profile.function_events)
+    assert is_fused == (is_self_attention and not options)
+    unsure = ll.assign(ll.load(model, inputs)).to_dict()["unsure"]
+    assert [entry["at"] for entry in unsure] == (["transpose"] if is_fused else [])
 
 
 def test_a_view_that_would_raise_is_named_and_mended():

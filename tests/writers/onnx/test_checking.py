@@ -23,7 +23,7 @@ FEEDS = {"x": np.arange(12, dtype="f").reshape(3, 4), "shape": np.array([2, 6])}
 def in_process(monkeypatch):
     """The same runs, without the time that starting a process takes."""
     monkeypatch.setattr(checking, "in_child", lambda runtime, function, *arguments: function(*arguments))
-    monkeypatch.setattr(runs, "median_seconds", lambda calls: [1.0 for call in calls if call()])
+    monkeypatch.setattr(runs, "times_in_turn", lambda calls: {name: (1.0,) for name, call in calls.items() if call()})
 
 
 def rewritten(text, path, pins=None, **options):

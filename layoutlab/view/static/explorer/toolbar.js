@@ -7,9 +7,10 @@ const STRATEGY_HINTS = {
   current: "What happens today: each node keeps the file's layout if the target allows it",
   propagate: "Greedy, as in XLA: spread the pins, then the heaviest kernels' layouts",
   optimal: "The least that can be copied under this target's model",
+  tuned: "The changes that tuning chose",
 };
 
-export const hasAllTotals = (state) => Object.keys(STRATEGY_HINTS).every((strategy) => totalOf(state, strategy));
+export const hasAllTotals = (state) => ["current", "propagate", "optimal"].every((name) => totalOf(state, name));
 
 function changeNote(total, before) {
   const change = before ? total.bytes - before.bytes : 0;
@@ -78,6 +79,7 @@ export function createToolbar(scene, { editable, act, fastest }) {
       cards.forEach((card, strategy) => {
         const total = totalOf(state, strategy);
         card.setAttribute("aria-pressed", strategy === state.strategy);
+        card.hidden = strategy === "tuned" && (!total || Boolean(state.time?.fastest));
         if (!total) {
           replaceContent(card, pendingRows(strategy, hasPadding));
           return;

@@ -18,7 +18,8 @@ async function openReport() {
   async function request({ action, name, box }) {
     if (action === "details") return { details: data.details[plan.details[box]] };
     if (action === "steps") return { steps: plan.steps };
-    const next = find(action === "own" ? data.chosen : { ...keyOf(plan), [action]: name });
+    const wanted = action === "own" ? data.chosen : { ...keyOf(plan), [action]: name };
+    const next = find(wanted) ?? find({ ...wanted, strategy: "optimal" }); // a tuned plan has one target
     if (!next) return { error: "That target's kernels refuse one of the pins." };
     if (next === plan) return {};
     plan = next;

@@ -14,6 +14,7 @@ from layoutlab.support.progress import reached
 _Name = TypeVar("_Name", bound=Hashable)
 CONFIDENCE = 0.95
 LEAST_ROUNDS = 6  # the fewest whose extremes hold the median with that confidence
+LEAST_GAIN = 1.02  # two copies of one program can differ by nearly this much, from where their memory lies
 _MOST_ROUNDS = 1000
 _WARM_UP_ROUNDS = 2  # runtimes build kernels in the first run, and settle their memory in the second
 

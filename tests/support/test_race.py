@@ -6,7 +6,7 @@ import pytest
 from scipy.stats import quantile_test
 
 from layoutlab.support.progress import listening
-from layoutlab.timing.race import Race, race
+from layoutlab.support.race import Race, race
 
 
 class Machine:

@@ -1,0 +1,90 @@
+"""The plans that are worth racing in eager PyTorch."""
+
+from collections.abc import Callable, Hashable, Iterable
+from functools import cache
+from typing import TypeAlias
+
+from layoutlab.backends.registry import solve
+from layoutlab.cost.time import TICKS, Stopwatch, Time
+from layoutlab.plan.fixes import Fixes
+from layoutlab.plan.pins import PinKey
+from layoutlab.plan.result import Result
+from layoutlab.tensor.orders import DimOrder, channels_last, strides_of
+from layoutlab.timing.tuning.outcome import FEWEST_BYTES
+
+Finder: TypeAlias = Callable[[], Result]
+ALL_LAST, INPUT_LAST, WEIGHTS_LAST = "weights and input channels-last", "input channels-last", "weights channels-last"
+SOLVED = "solved for time"
+BASELINES = (ALL_LAST, INPUT_LAST, FEWEST_BYTES)
+# What a conversion must gain before the solver adds it, as a share of the whole run.
+_SMALL_TOLL, _LARGE_TOLL = TICKS // 2000, TICKS // 100
+_LEAST_GAIN_OF_MATRICES = TICKS // 200
+
+
+def one_liners(written: Result) -> dict[str, Finder]:
+    """`model.to(memory_format=torch.channels_last)`, the same for the input, and both."""
+    inputs, weights = written.graph.inputs, tuple(written.graph.program.weights)
+
+    def formatted(names: Iterable[str]) -> Result:
+        return with_fixes(written, written.fixes | _channels_last(written, names))
+
+    return {
+        ALL_LAST: lambda: formatted((*inputs, *weights)),
+        INPUT_LAST: lambda: formatted(inputs),
+        WEIGHTS_LAST: lambda: formatted(weights),
+    }
+
+
+def fewest_bytes(written: Result) -> Result:
+    return with_fixes(written, solve(written.graph, written.request.with_strategy("optimal")).fixes)
+
+
+def solved_for_time(written: Result, stopwatch: Stopwatch) -> dict[str, Finder]:
+    @cache
+    def solved(toll: int) -> Result:
+        request = written.request.with_strategy("optimal")
+        return with_fixes(written, solve(written.graph, request, Time(stopwatch, toll)).fixes)
+
+    return {
+        f"{SOLVED}, with few conversions": lambda: solved(_LARGE_TOLL),
+        SOLVED: lambda: solved(_SMALL_TOLL),
+        f"{SOLVED}, with matrices turned": lambda: _with_turned_matrices(solved(_SMALL_TOLL), Time(stopwatch)),
+    }
+
+
+def with_fixes(result: Result, fixes: Fixes) -> Result:
+    return solve(result.graph, result.request.with_fixes(fixes))
+
+
+def _channels_last(written: Result, names: Iterable[str]) -> Fixes:
+    changes: dict[PinKey, DimOrder] = {}
+    for name in names:
+        held = written.held[name]
+        order = channels_last(len(held.shape))
+        if len(order) in (4, 5) and name not in written.pins and held.strides != strides_of(order, held.shape):
+            changes[name] = order
+    return Fixes(changes)
+
+
+def _with_turned_matrices(result: Result, cost: Time) -> Result:
+    """A product takes its weight in either order without a copy, so no search for copies tries the other one."""
+
+    def ticks(fixes: Fixes) -> int:
+        return solve(result.graph, result.request.with_fixes(fixes), cost).cost
+
+    best, least = result.fixes, ticks(result.fixes)
+    for turned in _matrices_alike(result):
+        if (own := ticks(best | turned)) <= least - _LEAST_GAIN_OF_MATRICES:
+            best, least = best | turned, own
+    return with_fixes(result, best)
+
+
+def _matrices_alike(result: Result) -> list[Fixes]:
+    """For the weight matrices of one shape and use, the other order."""
+    graph, groups = result.graph, dict[Hashable, dict[PinKey, DimOrder]]()
+    for name in graph.program.weights:
+        held, readers = result.held[name], graph.readers[name]
+        if len(held.shape) == 2 and min(held.shape) > 1 and readers and name not in result.pins:
+            key = held.shape, held.strides, tuple(node.op for node in readers)
+            groups.setdefault(key, {})[name] = held.dim_order()[::-1]
+    return list(map(Fixes, groups.values()))
