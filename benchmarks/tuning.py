@@ -1,4 +1,4 @@
-"""The model that `tune` finds and `rewrite` writes, beside the model as written and the one-liners: tuning.py [NAME ...]
+"""What `tune` finds and `rewrite` writes, beside the model as written and the one-liners: tuning.py [NAME ...]
 
 The race here shares no code with the one in `tune`. All four run as exported programs on one thread, in turn, and each
 pays for converting its input.
@@ -25,7 +25,8 @@ import layoutlab as ll
 MODELS = """
     torchvision/resnet50 torchvision/squeezenet1_1 torchvision/mobilenet_v2 torchvision/shufflenet_v2_x1_0
     torchvision/densenet121 torchvision/convnext_tiny torchvision/r2plus1d_18 timm/efficientnet_b0 timm/ghostnet_100
-    timm/mobilevit_xs timm/poolformer_s12 transformers/segformer transformers/distilbert keras/ResNet50 keras/MobileNetV2
+    timm/mobilevit_xs timm/poolformer_s12 transformers/segformer transformers/distilbert
+    keras/ResNet50 keras/MobileNetV2
 """.split()
 WRITTEN, BOTH, INPUT, TUNED = "as written", "weights and input channels-last", "input channels-last", "tuned"
 ROUNDS = 41
@@ -97,7 +98,7 @@ def row_for(name: str) -> Row:
 
 def line(row: Row) -> str:
     run = median(row.times[WRITTEN])
-    speeds = [f"{row.speed(name):.2f}" if name in row.times else "–" for name in (BOTH, INPUT, TUNED)]
+    speeds = [f"{row.speed(name):.2f}" if name in row.times else "raises" for name in (BOTH, INPUT, TUNED)]
     effort = f"{row.tuning_seconds:.0f} s, {row.tuning_seconds / run:.0f} runs"
     return f"| {' | '.join([row.name, f'{run * 1e3:.1f}', *speeds, f'{row.lead:.2f}', effort, row.advice])} |"
 
