@@ -21,7 +21,7 @@ from layoutlab.timing.runnable import Runnable
 OptionalFeeds: TypeAlias = Feeds | None  # for the view, which hands them on unread
 
 
-class Runtime(Protocol):
+class Measuring(Protocol):
     """What the module for one runtime offers."""
 
     def runnable(
@@ -96,7 +96,7 @@ def speedup(result: Result, base: Result, feeds: Feeds | None, threads: int | No
     return cast(Racing, _runtime_for(result)).speedup(result, base, feeds, threads)
 
 
-def _runtime_for(result: Result) -> Runtime:
+def _runtime_for(result: Result) -> Measuring:
     if result.graph.program.format == "ONNX":
         from layoutlab.timing import onnx_runs
 

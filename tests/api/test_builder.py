@@ -121,7 +121,7 @@ def test_format_1_still_opens():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 2}, "Upgrade layoutlab"),
+        ({"format": 99}, "Upgrade layoutlab"),
         ({"kind": None}, "no saved plan"),
         ({"pins": [{"tensor": "xx", "layout": [0]}]}, "no tensor called 'xx'"),
         (

@@ -39,6 +39,7 @@ def test_the_public_names():
         "LayoutLabError",
         "Plan",
         "Strided",
+        "Timing",
         "assign",
         "compare",
         "examples",
@@ -46,10 +47,12 @@ def test_the_public_names():
         "inspect",
         "load",
         "load_plan",
+        "measure",
         "memory",
         "plot",
         "rank_configs",
         "rewrite",
+        "tune",
     ]
     assert all(hasattr(ll, name) for name in ll.__all__)
 

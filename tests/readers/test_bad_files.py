@@ -76,7 +76,7 @@ BAD = {
     "settings": (b'{"hidden_size": 768}', "holds no graph"),
     "blank lines": (b"\n" * 500_000, "holds no graph"),
     "cut-off gzip": (gzip.compress(hlo_calls(9, 1))[:-30], "cut.off"),
-    "newer plan": (b'{"kind": "layoutlab plan", "format": 2}', "format 2.*Upgrade"),
+    "newer plan": (b'{"kind": "layoutlab plan", "format": 99}', "format 99.*Upgrade"),
     "cycle": (model("g (float[2] x) => (float[] y) { y = Add(x, z) z = Relu(y) }").SerializeToString(), "cycle"),
     "dangling": (model("g (float[2] image) => (float[] y) { y = Relu(imag) }").SerializeToString(), "mean 'image'"),
     "deep JSON": (b'{"x":' + b"[" * 100_000, "nested too deeply"),

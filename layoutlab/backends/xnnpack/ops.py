@@ -19,7 +19,7 @@ class Wants(Enum):
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Offered:
     """A node as the partitioner sees it. `rank` is its first operand's."""
 
     arguments: Mapping[str, Any]
@@ -39,18 +39,18 @@ class XnnpackOp:
     """An op that the delegate has a kernel for."""
 
     wants: Wants
-    accepts: Callable[[Candidate], bool] = lambda node: True
+    accepts: Callable[[Offered], bool] = lambda node: True
 
 
-def _is_plain_pool(node: Candidate) -> bool:
+def _is_plain_pool(node: Offered) -> bool:
     return node.rank == 4 and not node.arguments.get("ceil_mode")
 
 
-def _is_global_mean(node: Candidate) -> bool:
+def _is_global_mean(node: Offered) -> bool:
     return node.rank == 4 and bool(node.arguments.get("keepdim")) and node.axes == {2, 3}
 
 
-def _adds_constants(node: Candidate) -> bool:
+def _adds_constants(node: Offered) -> bool:
     only_adds = all(isinstance(pad, int) and pad >= 0 for pad in node.arguments["pad"])
     return only_adds and node.arguments.get("mode", "constant") == "constant"
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from layoutlab.backends.xnnpack.ops import OPS, Candidate, Wants
+from layoutlab.backends.xnnpack.ops import OPS, Offered, Wants
 from layoutlab.graph import aten_names as aten
 from layoutlab.graph.ir import Node
 from layoutlab.graph.signature import CONTROL, VIEW_FAMILIES
@@ -27,7 +27,7 @@ def is_delegated(graph: TypedGraph, node: Node) -> bool:
     if op is None or any(type_.dtype not in ("float32", "float16") for type_ in types):
         return False
     rank, result = len(types[0].shape or ()), types[-1].shape or ()
-    return op.accepts(Candidate(node.invocation.arguments, len(node.operands), rank, result))
+    return op.accepts(Offered(node.invocation.arguments, len(node.operands), rank, result))
 
 
 def wanted_format(graph: TypedGraph, node: Node) -> bool | None:

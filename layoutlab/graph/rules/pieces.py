@@ -86,8 +86,8 @@ def slice_span(known: Assumptions, size: Size, start: Size, end: Size, step: Siz
     def position(index: Size, low: Size, high: Size) -> Size:
         if isinstance(index, int) and not isinstance(size, int) and abs(index) >= _OPEN_END:
             return high if index > 0 else low
-        is_negative = known.minimum(1, known.maximum(0, -index))
-        return known.minimum(known.maximum(index + size if is_negative else index, low), high)
+        wraps = known.minimum(1, known.maximum(0, -index))  # 0 or 1, and a formula where the index is one
+        return known.minimum(known.maximum(index + size * wraps, low), high)
 
     forwards = known.at_least(step, 0)
     if forwards is None:

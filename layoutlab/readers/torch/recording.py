@@ -14,7 +14,7 @@ _VIEWS = ("aten.view.default", "aten._unsafe_view.default", "aten._reshape_alias
 
 
 @dataclass(eq=False)
-class Value:
+class Version:
     """One tensor as one call left it. A write in place gives the same tensor a new value."""
 
     tensor: torch.Tensor
@@ -23,16 +23,16 @@ class Value:
 
 @dataclass
 class Recorded:
-    """One call, with a `Value` for each tensor. `cause` is the autograd node that made it, in the backward pass."""
+    """One call, with a `Version` for each tensor. `cause` is the autograd node that made it, in the backward pass."""
 
     op: str
     arguments: dict[str, Any]
-    results: list[Value]
+    results: list[Version]
     cause: Any = None
 
     @property
-    def operands(self) -> list[Value]:
-        return [each for each in pytree.tree_leaves(self.arguments) if isinstance(each, Value)]
+    def operands(self) -> list[Version]:
+        return [each for each in pytree.tree_leaves(self.arguments) if isinstance(each, Version)]
 
 
 @dataclass
@@ -40,16 +40,16 @@ class Tape:
     """The calls so far, and the latest value of each tensor. `strays` are tensors that no call made."""
 
     calls: list[Recorded] = field(default_factory=list)
-    strays: list[Value] = field(default_factory=list)
-    latest: dict[int, tuple[torch.Tensor, Value]] = field(default_factory=dict)  # it keeps each id in use
+    strays: list[Version] = field(default_factory=list)
+    latest: dict[int, tuple[torch.Tensor, Version]] = field(default_factory=dict)  # it keeps each id in use
 
-    def value_of(self, tensor: torch.Tensor) -> Value:
+    def value_of(self, tensor: torch.Tensor) -> Version:
         if id(tensor) not in self.latest:
             self.strays.append(self.define(tensor))
         return self.latest[id(tensor)][1]
 
-    def define(self, tensor: torch.Tensor, value: Value | None = None) -> Value:
-        value = value or Value(tensor)
+    def define(self, tensor: torch.Tensor, value: Version | None = None) -> Version:
+        value = value or Version(tensor)
         self.latest[id(tensor)] = tensor, value
         return value
 
@@ -103,5 +103,5 @@ def _is_conversion(clone: Recorded) -> bool:
     return wanted != torch.preserve_format and not clone.arguments["self"].tensor.is_contiguous(memory_format=wanted)
 
 
-def _is_copy_to(call: Recorded, value: Value) -> bool:
+def _is_copy_to(call: Recorded, value: Version) -> bool:
     return call.op == "aten.contiguous.default" and call.results == [value]

@@ -18,7 +18,7 @@ from torch.fx.node import map_arg
 from torch.utils import _pytree as pytree
 
 from layoutlab.readers.torch.fx import FxReader, named_arguments, result_tensors
-from layoutlab.readers.torch.recording import Recorded, Tape, TapeMode, Value
+from layoutlab.readers.torch.recording import Recorded, Tape, TapeMode, Version
 from layoutlab.readers.torch.trace import Named, Trace, TracedCall
 from layoutlab.support.errors import ModelError
 from layoutlab.support.wording import listed
@@ -88,8 +88,8 @@ class _Step:
 
     def __init__(self, reader: FxReader) -> None:
         self.tape, self._reader = Tape(), reader
-        self._inputs: list[Value] = []
-        self._outputs: list[Value] = []
+        self._inputs: list[Version] = []
+        self._outputs: list[Version] = []
         self._forward: list[_Forward] = []
         self._backward: list[Recorded] = []
         self._origins: dict[Any, TracedCall] = {}  # by autograd node
@@ -99,7 +99,7 @@ class _Step:
         if not isinstance(value, torch.Tensor):
             return value
         tensor = torch.empty_strided(value.shape, value.stride(), dtype=value.dtype, device=value.device)
-        self._inputs.append(self.tape.define(tensor.requires_grad_(learns), Value(tensor, self._claim(name))))
+        self._inputs.append(self.tape.define(tensor.requires_grad_(learns), Version(tensor, self._claim(name))))
         return tensor
 
     def run(self, module: torch.fx.GraphModule, given: Sequence[Any]) -> Any:
@@ -172,7 +172,7 @@ class _Step:
         turns = list(enumerate(calls))
         for leaf, gradient in zip(leaves, gradients, strict=True):
             if gradient is not None:
-                self._outputs.append(Value(leaf.tensor, self._claim(f"grad_{leaf.name}")))
+                self._outputs.append(Version(leaf.tensor, self._claim(f"grad_{leaf.name}")))
                 arguments = {"self": self.tape.value_of(gradient), "variable": leaf}
                 accumulator = torch.autograd.graph.get_gradient_edge(leaf.tensor).node
                 call = Recorded(ACCUMULATE, arguments, self._outputs[-1:], accumulator)
@@ -213,7 +213,7 @@ class _Step:
         for index, value in enumerate(call.results):
             value.name = value.name or (name if len(call.results) == 1 else self._claim(f"{name}_out{index}"))
             trace.tensors[value.name] = self._reader.meta(value.tensor)
-        named = pytree.tree_map_only(Value, lambda value: Named(value.name), call.arguments)
+        named = pytree.tree_map_only(Version, lambda value: Named(value.name), call.arguments)
         arguments = {key: self._reader.argument(each) for key, each in named.items()}
         results = tuple(value.name for value in call.results)
         trace.calls.append(replace(origin, name=name, op=call.op, arguments=arguments, results=results))

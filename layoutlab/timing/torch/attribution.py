@@ -17,7 +17,7 @@ from layoutlab.tensor.orders import essential, order_of, row_major
 from layoutlab.tensor.spelling import describe
 from layoutlab.timing.alignment import aligned
 from layoutlab.timing.profile import Profile, SeenCopy, Work, paired
-from layoutlab.timing.torch.events import ACCUMULATE, Call, Watched, descendants
+from layoutlab.timing.torch.events import ACCUMULATE, TopOp, Watched, descendants
 
 _RESHAPES = frozenset("view _unsafe_view _reshape_alias reshape".split())
 _WIDTHS = {
@@ -74,9 +74,9 @@ def _node_and_size(copy: SeenCopy) -> Hashable:
     return None if copy.at is None else (copy.at, copy.bytes)
 
 
-def _owners(graph: TypedGraph, calls: Sequence[Call]) -> dict[Call, tuple[Node, ...]]:
+def _owners(graph: TypedGraph, calls: Sequence[TopOp]) -> dict[TopOp, tuple[Node, ...]]:
     """Calls and nodes run in one order. They are lined up by module, op and shape, and what is left by less of that."""
-    owners: dict[Call, tuple[Node, ...]] = {}
+    owners: dict[TopOp, tuple[Node, ...]] = {}
     for is_backward in (False, True):
         nodes = [node for node in _running(graph, graph.program.body) if node.is_backward == is_backward]
         own = [call for call in calls if call.is_backward == is_backward and (is_backward or call.place)]
@@ -97,28 +97,28 @@ def _running(graph: TypedGraph, region: Region) -> Iterator[Node]:
 
 
 def _lined_up(
-    graph: TypedGraph, calls: Sequence[Call], nodes: Sequence[Node], detail: int
-) -> dict[Call, tuple[Node, ...]]:
+    graph: TypedGraph, calls: Sequence[TopOp], nodes: Sequence[Node], detail: int
+) -> dict[TopOp, tuple[Node, ...]]:
     """`detail` is how many of op, shape and module must agree."""
     if not calls or not nodes:
         return {}
     if detail == 0:
         return _by_parts(graph, calls, nodes)
     pairs = aligned([_call_key(call)[:detail] for call in calls], [_node_key(graph, node)[:detail] for node in nodes])
-    owners: dict[Call, tuple[Node, ...]] = {calls[call]: (nodes[node],) for call, node in pairs}
+    owners: dict[TopOp, tuple[Node, ...]] = {calls[call]: (nodes[node],) for call, node in pairs}
     for (call, node), (next_call, next_node) in pairwise([(-1, -1), *pairs, (len(calls), len(nodes))]):
         owners |= _lined_up(graph, calls[call + 1 : next_call], nodes[node + 1 : next_node], detail - 1)
     return owners
 
 
-def _by_parts(graph: TypedGraph, calls: Sequence[Call], nodes: Sequence[Node]) -> dict[Call, tuple[Node, ...]]:
+def _by_parts(graph: TypedGraph, calls: Sequence[TopOp], nodes: Sequence[Node]) -> dict[TopOp, tuple[Node, ...]]:
     """A training step has some ops as the parts that they are made of, and the slowest part stands for the call.
 
     A module's fused path also has parts, but they are not its submodules' nodes, so it stays without any.
     """
     parts = [(call, event) for call in calls for event in descendants(call.event)]
     pairs = aligned([_event_key(event) for _, event in parts], [_node_key(graph, node)[:2] for node in nodes])
-    found: dict[Call, tuple[Node, ...]] = {}
+    found: dict[TopOp, tuple[Node, ...]] = {}
     for part, index in sorted(pairs, key=lambda pair: -parts[pair[0]][1].cpu_time_total):
         call, node = parts[part][0], nodes[index]
         if call.is_backward or _is_generated(call) or (call.place and call.place.module == node.module):
@@ -126,7 +126,7 @@ def _by_parts(graph: TypedGraph, calls: Sequence[Call], nodes: Sequence[Node]) -
     return found
 
 
-def _by_shape(graph: TypedGraph, calls: Sequence[Call], nodes: Sequence[Node]) -> dict[Call, tuple[Node, ...]]:
+def _by_shape(graph: TypedGraph, calls: Sequence[TopOp], nodes: Sequence[Node]) -> dict[TopOp, tuple[Node, ...]]:
     """Each gradient is summed once it is ready, so in the order of the nodes that write them."""
 
     def readiness(node: Node) -> int:
@@ -150,7 +150,7 @@ def _event_key(event: Any) -> tuple[str, Hashable]:
     return _op_name(event.name.rpartition("::")[2]), tuple(first)
 
 
-def _call_key(call: Call) -> tuple[Hashable, ...]:
+def _call_key(call: TopOp) -> tuple[Hashable, ...]:
     return *_event_key(call.event), call.place.module if call.place else None
 
 
@@ -183,7 +183,7 @@ def _is_surely_a_copy(event: Any) -> bool:
     return bool(callers) or len({essential(order_of(each, shape), shape) for each in strides}) > 1
 
 
-def _seen(graph: TypedGraph, call: Call, index: int, nodes: Sequence[Node]) -> SeenCopy:
+def _seen(graph: TypedGraph, call: TopOp, index: int, nodes: Sequence[Node]) -> SeenCopy:
     event, node = call.copies[index], next(iter(nodes), None)
     shape, width = tuple(event.input_shapes[0]), _WIDTH_OF.get(event.input_dtypes[0])
     goal, source = map(tuple, event.structured_input_strides[:2])
@@ -197,18 +197,18 @@ def _seen(graph: TypedGraph, call: Call, index: int, nodes: Sequence[Node]) -> S
     return copy if node else replace(copy, **_origin(call))
 
 
-def _is_generated(call: Call) -> bool:
+def _is_generated(call: TopOp) -> bool:
     """Whether it comes from an exported program's code, whose lines are nobody's source."""
     return bool(call.place and call.place.frames and call.place.frames[0].file.startswith("<eval_with_key"))
 
 
-def _origin(call: Call) -> dict[str, Any]:
+def _origin(call: TopOp) -> dict[str, Any]:
     if call.place is None or _is_generated(call):
         return {}
     return {"module": call.place.module, "source": call.place.source}
 
 
-def _work(call: Call, nodes: Sequence[Node], is_conversion: bool) -> Work:
+def _work(call: TopOp, nodes: Sequence[Node], is_conversion: bool) -> Work:
     names, reorders = tuple(node.name for node in nodes), call.reorders
     work = Work(call.event.name, names, call.median(), is_conversion, None, None, len(reorders), sum(reorders))
     return work if nodes else replace(work, **_origin(call))

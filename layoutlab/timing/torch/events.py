@@ -22,7 +22,7 @@ _BACKWARD = "autograd::engine::evaluate_function"
 
 
 @dataclass(eq=False)
-class Call:
+class TopOp:
     """An op that Python or autograd called itself. `event` is the profiler's, and `copies` are its `copy_` events.
 
     `seconds` and `copy_seconds` have one entry for each timed run, and `reorders` the time of each of oneDNN's.
@@ -45,7 +45,7 @@ class Call:
 class Watched(NamedTuple):
     """The calls of one run, and the seconds of each of oneDNN's reorders that belongs to no known call."""
 
-    calls: list[Call]
+    calls: list[TopOp]
     other_reorders: list[float]
 
 
@@ -107,16 +107,16 @@ def _printing_to(log: IO[bytes]) -> Iterator[None]:
             os.close(original)
 
 
-def _calls(events: Sequence[Any], places: Sequence[Place]) -> Iterator[Call]:
+def _calls(events: Sequence[Any], places: Sequence[Place]) -> Iterator[TopOp]:
     place = None
 
-    def visit(event: Any, is_backward: bool) -> Iterator[Call]:
+    def visit(event: Any, is_backward: bool) -> Iterator[TopOp]:
         nonlocal place
         if event.name.startswith(MARK):
             place = places[int(event.name.removeprefix(MARK))]
         elif event.name == ACCUMULATE or (event.name.count("::") == 1 and not event.name.startswith("profiler::")):
             copies = [each for each in descendants(event) if each.name == "aten::copy_"]
-            yield Call(event, copies, place, is_backward)
+            yield TopOp(event, copies, place, is_backward)
         else:
             for child in event.cpu_children:
                 yield from visit(child, is_backward or event.name.startswith(_BACKWARD))
@@ -133,7 +133,7 @@ def descendants(event: Any) -> Iterator[Any]:
         yield from descendants(child)
 
 
-def _add_times(calls: Sequence[Call], timed: Sequence[Call], device: Any) -> None:
+def _add_times(calls: Sequence[TopOp], timed: Sequence[TopOp], device: Any) -> None:
     def seconds(event: Any) -> float:
         return float(event.device_time_total if device.type == "cuda" else event.cpu_time_total) / 1e6
 
@@ -143,12 +143,12 @@ def _add_times(calls: Sequence[Call], timed: Sequence[Call], device: Any) -> Non
         calls[own].copy_seconds.append(list(map(seconds, timed[other].copies)))
 
 
-def _add_reorders(calls: Sequence[Call], log: IO[bytes], printed: Sequence[int]) -> list[float]:
+def _add_reorders(calls: Sequence[TopOp], log: IO[bytes], printed: Sequence[int]) -> list[float]:
     """The log's length at each mark tells which line of the model made a primitive. Returns those left without a call.
 
     Autograd runs no lines, so nothing tells which of its calls made one.
     """
-    by_start: dict[int, Call] = {}
+    by_start: dict[int, TopOp] = {}
     for call in calls:
         if call.place and not call.is_backward and any("mkldnn" in each.name for each in descendants(call.event)):
             by_start.setdefault(call.place.printed, call)

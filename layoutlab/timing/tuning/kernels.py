@@ -16,7 +16,7 @@ from layoutlab.tensor.strided import Strided
 from layoutlab.timing.runnable import Runnable
 from layoutlab.timing.tuning.contest import cause_of
 from layoutlab.timing.tuning.programs import EagerModel
-from layoutlab.timing.tuning.survey import Kernel, Strides, Survey, refill, restrided
+from layoutlab.timing.tuning.survey import DistinctOp, Strides, Survey, refill, restrided
 from layoutlab.writers.torch.weights import laid_out
 
 _PASSES = 3
@@ -40,7 +40,7 @@ class KernelTimes:
                     survey.add_pass(model.exported.graph_module, model.placeholders(), is_timed=number > 0)
                 except (RuntimeError, IndexError, ValueError) as error:
                     raise MeasureError(f"PyTorch cannot run {model.name} node by node: {cause_of(error)}") from None
-        self._calls: dict[tuple[Kernel, Strides], float | None] = {
+        self._calls: dict[tuple[DistinctOp, Strides], float | None] = {
             (kernel, strides): median(samples)
             for kernel in survey.kernels.values()
             for strides, samples in kernel.samples.items()
@@ -81,7 +81,7 @@ class KernelTimes:
         given = tuple(axis for axis in self._model.input_orders.get(tensor, order) if axis in order)
         return 0.0 if given == order else self.conversion(tensor, given, order)
 
-    def _beside_written(self, kernel: Kernel, strides: Strides) -> float | None:
+    def _beside_written(self, kernel: DistinctOp, strides: Strides) -> float | None:
         written = next(iter(kernel.samples))
         in_place = median(kernel.samples[written])
         times = self._race({"written": _alone(kernel, written), "other": _alone(kernel, strides)})
@@ -106,7 +106,7 @@ def _strides_for(real: Any, planned: Strided) -> tuple[int, ...]:
     return planned.strides if planned.shape == tuple(real.shape) else strides_of(planned.dim_order(), real.shape)
 
 
-def _alone(kernel: Kernel, strides: Strides) -> Callable[[], object]:
+def _alone(kernel: DistinctOp, strides: Strides) -> Callable[[], object]:
     """One that writes to its operands gets their values back before each call."""
     operands = [
         value if tuple(value.stride()) == own and not kernel.writes_operands else restrided(value, own)

@@ -15,7 +15,7 @@ Strides: TypeAlias = tuple[tuple[int, ...], ...]  # of each tensor operand of a 
 
 
 @dataclass(eq=False)
-class Kernel:
+class DistinctOp:
     """An op with all its arguments but their layouts. Its `operands` are the real values of its first call.
 
     `samples` has the seconds of its calls in the model as written, by their operands' strides.
@@ -45,19 +45,19 @@ class Survey:
 
     clock: Callable[[], float]
     weight_storages: Collection[int]
-    calls: dict[str, tuple[Kernel, Strides]] = field(default_factory=dict)
+    calls: dict[str, tuple[DistinctOp, Strides]] = field(default_factory=dict)
     types: dict[str, tuple[tuple[int, ...], Any]] = field(default_factory=dict)
-    kernels: dict[Hashable, Kernel] = field(default_factory=dict)
+    kernels: dict[Hashable, DistinctOp] = field(default_factory=dict)
 
     def add_pass(self, module: Any, placeholders: Sequence[Any], *, is_timed: bool) -> None:
         _Pass(module, self, "", is_timed).run(*placeholders)
 
-    def kernel_of(self, op: Any, arguments: Any, operands: list[Any]) -> Kernel:
+    def kernel_of(self, op: Any, arguments: Any, operands: list[Any]) -> DistinctOp:
         bare = map_aggregate(arguments, lambda each: _OPERAND if isinstance(each, torch.Tensor) else each)
         others = repr(map_aggregate(bare, lambda each: id(each) if isinstance(each, torch.nn.Module) else each))
         key = op, others, tuple((tuple(each.shape), each.dtype) for each in operands)
         if key not in self.kernels:
-            self.kernels[key] = Kernel(op, bare, list(map(self._kept, operands)))
+            self.kernels[key] = DistinctOp(op, bare, list(map(self._kept, operands)))
         return self.kernels[key]
 
     def _kept(self, tensor: Any) -> Any:

@@ -12,7 +12,7 @@ import layoutlab as ll
 
 def test_it_switches_strategy_and_target_and_explains_a_copy(open_report):
     page = open_report(example("convnext_tiny"))
-    expect(page.locator(".total b")).to_have_text(["22.7 MiB", "19.5 MiB", "19.5 MiB"])
+    expect(page.locator(".total b:visible")).to_have_text(["22.7 MiB", "19.5 MiB", "19.5 MiB"])
     expect(page.get_by_role("tab").first).to_have_text("Copies 44")
     page.locator("[data-strategy=optimal]").click()
     page.locator(".scroller").evaluate("table => table.scrollTo(0, table.scrollHeight)")

@@ -37,7 +37,8 @@ def check_rewrite(model, plan, path):
     written = torch.export.load(ll.rewrite(plan, path, verify=False).path)
     got = seen_by_a_caller(written.module(check_guards=False), model.calls, as_planned)
     torch.testing.assert_close(got, seen_by_a_caller(model.twin(), model.calls), rtol=1e-3, atol=1e-3)
-    copies = [copy for copy in record["copies"] + record["weight_copies"] if not copy["at"].startswith("copy_")]
+    planned = record["copies"] + record["weight_copies"]
+    copies = [copy for copy in planned if copy["kind"] == "inserted" or not copy["at"].startswith("copy_")]
     run = observe(written, [as_planned(*pair) for pair in enumerate(model.calls[0])])
     assert sum(run.copied.values()) == sum(copy["bytes"] for copy in copies)  # a `copy_` is no clone to the profiler
 
