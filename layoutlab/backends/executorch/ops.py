@@ -81,6 +81,15 @@ def _flips_images(step: Step) -> bool:
     return any(axis % len(step.shape) and step.shape[axis] > 1 for axis in step.get("dims"))
 
 
+def _overwrites_within_images(step: Step) -> bool:
+    whole, part = step.operands[:2]
+    return whole.shape[1:] != part.shape[1:] or whole.is_contiguous() != part.is_contiguous()
+
+
+def _scales_within_images(step: Step) -> bool:
+    return bool(step.get("axis") % len(step.shape))
+
+
 _POINTWISE = EdgeOp(Takes.ALL_ALIKE, Lowered.POINTWISE)
 _COPIED_VIEW = EdgeOp(Takes.FIRST_LIKE_RESULTS, Lowered.COPIED_VIEW)
 _FOLLOWING = EdgeOp(Takes.FIRST_LIKE_RESULTS)
@@ -107,7 +116,8 @@ OPS: dict[str, EdgeOp] = {
     **rows(aten.TRANSPOSES | aten.SPLITS | aten.ALIASES, _COPIED_VIEW),
     **rows("slice narrow select unbind squeeze", _COPIED_VIEW),
     **rows("expand expand_as", replace(_COPIED_VIEW, is_legalised=_always)),
-    **rows("broadcast_to unfold diagonal as_strided", EdgeOp(lowered=Lowered.COPIED_VIEW)),
+    **rows("broadcast_to unfold", EdgeOp(lowered=Lowered.COPIED_VIEW)),
+    **rows("diagonal as_strided", EdgeOp(Takes.CONTIGUOUS, Lowered.COPIED_VIEW)),
     "unsqueeze": replace(_BLIND, lowered=Lowered.COPIED_VIEW),
     # Pieces and indexing
     **rows(aten.CATS, EdgeOp(Takes.ALL_ALIKE, misreads=_changes_images)),
@@ -117,6 +127,14 @@ OPS: dict[str, EdgeOp] = {
     "flip": EdgeOp(Takes.ANYTHING, misreads=_flips_images),
     **rows("repeat index index_select", _FOLLOWING),
     **rows(aten.SCATTERS | {"gather"}, _BLIND),
+    "slice_scatter": EdgeOp(Takes.ANYTHING, misreads=_overwrites_within_images),
+    "index_put": EdgeOp(Takes.CONTIGUOUS),
+    # Quantisation
+    **rows(
+        "quantized_decomposed.quantize_per_tensor quantized_decomposed.dequantize_per_tensor", EdgeOp(Takes.ANYTHING)
+    ),
+    "quantized_decomposed.quantize_per_channel": EdgeOp(Takes.ANYTHING, misreads=_scales_within_images),
+    "quantized_decomposed.dequantize_per_channel": _BLIND,  # it can also leave its buffers, and crash
     # Along axes
     **rows(aten.REDUCTIONS | aten.names("cumsum softmax _softmax"), _FOLLOWING),
     **rows("var prod std", EdgeOp(Takes.ANYTHING)),
@@ -130,6 +148,7 @@ OPS: dict[str, EdgeOp] = {
     **rows("avg_pool2d adaptive_avg_pool2d _adaptive_avg_pool2d", EdgeOp(Takes.CONTIGUOUS, is_legalised=_always)),
     **rows(aten.UPSAMPLES, EdgeOp(mixes=True)),
     **rows("max_pool2d max_pool2d_with_indices upsample_nearest2d upsample_bilinear2d", EdgeOp(Takes.EITHER_FORMAT)),
+    "_upsample_bilinear2d_aa": EdgeOp(Takes.EITHER_FORMAT),
     **rows("pixel_shuffle pixel_unshuffle", EdgeOp(lowered=Lowered.SHUFFLE)),
     **rows("grid_sampler grid_sampler_2d", EdgeOp(Takes.CONTIGUOUS)),
     # Products

@@ -78,6 +78,13 @@ MORE_PROGRAMS = {
     "one_channel_out": nn.Conv2d(4, 1, 1),
     "one_pixel": lambda x: F.max_pool2d(x, (6, 8)).relu(),
     "cast": lambda x: x.double(),
+    "diagonal": lambda x: x.diagonal(0, 2, 3),
+    "as_strided": lambda x: x.as_strided((2, 3), (3, 1)),
+    "index_put": lambda x: x.index_put((INDEX[:2],), x.relu()),
+    "antialiased": lambda x: F.interpolate(x, size=(3, 4), mode="bilinear", antialias=True),
+    "overwritten_columns": lambda x: x.slice_scatter(F.max_pool2d(x, (1, 4)), 3, 1, 3),
+    "overwritten_images": lambda x: torch.cat([x, x]).slice_scatter(x.relu(), 0, 1, 3),
+    "overwritten_from_another_format": lambda x: torch.ones(3, 4, 6, 8).slice_scatter(x, 0, 1, 3),
     "channels_last_weight": nn.Conv2d(4, 5, 3).to(memory_format=CL),
     "channels_last_depthwise_weight": nn.Conv2d(4, 4, 3, groups=4).to(memory_format=CL),
 }
@@ -111,6 +118,29 @@ def test_the_exported_edge_and_lowered_programs_all_predict_the_real_run(name, l
         outcome_of(ll.assign(ll.load(source), "executorch", "current")) for source in (exported, edge, lowered)
     ]
     assert predicted == [outcome] * 3
+
+
+@pytest.mark.parametrize(
+    ("way", "dtype", "axis", "outcome"),
+    [
+        ("quantize", torch.float32, None, "ok"),
+        ("quantize", torch.float32, 0, "ok"),
+        ("quantize", torch.float32, 1, "wrong-result"),
+        ("dequantize", torch.int8, None, "ok"),
+        ("dequantize", torch.int8, 1, "wrong-result"),  # along other axes, the kernel can crash the process
+    ],
+)
+def test_a_scale_for_each_channel_is_misread_in_channels_last(way, dtype, axis, outcome):
+    import executorch.kernels.quantized  # noqa: F401
+    from torch.ao.quantization.fx import _decomposed  # noqa: F401
+
+    image = (torch.randn(4, 4, 3, 5) * 9).to(dtype, memory_format=CL)
+    scales = (0.5, 0) if axis is None else (torch.linspace(0.2, 2, 4).double(), torch.arange(4), axis)
+    op = getattr(torch.ops.quantized_decomposed, f"{way}_per_{'tensor' if axis is None else 'channel'}")
+    exported = torch.export.export(Calling(lambda x: op(x, *scales, -128, 127, torch.int8)), (image,))
+    plan = ll.assign(ll.load(exported), "executorch", "current")
+    assert (outcome_of(plan), plan.to_dict()["unsure"]) == (outcome, [])
+    assert lower_and_run(exported, (image,))[0] == outcome
 
 
 @pytest.mark.parametrize(
