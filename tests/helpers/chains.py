@@ -12,7 +12,7 @@ import torch.nn.functional as F  # noqa: N812
 CL = torch.channels_last
 WIDTHS = {"bool": 1, "signed char": 1, "unsigned char": 1, "short int": 2, "c10::Half": 2, "c10::BFloat16": 2}
 WIDTHS |= {"float": 4, "int": 4, "double": 8, "long int": 8, "c10::complex<float>": 8, "c10::complex<double>": 16}
-WIDTHS |= {"c10::complex<c10::Half>": 4}
+WIDTHS |= {"c10::complex<c10::Half>": 4, "c10::Float8_e4m3fn": 1, "c10::Float8_e5m2": 1}
 
 
 def odd_tensor(rng, shape, kind=None, dtype=torch.float32):

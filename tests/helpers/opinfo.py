@@ -1,6 +1,7 @@
 """The ATen calls that PyTorch's own OpInfo samples make, forwards and backwards."""
 
 import random
+import re
 import warnings
 from collections import defaultdict
 from contextlib import suppress
@@ -17,8 +18,8 @@ _MOST_SAMPLES = 400
 
 
 def entries():
-    """Sparse ops are left out: layoutlab has dense tensors only."""
-    return [entry for entry in op_db if "sparse" not in entry.name and entry.supported_dtypes("cpu")]
+    """Left out are sparse ops, since layoutlab has dense tensors only, and those that need a GPU."""
+    return [entry for entry in op_db if not re.search("sparse|jiterator", entry.name) and entry.supported_dtypes("cpu")]
 
 
 def real_calls(entry, seed=0, per_op=12):

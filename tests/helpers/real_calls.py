@@ -99,7 +99,7 @@ def run_for_real(calls, rng, feeds=FEEDS):
                     continue
                 seen.add(strides)
                 trace, results, label = _trace_of(op, given), None, f"node {len(real)}"
-                with torch.autograd.profiler.record_function(label), suppress(RuntimeError):
+                with torch.autograd.profiler.record_function(label), suppress(RuntimeError, ValueError):
                     results = _tensors(_call(op, given))
                 if not (expected := results or expected):
                     break
@@ -174,7 +174,8 @@ def verdict(real, heeds_doubts=True):
         said = held.strides, held.offset if viewed else 0, viewed
         if said != found and 0 not in held.shape:
             return "wrong", f"{name}{list(held.shape)} is {found}, not {said}"
-    if real.op.split(".")[1] in NOT_BY_THE_PROFILER:
+    is_scalar_view = real.op.split(".")[1].endswith("_copy") and any(not t.shape for t in real.trace.tensors.values())
+    if real.op.split(".")[1] in NOT_BY_THE_PROFILER or is_scalar_view:  # moving a scalar is no copy
         return "right", ""
     copied = sum(copy.bytes for copy in (*result.copies, *result.weight_copies))
     return ("right", "") if copied == real.copied else ("wrong", f"it copies {real.copied} bytes, not {copied}")

@@ -38,9 +38,7 @@ def _fused(step: Step) -> list[Held]:
 
 def _fused_gradients(step: Step) -> list[Held]:
     """It works with the sequence outside the heads."""
-    gradient = step.first
-    if gradient.strides[-1] != 1:
-        step.contiguous(permuted(gradient, (0, 2, 1, 3)), why="needs a gradient whose features lie together")
+    step.contiguous(permuted(step.first, (0, 2, 1, 3)), why="needs a gradient with the sequence outside the heads")
     return [
         step.new((0, 2, 1, 3), "writes gradients with the sequence outside the heads", shape) for shape in step.shapes
     ]

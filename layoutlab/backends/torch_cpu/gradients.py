@@ -8,6 +8,7 @@ from layoutlab.backends.torch_cpu.images import (
 )
 from layoutlab.backends.torch_cpu.pointwise import (
     contiguous_results,
+    doubt_unless_contiguous,
     in_suggested_format,
     on_contiguous,
     pointwise,
@@ -43,6 +44,10 @@ def _convolution(step: Step) -> list[Held]:
         step.contiguous(gradient, chosen.memory_format, chosen.why)
     if chosen.is_onednn is None and passes > 1 and not gradient.is_contiguous(chosen.memory_format):
         step.doubt = "on several threads oneDNN runs it, and converts the gradient once, not twice"
+    if step.get("groups") > 1 and chosen.memory_format != CONTIGUOUS:
+        step.doubt = "with groups, it may convert its weight's gradient too, which is not counted"
+    elif step.get("groups") > 1 or len(image.shape) == 5 or (step.get("transposed") and 1 in weight.shape[:2]):
+        doubt_unless_contiguous(step)
     results = [step.following(chosen.leader, chosen.memory_format, tensor.shape) for tensor in (image, weight)]
     return _wanted(step, *(without(result, 2) if is_signal else result for result in results))
 
@@ -74,7 +79,11 @@ def _layer_norm(step: Step) -> list[Held]:
 def _spread(step: Step) -> Held:
     """A pool's or a pad's. The result has the input's format, but the gradient's format picks the kernel."""
     gradient, image = step.operands[:2]
-    if len(step.shape) != aten.spatial_count(step.call.kernel) + 2:
+    kernel, count = step.call.kernel, aten.spatial_count(step.call.kernel)
+    is_unbatched = len(step.shape) != count + 2
+    if kernel.startswith("adaptive_max") or (count == 3 and (is_unbatched or "avg" in kernel)):
+        doubt_unless_contiguous(step)
+    if is_unbatched or (count == 3 and "avg" in kernel):
         return _from_contiguous(step)
     result = in_suggested_format(step, image)
     why = "picks its kernel by the format of its gradient"
@@ -88,10 +97,18 @@ def _from_contiguous(step: Step) -> Held:
 
 
 def _upsample(step: Step) -> Held:
+    if any(word in step.call.kernel for word in ("cubic", "_aa", "nearest3d", "exact3d")):
+        doubt_unless_contiguous(step)
+        return _from_contiguous(step)
     gradient, last = step.first, CHANNELS_LAST.get(len(step.shape))
     memory_format = last if last and gradient.is_contiguous(last) else CONTIGUOUS
     why = "has kernels for dense contiguous and channels-last gradients only"
     return through_format(step, [gradient], in_suggested_format(step, gradient), memory_format, why)
+
+
+def _grid_sample(step: Step) -> list[Held]:
+    step.contiguous(step.first)
+    return contiguous_results(step)
 
 
 def _embedding(step: Step) -> Held:
@@ -119,7 +136,8 @@ KERNELS: dict[str, Kernel] = {
     **rows(aten.backward(aten.UPSAMPLES), _upsample),
     "embedding_dense_backward": _embedding,
     **rows("slice_backward select_backward diagonal_backward unfold_backward glu_backward", contiguous_results),
-    **rows("grid_sampler_2d_backward grid_sampler_3d_backward", contiguous_results),
+    "grid_sampler_2d_backward": _grid_sample,
+    "grid_sampler_3d_backward": contiguous_results,
     "log_sigmoid_backward": lambda step: step.like(step.first),
     "_prelu_kernel_backward": lambda step: pointwise(step, [*step.operands[1:], step.first]),
     "autograd.accumulate_grad": _accumulate,

@@ -32,6 +32,8 @@ def convolution_format(step: Step, image: Held, weight: Held) -> ConvolutionForm
     is_unusual = max(weight.shape[-2:]) == 1 or image.dtype != "float32" or len(image.shape) == 5
     if (step.get("groups", 1) > 1 and is_unusual) or (leader and len(image.shape) == 5):
         step.doubt = "oneDNN or the native kernel may run it, depending on the machine, its threads and the sizes"
+    elif _is_transposed(step) and (step.get("groups", 1) > 1 or len(image.shape) == 5):
+        step.doubt = "the copies that a grouped or 3-D transposed convolution makes inside its kernel are not counted"
     is_onednn = _uses_onednn(step, image, weight)
     if leader is None:
         return ConvolutionFormat(
@@ -40,6 +42,28 @@ def convolution_format(step: Step, image: Held, weight: Held) -> ConvolutionForm
     return ConvolutionFormat(
         suggested_format(leader), leader, f"runs channels-last because {leader.name!r} is", is_onednn
     )
+
+
+def _is_transposed(step: Step) -> bool:
+    return bool(step.get("transposed")) or "transpose" in step.call.kernel
+
+
+def _pads_unevenly(step: Step, weight: Held) -> bool:
+    sizes = weight.shape[2:]
+    dilations = step.get("dilation", (1,)) * len(sizes)
+    return step.get("padding") == "same" and any(
+        gap * (size - 1) % 2 for gap, size in zip(dilations, sizes, strict=False)
+    )
+
+
+def _whole_convolution(step: Step) -> Held:
+    image, weight, *bias = step.operands[:3]
+    result = _convolution(step, image, weight, step.shape)
+    if not all(tensor.is_contiguous() for tensor in bias):
+        step.doubt = "some of its kernels close the gaps in its bias, which is not counted"
+    if _pads_unevenly(step, weight) and step.moved:
+        step.doubt = "it first pads one side of its input, which changes what it has to convert"
+    return result
 
 
 def _uses_onednn(step: Step, image: Held, weight: Held) -> bool | None:
@@ -89,6 +113,17 @@ def doubt_direct_call(step: Step) -> None:
         step.doubt = (
             "in the source model `group_norm` or autograd makes its copies; called directly, it refuses such strides"
         )
+
+
+def _group_norm(step: Step) -> list[Held]:
+    for parameter in step.operands[1:]:
+        step.contiguous(parameter)
+    return in_own_format(step)
+
+
+def _instance_norm(step: Step) -> Held:
+    step.contiguous(step.first)
+    return step.new()
 
 
 def _native_group_norm(step: Step) -> Held:
@@ -177,11 +212,12 @@ def _pad(step: Step) -> Held:
 
 
 KERNELS: dict[str, Kernel] = {
-    **rows(aten.CONVOLUTIONS, lambda step: _convolution(step, step.first, step.operands[1], step.shape)),
+    **rows(aten.CONVOLUTIONS, _whole_convolution),
     **rows(aten.BATCH_NORMS, _with_statistics(_batch_norm)),
-    "group_norm": in_own_format,
+    "group_norm": _group_norm,
+    "instance_norm": _instance_norm,
     "native_group_norm": _with_statistics(_native_group_norm),
-    **rows("layer_norm native_layer_norm instance_norm im2col col2im", on_contiguous),
+    **rows("layer_norm native_layer_norm im2col col2im", on_contiguous),
     "rms_norm": _rms_norm,
     **rows(aten.POOLS | aten.ADAPTIVE_POOLS, _pool),
     **rows(aten.UPSAMPLES, _upsample),

@@ -20,6 +20,15 @@ def _pointwise_loss(step: Step) -> list[Held]:
     return contiguous_results(step) if _is_summed(step) else pointwise(step, step.operands[:2])
 
 
+def _led_by_target(step: Step) -> list[Held]:
+    return contiguous_results(step) if _is_summed(step) else pointwise(step, step.operands[1::-1])
+
+
+def _loss_of_logits(step: Step) -> list[Held]:
+    step.contiguous(step.first, why="takes a log-sigmoid, which works on contiguous tensors only")
+    return _led_by_target(step)
+
+
 def _pick_classes(step: Step, scores: Held) -> list[Held]:
     """`nll_loss`. Its unreduced kernels for two and four axes follow any strides."""
     if _is_summed(step) or len(scores.shape) not in (2, 4):
@@ -40,6 +49,8 @@ def _cross_entropy(step: Step) -> list[Held]:
 def _class_gradient(step: Step) -> Held:
     if (weight := step.get("weight")) is not None:
         step.contiguous(weight)
+    if len(step.shape) == 4 and step.get("self").strides != step.new().strides:
+        step.doubt = "its result lies as the scores do, and it refuses some of their strides"
     if _is_summed(step) and len(step.shape) == 4:
         step.contiguous(step.get("target"))
     return step.new()
@@ -47,6 +58,8 @@ def _class_gradient(step: Step) -> Held:
 
 KERNELS: dict[str, Kernel] = {
     **rows(aten.POINTWISE_LOSSES, _pointwise_loss),
+    "binary_cross_entropy_with_logits": _loss_of_logits,
+    "kl_div": _led_by_target,
     "binary_cross_entropy": lambda step: step.new() if _is_summed(step) else step.like(step.first),
     **rows(
         "nll_loss nll_loss_nd nll_loss2d nll_loss_forward nll_loss2d_forward",

@@ -6,6 +6,7 @@ from math import prod
 from layoutlab.backends.torch_cpu.pointwise import (
     broadcast_strides,
     contiguous_results,
+    doubt_unless_contiguous,
     elementwise,
     in_suggested_format,
     on_contiguous,
@@ -15,7 +16,7 @@ from layoutlab.graph import aten_names as aten
 from layoutlab.graph.aten_names import rows
 from layoutlab.plan.held import Held
 from layoutlab.solve.replay.step import Kernel, Step
-from layoutlab.tensor.strided import order_by_strides, suggested_format
+from layoutlab.tensor.strided import is_dense, order_by_strides, suggested_format
 
 
 def _overwrite(step: Step) -> Held:
@@ -23,6 +24,13 @@ def _overwrite(step: Step) -> Held:
     tensor = expanded(step.first, step.shape)
     goal = step.new() if step.call.kernel in ("masked_fill", "masked_scatter") else step.like(tensor)
     return step.copy(tensor, goal, "writes into a copy of its first operand")
+
+
+def _overwrite_view(step: Step) -> Held:
+    """These copy their operand's whole buffer, gaps and all."""
+    if not is_dense(step.first):
+        step.doubt = "it keeps the gaps of its first operand, and copies them too; that is not counted"
+    return _overwrite(step)
 
 
 def joined(step: Step, tensors: Sequence[Held], shape: Sequence[int] | None = None) -> Held:
@@ -54,6 +62,8 @@ def _roll(step: Step) -> Held:
 
 def _difference(step: Step) -> Held:
     """`diff` and `glu` combine two runs of one tensor."""
+    if step.get("n") == 0:
+        return step.like(step.first)
     axis, shape = step.axis(default=-1), list(step.first.shape)
     shape[axis] = sum(tensor.shape[axis] for tensor in step.operands)
     whole = joined(step, step.operands, shape) if len(step.operands) > 1 else step.first
@@ -82,9 +92,34 @@ def _embedding(step: Step) -> Held:
     return step.new()
 
 
+def _embedding_bag(step: Step) -> list[Held]:
+    for tensor in step.operands[1:3]:
+        step.contiguous(tensor)
+    return contiguous_results(step)
+
+
+def _repeat_interleave(step: Step) -> Held:
+    count, tensor = step.get("repeats"), step.first
+    if not isinstance(count, int):
+        doubt_unless_contiguous(step)
+        return step.new()
+    if step.get("dim") is None:
+        tensor = step.reshape(tensor, [prod(tensor.shape)], "flattens its operand")
+    place = int(step.get("dim", 0)) % max(len(tensor.shape), 1) + 1
+    repeated = expanded(unsqueezed(tensor, place), (*tensor.shape[:place], count, *tensor.shape[place:]))
+    step.copy(repeated, step.new(shape=repeated.shape), "copies an expanded view of its operand", is_own=True)
+    return step.new()
+
+
 def _index_select(step: Step) -> Held:
+    step.contiguous(step.operands[1])
     if step.axis() == 1:
         step.contiguous(step.first, why="makes its operand contiguous to select along axis 1")
+    return step.new()
+
+
+def _index_add(step: Step) -> Held:
+    step.contiguous(step.operands[1])
     return step.new()
 
 
@@ -100,10 +135,15 @@ def _stack_by_rank(step: Step) -> Held:
 
 KERNELS: dict[str, Kernel] = {
     **rows(aten.OVERWRITES | {"masked_fill"}, _overwrite),
+    **rows("slice_scatter select_scatter diagonal_scatter", _overwrite_view),
+    "index_add": _index_add,
     "masked_scatter": _masked_scatter,
-    **rows(aten.SCATTERS | aten.names("index_add index_copy gather one_hot"), contiguous_results),
-    **rows("repeat tile repeat_interleave diag_embed", contiguous_results),
-    **rows("embedding_bag _embedding_bag _embedding_bag_forward_only", contiguous_results),
+    **rows(aten.SCATTERS | aten.names("index_copy gather"), contiguous_results),
+    "one_hot": on_contiguous,
+    "repeat_interleave": _repeat_interleave,
+    **rows("repeat tile diag_embed", contiguous_results),
+    "embedding_bag": _embedding_bag,
+    **rows("_embedding_bag _embedding_bag_forward_only", contiguous_results),
     **rows(aten.CATS, lambda step: joined(step, step.operands)),
     **rows(aten.STACK_AXES, _stack_by_rank),
     **rows("diff glu", _difference),

@@ -98,6 +98,51 @@ def _extreme(step: Step) -> list[Held]:
     return on_contiguous(step) if is_whole else _reduce(step)
 
 
+def _median(step: Step) -> list[Held]:
+    """It partitions a scratch copy of a whole tensor, and along an axis wants that axis innermost."""
+    tensor = step.first
+    if step.get("dim") is None:
+        step.copy(tensor, step.like(tensor), "partitions a copy of its operand")
+    elif tensor.shape and tensor.strides[axis := step.axis()] > 1:
+        step.contiguous(permuted(tensor, [*(a for a in range(len(tensor.shape)) if a != axis), axis]))
+    return contiguous_results(step)
+
+
+def _place_of_extreme(step: Step) -> list[Held]:
+    if step.get("dim") is None:
+        step.reshape(step.first, [prod(step.first.shape)], "flattens its operand")
+    return contiguous_results(step)
+
+
+def _norm(step: Step) -> list[Held]:
+    if step.get("ord") in ("nuc", 2, -2) and len(step.get("dim", step.first.shape)) == 2:
+        step.doubt = "the copies of its singular value decomposition are not counted"
+    return contiguous_results(step)
+
+
+def _pairwise_distances(step: Step) -> list[Held]:
+    """Called directly, it refuses what `pdist` would have made contiguous."""
+    doubt_unless_contiguous(step)
+    return on_contiguous(step)
+
+
+def _kth_value(step: Step) -> list[Held]:
+    step.copy(step.first, step.new(shape=step.first.shape), "partitions a copy of its operand")
+    return contiguous_results(step)
+
+
+def _distances(step: Step) -> list[Held]:
+    left, right = step.operands[:2]
+    if left.shape[:-2] != right.shape[:-2] or 0 in step.shape:
+        step.doubt = "the copies that broadcast its batches are not counted"
+    return on_contiguous(step)
+
+
+def doubt_unless_contiguous(step: Step) -> None:
+    if not all(tensor.is_contiguous() for tensor in step.operands):
+        step.doubt = "its copies and strides are known for contiguous operands only"
+
+
 def _softmax(step: Step) -> list[Held]:
     """It converts to the result's dtype first."""
     tensor = step.first
@@ -115,9 +160,9 @@ def _fresh(step: Step) -> Held:
 
 
 def _triangle(step: Step) -> Held:
-    """Each matrix may lie any way, but a batch with several axes must be packed."""
+    """Each matrix may lie any way, but the batch must be packed."""
     tensor, expected = step.first, prod(step.shape[-2:])
-    for size, stride in zip(tensor.shape[-3::-1], tensor.strides[-3::-1], strict=True) if len(step.shape) > 3 else ():
+    for size, stride in zip(tensor.shape[-3::-1], tensor.strides[-3::-1], strict=True):
         if stride != expected:
             step.contiguous(tensor)
             break
@@ -137,11 +182,18 @@ KERNELS: dict[str, Kernel] = {
     **rows(aten.QUANTISERS, lambda step: elementwise(step, [step.first], has_scalar=True)),
     **rows("quantized_decomposed.quantize_per_channel quantized_decomposed.dequantize_per_channel", _per_channel),
     **rows(aten.REDUCTIONS, _reduce),
-    **rows("max min", _extreme),
+    **rows("max min aminmax", _extreme),
+    **rows("median nanmedian", _median),
+    **rows("argmax argmin", _place_of_extreme),
+    "linalg_norm": _norm,
+    "kthvalue": _kth_value,
+    "bernoulli": contiguous_results,
     **rows(aten.SOFTMAXES, _softmax),
-    **rows("log_sigmoid log_sigmoid_forward logcumsumexp _weight_norm", on_contiguous),
-    **rows("cdist _cdist_forward pdist _pdist_forward", on_contiguous),
-    **rows("cumsum cumprod cummax cummin topk", contiguous_results),
+    **rows("log_sigmoid log_sigmoid_forward _weight_norm", on_contiguous),
+    **rows("cdist _cdist_forward", _distances),
+    "pdist": on_contiguous,
+    "_pdist_forward": _pairwise_distances,
+    **rows("logcumsumexp cumsum cumprod cummax cummin topk", contiguous_results),
     **rows("tril triu", _triangle),
     **rows(aten.FACTORIES | aten.LIKES, _fresh),
     **rows("arange linspace logspace eye randperm", contiguous_results),

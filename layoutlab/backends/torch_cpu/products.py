@@ -25,11 +25,20 @@ def _for_blas(step: Step, matrix: Held) -> None:
 
 def _multiply(step: Step, left: Held, right: Held) -> None:
     """`mm` and `bmm`."""
+    if 0 in (*left.shape, *right.shape):
+        return
     if len(left.shape) == 2 or prod(left.shape[1:]) * right.shape[-1] >= _SMALL_PRODUCT:
         if len(left.shape) == 3 and all(_is_batch_ready(matrix) for matrix in (left, right)):
             return
+        if len(left.shape) == 3 and left.shape[-1] == 1:
+            step.doubt = "a batch of outer products may need no copy"
         for matrix in (left, right):
             _for_blas(step, matrix)
+
+
+def _times_vector(step: Step, matrix: Held) -> None:
+    if not _is_batch_ready(unsqueezed(matrix, 0)):
+        step.contiguous(matrix, why="hands its matrix to BLAS, which needs a stride of 1 along rows or columns")
 
 
 def _is_batch_ready(matrices: Held) -> bool:
@@ -45,6 +54,8 @@ def matmul(step: Step, left: Held, right: Held) -> None:
     if max(ranks) <= 2:
         if ranks[1] == 2:
             _multiply(step, left if ranks[0] == 2 else unsqueezed(left, 0), right)
+        elif ranks[0] == 2:
+            _times_vector(step, left)
         return
     batched, other = (left, right) if ranks[0] >= ranks[1] else (swapped(right), left)
     steps = zip(batched.strides[:-2], batched.strides[1:], batched.shape[1:], strict=False)
@@ -54,6 +65,8 @@ def matmul(step: Step, left: Held, right: Held) -> None:
         folded = step.reshape(batched, (prod(batched.shape[:-1]), batched.shape[-1]), "folds its batch axes into rows")
         if min(ranks) == 2:
             _multiply(step, folded, other if other is right else swapped(other))
+        else:
+            _times_vector(step, folded)
         if ranks[0] == 2:
             turned = swapped(step.new(shape=(*batched.shape[:-1], left.shape[0])))
             step.contiguous(replace(turned, name=step.node.results[0] or ""), why="works out its result transposed")

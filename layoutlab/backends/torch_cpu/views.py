@@ -139,6 +139,8 @@ def _squeeze(step: Step) -> Held:
 
 
 def _slice(step: Step) -> Held:
+    if isinstance(step.get("start"), Held):
+        raise UnmodelledError  # its offset depends on data
     axis = step.axis()
     start = slice(step.get("start"), None).indices(step.first.shape[axis])[0]
     return narrowed(step.first, axis, start, step.shape[axis], step.get("step", 1))

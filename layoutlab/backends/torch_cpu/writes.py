@@ -12,12 +12,16 @@ from layoutlab.tensor.orders import order_of, row_major
 from layoutlab.tensor.strided import is_dense
 
 _TOLERATES_REPEATS = aten.names("fill zero masked_fill index_fill index_put")  # at most they warn
+_MAY_STAGE = aten.names("addmm addmv baddbmm index_add tril triu")
 
 
 def in_place(step: Step) -> Held:
+    kernel = step.call.kernel
     _check_destination(step, step.first, step.operands[1:])
-    if step.call.kernel == "copy":
+    if kernel == "copy":
         _assign(step, step.first, step.operands[1])
+    elif kernel in _MAY_STAGE and not all(tensor.is_contiguous() for tensor in step.operands):
+        step.doubt = "in place, it may go through contiguous copies of its operands, which are not counted"
     return step.first
 
 

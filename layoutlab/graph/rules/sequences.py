@@ -94,5 +94,16 @@ def dot_product_attention(call: Call) -> Signature:
     theirs = [labels(call.rank(index, least=2) - 2, f"t{index}_") for index in (1, 2)]
     operands = [(*lead, "q", "d"), (*theirs[0], "s", "d"), (*theirs[1], "s", "e")]
     operands += [labels(call.rank(index), "mask") for index in call.present[3:]]
-    results = [Output((*lead, "q", "e"), call.dtype()), Output((*lead, "q"), call.dtype())]
+    sizes = _broadcast_lead(call)
+    lead = tuple(sizes) or lead
+    results = [Output((*lead, "q", "e"), call.dtype(), sizes), Output((*lead, "q"), call.dtype(), sizes)]
     return Signature("attention", operands, results, {"features": ("d", "e")})
+
+
+def _broadcast_lead(call: Call) -> dict[str, Size | None]:
+    """The result's leading axes, if the query's are broadcast against those of the key and the value."""
+    leads = [call.shape(index)[:-2] for index in range(3)]
+    rank = max(map(len, leads))
+    padded = [(*(1,) * (rank - len(lead)), *lead) for lead in leads]
+    widest = tuple(next((size for size in sizes if size != 1), 1) for sizes in zip(*padded, strict=True))
+    return {} if widest == tuple(leads[0]) else dict(zip(labels(rank, "wide"), widest, strict=True))

@@ -80,7 +80,9 @@ ROWS: dict[str, Row] = {
     "index_select": lambda call: (
         indexing.Gather(call.integer("dim")) if call.rank() and call.rank(1) else stated("gather")(call)
     ),
-    "gather": lambda call: indexing.GatherElements(call.integer("dim")),
+    "gather": lambda call: (
+        indexing.GatherElements(call.integer("dim")) if call.rank() == call.rank(1) > 0 else stated("gather")(call)
+    ),
     **rows("index _unsafe_index", _index),
     "masked_scatter": lambda call: Elementwise(data=(0, 1)),
     **rows(aten.SCATTERS | aten.OVERWRITES, lambda call: indexing.overwritten),
