@@ -113,6 +113,11 @@ class Plan:
         return dict(self._result.changes)
 
     @property
+    def optimization_level(self) -> str | None:
+        """The level to give ONNX Runtime, if the plan was made for a stated one."""
+        return self._result.request.optimization_level
+
+    @property
     def removed(self) -> tuple[str, ...]:
         """On a replayed target, the model's own `contiguous` and `clone` nodes that the strategy leaves out."""
         return self._result.removed

@@ -46,7 +46,9 @@ def _convolution(step: Step) -> list[Held]:
         step.doubt = "on several threads oneDNN runs it, and converts the gradient once, not twice"
     if step.get("groups") > 1 and chosen.memory_format != CONTIGUOUS:
         step.doubt = "with groups, it may convert its weight's gradient too, which is not counted"
-    elif step.get("groups") > 1 or len(image.shape) == 5 or (step.get("transposed") and 1 in weight.shape[:2]):
+    elif step.get("transposed") and 1 in weight.shape[:2] and chosen.memory_format != CONTIGUOUS:
+        step.doubt = "with one channel, its weight's gradient may have the strides of either format"
+    elif step.get("groups") > 1 or len(image.shape) == 5:
         doubt_unless_contiguous(step)
     results = [step.following(chosen.leader, chosen.memory_format, tensor.shape) for tensor in (image, weight)]
     return _wanted(step, *(without(result, 2) if is_signal else result for result in results))

@@ -95,6 +95,13 @@ def _embedding(step: Step) -> Held:
 def _embedding_bag(step: Step) -> list[Held]:
     for tensor in step.operands[1:3]:
         step.contiguous(tensor)
+    if not step.first.is_contiguous():
+        step.doubt = "it may copy a table that is not contiguous, which is not counted"
+    return contiguous_results(step)
+
+
+def _bag_kernel(step: Step) -> list[Held]:
+    doubt_unless_contiguous(step)
     return contiguous_results(step)
 
 
@@ -143,7 +150,7 @@ KERNELS: dict[str, Kernel] = {
     "repeat_interleave": _repeat_interleave,
     **rows("repeat tile diag_embed", contiguous_results),
     "embedding_bag": _embedding_bag,
-    **rows("_embedding_bag _embedding_bag_forward_only", contiguous_results),
+    **rows("_embedding_bag _embedding_bag_forward_only", _bag_kernel),
     **rows(aten.CATS, lambda step: joined(step, step.operands)),
     **rows(aten.STACK_AXES, _stack_by_rank),
     **rows("diff glu", _difference),

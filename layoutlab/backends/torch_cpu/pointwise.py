@@ -139,7 +139,8 @@ def _distances(step: Step) -> list[Held]:
 
 
 def doubt_unless_contiguous(step: Step) -> None:
-    if not all(tensor.is_contiguous() for tensor in step.operands):
+    """An axis of size 1 can make a contiguous tensor look channels-last."""
+    if not all(tensor.is_contiguous() and suggested_format(tensor) == CONTIGUOUS for tensor in step.operands):
         step.doubt = "its copies and strides are known for contiguous operands only"
 
 

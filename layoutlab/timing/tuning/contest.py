@@ -29,7 +29,10 @@ class Entry(NamedTuple):
 
 
 class Standing(NamedTuple):
-    """How a candidate did in the last race that it ran. `speedup` is over the model as written, in that same race."""
+    """How a candidate did in the last race that it ran. `speedup` is over the model as written, in that same race.
+
+    A machine's speed drifts, so the times of an earlier race are scaled by the drift of the model as written.
+    """
 
     seconds: float
     spread: float | None
@@ -64,8 +67,7 @@ def hold_contest(entries: Sequence[Entry], budget: Budget) -> Contest:
         speedups = _enter_results(raced, written, contest)
         contest.winner = _winner(speedups, edits) or written
         runs = {name: runs[name] for name in (written, *_finalists(speedups, edits))}
-        is_open = contest.winner == written and any(each.ratio >= LEAST_GAIN for each in speedups.values())
-        if len(runs) == 1 or (number > 0 and not is_open):
+        if len(runs) == 1 or (number > 0 and _is_settled(speedups, contest.winner)):
             break
     for name in edits.keys() - contest.standings.keys() - contest.failures.keys() - {written}:
         contest.failures[name] = NO_TIME
@@ -110,11 +112,18 @@ def _enter_results(raced: Race[str], written: str, contest: Contest) -> dict[str
     for name, error in raced.failures.items():
         contest.standings.pop(name, None)
         contest.failures[name] = f"it raises: {cause_of(error)}"
+    if written in contest.standings:
+        drift = raced.seconds(written) / contest.standings[written].seconds
+        contest.standings = {name: _scaled(each, drift) for name, each in contest.standings.items()}
     speedups = {name: raced.speedup(name, over=written) for name in raced.times}
     for name, speedup in speedups.items():
         contest.standings[name] = Standing(raced.seconds(name), raced.spread(name), len(raced.times[name]), speedup)
     del speedups[written]
     return speedups
+
+
+def _scaled(standing: Standing, drift: float) -> Standing:
+    return standing._replace(seconds=standing.seconds * drift, spread=standing.spread and standing.spread * drift)
 
 
 def _not_repeatable(error: Exception) -> MeasureError:
@@ -126,6 +135,13 @@ def _winner(speedups: Mapping[str, Speedup], edits: Mapping[str, int]) -> str | 
     ratios = {name: each.ratio for name, each in speedups.items() if each.is_faster and each.ratio >= LEAST_GAIN}
     equals = [name for name, ratio in ratios.items() if ratio * _WORTH_AN_EDIT >= max(ratios.values())]
     return min(equals, key=lambda name: (edits[name], -ratios[name]), default=None)
+
+
+def _is_settled(speedups: Mapping[str, Speedup], winner: str) -> bool:
+    """Among several rivals one often wins narrowly by luck, so a narrow win is raced again, as a near miss is."""
+    if winner in speedups:
+        return (speedups[winner].low or 0) >= LEAST_GAIN
+    return all(each.ratio < LEAST_GAIN for each in speedups.values())
 
 
 def _finalists(speedups: Mapping[str, Speedup], edits: Mapping[str, int]) -> list[str]:
