@@ -1,10 +1,9 @@
 """What `tune` finds and `rewrite` writes, beside the model as written and the one-liners: tuning.py [NAME ...]
 
-The race here shares no code with the one in `tune`. All four run as exported programs on one thread, in turn, and each
-pays for converting its input.
+The race here shares no code with the one in `tune`. All four are loaded from `.pt2` files and run on one thread, in
+turn, and each pays for converting its input.
 """
 
-import copy
 import sys
 import tempfile
 from collections.abc import Callable
@@ -29,7 +28,7 @@ MODELS = """
     keras/ResNet50 keras/MobileNetV2
 """.split()
 WRITTEN, BOTH, INPUT, TUNED = "as written", "weights and input channels-last", "input channels-last", "tuned"
-ROUNDS = 41
+LEAST_ROUNDS, RACE_SECONDS = 61, 40
 FORMATS = {4: torch.channels_last, 5: torch.channels_last_3d}
 
 
@@ -46,15 +45,16 @@ class Row(NamedTuple):
     @property
     def lead(self) -> float:
         """Over the best of the baselines."""
-        return min(self.speed(TUNED, over=name) for name in self.times if name != TUNED)
+        return self.speed(TUNED, over=max((name for name in self.times if name != TUNED), key=self.speed))
 
 
 def contestants(program: torch.export.ExportedProgram, x: torch.Tensor, best: ll.Plan) -> dict[str, Callable]:
     with tempfile.TemporaryDirectory() as scratch:
         written = ll.rewrite(best, Path(scratch) / "tuned.pt2")
         assert written.verified, written
-        tuned = torch.export.load(written.path).module(check_guards=False)
-    plain, stored = (copy.deepcopy(program).module(check_guards=False) for _ in range(2))
+        torch.export.save(program, original := Path(scratch) / "original.pt2")
+        files = (written.path, original, original, original)
+        tuned, plain, stored, fed = (torch.export.load(file).module(check_guards=False) for file in files)
     order = best.changes.get(best.graph.inputs[0])
 
     def as_planned() -> torch.Tensor:
@@ -62,7 +62,6 @@ def contestants(program: torch.export.ExportedProgram, x: torch.Tensor, best: ll
 
     runs = {WRITTEN: lambda: plain(x), TUNED: lambda: tuned(as_planned())}
     if (last := FORMATS.get(x.dim())) is not None:
-        fed = copy.deepcopy(program).module(check_guards=False)
         for weight in (each for each in stored.parameters() if each.dim() == x.dim()):
             weight.data = weight.data.to(memory_format=last)
         runs |= {BOTH: lambda: stored(x.to(memory_format=last)), INPUT: lambda: fed(x.to(memory_format=last))}
@@ -78,7 +77,8 @@ def raced(runs: dict[str, Callable]) -> dict[str, list[float]]:
         except RuntimeError:  # a view that channels-last breaks
             continue
         times[name] = []
-    for _ in range(ROUNDS):
+    end = perf_counter() + RACE_SECONDS
+    while len(times[WRITTEN]) < LEAST_ROUNDS or perf_counter() < end:
         for name in shuffler.sample(list(times), len(times)):
             times[name].append(seconds(runs[name]))
     return times

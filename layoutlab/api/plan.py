@@ -118,6 +118,11 @@ class Plan:
         return self._result.request.optimization_level
 
     @property
+    def passes(self) -> tuple[str, ...]:
+        """On `xnnpack`, the names of ExecuTorch's opt-in passes that the plan is lowered with."""
+        return self._result.request.passes
+
+    @property
     def removed(self) -> tuple[str, ...]:
         """On a replayed target, the model's own `contiguous` and `clone` nodes that the strategy leaves out."""
         return self._result.removed
@@ -210,6 +215,7 @@ def assign(
     optimization_level: str | None = None,
     changes: Mapping[PinKey, Spelling] | None = None,
     removed: Iterable[str] | None = None,
+    passes: Iterable[str] = (),
 ) -> Plan:
     """Give every tensor a layout, and find the copies that this takes.
 
@@ -225,6 +231,7 @@ def assign(
         optimization_level: On `onnxruntime`: `"disabled"`, `"basic"`, `"extended"` or `"all"`, which is its default.
         changes: On a PyTorch target, a tuned plan's `changes`. They and `removed` take the place of a strategy.
         removed: The names of the `contiguous` and `clone` nodes that a tuned plan leaves out.
+        passes: On `xnnpack`, the names of ExecuTorch's opt-in passes to lower with, as a tuned plan has them.
     """
     if not isinstance(graph, Graph):
         raise LayoutLabError(f"`assign` takes a graph, not a {type(graph).__name__}. Get one with `load`.")
@@ -234,4 +241,4 @@ def assign(
         if strategy is not None:
             raise LayoutLabError("`changes` and `removed` take the place of a strategy. Give those or `strategy`.")
         request = request.with_edits(typed, {} if changes is None else changes, () if removed is None else removed)
-    return Plan(solve(typed, request))
+    return Plan(solve(typed, request.with_passes(passes)))

@@ -67,4 +67,6 @@ def as_python(request: Request) -> str:
         arguments.append("reorder_dense_rows=True")
     if request.optimization_level is not None:
         arguments.append(f"optimization_level={request.optimization_level!r}")
+    if request.passes:
+        arguments.append(f"passes={list(request.passes)!r}")
     return f"plan = ll.assign({', '.join(arguments)})"

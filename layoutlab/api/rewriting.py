@@ -1,14 +1,18 @@
 """Writing a plan back into its model."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from layoutlab.api.outputs import checked_output
 from layoutlab.api.plan import Plan
-from layoutlab.backends.registry import solve
+from layoutlab.backends.delegates.backend import DelegateBackend
+from layoutlab.backends.delegates.observed import LoweredProgram
+from layoutlab.backends.registry import backend_of, solve
 from layoutlab.backends.xla.configs import with_config
 from layoutlab.graph.infer.analysis import analyse
+from layoutlab.graph.ir import Program
 from layoutlab.plan.pins import Pins
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
@@ -20,6 +24,7 @@ from layoutlab.support.race import LEAST_GAIN, Race, Speedup
 from layoutlab.support.wording import counted, format_seconds, printable
 from layoutlab.view.describe import text
 from layoutlab.view.describe.boundary import caller_conversions, conversion_costs
+from layoutlab.view.describe.delegates import lowered_phrase
 from layoutlab.view.describe.records import speed_pointers
 from layoutlab.writers.outcome import AFTER, BEFORE, Job, Outcome
 from layoutlab.writers.registry import writer_for
@@ -39,12 +44,25 @@ class Rewritten:
     notes: tuple[str, ...]
     _checked: str | None
     _race: Race[str]
+    _lowered: Mapping[str, LoweredProgram]
+
+    @property
+    def permutes_before(self) -> int | None:
+        """In the original's real lowering for a delegate. None if it was not lowered."""
+        return self._lowered[BEFORE].permutes if BEFORE in self._lowered else None
+
+    @property
+    def permutes_after(self) -> int | None:
+        """The same for what was written."""
+        return self._lowered[AFTER].permutes if AFTER in self._lowered else None
 
     def __fspath__(self) -> str:
         return str(self.path)
 
     def __repr__(self) -> str:
         facts = [("before", _copies(self.before._result)), ("after", _copies(self.after._result))]
+        if self._lowered:
+            facts.append(("lowered", _observed(self._lowered)))
         if self.seconds_after is not None:
             facts.append(("time", _time(self._race)))
         if self._checked:
@@ -64,6 +82,11 @@ class Rewritten:
 def _copies(result: Result) -> str:
     phrase = f"{text.copies_phrase(result)} (modelled)"
     return f"{phrase}, and it does not run correctly" if result.fails else phrase
+
+
+def _observed(lowered: Mapping[str, LoweredProgram]) -> str:
+    sides = "; ".join(f"{name}, {lowered_phrase(lowered[name])}" for name in (BEFORE, AFTER) if name in lowered)
+    return f"{sides} (observed in {lowered[AFTER].tool})"
 
 
 def _speedup(race: Race[str]) -> Speedup | None:
@@ -88,10 +111,11 @@ def rewrite(
     overwrite: bool = False,
     feeds: GivenFeeds | None = None,
 ) -> Rewritten:
-    """Write the model with the plan applied: as ONNX, `.pt2`, TOSA text with its types, or a TpuGraphs configuration.
+    """Write the model with the plan applied: as ONNX, `.pt2`, `.pte`, TOSA text with its types, or a TpuGraphs configuration.
 
     Args:
-        plan: For an ONNX model, one on `onnx` or `onnxruntime`. For a program, on `torch` or `executorch`.
+        plan: For an ONNX model, one on `onnx` or `onnxruntime`. For a program, on `torch`, `executorch` or a
+            delegate.
         path: Where to write. A failure leaves any file there as it was.
         verify: Run both models where their runtime is installed, and refuse one that differs.
         overwrite: Allow `path` to be the model's own file.
@@ -114,11 +138,11 @@ def rewrite(
     if result.problems:
         raise WriteError(f"Nothing was written, because under this plan {printable(result.problems[0].message)}")
     pins: Pins = {key: order for key, order in result.pins.items() if program.dialect and key in result.graph.inputs}
-    today = result.request.with_strategy("current").with_optimization_level(None)
+    today = result.request.with_strategy("current").with_optimization_level(None).with_passes(())
     before = solve(result.graph, today.with_pins(result.graph, pins))
     outcome = write(result.for_writing, Job(file, verify, fed, result.request.optimization_level))
     race = Race(outcome.times, {})
-    after = _as_written(result, file) if file.is_file() else result
+    after = _as_written(result, outcome.program or read_program(file)) if file.is_file() else result
     return Rewritten(
         file,
         Plan(before),
@@ -130,12 +154,13 @@ def rewrite(
         (*_first_notes(result, before, after, outcome), *outcome.notes),
         outcome.checked,
         race,
+        {name: replace(each, pte=None) for name, each in outcome.lowered.items()},
     )
 
 
-def _as_written(result: Result, file: Path) -> Result:
+def _as_written(result: Result, program: Program) -> Result:
     """The written file, read back and counted at the plan's sizes."""
-    program, given = read_program(file), result.graph.given
+    given = result.graph.given
     is_fixed = program.dialect and (given.dims or given.shapes)
     shapes = {name: result.graph.shapes[name] or () for name in result.graph.inputs if is_fixed}
     graph = analyse(replace(program, size_hints={**program.size_hints, **result.graph.sizes}), {}, shapes)
@@ -154,6 +179,8 @@ def _first_notes(result: Result, before: Result, after: Result, outcome: Outcome
     is_for_speed = result.request.fixes is not None or level is not None
     if result.graph.program.format == "TOSA":  # only its types are written
         return notes
+    if isinstance(backend_of(result.target), DelegateBackend):
+        return notes + _left_to_the_delegate(result, after)
     if after.cost >= before.cost and not before.fails and not result.pins and not is_for_speed:
         notes.append(_nothing_gained(before, solve(before.graph, before.request.with_strategy("optimal"))))
     if after.moved_bytes > result.moved_bytes and result.graph.program.configs is None:
@@ -162,6 +189,12 @@ def _first_notes(result: Result, before: Result, after: Result, outcome: Outcome
     if not result.held:  # there a pin says how the caller's data lies already
         converted += [name for name in result.graph.inputs if _is_pinned_otherwise(name, result, before)]
     return notes + conversion_costs(result, converted)
+
+
+def _left_to_the_delegate(result: Result, after: Result) -> list[str]:
+    if after.moved_bytes <= result.moved_bytes:
+        return []
+    return [f"To get to {text.copies_phrase(result)}, as in the plan, the delegate itself needs a better layout pass."]
 
 
 def _is_pinned_otherwise(name: str, result: Result, today: Result) -> bool:

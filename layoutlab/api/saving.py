@@ -47,6 +47,7 @@ def _record(request: Request) -> dict[str, Any]:
         "config": request.config,
         "reorder_dense_rows": request.reorder_dense_rows or None,
         "optimization_level": request.optimization_level,
+        "passes": request.passes or None,
         "changes": None if fixes is None else _pin_records(fixes.changes),
         "removed": None if fixes is None else sorted(fixes.removed),
     }
@@ -68,6 +69,7 @@ def restored(saved: SavedPlan, where: str, graph: TypedGraph, *, keeps_sizes: bo
         changes, removed = (_pins(record, "changes"), many(record, "removed", str)) if is_tuned else ({}, ())
         reorders = bool(optional(record, "reorder_dense_rows", bool))
         level = optional(record, "optimization_level", str)
+        passes = many(record, "passes", str) if "passes" in record else ()
     except ModelError as error:
         raise ModelError(f"{where}: {error}") from None
     if not (keeps_sizes and (graph.given.dims or graph.given.shapes)):
@@ -76,7 +78,7 @@ def restored(saved: SavedPlan, where: str, graph: TypedGraph, *, keeps_sizes: bo
     request = (
         request.with_edits(graph, changes, removed) if is_tuned else request.with_strategy(strategy_called(strategy))
     )
-    request = request.with_optimization_level(level)
+    request = request.with_optimization_level(level).with_passes(passes)
     return graph, request.with_pins(graph, pins) if config is None else with_config(graph, request, config)
 
 

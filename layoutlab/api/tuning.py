@@ -73,7 +73,8 @@ def tune(
 
     Args:
         graph: What `load` returned; or a plan, whose target and pins then hold.
-        target: `"torch"` for a PyTorch program and `"onnxruntime"` for an ONNX model, which are the defaults.
+        target: `"torch"` for a PyTorch program and `"onnxruntime"` for an ONNX model, which are the defaults;
+            or `"xnnpack"`.
         feeds: Real inputs by name, or the path of an `.npz`. By default the traced example, or else random ones.
         threads: How many threads a kernel may use. By default the runtime decides.
         seconds: The most time to take. It ends sooner once the answer is clear.

@@ -27,6 +27,7 @@ class Backend:
     target: Target
     formats: tuple[str, ...] = ()
     is_offered: bool = True
+    is_in_reports: bool = True  # a report holds its plans even where it is not the plan's own target
     can_write: bool = False  # `rewrite` can write its plans
     spreads_pins: bool = False  # even under `current`, a pinned layout travels on
     narrates: bool = True  # `propagate` keeps a record of its steps

@@ -4,12 +4,14 @@ import os
 from pathlib import Path
 
 from layoutlab.backends.backend import Backend, ReplayedBackend
+from layoutlab.backends.delegates.others import OTHER_DELEGATES
 from layoutlab.backends.executorch.backend import EXECUTORCH, SKIP_DIM_ORDER
 from layoutlab.backends.onednn.backend import ONEDNN, ONEDNN_TILERS
 from layoutlab.backends.onnxruntime.backend import OnnxRuntimeBackend
 from layoutlab.backends.torch_cpu.backend import TORCH
 from layoutlab.backends.xla.backend import HLO, TILERS, XLA_TPU
 from layoutlab.backends.xnnpack.backend import XNNPACK
+from layoutlab.backends.xnnpack.passes import MODULES as PASSES
 from layoutlab.cost.model import CostModel
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.request import Request
@@ -34,6 +36,7 @@ BACKENDS = {
         EXECUTORCH,
         SKIP_DIM_ORDER,
         XNNPACK,
+        *OTHER_DELEGATES,
         ONNX,
         OnnxRuntimeBackend(files=ONNX),
         Backend(target=_described("nhwc"), formats=("ONNX", "built", "TOSA", "aten", "edge", "lowered")),
@@ -74,10 +77,10 @@ def backend_of(target: Target) -> Backend:
 def offered_targets(result: Result, *, on_demand: bool = False) -> dict[str, Target]:
     """The file's own target, the others that suit it, and the plan's, which replaces one of the same name.
 
-    One that runs the model is offered only `on_demand`, where nothing is solved until the user chooses it.
+    One that is in no report is offered only `on_demand`, where nothing is solved until the user chooses it.
     """
     program = result.graph.program
-    offered = [each for each in BACKENDS.values() if each.is_offered and (on_demand or not each.observes)]
+    offered = [each for each in BACKENDS.values() if each.is_offered and (on_demand or each.is_in_reports)]
     suited = [each.target for each in offered if program.kind in each.formats]
     return {target.name: target for target in (find_target(program.default_target), *suited, result.target)}
 
@@ -89,6 +92,10 @@ def solve(graph: TypedGraph, request: Request, cost: CostModel | None = None) ->
     reached(f"Strategy {request.strategy}")
     if request.optimization_level is not None and not backend.observes:
         raise TargetError(f"An optimisation level is for the target 'onnxruntime', not {request.target.name!r}.")
+    if request.passes and backend is not XNNPACK:
+        raise TargetError(f"Passes are for the target 'xnnpack', not {request.target.name!r}.")
+    if unknown := [name for name in request.passes if name not in PASSES]:
+        raise TargetError(f"There is no pass called {unknown[0]!r}. Use {', '.join(PASSES)}.")
     if request.fixes is not None and not isinstance(backend, ReplayedBackend):
         raise TargetError(f"Changes and removals are for a PyTorch target. On {request.target.name!r}, use pins.")
     backend.check(graph, request)

@@ -35,6 +35,7 @@ class Request:
 
     The pins are resolved and sorted. `config` numbers the recorded configuration that they are, if they are one.
     `optimization_level` is the runtime's own, on a target that asks one; None is its default.
+    `passes` name the opt-in passes that a delegate's lowering runs.
     On a replayed target, `fixes` that were found some other way take the place of the strategy's search.
     """
 
@@ -47,6 +48,7 @@ class Request:
     reorder_dense_rows: bool = False
     fixes: Fixes | None = None
     optimization_level: str | None = None
+    passes: tuple[str, ...] = ()
 
     @property
     def pinned_by(self) -> str:
@@ -60,7 +62,7 @@ class Request:
         if target == self.target:
             return replace(self, target=target)
         plain = self.with_strategy("optimal" if self.strategy == TUNED else self.strategy)
-        return replace(plain, target=target, reorder_dense_rows=False, optimization_level=None)
+        return replace(plain, target=target, reorder_dense_rows=False, optimization_level=None, passes=())
 
     def with_fixes(self, fixes: Fixes) -> Request:
         """It then gives one plan, with no search and no timing."""
@@ -83,6 +85,11 @@ class Request:
                 f"Use {', '.join(OPTIMIZATION_LEVELS)}."
             )
         return replace(self, optimization_level=level)
+
+    def with_passes(self, passes: Iterable[str]) -> Request:
+        if isinstance(passes, str) or not isinstance(passes, Iterable):
+            raise LayoutLabError(f"`passes` is a list of names, not {passes!r}.")
+        return replace(self, passes=tuple(map(str, passes)))
 
     def with_pins(self, graph: TypedGraph, pins: Mapping[PinKey, Spelling]) -> Request:
         """In place of its own."""

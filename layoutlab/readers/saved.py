@@ -12,7 +12,7 @@ from layoutlab.support.fields import checked, one, optional
 from layoutlab.support.text_files import looks_like_text, read_text
 
 FORMAT = 2
-_KEYS_OF_FORMAT_2 = ("optimization_level", "changes", "removed")
+_KEYS_OF_FORMAT_2 = ("optimization_level", "changes", "removed", "passes")
 KIND = "layoutlab plan"
 
 

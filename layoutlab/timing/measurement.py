@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 
+from layoutlab.backends.delegates.observed import LoweredProgram
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.result import Result
 from layoutlab.readers.feeds import Feeds
 from layoutlab.support.errors import LayoutLabError, MeasureError
 from layoutlab.support.race import Race, Speedup, race
-from layoutlab.timing.profile import Profile
+from layoutlab.timing.profile import Profile, SeenCopy
 
 _SECONDS, _LEAST_RUNS = 1.5, 5
 _MOST_PROFILED_RUNS = 7
@@ -48,6 +49,13 @@ class Measurement:
     over_written: Speedup | None = None
     feeds: Feeds | None = None
     asked_threads: int | None = None
+    lowered: LoweredProgram | None = None
+    seen: tuple[SeenCopy, ...] | None = None
+
+    @property
+    def observed(self) -> tuple[SeenCopy, ...] | None:
+        """The copies of the run, or else those `seen` in the `lowered` program. None if neither shows them."""
+        return self.profile.copies if self.profile else self.seen
 
     @property
     def seconds(self) -> float | None:
@@ -67,9 +75,9 @@ class Measurement:
 
     @cached_property
     def unobserved(self) -> tuple[Copy, ...]:
-        """The plan's copies that were not seen. Without a profile that is all of them."""
+        """The plan's copies that were not seen. Where none can be, that is all of them."""
         left = Counter(self.result.all_copies)
-        left.subtract(copy.predicted for copy in (self.profile.copies if self.profile else ()) if copy.predicted)
+        left.subtract(copy.predicted for copy in self.observed or () if copy.predicted)
         return tuple(left.elements())
 
 

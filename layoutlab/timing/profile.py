@@ -34,7 +34,7 @@ class SeenCopy:
     at: str | None
     tensor: str | None
     bytes: int | None
-    seconds: float
+    seconds: float | None  # None if it was seen in a lowering, and not in a run
     why: str
     module: str | None = None
     source: str | None = None
@@ -54,7 +54,7 @@ class Profile:
 
     @property
     def copy_seconds(self) -> float:
-        return sum(copy.seconds for copy in self.copies)
+        return sum(copy.seconds or 0 for copy in self.copies)
 
     @property
     def reorders(self) -> int:

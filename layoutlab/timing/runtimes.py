@@ -5,10 +5,10 @@ from dataclasses import replace
 from importlib.util import find_spec
 from typing import Protocol, TypeAlias, cast
 
-from layoutlab.backends.executorch.backend import PortableBackend
+from layoutlab.backends.backend import ReplayedBackend
+from layoutlab.backends.delegates.backend import DelegateBackend
 from layoutlab.backends.registry import ONNX, backend_of, solve
 from layoutlab.backends.torch_cpu.backend import TORCH
-from layoutlab.backends.xnnpack.backend import XNNPACK
 from layoutlab.graph.ir import Program
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
@@ -50,10 +50,13 @@ def why_not_runnable(result: Result) -> str | None:
         return f"Target {result.target.name!r} has no runtime to ask. Measure a plan on 'onnx' or 'onnxruntime'."
     if not has_runtime(program):
         return f"No runtime is asked about a {program.format} graph: only ONNX, PyTorch and ExecuTorch ones are run."
-    if backend is not TORCH and backend is not XNNPACK and not isinstance(backend, PortableBackend):
+    if not isinstance(backend, ReplayedBackend):
         return f"Target {result.target.name!r} has no runtime to ask. Measure a plan on 'torch' or 'executorch'."
-    if backend is XNNPACK and (request.strategy != "current" or request.pins):
-        return "XNNPACK lays out by its own pass, so only its plan `current`, without pins, can be run."
+    if isinstance(backend, DelegateBackend) and backend.delegate.toolchain is None:
+        return f"The lowering for {backend.delegate.title} needs its maker's SDK, so its copies cannot be observed."
+    if isinstance(backend, DelegateBackend) and program.dialect == "edge":
+        is_stock = backend.delegate.can_run and request.strategy == "current" and not request.passes
+        return None if is_stock else "This plan needs the exported program, from before `to_edge`. Load that."
     if program.dialect == "lowered" and program.path is None:
         return "A lowered program is not kept once it is loaded. Save it as a .pte, and measure that."
     return None

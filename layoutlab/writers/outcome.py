@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from layoutlab.support.race import race
 
 if TYPE_CHECKING:  # a child process imports this module, and has no use for graphs
+    from layoutlab.backends.delegates.observed import LoweredProgram
+    from layoutlab.graph.ir import Program
     from layoutlab.readers.feeds import Feeds
 
 Times: TypeAlias = Mapping[str, tuple[float, ...]]  # the seconds of each round, of runs that took turns
@@ -40,7 +42,8 @@ class Outcome:
     """What a writer found.
 
     `checked` says how the results were compared. Where they were not, `unverified` says why, in whole sentences; a
-    format that holds nothing to run sets neither. `times` are those of the model `BEFORE` and `AFTER`, where each ran.
+    format that holds nothing to run sets neither. `times` are those of the model `BEFORE` and `AFTER`, where each ran,
+    and `lowered` their real lowerings. `program` is what was written, if the file is lowered.
     """
 
     notes: list[str] = field(default_factory=list)
@@ -48,6 +51,8 @@ class Outcome:
     checked: str | None = None
     unverified: str | None = None
     times: Times = field(default_factory=dict)
+    lowered: dict[str, LoweredProgram] = field(default_factory=dict)
+    program: Program | None = None
 
 
 def times_in_turn(runs: Mapping[str, Callable[[], object]]) -> Times:

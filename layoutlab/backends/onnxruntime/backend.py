@@ -75,6 +75,7 @@ class OnnxRuntimeBackend(Backend):
     can_write: bool = True
     narrates: bool = False
     observes: bool = True
+    is_in_reports: bool = False
 
     def check(self, graph: TypedGraph, request: Request) -> None:
         program = graph.program

@@ -1,76 +1,90 @@
-"""The ops that the XNNPACK delegate takes: in which order it runs each, and with which arguments."""
+"""The ops that XNNPACK's partitioner takes, by its own configurations, and the order in which the delegate runs each.
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from enum import Enum, auto
-from typing import Any
+A test holds this table to the partitioner's list of configurations, and each entry to the real lowering.
+"""
 
+from layoutlab.backends.delegates.kernels import DelegateOp, Offered, Wants
 from layoutlab.graph import aten_names as aten
 from layoutlab.graph.aten_names import rows
-from layoutlab.tensor.orders import Shape
+from layoutlab.graph.call import Operand
+
+_NHWC, _LOGICAL, _EITHER = Wants.NHWC, Wants.LOGICAL, Wants.EITHER
 
 
-class Wants(Enum):
-    """The order in which the delegate runs an op on a tensor with four axes."""
-
-    NHWC = auto()
-    LOGICAL = auto()
-    EITHER = auto()
+def _is_plain_convolution(node: Offered) -> bool:
+    return len(node.shape(1)) <= 4 and node.stores("weight", "bias")
 
 
-@dataclass(frozen=True)
-class Offered:
-    """A node as the partitioner sees it. `rank` is its first operand's."""
-
-    arguments: Mapping[str, Any]
-    operand_count: int
-    rank: int
-    result: Shape
-
-    @property
-    def axes(self) -> set[int]:
-        given = self.arguments.get("dim")
-        axes = given if isinstance(given, tuple) else [given]
-        return {axis % max(self.rank, 1) for axis in axes if isinstance(axis, int)}
+def _leaves_no_gaps(node: Offered) -> bool:
+    window = node.pair("kernel_size")
+    has_gaps = any(step > size for step, size in zip(node.pair("stride", window), window, strict=True))
+    return node.rank == 4 and not has_gaps and (node.is_static or not node.get("ceil_mode"))
 
 
-@dataclass(frozen=True)
-class XnnpackOp:
-    """An op that the delegate has a kernel for."""
-
-    wants: Wants
-    accepts: Callable[[Offered], bool] = lambda node: True
-
-
-def _is_plain_pool(node: Offered) -> bool:
-    return node.rank == 4 and not node.arguments.get("ceil_mode")
+def _ignores_padding(node: Offered) -> bool:
+    height, width = node.pair("kernel_size")
+    is_plain = not node.get("ceil_mode") and node.get("divisor_override", height * width) == height * width
+    return node.rank == 4 and is_plain and not node.get("count_include_pad", True)
 
 
 def _is_global_mean(node: Offered) -> bool:
-    return node.rank == 4 and bool(node.arguments.get("keepdim")) and node.axes == {2, 3}
+    return node.rank == 4 and bool(node.get("keepdim")) and node.axes == {2, 3}
 
 
 def _adds_constants(node: Offered) -> bool:
-    only_adds = all(isinstance(pad, int) and pad >= 0 for pad in node.arguments["pad"])
-    return only_adds and node.arguments.get("mode", "constant") == "constant"
+    only_adds = all(isinstance(pad, int) and pad >= 0 for pad in node.get("pad"))
+    return only_adds and node.get("mode", "constant") == "constant"
 
 
-_POINTWISE = """abs add ceil clamp cos div elu exp floor gelu hardsigmoid hardswish hardtanh leaky_relu log maximum
-    minimum mul neg relu relu6 rsqrt sigmoid silu sin sqrt sub tanh"""
+def _is_plain_product(node: Offered) -> bool:
+    """Against a plain matrix it is a dense layer, which needs that stored."""
+    return len(node.shape(1)) > 2 or (len(node.shape(1)) == 2 and node.stores("other"))
 
-OPS: dict[str, XnnpackOp] = {
-    **rows(aten.CONVOLUTIONS, XnnpackOp(Wants.NHWC, lambda node: node.rank <= 4)),
-    **rows("max_pool2d max_pool2d_with_indices avg_pool2d", XnnpackOp(Wants.NHWC, _is_plain_pool)),
-    "adaptive_avg_pool2d": XnnpackOp(Wants.NHWC, lambda node: node.rank == 4 and node.result[2:] == (1, 1)),
-    "mean": XnnpackOp(Wants.NHWC, _is_global_mean),
-    **rows("upsample_bilinear2d prelu", XnnpackOp(Wants.NHWC)),
-    **rows(aten.RESHAPES | aten.names("linear addmm mm bmm"), XnnpackOp(Wants.LOGICAL)),
-    "unsqueeze": XnnpackOp(Wants.LOGICAL, lambda node: node.arguments.get("dim") in (-1, node.rank)),
-    **rows(_POINTWISE, XnnpackOp(Wants.EITHER)),
-    **rows(aten.TRANSPOSES | aten.DROPOUTS | aten.CONVERSIONS | aten.BATCH_NORMS, XnnpackOp(Wants.EITHER)),
-    **rows(aten.CATS, XnnpackOp(Wants.EITHER, lambda node: 2 <= node.operand_count <= 5)),
-    **rows("pad constant_pad_nd", XnnpackOp(Wants.EITHER, _adds_constants)),
-    **rows("softmax _softmax", XnnpackOp(Wants.EITHER, lambda node: node.axes == {node.rank - 1})),
-    "slice": XnnpackOp(Wants.EITHER, lambda node: node.arguments.get("step", 1) == 1),
-    "pow": XnnpackOp(Wants.EITHER, lambda node: node.arguments.get("exponent") == 2),
+
+def _keeps_format(node: Offered) -> bool:
+    return node.get("memory_format") not in ("channels_last", "channels_last_3d")
+
+
+def _has_numbers_for_bounds(node: Offered) -> bool:
+    return not any(isinstance(node.get(bound), Operand) for bound in ("min", "max"))
+
+
+_POINTWISE = "abs ceil cos exp floor gelu hardswish hardtanh leaky_relu log maximum minimum mul neg relu rsqrt sigmoid"
+_POINTWISE += " sin sqrt tanh"
+_PER_TENSOR = "quantized_decomposed.quantize_per_tensor quantized_decomposed.dequantize_per_tensor"
+
+OPS: dict[str, DelegateOp] = {
+    **rows(aten.CONVOLUTIONS, DelegateOp(_NHWC, _is_plain_convolution, ("convolution",))),
+    **rows(aten.BATCH_NORMS, DelegateOp(_NHWC, lambda node: node.rank <= 4, ("_native_batch_norm_legit_no_training",))),
+    "max_pool2d": DelegateOp(_NHWC, _leaves_no_gaps),
+    "avg_pool2d": DelegateOp(_NHWC, _ignores_padding),
+    "adaptive_avg_pool2d": DelegateOp(_NHWC, lambda node: node.rank == 4 and node.result[2:] == (1, 1), ("mean",)),
+    "mean": DelegateOp(_NHWC, _is_global_mean),
+    "max": DelegateOp(_NHWC, lambda node: node.rank == 4 and bool(node.axes)),
+    "upsample_bilinear2d": DelegateOp(_NHWC, lambda node: node.is_static),
+    "prelu": DelegateOp(_NHWC, lambda node: node.stores("weight")),
+    **rows(aten.RESHAPES, DelegateOp(_LOGICAL, lambda node: node.is_static, ("view_copy",))),
+    "unsqueeze": DelegateOp(_LOGICAL, lambda node: node.get("dim") in (-1, node.rank), ("unsqueeze_copy",)),
+    "linear": DelegateOp(_LOGICAL, lambda node: node.stores("weight", "bias")),
+    **rows("mm addmm", DelegateOp(_LOGICAL, lambda node: node.stores("mat2"))),
+    "bmm": DelegateOp(_LOGICAL),
+    "matmul": DelegateOp(_LOGICAL, _is_plain_product, ("mm", "bmm")),
+    **rows(f"{_POINTWISE} {_PER_TENSOR}", DelegateOp(_EITHER)),
+    **rows("add sub", DelegateOp(_EITHER, lambda node: node.get("alpha", 1) == 1)),
+    "div": DelegateOp(_EITHER, lambda node: node.get("rounding_mode") is None),
+    **rows("clamp clamp_min clamp_max clip", DelegateOp(_EITHER, _has_numbers_for_bounds, ("clamp",))),
+    "relu6": DelegateOp(_EITHER, edge=("hardtanh",)),
+    "silu": DelegateOp(_EITHER, edge=("sigmoid", "mul")),
+    "hardsigmoid": DelegateOp(_EITHER, edge=("add", "clamp", "div"), takes_scalars=True),
+    "square": DelegateOp(_EITHER, edge=("pow",)),
+    "pow": DelegateOp(_EITHER, lambda node: type(node.get("exponent")) is int and node.get("exponent") == 2),
+    **rows(aten.TRANSPOSES, DelegateOp(_EITHER, edge=("permute_copy",))),
+    **rows(aten.DROPOUTS | {"clone", "contiguous"}, DelegateOp(_EITHER, _keeps_format, ("clone", "_clone_dim_order"))),
+    **rows("to _to_copy", DelegateOp(_EITHER, edge=("_to_dim_order_copy",))),
+    **rows(aten.CATS, DelegateOp(_EITHER, lambda node: len(set(node.node.operands)) >= 2, ("cat",))),
+    **rows("pad constant_pad_nd", DelegateOp(_EITHER, _adds_constants, ("constant_pad_nd",))),
+    **rows("softmax _softmax", DelegateOp(_EITHER, lambda node: node.axes == {node.rank - 1}, ("_softmax",))),
+    **rows(
+        "slice narrow", DelegateOp(_EITHER, lambda node: node.get("step", 1) == 1 and node.is_static, ("slice_copy",))
+    ),
 }

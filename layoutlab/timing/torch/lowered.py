@@ -1,26 +1,34 @@
-"""A plan for ExecuTorch, lowered and run as a whole. Its runtime for Python is built without a profiler."""
+"""A plan for ExecuTorch: the copies in its real lowering, and the time of a whole run, which is all that shows."""
 
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from typing import Any
 
-from layoutlab.backends.executorch.backend import PortableBackend
-from layoutlab.backends.registry import backend_of
+from layoutlab.backends.delegates.backend import DelegateBackend
+from layoutlab.backends.delegates.observed import LoweredCopy, LoweredProgram
+from layoutlab.backends.executorch.runtime import RUNTIME, loaded_method, on_threads
+from layoutlab.backends.registry import backend_of, solve
+from layoutlab.graph.infer.analysis import analyse
+from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
 from layoutlab.readers.feeds import Feeds
+from layoutlab.readers.registry import read_program
 from layoutlab.support.child import in_child
 from layoutlab.support.errors import MeasureError
 from layoutlab.support.progress import reached
+from layoutlab.support.wording import format_bytes
 from layoutlab.timing.measurement import Measurement, first_line, whole_runs
+from layoutlab.timing.profile import SeenCopy, paired
 from layoutlab.timing.runnable import Runnable
 from layoutlab.timing.torch.inputs import array_for, as_tensor, input_values
-from layoutlab.timing.torch.models import planned_program, source_of
+from layoutlab.timing.torch.models import filled_program, planned_program, source_of
+from layoutlab.writers.outcome import AFTER, Outcome
+from layoutlab.writers.torch import lowering_for
+from layoutlab.writers.torch.delegated import best_rewrite
 from layoutlab.writers.torch.weights import laid_out
-
-RUNTIME = "ExecuTorch"
 
 
 @dataclass(frozen=True)
@@ -31,48 +39,42 @@ class _LoweredCase:
     program: bytes
     inputs: list[Any]
     threads: int | None
-    notes: tuple[str, ...]
 
     @contextmanager
     def started(self) -> Iterator[tuple[Runnable, int]]:
         """With the number of threads that it runs on."""
-        from executorch.extension.pybindings import portable_lib
-        from executorch.runtime import Runtime
-
-        before = portable_lib._threadpool_get_thread_count()
-        threads = self.threads or before
-        if threads != before:
-            portable_lib._unsafe_reset_threadpool(threads)
-        try:
+        with on_threads(self.threads) as threads:
             reached(f"loading {self.name}")
             try:
-                program = Runtime.get().load_program(self.program)  # the method lives in the program's memory
-                names = sorted(program.method_names)
-                method = program.load_method("forward" if "forward" in names else names[0])
+                method = loaded_method(self.program)
             except RuntimeError as error:
                 raise MeasureError(f"{RUNTIME} cannot load {self.name}: {first_line(error)}") from None
-            yield Runnable(lambda: method.execute(self.inputs), RUNTIME, notes=self.notes), threads
-        finally:
-            if threads != before:
-                portable_lib._unsafe_reset_threadpool(before)
+            yield Runnable(lambda: method(self.inputs), RUNTIME), threads
 
 
 @contextmanager
 def runnable(result: Result, feeds: Feeds | None, threads: int | None) -> Iterator[Runnable]:
-    with _case(result, feeds, threads).started() as (run, _):
+    pte, name = _lowered(result)[1], result.graph.program.name
+    with _LoweredCase(name, pte or b"", inputs_for(result, feeds), threads).started() as (run, _):
         yield run
 
 
 def measure(result: Result, feeds: Feeds | None, threads: int | None) -> Measurement:
-    case = _case(result, feeds, threads)
+    (found, pte), backend = _lowered(result), backend_of(result.target)
+    if isinstance(backend, DelegateBackend) and not backend.delegate.can_run:
+        return replace(found, notes=(*found.notes, f"{backend.delegate.title} has no runtime here, so it has no time."))
+    case = _LoweredCase(result.graph.program.name, pte or b"", inputs_for(result, feeds), threads)
     try:
         times, used = in_child(RUNTIME, _time, case)
     except MeasureError as error:
         if not result.problems:
             raise
         raise MeasureError(f"{error} The plan predicts it: {result.problems[0].message}") from None
-    notes = (*case.notes, "ExecuTorch is timed as a whole run: its runtime for Python tells nothing of single kernels.")
-    return Measurement(result, f"{RUNTIME} {version('executorch')}", used, times, None, notes)
+    notes = (
+        *found.notes,
+        "ExecuTorch is timed as a whole run: its runtime for Python tells nothing of single kernels.",
+    )
+    return replace(found, runtime=f"{RUNTIME} {version('executorch')}", threads=used, times=times, notes=notes)
 
 
 def _time(case: _LoweredCase) -> tuple[tuple[float, ...], int]:
@@ -80,41 +82,79 @@ def _time(case: _LoweredCase) -> tuple[tuple[float, ...], int]:
         return whole_runs(run, RUNTIME, case.name), threads
 
 
-def _case(result: Result, feeds: Feeds | None, threads: int | None) -> _LoweredCase:
-    graph, program, notes = result.graph, result.graph.program, list[str]()
+def inputs_for(result: Result, feeds: Feeds | None) -> list[Any]:
+    if result.graph.program.dialect == "lowered":
+        tensors = {name: as_tensor(array_for(result, feeds, name)) for name in result.graph.inputs}
+        return [laid_out(tensor, result.dim_order(name) or ()) for name, tensor in tensors.items()]
+    values = input_values(result, source_of(result), feeds)
+    return [
+        laid_out(value, result.changes[name]) if name in result.changes else value for name, value in values.items()
+    ]
+
+
+def _lowered(result: Result) -> tuple[Measurement, bytes | None]:
+    """All but the times, and the file to run."""
+    program, backend, outcome = result.graph.program, backend_of(result.target), Outcome()
     if program.dialect == "lowered" and program.path is not None:
-        tensors = {name: as_tensor(array_for(result, feeds, name)) for name in graph.inputs}
-        inputs = [laid_out(tensor, result.dim_order(name) or ()) for name, tensor in tensors.items()]
         try:
-            return _LoweredCase(program.name, program.path.read_bytes(), inputs, threads, ())
+            return Measurement(result), program.path.read_bytes()
         except OSError as error:
             raise MeasureError(f"Cannot read {program.path} again: {error.strerror}.") from None
     reached(f"Lowering {program.name}")
-    source = source_of(result)
-    values = input_values(result, source, feeds)
-    values |= {
-        str(name): laid_out(values[str(name)], order) for name, order in result.changes.items() if name in values
-    }
-    buffer = _lowered(result, planned_program(result, source, notes))
-    return _LoweredCase(program.name, buffer, list(values.values()), threads, tuple(notes))
+    if program.dialect == "edge":
+        pte = _from_edge(result, planned_program(result, source_of(result), outcome.notes))
+        return Measurement(result, notes=tuple(outcome.notes)), pte
+    toolchain, options = lowering_for(result)
+    assert toolchain is not None
+    if missing := toolchain.why_missing():
+        raise MeasureError(missing)
+    if isinstance(backend, DelegateBackend) and result.strategy in ("propagate", "optimal"):
+        original = filled_program(result, source_of(result), outcome.notes)
+        exported = best_rewrite(result, backend.delegate, original, True, outcome)
+        result = _as_rewritten(result, exported)
+        outcome.notes.insert(0, "A delegate lays out by its own pass, so this is the program that `rewrite` writes.")
+    else:
+        exported = planned_program(result, source_of(result), outcome.notes)
+    lowered = outcome.lowered.get(AFTER)
+    if lowered is None or toolchain.for_measuring:
+        lowered = toolchain.lower(exported, (*options, *toolchain.for_measuring))
+    notes = (*outcome.notes, *lowered.notes)
+    return Measurement(
+        result, notes=notes, lowered=replace(lowered, pte=None), seen=_seen(result, lowered)
+    ), lowered.pte
 
 
-def _lowered(result: Result, exported: Any) -> bytes:
+def _as_rewritten(result: Result, exported: Any) -> Result:
+    program = replace(read_program(exported), name=f"{result.graph.program.name}, rewritten")
+    graph = analyse(program, {}, {name: result.graph.shapes[name] or () for name in result.graph.inputs})
+    return solve(graph, Request(result.target, "current", passes=result.request.passes).at_sizes_of(graph))
+
+
+def _seen(result: Result, lowered: LoweredProgram) -> tuple[SeenCopy, ...]:
+    """A pass puts a conversion beside the node that needs it, so one that is not at its node is paired by size."""
+    seen = [_as_seen(result, copy) for copy in lowered.copies]
+    by_place = (lambda copy: (copy.at, copy.bytes), lambda copy: (copy.at, copy.bytes))
+    return tuple(paired(result.all_copies, seen, by_place, (lambda copy: copy.bytes, lambda copy: copy.bytes)))
+
+
+def _as_seen(result: Result, copy: LoweredCopy) -> SeenCopy:
+    node = result.graph.nodes.get(copy.at or "")
+    place = "in the delegate" if copy.is_delegated else "as a portable kernel"
+    why = f"{copy.op} of {format_bytes(copy.bytes)} runs {place}" + (f", at or beside {node}" if node else "")
+    return SeenCopy(copy.op, "inserted", node.name if node else None, None, copy.bytes, None, why)
+
+
+def _from_edge(result: Result, exported: Any) -> bytes:
+    """PyTorch cannot save an edge program for a child, so it is lowered here."""
     from executorch.backends.xnnpack.partition.xnnpack_partitioner import XnnpackPartitioner
-    from executorch.exir import EdgeCompileConfig, EdgeProgramManager, to_edge, to_edge_transform_and_lower
+    from executorch.exir import EdgeCompileConfig, EdgeProgramManager
 
-    backend, program = backend_of(result.target), result.graph.program
-    is_portable = isinstance(backend, PortableBackend)
-    config = EdgeCompileConfig(_skip_dim_order=isinstance(backend, PortableBackend) and not backend.uses_dim_order)
+    config = EdgeCompileConfig(_skip_dim_order="_skip_dim_order" in lowering_for(result)[1])
     try:
         with warnings.catch_warnings(action="ignore"):
-            if program.dialect == "edge":
-                edge = EdgeProgramManager(exported, compile_config=config)
-                edge = edge if is_portable else edge.to_backend(XnnpackPartitioner())
-            elif is_portable:
-                edge = to_edge(exported, compile_config=config)
-            else:
-                edge = to_edge_transform_and_lower(exported, partitioner=[XnnpackPartitioner()])
+            edge = EdgeProgramManager(exported, compile_config=config)
+            if isinstance(backend_of(result.target), DelegateBackend):
+                edge = edge.to_backend(XnnpackPartitioner())
             return bytes(edge.to_executorch().buffer)
     except Exception as error:  # its passes' errors share no base class
-        raise MeasureError(f"{RUNTIME} cannot lower {program.name}: {first_line(error)}") from None
+        raise MeasureError(f"{RUNTIME} cannot lower {result.graph.program.name}: {first_line(error)}") from None

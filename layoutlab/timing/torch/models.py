@@ -55,16 +55,22 @@ def planned_module(result: Result, source: LiveSource, notes: list[str]) -> Any 
     return module
 
 
-def planned_program(result: Result, source: LiveSource, notes: list[str]) -> Any:
-    """The exported program with the plan applied."""
+def filled_program(result: Result, source: LiveSource, notes: list[str]) -> Any:
+    """The exported program, with random weights for absent ones."""
     program = result.graph.program
-    exported = source.exported if program.path is not None else deep_copy(source.exported, {})
+    exported = source.exported if program.path is not None else _copy_with_names(source.exported)
     weights = {**exported.state_dict, **exported.constants}
     floats = {name: each for name, each in weights.items() if torch.is_tensor(each) and each.is_floating_point()}
     if program.path is not None and any(each.dim() > 1 for each in floats.values()):
         large = [each for each in floats.values() if each.dim() > 1]
         if not any(each.count_nonzero() for each in large):  # a file that was stripped to be small
             _fill({name: each for name, each in floats.items() if not each.count_nonzero()}, notes)
+    return exported
+
+
+def planned_program(result: Result, source: LiveSource, notes: list[str]) -> Any:
+    """The exported program with the plan applied."""
+    program, exported = result.graph.program, filled_program(result, source, notes)
     if result.pins or result.fixes:
         _check_edits(result, exported)
         try:
@@ -88,6 +94,15 @@ def deep_copy(value: Any, stand_ins: Mapping[int, Any]) -> Any:
     """`stand_ins` take the places of the objects with those ids."""
     with warnings.catch_warnings(action="ignore"), torch.inference_mode(False):
         return copy.deepcopy(value, dict(stand_ins))
+
+
+def _copy_with_names(exported: Any) -> Any:
+    """Copying a graph renames a node that is called as a builtin is, such as `input`."""
+    made = deep_copy(exported, {})
+    for node, original in zip(made.graph.nodes, exported.graph.nodes, strict=True):
+        node.name = original.name
+    made.graph_module.recompile()
+    return made
 
 
 def _computed_attributes(module: Any) -> dict[int, Any]:

@@ -74,9 +74,9 @@ class Tuning:
         return self.winner.result
 
     def is_for(self, asked: Request) -> bool:
-        """Whether it answers this request for the model as written, at whatever optimisation level."""
+        """Whether it answers this request for the model as written, at whatever level and with any passes."""
         own = self.result.request.with_strategy("current")
-        return own.with_optimization_level(asked.optimization_level) == asked
+        return own.with_optimization_level(asked.optimization_level).with_passes(asked.passes) == asked
 
     def __getstate__(self) -> dict[str, object]:
         """A stopwatch holds the runtime's own objects, and its times are true of this process alone."""

@@ -6,6 +6,7 @@ from time import perf_counter
 
 from layoutlab.backends.registry import ONNX, backend_of, find_target
 from layoutlab.backends.torch_cpu.backend import TORCH
+from layoutlab.backends.xnnpack.backend import XNNPACK
 from layoutlab.cost.time import Stopwatch
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.request import Request
@@ -26,7 +27,8 @@ def as_written(request: Request) -> Request:
 
 
 def can_tune(result: Result) -> bool:
-    return prices_kernels(result) or _is_onnx(result.graph, as_written(result.request))
+    request = as_written(result.request)
+    return prices_kernels(result) or _is_onnx(result.graph, request) or _is_xnnpack(result.graph, request)
 
 
 def prices_kernels(result: Result) -> bool:
@@ -60,6 +62,10 @@ def _is_eager(graph: TypedGraph, request: Request) -> bool:
     return graph.program.dialect == "aten" and backend_of(request.target) is TORCH
 
 
+def _is_xnnpack(graph: TypedGraph, request: Request) -> bool:
+    return graph.program.dialect == "aten" and not graph.is_training and backend_of(request.target) is XNNPACK
+
+
 def _tuner_for(graph: TypedGraph, request: Request) -> Tuner:
     if _is_onnx(graph, request):
         from layoutlab.timing.tuning import onnx_files
@@ -70,7 +76,12 @@ def _tuner_for(graph: TypedGraph, request: Request) -> Tuner:
         from layoutlab.timing.tuning import eager
 
         return eager.tune
+    if _is_xnnpack(graph, request):
+        require("executorch", "ExecuTorch")
+        from layoutlab.timing.tuning import xnnpack
+
+        return xnnpack.tune
     raise TargetError(
         f"{graph.program.name} ({graph.program.format}) cannot be tuned for the target {request.target.name!r}. "
-        "An exported PyTorch program can be tuned for 'torch', and an ONNX model for 'onnxruntime'."
+        "An exported PyTorch program can be tuned for 'torch' or 'xnnpack', and an ONNX model for 'onnxruntime'."
     )

@@ -30,7 +30,7 @@ def _about_copies(result: Result, best: Result, profile: Profile) -> str:
     avoided = [copy for copy in profile.copies if copy.predicted in gone] if best.cost < result.cost else []
     if not avoided:
         return "The plan with the fewest bytes avoids none of the copies that ran."
-    seconds = sum(copy.seconds for copy in avoided)
+    seconds = sum(copy.seconds or 0 for copy in avoided)
     is_training = result.graph.is_training
     can_write = backend_of(result.target).can_write and not is_training
     how = "`layoutlab optimize` writes that model, and times it" if can_write else "Measure it"

@@ -10,6 +10,7 @@ from layoutlab.support.wording import counted, format_bytes, format_seconds, lis
 from layoutlab.timing.measurement import Measurement
 from layoutlab.timing.profile import Profile
 from layoutlab.view.describe import text
+from layoutlab.view.describe.delegates import lowered_phrase
 from layoutlab.view.describe.timings import copy_records, node_records, unattributed_records
 
 _MOST_NAMED = 3
@@ -24,7 +25,11 @@ def headline(measurement: Measurement) -> str:
     result, seconds = measurement.result, measurement.seconds
     plan = f"{result.graph.program.name} on {result.target.name}, {result.strategy}"
     if seconds is None:
-        return f"{plan}: not measured"
+        return (
+            f"{plan}: {lowered_phrase(measurement.lowered)}, and no time"
+            if measurement.lowered
+            else f"{plan}: not measured"
+        )
     share = measurement.layout_share
     return f"{plan}: {format_seconds(seconds)} a run" + ("" if share is None else f", {percent(share)} of it layout")
 
@@ -45,7 +50,8 @@ def lead(measurement: Measurement) -> tuple[str | None, str]:
 
 def remarks(measurement: Measurement) -> list[str]:
     """The facts that no table shows."""
-    speedup, lines = measurement.over_written, [_runs_phrase(measurement)]
+    speedup, lines = measurement.over_written, [_runs_phrase(measurement)] if measurement.times else []
+    lines += [f"{label}: {fact}" for label, fact in _lowering_facts(measurement) if label != "finding"]
     lines += [] if speedup is None else [speed_phrase(speedup, "the model as written")]
     if measurement.profile is not None and measurement.profile.reorders:
         lines.append(f"Inside its kernels oneDNN spends {_reorders_phrase(measurement.profile)}")
@@ -59,7 +65,7 @@ def speed_phrase(speedup: Speedup, base: str) -> str:
 def facts(measurement: Measurement) -> list[tuple[str, str]]:
     notes = [("note", note) for note in measurement.notes]
     if measurement.seconds is None:
-        return notes
+        return _lowering_facts(measurement) + notes
     time = f"{format_seconds(measurement.seconds)}, measured: {_runs_phrase(measurement)}"
     found = [("time", time), ("ran in", setting(measurement))]
     if measurement.over_written is not None:
@@ -69,8 +75,20 @@ def facts(measurement: Measurement) -> list[tuple[str, str]]:
     if measurement.profile is not None:
         found += _profile_facts(measurement, measurement.profile)
         found += [("finding", line) for line in findings(measurement)]
+    found += _lowering_facts(measurement)
     found += [(problem.kind, problem.message) for problem in measurement.result.problems[:_MOST_NAMED]]
     return found + notes
+
+
+def _lowering_facts(measurement: Measurement) -> list[tuple[str, str]]:
+    if (lowered := measurement.lowered) is None:
+        return []
+    found = [("lowered", f"{lowered_phrase(lowered)}, observed in {lowered.tool}")]
+    if (estimate := lowered.estimate) is not None:
+        share = percent(estimate.copy_cycles / max(estimate.cycles, 1))
+        by = f"estimated by {estimate.compiler} for {estimate.hardware}, and not run"
+        found.append(("cycles", f"{estimate.cycles:,}, {share} of them in permutes; {by}"))
+    return found + [("finding", line) for line in findings(measurement)]
 
 
 def _runs_phrase(measurement: Measurement) -> str:
@@ -113,27 +131,33 @@ def _origin(row: dict[str, Any]) -> str:
 
 def findings(measurement: Measurement) -> list[str]:
     """Where the run and the plan disagree, or that they do not."""
-    if measurement.profile is None:
+    if measurement.observed is None:
         return []
-    rows, lines = copy_records(measurement), []
+    rows, lines, run = copy_records(measurement), [], "run" if measurement.profile else "lowering"
     if extra := [row for row in rows if not row["predicted"]]:
         kernels = listed([f"{op} ×{count}" for op, count in Counter(row["kernel"] for row in extra).most_common()])
-        slowest = max(extra, key=lambda row: row["seconds"])
+        time = f", in {format_seconds(sum(row['seconds'] for row in extra))}" if measurement.profile else ""
+        worst = "It" if len(extra) == 1 else "The slowest" if measurement.profile else "The largest"
         lines.append(
-            f"The run made {_amount(extra)} that the plan does not have, in "
-            f"{format_seconds(sum(row['seconds'] for row in extra))}: {kernels}. "
-            f"{'The slowest' if len(extra) > 1 else 'It'} is {_place(slowest)}."
+            f"The {run} made {_amount(extra)} that the plan does not have{time}: {kernels}. "
+            f"{worst} is {_place(max(extra, key=_weight))}."
         )
     if missing := [row for row in rows if not row["observed"]]:
         largest = max(missing, key=lambda row: row["bytes"] or 0)
         lines.append(
-            f"The plan has {_amount(missing)} that the run did not make. "
+            f"The plan has {_amount(missing)} that the {run} did not make. "
             f"{'The largest' if len(missing) > 1 else 'It'} is {_place(largest)}."
         )
     if lines and measurement.result.graph.program.format == "ONNX" and measurement.result.observed_in is None:
         lines.append("The plan is of the file as written, which the runtime changes. Target onnxruntime draws that.")
-    agreement = "The run made exactly the plan's copies." if rows else "The plan has no copies, and the run made none."
+    agreement = (
+        f"The {run} made exactly the plan's copies." if rows else f"The plan has no copies, and the {run} made none."
+    )
     return lines or [agreement]
+
+
+def _weight(row: dict[str, Any]) -> tuple[float, int]:
+    return row["seconds"] or 0, row["bytes"] or 0
 
 
 def _amount(rows: Sequence[dict[str, Any]]) -> str:
@@ -148,7 +172,7 @@ def _place(row: dict[str, Any]) -> str:
 
 def slowest_copies(measurement: Measurement, most: int) -> list[dict[str, Any]]:
     observed = [row for row in copy_records(measurement) if row["observed"]]
-    return sorted(observed, key=lambda row: -row["seconds"])[:most]
+    return sorted(observed, key=_weight, reverse=True)[:most]
 
 
 def copies_text(measurement: Measurement, most: int) -> str:
@@ -156,5 +180,6 @@ def copies_text(measurement: Measurement, most: int) -> str:
     paragraphs = []
     for row in slowest_copies(measurement, most):
         source = f"\n  at {printable(row['source'])}" if row["source"] else ""
-        paragraphs.append(f"{format_seconds(row['seconds'])}: {row['why']}{source}")
+        time = "" if row["seconds"] is None else f"{format_seconds(row['seconds'])}: "
+        paragraphs.append(f"{time}{row['why']}{source}")
     return "\n\n".join(paragraphs)

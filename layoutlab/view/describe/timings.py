@@ -1,8 +1,10 @@
 """A measurement as plain data: a row for each node and copy, and the versioned JSON form."""
 
 from collections import defaultdict
+from dataclasses import asdict
 from typing import Any
 
+from layoutlab.backends.delegates.observed import LoweredProgram
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.result import Explainer
 from layoutlab.timing.measurement import Measurement
@@ -36,7 +38,7 @@ def node_records(measurement: Measurement) -> list[dict[str, Any]]:
             own[work.nodes[0]].append(work)
             hosts |= dict.fromkeys(work.nodes[1:], work.nodes[0])
     for copy in profile.copies if profile else ():
-        copying[copy.predicted.at if copy.predicted else copy.at] += copy.seconds
+        copying[copy.predicted.at if copy.predicted else copy.at] += copy.seconds or 0
     return [
         {
             "name": name,
@@ -56,8 +58,8 @@ def node_records(measurement: Measurement) -> list[dict[str, Any]]:
 
 def copy_records(measurement: Measurement) -> list[dict[str, Any]]:
     """The copies that ran, in running order, and then those that were only predicted."""
-    explainer, profile = measurement.result.explainer(), measurement.profile
-    seen = [_copy_record(measurement, explainer, copy.predicted, copy) for copy in (profile.copies if profile else ())]
+    explainer = measurement.result.explainer()
+    seen = [_copy_record(measurement, explainer, copy.predicted, copy) for copy in measurement.observed or ()]
     return seen + [_copy_record(measurement, explainer, copy, None) for copy in measurement.unobserved]
 
 
@@ -112,9 +114,17 @@ def timing_record(measurement: Measurement, findings: list[str]) -> dict[str, An
         "reorders": profile.reorders if profile else None,
         "reorder_seconds": profile.reorder_seconds if profile else None,
         "layout_share": measurement.layout_share,
+        "lowering": _lowering_record(measurement.lowered),
         "nodes": node_records(measurement),
         "copies": copy_records(measurement),
         "unattributed": unattributed_records(measurement),
         "findings": findings,
         "notes": list(measurement.notes),
     }
+
+
+def _lowering_record(lowered: LoweredProgram | None) -> dict[str, Any] | None:
+    if lowered is None:
+        return None
+    estimate = lowered.estimate and asdict(lowered.estimate)
+    return {"tool": lowered.tool, "permutes": lowered.permutes, "partitions": lowered.partitions, "estimate": estimate}

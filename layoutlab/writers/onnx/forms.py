@@ -1,10 +1,10 @@
-"""The forms in which each tensor exists in the written model, and the nodes that lead from one to another."""
+"""The forms in which each tensor exists in an ONNX model, and the nodes that lead from one to another."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import reduce
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import onnx
@@ -13,22 +13,17 @@ from onnx import external_data_helper
 
 from layoutlab.plan.result import Result
 from layoutlab.support.errors import WriteError
-from layoutlab.tensor.orders import DimOrder, essential, row_major
+from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.sizes import Atom, Formula, Size, is_nonnegative
+from layoutlab.writers.forms import Form, FormTable
 from layoutlab.writers.onnx.emitter import Emitter
+from layoutlab.writers.views import Reshaping, moves_data
 
 _ARITHMETIC = {"%": "Mod", "min": "Min", "max": "Max"}
 _FIRST_WITH_ALLOWZERO = 14
 
 
-class Form(NamedTuple):
-    """An ONNX value whose axis `i` is the tensor's axis `order[i]`. A tensor of unknown rank has the empty order."""
-
-    name: str
-    order: DimOrder
-
-
-class Forms:
+class Forms(FormTable):
     """The ONNX values that hold each tensor.
 
     A new form is made in the graph that defines its tensor, so a copy for a loop's body is made once, outside it.
@@ -36,8 +31,8 @@ class Forms:
     """
 
     def __init__(self, result: Result, stored: dict[str, onnx.TensorProto], folder: Path | None) -> None:
-        self._result, self._graph, self._stored, self._folder = result, result.graph, stored, folder
-        self._forms: dict[str, list[Form]] = {}
+        super().__init__(result)
+        self._stored, self._folder = stored, folder
         self._homes: dict[str, Emitter] = {}
         self._origins = dict(result.graph.size_origins)
         self._own_names: set[str] = set()
@@ -59,12 +54,6 @@ class Forms:
             return self._confines[-1][0]
         return self._homes[tensor]
 
-    def plain(self, tensor: str) -> DimOrder:
-        return row_major(len(self._graph.types[tensor].shape or ()))
-
-    def shape(self, tensor: str, order: DimOrder) -> list[Size]:
-        return [(self._graph.types[tensor].shape or ())[axis] for axis in order]
-
     def name_for(self, tensor: str, order: DimOrder, into: Emitter) -> str:
         """A tensor's own name goes only to a value that has its axes as the original has them."""
         if order == self.plain(tensor) and tensor not in self._own_names:
@@ -73,49 +62,36 @@ class Forms:
         return into.name(f"{tensor}_{''.join(map(str, order))}")
 
     def define(self, tensor: str, form: Form, home: Emitter) -> None:
-        self._forms[tensor], self._homes[tensor] = [form], home
+        self._homes[tensor] = home
         if form.name == tensor:
             self._own_names.add(tensor)
         for axis, size in enumerate(self._graph.types[tensor].shape or ()):
             if isinstance(size, Formula) and size.atom and size.atom.op == "symbol" and tensor in self._graph.inputs:
                 self._origins.setdefault(size.text, (tensor, axis))
-        if tensor in self._result.pins and tensor in self._graph.copyable:  # its users all read the pinned one
-            self._forms[tensor] = [self.lying(tensor, self._result.assignment.layouts[tensor])]
+        self.hold(tensor, form)
 
-    def at_hand(self, tensor: str) -> Sequence[Form]:
-        return self._forms[tensor]
-
-    def lying(self, tensor: str, order: DimOrder | None) -> Form:
-        """Any form with this essential order; or with None, the one that costs nothing."""
-        shape = self._graph.types[tensor].shape or ()
-        if order is None or tensor not in self._graph.copyable:
-            return self._forms[tensor][0]
-        found = next((form for form in self._forms[tensor] if essential(form.order, shape) == order), None)
-        return found or self.exactly(tensor, tuple(self._result.full_order(tensor, order)))
-
-    def exactly(self, tensor: str, order: DimOrder) -> Form:
-        forms, shape, home = self._forms[tensor], self._graph.types[tensor].shape or (), self.home(tensor)
-        if found := next((form for form in forms if form.order == order), None):
-            return found
-        source = next((form for form in forms if essential(form.order, shape) == essential(order, shape)), forms[0])
+    def _made(self, tensor: str, source: Form, order: DimOrder) -> Form:
+        home = self.home(tensor)
         is_confined, suffixed = home is not self._homes[tensor], f"{tensor}_{''.join(map(str, order))}"
         if (values := self.values(tensor, is_needed=True)) is not None:
             name = home.constant(values.transpose(order), suffixed)
         else:
             output = home.name(suffixed) if is_confined else self.name_for(tensor, order, home)
             name = self.reorder(tensor, source, order, output, home)
-        forms.append(Form(name, order))
         if is_confined:
-            self._confines[-1][1].append((tensor, forms[-1]))
-        return forms[-1]
+            self._confines[-1][1].append((tensor, Form(name, order)))
+        return Form(name, order)
 
     def reorder(self, tensor: str, source: Form, order: DimOrder, output: str, into: Emitter) -> str:
-        """A Reshape if no data moves and its sizes can be written down, and else a Transpose."""
-        shape = self._graph.types[tensor].shape or ()
         before, after = self.shape(tensor, source.order), self.shape(tensor, order)
-        if essential(source.order, shape) != essential(order, shape) or _constant_target(before, after) is None:
-            return into.add("Transpose", [source.name], output, perm=[source.order.index(axis) for axis in order])
-        return self.reshape(source.name, before, after, output, into)
+        return self.step(source.name, Reshaping(before, after, tuple(map(source.order.index, order))), output, into)
+
+    def step(self, name: str, step: Reshaping, output: str, into: Emitter) -> str:
+        """A transpose becomes a Reshape if no data moves and its sizes can be written down."""
+        before, after, perm = step
+        if perm is not None and (moves_data(before, perm) or _constant_target(before, after) is None):
+            return into.add("Transpose", [name], output, perm=list(perm))
+        return self.reshape(name, before, after, output, into)
 
     def reshape(self, name: str, before: Sequence[Size], after: Sequence[Size], output: str, into: Emitter) -> str:
         """It is right for an empty tensor too, as far as the opset allows."""

@@ -15,8 +15,9 @@ from layoutlab.readers.onnx.source import OnnxSource
 from layoutlab.support.wording import listed
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import describe
+from layoutlab.writers.forms import Form
 from layoutlab.writers.onnx.emitter import Emitter
-from layoutlab.writers.onnx.forms import Form, Forms
+from layoutlab.writers.onnx.forms import Forms
 from layoutlab.writers.onnx.nodes import NodeWriter
 from layoutlab.writers.onnx.protos import (
     drop,

@@ -13,10 +13,10 @@ from layoutlab.graph.rules.products import Gemm, MatMul
 from layoutlab.graph.rules.sources import ShapeOf, size_of
 from layoutlab.graph.signature import ABSORBED, Labels
 from layoutlab.plan.result import Result
-from layoutlab.solve import label_order
 from layoutlab.tensor.orders import DimOrder, row_major
+from layoutlab.writers.forms import Form, order_under
 from layoutlab.writers.onnx.emitter import Emitter
-from layoutlab.writers.onnx.forms import Form, Forms
+from layoutlab.writers.onnx.forms import Forms
 from layoutlab.writers.onnx.kernels import Turned, adapt
 
 _BROADCASTING = ("elementwise", "expand", "matmul", "norm.layer")
@@ -41,17 +41,12 @@ class NodeWriter:
         axes, tensors = graph.axes[node.name], node.reads + node.writes
         if not graph.runs(node) or node.name in graph.failing:
             return None, [forms.plain(name) if name else None for name in tensors]
-        given = {
-            slot: forms.lying(name, assignment.reads.get((node.name, slot))).order
-            for slot, name in enumerate(node.operands)
-            if name and axes.reads[slot] is not None and not graph.types[name].constant
-        }
-        shared = label_order(self._result, node, given)
+        given, shared = forms.planned_reads(node), forms.shared_order(node)
         orders: list[DimOrder | None] = []
         for slot, (name, labels) in enumerate(zip(tensors, axes.reads + axes.writes, strict=True)):
             order = forms.plain(name) if name else None
             if shared is not None and labels is not None:
-                order = tuple(sorted(range(len(labels)), key=lambda axis: shared.index(labels[axis])))
+                order = order_under(labels, shared)
             elif (
                 axes.family in _FREE_PORTS
                 and name

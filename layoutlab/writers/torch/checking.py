@@ -1,17 +1,16 @@
 """Verifying a rewritten program: which calls to compare the two on, and what may be said afterwards."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 
-from layoutlab.backends.executorch.backend import PortableBackend
 from layoutlab.backends.registry import backend_of
+from layoutlab.backends.torch_cpu.backend import EagerBackend
 from layoutlab.plan.result import Result
 from layoutlab.readers.feeds import Feeds
 from layoutlab.support.child import in_child
@@ -42,9 +41,11 @@ class _Series:
     error: str = ""
 
 
-def compare_runs(result: Result, original: Any, written: Path, feeds: Feeds | None, outcome: Outcome) -> None:
-    """Raises if they differ, or if the original does not take the user's own inputs."""
-    pair = _Pair(original, torch.export.load(written))
+def compare_runs(
+    result: Result, original: Any, rewritten: Any, files: Mapping[str, bytes], feeds: Feeds | None, outcome: Outcome
+) -> None:
+    """Raises if they differ, or if the original does not take the user's own inputs. `files` are both, as lowered."""
+    pair = _Pair(original, copy_of(rewritten))
     declared = pair.before.declared
     fed = {name: torch.from_numpy(array) for name, array in feeds.arrays.items()} if feeds else {}
     shapes = {name: result.graph.types[name].shape_at((feeds or result.graph).sizes) for name in result.graph.inputs}
@@ -74,9 +75,9 @@ def compare_runs(result: Result, original: Any, written: Path, feeds: Feeds | No
         outcome.checked += ", and at a second set of sizes"
     elif sizes and not feeds:
         outcome.notes.append("The original ran at only one of the sets of sizes tried, so only that was compared.")
-    if isinstance(backend := backend_of(result.target), PortableBackend):
-        _compare_lowered(pair, first, written, backend.uses_dim_order, outcome)
-    else:
+    if AFTER in files:
+        _compare_lowered(pair, first, files, outcome)
+    elif isinstance(backend_of(result.target), EagerBackend):
         outcome.times = pair.times(first.calls[0], result)
 
 
@@ -154,23 +155,32 @@ def _cause(error: Exception) -> str:
     return (str(error).strip() or type(error).__name__)[:400]
 
 
-def _compare_lowered(pair: _Pair, series: _Series, written: Path, uses_dim_order: bool, outcome: Outcome) -> None:
+def _compare_lowered(pair: _Pair, series: _Series, files: Mapping[str, bytes], outcome: Outcome) -> None:
     """A lowered program's memory is planned for the exported sizes, so it may not take larger ones."""
-    if find_spec("executorch") is None:
-        outcome.notes.append("It was not run on ExecuTorch's runtime. For that, install the extra `executorch`.")
-        return
     declared = pair.after.declared
     if any(shape_of(series.calls[0][name]) != shape_of(like) for name, like in declared.items()):
         with suppress(_RandomResultsError):
             usual = pair.compare([made_up(declared, {}, seed) for seed in range(_CALLS)])
             series = usual if _is_telling(usual) else series
     calls = [list(as_declared(declared, values).values()) for values in series.calls[: len(series.seen)]]
+    results, outcome.times = _ran(files, calls, len(series.seen[0].results))
+    wanted, whose = [seen.results for seen in series.seen], "eager PyTorch's results"
+    if BEFORE in results and _first_mismatch(wanted, results[AFTER]):  # a delegate rounds integers in its own way
+        wanted, whose = results[BEFORE], "the results that it gives for the original"
+    if mismatch := _first_mismatch(wanted, results[AFTER]):
+        raise WriteError(f"Nothing was written, because {mismatch}.")
+    outcome.checked = f"{outcome.checked}; it lowers, and ExecuTorch's runtime gives {whose}"
+
+
+def _ran(files: Mapping[str, bytes], calls: list[list[Any]], count: int) -> tuple[dict[str, list[list[Any]]], Times]:
     try:
-        results, times = in_child("ExecuTorch", run_lowered, written, uses_dim_order, calls)
+        return in_child("ExecuTorch", run_lowered, files, calls, count)
     except CrashError as error:
-        raise WriteError(f"Nothing was written, because {error}") from None
-    for number, (wanted, got) in enumerate(zip(series.seen, results, strict=True), 1):
-        if how := difference(wanted.results, got):
-            raise WriteError(f"Nothing was written, because in call {number} on ExecuTorch's runtime a result {how}.")
-    outcome.checked = f"{outcome.checked}; it lowers, and ExecuTorch's runtime gives eager PyTorch's results"
-    outcome.times = times
+        if BEFORE not in files:
+            raise WriteError(f"Nothing was written, because {error}") from None
+    return _ran({AFTER: files[AFTER]}, calls, count)  # the rewrite may be the mend
+
+
+def _first_mismatch(wanted: list[list[Any]], got: list[list[Any]]) -> str | None:
+    found = ((number, difference(*pair)) for number, pair in enumerate(zip(wanted, got, strict=True), 1))
+    return next((f"in call {number} on ExecuTorch's runtime a result {how}" for number, how in found if how), None)

@@ -42,6 +42,11 @@ def apply_plan(result: Result, exported: Any) -> None:
             raise WriteError(f"{name!r} cannot be removed: it lies in a subgraph.")
         node.replace_all_uses_with(node.all_input_nodes[0])
         node.graph.erase_node(node)
+    retrace(exported)
+
+
+def retrace(exported: Any) -> None:
+    """Brings what a program records of its outputs and its strides up to date."""
     for spec, value in zip(exported.graph_signature.output_specs, exported.graph.output_node().args[0], strict=True):
         spec.arg.name = value.name if isinstance(value, torch.fx.Node) else spec.arg.name
     _trace_strides(exported.graph_module)
@@ -91,7 +96,7 @@ def _converted(tensor: Any, conversion: Conversion, beside: Any) -> Any:
         node = tensor.graph.call_function(op, arguments, options)
         kept = ("stack_trace", "nn_module_stack", "torch_fn")
         node.meta = {key: value for key, value in beside.meta.items() if key in kept}
-        _trace_node(node)
+        trace_node(node)
         return node
 
     order = tuple(conversion.order)
@@ -108,7 +113,7 @@ def _converted(tensor: Any, conversion: Conversion, beside: Any) -> Any:
     return call(_aten.permute.default, turned, [order.index(axis) for axis in range(len(order))])
 
 
-def _trace_node(node: Any) -> None:
+def trace_node(node: Any) -> None:
     arguments, options = map_arg((node.args, node.kwargs), lambda operand: operand.meta["val"])
     modes = (
         getattr(value, "fake_mode", None) for value in pytree.tree_leaves((arguments, options, node.meta.get("val")))
@@ -130,7 +135,7 @@ def _trace_strides(module: Any) -> None:
             _trace_block(node, body)
         elif is_plain and all(isinstance(each, torch.Tensor) for each in values) and not free_unbacked_symbols(values):
             try:
-                _trace_node(node)
+                trace_node(node)
             except (RuntimeError, ValueError) as error:
                 raise WriteError(f"Nothing was written, because PyTorch cannot trace {node.name!r}: {error}") from None
     module.recompile()

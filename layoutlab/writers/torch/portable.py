@@ -1,37 +1,36 @@
-"""Lowering a program and running it on ExecuTorch's runtime. That can crash, so this runs in a process of its own."""
+"""Running lowered programs side by side on ExecuTorch's runtime. That can crash, so this is for a child process."""
 
-from pathlib import Path
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
+from layoutlab.backends.executorch.runtime import loaded_method
 from layoutlab.support.errors import WriteError
 from layoutlab.support.progress import reached
-from layoutlab.writers.outcome import AFTER, Times, times_in_turn
+from layoutlab.writers.outcome import AFTER, BEFORE, Times, times_in_turn
 
 
-def run_lowered(path: Path, uses_dim_order: bool, calls: list[list[Any]]) -> tuple[list[list[Any]], Times]:
-    """The results of each call in turn, and the times of a call."""
-    import torch
-    from executorch.exir import EdgeCompileConfig, ExecutorchBackendConfig, to_edge
-    from executorch.exir.passes.init_mutable_pass import InitializedMutableBufferPass
-    from executorch.runtime import Runtime
-
+def run_lowered(
+    files: Mapping[str, bytes], calls: list[list[Any]], count: int
+) -> tuple[dict[str, list[list[Any]]], Times]:
+    """The last `count` results of each call in turn, and the times of a call. The original is left out if it fails."""
     from layoutlab.writers.torch.runs import as_array
 
-    reached("lowering the rewritten program")
-    exported = torch.export.load(path)
-    count = len(exported.graph_signature.user_outputs)  # the inputs that it writes to are returned before those
-    try:
-        edge = to_edge(exported, compile_config=EdgeCompileConfig(_skip_dim_order=not uses_dim_order))
-        every_buffer = InitializedMutableBufferPass([""])  # or else the state would start as whatever memory holds
-        lowered = edge.to_executorch(ExecutorchBackendConfig(passes=[every_buffer]))
-        program = Runtime.get().load_program(lowered.buffer)
-        method = program.load_method("forward")
-    except Exception as error:
-        cause = str(error).strip()[:400]
-        raise WriteError(f"Nothing was written, because ExecuTorch cannot lower or load the program: {cause}") from None
+    results, runs = {}, {}
+
+    def start(name: str) -> None:
+        method = loaded_method(files[name])
+        results[name] = [list(map(as_array, method(inputs)[-count:])) for inputs in calls]
+        runs[name] = partial(method, calls[0])
+
+    if BEFORE in files:
+        reached("running the original program")
+        with suppress(RuntimeError):
+            start(BEFORE)
     reached("running the rewritten program")
     try:
-        results = [list(map(as_array, method.execute(inputs)[-count:])) for inputs in calls]
+        start(AFTER)
     except RuntimeError as error:
         raise WriteError(f"Nothing was written, because the rewritten program fails in ExecuTorch: {error}") from None
-    return results, times_in_turn({AFTER: lambda: method.execute(calls[0])})
+    return results, times_in_turn(runs)

@@ -1,0 +1,1 @@
+"""ExecuTorch's delegates: what each demands, and what its real lowering copies."""

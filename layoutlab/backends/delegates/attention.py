@@ -1,0 +1,25 @@
+"""The copies of attention that a delegate has no kernel for: it is decomposed before it is partitioned."""
+
+from dataclasses import replace
+
+from layoutlab.graph.ir import Node
+from layoutlab.plan.held import Held
+from layoutlab.plan.reasons import Cause
+from layoutlab.solve.replay.ledger import Ledger
+from layoutlab.tensor.orders import row_major, strides_of
+
+
+def add_attention_copies(ledger: Ledger, outside: Ledger, node: Node) -> None:
+    query, key, value = (outside.held[name or ""] for name in node.operands[:3])
+    result, shape = outside.held[node.results[0] or ""], (*query.shape[:-1], key.shape[-2])
+    scores = replace(result, shape=shape, strides=strides_of(row_major(len(shape)), shape))
+
+    def add(tensor: Held, why: str) -> None:
+        ledger.add_copy(node, "inside", tensor, tensor, Cause(f"{node} is decomposed, and {why}", node.name))
+
+    add(key, "transposes its keys")
+    for tensor in (query, key, scores, value):
+        add(tensor, "each operand of its products goes through an expand_copy")
+    if len(query.shape) == 4 and query.shape[::3] == value.shape[::3]:
+        for way in ("out of", "back into"):
+            add(result, f"turns its result {way} its order, as the fused kernel that it was traced with would")

@@ -1,0 +1,84 @@
+"""The back end that every delegate shares."""
+
+from dataclasses import dataclass, replace
+
+from layoutlab.backends.backend import ReplayedBackend
+from layoutlab.backends.delegates.kernels import Delegate, kernel_name
+from layoutlab.backends.delegates.partitions import DelegateTarget, Partitioning, partitioning
+from layoutlab.backends.delegates.replay import replay_delegate
+from layoutlab.backends.executorch.backend import EXECUTORCH
+from layoutlab.backends.executorch.portable import VERSION
+from layoutlab.cost.model import CostModel
+from layoutlab.graph.memo import per_graph
+from layoutlab.graph.signature import VIEW_FAMILIES
+from layoutlab.graph.typed import TypedGraph
+from layoutlab.plan.copies import Copy, total_bytes
+from layoutlab.plan.fixes import Fixes
+from layoutlab.plan.request import Request
+from layoutlab.plan.result import Result
+from layoutlab.solve.dense.engine import solve_dense
+from layoutlab.solve.replay.ledger import Ledger
+from layoutlab.solve.replay.search import result_of
+from layoutlab.solve.replay.trial import Recall, Trial
+
+
+@dataclass(frozen=True, kw_only=True)
+class DelegateBackend(ReplayedBackend):
+    """Under `current`, the delegate's own layout pass. Under the other strategies, what a better pass could do."""
+
+    delegate: Delegate
+    narrates: bool = True
+    can_write: bool = True
+
+    def solve(self, graph: TypedGraph, request: Request, cost: CostModel) -> Result:
+        is_today = request.strategy == "current" or request.fixes is not None
+        parts = partitioning(graph, (self.delegate, not is_today))
+        if not parts.ops:
+            note = f"{self.delegate.title} takes no node of this model, so it runs on the portable kernels."
+            return replace(EXECUTORCH.solve(graph, request, cost), notes=(note,))
+        if is_today:
+            trial = Trial(Recall(graph), request.pins, fixes=request.fixes or Fixes())
+            result = result_of(replay_delegate(parts, trial), request, cost)
+        else:
+            result = _with_portable_kernels(solve_dense(graph, request, cost), parts)
+        notes = [self.delegate.caveat] if self.delegate.caveat else []
+        if request.passes:
+            notes.append("These figures leave out what its passes do. `measure` counts the real lowering's copies.")
+        return replace(result, notes=tuple(notes))
+
+
+def _with_portable_kernels(result: Result, parts: Partitioning) -> Result:
+    """They copy whatever the delegate does. The views among them are the solver's to keep or drop."""
+    graph, ledger = result.graph, _replayed(result.graph, parts.delegate)
+
+    def is_left(copy: Copy) -> bool:
+        node = graph.nodes[copy.at]
+        is_idle = kernel_name(node) == "expand" and graph.shapes[copy.tensor] == graph.shapes[node.results[0] or ""]
+        return copy.at not in parts.ops and graph.axes[copy.at].family not in VIEW_FAMILIES and not is_idle
+
+    own, of_weights = (tuple(filter(is_left, copies)) for copies in (ledger.copies, ledger.weight_copies))
+    is_fed_plainly = all(ledger.held[name].is_contiguous() for name in graph.inputs)
+    added = total_bytes((*own, *of_weights))
+    return replace(
+        result,
+        copies=tuple(sorted((*result.copies, *own), key=lambda copy: graph.places.get(copy.at, -1))),
+        weight_copies=of_weights,
+        cost=result.cost + added,
+        bound=replace(result.bound, cost=result.bound.cost + added if result.strategy == "optimal" else 0),
+        problems=result.problems if is_fed_plainly else (*result.problems, *ledger.problems),
+        base=None if added else result.base,
+    )
+
+
+@per_graph
+def _replayed(graph: TypedGraph, delegate: Delegate) -> Ledger:
+    return replay_delegate(partitioning(graph, (delegate, True)), Trial(Recall(graph), {})).ledger
+
+
+def backend_for(delegate: Delegate) -> DelegateBackend:
+    description = (
+        f"The {delegate.title} delegate of ExecuTorch {VERSION}. Strategy current replays its layout pass; the others "
+        "ask what a better pass could do."
+    )
+    target = DelegateTarget(delegate.name, description, delegate=delegate)
+    return DelegateBackend(target=target, delegate=delegate, is_in_reports=delegate.can_run)

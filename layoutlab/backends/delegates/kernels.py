@@ -1,0 +1,110 @@
+"""A delegate as data: the ops that it takes, the order in which it runs each, and what its passes do."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+from layoutlab.backends.delegates.lowering import Toolchain
+from layoutlab.graph import aten_names as aten
+from layoutlab.graph.call import Operand
+from layoutlab.graph.ir import Node
+from layoutlab.graph.typed import TypedGraph
+from layoutlab.tensor.orders import Shape
+
+_RELAYS = aten.TRANSPOSES | aten.RESHAPES | aten.ALIASES | aten.CONVERSIONS | aten.names("squeeze unsqueeze")
+
+
+class Wants(Enum):
+    """The order in which a delegate runs an op on an image."""
+
+    NHWC = auto()
+    LOGICAL = auto()
+    EITHER = auto()
+
+
+@dataclass(frozen=True)
+class Offered:
+    """A node as a partitioner sees it. Where weights are `restored`, a view of one counts as stored too."""
+
+    graph: TypedGraph
+    node: Node
+    restored: bool
+
+    def get(self, name: str, default: Any = None) -> Any:
+        value = self.node.invocation.arguments.get(name) if self.node.invocation else None
+        return default if value is None else value
+
+    def shape(self, slot: int = 0) -> Shape:
+        return self.graph.types[self.node.operands[slot] or ""].shape or ()
+
+    @property
+    def rank(self) -> int:
+        return len(self.shape())
+
+    @property
+    def result(self) -> Shape:
+        return self.graph.types[self.node.results[0] or ""].shape or ()
+
+    @property
+    def is_static(self) -> bool:
+        return all(isinstance(size, int) for size in (*self.shape(), *self.result))
+
+    @property
+    def axes(self) -> set[int]:
+        given = self.get("dim")
+        axes = given if isinstance(given, tuple) else [given]
+        return {axis % max(self.rank, 1) for axis in axes if isinstance(axis, int)}
+
+    def pair(self, name: str, default: Any = ()) -> tuple[Any, Any]:
+        """An argument with a value for the height and one for the width."""
+        values = self.get(name) or default
+        return (values[0], values[-1]) if isinstance(values, tuple) else (values, values)
+
+    def stores(self, *arguments: str) -> bool:
+        """Whether each of these that is given is a weight, or one that is only dequantised."""
+        operands = [value for value in map(self.get, arguments) if isinstance(value, Operand)]
+        return all(self._is_stored(self.node.operands[operand.index] or "") for operand in operands)
+
+    def _is_stored(self, tensor: str) -> bool:
+        while (maker := self.graph.producers.get(tensor)) is not None:
+            kernel = kernel_name(maker)
+            if kernel not in aten.QUANTISERS | aten.ALIASES and not (self.restored and kernel in _RELAYS):
+                return False
+            tensor = maker.operands[0] or ""
+        return tensor in self.graph.program.weights
+
+
+@dataclass(frozen=True)
+class DelegateOp:
+    """An op that a delegate has a kernel for. `edge` names the ops that it is lowered to, if they are not itself."""
+
+    wants: Wants
+    accepts: Callable[[Offered], bool] = lambda node: True
+    edge: tuple[str, ...] = ()
+    takes_scalars: bool = False  # it is lowered to an op with a constant of no axes
+
+
+@dataclass(frozen=True, eq=False)
+class Delegate:
+    """One of ExecuTorch's delegates. An op that it has no entry for is left to a portable kernel.
+
+    One that `cancels_permutes` drops a permute and a conversion that undo each other. One that `leaves_expands` has
+    no kernel for the `expand_copy` that a batched product is lowered with. Without a `toolchain` it cannot be lowered
+    for here. `caveat` says how far its model can be trusted.
+    """
+
+    name: str
+    title: str
+    ops: Mapping[str, DelegateOp]
+    toolchain: Toolchain | None
+    caveat: str | None = None
+    dtypes: frozenset[str] = frozenset(("float32", "float16"))
+    cancels_permutes: bool = False
+    leaves_expands: bool = False
+    converts_at_edges: bool = True  # and otherwise takes and gives an image in either format
+    can_run: bool = False  # its runtime comes with ExecuTorch's package
+
+
+def kernel_name(node: Node) -> str:
+    return node.invocation.kernel if node.invocation else ""

@@ -1,0 +1,106 @@
+"""Lowering exported programs for a delegate, in a child process, to see the copies that it really makes."""
+
+import io
+import warnings
+from collections.abc import Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, field
+from importlib import import_module
+from importlib.util import find_spec
+from math import inf
+from time import time
+from typing import Any
+
+from layoutlab.backends.delegates.observed import LoweredProgram
+from layoutlab.support.child import in_child
+from layoutlab.support.errors import LayoutLabError, MeasureError
+from layoutlab.support.progress import reached
+
+_EXECUTORCH = "Install it with `pip install 'layoutlab[executorch]'`."
+_LONGEST_CAUSE = 400
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    """How one delegate is lowered for.
+
+    `module` has `lower(exported) -> LoweredProgram`, and is imported in the child alone. `needs` has the
+    packages that it takes besides ExecuTorch, each with a sentence on how to get it. Options follow the program;
+    `measure` adds those in `for_measuring`.
+    """
+
+    title: str
+    module: str
+    needs: Mapping[str, str] = field(default_factory=dict)
+    for_measuring: tuple[str, ...] = ()
+
+    def why_missing(self) -> str | None:
+        """Nothing is imported to find out."""
+        for package, remedy in {"executorch": _EXECUTORCH, **self.needs}.items():
+            if find_spec(package) is None:
+                return f"Lowering for {self.title} needs the package `{package}`. {remedy}"
+        return None
+
+    def lower(self, exported: Any, passes: tuple[str, ...] = ()) -> LoweredProgram:
+        """The program is left as it was."""
+        [outcome] = self.lower_each([(exported, passes)])
+        if isinstance(outcome, MeasureError):
+            raise outcome
+        return outcome
+
+    def lower_each(
+        self, programs: Sequence[tuple[Any, tuple[str, ...]]], seconds: float = inf
+    ) -> list[LoweredProgram | MeasureError]:
+        """All in one process, which takes seconds to start. A program that is refused has the error in its place.
+
+        After the first, those that would not be done within `seconds` are left out.
+        """
+        if reason := self.why_missing():
+            raise MeasureError(reason)
+        jobs = [(_saved(exported), passes) for exported, passes in programs]
+        return in_child(f"The lowering for {self.title}", _lower_each, self, jobs, time() + seconds)
+
+
+def _saved(exported: Any) -> bytes:
+    import torch
+
+    buffer, bare = io.BytesIO(), copy(exported)
+    bare._example_inputs = None  # they would be pickled, and may be objects of the user's
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            torch.export.save(bare, buffer)
+    except Exception as error:  # PyTorch's serialiser has no error class that covers what it cannot save
+        raise MeasureError(f"PyTorch cannot save this program to hand it to the lowering: {_cause(error)}") from None
+    return buffer.getvalue()
+
+
+def _lower_each(
+    toolchain: Toolchain, jobs: list[tuple[bytes, tuple[str, ...]]], end: float
+) -> list[LoweredProgram | MeasureError]:
+    from layoutlab.backends.delegates.real.graphs import loaded
+
+    reached(f"importing the back end for {toolchain.title}")
+    lower = import_module(toolchain.module).lower
+    outcomes: list[LoweredProgram | MeasureError] = []
+    start = time()
+    for archive, passes in jobs:
+        if outcomes and time() + (time() - start) / len(outcomes) > end:
+            break
+        reached(f"lowering for {toolchain.title}")
+        try:
+            outcomes.append(lower(loaded(archive), passes) if passes else lower(loaded(archive)))
+        except LayoutLabError as error:
+            outcomes.append(MeasureError(str(error)))
+        except Exception as error:  # the passes' errors share no base class
+            outcomes.append(MeasureError(f"The lowering for {toolchain.title} fails: {_cause(error)}"))
+    return outcomes
+
+
+def _cause(error: BaseException) -> str:
+    """A pass manager wraps what a pass raises, so the innermost error says the most."""
+    while error.__cause__ is not None:
+        error = error.__cause__
+    return f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0]}"[:_LONGEST_CAUSE]
+
+
+PORTABLE = Toolchain("the portable kernels", "layoutlab.backends.delegates.real.portable")

@@ -1,0 +1,77 @@
+"""The forms in which each tensor exists in a written model. A format's own subclass makes the missing ones."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from layoutlab.graph.ir import Node
+from layoutlab.graph.signature import Labels
+from layoutlab.plan.result import Result
+from layoutlab.solve import label_order
+from layoutlab.tensor.orders import DimOrder, essential, row_major
+from layoutlab.tensor.sizes import Size
+
+
+class Form(NamedTuple):
+    """A value whose axis `i` is the tensor's axis `order[i]`. A tensor of unknown rank has the empty order."""
+
+    name: str
+    order: DimOrder
+
+
+class FormTable(ABC):
+    """The values that hold each tensor. One in a new order is made when it is first asked for."""
+
+    def __init__(self, result: Result) -> None:
+        self._result, self._graph = result, result.graph
+        self._forms: dict[str, list[Form]] = {}
+
+    @abstractmethod
+    def _made(self, tensor: str, source: Form, order: DimOrder) -> Form: ...
+
+    def plain(self, tensor: str) -> DimOrder:
+        return row_major(len(self._graph.types[tensor].shape or ()))
+
+    def shape(self, tensor: str, order: DimOrder) -> list[Size]:
+        return [(self._graph.types[tensor].shape or ())[axis] for axis in order]
+
+    def hold(self, tensor: str, form: Form) -> None:
+        self._forms[tensor] = [form]
+        if tensor in self._result.pins and tensor in self._graph.copyable:  # its users all read the pinned one
+            self._forms[tensor] = [self.lying(tensor, self._result.assignment.layouts[tensor])]
+
+    def at_hand(self, tensor: str) -> Sequence[Form]:
+        return self._forms[tensor]
+
+    def lying(self, tensor: str, order: DimOrder | None) -> Form:
+        """Any form with this essential order; or with None, the one that costs nothing."""
+        shape = self._graph.types[tensor].shape or ()
+        if order is None or tensor not in self._graph.copyable:
+            return self._forms[tensor][0]
+        found = next((form for form in self._forms[tensor] if essential(form.order, shape) == order), None)
+        return found or self.exactly(tensor, tuple(self._result.full_order(tensor, order)))
+
+    def exactly(self, tensor: str, order: DimOrder) -> Form:
+        forms, shape = self._forms[tensor], self._graph.types[tensor].shape or ()
+        if found := next((form for form in forms if form.order == order), None):
+            return found
+        source = next((form for form in forms if essential(form.order, shape) == essential(order, shape)), forms[0])
+        forms.append(self._made(tensor, source, order))
+        return forms[-1]
+
+    def planned_reads(self, node: Node) -> dict[int, DimOrder]:
+        """By slot, the whole order of the form that the plan has it read, for operands that are no constants."""
+        graph, reads = self._graph, self._result.assignment.reads
+        return {
+            slot: self.lying(name, reads.get((node.name, slot))).order
+            for slot, name in enumerate(node.operands)
+            if name and graph.axes[node.name].reads[slot] is not None and not graph.types[name].constant
+        }
+
+    def shared_order(self, node: Node) -> list[str] | None:
+        """The order of its labels, if all its tensors share one."""
+        return label_order(self._result, node, self.planned_reads(node))
+
+
+def order_under(labels: Labels, shared: Sequence[str]) -> DimOrder:
+    return tuple(sorted(range(len(labels)), key=lambda axis: shared.index(labels[axis])))
