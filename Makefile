@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab demo test lint format bench screenshots
+.PHONY: lab demo test lint format bench delegates screenshots
 
 lab: .venv/.installed  ## JupyterLab, on your own copy of the notebooks
 	$(BIN)/layoutlab lab
@@ -28,6 +28,14 @@ format: .venv/.installed-dev node_modules/.package-lock.json
 
 bench: .venv/.installed-dev  ## the table in docs/performance.md; PARTS="pinning scaling" for some of it
 	PYTHONPATH=tests $(BIN)/python benchmarks/speed.py $(PARTS)
+
+delegates: .venv/.installed-dev build/delegates/.installed  ## every delegate's real lowering, against the recorded counts
+	PYTHONPATH=build/delegates:tests $(BIN)/python benchmarks/delegate_counts.py
+
+# tosa-tools pins packages that ours need newer, so it goes without its pins into a folder that only that command sees.
+build/delegates/.installed: Makefile | $(BIN)/python
+	$(BIN)/python -m pip install --no-deps --upgrade --target $(@D) tosa-tools==2026.5.0 ethos-u-vela==5.1.0 semver py-cpuinfo
+	@touch $@
 
 screenshots: .venv/.installed-dev  ## the picture in the README
 	PYTHONPATH=tests $(BIN)/python docs/take_screenshot.py

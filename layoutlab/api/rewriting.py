@@ -111,11 +111,11 @@ def rewrite(
     overwrite: bool = False,
     feeds: GivenFeeds | None = None,
 ) -> Rewritten:
-    """Write the model with the plan applied: as ONNX, `.pt2`, `.pte`, TOSA text with its types, or a TpuGraphs configuration.
+    """Write the model with the plan applied: as ONNX, `.pt2`, `.pte`, TOSA text, or a TpuGraphs configuration.
 
     Args:
-        plan: For an ONNX model, one on `onnx` or `onnxruntime`. For a program, on `torch`, `executorch` or a
-            delegate.
+        plan: For an ONNX model, one on `onnx` or `onnxruntime`. For a program, one on `torch` or on any of
+            ExecuTorch's targets.
         path: Where to write. A failure leaves any file there as it was.
         verify: Run both models where their runtime is installed, and refuse one that differs.
         overwrite: Allow `path` to be the model's own file.

@@ -18,6 +18,7 @@ from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.paths import user_path
 from layoutlab.support.wording import printable
 from layoutlab.view.describe import text
+from layoutlab.view.describe.delegates import rewrite_outlook
 
 
 class _UnusableInput(click.ClickException):
@@ -64,7 +65,12 @@ def show(plan_of: Planner, model: str, as_json: bool, top: int) -> None:
         shown if each == shown.strategy else solve(shown.graph, shown.request.with_strategy(each))
         for each in dict.fromkeys((*STRATEGIES, shown.strategy))
     ]
-    paragraphs = [repr(plan), text.strategies_text(results), text.reasons_text(shown, plan._explainer, top)]
+    paragraphs = [
+        repr(plan),
+        text.strategies_text(results),
+        rewrite_outlook(shown),
+        text.reasons_text(shown, plan._explainer, top),
+    ]
     click.echo("\n\n".join(filter(None, paragraphs)))
 
 

@@ -20,6 +20,7 @@ from layoutlab.solve.dense.engine import solve_dense
 from layoutlab.solve.replay.ledger import Ledger
 from layoutlab.solve.replay.search import result_of
 from layoutlab.solve.replay.trial import Recall, Trial
+from layoutlab.targets.patterns import ANY, ROW_MAJOR
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,5 +81,6 @@ def backend_for(delegate: Delegate) -> DelegateBackend:
         f"The {delegate.title} delegate of ExecuTorch {VERSION}. Strategy current replays its layout pass; the others "
         "ask what a better pass could do."
     )
-    target = DelegateTarget(delegate.name, description, delegate=delegate)
+    edges = ROW_MAJOR if delegate.converts_at_edges else ANY
+    target = DelegateTarget(delegate.name, description, inputs=edges, outputs=edges, delegate=delegate)
     return DelegateBackend(target=target, delegate=delegate, is_in_reports=delegate.can_run)

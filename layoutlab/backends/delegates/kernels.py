@@ -101,6 +101,7 @@ class Delegate:
     caveat: str | None = None
     dtypes: frozenset[str] = frozenset(("float32", "float16"))
     cancels_permutes: bool = False
+    fuses_permutes: bool = False  # a conversion beside a permute becomes part of that
     leaves_expands: bool = False
     converts_at_edges: bool = True  # and otherwise takes and gives an image in either format
     can_run: bool = False  # its runtime comes with ExecuTorch's package

@@ -83,6 +83,7 @@ _QNN = Delegate(
     },
     Toolchain("QNN", f"{_REAL}.qnn", {"cpuinfo": "Install it with `pip install py-cpuinfo`."}),
     _MODELLED,
+    fuses_permutes=True,
 )
 _MPS = Delegate(
     "mps",
@@ -96,7 +97,7 @@ _MEDIATEK = Delegate(
     "MediaTek",
     dict.fromkeys(_CORE_ML.ops, _LOGICAL),
     None,
-    "Read from its source alone: it hands a graph in the logical order to a closed converter, whose copies are unknown.",
+    "Read from its source alone: it hands the logical order to a closed converter, whose copies are unknown.",
 )
 
 OTHER_DELEGATES = tuple(map(backend_for, (_ARM, _VULKAN, _CORE_ML, _QNN, _MPS, _MEDIATEK)))

@@ -72,9 +72,15 @@ class Partitioning:
                 level += 1
             if inside:
                 numbers[node.name] = level
-            for name in filter(None, node.reads):
-                latest[name] = max(latest.get(name, 0), level + (inside and self.is_expanded(node)))
+            for slot, name in enumerate(node.reads):
+                latest[name or ""] = max(latest.get(name or "", 0), level + self._crossings(node, slot))
         return numbers
+
+    def _crossings(self, node: Node, slot: int) -> int:
+        """How often the way from an operand to the result crosses a partition's edge inside the node."""
+        if node.name in self.ops:
+            return 1 if self.is_expanded(node) else 0
+        return 2 if kernel_name(node) == "scaled_dot_product_attention" and slot < 2 else 0
 
 
 @per_graph

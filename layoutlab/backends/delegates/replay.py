@@ -73,8 +73,7 @@ class _Sweep:
             if self._parts.is_expanded(node):
                 why = f"{node} is lowered with an expand_copy of each operand, which {self._title} leaves out"
                 self._ledger.add_copy(node, "inside", tensor, tensor, Cause(why, node.name))
-            is_free = not self._parts.delegate.converts_at_edges and not self._is_inside(node, tensor.name)
-            if is_plain(tensor) == is_last and not is_free:
+            if is_plain(tensor) == is_last and not self._comes_free(node, tensor.name):
                 self._convert(node, tensor, is_last, Cause(need, node.name))
         if wants is Wants.EITHER and is_last and not self._parts.is_fused(node):
             for weight in filter(self._is_constant, filter(None, node.operands)):
@@ -87,6 +86,13 @@ class _Sweep:
             always = Cause(f"{node} always runs as a transpose in {self._title}", node.name)
             self._ledger.add_copy(node, "in", operands[0], operands[0], always)
         self._hand_on(node, result)
+
+    def _comes_free(self, node: Node, tensor: str) -> bool:
+        delegate = self._parts.delegate
+        if not self._is_inside(node, tensor):
+            return not delegate.converts_at_edges
+        neighbours = map(kernel_name, (node, self._graph.producers[tensor]))
+        return delegate.fuses_permutes and not aten.TRANSPOSES.isdisjoint(neighbours)
 
     def _stays_last(self, node: Node, leader: Held) -> bool:
         """Only a tensor with four axes can follow, and a number is a tensor with none."""

@@ -19,6 +19,7 @@ from layoutlab.tensor.orders import DimOrder, equivalent_orders
 from layoutlab.tensor.spelling import describe, letters
 from layoutlab.tensor.strided import CHANNELS_LAST, CONTIGUOUS
 from layoutlab.view.describe import text
+from layoutlab.view.describe.delegates import rewrite_outlook
 from layoutlab.view.describe.lines import line_of_copy
 from layoutlab.view.drawing.legend import legend_entry
 from layoutlab.view.drawing.scene import Scene
@@ -49,6 +50,7 @@ class Overlay:
             "padded": [self._padded(name) for name in result.padding if name in self._tensor_numbers],
             "config": result.request.config,
             "hasSteps": backend_of(result.target).narrates,
+            "rewriteOutlook": rewrite_outlook(self._result),
             "basis": text.basis(result),
             "measured": text.config_phrase(result),
             "weightBytes": result.moved_bytes - result.copy_bytes,

@@ -8,7 +8,7 @@ from layoutlab.plan.pins import describe_pin
 from layoutlab.plan.result import Result
 from layoutlab.support.inputs import digest_phrase
 from layoutlab.support.wording import counted, format_bytes, listed
-from layoutlab.view.describe import text
+from layoutlab.view.describe import delegates, text
 from layoutlab.view.describe.lines import Finding, findings_of
 from layoutlab.view.describe.mends import Mender
 from layoutlab.view.explorer.session import Snapshot
@@ -16,14 +16,15 @@ from layoutlab.view.explorer.session import Snapshot
 _LARGEST, _MOST_PROBLEMS = 5, 3
 
 
-def findings_html(snapshot: Snapshot, others: Mapping[str, Result]) -> str:
+def findings_html(snapshot: Snapshot, others: Mapping[str, Result], is_full: bool) -> str:
     """`others` are the optimal plans on the other targets."""
     result, best = snapshot.shown, snapshot.result("optimal")
     problems = "".join(f'<p class="notice error">⚠ {escape(p.message)}</p>' for p in result.problems[:_MOST_PROBLEMS])
     if problems:
         shown = f", the first {_MOST_PROBLEMS}" if len(result.problems) > _MOST_PROBLEMS else ""
         problems = f"<h2>{counted(len(result.problems), 'predicted failure')}{shown}</h2>{problems}"
-    notes = "".join(f'<p class="notice note">{escape(line)}</p>' for line in text.plan_warnings(result))
+    warnings = (*text.plan_warnings(result), delegates.rewrite_outlook(result))
+    notes = "".join(f'<p class="notice note">{escape(line)}</p>' for line in warnings if line)
     mender = Mender(result, best, others)
     findings = findings_of(result.graph, result.all_copies)[:_LARGEST]
     rows = "".join(_finding_html(snapshot, finding, mender.mend(finding.copies)) for finding in findings)
@@ -35,7 +36,19 @@ def findings_html(snapshot: Snapshot, others: Mapping[str, Result]) -> str:
         f'<div class="summary"><h1>{escape(result.graph.program.name)}</h1><p class="lead">{_lead(result, best)}</p>'
         f'{notes}<p class="muted">{escape(text.basis(result))} '
         f'<a href="#explorer">Explore the graph ↓</a></p><dl class="record">{record}</dl></div>'
-        f"<div>{problems}{largest}</div>"
+        f"<div>{problems}{largest}{_delegates_html(result) if is_full else ''}</div>"
+    )
+
+
+def _delegates_html(result: Result) -> str:
+    if not delegates.can_compare(result.graph):
+        return ""
+    head = "".join(f'<th scope="col">{title}</th>' for title in delegates.COLUMNS)
+    rows = ("".join(f"<td>{escape(cell)}</td>" for cell in row) for row in delegates.delegate_rows(result.graph))
+    body = "".join(f"<tr>{row}</tr>" for row in rows)
+    return (
+        f'<h2>Across the delegates of ExecuTorch</h2><table class="delegates"><tr>{head}</tr>{body}</table>'
+        f'<p class="muted">{escape(delegates.BASIS)}</p>'
     )
 
 

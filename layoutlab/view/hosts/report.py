@@ -58,7 +58,7 @@ def report_html(result: Result, measurement: Measurement | None = None, tuning: 
         title=escape(f"{result.graph.program.name} · layoutlab"),
         style=report_styles(),
         opening=opening,
-        findings=findings_html(snapshots[0], others),
+        findings=findings_html(snapshots[0], others, len(result.graph.nodes) <= MOST_NODES_IN_FULL),
         data=base64.b64encode(data).decode(),
         script=code,
         digest=base64.b64encode(hashlib.sha256(code.encode()).digest()).decode(),

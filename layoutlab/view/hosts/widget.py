@@ -14,7 +14,7 @@ from layoutlab.plan.result import Result
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.timing.measurement import Measurement
 from layoutlab.timing.tuning.outcome import Tuning
-from layoutlab.view.describe import text
+from layoutlab.view.describe import delegates, text
 from layoutlab.view.explorer.clock import Clock
 from layoutlab.view.explorer.overlay import totals
 from layoutlab.view.explorer.session import Session
@@ -87,6 +87,7 @@ class ExplorerWidget(_WithStill):
         session = self._session
         abilities = {"canUndo": session.can_undo, "canRedo": session.can_redo, "canReset": session.can_reset}
         state = session.now.overlay.state(session.now.known) | abilities | {"targets": list(session.targets)}
+        state["hasDelegates"] = delegates.can_compare(session.now.shown.graph)
         return json.dumps(state | {"time": self._clock.state()}, separators=(",", ":"))
 
     def _carry_out(self, request: Message) -> Message:
@@ -97,6 +98,9 @@ class ExplorerWidget(_WithStill):
                 return {"details": session.now.details.of_box(box, editable=True) if is_drawn else None}
             case {"action": "totals"}:
                 return {"totals": totals(session.now.results)}
+            case {"action": "delegates"}:
+                rows = delegates.delegate_rows(session.now.shown.graph)
+                return {"columns": delegates.COLUMNS, "rows": rows, "basis": delegates.BASIS}
             case {"action": "steps"}:
                 return {"steps": session.now.overlay.steps()}
             case {"action": "price", "key": key, "layout": layout}:

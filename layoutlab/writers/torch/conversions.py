@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from typing import Any
 
 import torch
+from torch._dispatch.python import enable_python_dispatcher
 from torch.fx.node import map_arg
 from torch.utils import _pytree as pytree
 
@@ -118,7 +119,7 @@ def trace_node(node: Any) -> None:
     modes = (
         getattr(value, "fake_mode", None) for value in pytree.tree_leaves((arguments, options, node.meta.get("val")))
     )
-    with next(filter(None, modes), nullcontext()), torch.no_grad():
+    with next(filter(None, modes), nullcontext()), torch.no_grad(), enable_python_dispatcher():  # keeps sizes dynamic
         if torch.Tag.inplace_view in getattr(node.target, "tags", ()):  # the operand's own record must stay
             arguments = (_aten.alias(arguments[0]), *arguments[1:])
         node.meta["val"] = node.target(*arguments, **options)

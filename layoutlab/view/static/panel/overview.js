@@ -7,6 +7,7 @@ import { copiesByLine, lineLabel } from "../shared/lines.js";
 import { nameCode, nameLink } from "../shared/names.js";
 import { timeOverview } from "../time/time-panel.js";
 import { changeSection } from "./changes.js";
+import { delegateSection } from "./delegates.js";
 import { pinSection } from "./pins.js";
 import { firstFew, section, sentence } from "./sections.js";
 import { sizeFields } from "./sizes.js";
@@ -50,6 +51,7 @@ function findings(state) {
         ` of padding, which this target ${shown.bytes > shown.moved ? "counts" : "does not count"} as a cost.`,
       ),
     (shown.bytes > 0 || shown.fails) && html("p", {}, outlook(shown, totalOf(state, "optimal"))),
+    state.rewriteOutlook && html("p", {}, state.rewriteOutlook),
     state.measured && html("p", {}, `Configuration ${state.measured}.`),
     html("p", { class: "muted" }, state.basis),
   ];
@@ -110,6 +112,7 @@ export function overviewPanel(context) {
     state.changes.length > 0 && section("This strategy sets", firstFew(state.changes, MOST_CHANGES, settingRow)),
     state.removals.length > 0 && section("This strategy removes", firstFew(state.removals, MOST_CHANGES, settingRow)),
     Object.keys(NOTICE_TITLES).map((kind) => kind !== "error" && noticeSection(kind, context)),
+    delegateSection(context),
     state.targetAbout && section(`Target ${state.target}`, html("p", {}, sentence(state.targetAbout))),
     section(
       "Try",

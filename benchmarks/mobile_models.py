@@ -111,7 +111,6 @@ def from_keras(name: str) -> Example:
 
 MODELS: dict[str, Callable[[], Example]] = {
     "wrapped": wrapped_mobilenet,
-    "wrapped-small": lambda: wrapped_mobilenet(layers=4, size=64),
     "pyramid-nhwc": lambda: pyramid(is_nhwc=True),
     "pyramid-nchw": lambda: pyramid(is_nhwc=False),
     "mobilevit": mobilevit,
