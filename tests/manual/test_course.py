@@ -7,7 +7,7 @@ from nbconvert import HTMLExporter
 
 from layoutlab.lab import bundled_notebooks
 
-WITHOUT_FRAMEWORKS = "import sys; sys.modules.update(dict.fromkeys(['torch', 'jax', 'executorch', 'onnxruntime']))"
+WITHOUT_FRAMEWORKS = "import sys; sys.modules.update(dict.fromkeys(['torch', 'jax', 'executorch']))"
 REVEALED = {
     "01_tour": ["in 44 copies", "588 KiB in 1 copy"],
     "02_strides": ["((24, 1, 12, 3), 14)", "((0, 3, 1, 2), True)", "(True, 12)"],
@@ -16,6 +16,7 @@ REVEALED = {
     "05_dynamic": ["f32[2*n, 16]", "k == m", "[8, 1]"],
     "06_tiles": ["'{2,1,0:T(8,128)}': 32, '{0,1,2:T(8,128)}': 1", "11764352  15434368  19628672"],
     "07_your_model": ["4 removed", "Wrote better.onnx", "view size is not compatible"],
+    "08_time": ["1 copy in the file", "ms a run", "optimisation level"],
 }
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import cache
 
+from layoutlab.backends.delegates.partitions import DelegateTarget
 from layoutlab.backends.registry import backend_of, solve
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.diff import CopyChange, copy_changes
@@ -28,8 +29,7 @@ class Mender:
         """The largest of `copies` is first."""
         changes = [self._changes[copy] for copy in copies if copy in self._changes]
         if sum(change.bytes for change in changes) < 0:
-            writes = ". `layoutlab optimize` writes that model" if self._can_be_written() else ""
-            return f"the optimal plan {_saving(copies, changes)}{self._means(copies)}{writes}"
+            return f"the optimal plan {_saving(copies, changes)}{self._means(copies)}{self._how_to_get_it()}"
         for cause in self._result.explainer().copy(copies[0]).causes:
             if cause.boundary and (mend := self._at_boundary(cause.boundary)):
                 return mend
@@ -39,9 +39,12 @@ class Mender:
         aside = f"; on {listed(elsewhere)} {they_are} not needed" if elsewhere else ""
         return f"{scope} saves {them} on this target{aside}"
 
-    def _can_be_written(self) -> bool:
-        is_training = self._result.graph.is_training
-        return backend_of(self._result.target).can_write and not is_training
+    def _how_to_get_it(self) -> str:
+        target = self._result.target
+        if self._result.graph.is_training or not backend_of(target).can_write:
+            return ""
+        what = "as much of that as today's delegate allows" if isinstance(target, DelegateTarget) else "that model"
+        return f". `layoutlab optimize` writes {what}"
 
     def _means(self, copies: Sequence[Copy]) -> str:
         best = self._best

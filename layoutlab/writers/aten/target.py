@@ -30,7 +30,8 @@ class ProgramTarget(Target):
             return super().demand(graph, node)
         parts, adapter = partitioning(graph, (self.lowered_for.delegate, True)), adapter_for(graph, node)
         wants = parts.wants(node) if node.name in parts.ops else None
-        if wants is Wants.NHWC and self.wraps_images:
+        is_fused = wants is not None and parts.is_fused(node)  # it must stay right behind its layer
+        if self.wraps_images and (wants is Wants.NHWC or is_fused):
             return _WRAPPED
         if adapter is None or wants is Wants.NHWC:
             return _LOGICAL
