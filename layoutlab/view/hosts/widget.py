@@ -65,8 +65,8 @@ class ExplorerWidget(_WithStill):
     def __init__(self, first: Result, height: int) -> None:
         self._session, self._height = Session(first), height
         super().__init__(_scene=self._scene_now(), _state=self._state_now())
-        worker = Worker(self._carry_out, self.send)
-        self.on_msg(lambda _widget, request, _buffers: worker.submit(request))
+        worker = Worker(self._carry_out, self._reply)
+        self.on_msg(lambda _widget, request, _buffers: worker.receive(request))
 
     def __repr__(self) -> str:
         return text.block(text.plan_headline(self._session.now.shown), text.plan_facts(self._session.now.shown))
@@ -83,7 +83,15 @@ class ExplorerWidget(_WithStill):
         state = session.now.overlay.state(session.now.known) | abilities | {"targets": list(session.targets)}
         return json.dumps(state, separators=(",", ":"))
 
+    def _reply(self, reply: Message) -> None:
+        """On the kernel's thread. The reply's `traits` are set first, so that the script has them when it is told."""
+        with self.hold_sync():
+            for name, value in reply.pop("traits", {}).items():
+                setattr(self, name, value)
+        self.send(reply)
+
     def _carry_out(self, request: Message) -> Message:
+        """On the worker's thread, so it may neither send nor set a trait."""
         session = self._session
         match request:
             case {"action": "details", "box": int(box)}:
@@ -111,11 +119,8 @@ class ExplorerWidget(_WithStill):
 
     def _changed(self, edit: Callable[[], str]) -> Message:
         scene, message = self._session.now.scene, edit()
-        with self.hold_sync():
-            if self._session.now.scene is not scene:
-                self._scene = self._scene_now()
-            self._state = self._state_now()
-        return {"message": message}
+        traits = {} if self._session.now.scene is scene else {"_scene": self._scene_now()}
+        return {"message": message, "traits": traits | {"_state": self._state_now()}}
 
 
 def _pin_key(key: Any) -> PinKey:

@@ -1,9 +1,13 @@
-"""A widget's requests, carried out in turn on a thread of their own, so that the kernel can still hear a stop."""
+"""A widget's requests, carried out in turn on a thread of their own, so that the kernel can still hear a stop.
+
+Colab drops what another thread sends. So everything is sent while the kernel handles a message, and the script polls
+for as long as there is work.
+"""
 
 import logging
+from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from time import monotonic
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, TypeAlias
 
 from layoutlab.support.errors import LayoutLabError
@@ -11,7 +15,7 @@ from layoutlab.support.gc import collector_paused
 from layoutlab.support.progress import listening
 
 Message: TypeAlias = dict[str, Any]
-_SECONDS_BETWEEN_NEWS = 0.25
+_LONGEST_WAIT_SECONDS = 0.2  # for which one message holds the kernel's thread
 
 
 class _StoppedError(Exception):
@@ -19,44 +23,50 @@ class _StoppedError(Exception):
 
 
 class Worker:
-    """A thread that carries out requests in turn.
+    """A thread that carries out requests in turn. `send` is only ever called from `receive`.
 
-    Each gets one reply with its `id`, and before that any number of messages with its `progress`.
+    Each request gets one reply with its `id`, and before that any number of messages with its `progress`.
     """
 
     def __init__(self, carry_out: Callable[[Message], Message], send: Callable[[Message], None]) -> None:
         self._carry_out, self._send = carry_out, send
         self._pool = ThreadPoolExecutor(1, "layoutlab")
-        self._stops = 0
+        self._unanswered: deque[tuple[object, Future[Message]]] = deque()
+        self._stops, self._stage = 0, "Starting"
 
-    def submit(self, request: Message) -> None:
-        """A stop ends every request that came before it."""
-        if request.get("action") == "stop":
+    def receive(self, request: Message) -> None:
+        """A `poll` asks for the replies that are ready. A `stop` also ends every request that came before it."""
+        action = request.get("action")
+        is_work = action not in ("poll", "stop")
+        if action == "stop":
             self._stops += 1
+        if is_work:
+            self._unanswered.append((request.get("id"), self._pool.submit(self._answer, request, self._stops)))
+        # A request that queues behind others does not wait, or a burst of them would hold up a stop.
+        if self._unanswered and not (is_work and len(self._unanswered) > 1):
+            wait([self._unanswered[0][1]], _LONGEST_WAIT_SECONDS)
+        while self._unanswered and self._unanswered[0][1].done():
+            asker, reply = self._unanswered.popleft()
+            self._send({"id": asker, **reply.result()})
+        for asker, _ in self._unanswered:
+            self._send({"id": asker, "progress": self._stage})
+        if not is_work:
             self._send({"id": request.get("id")})
-        else:
-            self._pool.submit(self._answer, request, self._stops)
 
-    def _answer(self, request: Message, stops: int) -> None:
-        told = monotonic()
-
+    def _answer(self, request: Message, stops: int) -> Message:
         def listen(stage: str) -> None:
-            nonlocal told
             if stops != self._stops:
                 raise _StoppedError
-            if monotonic() - told > _SECONDS_BETWEEN_NEWS:
-                told = monotonic()
-                self._send({"id": request.get("id"), "progress": stage})
+            self._stage = stage
 
         try:
             with listening(listen), collector_paused():
                 listen("Starting")
-                reply = self._carry_out(request)
+                return self._carry_out(request)
         except _StoppedError:
-            reply = {"stopped": True}
+            return {"stopped": True}
         except LayoutLabError as error:
-            reply = {"error": str(error)}
+            return {"error": str(error)}
         except Exception as error:
             logging.getLogger("layoutlab").exception("The explorer could not carry out %r", request.get("action"))
-            reply = {"error": f"This is a bug in layoutlab: {type(error).__name__}: {error}"}
-        self._send({"id": request.get("id"), **reply})
+            return {"error": f"This is a bug in layoutlab: {type(error).__name__}: {error}"}

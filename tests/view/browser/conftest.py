@@ -1,5 +1,7 @@
 import pytest
-from helpers.browsers import chromium, find_chromium
+from helpers.browsers import chromium, find_chromium, jupyter_lab, run_tour
+from helpers.exploring import total
+from playwright.sync_api import expect
 
 
 @pytest.fixture(scope="package")
@@ -29,3 +31,30 @@ def open_report(browser, tmp_path):
     yield opened
     context.close()
     assert ([url for url in requests if not url.startswith("blob:")], errors) == ([file.as_uri()], [])
+
+
+@pytest.fixture(scope="package")
+def lab(browser, tmp_path_factory):
+    home = tmp_path_factory.mktemp("lab")
+    with jupyter_lab(home) as (address, token):
+        page, errors = browser.new_page(viewport={"width": 1400, "height": 900}), []
+        explorer = run_tour(page, address, token)
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        yield explorer, home
+        page.close()
+        assert errors == []
+
+
+@pytest.fixture
+def explorer(lab):
+    """The tour's, which is reset afterwards."""
+    explorer = lab[0]
+    explorer.page.evaluate("jupyterapp.shell.currentWidget.content.scrollToItem(1, 'start')")
+    yield explorer
+    if explorer.get_by_role("button", name="Reset").is_enabled():
+        explorer.get_by_role("button", name="Reset").click()
+    expect(total(explorer, "current")).to_have_text("22.7 MiB")
+    expect(explorer.locator(".explorer")).not_to_have_attribute("aria-busy", "true")
+
+

@@ -1,50 +1,8 @@
 """The first notebook, in a real JupyterLab, used as its text tells a newcomer to use it."""
 
-import pytest
-from helpers.browsers import in_kernel, jupyter_lab, run_tour
+from helpers.browsers import in_kernel
+from helpers.exploring import choose, click_node, layout_of, total
 from playwright.sync_api import expect
-
-
-@pytest.fixture(scope="module")
-def lab(browser, tmp_path_factory):
-    home = tmp_path_factory.mktemp("lab")
-    with jupyter_lab(home) as (address, token):
-        page, errors = browser.new_page(viewport={"width": 1400, "height": 900}), []
-        explorer = run_tour(page, address, token)
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-        yield explorer, home
-        page.close()
-        assert errors == []
-
-
-@pytest.fixture
-def explorer(lab):
-    explorer = lab[0]
-    yield explorer
-    if explorer.get_by_role("button", name="Reset").is_enabled():
-        explorer.get_by_role("button", name="Reset").click()
-    expect(total(explorer, "current")).to_have_text("22.7 MiB")
-    expect(explorer.locator(".explorer")).not_to_have_attribute("aria-busy", "true")
-
-
-def total(explorer, strategy):
-    return explorer.locator(f"[data-strategy={strategy}] b")
-
-
-def click_node(explorer, name):
-    """From the whole model, where one click both selects a node and zooms in on it."""
-    explorer.get_by_role("button", name="Fit the whole").click()
-    explorer.locator(f".box[data-name={name}] rect").click()
-    expect(explorer.locator(".panel-head code")).to_have_text(name)
-
-
-def choose(explorer, layout):
-    explorer.locator(".result .picker").get_by_role("button", name=layout).click()
-
-
-def layout_of(explorer, tensor):
-    return explorer.locator(f".pill.tensor[data-tensor={tensor}] .letters")
 
 
 def test_running_the_notebook_saves_a_report(lab):

@@ -11,13 +11,18 @@ const MOST_EXPORTED_ITEMS = 12000;
 const SMALLEST_LEGIBLE_SCALE = 0.42;
 const FRAME_CHARACTER = 6.2;
 
+function boxIn({ items }) {
+  const { box, bundle } = items.find(({ kind }) => kind === "box" || kind === "bundle");
+  return bundle?.boxes[0] ?? box;
+}
+
 /** `group` is what the frame's button folds, if anything. */
 function frameElement({ segment, x, y, width, height }, group, onFold) {
   const [room, whole] = [Math.floor((width - 44) / FRAME_CHARACTER), segment.title || (group?.title ?? "")];
   const title = whole.length > room ? `…${whole.slice(1 - room)}` : whole;
   const onclick = (event) => {
     event.stopPropagation();
-    onFold(group);
+    onFold(group, boxIn(segment));
   };
   const button =
     group &&
@@ -55,6 +60,8 @@ export function createDrawing(scene, links, { groupOf, onSelect, onJump, onOpen,
   );
   let [arrangement, frames, connectors, paint, highlight] = [null, new Map(), [], null, { marks: new Map() }];
 
+  let seen = null;
+
   function mount(wanted) {
     for (const [frame, segment] of mounted) {
       if (wanted.has(frame)) continue;
@@ -64,7 +71,7 @@ export function createDrawing(scene, links, { groupOf, onSelect, onJump, onOpen,
     for (const frame of wanted) {
       if (mounted.has(frame)) continue;
       const segment = createSegment(frame, scene, links.writers, onOpen);
-      segment.paint({ ...paint, flashes: false });
+      if (paint) segment.paint({ ...paint, flashes: false });
       segment.highlight(highlight);
       contents.append(segment.element);
       mounted.set(frame, segment);
@@ -76,6 +83,7 @@ export function createDrawing(scene, links, { groupOf, onSelect, onJump, onOpen,
     onChange({ x, y, scale }, view) {
       world.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
       canvas.classList.toggle("far", scale < SMALLEST_LEGIBLE_SCALE);
+      seen = view;
       minimap.show(view);
       const inView = arrangement.frames.filter((frame) => isInView(frame, view));
       canvas.classList.toggle("outlines-only", itemCount(inView) > MOST_MOUNTED_ITEMS);
@@ -114,9 +122,15 @@ export function createDrawing(scene, links, { groupOf, onSelect, onJump, onOpen,
     isFolded: (box) => arrangement.places[box].isFolded,
     reveal: (box, onlyIfOutside) => viewport.reveal(arrangement.places[box], onlyIfOutside),
     dispose: viewport.dispose,
-    /** Draws these segments. The box `anchor` stays where it is on the screen. */
-    show(segments, anchor) {
-      const from = anchor === undefined ? null : arrangement.places[anchor];
+    /** The box nearest to the middle of the view. */
+    middleBox() {
+      const distance = ({ x, y }) => Math.hypot(x - seen.x - seen.width / 2, y - seen.y - seen.height / 2);
+      const { places } = arrangement;
+      return places.reduce((best, place, box) => (seen && distance(place) < distance(places[best]) ? box : best), 0);
+    },
+    /** Draws these segments. The box `anchor`, whose number `was` another in the last scene, stays put on the screen. */
+    show(segments, anchor, was = anchor) {
+      const from = anchor === undefined ? null : arrangement.places[was];
       arrangement = arrange(segments);
       frames = new Map(arrangement.frames.map((frame) => [frame, frameElement(frame, groupOf(frame.segment), onFold)]));
       connectors = arrangement.connectors.map((connector) => ({
@@ -138,7 +152,7 @@ export function createDrawing(scene, links, { groupOf, onSelect, onJump, onOpen,
     },
     paint(next) {
       paint = next;
-      repaint();
+      if (paint) repaint();
     },
     highlight(next) {
       highlight = next;

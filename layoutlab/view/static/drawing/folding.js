@@ -17,6 +17,7 @@ export function createFolding(scene, links) {
     isFusion,
   }));
   for (const group of groups) group.depth = group.parent === null ? 0 : groups[group.parent].depth + 1;
+  const keys = groups.map(({ title, first, depth }) => [depth, title, scene.boxes[first].name].join());
   const deepest = groups.reduce((most, group) => Math.max(most, group.depth + 1), 0);
   const isInner = (box) => !["input", "output"].includes(scene.boxes[box].kind);
   const membersOf = ({ first, last }) => Array.from({ length: last - first + 1 }, (_, i) => first + i).filter(isInner);
@@ -76,6 +77,13 @@ export function createFolding(scene, links) {
       do setDepth(depth + step);
       while (shownCount() === before && depth > 0 && depth < deepest);
       if (step > 0 && shownCount() === before) setDepth(deepest + 1);
+    },
+    /** What `resume` needs to fold another scene of this model alike. */
+    memento: () => ({ depth, folded: new Set([...folded].map((id) => keys[id])), nearCopies }),
+    resume(old, renumbered) {
+      depth = Math.min(old.depth, deepest + 1);
+      folded = new Set(groups.filter(({ id }) => old.folded.has(keys[id])).map(({ id }) => id));
+      nearCopies = old.nearCopies && new Set([...old.nearCopies].map(renumbered));
     },
     fold(group) {
       nearCopies = null;

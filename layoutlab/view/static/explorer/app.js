@@ -1,12 +1,14 @@
 // The explorer, for either host.
 //
 // A host gives `scene`, `state()`, `editable`, and `request(action, onProgress)`, which resolves once `state()` is up
-// to date. It calls the returned `refresh` whenever the state has changed.
+// to date. It calls the returned `refresh` whenever the state has changed, with the scene if that has too. `scene` and
+// `links` stay the same objects, so read them when they are needed.
 
 import { createLegend } from "../drawing/legend.js";
 import { createLinks } from "../drawing/links.js";
 import { paintFor } from "../drawing/paint.js";
 import { changeSummary, changesBetween } from "../panel/changes.js";
+import { createDock } from "../panel/dock.js";
 import { overviewPanel } from "../panel/overview.js";
 import { nodePanel } from "../panel/panel.js";
 import { html, replaceContent } from "../shared/dom.js";
@@ -14,6 +16,7 @@ import { download, svgText } from "../shared/files.js";
 import { createPalette } from "../shared/palette.js";
 import { followTheme } from "../shared/theme.js";
 import { createCommands } from "./commands.js";
+import { holdFocus, keepingInput } from "./focus.js";
 import { createMessage, createWaiter, modelBanner } from "./messages.js";
 import { createNavigation } from "./navigation.js";
 import { createSearch } from "./search.js";
@@ -25,7 +28,7 @@ export function mountExplorer(container, host) {
   const { scene, editable } = host;
   let [state, paint, changes, latestPanel] = [null, null, null, 0];
 
-  const root = html("div", { class: "explorer" });
+  const root = html("div", { class: "explorer", tabindex: -1 });
   const [links, palette, message] = [createLinks(scene), createPalette(), createMessage()];
   const { ask, element: waiting } = createWaiter(root, host.request);
   const navigation = createNavigation(scene, links, onSelect);
@@ -34,8 +37,10 @@ export function mountExplorer(container, host) {
   const stepper = createStepper({ onStep, showOptimum: () => act({ action: "strategy", name: "optimal" }) });
   const [toolbar, legend] = [createToolbar(scene, { editable, act }), createLegend(palette, scene)];
   const tables = createTables(scene, links, goTo);
+  const dock = editable ? createDock(scene, { ask, act, showError: (text) => message.show(text, true) }) : null;
   const secondary = [search, legend, tables];
-  const [panel, banner] = [html("aside", { "aria-label": "Details" }), html("div")];
+  const [panel, banner] = [html("div", { class: "page" }), html("div")];
+  const side = html("aside", { "aria-label": "Details" }, panel, dock?.element);
   const edit = (key, action, title) => ({ key, title, run: () => act({ action }) });
   const commands = createCommands(root, search, [
     { key: "/", title: "Search", run: search.focus },
@@ -55,7 +60,7 @@ export function mountExplorer(container, host) {
   ]);
   drawing.element.append(message.element, waiting, commands.help);
   const stage = [commands.element, drawing.element, stepper.element, legend.element, tables.element];
-  root.append(toolbar.element, banner, html("main", {}, html("div", { class: "stage" }, stage), panel));
+  root.append(toolbar.element, banner, html("main", {}, html("div", { class: "stage" }, stage), side));
 
   async function act(action) {
     const reply = await ask(action);
@@ -119,20 +124,29 @@ export function mountExplorer(container, host) {
       if (!stepper.isOpen()) navigation.light([chain(0), chain(1)]);
       content = nodePanel(box, details, context);
     }
-    const [scroll, hadFocus] = [fromTop ? 0 : panel.scrollTop, panel.matches(":focus-within")];
-    replaceContent(panel, content).scrollTop = scroll;
-    if (hadFocus) drawing.focus(); // or the keys would go to the notebook
+    if (fromTop && panel.matches(":focus-within")) drawing.focus();
+    if (fromTop) replaceContent(panel, content).scrollTop = 0;
+    else keepingInput(panel, () => replaceContent(panel, content));
   }
 
-  function refresh() {
+  function takeScene(next) {
+    const identity = ({ kind, name }) => `${kind} ${name}`;
+    const [old, numbers] = [scene.boxes, new Map(next.boxes.map((box, number) => [identity(box), number]))];
+    Object.assign(scene, next);
+    Object.assign(links, createLinks(scene));
+    return (box) => (old[box] ? numbers.get(identity(old[box])) : undefined);
+  }
+
+  function refresh(nextScene) {
     const previous = state;
-    if (previous === host.state()) return;
+    if (previous === host.state() && !nextScene) return;
     state = host.state();
-    changes = previous && changesBetween(previous, state);
+    if (nextScene) navigation.changeScene(() => takeScene(nextScene));
+    changes = previous && !nextScene ? changesBetween(previous, state) : null;
     stepper.close();
     palette.update(state);
     repaint(null);
-    for (const part of [navigation, commands, ...(previous ? [] : secondary)]) part.update(state);
+    for (const part of [navigation, commands, dock, ...(previous && !nextScene ? [] : secondary)]) part?.update(state);
     toolbar.update(state, previous);
     replaceContent(
       banner,
@@ -151,17 +165,18 @@ export function mountExplorer(container, host) {
     if (shown !== state || !totals) return;
     state.totals = totals;
     toolbar.update(state, previous);
-    if (navigation.selected() === null && !panel.matches(":focus-within")) showPanel(false);
+    if (navigation.selected() === null) showPanel(false);
   }
 
   container.attachShadow({ mode: "open" }).append(html("style", {}, STYLES), root);
-  const stopFollowingTheme = followTheme(root);
+  const [stopFollowingTheme, stopHoldingFocus] = [followTheme(root), holdFocus(root, drawing.focus)];
   refresh();
   return {
     refresh,
     goTo,
     dispose() {
       stopFollowingTheme();
+      stopHoldingFocus();
       stepper.close();
       drawing.dispose();
     },

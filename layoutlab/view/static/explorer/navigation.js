@@ -5,7 +5,7 @@ import { createDrawing } from "../drawing/drawing.js";
 import { createFolding } from "../drawing/folding.js";
 
 export function createNavigation(scene, links, onSelect) {
-  const [folding, condense] = [createFolding(scene, links), createCondenser(scene, links)];
+  let [folding, condense] = [createFolding(scene, links), createCondenser(scene, links)];
   const drawing = createDrawing(scene, links, { groupOf, onSelect: select, onJump: goTo, onOpen: open, onFold: fold });
   let [state, selected, traced, chains, matches] = [null, null, null, [], []];
 
@@ -23,7 +23,7 @@ export function createNavigation(scene, links, onSelect) {
       : undefined;
   }
 
-  const redraw = (anchor) => drawing.show(condense(folding.bundles()), anchor);
+  const redraw = (anchor, was) => drawing.show(condense(folding.bundles()), anchor, was);
 
   function highlight() {
     const reached = traced && selected !== null ? links.reach(selected, links[traced]) : [];
@@ -64,9 +64,23 @@ export function createNavigation(scene, links, onSelect) {
     redraw(bundle.boxes[0]);
   }
 
-  function fold(group) {
+  /** The folded box takes the place of `anchor`. */
+  function fold(group, anchor = selected) {
     folding.fold(group);
-    redraw(group.first);
+    redraw(anchor);
+    drawing.reveal(anchor, true);
+  }
+
+  /** `change` replaces the scene, and gives the new number of each old box that is still drawn. */
+  function changeScene(change) {
+    const [memento, middle] = [folding.memento(), drawing.middleBox()];
+    const renumbered = change();
+    [folding, condense] = [createFolding(scene, links), createCondenser(scene, links)];
+    folding.resume(memento, renumbered);
+    [selected, chains, matches] = [renumbered(selected) ?? null, [], []];
+    drawing.paint(null);
+    redraw(renumbered(middle), middle);
+    highlight();
   }
 
   const notable = () =>
@@ -82,7 +96,7 @@ export function createNavigation(scene, links, onSelect) {
 
   function refold(change) {
     change();
-    redraw();
+    redraw(selected ?? undefined);
     if (selected !== null) drawing.reveal(selected, true);
   }
 
@@ -121,7 +135,7 @@ export function createNavigation(scene, links, onSelect) {
       label: "Only copies",
       title: "Show only the copies and their neighbours",
       run: () => refold(() => folding.keepNear(folding.isNearCopies() ? null : notable())),
-      isOn: folding.isNearCopies,
+      isOn: () => folding.isNearCopies(),
     },
     depth("[", "Fold", "Fold one level", -1),
     depth("]", "Unfold", "Unfold one level", 1),
@@ -147,14 +161,15 @@ export function createNavigation(scene, links, onSelect) {
     reveal,
     fold,
     trace,
-    around: folding.around,
+    changeScene,
+    around: (box) => folding.around(box),
     selected: () => selected,
     traced: () => traced,
     update(next) {
       state = next;
       if (!folding.isNearCopies()) return;
       folding.keepNear([...notable(), ...(selected === null ? [] : [selected])]);
-      redraw(selected ?? 0);
+      redraw(selected ?? drawing.middleBox());
     },
     /** The boxes of what the tensor has, and of what is needed. */
     light(both) {

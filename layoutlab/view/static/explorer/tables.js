@@ -105,7 +105,9 @@ export function createTables(scene, links, goTo) {
     open,
     update(state) {
       tables = tablesFor(scene, links, state);
-      render();
+      const { scrollTop } = scroller;
+      render(Math.max(listed, PAGE));
+      scroller.scrollTop = scrollTop;
     },
     select(box) {
       selected = box;

@@ -1,6 +1,6 @@
 // The model's name, the three strategies' totals, the target picker, undo, redo and reset.
 
-import { field, html, replaceContent } from "../shared/dom.js";
+import { field, html, replaceContent, showValue } from "../shared/dom.js";
 import { formatBytes, signedBytes, totalOf } from "../shared/format.js";
 
 const STRATEGY_HINTS = {
@@ -42,13 +42,11 @@ export function createToolbar(scene, { editable, act }) {
   const redo = html("button", { onclick: () => act({ action: "redo" }) }, "Redo");
   const undo = html("button", { onclick: () => act({ action: "undo" }) }, "Undo");
   const reset = html("button", { onclick: () => act({ action: "reset" }) }, "Reset");
-  const config = field({
-    type: "number",
-    min: 0,
-    max: scene.configs - 1,
-    placeholder: `0 to ${scene.configs - 1}`,
-    onchange: () => config.value && act({ action: "config", number: Number(config.value) }),
-  });
+  const config = field(
+    { type: "number", min: 0, max: scene.configs - 1, placeholder: `0 to ${scene.configs - 1}` },
+    ({ value }) => value && act({ action: "config", number: Number(value) }),
+  );
+  const sizes = html("div", { class: "muted" });
   const element = html(
     "header",
     {},
@@ -57,7 +55,7 @@ export function createToolbar(scene, { editable, act }) {
       { class: "model" },
       html("h1", { title: scene.model }, scene.model),
       html("div", { class: "muted", title: scene.about }, scene.about),
-      scene.sizes && html("div", { class: "muted", title: scene.sizes }, `bytes at ${scene.sizes}`),
+      sizes,
     ),
     html("div", { class: "totals", role: "group", "aria-label": "Bytes copied by each strategy" }, [...cards.values()]),
     html(
@@ -106,7 +104,8 @@ export function createToolbar(scene, { editable, act }) {
           html("span", { class: "bar" }, bars),
         );
       });
-      config.value = state.config ?? "";
+      showValue(config, String(state.config ?? ""));
+      [sizes.textContent, sizes.title, sizes.hidden] = [`bytes at ${scene.sizes}`, scene.sizes, !scene.sizes];
       if (target.length !== state.targets.length)
         replaceContent(
           target,

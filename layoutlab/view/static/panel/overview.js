@@ -8,7 +8,6 @@ import { nameCode, nameLink } from "../shared/names.js";
 import { changeSection } from "./changes.js";
 import { pinSection } from "./pins.js";
 import { firstFew, section, sentence } from "./sections.js";
-import { sizeFields } from "./sizes.js";
 
 const MOST_NOTICES = 4;
 const MOST_CHANGES = 8;
@@ -95,7 +94,7 @@ function noticeSection(kind, { state, goTo }) {
 }
 
 export function overviewPanel(context) {
-  const { scene, state, editable, act } = context;
+  const { state, editable } = context;
   const settingRow = (change) => html("li", { class: "pin" }, nameCode(change));
   return [
     section("Findings", findings(state)),
@@ -103,7 +102,6 @@ export function overviewPanel(context) {
     pinSection(context),
     changeSection(context),
     lineSection(context),
-    editable && scene.inputs.shapes.length > 0 && section("Input sizes", sizeFields(scene.inputs, act)),
     state.padded.length > 0 && paddingSection(context),
     state.changes.length > 0 && section("This strategy sets", firstFew(state.changes, MOST_CHANGES, settingRow)),
     state.removals.length > 0 && section("This strategy removes", firstFew(state.removals, MOST_CHANGES, settingRow)),

@@ -25,7 +25,11 @@ export function layoutPicker(picker, { act, price }) {
     placeholder: "other: 0,2,3,1",
     "aria-label": "Another layout: letters, a dim order, channels_last, or XLA's braces",
     spellcheck: "false",
-    onkeydown: (event) => event.key === "Enter" && typed.value.trim() && pin(typed.value),
+    async onkeydown(event) {
+      if (event.key !== "Enter" || !typed.value.trim()) return;
+      typed.defaultValue = typed.value; // so that the next panel starts empty
+      if (!(await pin(typed.value))) typed.defaultValue = "";
+    },
   });
   const buttons = picker.offers.map((offer) => {
     const attributes = {

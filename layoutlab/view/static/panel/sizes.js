@@ -1,46 +1,64 @@
-// Fields for the inputs' sizes. A change runs inference again.
+// Fields for the inputs' sizes. A change runs inference again. They are built once, so that no update disturbs typing.
 
-import { field, html } from "../shared/dom.js";
+import { field, html, replaceContent, showValue } from "../shared/dom.js";
 
-const MOST_OPEN_FIELDS = 6;
+const MOST_OPEN_FIELDS = 2;
 
 /** What is not a number goes to the kernel as it was typed, and comes back in the error. */
-const asSize = (text) => (/^\d{1,15}$/.test(text) ? Number(text) : text);
+const asSize = (text) => (/^\d{1,15}$/.test(text.trim()) ? Number(text) : text.trim());
+const asShape = (text) =>
+  text
+    .split(/[x×,\s()[\]]+/i)
+    .filter(Boolean)
+    .map(asSize);
 
-export function sizeFields({ dims, shapes }, act) {
-  const sizeField = (name, value, placeholder) =>
-    field({ value: value ?? "", placeholder, "aria-label": `Size of ${name}`, onchange });
-  const dimFields = dims.map(({ name, given, example }) => [name, sizeField(name, given, `any, shown at ${example}`)]);
-  const shapeFields = shapes.map(({ name, given, declared }) => [
-    name,
-    sizeField(name, given?.join("×"), declared ?? "any rank"),
-  ]);
+export function createSizeFields(act) {
+  const element = html("div", { class: "size-fields" });
+  const fields = { dims: new Map(), shapes: new Map() };
 
-  function onchange() {
-    const typed = (fields, read) =>
+  let unanswered = 0;
+
+  async function commit(input) {
+    const typed = (kind, read) =>
       Object.fromEntries(
-        fields.filter(([, { value }]) => value.trim()).map(([name, { value }]) => [name, read(value)]),
+        [...fields[kind]].filter(([, { value }]) => value.trim()).map(([name, { value }]) => [name, read(value)]),
       );
-    act({
-      action: "sizes",
-      dims: typed(dimFields, (text) => asSize(text.trim())),
-      shapes: typed(shapeFields, (text) =>
-        text
-          .split(/[x×,\s()[\]]+/i)
-          .filter(Boolean)
-          .map(asSize),
-      ),
-    });
+    unanswered++;
+    const isDone = await act({ action: "sizes", dims: typed("dims", asSize), shapes: typed("shapes", asShape) });
+    unanswered--;
+    input.setAttribute("aria-invalid", !isDone);
+    if (!isDone) input.defaultValue = input.dataset.shown;
   }
 
-  const rows = [...dimFields, ...shapeFields].map(([name, input]) =>
-    html("label", {}, html("code", { title: name }, name), input),
-  );
-  const rest = rows.splice(MOST_OPEN_FIELDS);
-  return html(
-    "div",
-    { class: "size-fields" },
-    rows,
-    rest.length > 0 && html("details", {}, html("summary", {}, `${rest.length} more`), rest),
-  );
+  function build(inputs) {
+    const rows = Object.entries(fields).flatMap(([kind, made]) =>
+      inputs[kind].map(({ name }) => {
+        made.set(name, field({ "aria-label": `Size of ${name}` }, commit));
+        return html("label", {}, html("code", { title: name }, name), made.get(name));
+      }),
+    );
+    const rest = rows.splice(MOST_OPEN_FIELDS);
+    const more = rest.length > 0 && html("details", {}, html("summary", {}, `${rest.length} more`), rest);
+    replaceContent(element, rows.length > 0 && html("h3", {}, "Input sizes"), rows, more);
+  }
+
+  function show(input, value, placeholder) {
+    [input.placeholder, input.dataset.shown] = [placeholder, value];
+    if (unanswered > 0) return; // what was entered is newer than what is shown
+    showValue(input, value);
+    if (input.value === value) input.removeAttribute("aria-invalid");
+  }
+
+  return {
+    element,
+    update(inputs) {
+      if (!element.firstChild) build(inputs);
+      for (const { name, given, example } of inputs.dims) {
+        show(fields.dims.get(name), String(given ?? ""), example === null ? "any" : `any, shown at ${example}`);
+      }
+      for (const { name, given, declared } of inputs.shapes) {
+        show(fields.shapes.get(name), given?.join("×") ?? "", declared ?? "any rank");
+      }
+    },
+  };
 }

@@ -18,10 +18,25 @@ export function html(tag, attributes = {}, ...children) {
   return fill(document.createElement(tag), attributes, children);
 }
 
-/** A field whose change counts on Enter too. JupyterLab keeps the browser from doing that itself. */
-export function field(attributes) {
-  const onkeydown = (event) => event.key === "Enter" && event.target.blur();
-  return html("input", { spellcheck: "false", onkeydown, ...attributes });
+/** A field that is committed by Enter, or by going elsewhere in the page. Its `defaultValue` is what last was. */
+export function field(attributes, onCommit) {
+  function commit() {
+    if (input.value === input.defaultValue) return;
+    input.defaultValue = input.value;
+    onCommit(input);
+  }
+  const onkeydown = (event) => event.key === "Enter" && commit();
+  // Turning to another window leaves the field active, and half of a number is no size.
+  const onblur = () => input.getRootNode().activeElement !== input && commit();
+  const input = html("input", { spellcheck: "false", onkeydown, onblur, ...attributes });
+  return input;
+}
+
+/** Sets a `field`, unless the user is typing in it. */
+export function showValue(input, value) {
+  const isTyping = input.value !== input.defaultValue && input.getRootNode().activeElement === input;
+  input.defaultValue = value;
+  if (!isTyping && input.value !== value) input.value = value;
 }
 
 export function svg(tag, attributes = {}, ...children) {
