@@ -108,7 +108,9 @@ export function createTables(scene, links, goTo, inUnit) {
     update(state) {
       tables = inUnit(tablesFor(scene, links, state));
       if (!tables[current]) current = "Copies";
-      render();
+      const { scrollTop } = scroller;
+      render(Math.max(listed, PAGE));
+      scroller.scrollTop = scrollTop;
     },
     select(box) {
       selected = box;

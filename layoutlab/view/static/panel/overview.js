@@ -10,7 +10,6 @@ import { changeSection } from "./changes.js";
 import { delegateSection } from "./delegates.js";
 import { pinSection } from "./pins.js";
 import { firstFew, section, sentence } from "./sections.js";
-import { sizeFields } from "./sizes.js";
 
 const MOST_NOTICES = 4;
 const MOST_CHANGES = 8;
@@ -98,7 +97,7 @@ function noticeSection(kind, { state, goTo }) {
 }
 
 export function overviewPanel(context) {
-  const { scene, state, editable, act } = context;
+  const { state, editable } = context;
   const settingRow = (change) => html("li", { class: "pin" }, nameCode(change));
   return [
     timeOverview(context),
@@ -107,7 +106,6 @@ export function overviewPanel(context) {
     pinSection(context),
     changeSection(context),
     lineSection(context),
-    editable && scene.inputs.shapes.length > 0 && section("Input sizes", sizeFields(scene.inputs, act)),
     state.padded.length > 0 && paddingSection(context),
     state.changes.length > 0 && section("This strategy sets", firstFew(state.changes, MOST_CHANGES, settingRow)),
     state.removals.length > 0 && section("This strategy removes", firstFew(state.removals, MOST_CHANGES, settingRow)),
