@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 from layoutlab.api.plan import Plan
 from layoutlab.plan.pins import pinned_tensor
 from layoutlab.support.errors import LayoutLabError
-from layoutlab.tensor.arrays import fields_of
+from layoutlab.tensor.arrays import fields_of, storage_length
 from layoutlab.tensor.layout import Layout
-from layoutlab.tensor.spelling import conventional_names
+from layoutlab.tensor.spelling import AxisNames, conventional_names
 from layoutlab.tensor.strided import Strided
 from layoutlab.view.explorer.memory import memory_spec, planned_spec
 
@@ -17,18 +17,21 @@ if TYPE_CHECKING:
     from layoutlab.view.hosts.widget import MemoryWidget
 
 
-def memory(subject: object, tensor: str | None = None) -> MemoryWidget:
-    """A notebook widget that links a tensor's elements to their places in memory.
+def memory(subject: object, tensor: str | None = None, *, axes: str | None = None) -> MemoryWidget:
+    """A notebook widget that links a tensor's elements to their places in memory, and can slice and tile it.
 
     Args:
         subject: A `Layout`, a `Strided`, a live array, a list of those such as the pieces of a split, or a plan.
         tensor: With a plan, the name of one of its tensors.
+        axes: A letter for each axis of the shape, such as `"NCHW"`. An array does not know what its axes mean.
     """
     from layoutlab.view.hosts.widget import MemoryWidget
 
     if isinstance(subject, Plan) != (tensor is not None):
         raise LayoutLabError("`memory` takes a layout or an array alone, or a plan and the name of a tensor.")
     if isinstance(subject, Plan):
+        if axes is not None:
+            raise LayoutLabError("A plan names its tensors' axes itself, so `axes` cannot be given with one.")
         result, name = subject._result, pinned_tensor(subject._result.graph, str(tensor))
         names = [
             each
@@ -40,26 +43,35 @@ def memory(subject: object, tensor: str | None = None) -> MemoryWidget:
             raise LayoutLabError(f"{name!r} is {result.graph.types[name]}, whose sizes are not all known.")
         return MemoryWidget(specs, name)
     if not isinstance(subject, list | tuple) or not subject or isinstance(subject[0], int | float):
-        return MemoryWidget({"": _spec(subject)}, "")
-    pieces = [_spec(each) for each in subject]
-    extent = max(map(_end, pieces))
-    return MemoryWidget({f"piece {n}": spec | {"extent": extent} for n, spec in enumerate(pieces)}, "piece 0")
+        return MemoryWidget({"": _spec(subject, axes)}, "")
+    # A `Strided` does not know its storage, so pieces are taken to share one that holds them all.
+    extent = max((_end(each) for each in subject if isinstance(each, Strided)), default=0)
+    return MemoryWidget({f"piece {n}": _spec(each, axes, extent) for n, each in enumerate(subject)}, "piece 0")
 
 
-def _spec(subject: object) -> dict[str, Any]:
+def _spec(subject: object, axes: str | None, extent: int = 0) -> dict[str, Any]:
     if isinstance(subject, Layout):
-        return memory_spec(subject.shape, subject._order, conventional_names(len(subject.shape)))
+        rank = len(subject.shape)
+        return memory_spec(subject.shape, subject._order, _names(axes, rank) if axes else conventional_names(rank))
     if isinstance(subject, Strided):
-        names = conventional_names(len(subject.shape))
-        return memory_spec(subject.shape, subject.dim_order(), names, subject.strides, subject.offset)
+        names = _names(axes, len(subject.shape))
+        return memory_spec(subject.shape, subject.dim_order(), names, subject.strides, subject.offset, extent)
     fields = fields_of(subject)
-    names = conventional_names(fields.ndim)
+    names, extent = _names(axes, fields.ndim), storage_length(subject)
     return memory_spec(
-        fields.shape, fields.dim_order, names, fields.strides, fields.elem_offset, dtype=str(fields.dtype)
+        fields.shape, fields.dim_order, names, fields.strides, fields.elem_offset, extent, str(fields.dtype)
     )
 
 
-def _end(spec: dict[str, Any]) -> int:
-    """One past its last element, for a view; and for any other tensor, nothing."""
-    steps = zip(spec["shape"], spec.get("strides", ()), strict=False)
-    return int(spec.get("offset", 0) + 1 + sum(max(stride * (size - 1), 0) for size, stride in steps))
+def _names(axes: str | None, rank: int) -> AxisNames:
+    if axes is None:
+        return (None,) * rank
+    if not isinstance(axes, str) or not axes.isalpha() or not len(axes) == len(set(axes)) == rank:
+        raise LayoutLabError(f"`axes` takes a different letter for each of the {rank} axes; {axes!r} will not do.")
+    return tuple(axes)
+
+
+def _end(view: Strided) -> int:
+    """One past its last element."""
+    steps = zip(view.shape, view.strides, strict=True)
+    return view.offset + 1 + sum(max(stride * (size - 1), 0) for size, stride in steps)

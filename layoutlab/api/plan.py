@@ -88,7 +88,7 @@ class Plan:
 
     @property
     def steps(self) -> pd.DataFrame:
-        """A row for each step that `propagate` took on a dense target; none for another strategy."""
+        """A row for each step of a replay, or that `propagate` took on a dense target; else none."""
         from layoutlab.view.describe.tables import step_table
 
         return step_table(self._result)

@@ -27,7 +27,7 @@ class Backend:
     is_offered: bool = True
     can_write: bool = False  # `rewrite` can write its plans
     spreads_pins: bool = False  # even under `current`, a pinned layout travels on
-    narrates: bool = True  # `propagate` keeps a record of its steps
+    narrates: bool = True  # it can tell its steps: those of `propagate`, or of any replay
     observes: bool = False  # it runs the model in a real runtime, so it is solved for only when the user asks
 
     @property
@@ -48,7 +48,6 @@ class ReplayedBackend(Backend):
 
     formats: tuple[str, ...] = ("aten", "edge")
     spreads_pins: bool = True
-    narrates: bool = False
 
     def check(self, graph: TypedGraph, request: Request) -> None:
         program, name = graph.program, self.target.name

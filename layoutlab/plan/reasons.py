@@ -37,9 +37,10 @@ class Reason:
 
 @dataclass(frozen=True)
 class Told:
-    """One step of `propagate` in words.
+    """One step of `propagate`, or of a replay, in words.
 
-    `decided` has the tensors that it lays out, with their orders. `copy` is a place among the copies.
+    `decided` has the tensors that it lays out and `wanted` those that it asks for, each with its full order. `copy` is
+    a place among the copies.
     """
 
     action: str
@@ -48,3 +49,10 @@ class Told:
     text: str
     decided: tuple[tuple[str, DimOrder], ...] = ()
     copy: int | None = None
+    wanted: tuple[tuple[str, DimOrder], ...] = ()
+
+
+def told_copy(at: str, number: int, reason: Reason, decided: tuple[tuple[str, DimOrder], ...]) -> Told:
+    """`decided` has the tensor whose place the copy takes, if there is one."""
+    rule = " ".join(f"{cause.text[:1].upper()}{cause.text[1:]}." for cause in reason.causes)
+    return Told("copy", at, rule, f"A {reason.headline}. {rule}", decided, number)

@@ -105,7 +105,8 @@ def _demand(kernel: dict[str, Any]) -> Demand:
     if given not in (["order"], ["operands", "results"]):
         raise TargetError("give either `order`, or both `operands` and `results`.")
     patterns = [parse_pattern(_text(kernel, key)) for key in given]
-    why = _text(kernel, "why") or f"the target's kernel takes {' and gives '.join(repr(p.text) for p in patterns)}"
+    orders = ("any order" if pattern == ANY else repr(pattern.text) for pattern in patterns)
+    why = _text(kernel, "why") or f"the target's kernel takes {' and gives '.join(orders)}"
     demand = Demand(why, patterns[0]) if given == ["order"] else Demand(why, None, patterns[0], patterns[1])
     blocks = names(kernel, "blocks")
     flags: dict[str, Any] = {key: one(kernel, key, bool) for key in _KERNEL_FLAGS if key in kernel}

@@ -52,6 +52,14 @@ def fields_of(array: Any) -> TensorFields:
     return _Exported(array).fields
 
 
+def storage_length(array: Any) -> int:
+    """How many of its elements fit in the memory that it lies in; 0 where only DLPack tells, which does not say."""
+    if isinstance(array, np.ndarray):
+        start, end = byte_bounds(_owner(array))
+        return (end - start) // array.itemsize
+    return int(array.untyped_storage().nbytes() // array.element_size()) if _is_torch(array) else 0
+
+
 def as_numpy(array: Any) -> NDArray[Any] | None:
     """None if NumPy cannot hold such elements."""
     if isinstance(array, np.ndarray | np.generic):
@@ -83,11 +91,15 @@ def _numpy_fields(array: NDArray[Any]) -> TensorFields:
         raise LayoutLabError(
             "DLPack cannot describe this array: its bytes are swapped, or it steps by part of an element."
         )
+    offset = array.__array_interface__["data"][0] - byte_bounds(_owner(array))[0]
+    return TensorFields(dtype, array.shape, tuple(step // array.itemsize for step in array.strides), offset)
+
+
+def _owner(array: NDArray[Any]) -> NDArray[Any]:
     owner, link = array, array.base
     while link is not None:  # as_strided puts an object of its own between a view and its base
         owner, link = link if isinstance(link, np.ndarray) else owner, getattr(link, "base", None)
-    offset = array.__array_interface__["data"][0] - byte_bounds(owner)[0]
-    return TensorFields(dtype, array.shape, tuple(step // array.itemsize for step in array.strides), offset)
+    return owner
 
 
 class _Exported:

@@ -1,10 +1,14 @@
 """Reasons in a replay. Each tensor carries the decision that its layout goes back to."""
 
+from collections.abc import Iterator
+from functools import partial
+
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.held import Held
 from layoutlab.plan.reasons import Cause, Reason, Told
 from layoutlab.plan.result import Result
+from layoutlab.solve.replay.narration import ReplayNarrator
 from layoutlab.support.wording import listed
 from layoutlab.tensor.spelling import describe
 from layoutlab.tensor.strided import is_dense
@@ -42,5 +46,5 @@ class ReplayExplainer:
         assert copy.reason is not None
         return copy.reason
 
-    def steps(self) -> tuple[Told, ...]:
-        return ()
+    def steps(self) -> Iterator[Told]:
+        return ReplayNarrator(self._result, partial(spell, self._result.graph)).steps()

@@ -69,7 +69,7 @@ def copy_table(result: Result, copies: Sequence[Copy], explainer: Explainer) -> 
 
 def step_table(result: Result) -> pd.DataFrame:
     rows = [
-        vars(step) | {"decided": [(name, tuple(result.full_order(name, order))) for name, order in step.decided]}
+        vars(step) | {"decided": [(name, tuple(order)) for name, order in step.decided]}
         for step in result.explainer().steps()
     ]
     return _table(rows, ["action", "at", "rule", "decided", "text"], [])

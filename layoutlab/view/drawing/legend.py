@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.result import Result
 from layoutlab.tensor.orders import DimOrder, row_major
 from layoutlab.tensor.spelling import AxisNames, letters, tag
@@ -10,9 +11,12 @@ from layoutlab.view.palette import PLAIN_ORDER
 
 
 def legend_entry(result: Result, tensor: str) -> tuple[str, str, str]:
+    return order_entry(result.graph, tensor, result.dim_order(tensor))
+
+
+def order_entry(graph: TypedGraph, tensor: str, order: DimOrder | None) -> tuple[str, str, str]:
     """The name in the legend, if the order matters; the axis letters, if all axes have one; and the dim order."""
-    graph = result.graph
-    key, spelled, digits = _spelled(result.dim_order(tensor), graph.axis_names.get(tensor, ()))
+    key, spelled, digits = _spelled(order, graph.axis_names.get(tensor, ()))
     return key if tensor in graph.copyable else "", spelled, digits
 
 

@@ -32,12 +32,12 @@ def memory_spec(
         "names": [name or "" for name in names] if any(names) else None,
         "tiles": [list(tile) for tile in tiling.tiles],
         "blocks": [list(block) for block in tiling.blocks],
-        "strides": list(strides or ()) if is_view else None,
         "offset": offset,
         "extent": extent if is_view else 0,
         "bits": bit_width(dtype),
     }
-    return {key: value for key, value in spec.items() if value or key in ("shape", "order")}
+    spec = {key: value for key, value in spec.items() if value or key in ("shape", "order")}
+    return spec | {"strides": list(strides or ())} if is_view else spec
 
 
 def planned_spec(result: Result, tensor: str) -> dict[str, Any] | None:

@@ -22,6 +22,7 @@ from layoutlab.view.describe import text
 from layoutlab.view.describe.lines import line_of_copy
 from layoutlab.view.drawing.legend import legend_entry
 from layoutlab.view.drawing.scene import Scene
+from layoutlab.view.explorer.steps import drawn_steps
 
 
 class Overlay:
@@ -49,6 +50,7 @@ class Overlay:
             "padded": [self._padded(name) for name in result.padding if name in self._tensor_numbers],
             "config": result.request.config,
             "hasSteps": backend_of(result.target).narrates,
+            "isReplayed": bool(result.held),
             "basis": text.basis(result),
             "measured": text.config_phrase(result),
             "weightBytes": result.moved_bytes - result.copy_bytes,
@@ -71,18 +73,7 @@ class Overlay:
         }
 
     def steps(self) -> list[dict[str, Any]]:
-        """The record of `propagate`, if that is this result's strategy."""
-        numbers = self._tensor_numbers
-        return [
-            {
-                "action": step.action,
-                "text": step.text,
-                "box": self._box_numbers.get((step.at, None), self._writers.get(step.at)),
-                "decided": [numbers[name] for name, _ in step.decided if name in numbers],
-                "copy": step.copy,
-            }
-            for step in self._result.explainer().steps()
-        ]
+        return drawn_steps(self._scene, self._result)
 
     def _notices(self) -> list[dict[str, Any]]:
         result, graph = self._result, self._graph

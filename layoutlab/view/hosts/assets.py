@@ -17,6 +17,8 @@ _SHEETS = (
     "panel/panel.css",
     "memory/memory.css",
     "time/time.css",
+    "explorer/stepper.css",
+    "explorer/media.css",
 )
 _IMPORT = re.compile(r'^import \{[^}]*\} from "(\.[\w./-]+\.js)";\n', re.MULTILINE)
 _DEFINITION = re.compile(r"^(?:export )?(?:async )?(?:const|let|var|class|function\*?) ([\w$]+)", re.MULTILINE)
@@ -37,7 +39,7 @@ def script(entry: str) -> str:
 
 def report_styles() -> str:
     """For the page around the explorer, which follows the system's theme."""
-    dark = f"@media (prefers-color-scheme: dark) {{ html {{ {DARK.variables()} }} }}"
+    dark = f"@media screen and (prefers-color-scheme: dark) {{ html {{ {DARK.variables()} }} }}"
     return f"html {{ {LIGHT.variables()} }}\n{dark}\n{_style_sheet('hosts/report.css')}"
 
 

@@ -33,8 +33,10 @@ script-src 'sha256-{digest}'">
 <style>{style}</style>
 </head>
 <body>
+<noscript><p class="notice">The drawing needs JavaScript, which is off here. In JupyterLab, press <b>Trust HTML</b> above
+this page, or open the file in a browser.</p></noscript>
 {opening}<section id="findings">{findings}</section>
-<div id="explorer"><noscript>The explorer needs JavaScript.</noscript></div>
+<div id="explorer"></div>
 <script id="data" type="application/octet-stream">{data}</script>
 <script type="module">{script}</script>
 </body>

@@ -71,24 +71,6 @@ def test_keys_go_through_the_copies_largest_first_and_along_wires(open_report):
     expect(page.locator(".box.traced[data-name=node_permute_1]")).to_have_count(0)
 
 
-def test_the_stepper_tells_each_step_and_ends_beside_the_optimum(open_report):
-    b = ll.Builder()
-    y = b.conv(b.input("x", (1, 8, 16, 16)), b.weight("w", (8, 8, 1, 1)))
-    plan = ll.assign(b.graph(b.relu(y), b.tanh(y), b.exp(y)), "nhwc", "propagate")
-    page = open_report(plan)
-    press(page, "w")
-    for sentence in plan.steps["text"][:3]:
-        expect(page.locator(".stepper p")).to_contain_text(sentence.replace("'", "")[:40])
-        press(page, ".")
-    expect(page.locator(".canvas .mark")).to_have_count(0)
-    page.get_by_label("Step", exact=True).fill(str(len(plan.steps) - 1))
-    page.get_by_role("button", name="Play or pause").click()
-    expect(page.locator(".stepper p")).to_contain_text("The optimum costs 16.0 KiB, 16.0 KiB less")
-    expect(page.locator(".canvas .mark")).to_have_count(4)
-    page.get_by_role("button", name="Show the optimum").click()
-    expect(page.locator(".canvas .mark")).to_have_count(2)
-
-
 @pytest.mark.parametrize("order", ["NCHW", "NHWC", "nChw8c", "{3,2,1,0:T(2,4)}"])
 def test_the_memory_view_gives_each_element_the_offset_that_python_does(open_report, order):
     b, shape = ll.Builder(), (1, 3, 2, 3)

@@ -1,39 +1,64 @@
 """The record of `propagate` in sentences: the node chosen, the rule that fired, where it stopped, where a copy went."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from layoutlab.plan.reasons import Told
+from layoutlab.plan.copies import Copy
+from layoutlab.plan.reasons import Reason, Told, told_copy
 from layoutlab.solve.dense.problem.network import End
-from layoutlab.solve.dense.problem.sites import Site
+from layoutlab.solve.dense.problem.sites import Port, Site
 from layoutlab.solve.dense.result import DenseResult
 from layoutlab.solve.dense.strategies.decisions import Decision
-from layoutlab.support.wording import format_bytes, listed
+from layoutlab.support.wording import listed
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import describe
 
 _UNREACHED = "nothing has spread this far, so it keeps the file's order"
 
 
-def narrate(result: DenseResult) -> Iterator[Told]:
-    """A copy goes in at the step that settles the second of its two sides."""
+def narrate(result: DenseResult, reason_of: Callable[[Copy], Reason]) -> Iterator[Told]:
+    """A copy goes in at the step that settles the last of its sides."""
     if not result.steps:
         return
-    network, narrator = result.network, _Narrator(result)
+    narrator, due = _Narrator(result), _due_copies(result)
+    refusals: set[frozenset[End | None]] = set()  # two ends that differ each refuse the other, which is told once
+    for index, step in enumerate(result.steps):
+        if step.action != "stop":
+            yield from narrator.tell(step)
+        elif (ends := frozenset((End(step.site, step.port or 0), step.origin))) not in refusals:
+            refusals.add(ends)
+            yield from narrator.tell(step)
+        for number in due.get(index, ()):
+            copy = result.copies[number]
+            yield told_copy(copy.at, number, reason_of(copy), narrator.left_by(copy))
+
+
+def _due_copies(result: DenseResult) -> dict[int, list[int]]:
+    """By step, the places of the copies that follow it."""
+    network, due = result.network, dict[int, list[int]]()
     settled = {step.site: index for index, step in enumerate(result.steps) if step.action != "stop"}
-    due: dict[int, list[int]] = {}
     for number, copy in enumerate(result.copies):
         wires = network.wires_of.get(copy.tensor, [])
         reader = network.read_end(copy.at, copy.slot) if copy.slot is not None else None
         ends = [wire.writer for wire in wires] + ([reader] if reader else wires[0].readers if wires else [])
+        if (name := _rewritten_result(result, copy)) is not None:
+            ends += [network.wires_of[name][0].writer, *network.wires_of[name][0].readers]
         due.setdefault(max((settled[end.site] for end in ends), default=len(result.steps) - 1), []).append(number)
-    said: set[frozenset[int]] = set()
-    for index, step in enumerate(result.steps):
-        pair = frozenset((step.site, step.origin.site if step.origin else -1))
-        if step.action != "stop" or pair not in said:
-            yield from narrator.tell(step)
-        said.add(pair)
-        yield from map(narrator.tell_copy, due.get(index, ()))
+    return due
+
+
+def _rewritten_result(result: DenseResult, copy: Copy) -> str | None:
+    """The result of a view that copies so as to give another order than the one that spread through it."""
+    name = result.graph.nodes[copy.at].writes[0] if copy.where == "in" else None
+    if name is None or name not in result.network.wires_of:
+        return None
+    site, port = result.network.wires_of[name][0].writer
+    return name if result.solution[site][port] != result.assignment.written[name] else None
+
+
+def _role(site: Site) -> str:
+    """A pinned output has a second pin, in the place of the boundary."""
+    return "output" if site.kind == "pin" and site.ports[-1].slot is not None else site.kind
 
 
 @dataclass(frozen=True)
@@ -41,57 +66,54 @@ class _Narrator:
     result: DenseResult
 
     def tell(self, step: Decision) -> Iterator[Told]:
-        """Nothing is said of a decision that touches weights alone, nor of a pinned output a second time."""
+        """Nothing is said of a decision that touches weights alone, which are laid out ahead of time."""
         network = self.result.network
         site, option = network.sites[step.site], self.result.solution[step.site]
         at = site.node.name if site.node else site.ports[0].tensor
-        who = (
-            str(site.node)
-            if site.node
-            else f"the {site.kind} on {at!r}"
-            if site.kind == "pin"
-            else f"the {site.kind} {at!r}"
-        )
+        who = str(site.node or (f"the pin on {at!r}" if _role(site) == "pin" else f"the {_role(site)} {at!r}"))
         orders = [
-            (port, order)
+            (port, self.result.full_order(port.tensor, order))
             for port, order in zip(site.ports, option, strict=True)
             if order is not None and port.tensor in network.graph.copyable
         ]
-        if not orders or (step.action == "seed" and site.kind == "pin" and site.ports[-1].slot is not None):
+        if not orders:
             return
         decided = tuple((port.tensor, order) for port, order in orders if port.slot is None)
+        wanted = tuple((port.tensor, order) for port, order in orders if port.slot is not None)
         if step.origin is None:
-            shown = [pair for pair in orders if pair[0].slot is None] or orders
-            acts = listed([f"{'writes' if p.slot is None else 'reads'} {self._spell(p.tensor, o)}" for p, o in shown])
             rule = self._why_chosen(site)
-            yield Told("seed", at, rule, f"Start at {who}, which {acts}: {rule}.", decided)
+            text = f"Decide {who}, which {self._acts(site, orders)}: {rule}."
+            yield Told("seed", at, rule, text, decided, wanted=wanted)
             return
-        offer, rule = self._offer(step.origin), self._rule(site)
+        rule, is_back = self._rule(site), site.ports[step.port or 0].slot is None
+        offer = self._offer(step.origin)
         if step.action == "stop":
-            has_chosen = site.choices.fit((step.port or 0, self._order(step.origin))) is not None
-            rule = "it has been decided already" if has_chosen else rule
+            if site.choices.fit((step.port or 0, self._order(step.origin))) is not None:
+                rule = "it has been decided already"
             yield Told("stop", at, rule, f"{offer} stops at {who}: {rule}.")
             return
-        way = (
-            "back"
-            if site.ports[step.port or 0].slot is None or network.sites[step.origin.site].node is site.node
-            else "on"
-        )
-        others = [self._spell(p.tensor, o) for p, o in orders if p != site.ports[step.port or 0]]
-        outcome = f", and gives {listed(others)}" if others else ""
-        yield Told("spread", at, rule, f"{offer} spreads {way} to {who}{outcome}: {rule}.", decided)
+        way = "back" if is_back or network.sites[step.origin.site].node is site.node else "on"
+        text = f"{offer} spreads {way} to {who}, which {self._acts(site, orders)}: {rule}."
+        yield Told("spread", at, rule, text, decided, wanted=wanted)
 
-    def tell_copy(self, number: int) -> Told:
-        copy = self.result.copies[number]
-        change = f"{self._spell(copy.tensor, copy.source)} to {self._spell(copy.goal_tensor, copy.goal)}"
-        rule = "the two sides differ"
-        return Told(
-            "copy",
-            copy.at,
-            rule,
-            f"A copy of {format_bytes(copy.bytes)} goes {copy.where} {copy.at!r}: {change}.",
-            copy=number,
-        )
+    def left_by(self, copy: Copy) -> tuple[tuple[str, DimOrder], ...]:
+        """The tensor that lies otherwise once this copy is in."""
+        name = copy.tensor if copy.where == "after" else _rewritten_result(self.result, copy)
+        if name is None:
+            return ()
+        orders = self.result.layouts if copy.where == "after" else self.result.assignment.written
+        return ((name, self.result.full_order(name, orders[name])),)
+
+    def _acts(self, site: Site, orders: Sequence[tuple[Port, DimOrder]]) -> str:
+        if site.node is None:
+            verb = {"input": "arrives as", "output": "must leave as"}.get(_role(site), "holds it to")
+            return f"{verb} {self._spell(orders[0][0].tensor, orders[0][1])}"
+        parts = []
+        for verb, is_write in (("reads", False), ("writes", True)):
+            own = [(port.tensor, order) for port, order in orders if (port.slot is None) == is_write]
+            if phrases := [f"{name!r} as {self._spell(name, order)}" for name, order in dict.fromkeys(own)]:
+                parts.append(f"{verb} {listed(phrases, most=len(phrases))}")
+        return " and ".join(parts)
 
     def _why_chosen(self, site: Site) -> str:
         pins = self.result.pins
@@ -100,7 +122,7 @@ class _Narrator:
         ):
             return f"{self.result.request.pinned_by} it"
         if site.node is None:
-            return "the graph's boundary comes next"
+            return self._rule(site) if site.choices.is_fixed else _UNREACHED
         if site.choices.is_fixed:
             return site.why
         if self.result.target.tiler.precedence:
@@ -112,15 +134,20 @@ class _Narrator:
         )
 
     def _rule(self, site: Site) -> str:
-        if site.node is None:
-            return "a pin holds" if site.kind == "pin" else "the graph's boundary is fixed"
-        return site.why
+        if site.node is not None:
+            return site.why
+        if site.kind == "pin":
+            return "a pin holds"
+        return f"the order of a graph's {site.kind} is {'fixed' if site.choices.is_fixed else 'free on this target'}"
 
     def _order(self, end: End) -> DimOrder:
         return self.result.solution[end.site][end.port] or ()
 
     def _offer(self, origin: End) -> str:
-        return self._spell(self.result.network.port(origin).tensor, self._order(origin))
+        """What a reader asks for is not yet how the tensor lies."""
+        tensor, slot = self.result.network.port(origin)
+        order = self._spell(tensor, self.result.full_order(tensor, self._order(origin)))
+        return f"{order} from {tensor!r}" if slot is None else f"The demand for {tensor!r} as {order}"
 
     def _spell(self, tensor: str, order: DimOrder) -> str:
-        return f"{tensor!r} as {describe(self.result.full_order(tensor, order), self.result.graph.axis_names[tensor])}"
+        return describe(order, self.result.graph.axis_names[tensor])

@@ -40,7 +40,7 @@ class DenseExplainer:
         return self._explained(copy)[0]
 
     def steps(self) -> Iterator[Told]:
-        return narrate(self._result)
+        return narrate(self._result, self.copy)
 
     def _explained(self, copy: Copy) -> tuple[Reason, frozenset[int]]:
         """A reason stays as it is without pins, unless they changed something that it depends on."""

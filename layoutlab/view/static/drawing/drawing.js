@@ -145,6 +145,17 @@ export function createDrawing(scene, links, { groupOf, onSelect, onJump, onOpen,
       canvas.classList.toggle("dimmed", Boolean(next.dims));
       for (const segment of mounted.values()) segment.highlight(highlight);
     },
+    /** Hands `use` each frame with its elements, mounted or not. Gives null if the drawing is too large for that. */
+    inFrames(use) {
+      if (itemCount(arrangement.frames) > MOST_EXPORTED_ITEMS) return null;
+      return use(
+        arrangement.frames.map((frame) => {
+          const [{ outline, title }, segment] = [frames.get(frame), createSegment(frame, scene, links.writers, onOpen)];
+          segment.paint({ ...paint, flashes: false });
+          return { frame, elements: [outline, title[0], segment.element] };
+        }),
+      );
+    },
     /** Hands `use` the whole drawing, mounted and legible. Gives null if it is too large for that. */
     whole(use) {
       if (itemCount(arrangement.frames) > MOST_EXPORTED_ITEMS) return null;

@@ -15,18 +15,26 @@ const BY_BYTES = {
   about: (copy) => `${copy.from} → ${copy.to}, ${copy.size}`,
 };
 
-/** While the stepper is open, `settled` has the tensors and copies that it has reached. */
+/** What a reader has asked of a tensor that is still undecided. */
+const askedOrder = ({ letters, digits }) => ({ key: "", letters: "", digits: `${letters || digits}?` });
+
+/** While the stepper is open, `settled` has how things stand at its step. */
 export function paintFor(state, palette, { changes, editedBox, settled }) {
+  const finalOrder = (tensor) => state.orders[state.tensorOrders[tensor]];
   function orderOf(tensor) {
-    const order = state.orders[state.tensorOrders[tensor]];
-    return settled && order.key && !settled.tensors.has(tensor) ? UNDECIDED : order;
+    if (!settled || !finalOrder(tensor).key) return finalOrder(tensor);
+    if (settled.orders.has(tensor)) return settled.orders.get(tensor);
+    return settled.wanted.has(tensor) ? askedOrder(settled.wanted.get(tensor)) : UNDECIDED;
   }
+  const isFinal = (tensor) => orderOf(tensor).digits === finalOrder(tensor).digits;
   const copiesAt = new Map();
   for (const [index, copy] of state.copies.entries()) {
     if (!settled || settled.copies.has(index)) copiesAt.set(copy.box, [...(copiesAt.get(copy.box) ?? []), copy]);
   }
   // Reversed, so that where a node has several notices the first, which is the gravest, wins.
-  const flagged = state.notices.filter(({ kind }) => kind in FLAGS).reverse();
+  const flagged = state.notices
+    .filter(({ kind, box }) => kind in FLAGS && (!settled || kind !== "error" || settled.boxes.has(box)))
+    .reverse();
   return {
     orderOf,
     classOf: (tensor) => palette.classOf(orderOf(tensor).key),
@@ -34,9 +42,9 @@ export function paintFor(state, palette, { changes, editedBox, settled }) {
     scale: BY_BYTES,
     largestCopy: state.copies.reduce((most, copy) => Math.max(most, copy.bytes ?? 0), 1),
     flags: new Map(flagged.map(({ box, kind }) => [box, kind])),
-    padded: new Map(state.padded.map((entry) => [entry.tensor, entry])),
+    padded: new Map(state.padded.filter(({ tensor }) => isFinal(tensor)).map((entry) => [entry.tensor, entry])),
     pruned: new Set(state.pruned),
-    ambiguous: new Set(state.ambiguous),
+    ambiguous: new Set(state.ambiguous.filter(isFinal)),
     pinned: new Set(state.pins.map((pin) => pin.tensor)),
     changed: settled ? new Map([...settled.fresh].map((tensor) => [tensor, ""])) : (changes?.tensors ?? new Map()),
     flashes: true,

@@ -1,4 +1,4 @@
-// Pan, zoom and fit.
+// Pan, zoom, pinch and fit.
 
 const MARGIN = 16;
 const LARGEST_SCALE = 2.5;
@@ -17,7 +17,8 @@ export function createViewport(element, { onChange }) {
   let [size, home] = [null, null];
   let [x, y, scale] = [0, 0, 1];
   let isPlaced = false;
-  let drag = null;
+  const pointers = new Map();
+  let hasDragged = false;
 
   const fitScale = () =>
     Math.min((element.clientWidth - 2 * MARGIN) / size.width, (element.clientHeight - 2 * MARGIN) / size.height, 1.2);
@@ -84,19 +85,39 @@ export function createViewport(element, { onChange }) {
     else pan(-event.deltaX * unit, -event.deltaY * unit);
   }
 
+  /** The middle of the pointers that are down, and how far the first two are apart. */
+  function grip() {
+    const [first, second = first] = pointers.values();
+    const span = Math.hypot(first.x - second.x, first.y - second.y);
+    return { x: (first.x + second.x) / 2, y: (first.y + second.y) / 2, span };
+  }
+
+  function onPointerMove(event) {
+    if (!event.buttons) pointers.delete(event.pointerId); // it was let go outside
+    const [from, to] = [pointers.get(event.pointerId), { x: event.clientX, y: event.clientY }];
+    if (!from || (!hasDragged && Math.hypot(to.x - from.x, to.y - from.y) < DRAG_THRESHOLD)) return;
+    element.setPointerCapture(event.pointerId);
+    hasDragged = true;
+    const before = grip();
+    pointers.set(event.pointerId, to);
+    const [after, frame] = [grip(), element.getBoundingClientRect()];
+    pan(after.x - before.x, after.y - before.y);
+    if (before.span && after.span) zoom(after.span / before.span, after.x - frame.left, after.y - frame.top);
+  }
+
   element.addEventListener("wheel", onWheel, { passive: false });
   element.addEventListener("pointerdown", (event) => {
-    drag = event.button === 0 ? { x: event.clientX, y: event.clientY, moved: false } : null;
+    if (event.isPrimary) {
+      pointers.clear();
+      hasDragged = false;
+    }
+    if (event.button === 0) pointers.set(event.pointerId, { x: event.clientX, y: event.clientY });
   });
-  element.addEventListener("pointermove", (event) => {
-    if (!drag || !event.buttons) return;
-    const [dx, dy] = [event.clientX - drag.x, event.clientY - drag.y];
-    if (!drag.moved && Math.hypot(dx, dy) < DRAG_THRESHOLD) return;
-    if (!drag.moved) element.setPointerCapture(event.pointerId);
-    drag = { x: event.clientX, y: event.clientY, moved: true };
-    pan(dx, dy);
-  });
-  element.addEventListener("click", (event) => drag?.moved && event.stopImmediatePropagation(), { capture: true });
+  element.addEventListener("pointermove", onPointerMove);
+  for (const ending of ["pointerup", "pointercancel"]) {
+    element.addEventListener(ending, (event) => pointers.delete(event.pointerId));
+  }
+  element.addEventListener("click", (event) => hasDragged && event.stopImmediatePropagation(), { capture: true });
   element.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey) return;
     if (event.key in KEY_STEPS) pan(...KEY_STEPS[event.key]);

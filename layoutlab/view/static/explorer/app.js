@@ -17,6 +17,8 @@ import { createTime } from "../time/time.js";
 import { createCommands } from "./commands.js";
 import { createMessage, createWaiter, modelBanner } from "./messages.js";
 import { createNavigation } from "./navigation.js";
+import { followPrinting } from "./paper.js";
+import { regionCommands } from "./regions.js";
 import { createSearch } from "./search.js";
 import { createStepper } from "./stepper.js";
 import { createTables } from "./tables.js";
@@ -41,6 +43,7 @@ export function mountExplorer(container, host) {
   const edit = (key, action, title) => ({ key, title, run: () => act({ action }) });
   const commands = createCommands(root, search, [
     { key: "/", title: "Search", run: search.focus },
+    ...regionCommands(root),
     ...navigation.commands,
     {
       key: "w",
@@ -57,7 +60,7 @@ export function mountExplorer(container, host) {
     { label: "SVG", title: "Download the drawing", run: exportDrawing },
   ]);
   drawing.element.append(message.element, waiting, commands.help);
-  const stage = [commands.element, drawing.element, stepper.element, time.legend, legend.element, tables.element];
+  const stage = [commands.element, stepper.element, drawing.element, time.legend, legend.element, tables.element];
   root.append(toolbar.element, banner, html("main", {}, html("div", { class: "stage" }, stage), panel));
 
   async function act(action) {
@@ -89,7 +92,8 @@ export function mountExplorer(container, host) {
       stepper.close();
       return onStep(null);
     }
-    if (state.strategy !== "propagate" && !(await act({ action: "strategy", name: "propagate" }))) return;
+    const hasRecord = state.isReplayed || state.strategy === "propagate";
+    if (!hasRecord && !(await act({ action: "strategy", name: "propagate" }))) return;
     const [asked, { steps }] = [state, await ask({ action: "steps" })];
     if (steps?.length && asked === state) stepper.open(steps, state);
     else message.show("There are no steps to show for this graph.");
@@ -101,6 +105,8 @@ export function mountExplorer(container, host) {
     navigation.light([settled?.box == null ? [] : [settled.box]]);
     if (settled?.box != null) navigation.reveal(settled.box, true);
   }
+
+  const stopPrinting = followPrinting(root, { drawing, legend, tables, stateNow: () => state });
 
   function exportDrawing() {
     const text = drawing.whole(svgText);
@@ -171,6 +177,7 @@ export function mountExplorer(container, host) {
     goTo,
     dispose() {
       stopFollowingTheme();
+      stopPrinting();
       stepper.close();
       drawing.dispose();
     },

@@ -1,4 +1,4 @@
-// Playing, stepping and scrubbing through the record of `propagate`.
+// Playing, stepping and scrubbing through the record of `propagate`, or through a replay.
 
 import { html, replaceContent } from "../shared/dom.js";
 import { formatBytes, totalOf } from "../shared/format.js";
@@ -7,15 +7,34 @@ import { quotedText } from "../shared/names.js";
 const STEP_MS = 900;
 
 function verdictOf(state) {
-  const [greedy, best] = ["propagate", "optimal"].map((name) => totalOf(state, name));
-  if (!best) return "Done. ";
-  const gap = greedy.bytes - best.bytes;
-  const beside =
-    gap > 0 ? `The optimum costs ${formatBytes(best.bytes)}, ${formatBytes(gap)} less.` : "The optimum costs no less.";
-  return `Done: propagate costs ${formatBytes(greedy.bytes)}, with ${greedy.count}. ${beside} `;
+  const [shown, best] = [totalOf(state), totalOf(state, "optimal")];
+  const pins = state.pins.length ? "given your pins, " : "";
+  const own = shown.fails ? "fails" : `costs ${formatBytes(shown.bytes)}, with ${shown.count}`;
+  const done = `Done: ${pins}${state.strategy} ${own}. `;
+  if (!best || state.strategy === "optimal") return done;
+  if (best.fails) return `${done}Strategy optimal fails${shown.fails ? " too" : ""}. `;
+  const [name, gap] = [best.proven ? "The optimum" : "The best plan found", shown.bytes - best.bytes];
+  if (shown.fails) return `${done}${name} runs, and costs ${formatBytes(best.bytes)}. `;
+  return `${done}${name} costs ${gap > 0 ? `${formatBytes(best.bytes)}, ${formatBytes(gap)} less` : "no less"}. `;
 }
 
-/** `onStep` gets the tensors and copies that are settled so far and the step's box; or null, once it is closed. */
+/** How things stand after the last of these steps. `wanted` is what a reader has asked of a tensor. */
+function standingAfter(steps) {
+  const orders = (part) =>
+    new Map(
+      steps.flatMap((step) => step[part].map(([tensor, key, letters, digits]) => [tensor, { key, letters, digits }])),
+    );
+  return {
+    orders: orders("decided"),
+    wanted: orders("wanted"),
+    copies: new Set(steps.map(({ copy }) => copy)),
+    boxes: new Set(steps.map(({ box }) => box)),
+    fresh: new Set(steps.at(-1).decided.map(([tensor]) => tensor)),
+    box: steps.at(-1).box,
+  };
+}
+
+/** `onStep` gets how things stand at the step; or null, at the end. */
 export function createStepper({ onStep, showOptimum }) {
   const control = (label, title, onclick) => html("button", { title, "aria-label": title, onclick }, label);
   const play = control("Play", "Play or pause", () => setPlaying(!timer));
@@ -54,21 +73,21 @@ export function createStepper({ onStep, showOptimum }) {
     go(wanted);
   }
 
+  function ending() {
+    const offer = html("button", { class: "link", onclick: showOptimum }, "Show strategy optimal");
+    return [verdictOf(state), state.strategy !== "optimal" && offer];
+  }
+
   function go(wanted) {
     place = slider.value = Math.min(Math.max(wanted, 0), steps.length);
-    const [step, done] = [steps[place], steps.slice(0, place + 1)];
+    const step = steps[place];
     count.textContent = step ? `${place + 1} of ${steps.length}` : "end";
     if (!step) setPlaying(false);
-    const ending = [verdictOf(state), html("button", { class: "link", onclick: showOptimum }, "Show the optimum")];
     replaceContent(
       sentence,
-      step ? [html("span", { class: `action ${step.action}` }, step.action), quotedText(step.text)] : ending,
-    );
-    const settled = {
-      tensors: new Set(done.flatMap(({ decided }) => decided)),
-      copies: new Set(done.map(({ copy }) => copy)),
-    };
-    onStep(step ? { ...settled, fresh: new Set(step.decided), box: step.box } : null);
+      step ? [html("span", { class: `action ${step.action}` }, step.action), quotedText(step.text)] : ending(),
+    ).scrollTop = 0;
+    onStep(step ? standingAfter(steps.slice(0, place + 1)) : null);
   }
 
   return {
@@ -77,6 +96,8 @@ export function createStepper({ onStep, showOptimum }) {
     step: (by) => pauseAt(place + by),
     open(record, shown) {
       [steps, state, slider.max, element.hidden] = [record, shown, record.length, false];
+      // The stage is the stepper with the drawing, both of which must be seen.
+      element.parentElement.scrollIntoView({ block: "nearest" });
       go(0);
     },
     close() {

@@ -3,6 +3,7 @@
 import { html, replaceContent } from "../shared/dom.js";
 import { csvText, download } from "../shared/files.js";
 import { tablesFor } from "./columns.js";
+import { roveAmongRows } from "./regions.js";
 
 const PAGE = 20;
 const MOST_SCROLLED_TO = 400;
@@ -18,6 +19,7 @@ export function createTables(scene, links, goTo, inUnit) {
   );
   const exporter = html("button", { class: "link", title: "Download this table", onclick: exportCsv }, "CSV");
   const element = html("div", { class: "tables" }, html("div", { class: "bar" }, tabs, exporter), scroller);
+  roveAmongRows(body);
   const sortings = {};
   let [tables, current, selected, listed] = [null, "Copies", null, 0];
 
@@ -105,6 +107,7 @@ export function createTables(scene, links, goTo, inUnit) {
   return {
     element,
     open,
+    all: () => tables,
     update(state) {
       tables = inUnit(tablesFor(scene, links, state));
       if (!tables[current]) current = "Copies";

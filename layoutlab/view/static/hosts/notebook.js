@@ -2,6 +2,14 @@
 
 import { html } from "../shared/dom.js";
 
+// JupyterLab's menus, tabs and status bar take the rest of the window.
+const TALLEST_IN_A_WINDOW = "max(100vh - 130px, 480px)";
+
+/** A frame that is as tall as its content, as in Colab and VS Code, tells nothing of the window. */
+export function fittedHeight(pixels) {
+  return window.self === window.top ? `min(${pixels}px, ${TALLEST_IN_A_WINDOW})` : `${pixels}px`;
+}
+
 /** A place to mount in. While it is live, the still picture beside it is hidden. */
 export function notebookContainer(model, el) {
   const marker = `.${model.get("_marker")}`;

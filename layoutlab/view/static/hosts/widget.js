@@ -1,7 +1,7 @@
 // The notebook host: requests go to the kernel as messages, and the state comes back as a synced trait.
 
 import { mountExplorer } from "../explorer/app.js";
-import { notebookContainer } from "./notebook.js";
+import { fittedHeight, notebookContainer } from "./notebook.js";
 
 function render({ model, el }) {
   const waiting = new Map();
@@ -29,7 +29,7 @@ function render({ model, el }) {
     if (isSameScene) return explorer.refresh();
     explorer?.dispose();
     const [scene, container] = [JSON.parse(texts.scene), notebookContainer(model, el)];
-    container.style.height = `${scene.height}px`;
+    container.style.height = fittedHeight(scene.height);
     explorer = mountExplorer(container, { scene, state: () => state, request, editable: true });
   }
 

@@ -4,6 +4,7 @@
 
 const MOST_ELEMENTS = 144;
 const MOST_CELLS = 288;
+const MOST_NUMBERED_CELLS = 10000; // a longer offset does not fit in a cell
 
 export const productOf = (sizes) => sizes.reduce((product, size) => product * size, 1);
 export const isCut = (spec) => Boolean(spec.tiles || spec.blocks);
@@ -47,9 +48,10 @@ export function* indicesOf(shape) {
   }
 }
 
-/** Tiles shrink to two rows of four, and an axis keeps having, or not having, a part-filled last tile. */
+/** Tiles shrink to a few rows of four, and an axis keeps having, or not having, a part-filled last tile. */
 function smallTiled(spec, most) {
-  const tiles = spec.tiles?.map((tile) => tile.map((size, index) => Math.min(size, index === tile.length - 1 ? 4 : 2)));
+  const rows = most > 3 ? 4 : 2;
+  const tiles = spec.tiles?.map((tile) => tile.map((size, at) => Math.min(size, at === tile.length - 1 ? 4 : rows)));
   const blocks = spec.blocks?.map(([axis, size]) => [axis, Math.min(size, 4)]);
   const sideOf = (own, axis) =>
     Math.max(
@@ -60,7 +62,8 @@ function smallTiled(spec, most) {
   const shape = spec.shape.map((size, axis) => {
     const [side, small] = [sideOf(spec, axis), sideOf({ ...spec, tiles, blocks }, axis)];
     if (side === 1) return Math.min(size, most);
-    const rest = size % side && Math.min(Math.ceil(((size % side) * small) / side), small - 1);
+    const share = Math.max(Math.ceil(((size % side) * small) / side), Math.min(size % side, 2));
+    const rest = size % side && Math.min(share, small - 1);
     return Math.min(Math.floor(size / side), rest || most < 3 ? 1 : 2) * small + rest;
   });
   return { ...spec, shape, tiles, blocks };
@@ -89,7 +92,7 @@ function smallView(spec, shape) {
 /** The spec itself if it is small enough to draw; null if even its miniature is not. */
 export function miniatureOf(spec) {
   const fits = (each) => productOf(each.shape) <= MOST_ELEMENTS && cellCount(each) <= MOST_CELLS;
-  if (fits(spec)) return spec;
+  if (productOf(spec.shape) <= MOST_ELEMENTS && cellCount(spec) <= MOST_NUMBERED_CELLS) return spec;
   for (const most of [4, 3, 2]) {
     const shape = spec.shape.map((size) => Math.min(size, most));
     const small = isCut(spec) ? smallTiled(spec, most) : spec.strides ? smallView(spec, shape) : { ...spec, shape };

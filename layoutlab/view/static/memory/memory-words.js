@@ -1,8 +1,9 @@
 // A layout in words: its spellings, what is special about it, and the arithmetic of one element.
 
 import { addressOf, cellCount, digitOf, isCut, levelsOf, productOf } from "./addresses.js";
+import { stridesOf, tilesText } from "./variations.js";
 
-export const axisName = (spec, axis) => spec.names?.[axis] || `d${axis}`;
+export const axisName = (spec, axis) => spec.names?.[axis] || `axis ${axis}`;
 const tuple = (values) => `(${values.join(", ")})`;
 const grouped = (count) => count.toLocaleString("en");
 
@@ -14,15 +15,17 @@ export function spellingsOf(spec) {
     ...order.map((axis) => (isBlocked(axis) ? letter(axis).toUpperCase() : letter(axis).toLowerCase())),
     ...blocks.map(([axis, size]) => `${size}${letter(axis).toLowerCase()}`),
   ];
-  const levels = levelsOf(spec);
-  const strides = spec.shape.map((_, axis) => levels.find((level) => level.axis === axis).stride);
+  const strides = isCut(spec) ? null : stridesOf(spec);
+  const isNamed = order.length > 0 && spec.names?.every(Boolean);
   return [
     ["shape", tuple(spec.shape)],
     ["dim order", tuple(order)],
-    ["strides", isCut(spec) ? "none can describe it" : tuple(strides) + (spec.offset ? `, offset ${spec.offset}` : "")],
-    ["letters", (tag ?? order.map(letter)).join("")],
-    ["XLA", `{${order.toReversed()}${tiles ? `:T${tiles.map((tile) => `(${tile})`).join("")}` : ""}}`],
-  ];
+    ["strides", strides ? `${tuple(strides)} in elements` : "none can describe it"],
+    strides && spec.bits % 8 === 0 && ["in bytes", tuple(strides.map((stride) => (stride * spec.bits) / 8))],
+    spec.offset > 0 && ["offset", spec.offset],
+    (isNamed || tag) && ["letters", (tag ?? order.map(letter)).join("")],
+    !spec.strides && !blocks && ["XLA", `{${order.toReversed()}${tiles ? `:T${tilesText(spec)}` : ""}}`],
+  ].filter(Boolean);
 }
 
 export function remarksOn(spec) {
@@ -34,10 +37,12 @@ export function remarksOn(spec) {
     isCut(spec) && cells > count && `Padding fills ${grouped(cells - count)} of its ${grouped(cells)} cells.`,
     spec.strides &&
       !repeats &&
+      count > 0 &&
       cells > count &&
       `It is a view of ${grouped(count)} of ${grouped(cells)} cells. The hollow ones are not its own.`,
     repeats && "A stride of 0 puts several elements in one cell.",
     !isCut(spec) &&
+      count > 0 &&
       orders > 1 &&
       `${ones.map((axis) => axisName(spec, axis)).join(" and ")} ${ones.length > 1 ? "have" : "has"} size 1, so ${orders} dim orders describe these same bytes.`,
   ].filter(Boolean);

@@ -1,116 +1,91 @@
-// One tensor's elements, linked to the strip of memory that holds them.
+// The memory view: a tensor's picture and spellings, and the controls that reorder, slice and tile it.
 
 import { html, replaceContent } from "../shared/dom.js";
-import { addressOf, cellCount, indicesOf, isCut, levelsOf, miniatureOf, productOf } from "./addresses.js";
-import { arithmeticOf, axisName, remarksOn, spellingsOf } from "./memory-words.js";
+import { axisName, remarksOn, spellingsOf } from "./memory-words.js";
+import { pictureOf } from "./picture.js";
+import { denseCopy, restored, sliced, tilesText, transposed, withTiles } from "./variations.js";
 
-const HUES = 8;
-const HOVER_HINT = "Point at an element or a cell.";
+const DENSE_AXES = "Axes in memory, outermost first. ⇄ stores two the other way round.";
+const VIEW_AXES = "Axes as they are indexed. It is a view, so ⇄ transposes it and moves nothing.";
 
-/** The channels if it has any, and else the axis that tells its planes or its rows apart. */
-function colouredAxis({ shape, names }) {
-  const candidates = [names?.indexOf("C") ?? -1, Math.max(shape.length - 3, 0), ...shape.keys()];
-  return candidates.find((axis) => shape[axis] > 1) ?? 0;
-}
-
-function cellElement(index, small, axis, text) {
-  const cell = html("span", { class: `cell order-${(index[axis] ?? 0) % HUES}` }, text);
-  const rest = index.reduce((flat, value, own) => (own === axis ? flat : flat * small.shape[own] + value), 0);
-  cell.style.setProperty("--tint", `${14 + (46 * rest * (small.shape[axis] ?? 1)) / productOf(small.shape)}%`);
-  return cell;
-}
-
-/** A grid for each index of the leading axes. */
-function planesOf(small, cells) {
-  const [rows, columns] = [small.shape.at(-2) ?? 1, small.shape.at(-1) ?? 1];
-  return [...indicesOf(small.shape.slice(0, -2))].map((lead, number) => {
-    const grid = html("div", { class: "grid" }, cells.slice(number * rows * columns, (number + 1) * rows * columns));
-    grid.style.setProperty("--columns", columns);
-    const parts = lead.map((value, axis) => small.shape[axis] > 1 && `${axisName(small, axis)}=${value}`);
-    return html("figure", {}, html("figcaption", {}, parts.filter(Boolean).join(" ")), grid);
-  });
-}
-
-function pictureOf(spec, small) {
-  const [levels, axis, arithmetic] = [
-    levelsOf(small),
-    colouredAxis(small),
-    html("code", { class: "arithmetic" }, HOVER_HINT),
-  ];
-  const strip = Array.from({ length: cellCount(small) }, () =>
-    html("span", { class: `cell ${isCut(small) ? "pad" : "gap"}` }),
-  );
-  const linked = strip.map(() => []);
-  const isScaled = small !== spec && isCut(spec);
-  let lit = [];
-  const elements = [...indicesOf(small.shape)].map((index) => {
-    const address = addressOf(small, levels, index);
-    const [element, cell] = [0, 1].map(() => cellElement(index, small, axis, small === spec ? address : ""));
-    if (!linked[address].length) [strip[address], linked[address]] = [cell, [cell]];
-    linked[address].push(element);
-    for (const each of [element, cell]) {
-      each.addEventListener("pointerenter", () => {
-        for (const old of lit) old.classList.remove("lit");
-        lit = linked[address];
-        for (const one of lit) one.classList.add("lit");
-        arithmetic.textContent = (isScaled ? "In the miniature, " : "") + arithmeticOf(isScaled ? small : spec, index);
-      });
-    }
-    return element;
-  });
-  const miniature = small !== spec && `, in miniature as ${small.shape.join("×")}`;
-  return [
-    html(
-      "h4",
-      {},
-      "Elements",
-      miniature,
-      small === spec && ", each with its offset",
-      `; a colour for each ${axisName(small, axis)}`,
-    ),
-    html("div", { class: "planes" }, planesOf(small, elements)),
-    html("h4", {}, "Memory, in reading order"),
-    html("div", { class: "strip" }, strip),
-    arithmetic,
-  ];
+/** A view cannot be stored otherwise, since its memory is another's. */
+function axisRow(whole, onSwap) {
+  const axes = whole.strides ? [...whole.shape.keys()] : whole.order;
+  const swapper = (place) => {
+    const title = `Swap ${axisName(whole, axes[place - 1])} and ${axisName(whole, axes[place])}`;
+    const onclick = () => onSwap(whole.strides ? transposed(whole, place) : restored(whole, place), place);
+    return html("button", { class: "swap", title, "aria-label": title, onclick }, "⇄");
+  };
+  return axes.map((axis, place) => [
+    place > 0 && swapper(place),
+    html("span", { class: "axis" }, html("b", {}, axisName(whole, axis)), ` ${whole.shape[axis]}`),
+  ]);
 }
 
 /** `onPin`, if given, is offered an order that the user has made by swapping axes. */
 export function createMemoryView(first, onPin) {
-  const element = html("div", { class: "memory" });
+  // The fields are kept while all else is redrawn, so that typing goes on.
+  const [picture, heading, axes] = [html("div", { class: "picture" }), html("h4"), html("div", { class: "axes" })];
+  const [facts, buttons] = [html("div"), html("div", { class: "buttons" })];
+  const refusal = html("p", { class: "worse", role: "status" });
+  const entry = (placeholder) => html("input", { placeholder, spellcheck: "false", oninput: () => show() });
+  const [slice, tile] = [entry("1:3, ::2"), entry("2,4")];
+  const fields = html("div", { class: "fields" }, html("label", {}, "Slice", slice), html("label", {}, "Tile", tile));
+  let [whole, shown] = [first, first];
 
-  function show(spec, focused) {
-    const swapper = (place) => {
-      const onclick = () => {
-        const order = spec.order.toSpliced(place - 1, 2, spec.order[place], spec.order[place - 1]);
-        const { shape, names, tiles, blocks, bits } = first;
-        show(String(order) === String(first.order) ? first : { shape, names, tiles, blocks, bits, order }, place);
-      };
-      const title = `Swap ${axisName(spec, spec.order[place - 1])} and ${axisName(spec, spec.order[place])}`;
-      return html("button", { class: "swap", title, "aria-label": title, onclick }, "⇄");
-    };
-    const axes = spec.order.map((axis, place) => [
-      place > 0 && swapper(place),
-      html("span", { class: "axis" }, html("b", {}, axisName(spec, axis)), ` ${spec.shape[axis]}`),
-    ]);
-    const small = productOf(spec.shape) > 0 && miniatureOf(spec);
-    const pin = onPin && spec !== first && html("button", { onclick: () => onPin(spec.order) }, "Pin this order");
-    const spellings = spellingsOf(spec).map(([name, value]) => [html("dt", {}, name), html("dd", {}, value)]);
-    replaceContent(
-      element,
-      html("div", { class: "picture" }, small ? pictureOf(spec, small) : "It is empty, or has too many axes to draw."),
-      html(
-        "div",
-        { class: "words" },
-        html("h4", {}, "Axes, from outermost to innermost"),
-        html("div", { class: "axes" }, axes, pin),
-        html("dl", {}, spellings),
-        remarksOn(spec).map((remark) => html("p", { class: "muted" }, remark)),
-      ),
-    );
-    if (focused) element.querySelectorAll(".swap")[focused - 1].focus({ preventScroll: true });
+  function startFrom(spec) {
+    [whole, slice.value, tile.value] = [spec, "", tilesText(spec)];
+    show();
   }
 
-  show(first);
-  return element;
+  function onSwap(spec, place) {
+    whole = spec;
+    show();
+    axes.querySelectorAll(".swap")[place - 1].focus({ preventScroll: true });
+  }
+
+  function button(label, spec) {
+    const onclick = () => {
+      startFrom(spec);
+      slice.focus({ preventScroll: true });
+    };
+    return html("button", { onclick }, label);
+  }
+
+  /** Text that cannot be read leaves the last picture in place. */
+  function show() {
+    try {
+      shown = sliced(withTiles(whole, tile.value), slice.value);
+      refusal.textContent = "";
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      refusal.textContent = error.message;
+    }
+    const isUntyped = !slice.value && tile.value === tilesText(first);
+    const isReordered = !whole.strides && String(whole.order) !== String(first.order);
+    const canPin = onPin && isUntyped && isReordered && whole.shape === first.shape;
+    heading.textContent = whole.strides ? VIEW_AXES : DENSE_AXES;
+    heading.hidden = whole.shape.length < 2;
+    replaceContent(picture, pictureOf(shown));
+    replaceContent(axes, axisRow(whole, onSwap));
+    replaceContent(
+      buttons,
+      canPin && html("button", { onclick: () => onPin(whole.order) }, "Pin this order"),
+      shown.strides && button("Copy it", denseCopy(shown)),
+      (whole !== first || !isUntyped) && button("Start again", first),
+    );
+    replaceContent(
+      facts,
+      html(
+        "dl",
+        {},
+        spellingsOf(shown).map(([name, value]) => [html("dt", {}, name), html("dd", {}, value)]),
+      ),
+      remarksOn(shown).map((remark) => html("p", { class: "muted" }, remark)),
+    );
+  }
+
+  startFrom(first);
+  const words = html("div", { class: "words" }, heading, axes, fields, refusal, buttons, facts);
+  return html("div", { class: "memory" }, picture, words);
 }

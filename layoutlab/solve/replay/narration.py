@@ -1,0 +1,94 @@
+"""A replay in sentences, in running order: what each node is given, what it copies, and what it writes."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from layoutlab.graph.ir import Node
+from layoutlab.plan.copies import Copy
+from layoutlab.plan.held import Held
+from layoutlab.plan.reasons import Cause, Told, told_copy
+from layoutlab.plan.result import Result
+from layoutlab.support.wording import listed
+from layoutlab.tensor.orders import DimOrder
+from layoutlab.tensor.spelling import describe
+
+
+@dataclass(frozen=True)
+class ReplayNarrator:
+    """Tells a replayed result. `spell` gives a tensor's layout in words."""
+
+    result: Result
+    spell: Callable[[str, Held], str]
+
+    def steps(self) -> Iterator[Told]:
+        result, copies_at, faults_at = self.result, dict[str, list[tuple[int, Copy]]](), dict[str, list[str]]()
+        for number, copy in enumerate(result.all_copies):
+            copies_at.setdefault(copy.at, []).append((number, copy))
+        for problem in result.problems:
+            faults_at.setdefault(problem.at, []).append(problem.message)
+        for name in (*result.graph.inputs, *result.graph.program.weights):
+            is_chosen = name in result.pins or name in result.changes
+            if self._matters(name) or (is_chosen and name in result.held):
+                yield self._given(name)
+        for node in result.graph.nodes.values():
+            copies = copies_at.get(node.name, [])
+            yield from (self._copy(number, copy) for number, copy in copies if copy.where != "after")
+            for message in faults_at.get(node.name, ()):
+                yield Told("fail", node.name, message, message)
+            yield from self._written(node, {copy.tensor: copy for _, copy in copies if copy.where == "after"})
+            yield from (self._copy(number, copy) for number, copy in copies if copy.where == "after")
+
+    def _matters(self, name: str | None) -> bool:
+        return name in self.result.held and name in self.result.graph.copyable
+
+    def _given(self, name: str) -> Told:
+        held = self.result.held[name]
+        text = f"{name!r} starts as {self.spell(name, held)}: {held.origin.text}."
+        return Told("seed", name, held.origin.text, text, self._final(name))
+
+    def _written(self, node: Node, converted: dict[str, Copy]) -> Iterator[Told]:
+        """`converted` has the results that are copied into another order at once."""
+        result = self.result
+        parameters = (name for region in node.regions for name in region.parameters)
+        names = [name for name in (*parameters, *node.results) if name and self._matters(name)]
+        for name in filter(converted.__contains__, names):
+            order = result.full_order(name, converted[name].source)
+            rule = _first_cause(converted[name])
+            text = f"{node} writes {name!r} as {describe(order, result.graph.axis_names[name])}: {rule}."
+            yield Told("spread", node.name, rule, text, ((name, order),))
+        groups: dict[tuple[bool, str], list[str]] = {}
+        for name in (name for name in names if name not in converted):
+            groups.setdefault(self._rule(node, name), []).append(name)
+        for (is_own, rule), own in groups.items():
+            phrases = [f"{name!r} as {self.spell(name, result.held[name])}" for name in own]
+            text = f"{node} gives {listed(phrases, most=len(phrases))}: {rule}."
+            decided = tuple(pair for name in own for pair in self._final(name))
+            yield Told("seed" if is_own else "spread", node.name, rule, text, decided)
+
+    def _rule(self, node: Node, name: str) -> tuple[bool, str]:
+        """Whether the layout begins at this node, and why it is as it is."""
+        held = self.result.held[name]
+        if node.name in self.result.removed:
+            return False, "this plan removes the node, whose copy serves nothing"
+        if node.name not in held.origin.through:
+            return True, held.origin.text.replace(str(node), "it", 1)
+        if held.storage != name:
+            return False, f"it lies in the memory of {held.storage!r}, and nothing moves"
+        return False, "it follows the layout of an operand"
+
+    def _copy(self, number: int, copy: Copy) -> Told:
+        result, reason = self.result, copy.reason
+        assert reason is not None
+        key = copy.tensor if copy.where == "after" else (copy.at, copy.slot)
+        if result.strategy == "propagate" and copy.kind == "inserted" and key in result.changes:
+            reason = replace(reason, causes=(*reason.causes, Cause("without that, the model would not run correctly")))
+        return told_copy(copy.at, number, reason, self._final(copy.tensor) if copy.where == "after" else ())
+
+    def _final(self, name: str) -> tuple[tuple[str, DimOrder], ...]:
+        order = self.result.dim_order(name)
+        return () if order is None else ((name, order),)
+
+
+def _first_cause(copy: Copy) -> str:
+    assert copy.reason is not None
+    return copy.reason.causes[0].text
