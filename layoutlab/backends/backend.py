@@ -30,7 +30,7 @@ class Backend:
     is_in_reports: bool = True  # a report holds its plans even where it is not the plan's own target
     can_write: bool = False  # `rewrite` can write its plans
     spreads_pins: bool = False  # even under `current`, a pinned layout travels on
-    narrates: bool = True  # `propagate` keeps a record of its steps
+    narrates: bool = True  # it can tell its steps: those of `propagate`, or of any replay
     observes: bool = False  # it runs the model in a real runtime, so it is solved for only when the user asks
 
     @property
@@ -51,7 +51,6 @@ class ReplayedBackend(Backend):
 
     formats: tuple[str, ...] = ("aten", "edge")
     spreads_pins: bool = True
-    narrates: bool = False
 
     def check(self, graph: TypedGraph, request: Request) -> None:
         program, name, fixes = graph.program, self.target.name, request.fixes or Fixes()

@@ -23,6 +23,7 @@ from layoutlab.view.describe.delegates import rewrite_outlook
 from layoutlab.view.describe.lines import line_of_copy
 from layoutlab.view.drawing.legend import legend_entry
 from layoutlab.view.drawing.scene import Scene
+from layoutlab.view.explorer.steps import drawn_steps
 
 
 class Overlay:
@@ -51,6 +52,7 @@ class Overlay:
             "config": result.request.config,
             "hasSteps": backend_of(result.target).narrates,
             "rewriteOutlook": rewrite_outlook(self._result),
+            "isReplayed": bool(result.held),
             "basis": text.basis(result),
             "measured": text.config_phrase(result),
             "weightBytes": result.moved_bytes - result.copy_bytes,
@@ -73,18 +75,7 @@ class Overlay:
         }
 
     def steps(self) -> list[dict[str, Any]]:
-        """The record of `propagate`, if that is this result's strategy."""
-        numbers = self._tensor_numbers
-        return [
-            {
-                "action": step.action,
-                "text": step.text,
-                "box": self._box_numbers.get((step.at, None), self._writers.get(step.at)),
-                "decided": [numbers[name] for name, _ in step.decided if name in numbers],
-                "copy": step.copy,
-            }
-            for step in self._result.explainer().steps()
-        ]
+        return drawn_steps(self._scene, self._result)
 
     def _notices(self) -> list[dict[str, Any]]:
         result, graph = self._result, self._graph

@@ -56,5 +56,3 @@ def explorer(lab):
         explorer.get_by_role("button", name="Reset").click()
     expect(total(explorer, "current")).to_have_text("22.7 MiB")
     expect(explorer.locator(".explorer")).not_to_have_attribute("aria-busy", "true")
-
-

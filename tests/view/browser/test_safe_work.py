@@ -2,7 +2,7 @@
 
 import pytest
 from helpers.browsers import in_kernel
-from helpers.exploring import cell_count, choose, click_node, run_cell, settled, total
+from helpers.exploring import cell_count, choose, click_node, run_cell, settled
 from playwright.sync_api import expect
 
 # Inference then waits at a gate, so that the test decides when the update arrives.

@@ -20,6 +20,8 @@ import { createCommands } from "./commands.js";
 import { holdFocus, keepingInput } from "./focus.js";
 import { createMessage, createWaiter, modelBanner } from "./messages.js";
 import { createNavigation } from "./navigation.js";
+import { followPrinting } from "./paper.js";
+import { regionCommands } from "./regions.js";
 import { createSearch } from "./search.js";
 import { createStepper } from "./stepper.js";
 import { createTables } from "./tables.js";
@@ -46,6 +48,7 @@ export function mountExplorer(container, host) {
   const edit = (key, action, title) => ({ key, title, run: () => act({ action }) });
   const commands = createCommands(root, search, [
     { key: "/", title: "Search", run: search.focus },
+    ...regionCommands(root),
     ...navigation.commands,
     {
       key: "w",
@@ -62,7 +65,7 @@ export function mountExplorer(container, host) {
     { label: "SVG", title: "Download the drawing", run: exportDrawing },
   ]);
   drawing.element.append(message.element, waiting, commands.help);
-  const stage = [commands.element, drawing.element, stepper.element, time.legend, legend.element, tables.element];
+  const stage = [commands.element, stepper.element, drawing.element, time.legend, legend.element, tables.element];
   root.append(toolbar.element, banner, html("main", {}, html("div", { class: "stage" }, stage), side));
 
   async function act(action) {
@@ -94,7 +97,8 @@ export function mountExplorer(container, host) {
       stepper.close();
       return onStep(null);
     }
-    if (state.strategy !== "propagate" && !(await act({ action: "strategy", name: "propagate" }))) return;
+    const hasRecord = state.isReplayed || state.strategy === "propagate";
+    if (!hasRecord && !(await act({ action: "strategy", name: "propagate" }))) return;
     const [asked, { steps }] = [state, await ask({ action: "steps" })];
     if (steps?.length && asked === state) stepper.open(steps, state);
     else message.show("There are no steps to show for this graph.");
@@ -106,6 +110,8 @@ export function mountExplorer(container, host) {
     navigation.light([settled?.box == null ? [] : [settled.box]]);
     if (settled?.box != null) navigation.reveal(settled.box, true);
   }
+
+  const stopPrinting = followPrinting(root, { drawing, legend, tables, stateNow: () => state });
 
   function exportDrawing() {
     const text = drawing.whole(svgText);
@@ -155,7 +161,8 @@ export function mountExplorer(container, host) {
     stepper.close();
     palette.update(state);
     repaint(null);
-    for (const part of [navigation, time, commands, dock, ...(previous && !nextScene ? [] : secondary)]) part?.update(state);
+    for (const part of [navigation, time, commands, dock, ...(previous && !nextScene ? [] : secondary)])
+      part?.update(state);
     toolbar.update(state, previous);
     replaceContent(
       banner,
@@ -186,6 +193,7 @@ export function mountExplorer(container, host) {
     dispose() {
       stopFollowingTheme();
       stopHoldingFocus();
+      stopPrinting();
       stepper.close();
       drawing.dispose();
     },

@@ -4,7 +4,10 @@ const CONTROLS = "button, input, select, a, summary, [tabindex]";
 
 /** What a control is known by when it is built again. */
 const identityOf = (control) =>
-  [control.tagName, control.getAttribute("aria-label") ?? control.dataset.box ?? control.firstChild?.textContent].join();
+  [
+    control.tagName,
+    control.getAttribute("aria-label") ?? control.dataset.box ?? control.firstChild?.textContent,
+  ].join();
 const namesakes = (scope, identity) => [...scope.querySelectorAll(CONTROLS)].filter((c) => identityOf(c) === identity);
 const isUsable = (control) => control.isConnected && !control.disabled && !control.closest("[hidden]");
 

@@ -45,7 +45,13 @@ export function createDock(scene, { ask, act, showError }) {
     chooser,
   );
   return {
-    element: html("div", { class: "dock", role: "group", "aria-label": "Sizes and files" }, sizes.element, buttons, code),
+    element: html(
+      "div",
+      { class: "dock", role: "group", "aria-label": "Sizes and files" },
+      sizes.element,
+      buttons,
+      code,
+    ),
     update() {
       code.hidden = true; // it gives the plan before
       sizes.update(scene.inputs);
