@@ -3,6 +3,7 @@
 Those from torchvision, timm and Keras need that library. Keras needs `KERAS_BACKEND=torch`.
 """
 
+from collections import OrderedDict
 from collections.abc import Callable
 
 import torch
@@ -125,4 +126,5 @@ MODELS: dict[str, Callable[[], Example]] = {
 def exported(name: str) -> torch.export.ExportedProgram:
     torch.manual_seed(0)
     model, x = MODELS[name]()
-    return torch.export.export(model, (x,))
+    named = nn.Sequential(OrderedDict(body=model))  # XNNPACK cannot fuse a norm whose name begins with a digit
+    return torch.export.export(named, (x,))

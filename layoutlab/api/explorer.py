@@ -1,12 +1,14 @@
 """The widgets' public faces. Importing this loads the notebook libraries."""
 
+import sys
 from pathlib import Path
 
 from layoutlab.api.measuring import Timing
 from layoutlab.api.plan import Plan
-from layoutlab.api.requests import as_python
 from layoutlab.api.saving import restored, saved_form
+from layoutlab.api.snippets import as_python
 from layoutlab.readers.saved import parse_saved
+from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.text_files import decode
 from layoutlab.view.hosts.widget import ExplorerWidget
 from layoutlab.view.hosts.worker import Message
@@ -32,9 +34,16 @@ class Explorer(ExplorerWidget):
             case {"action": "save"}:
                 return {"text": saved_form(shown, Path.cwd()).to_json()}
             case {"action": "python"}:
-                return {"text": as_python(shown.request)}
+                return {"text": as_python(shown, vars(sys.modules["__main__"]))}
             case {"action": "load", "name": str(name), "text": str(text)}:
-                saved = parse_saved(decode(text.encode(errors="replace")), name)
-                graph, asked = restored(saved, name, shown.graph, keeps_sizes=False)
-                return self._changed(lambda: self._session.adopt(graph, asked))
+                return self._changed(lambda: self._load(name, text))
         return super()._carry_out(request)
+
+    def _load(self, name: str, text: str) -> str:
+        saved, graph = parse_saved(decode(text.encode(errors="replace")), name), self._session.now.shown.graph
+        is_ours = saved.model == graph.program.name
+        whose = "" if is_ours else f" That plan was saved for {saved.model}, and this is {graph.program.name}."
+        try:
+            return self._session.adopt(*restored(saved, name, graph, keeps_sizes=False)) + whose
+        except LayoutLabError as error:
+            raise LayoutLabError(f"{error}{whose}") from None

@@ -1,10 +1,10 @@
-"""From what a user types to a request, and from a request to the Python that asks for it again."""
+"""From what a user types to a request."""
 
 import os
 from collections.abc import Mapping
 from dataclasses import replace
 
-from layoutlab.backends.registry import backend_of, find_target, is_built_in
+from layoutlab.backends.registry import backend_of, find_target
 from layoutlab.backends.xla.configs import with_config
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.pins import PinKey, resolve_pins
@@ -48,25 +48,3 @@ def request_for(
 
 def spelled_pins(request: Request) -> dict[PinKey, tuple[int, ...] | str]:
     return {key: exactly(order) for key, order in request.pins.items()}
-
-
-def as_python(request: Request) -> str:
-    target = request.target.name if is_built_in(request.target) else f"{request.target.name}.toml"
-    sizes = [f"{name}={dict(value)!r}" for name, value in (("dims", request.dims), ("shapes", request.shapes)) if value]
-    arguments = [f"ll.load(graph, {', '.join(sizes)})" if sizes else "graph"]
-    arguments.append(f"target={target!r}")
-    if request.fixes is None:
-        arguments.append(f"strategy={request.strategy!r}")
-    else:
-        arguments += [f"changes={dict(request.fixes.changes)!r}", f"removed={sorted(request.fixes.removed)!r}"]
-    if request.config is not None:
-        arguments.append(f"config={request.config}")
-    elif request.pins:
-        arguments.append(f"pins={spelled_pins(request)!r}")
-    if request.reorder_dense_rows:
-        arguments.append("reorder_dense_rows=True")
-    if request.optimization_level is not None:
-        arguments.append(f"optimization_level={request.optimization_level!r}")
-    if request.passes:
-        arguments.append(f"passes={list(request.passes)!r}")
-    return f"plan = ll.assign({', '.join(arguments)})"

@@ -7,6 +7,7 @@ from typing import Literal
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.reasons import Reason
 from layoutlab.tensor.orders import DimOrder
+from layoutlab.tensor.strided import Strided, is_dense
 
 
 @dataclass(frozen=True)
@@ -45,3 +46,15 @@ def copy_bytes(graph: TypedGraph, tensor: str, trips: int | None) -> int | None:
     """What copying the tensor moves. Unknown trips count once."""
     size = graph.bytes[tensor]
     return None if size is None else size * (1 if trips is None else trips)
+
+
+def what_moves(graph: TypedGraph, copy: Copy, held: Strided | None) -> str:
+    """For a copy whose two orders are spelled alike. `held` are its tensor's strides, where they are known."""
+    node = graph.nodes.get(copy.at)
+    if node is not None and copy.where == "in" and graph.axes[copy.at].family == "transpose":
+        labels = graph.axes[copy.at]
+        if labels.reads[0] != labels.writes[0]:
+            return "with its axes permuted"
+    if held is not None and not is_dense(held):
+        return "with its gaps closed"
+    return "regrouped for the kernel" if copy.where == "inside" else "written again as it lies"

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.result import Result
 from layoutlab.tensor.orders import DimOrder, essential
@@ -88,10 +89,41 @@ def _nearby(result: Result, tensor: str) -> Iterator[str]:
 
 
 def layout_changes(before: Result, after: Result) -> Iterator[tuple[str, DimOrder, DimOrder]]:
-    """The tensors of both, under one name and with one rank, whose elements lie otherwise."""
-    for name, type_ in after.graph.types.items():
-        old, new = before.dim_order(name) if name in before.graph.types else None, after.dim_order(name)
+    """The tensors of both whose elements lie otherwise: under one name, or under the one that a rewrite gave."""
+    renamed = _orders_as_rewritten(before.graph, after.graph)
+    for name, type_ in before.graph.types.items():
+        old, new = (
+            before.dim_order(name),
+            renamed.get(name) or (after.dim_order(name) if name in after.graph.types else None),
+        )
         if old is not None and new is not None and len(old) == len(new):
             shape = type_.shape or ()
             if essential(old, shape) != essential(new, shape) or tiling_of(old) != tiling_of(new):
                 yield name, old, new
+
+
+def _is_bypassed(original: TypedGraph, rewritten: TypedGraph, tensor: str) -> bool:
+    """Whether a node that read it now reads its operand's memory, which has another name."""
+    readers = [rewritten.nodes[each.name] for each in original.readers[tensor] if each.name in rewritten.nodes]
+    operand = original.producers[tensor].operands[0] or ""
+    forms = {name for each in readers for name in each.operands if name and name.rpartition("_")[0] == operand}
+    return bool(forms) or any(operand in each.operands and tensor not in each.operands for each in readers)
+
+
+def _orders_as_rewritten(original: TypedGraph, rewritten: TypedGraph) -> dict[str, DimOrder]:
+    """A rewrite gives a turned tensor its order as a suffix. A transpose that it drops leaves its operand's memory."""
+    orders: dict[str, DimOrder] = {}
+    for name, type_ in reversed(list(rewritten.types.items())):  # so that the first form of each is kept
+        stem, _, digits = name.rpartition("_")
+        if name in original.types:
+            orders.pop(name, None)
+        elif stem in original.types and sorted(digits) == list(map(str, range(len(original.types[stem].shape or ())))):
+            order, shape = tuple(map(int, digits)), original.types[stem].shape or ()
+            orders |= {stem: order} if type_.shape == tuple(shape[axis] for axis in order) else {}
+    for node in original.nodes.values():
+        axes, name = original.axes[node.name], next(iter(node.results), None) or ""
+        if axes.family == "transpose" and name not in orders and _is_bypassed(original, rewritten, name):
+            read, written, operand = axes.reads[0] or (), axes.writes[0] or (), node.operands[0] or ""
+            if operand in orders or operand in rewritten.types:
+                orders[name] = tuple(written.index(read[axis]) for axis in orders.get(operand, range(len(read))))
+    return orders

@@ -97,3 +97,11 @@ def test_a_configuration_loads_back_to_the_same_pins(tmp_path):
     assert ll.assign(graph, strategy="optimal", pins=pins).to_dict()["cost"] == best.to_dict()["cost"]
     with pytest.raises(ll.LayoutLabError, match="cannot hold the pin"):
         ll.rewrite(ll.assign(graph, pins={graph.inputs[0]: (3, 2, 1, 0)}), tmp_path / "row.npz")
+
+
+def test_a_rewritten_file_has_the_layout_changes_of_its_plan(tmp_path):
+    graph = ll.load(ll.examples.path("convnext_tiny"))
+    today, best = ll.assign(graph), ll.assign(graph, strategy="optimal")
+    written = ll.rewrite(best, tmp_path / "better.onnx", verify=False)
+    planned, found = (ll.compare(today, each).to_dict()["layouts"] for each in (best, written.after))
+    assert (len(found), found) == (11, planned)

@@ -1,5 +1,7 @@
 """Every notebook runs in a real kernel without the frameworks, and prints what its text reveals."""
 
+import re
+
 import nbformat
 import pytest
 from nbclient import NotebookClient
@@ -20,10 +22,17 @@ REVEALED = {
 }
 
 
+def snippets_in(cell):
+    """The calls that a text prints, as cells."""
+    calls = re.findall(r"`((?:ll|best)\.[^`]*\))`", cell.source) if cell.cell_type == "markdown" else []
+    return map(nbformat.v4.new_code_cell, calls)
+
+
 @pytest.mark.parametrize("file", bundled_notebooks(), ids=lambda file: file.stem)
 def test_it_runs_and_still_shows_a_picture_without_its_kernel(file, tmp_path):
     notebook = nbformat.read(file, 4)
     assert any("**Predict.**" in cell.source for cell in notebook.cells)
+    notebook.cells = [each for cell in notebook.cells for each in (cell, *snippets_in(cell))]
     notebook.cells.insert(0, nbformat.v4.new_code_cell(WITHOUT_FRAMEWORKS))
     NotebookClient(notebook, store_widget_state=False, resources={"metadata": {"path": tmp_path}}).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]

@@ -10,7 +10,7 @@ from layoutlab.cost.model import CostModel, Setting
 from layoutlab.graph.ir import Node
 from layoutlab.graph.typed import Problem, TypedGraph
 from layoutlab.plan.assignment import Assignment
-from layoutlab.plan.copies import Copy
+from layoutlab.plan.copies import Copy, what_moves
 from layoutlab.plan.fixes import Conversion
 from layoutlab.plan.held import Held
 from layoutlab.plan.pins import PinKey
@@ -99,10 +99,13 @@ class Ledger:
         shown = source if is_whole else whole
         before = self.essential(tensor, shown)
         after = self.essential(tensor, goal) if is_whole else tuple(sorted(before))
-        change = f" from {spell(graph, tensor, shown)} to {spell(graph, tensor, goal)}" if is_whole else ", rearranged"
+        copy = Copy(node.name, where, slot, tensor, before, after, tensor, size, trips)
+        change = ", rearranged"
+        if is_whole:
+            old, new = spell(graph, tensor, shown), spell(graph, tensor, goal)
+            change = f" from {old} to {new}" if old != new else f" in {old}, {what_moves(graph, copy, shown)}"
         headline = f"copy {where} {node}, {format_bytes(size)}: {tensor!r}{change}"
-        reason = Reason(headline, (has_cause(shown), replace(need, nodes=(node.name,))))
-        copy = Copy(node.name, where, slot, tensor, before, after, tensor, size, trips, reason)
+        copy = replace(copy, reason=Reason(headline, (has_cause(shown), replace(need, nodes=(node.name,)))))
         is_of_weight = source.is_weight or (graph.types[tensor].constant and where == "inside")
         (self.weight_copies if is_of_weight else self.copies).append(copy)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from layoutlab.backends.delegates.partitions import DelegateTarget
 from layoutlab.backends.registry import backend_of, solve
@@ -11,7 +12,16 @@ from layoutlab.plan.pins import describe_pin
 from layoutlab.plan.result import Result
 from layoutlab.solve import better_boundary
 from layoutlab.support.wording import format_bytes, listed
+from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import describe
+
+
+class Mend(NamedTuple):
+    """A sentence, and how to get what it says: with the optimal plan, and perhaps one more `pin`."""
+
+    text: str
+    is_possible: bool = True
+    pin: tuple[str, DimOrder] | None = None
 
 
 class Mender:
@@ -25,11 +35,16 @@ class Mender:
         self._changes = {each.before: each for each in copy_changes(result, best) if each.before}
         self._at_boundary, self._gone_on = cache(self._best_at_boundary), cache(self._copies_gone_on)
 
-    def mend(self, copies: Sequence[Copy]) -> str:
+    def saving(self, copy: Copy) -> int:
+        """The bytes of it that the optimal plan does without."""
+        is_better = self._best.cost < self._result.cost
+        return max(-self._changes[copy].bytes, 0) if is_better and copy in self._changes else 0
+
+    def mend(self, copies: Sequence[Copy]) -> Mend:
         """The largest of `copies` is first."""
         changes = [self._changes[copy] for copy in copies if copy in self._changes]
-        if sum(change.bytes for change in changes) < 0:
-            return f"the optimal plan {_saving(copies, changes)}{self._means(copies)}{self._how_to_get_it()}"
+        if any(map(self.saving, copies)) and sum(change.bytes for change in changes) < 0:
+            return Mend(f"the optimal plan {_saving(copies, changes)}{self._means(copies)}{self._how_to_get_it()}")
         for cause in self._result.explainer().copy(copies[0]).causes:
             if cause.boundary and (mend := self._at_boundary(cause.boundary)):
                 return mend
@@ -37,7 +52,8 @@ class Mender:
         scope = "no choice of layouts" if self._best.is_optimal else "no choice of layouts that was tried"
         elsewhere = [name for name in self._others if self._gone_on(name).issuperset(copies)]
         aside = f"; on {listed(elsewhere)} {they_are} not needed" if elsewhere else ""
-        return f"{scope} saves {them} on this target{aside}"
+        given = ", given your pins" if self._result.pins else ""
+        return Mend(f"{scope} saves {them} on this target{given}{aside}", is_possible=False)
 
     def _how_to_get_it(self) -> str:
         target = self._result.target
@@ -59,7 +75,7 @@ class Mender:
     def _copies_gone_on(self, target: str) -> set[Copy | None]:
         return {each.before for each in copy_changes(self._result, self._others[target]) if each.after is None}
 
-    def _best_at_boundary(self, tensor: str) -> str | None:
+    def _best_at_boundary(self, tensor: str) -> Mend | None:
         best, graph = self._best, self._best.graph
         if best.observed_in:  # each trial would be a real run
             return None
@@ -67,7 +83,10 @@ class Mender:
             return None
         verb = "feed" if tensor in graph.inputs else "return"
         order = describe(better.pins[tensor], graph.axis_names[tensor])
-        return f"{verb} {tensor!r} as {order}, which saves {format_bytes(best.cost - better.cost)}"
+        saving = format_bytes(best.cost - better.cost)
+        return Mend(
+            f"{verb} {tensor!r} as {order}, which saves {saving} under optimal", pin=(tensor, better.pins[tensor])
+        )
 
 
 def _saving(copies: Sequence[Copy], changes: Sequence[CopyChange]) -> str:

@@ -35,7 +35,7 @@ def copies_phrase(result: Result) -> str:
 
 def verdict(result: Result) -> str:
     """What kind of number the total is."""
-    if result.fails:
+    if result.problems:
         return "modelled, for a plan that does not run correctly"
     if result.observed_in:
         return f"observed in {result.observed_in}"
@@ -50,6 +50,8 @@ def verdict(result: Result) -> str:
         )
     scope = "" if result.bound.over_all_orders else ", among the orders that spread from its pins and kernels"
     scope += ", counting known sizes only" if result.is_partly_unknown else ""
+    if result.pins:
+        scope += ", given your pins" if result.request.config is None else ", given the configuration"
     if result.is_optimal:
         return f"proven optimal under this target's model{scope}"
     return f"the best found in the time allowed; no plan costs less than {format_bytes(result.bound.cost)}{scope}"

@@ -85,7 +85,7 @@ class Clock:
 
     def predict(self, offered: Result) -> dict[str, Any]:
         """The change in the kernels' time. Only kernels in a layout that has not been timed yet are run."""
-        shown = self._session.now.shown
+        shown = self._session.without(offered)
         if (key := _unedited(shown.request)) not in self._stopwatches:
             self._stopwatches = {key: tuners.stopwatch_for(shown, self._feeds_for(key), self._threads)}
         if (stopwatch := self._stopwatches[key]) is None:
@@ -96,7 +96,7 @@ class Clock:
         return {"seconds": after - before, "share": after / before - 1}
 
     def race(self, offered: Result) -> dict[str, Any]:
-        shown = self._session.now.shown
+        shown = self._session.without(offered)
         speedup = runtimes.speedup(offered, shown, self._feeds_for(shown.request), self._threads)
         return {"text": str(speedup), "isFaster": speedup.is_faster, "isSlower": speedup.is_slower}
 

@@ -1,6 +1,5 @@
 """The part of the view model that depends on the plan: orders, copies, totals and notices."""
 
-from collections.abc import Mapping
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -9,7 +8,7 @@ from layoutlab.backends.registry import backend_of
 from layoutlab.graph.infer.open_sizes import unsettled_sizes
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.plan.copies import Copy
+from layoutlab.plan.copies import Copy, what_moves
 from layoutlab.plan.pins import describe_pin
 from layoutlab.plan.result import Result
 from layoutlab.solve import MOST_OFFERS
@@ -37,14 +36,13 @@ class Overlay:
         base, self._amended = result.base, result.amended
         self._base = None if base is None else _overlay_of(base.graph, scene, base)
 
-    def state(self, rivals: Mapping[str, Result]) -> dict[str, Any]:
-        """All that is painted. `rivals` are the strategies' results for the same target and pins, as far as known."""
+    def state(self) -> dict[str, Any]:
+        """All that is painted of this result alone."""
         result, orders = self._result, dict[tuple[str, str, str], int]()
         return {
             "target": result.target.name,
             "targetAbout": result.target.description,
             "strategy": result.strategy,
-            "totals": totals(rivals),
             "tensorOrders": [orders.setdefault(order, len(orders)) for order in self._orders()],
             "orders": [{"key": key, "letters": spelled, "digits": digits} for key, spelled, digits in orders],
             "copies": [self.told(copy) for copy in self._copies],
@@ -149,6 +147,8 @@ class Overlay:
 
     def _tell(self, copy: Copy) -> dict[str, Any]:
         goal = self.spell(copy.goal_tensor, self._result.full_order(copy.goal_tensor, copy.goal))
+        source = self.spell(copy.tensor, self._result.full_order(copy.tensor, copy.source))
+        goal = goal if copy.goal_tensor == copy.tensor else f"{goal} of its result"
         line = line_of_copy(self._graph, copy)
         return {
             "line": line._asdict() if any(line) else None,
@@ -161,8 +161,9 @@ class Overlay:
             "size": format_bytes(copy.bytes),
             "trips": copy.trips,
             "fusion": copy.fusion,
-            "from": self.spell(copy.tensor, self._result.full_order(copy.tensor, copy.source)),
-            "to": goal if copy.goal_tensor == copy.tensor else f"{goal} of its result",
+            "from": source,
+            "to": goal,
+            "same": what_moves(self._graph, copy, self._result.held.get(copy.tensor)) if source == goal else None,
         }
 
     def spell(self, tensor: str, order: DimOrder) -> str:
@@ -175,18 +176,21 @@ def _overlay_of(_: TypedGraph, scene: Scene, base: Result) -> Overlay:
     return Overlay(scene, base)
 
 
-def totals(results: Mapping[str, Result]) -> list[dict[str, Any]]:
-    return [
-        {
-            "strategy": strategy,
-            "bytes": result.cost,
-            "moved": result.moved_bytes,
-            "padding": result.padding_bytes,
-            "text": text.total(result),
-            "count": counted(len(result.all_copies), "copy", "copies"),
-            "fails": result.fails,
-            "verdict": text.verdict(result),
-            "proven": strategy == "optimal" and result.is_optimal,
-        }
-        for strategy, result in results.items()
-    ]
+def cost_phrase(result: Result) -> str:
+    """With padding, where the target counts that."""
+    return ("at least " if result.is_partly_unknown else "") + format_bytes(result.cost)
+
+
+def total_of(strategy: str, result: Result) -> dict[str, Any]:
+    return {
+        "strategy": strategy,
+        "bytes": result.cost,
+        "moved": result.moved_bytes,
+        "padding": result.padding_bytes,
+        "cost": cost_phrase(result),
+        "text": text.total(result),
+        "count": counted(len(result.all_copies), "copy", "copies"),
+        "fails": bool(result.problems),
+        "verdict": text.verdict(result),
+        "proven": strategy == "optimal" and result.is_optimal and not result.problems,
+    }

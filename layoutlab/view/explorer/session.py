@@ -1,5 +1,6 @@
 """The state of one explorer: its sizes, target, strategy and pins, and the edits that can be undone."""
 
+import re
 from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -16,19 +17,26 @@ from layoutlab.plan.result import Result
 from layoutlab.solve import MOST_OFFERS
 from layoutlab.support.progress import reached
 from layoutlab.support.wording import counted
-from layoutlab.tensor.spelling import Spelling
+from layoutlab.tensor.spelling import Spelling, exactly
+from layoutlab.view.describe.mends import Mender
 from layoutlab.view.drawing.scene import Scene, build_scene
 from layoutlab.view.explorer.details import Details
-from layoutlab.view.explorer.overlay import Overlay
+from layoutlab.view.explorer.overlay import Overlay, cost_phrase, total_of
+
+QUOTED = re.compile(r"(?<!\w)'([^']+)'(?!\w)")
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    """One target and one set of pins, and which strategy is shown. The others are solved when they are asked for."""
+    """One target and one set of pins, and which strategy is shown. The others are solved when they are asked for.
+
+    If an edit of the pins led to it, `before` is the snapshot that the edit was made in.
+    """
 
     scene: Scene
     known: dict[str, Result]
     strategy: str
+    before: "Snapshot | None" = None
 
     @classmethod
     def around(cls, result: Result) -> "Snapshot":
@@ -53,8 +61,58 @@ class Snapshot:
         return self.result(self.strategy)
 
     @cached_property
+    def unpinned(self) -> "Snapshot":
+        """The same without any pin. Its first plan is the model as written."""
+        shown = self.shown
+        if not shown.pins:
+            return self
+        written = solve(shown.graph, shown.request.with_strategy("current").with_pins(shown.graph, {}))
+        return Snapshot(self.scene, {"current": written}, "current")
+
+    def completed(self) -> "Snapshot":
+        """Itself, once every strategy is solved."""
+        for strategy in STRATEGIES:
+            self.result(strategy)
+        return self
+
+    def totals(self) -> list[dict[str, Any]]:
+        """Of the strategies that are solved. Each `change` compares a strategy with itself before the last edit."""
+        return [
+            total_of(strategy, result)
+            | {"change": result.cost - self.before.result(strategy).cost if self.before else 0}
+            | {"costOfPins": self.cost_of_pins if strategy == "optimal" else 0}
+            for strategy, result in self.known.items()
+        ]
+
+    @property
+    def cost_of_pins(self) -> int:
+        """What they add to the optimum."""
+        return self.result("optimal").cost - self.unpinned.result("optimal").cost
+
+    def state(self) -> dict[str, Any]:
+        """All that is painted."""
+        baseline = cost_phrase(self.unpinned.result("current")) if self.shown.pins else None
+        return self.overlay.state() | {"totals": self.totals(), "baseline": baseline}
+
+    @cached_property
     def overlay(self) -> Overlay:
         return Overlay(self.scene, self.shown)
+
+    def mend_for(self, number: int) -> dict[str, Any]:
+        """For one of the copies that are shown. `boxes` has those of the names in its text."""
+        mend = self._mender.mend([self.shown.all_copies[number]])
+        key, order = mend.pin or (None, None)
+        action = {"action": "mended", "key": key, "layout": order and exactly(order)}
+        return {"text": mend.text, "action": action if mend.is_possible else None, "boxes": self.boxes_named(mend.text)}
+
+    def boxes_named(self, sentence: str) -> dict[str, int]:
+        scene, names = self.scene, QUOTED.findall(sentence)
+        found = {name: scene.box_numbers.get((name, None), scene.writers.get(name)) for name in names}
+        return {name: box for name, box in found.items() if box is not None}
+
+    @cached_property
+    def _mender(self) -> Mender:
+        return Mender(self.shown, self.result("optimal"), {})
 
     @cached_property
     def details(self) -> Details:
@@ -94,15 +152,37 @@ class Session:
     def _graph(self) -> TypedGraph:
         return self.now.shown.graph.unplanned
 
+    @property
+    def switches_on_pin(self) -> bool:
+        return self.now.strategy == "current" and not backend_of(self._request.target).spreads_pins
+
     def pin(self, key: PinKey, layout: Spelling | None) -> str:
         strategy, request = self.now.strategy, self._pinned(key, layout)
-        self._move_to(Snapshot.around(self._trial(request)))
+        self._repin(self._trial(request))
         return "" if request.strategy == strategy else "Switched to propagate, because current does not spread a pin."
 
+    def lift_pins(self) -> str:
+        return self._repin(solve(self._graph, self._request.with_pins(self._graph, {})))
+
+    def mend(self, key: str | None, layout: Spelling | None) -> str:
+        """Shows the optimal plan, with one more pin if that is given."""
+        if key is None:
+            return self.choose_strategy("optimal")
+        request = self._request.with_strategy("optimal").with_pin(self._graph, key, layout)
+        return self._repin(solve(self._graph, request))
+
+    def _repin(self, result: Result) -> str:
+        self.now.result(result.strategy)  # so that a stop comes before anything has changed
+        return self._move_to(replace(Snapshot.around(result), before=replace(self.now, before=None)))
+
     def price(self, key: PinKey, layout: Spelling) -> dict[str, Any]:
-        """What that pin would add to the cost that is shown."""
+        """What that pin would add to the cost, under the strategy that it would be solved with."""
         trial = self.offered(key, layout)
-        return {"change": trial.cost - self.now.shown.cost, "fails": trial.fails}
+        return {"change": trial.cost - self.without(trial).cost, "fails": trial.fails}
+
+    def without(self, offered: Result) -> Result:
+        """The plan to compare an offer with: its own strategy's, without the offer."""
+        return self.now.result(offered.strategy)
 
     def offered(self, key: PinKey, layout: Spelling) -> Result:
         """The plan that this pin would lead to."""
@@ -117,8 +197,7 @@ class Session:
 
     def _pinned(self, key: PinKey, layout: Spelling | None) -> Request:
         request = self._request.with_pin(self._graph, key, layout)
-        spreads = request.strategy != "current" or backend_of(request.target).spreads_pins
-        return request if spreads or layout is None else request.with_strategy("propagate")
+        return request.with_strategy("propagate") if self.switches_on_pin and layout is not None else request
 
     def adopt(self, graph: TypedGraph, request: Request) -> str:
         self._edit(graph, request)

@@ -10,10 +10,10 @@ from layoutlab.support.inputs import digest_phrase
 from layoutlab.support.wording import counted, format_bytes, listed
 from layoutlab.view.describe import delegates, text
 from layoutlab.view.describe.lines import Finding, findings_of
-from layoutlab.view.describe.mends import Mender
-from layoutlab.view.explorer.session import Snapshot
+from layoutlab.view.describe.mends import Mend, Mender
+from layoutlab.view.explorer.session import QUOTED, Snapshot
 
-_LARGEST, _MOST_PROBLEMS = 5, 3
+_LARGEST, _FEWEST_STAYING, _MOST_PROBLEMS = 5, 2, 3
 
 
 def findings_html(snapshot: Snapshot, others: Mapping[str, Result], is_full: bool) -> str:
@@ -25,15 +25,10 @@ def findings_html(snapshot: Snapshot, others: Mapping[str, Result], is_full: boo
         problems = f"<h2>{counted(len(result.problems), 'predicted failure')}{shown}</h2>{problems}"
     warnings = (*text.plan_warnings(result), delegates.rewrite_outlook(result))
     notes = "".join(f'<p class="notice note">{escape(line)}</p>' for line in warnings if line)
-    mender = Mender(result, best, others)
-    findings = findings_of(result.graph, result.all_copies)[:_LARGEST]
-    rows = "".join(_finding_html(snapshot, finding, mender.mend(finding.copies)) for finding in findings)
-    largest = (
-        f"<h2>The largest {'copy' if len(result.all_copies) == 1 else 'copies'}</h2><ol>{rows}</ol>" if rows else ""
-    )
+    largest = _copies_html(snapshot, Mender(result, best, others))
     record = "".join(f"<dt>{label}</dt><dd>{escape(fact)}</dd>" for label, fact in _record(result))
     return (
-        f'<div class="summary"><h1>{escape(result.graph.program.name)}</h1><p class="lead">{_lead(result, best)}</p>'
+        f'<div class="summary"><h1>{escape(result.graph.program.name)}</h1><p class="lead">{_lead(snapshot)}</p>'
         f'{notes}<p class="muted">{escape(text.basis(result))} '
         f'<a href="#explorer">Explore the graph ↓</a></p><dl class="record">{record}</dl></div>'
         f"<div>{problems}{largest}{_delegates_html(result) if is_full else ''}</div>"
@@ -52,13 +47,47 @@ def _delegates_html(result: Result) -> str:
     )
 
 
-def _finding_html(snapshot: Snapshot, finding: Finding, mend: str) -> str:
+def _copies_html(snapshot: Snapshot, mender: Mender) -> str:
+    """What can be saved comes first, and then the largest of what stays."""
+
+    def listing(title: str, findings: list[Finding], aside: str = "") -> str:
+        rows = "".join(_finding_html(snapshot, finding, mender.mend(finding.copies)) for finding in findings)
+        return f"<h2>{title}</h2><ol>{rows}</ol>{aside}" if rows else ""
+
+    result, best = snapshot.shown, snapshot.result("optimal")
+    avoidable = findings_of(result.graph, [copy for copy in result.all_copies if mender.saving(copy)])[:_LARGEST]
+    staying = findings_of(result.graph, [copy for copy in result.all_copies if not mender.saving(copy)])
+    added = sum(map(mender.saving, result.all_copies)) - (result.moved_bytes - best.moved_bytes)
+    aside = f'<p class="muted">The optimal plan copies {format_bytes(added)} more elsewhere.</p>' if added > 0 else ""
+    rest = f"The largest {'copy' if len(result.all_copies) == 1 else 'copies'}{' that stay' if avoidable else ''}"
+    shown = staying[: max(_LARGEST - len(avoidable), _FEWEST_STAYING)]
+    return listing("What can be saved", avoidable, aside) + listing(rest, shown)
+
+
+def _mend_html(snapshot: Snapshot, mend: Mend, box: int) -> str:
+    boxes = snapshot.boxes_named(mend.text)
+
+    def named(place: int, part: str) -> str:
+        if place % 2 == 0:
+            return escape(part)
+        return (
+            f'<a href="#explorer" data-box="{boxes[part]}">{escape(repr(part))}</a>'
+            if part in boxes
+            else escape(repr(part))
+        )
+
+    show = (
+        f' <a href="#explorer" data-box="{box}" data-optimal>Show it ↓</a>' if mend.is_possible and not mend.pin else ""
+    )
+    return "".join(named(*each) for each in enumerate(QUOTED.split(mend.text))) + show
+
+
+def _finding_html(snapshot: Snapshot, finding: Finding, mend: Mend) -> str:
     """Several copies from one line are explained by the largest."""
     result, copy, line = snapshot.shown, finding.copies[0], finding.line
     told = snapshot.overlay.told(copy)
     node = result.graph.nodes.get(copy.at, repr(copy.at))
-    is_turned = told["from"] != told["to"]
-    change = f" from {told['from']} to {told['to']}" if is_turned else ""
+    change = f" in {told['from']}, {told['same']}" if told["same"] else f" from {told['from']} to {told['to']}"
     title = place = f"{copy.where} {node}: {copy.tensor!r}{change}"
     causes = (cause.text for cause in result.explainer().copy(copy).causes)
     terms = list(zip(("has", "needs", "and"), causes, strict=False))
@@ -70,20 +99,24 @@ def _finding_html(snapshot: Snapshot, finding: Finding, mend: str) -> str:
         ("code", line.source_text),
         ("in", line.module if len(finding.copies) == 1 else None),
     ]
-    terms = [*((tag, fact) for tag, fact in where if fact), *terms, ("mend", mend)]
+    terms = [*((tag, fact) for tag, fact in where if fact), *terms]
     facts = "".join(f'<dt>{tag}</dt><dd class="{tag}">{escape(fact)}</dd>' for tag, fact in terms)
+    facts += (
+        f'<dt>mend</dt><dd class="{"mend" if mend.is_possible else ""}">{_mend_html(snapshot, mend, told["box"])}</dd>'
+    )
     link = f'<a href="#explorer" data-box="{told["box"]}">{escape(title)}</a>'
     return f"<li><b>{finding.size}</b><div>{link}<dl>{facts}</dl></div></li>"
 
 
-def _lead(result: Result, best: Result) -> str:
+def _lead(snapshot: Snapshot) -> str:
+    result, best = snapshot.shown, snapshot.result("optimal")
     count = counted(len(result.all_copies), "copy", "copies")
     copies = f"copies <b>{text.total(result)}</b> on each run, in {count}" if result.all_copies else "copies nothing"
     padding = f", and is padded by <b>{format_bytes(result.padding_bytes)}</b>" if result.padding_bytes else ""
     sentences = [f"On target {escape(result.target.name)}, the {result.strategy} plan {copies}{padding}."]
-    if result.fails:
+    if result.problems:
         sentences.append("It does not run correctly.")
-        if not best.fails:
+        if not best.problems:
             sentences.append(f"The optimal plan does, with {text.total(best)}.")
     elif result.cost > best.cost:
         sentences.append(f'<b class="good">{format_bytes(result.cost - best.cost)}</b> can be avoided.')
@@ -91,6 +124,9 @@ def _lead(result: Result, best: Result) -> str:
             sentences.append(f"The rest, {format_bytes(best.cost)}, is {escape(text.verdict(best))}.")
     elif result.cost:
         sentences.append(f"None of it is known to be avoidable: this is {escape(text.verdict(best))}.")
+    if snapshot.cost_of_pins > 0:
+        lift = '<a href="#explorer" data-lift>See it without pins ↓</a>'
+        sentences.append(f"Your pins add <b>{format_bytes(snapshot.cost_of_pins)}</b> to the optimum. {lift}")
     return " ".join(sentences)
 
 

@@ -88,7 +88,7 @@ def _data(result: Result, snapshots: list[Snapshot]) -> dict[str, Any]:
     texts: dict[str, int] = {}
     plans = []
     for snapshot in (replace(each, strategy=strategy) for each in snapshots for strategy in each.results):
-        state, is_full = snapshot.overlay.state(snapshot.results), len(result.graph.nodes) <= MOST_NODES_IN_FULL
+        state, is_full = snapshot.state(), len(result.graph.nodes) <= MOST_NODES_IN_FULL
         boxes = range(len(snapshot.scene.boxes)) if is_full else sorted({copy["box"] for copy in state["copies"]})
         details = {
             box: json.dumps(snapshot.details.of_box(box, editable=False), separators=(",", ":")) for box in boxes

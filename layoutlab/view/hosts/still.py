@@ -1,19 +1,21 @@
 """Still pictures of the widgets, for a notebook that is read without its kernel."""
 
 import base64
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
-from itertools import islice, product
+from itertools import accumulate, islice, product
 from operator import mul
 from typing import Any
 
-from layoutlab.support.wording import format_bytes, printable
+from layoutlab.plan.pins import describe_pin
+from layoutlab.support.wording import format_bytes, listed, printable
 from layoutlab.tensor.tiles import Tiling, offset_of, tiled
 from layoutlab.view.describe import text
 from layoutlab.view.explorer.session import Snapshot
 from layoutlab.view.palette import LIGHT
 
-_WIDTH, _HEIGHT, _TOP, _GAP = 1100, 620, 58, 28
+_WIDTH, _TOP, _GAP = 1100, 58, 28
+_SMALLEST_SCALE, _MOST_ITEMS = 0.55, 4000
 _ROW, _MOST_LOOKED_AT = 20, 4096
 
 
@@ -66,28 +68,36 @@ def _sheet(width: int, height: int, content: str) -> str:
 
 
 def still_svg(snapshot: Snapshot) -> str:
-    scene, state = snapshot.scene.data, snapshot.overlay.state({})
+    scene, state = snapshot.scene.data, snapshot.overlay.state()
     colours = LIGHT.order_colours(order["key"] for order in state["orders"])
     copied: dict[int, int] = {}
     for copy in state["copies"]:
         copied[copy["box"]] = copied.get(copy["box"], 0) + (copy["bytes"] or 0)
-    parts: list[str] = []
-    x, y, column, bottom = _GAP, _TOP, 0, _TOP
-    for segment in scene["segments"]:
+    segments, parts = _first_segments(scene["segments"]), list[str]()
+    column = max((segment["size"][0] for segment in segments), default=0) + _GAP
+    whole = sum(segment["size"][1] + 10 for segment in segments)
+    count = max(1, min(int(_WIDTH / _SMALLEST_SCALE // column), -(-whole // 600)))
+    scale, x, y, above, bottom = min(1, _WIDTH / (count * column + _GAP)), _GAP, 0, 0, 0
+    for segment in segments:
         width, height = segment["size"]
-        if y > _TOP and y + height > _HEIGHT:
-            x, y, column = x + column + _GAP, _TOP, 0
-        if x > _WIDTH:
-            break
-        shift = min(0, _WIDTH // 2 - segment["items"][0]["at"][0]) if not parts else 0
+        if y > 0 and above >= whole / count * (x // column + 1):
+            x, y = x + column, 0
         shapes = "".join(_shapes(segment, scene, state, colours, copied))
-        parts.append(f'<g transform="translate({x + shift} {y + 10})">{shapes}</g>')
-        y, column, bottom = y + height + 10, max(column, width), max(bottom, y + height + 24)
-    parts.append(
-        _text(16, 24, text.plan_headline(snapshot.shown), 15, LIGHT.ink, 'text-anchor="start" font-weight="bold"')
-    )
-    parts.append(_text(16, 44, "Run the cell to explore.", 12, LIGHT.muted, 'text-anchor="start"'))
-    return _sheet(_WIDTH, min(bottom, _HEIGHT + _TOP), "".join(parts))
+        parts.append(f'<g transform="translate({x + (column - _GAP - width) / 2} {y + 10})">{shapes}</g>')
+        y, above, bottom = y + height + 10, above + height + 10, max(bottom, y + height + 24)
+    start, result = 'text-anchor="start"', snapshot.shown
+    pins = listed([describe_pin(result.graph, key, order) for key, order in result.pins.items()], 3)
+    part = "" if len(segments) == len(scene["segments"]) else " Only its beginning is drawn."
+    about = f"{f'Pinned: {pins}. ' if pins else ''}Red nodes copy.{part} Run the cell to explore."
+    head = _text(16, 24, text.plan_headline(result), 15, LIGHT.ink, f'{start} font-weight="bold"')
+    body = f'<g transform="translate(0 {_TOP}) scale({scale:.3f})">{"".join(parts)}</g>'
+    return _sheet(_WIDTH, _TOP + round(bottom * scale), head + _text(16, 44, about, 12, LIGHT.muted, start) + body)
+
+
+def _first_segments(segments: Sequence[Mapping[str, Any]]) -> Sequence[Mapping[str, Any]]:
+    """As many as a notebook's file can bear."""
+    counts = accumulate(len(segment["items"]) for segment in segments)
+    return segments[: max(sum(count <= _MOST_ITEMS for count in counts), 1)]
 
 
 def _shapes(

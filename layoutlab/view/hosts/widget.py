@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from secrets import token_hex
 from typing import Any
 
 import anywidget
 import traitlets
-from IPython.display import display
+from IPython.display import display, update_display
 
 from layoutlab.plan.pins import PinKey
 from layoutlab.plan.result import Result
@@ -16,7 +17,6 @@ from layoutlab.timing.measurement import Measurement
 from layoutlab.timing.tuning.outcome import Tuning
 from layoutlab.view.describe import delegates, text
 from layoutlab.view.explorer.clock import Clock
-from layoutlab.view.explorer.overlay import totals
 from layoutlab.view.explorer.session import Session
 from layoutlab.view.hosts.assets import script
 from layoutlab.view.hosts.still import memory_still_html, still_html
@@ -30,12 +30,14 @@ class _WithStill(anywidget.AnyWidget):
 
     def __init__(self, **traits: Any) -> None:
         super().__init__(_marker=f"layoutlab-still-{token_hex(6)}", **traits)
+        self._is_displayed = False
 
     def _still(self, marker: str) -> str:
         raise NotImplementedError
 
     def _ipython_display_(self) -> None:
-        display({"text/html": self._still(self._marker)}, raw=True)  # type: ignore[no-untyped-call]
+        self._is_displayed = True
+        display({"text/html": self._still(self._marker)}, raw=True, display_id=self._marker)  # type: ignore[no-untyped-call]
         data, metadata = self._repr_mimebundle_() or ({}, {})
         display(data, metadata=metadata, raw=True)  # type: ignore[no-untyped-call]
 
@@ -83,10 +85,11 @@ class ExplorerWidget(_WithStill):
     def _scene_now(self) -> str:
         return json.dumps(self._session.now.scene.data | {"height": self._height}, separators=(",", ":"))
 
-    def _state_now(self) -> str:
+    def _state_now(self, compared_with: Message | None = None) -> str:
         session = self._session
         abilities = {"canUndo": session.can_undo, "canRedo": session.can_redo, "canReset": session.can_reset}
-        state = session.now.overlay.state(session.now.known) | abilities | {"targets": list(session.targets)}
+        state = session.now.state() | abilities | {"targets": list(session.targets)}
+        state |= {"switchesOnPin": session.switches_on_pin, "comparedWith": compared_with}
         state["hasDelegates"] = delegates.can_compare(session.now.shown.graph)
         return json.dumps(state | {"time": self._clock.state()}, separators=(",", ":"))
 
@@ -95,6 +98,8 @@ class ExplorerWidget(_WithStill):
         with self.hold_sync():
             for name, value in reply.pop("traits", {}).items():
                 setattr(self, name, value)
+        if still := reply.pop("still", None):
+            update_display({"text/html": still}, raw=True, display_id=self._marker)  # type: ignore[no-untyped-call]
         self.send(reply)
 
     def _carry_out(self, request: Message) -> Message:
@@ -105,7 +110,15 @@ class ExplorerWidget(_WithStill):
                 is_drawn = 0 <= box < len(session.now.scene.boxes)
                 return {"details": session.now.details.of_box(box, editable=True) if is_drawn else None}
             case {"action": "totals"}:
-                return {"totals": totals(session.now.results)}
+                return {"totals": session.now.completed().totals()}
+            case {"action": "still"}:
+                return {"still": self._is_displayed and self._still(self._marker)}
+            case {"action": "mend", "copy": int(number)}:
+                return session.now.mend_for(number) if 0 <= number < len(session.now.shown.all_copies) else {}
+            case {"action": "mended", "key": key, "layout": layout}:
+                return self._changed(lambda: session.mend(key, layout))
+            case {"action": "unpin"}:
+                return self._changed(session.lift_pins)
             case {"action": "delegates"}:
                 rows = delegates.delegate_rows(session.now.shown.graph)
                 return {"columns": delegates.COLUMNS, "rows": rows, "basis": delegates.BASIS}
@@ -138,9 +151,12 @@ class ExplorerWidget(_WithStill):
         raise LayoutLabError(f"The explorer does not know the request {request.get('action')!r}.")
 
     def _changed(self, edit: Callable[[], str]) -> Message:
-        scene, message = self._session.now.scene, edit()
-        traits = {} if self._session.now.scene is scene else {"_scene": self._scene_now()}
-        return {"message": message, "traits": traits | {"_state": self._state_now()}}
+        old, message = self._session.now, edit()
+        now, like = self._session.now, None
+        if now.before is not None and now.shown.pins != old.shown.pins and now.strategy != old.strategy:
+            like = replace(now.before, strategy=now.strategy).state()
+        traits = {} if now.scene is old.scene else {"_scene": self._scene_now()}
+        return {"message": message, "traits": traits | {"_state": self._state_now(like)}}
 
 
 def _pin_key(key: Any) -> PinKey:

@@ -1,12 +1,88 @@
 """The first notebook, in a real JupyterLab, used as its text tells a newcomer to use it."""
 
+import base64
+import re
+
+import nbformat
 from helpers.browsers import in_kernel
 from helpers.exploring import choose, click_node, layout_of, total
 from playwright.sync_api import expect
 
+import layoutlab as ll
+
 
 def test_running_the_notebook_saves_a_report(lab):
     assert (lab[1] / "layoutlab-notebooks/convnext_tiny.html").read_text().startswith("<!doctype html>")
+
+
+def pin_by_search(explorer, name, layout):
+    """Gives the price that was offered."""
+    explorer.get_by_label("Search").fill(name)
+    explorer.page.keyboard.press("Enter")
+    explorer.get_by_label("Search").fill("")
+    offer = explorer.locator(".result .picker").get_by_role("button", name=layout).locator("small")
+    expect(offer).to_contain_text("B")
+    expect(explorer.locator(".result .switch")).to_contain_text("switches to strategy propagate")
+    price = offer.inner_text()
+    choose(explorer, layout)
+    return price
+
+
+def expect_one_figure(explorer, price):
+    expect(explorer.locator(".message[role=status]")).to_contain_text(f"the cost changed by {price}")
+    expect(explorer.locator("[data-strategy=propagate][aria-pressed=true] .change")).to_have_text(price)
+    expect(explorer.locator("aside")).to_contain_text(f"the cost changed by {price}")
+    expect(explorer.locator(".baseline")).to_contain_text("22.7 MiB")
+
+
+def test_the_tour_shows_every_figure_that_it_promises(explorer, lab):
+    words = nbformat.read(lab[1] / "layoutlab-notebooks/01_tour.ipynb", 4).cells[0].source
+    whole, first, second = re.findall(r"\*\*(\+?[\d.]+ [KM]iB)\*\*", words)
+    expect(total(explorer, "current")).to_have_text(whole)
+    explorer.get_by_role("button", name="Next copy").click()
+    expect(explorer.locator(".copy-card .cause.has, .copy-card .cause.needs")).to_have_count(2)
+    for button, bundles in (("Fold", 18), ("Unfold", 0)):
+        for _ in range(2):
+            explorer.locator("button", has_text=re.compile(f"^{button}$")).click()
+        explorer.get_by_role("button", name="Fit the whole").click()
+        expect(explorer.locator(".bundle", has_text="layers")).to_have_count(bundles)
+    for name, layout, price, back in (("pixel_values", "NHWC", first, "Undo"), ("gelu", "NCHW", second, "Reset")):
+        assert pin_by_search(explorer, name, layout) == price
+        expect_one_figure(explorer, price)
+        explorer.get_by_role("button", name=back).click()
+        expect(explorer.locator(".baseline")).to_be_hidden()
+
+
+def test_a_price_leaves_out_the_switch_and_a_harmful_pin_can_be_lifted(explorer):
+    assert pin_by_search(explorer, "node_permute_2", "NHCW") == "+1.1 MiB"
+    expect_one_figure(explorer, "+1.1 MiB")
+    explorer.locator(".canvas").press("Escape")
+    expect(explorer.locator("aside")).to_contain_text("given your pins")
+    expect(explorer.locator("aside")).to_contain_text("Your pin adds 1.1 MiB to the optimum")
+    explorer.get_by_role("button", name="Lift it").click()
+    expect(explorer.locator("[data-strategy=optimal] .change")).to_have_text("−1.1 MiB")
+
+
+def test_a_mend_is_one_click(explorer):
+    click_node(explorer, "node_permute_3")
+    expect(explorer.locator(".copy-card .mend")).to_contain_text("The optimal plan avoids it")
+    explorer.get_by_role("button", name="Apply").click()
+    expect(explorer.locator("[data-strategy=optimal]")).to_have_attribute("aria-pressed", "true")
+
+
+def test_the_still_picture_follows_the_edits_and_marks_every_copy(explorer):
+    click_node(explorer, "pixel_values")
+    choose(explorer, "NHWC")
+    still = explorer.page.locator("img[class^=layoutlab-still]").first
+    expect(still).to_have_attribute("alt", re.compile("propagate: 20.1 MiB in 41 copies"))
+    picture = base64.b64decode(still.get_attribute("src").partition(",")[2]).decode()
+    assert (picture.count(">copies "), "Pinned: " in picture) == (41, True)
+
+
+def test_another_models_pins_say_whose_they_are(explorer, tmp_path):
+    saved = ll.assign(ll.load(ll.examples.path("yolo_like")), pins={"images": "NHWC"}).save(tmp_path / "p.json")
+    explorer.locator("input[type=file]").set_input_files(saved)
+    expect(explorer.locator(".message.error")).to_contain_text("That plan was saved for yolo_like.onnx")
 
 
 def test_a_copy_gives_its_reason(explorer):
@@ -99,8 +175,9 @@ def test_pins_are_copied_as_python_saved_lifted_and_loaded(explorer):
     explorer.locator(".canvas").press("Escape")
     explorer.get_by_role("button", name="Copy as Python").click()
     expect(explorer.locator("pre")).to_contain_text("ll.assign")
-    code = explorer.locator("pre").inner_text().removeprefix("plan = ")
-    assert in_kernel(explorer.page, f"{code} == explorer.plan") == "True"
+    code = explorer.locator("pre").inner_text()
+    again = f"(lambda fresh: exec({code!r}, fresh) or fresh['plan'].to_dict())(dict())"
+    assert in_kernel(explorer.page, f"{again} == explorer.plan.to_dict()") == "True"
     with explorer.page.expect_download() as download:
         explorer.get_by_role("button", name="Save").click()
     explorer.get_by_label("Unpin 'pixel_values'").click()

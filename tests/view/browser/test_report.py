@@ -122,3 +122,35 @@ def test_copies_are_grouped_by_line_and_the_backward_pass_is_set_apart(open_repo
         box = page.locator(f".box[data-name={name}]").bounding_box()
         offsets = (box["x"] - frame["x"]) / frame["width"], (box["y"] - frame["y"]) / frame["height"]
         assert all(0 < offset < 1 for offset in offsets) == is_inside
+
+
+def test_it_leads_with_what_can_be_saved_and_shows_that_on_a_click(open_report):
+    page = open_report(example("convnext_tiny"))
+    expect(page.locator("#findings h2").first).to_have_text("What can be saved")
+    page.get_by_role("link", name="Show it").first.click()
+    expect(page.locator("[data-strategy=optimal]")).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_claim_under_a_harmful_pin_carries_its_condition(open_report):
+    page = open_report(ll.assign(example("convnext_tiny").graph, strategy="optimal", pins={"gelu": "NCHW"}))
+    expect(page.locator(".lead")).to_contain_text("given your pins. Your pins add 9.2 MiB to the optimum")
+    page.get_by_role("link", name="See it without pins").click()
+    expect(page.locator("[data-strategy=optimal] b")).to_have_text("19.5 MiB")
+
+
+def test_where_padding_is_a_cost_the_bold_number_has_it(open_report):
+    plan = ll.assign(ll.load(ll.examples.path("tile_padding")), "xla-tpu", "current")
+    card = open_report(plan).locator("[data-strategy=current]")
+    expect(card.locator("b")).to_have_text(f"{plan.to_dict()['cost'] / 2**30:.1f} GiB")
+    expect(card.locator(".row.padding")).to_contain_text("with")
+
+
+def test_on_a_phone_the_drawing_is_tall_and_on_paper_every_copy_is_listed(open_report):
+    page = open_report(example("convnext_tiny"))
+    page.set_viewport_size({"width": 390, "height": 760})
+    page.wait_for_timeout(100)
+    assert page.locator(".drawing").bounding_box()["height"] >= 320
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    expect(page.locator(".paper table").first.locator("tbody tr")).to_have_count(44)
+    expect(page.locator(".paper .box[data-name=node_permute_43]").first).to_be_attached()

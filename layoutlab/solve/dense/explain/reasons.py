@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import takewhile
 
-from layoutlab.plan.copies import Copy
+from layoutlab.plan.copies import Copy, what_moves
 from layoutlab.plan.pins import describe_pin
 from layoutlab.plan.reasons import Cause, Reason, Told
 from layoutlab.solve.dense.evaluate.assignment import order_at
@@ -66,9 +66,14 @@ class DenseExplainer:
         repeats = "" if copy.trips == 1 else f" over {copy.trips} trips" if copy.trips else " on each trip"
         source, goal = self._spell(copy.tensor, copy.source), self._spell(copy.goal_tensor, copy.goal)
         owner = "" if copy.goal_tensor == copy.tensor else f"{copy.goal_tensor!r} as "
+        is_alike = source == f"{owner}{goal}"
+        change = (
+            f"in {source}, {what_moves(self._result.graph, copy, None)}"
+            if is_alike
+            else f"from {source} to {owner}{goal}"
+        )
         headline = (
-            f"copy {copy.where} {node or repr(copy.at)}, {format_bytes(copy.bytes)}{repeats}: "
-            f"{copy.tensor!r} from {source} to {owner}{goal}"
+            f"copy {copy.where} {node or repr(copy.at)}, {format_bytes(copy.bytes)}{repeats}: {copy.tensor!r} {change}"
         )
         has, needs = self._colliding_chains(copy)
         causes = [self._cause(has, source, copy.at), self._cause(needs, goal, copy.at)]

@@ -3,6 +3,16 @@
 import { html, markPath, replaceContent, svg } from "../shared/dom.js";
 
 const MOST_ORDERS = 9;
+const DIGITS_HINT =
+  "Letters name the axes as they lie in memory. Digits give their places in that tensor's own shape, so NCHW and " +
+  "NHWC are both 0123 where the shape itself is in that order.";
+
+function sharesDigits(orders) {
+  const named = orders.filter(({ letters }) => letters);
+  return (
+    new Set(named.map(({ digits }) => digits)).size < new Set(named.map(({ letters, digits }) => letters + digits)).size
+  );
+}
 
 function lineSample(orderClass) {
   return svg(
@@ -44,6 +54,8 @@ export function createLegend(palette, scene) {
           ),
         orders.length > MOST_ORDERS && entry("Read their labels", lineSample("order-other"), "others"),
         html("span", { class: "spacer" }),
+        sharesDigits(state.orders) &&
+          html("span", { class: "muted hint", title: DIGITS_HINT }, "digits count a tensor's own axes"),
         scene.segments.some(({ backward }) => backward) &&
           entry("Autograd runs these nodes to get the gradients", backwardSample(), "backward pass"),
         entry("A transpose or reshape of the model moves data", markSample("explicit"), "explicit copy"),

@@ -71,13 +71,11 @@ export function mountExplorer(container, host) {
   async function act(action) {
     const reply = await ask(action);
     const isDone = !reply.error && !reply.stopped;
-    if (!isDone) toolbar.update(state, null);
-    const said = [
-      reply.message,
-      reply.stopped && "Stopped. The plan is as it was.",
-      isDone && action.action === "pin" && changes && changeSummary(changes),
-    ];
-    message.show(reply.error ?? said.filter(Boolean).join(" "), Boolean(reply.error));
+    if (!isDone) toolbar.update(state);
+    const edit = isDone && (action.action === "pin" || action.action === "unpin") && changes;
+    const said = [reply.message, reply.stopped && "Stopped. The plan is as it was.", edit && changeSummary(edit)];
+    if (edit?.failure) said.reverse();
+    message.show(reply.error ?? said.filter(Boolean).join(" "), Boolean(reply.error || edit?.failure));
     return isDone;
   }
 
@@ -163,7 +161,7 @@ export function mountExplorer(container, host) {
     repaint(null);
     for (const part of [navigation, time, commands, dock, ...(previous && !nextScene ? [] : secondary)])
       part?.update(state);
-    toolbar.update(state, previous);
+    toolbar.update(state);
     replaceContent(
       banner,
       modelBanner(state, goTo, () => tables.open("Notices")),
@@ -176,11 +174,15 @@ export function mountExplorer(container, host) {
     if (shown !== state) return;
     if (previous) for (const part of secondary) part.update(state);
     showPanel(false);
-    if (hasAllTotals(state)) return;
+    if (!hasAllTotals(state)) await completeTotals(shown);
+    if (previous && editable && shown === state) host.request({ action: "still" });
+  }
+
+  async function completeTotals(shown) {
     const { totals } = await ask({ action: "totals" });
     if (shown !== state || !totals) return;
     state.totals = totals;
-    toolbar.update(state, previous);
+    toolbar.update(state);
     if (navigation.selected() === null) showPanel(false);
   }
 

@@ -2,8 +2,10 @@
 
 import { markSample } from "../drawing/legend.js";
 import { html } from "../shared/dom.js";
-import { formatBytes } from "../shared/format.js";
+import { changeOf, formatBytes } from "../shared/format.js";
 import { copiesByLine, lineLabel } from "../shared/lines.js";
+
+const WIDEST_CHANGE = 30; // in characters; a longer one wraps
 
 export const NOTICE_TITLES = {
   error: ["predicted failure", "predicted failures"],
@@ -59,6 +61,7 @@ export function tablesFor(scene, links, state) {
   const orderOf = ({ tensor }) => state.orders[state.tensorOrders[tensor]];
   const tensors = scene.tensors.map((each, tensor) => ({ ...each, tensor, box: links.writers[tensor] }));
   const { hasLines } = scene;
+  const longest = state.copies.reduce((most, copy) => Math.max(most, changeOf(copy).length), 10);
   return {
     Copies: {
       rows: state.copies,
@@ -68,7 +71,12 @@ export function tablesFor(scene, links, state) {
         bytesColumn(state.copies, (copy) => copy.bytes),
         nameColumn("At", (copy) => scene.boxes[copy.box].name),
         nameColumn("Tensor", (copy) => copy.name),
-        { title: "From → to", value: (copy) => `${copy.from} → ${copy.to}`, class: "orders" },
+        {
+          title: "From → to",
+          value: changeOf,
+          class: "orders whole",
+          width: `${Math.min(longest, WIDEST_CHANGE) * 7 + 20}px`,
+        },
         {
           title: "Kind",
           value: kindOf,

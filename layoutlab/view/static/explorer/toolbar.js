@@ -12,9 +12,15 @@ const STRATEGY_HINTS = {
 
 export const hasAllTotals = (state) => ["current", "propagate", "optimal"].every((name) => totalOf(state, name));
 
-function changeNote(total, before) {
-  const change = before ? total.bytes - before.bytes : 0;
-  return change !== 0 && html("span", { class: `change ${change > 0 ? "worse" : "better"}` }, signedBytes(change));
+/** A plan that fails is no better for copying less. */
+function changeNote({ change, fails }) {
+  return (
+    change !== 0 && html("span", { class: `change ${change > 0 || fails ? "worse" : "better"}` }, signedBytes(change))
+  );
+}
+
+function paddingNote({ bytes, moved, padding }) {
+  return html("span", { class: "row padding" }, `${bytes > moved ? "with" : "+"} ${formatBytes(padding)} padding`);
 }
 
 function pendingRows(strategy, hasPadding) {
@@ -47,7 +53,7 @@ export function createToolbar(scene, { editable, act, fastest }) {
     { type: "number", min: 0, max: scene.configs - 1, placeholder: `0 to ${scene.configs - 1}` },
     ({ value }) => value && act({ action: "config", number: Number(value) }),
   );
-  const sizes = html("div", { class: "muted" });
+  const [sizes, baseline] = [html("div", { class: "muted" }), html("div", { class: "muted baseline" })];
   const element = html(
     "header",
     {},
@@ -57,6 +63,7 @@ export function createToolbar(scene, { editable, act, fastest }) {
       html("h1", { title: scene.model }, scene.model),
       html("div", { class: "muted", title: scene.about }, scene.about),
       sizes,
+      baseline,
     ),
     html("div", { class: "totals", role: "group", "aria-label": "Strategies" }, [...cards.values()], fastest),
     html(
@@ -71,7 +78,7 @@ export function createToolbar(scene, { editable, act, fastest }) {
 
   return {
     element,
-    update(state, previous) {
+    update(state) {
       const most = Math.max(1, ...state.totals.map((total) => total.moved + total.padding));
       const hasPadding = state.totals.some((total) => total.padding > 0);
       cards.forEach((card, strategy) => {
@@ -96,18 +103,14 @@ export function createToolbar(scene, { editable, act, fastest }) {
             html("span", { class: "strategy" }, total.strategy),
             total.fails ? html("span", { class: "change worse" }, "⚠ fails") : total.count,
           ),
-          html(
-            "span",
-            { class: "row" },
-            html("b", {}, total.text),
-            changeNote(total, previous && totalOf(previous, strategy)),
-          ),
-          hasPadding && html("span", { class: "row padding" }, `+ ${formatBytes(total.padding)} padding`),
+          html("span", { class: "row" }, html("b", {}, total.cost), changeNote(total)),
+          hasPadding && paddingNote(total),
           html("span", { class: "bar" }, bars),
         );
       });
       showValue(config, String(state.config ?? ""));
       [sizes.textContent, sizes.title, sizes.hidden] = [`bytes at ${scene.sizes}`, scene.sizes, !scene.sizes];
+      [baseline.textContent, baseline.hidden] = [`as written, without pins: ${state.baseline}`, !state.baseline];
       if (target.length !== state.targets.length)
         replaceContent(
           target,

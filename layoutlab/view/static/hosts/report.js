@@ -32,9 +32,14 @@ async function openReport() {
   for (const link of document.querySelectorAll("#findings [data-box]")) {
     link.addEventListener("click", async () => {
       await request({ action: "own" });
+      if ("optimal" in link.dataset) await request({ action: "strategy", name: "optimal" });
       explorer.goTo(Number(link.dataset.box));
     });
   }
+  document.querySelector("#findings [data-lift]")?.addEventListener("click", async () => {
+    await request({ action: "own" });
+    await request({ action: "pinned", name: false });
+  });
 }
 
 openReport();

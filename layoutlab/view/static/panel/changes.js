@@ -7,7 +7,9 @@ import { firstFew, section } from "./sections.js";
 
 const MOST_LISTED = 6;
 
-export function changesBetween(previous, state) {
+/** An edit that switched the strategy is compared with that strategy before the edit. */
+export function changesBetween(shownBefore, state) {
+  const previous = state.comparedWith ?? shownBefore;
   const orderOf = (own, tensor) => own.orders[own.tensorOrders[tensor]];
   const spelled = (own, tensor) => orderOf(own, tensor).letters || orderOf(own, tensor).digits;
   const tensors = [...state.tensorOrders.keys()].filter(
@@ -26,11 +28,15 @@ export function changesBetween(previous, state) {
       (a, b) => Math.abs(b.change) - Math.abs(a.change),
     ),
     cost: totalOf(state).bytes - totalOf(previous).bytes,
+    failure: state.notices.find(({ kind }) => kind === "error")?.text,
+    wasFailing: totalOf(previous).fails,
   };
 }
 
-export function changeSummary({ tensors, cost }) {
-  return `${tensors.size.toLocaleString("en")} ${tensors.size === 1 ? "tensor" : "tensors"} changed layout; the cost ${cost ? `changed by ${signedBytes(cost)}` : "is the same"}.`;
+export function changeSummary({ tensors, cost, failure, wasFailing }) {
+  const count = `${tensors.size.toLocaleString("en")} ${tensors.size === 1 ? "tensor" : "tensors"}`;
+  const warning = failure ? `${wasFailing ? "The model still fails" : "This breaks the model"}: ${failure} ` : "";
+  return `${warning}${count} changed layout; the cost ${cost ? `changed by ${signedBytes(cost)}` : "is the same"}.`;
 }
 
 export function changeSection({ scene, links, changes, goTo }) {
@@ -46,7 +52,7 @@ export function changeSection({ scene, links, changes, goTo }) {
     row(
       scene.boxes[box].name,
       box,
-      html("span", { class: change > 0 ? "worse" : "better" }, `copy ${signedBytes(change)}`),
+      html("span", { class: change > 0 || changes.failure ? "worse" : "better" }, `copy ${signedBytes(change)}`),
     );
   const tensorRow = ([tensor, text]) => row(scene.tensors[tensor].name, links.writers[tensor], html("code", {}, text));
   return section(

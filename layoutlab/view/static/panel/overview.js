@@ -16,20 +16,32 @@ const MOST_CHANGES = 8;
 const MOST_PADDED = 5;
 const MOST_LINES = 3;
 
-function outlook(shown, best) {
+function outlook(shown, best, act) {
   if (!best) return "The optimum is not known yet.";
+  const show = html("button", { onclick: () => act({ action: "strategy", name: "optimal" }) }, "Show that plan");
   if (shown.fails) {
-    return `It does not run correctly.${best.fails ? "" : ` Strategy optimal mends it, and copies ${best.text}.`}`;
+    return [
+      "It does not run correctly.",
+      !best.fails && [` Strategy optimal mends it, and costs ${best.cost}. `, show],
+    ];
   }
   if (shown.bytes <= best.bytes) {
-    return `Nothing ${best.proven ? "can be saved" : "better is known"}: this is ${best.verdict}.`;
+    return `Nothing ${best.proven ? "more can be saved" : "better is known"}: this is ${best.verdict}.`;
   }
-  const rest = `The rest, ${formatBytes(best.bytes)}, is ${best.verdict}.`;
-  return [html("b", {}, formatBytes(shown.bytes - best.bytes)), ` can be avoided. ${rest}`];
+  const rest = best.bytes > 0 ? `The rest, ${formatBytes(best.bytes)}, is ${best.verdict}. ` : "";
+  return [html("b", {}, formatBytes(shown.bytes - best.bytes)), ` can be avoided. ${rest}`, show];
 }
 
-function findings(state) {
-  const shown = totalOf(state);
+function harmfulPins(best, { state, editable, act }) {
+  const lift = () => act(editable ? { action: "unpin" } : { action: "pinned", name: false });
+  const [subject, them] = state.pins.length > 1 ? ["Your pins add", "them"] : ["Your pin adds", "it"];
+  const cost = html("b", { class: "worse" }, formatBytes(best.costOfPins));
+  return html("p", {}, `${subject} `, cost, " to the optimum. ", html("button", { onclick: lift }, `Lift ${them}`));
+}
+
+function findings(context) {
+  const { state, act } = context;
+  const [shown, best] = [totalOf(state), totalOf(state, "optimal")];
   return [
     html(
       "p",
@@ -49,7 +61,8 @@ function findings(state) {
         html("b", {}, formatBytes(shown.padding)),
         ` of padding, which this target ${shown.bytes > shown.moved ? "counts" : "does not count"} as a cost.`,
       ),
-    (shown.bytes > 0 || shown.fails) && html("p", {}, outlook(shown, totalOf(state, "optimal"))),
+    (shown.bytes > 0 || shown.fails) && html("p", {}, outlook(shown, best, act)),
+    best?.costOfPins > 0 && harmfulPins(best, context),
     state.rewriteOutlook && html("p", {}, state.rewriteOutlook),
     state.measured && html("p", {}, `Configuration ${state.measured}.`),
     html("p", { class: "muted" }, state.basis),
@@ -101,7 +114,7 @@ export function overviewPanel(context) {
   const settingRow = (change) => html("li", { class: "pin" }, nameCode(change));
   return [
     timeOverview(context),
-    section("Findings", findings(state)),
+    section("Findings", findings(context)),
     noticeSection("error", context),
     pinSection(context),
     changeSection(context),

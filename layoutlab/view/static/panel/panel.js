@@ -2,10 +2,10 @@
 
 import { markSample } from "../drawing/legend.js";
 import { createMemoryView } from "../memory/memory.js";
-import { html } from "../shared/dom.js";
-import { formatBytes } from "../shared/format.js";
+import { html, replaceContent } from "../shared/dom.js";
+import { changeOf, formatBytes } from "../shared/format.js";
 import { copiesByLine, lineLabel } from "../shared/lines.js";
-import { nameCode, nameLink, quotedText } from "../shared/names.js";
+import { nameCode, nameLink, QUOTED, quotedText } from "../shared/names.js";
 import { offerTimes } from "../time/offers.js";
 import { timeOfNode } from "../time/time-panel.js";
 import { changeSection } from "./changes.js";
@@ -19,6 +19,21 @@ const SAID_BY_MEMORY_VIEW = ["axes", "dim order", "strides"];
 
 function causeText({ text, origin }, { goTo, beside }) {
   return quotedText(sentence(text), beside, origin !== null && (() => goTo(origin)));
+}
+
+/** It may take solving, so it follows the rest of the card. */
+function mendOf(copy, { request, act, goTo, beside }) {
+  const element = html("span", {}, "…");
+  setTimeout(async () => {
+    const { text, action, boxes = {} } = element.isConnected ? await request({ action: "mend", copy }) : {};
+    const named = (part, index) => {
+      if (index % 2 === 0) return part;
+      return Object.hasOwn(boxes, part) ? nameLink(part, () => goTo(boxes[part]), beside) : nameCode(part, beside);
+    };
+    const apply = action && html("button", { class: "apply", onclick: () => act(action) }, "Apply");
+    if (text) replaceContent(element, sentence(text).split(QUOTED).map(named), " ", apply);
+  });
+  return element;
 }
 
 function copyCard(copy, causes, context) {
@@ -35,7 +50,7 @@ function copyCard(copy, causes, context) {
   return html(
     "div",
     { class: "copy-card" },
-    html("div", { class: "head" }, markSample(copy.kind), html("b", {}, copy.size, trips), `${copy.from} → ${copy.to}`),
+    html("div", { class: "head" }, markSample(copy.kind), html("b", {}, copy.size, trips), changeOf(copy)),
     html("div", { class: "muted" }, copy.fusion ? `Fused into ${copy.fusion}` : where[copy.where]),
     causes.map((each, index) => cause(CAUSE_LABELS[index], causeText(each, context))),
     (source || code) &&
@@ -50,6 +65,7 @@ function copyCard(copy, causes, context) {
           ),
       ]),
     module && cause("in", nameCode(module)),
+    context.editable && cause("mend", mendOf(context.state.copies.indexOf(copy), context)),
   );
 }
 

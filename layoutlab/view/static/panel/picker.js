@@ -3,6 +3,10 @@
 import { html } from "../shared/dom.js";
 import { signedBytes } from "../shared/format.js";
 
+const SWITCH =
+  "A pin switches to strategy propagate, since current does not spread it. Each price is propagate with the pin, " +
+  "less propagate without.";
+
 /** One offer at a time, so that an edit never waits for more than one; and only while they can be seen. */
 async function fillPrices(key, buttons, price) {
   for (const [{ order }, button] of buttons) {
@@ -19,7 +23,7 @@ async function fillPrices(key, buttons, price) {
   }
 }
 
-export function layoutPicker(picker, { act, price }) {
+export function layoutPicker(picker, { state, act, price }) {
   const pin = (layout) => act({ action: "pin", key: picker.key, layout });
   const typed = html("input", {
     placeholder: "other: 0,2,3,1",
@@ -51,5 +55,6 @@ export function layoutPicker(picker, { act, price }) {
     buttons.map(([, button]) => button),
     typed,
     picker.pinned && html("button", { class: "unpin", onclick: () => pin(null) }, "Unpin"),
+    state.switchesOnPin && html("p", { class: "muted switch" }, SWITCH),
   );
 }

@@ -15,3 +15,6 @@ export const signedBytes = (count) => (count ? `${count > 0 ? "+" : "−"}${form
 
 /** Undefined while the kernel is still solving that strategy. */
 export const totalOf = (state, strategy = state.strategy) => state.totals.find((total) => total.strategy === strategy);
+
+/** Where both orders read alike, it says what moves. */
+export const changeOf = (copy) => (copy.same ? `${copy.from}, ${copy.same}` : `${copy.from} → ${copy.to}`);

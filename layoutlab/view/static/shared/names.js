@@ -3,6 +3,7 @@
 import { html } from "./dom.js";
 
 const SHORTEST_DROPPED = 8;
+export const QUOTED = /(?<!\w)'([^']+)'(?!\w)/;
 
 /** The name without the folders that it shares with `beside`, and with places at which a line may break. */
 function shortName(name, beside = "") {
@@ -29,7 +30,7 @@ export function nameLink(name, follow, beside) {
 
 /** Quoted names are set as code. The first leads to `follow`, if that is given. */
 export function quotedText(text, beside, follow) {
-  return text.split(/(?<!\w)'([^']+)'(?!\w)/).map((part, index) => {
+  return text.split(QUOTED).map((part, index) => {
     if (index % 2 === 0) return part;
     return index === 1 && follow ? nameLink(part, follow, beside) : nameCode(part, beside);
   });

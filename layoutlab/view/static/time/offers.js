@@ -32,7 +32,7 @@ function offerRow(key, { label, order }, ask, predicts) {
     const tone = error || isSlower ? "worse" : isFaster ? "better" : "";
     if (error || text) replaceContent(outcome, html("span", { class: tone }, error ?? `Measured: ${text}`));
   }
-  const title = `Race ${label} against the plan that is shown, without pinning it`;
+  const title = `Race ${label} against the same strategy without it. Nothing is pinned`;
   const button = html("button", { title, "aria-label": `Measure ${label}`, onclick }, "Measure");
   return { order, predicted, element: html("li", {}, html("code", {}, label), predicted, button, outcome) };
 }

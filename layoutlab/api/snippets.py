@@ -1,0 +1,78 @@
+"""The Python that gives a plan again."""
+
+from collections.abc import MutableMapping
+from secrets import token_hex
+from typing import Any
+
+from layoutlab import examples
+from layoutlab.api.graph import Graph
+from layoutlab.api.plan import Plan
+from layoutlab.api.requests import spelled_pins
+from layoutlab.backends.registry import find_target, is_built_in
+from layoutlab.plan.request import Request
+from layoutlab.plan.result import Result
+from layoutlab.support.errors import LayoutLabError
+from layoutlab.support.inputs import refuse_changed
+
+
+def as_python(result: Result, variables: MutableMapping[str, Any]) -> str:
+    """From the model's file, or else from one of the user's `variables`. Failing both, the plan is put among those."""
+    request, source, target = result.request, _from_file(result) or _from_variable(result, variables), _target(result)
+    if source is None or target is None:
+        variables[name := f"plan_{token_hex(3)}"] = Plan(result)
+        return f"plan = {name}  # held by this kernel alone; `plan.save(path)` keeps it"
+    sizes = [f"{name}={dict(value)!r}" for name, value in (("dims", request.dims), ("shapes", request.shapes)) if value]
+    graph = f"ll.load({', '.join([source, *sizes])})"
+    return f"import layoutlab as ll\n\n{_call(graph, target, request)}"
+
+
+def _from_file(result: Result) -> str | None:
+    program = result.graph.given.program
+    if program.path is None:
+        return None
+    try:
+        refuse_changed(program.files)
+    except LayoutLabError:
+        return None
+    bundled = (name for name in examples.names() if examples.path(name) == program.path)
+    return next((f"ll.examples.path({name!r})" for name in bundled), repr(str(program.path.absolute())))
+
+
+def _from_variable(result: Result, variables: MutableMapping[str, Any]) -> str | None:
+    """Loading a graph again keeps its sizes, so it must have none that the plan lacks."""
+    for name, value in list(variables.items()):
+        if isinstance(value, Graph) and name.isidentifier() and not name.startswith("_"):
+            given, request = value._typed.given, result.request
+            has_no_others = given.dims.keys() <= request.dims.keys() and given.shapes.keys() <= request.shapes.keys()
+            if given.program is result.graph.given.program and has_no_others:
+                return name
+    return None
+
+
+def _target(result: Result) -> str | None:
+    target = result.target
+    if is_built_in(target):
+        return target.name
+    try:
+        return str(target.path.absolute()) if target.path and find_target(target.path) == target else None
+    except LayoutLabError:
+        return None
+
+
+def _call(graph: str, target: str, request: Request) -> str:
+    arguments = [graph, f"target={target!r}"]
+    if request.fixes is None:
+        arguments.append(f"strategy={request.strategy!r}")
+    else:
+        arguments += [f"changes={dict(request.fixes.changes)!r}", f"removed={sorted(request.fixes.removed)!r}"]
+    if request.config is not None:
+        arguments.append(f"config={request.config}")
+    elif request.pins:
+        arguments.append(f"pins={spelled_pins(request)!r}")
+    if request.reorder_dense_rows:
+        arguments.append("reorder_dense_rows=True")
+    if request.optimization_level is not None:
+        arguments.append(f"optimization_level={request.optimization_level!r}")
+    if request.passes:
+        arguments.append(f"passes={list(request.passes)!r}")
+    return f"plan = ll.assign({', '.join(arguments)})"
