@@ -1,6 +1,7 @@
 """Lowering exported programs for a delegate, in a child process, to see the copies that it really makes."""
 
 import io
+import tempfile
 import warnings
 from collections.abc import Mapping, Sequence
 from copy import copy
@@ -58,7 +59,8 @@ class Toolchain:
         if reason := self.why_missing():
             raise MeasureError(reason)
         jobs = [(_saved(exported), passes) for exported, passes in programs]
-        return in_child(f"The lowering for {self.title}", _lower_each, self, jobs, time() + seconds)
+        with tempfile.TemporaryDirectory() as scratch:
+            return in_child(f"The lowering for {self.title}", _lower_each, self, jobs, time() + seconds, scratch)
 
 
 def _saved(exported: Any) -> bytes:
@@ -75,10 +77,11 @@ def _saved(exported: Any) -> bytes:
 
 
 def _lower_each(
-    toolchain: Toolchain, jobs: list[tuple[bytes, tuple[str, ...]]], end: float
+    toolchain: Toolchain, jobs: list[tuple[bytes, tuple[str, ...]]], end: float, scratch: str
 ) -> list[LoweredProgram | MeasureError]:
     from layoutlab.backends.delegates.real.graphs import loaded
 
+    tempfile.tempdir = scratch  # a converter leaves its files for the end of the process, which never comes
     reached(f"importing the back end for {toolchain.title}")
     lower = import_module(toolchain.module).lower
     outcomes: list[LoweredProgram | MeasureError] = []

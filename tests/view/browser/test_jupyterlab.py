@@ -60,11 +60,11 @@ def test_a_price_leaves_out_the_switch_and_a_harmful_pin_can_be_lifted(explorer)
     expect(explorer.locator("aside")).to_contain_text("given your pins")
     expect(explorer.locator("aside")).to_contain_text("Your pin adds 1.1 MiB to the optimum")
     explorer.get_by_role("button", name="Lift it").click()
-    expect(explorer.locator("[data-strategy=optimal] .change")).to_have_text("−1.1 MiB")
+    expect(explorer.locator("[data-strategy=optimal] .change")).to_have_text("\N{MINUS SIGN}1.1 MiB")
 
 
 def test_a_mend_is_one_click(explorer):
-    click_node(explorer, "node_permute_3")
+    click_node(explorer, "node_permute_7")
     expect(explorer.locator(".copy-card .mend")).to_contain_text("The optimal plan avoids it")
     explorer.get_by_role("button", name="Apply").click()
     expect(explorer.locator("[data-strategy=optimal]")).to_have_attribute("aria-pressed", "true")
@@ -83,6 +83,7 @@ def test_another_models_pins_say_whose_they_are(explorer, tmp_path):
     saved = ll.assign(ll.load(ll.examples.path("yolo_like")), pins={"images": "NHWC"}).save(tmp_path / "p.json")
     explorer.locator("input[type=file]").set_input_files(saved)
     expect(explorer.locator(".message.error")).to_contain_text("That plan was saved for yolo_like.onnx")
+    explorer.locator(".message.error").click()
 
 
 def test_a_copy_gives_its_reason(explorer):

@@ -90,11 +90,12 @@ def test_names_stay_text(open_report):
 def test_it_opens_with_findings_and_says_where_they_come_from(open_report, tmp_path):
     page = open_report(example("convnext_tiny"))
     expect(page.locator(".lead")).to_contain_text("22.7 MiB on each run, in 44 copies. 3.2 MiB can be avoided")
-    expect(page.locator("#findings .mend")).to_have_count(5)
+    expect(page.locator("#findings .mend")).to_have_count(4)
+    expect(page.locator("#findings li")).to_have_count(6)
     digest = hashlib.sha256(ll.examples.path("convnext_tiny").read_bytes()).hexdigest()
     expect(page.locator(".record")).to_contain_text(digest)
     page.locator("#findings li a").first.click()
-    expect(page.locator(".box.selected")).to_have_attribute("data-name", "node_permute")
+    expect(page.locator(".box.selected")).to_have_attribute("data-name", "node_permute_7")
 
 
 def test_it_switches_between_the_users_pins_and_none(open_report):
