@@ -10,7 +10,7 @@ def total(explorer, strategy):
 def click_node(explorer, name):
     """From the whole model, where one click both selects a node and zooms in on it."""
     explorer.get_by_role("button", name="Fit the whole").click()
-    explorer.locator(f".box[data-name={name}] text").first.click(force=True)
+    explorer.locator(f".box[data-name={name}] rect").click(force=True)  # its own title may lie over it
     expect(explorer.locator(".panel-head code")).to_have_text(name)
 
 

@@ -77,7 +77,9 @@ def _mend_html(snapshot: Snapshot, mend: Mend, box: int) -> str:
         )
 
     show = (
-        f' <a href="#explorer" data-box="{box}" data-optimal>Show it ↓</a>' if mend.is_possible and not mend.pin else ""
+        f'. <a href="#explorer" data-box="{box}" data-optimal>Show it ↓</a>'
+        if mend.is_possible and not mend.pin
+        else ""
     )
     return "".join(named(*each) for each in enumerate(QUOTED.split(mend.text))) + show
 

@@ -3,9 +3,7 @@
 import { html } from "../shared/dom.js";
 import { signedBytes } from "../shared/format.js";
 
-const SWITCH =
-  "A pin switches to strategy propagate, since current does not spread it. Each price is propagate with the pin, " +
-  "less propagate without.";
+const SWITCH = "A pin switches to strategy propagate. Prices leave that switch out.";
 
 /** One offer at a time, so that an edit never waits for more than one; and only while they can be seen. */
 async function fillPrices(key, buttons, price) {
@@ -52,9 +50,9 @@ export function layoutPicker(picker, { state, act, price }) {
   return html(
     "div",
     { class: "picker", role: "group", "aria-label": "Layout" },
+    state.switchesOnPin && html("p", { class: "muted switch" }, SWITCH),
     buttons.map(([, button]) => button),
     typed,
     picker.pinned && html("button", { class: "unpin", onclick: () => pin(null) }, "Unpin"),
-    state.switchesOnPin && html("p", { class: "muted switch" }, SWITCH),
   );
 }
