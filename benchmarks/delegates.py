@@ -7,7 +7,6 @@ import sys
 import tempfile
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import torch
 from helpers.delegate_cases import quantised
@@ -52,18 +51,16 @@ def row_for(title: str) -> str:
             other = exported(peer)
             runs[PEER] = partial(loaded_method(lower(other).pte), other.example_inputs[0])
         raced = race(runs, 8, least_rounds=30)
-        wanted = runs[STOCK]() if STOCK in raced.times else [original.module()(x)]
-        _check(runs[REWRITTEN](), wanted)
+        wanted = original.module()(x)
+        errors = {key: float((runs[key]()[0] - wanted).norm() / wanted.norm()) for key in raced.times if key != PEER}
+    # Quantised apart, the two are different models, so the rewrite must only be as near the float one as stock is.
+    assert errors[REWRITTEN] <= (errors[STOCK] if title != name else 1e-3), errors
     speeds = [
         f"{raced.speedup(REWRITTEN, over=key).ratio:.2f}" if key in raced.times else "fails" for key in (STOCK, OPT_IN)
     ]
     beside = f"{raced.speedup(REWRITTEN, over=PEER).ratio:.2f} of {peer}" if peer else ""
     copies = f"{len(lowered[STOCK].copies)} → {len(lowered[REWRITTEN].copies)}"
     return f"| {' | '.join([title, copies, f'{raced.seconds(REWRITTEN) * 1e3:.1f}', *speeds, beside])} |"
-
-
-def _check(got: Any, wanted: Any) -> None:
-    torch.testing.assert_close(got[0], wanted[0], rtol=1e-3, atol=1e-3 * float(wanted[0].abs().max()))
 
 
 if __name__ == "__main__":

@@ -32,6 +32,9 @@ class Copy:
     padding: int = 0  # bytes written besides the elements, over all trips
     is_needed: bool = False  # it gives a value the buffer that it needs, so no layout avoids it
 
+    def __hash__(self) -> int:
+        return hash((self.at, self.tensor))  # far quicker than all its fields, and nearly as telling
+
     @property
     def kind(self) -> str:
         return {"in": "explicit", "inside": "in-kernel"}.get(self.where, "inserted")

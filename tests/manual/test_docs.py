@@ -14,13 +14,16 @@ from layoutlab.graph.signature import KERNEL_FAMILIES
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RELEASED = sorted((ROOT / "tests/fixtures").glob("examples_of_*/*.md"))  # as each release's manual had them
 
 
 def blocks(page):
     return re.findall(r"^```(python|sh|toml)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize("page", list(filter(blocks, PAGES)), ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [*filter(blocks, PAGES), *RELEASED], ids=lambda page: f"{page.parent.name}/{page.name}"
+)
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}

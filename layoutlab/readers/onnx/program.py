@@ -179,7 +179,7 @@ class _Builder:
             else:
                 regions = [self._call(kind.function, name, kind.spec, len(outputs), inner)]
         results = tuple([self._define(output, place) if output else None for output in outputs])
-        described = {"attributes": kind.shown, "fallback": kind.fallback, **line._asdict()}
+        described = {"attributes": kind.shown, "fallback": kind.fallback, **(line._asdict() if any(line) else {})}
         return as_reorder(Node(name, kind.op, kind.rule, operands, results, tuple(regions), scope, **described))
 
     def _kind(

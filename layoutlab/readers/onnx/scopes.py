@@ -10,11 +10,14 @@ from layoutlab.readers.origins import Frame, SourceLine, line_in, line_of, scope
 
 _QUOTED = re.compile(r"'([^']*)'")
 _TRACED_FRAME = re.compile(r"^(\S[^\n]*?)\((\d{1,9})\): \S+$", re.MULTILINE)
+_NO_LINE = SourceLine()
 
 
 def origin_of(node: onnx.NodeProto) -> tuple[tuple[str, ...], SourceLine]:
     """The module scope, outermost first, and the source line."""
-    metadata = {entry.key: as_text(entry.value) for entry in node.metadata_props}
+    if not (node.metadata_props or node.doc_string or "/" in as_text(node.name)):
+        return (), _NO_LINE
+    metadata = {entry.key: as_text(entry.value) for entry in node.metadata_props[:]}
     if "pkg.torch.onnx.stack_trace" in metadata:
         line = line_in(metadata["pkg.torch.onnx.stack_trace"])
     else:

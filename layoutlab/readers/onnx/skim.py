@@ -67,6 +67,8 @@ def _skim(data: mmap.mmap, position: int, end: int, message: Any, depth: int) ->
 
 
 def _read_varint(data: mmap.mmap, position: int, end: int) -> tuple[int, int]:
+    if position < end and (value := data[position]) < 0x80:  # as nearly all are
+        return value, position + 1
     value = 0
     for count, byte in enumerate(data[position : min(position + 10, end)]):
         value |= (byte & 0x7F) << (7 * count)

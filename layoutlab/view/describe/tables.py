@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from layoutlab.graph.memo import per_graph
+from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.result import Explainer, Result
 from layoutlab.support.gc import collector_paused
@@ -49,22 +52,38 @@ def tensor_table(result: Result) -> pd.DataFrame:
 
 def copy_table(result: Result, copies: Sequence[Copy], explainer: Explainer) -> pd.DataFrame:
     with collector_paused():
-        lines = [line_of_copy(result.graph, copy) for copy in copies]
+        kept, amended = _rows_of(result.graph, result.base) if result.base else {}, result.amended
+        rows = [(copy.tensor not in amended and kept.get(id(copy))) or _row(result, copy) for copy in copies]
+        at, tensor, source, goal, size, kind, trips, fusion, line, module = (
+            zip(*rows, strict=True) if rows else [()] * 10
+        )
         columns = {
-            "at": [copy.at for copy in copies],
-            "tensor": [copy.tensor for copy in copies],
-            "from": [tuple(result.full_order(copy.tensor, copy.source)) for copy in copies],
-            "to": [tuple(result.full_order(copy.goal_tensor, copy.goal)) for copy in copies],
-            "bytes": _counts([copy.bytes for copy in copies]),
-            "kind": [copy.kind for copy in copies],
-            "trips": _counts([copy.trips for copy in copies]),
-            "fusion": [copy.fusion for copy in copies],
+            "at": at,
+            "tensor": tensor,
+            "from": source,
+            "to": goal,
+            "bytes": _counts(size),
+            "kind": kind,
+            "trips": _counts(trips),
+            "fusion": fusion,
             "why": [str(explainer.copy(copy)) for copy in copies],
-            "source": pd.Series([line.source for line in lines], dtype=object),
-            "module": pd.Series([line.module for line in lines], dtype=object),
+            "source": pd.Series(line, dtype=object),
+            "module": pd.Series(module, dtype=object),
         }
     table = pd.DataFrame(columns)
     return table if copies else table.astype({name: object for name in columns if name not in ("bytes", "trips")})
+
+
+def _row(result: Result, copy: Copy) -> tuple[Any, ...]:
+    line = line_of_copy(result.graph, copy)
+    orders = tuple(result.full_order(copy.tensor, copy.source)), tuple(result.full_order(copy.goal_tensor, copy.goal))
+    return copy.at, copy.tensor, *orders, copy.bytes, copy.kind, copy.trips, copy.fusion, line.source, line.module
+
+
+@per_graph
+def _rows_of(_: TypedGraph, base: Result) -> dict[int, tuple[Any, ...]]:
+    """The rows of a plan without pins serve all that amend it, which share its very copies."""
+    return {id(copy): _row(base, copy) for copy in base.all_copies}
 
 
 def step_table(result: Result) -> pd.DataFrame:
@@ -93,5 +112,7 @@ def _table(rows: list[dict[str, Any]], columns: list[str], counts: list[str]) ->
 
 def _counts(numbers: Sequence[int | None]) -> Any:
     """Absurd sizes, such as a damaged file may lead to, stay Python's own integers."""
+    if None not in numbers and max(map(abs, numbers), default=0) <= _LARGEST_COUNT:  # type: ignore[arg-type]
+        return pd.arrays.IntegerArray(np.array(numbers, np.int64), np.zeros(len(numbers), bool))
     fits = all(number is None or abs(number) <= _LARGEST_COUNT for number in numbers)
     return pd.array(numbers, "Int64" if fits else object)

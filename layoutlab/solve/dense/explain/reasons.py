@@ -44,12 +44,12 @@ class DenseExplainer:
 
     def _explained(self, copy: Copy) -> tuple[Reason, frozenset[int]]:
         """A reason stays as it is without pins, unless they changed something that it depends on."""
-        if (found := self._result.explained.get(copy)) is not None:
-            return found
         if self._base is not None and copy.tensor not in self._result.amended:
             found = self._base._explained(copy)
             if self._changed_sites.isdisjoint(found[1]):
                 return found
+        if (known := self._result.explained.get(copy)) is not None:
+            return known
         self._tracer.looked_at.clear()
         found = self._result.explained[copy] = self._traced(copy), frozenset(self._tracer.looked_at)
         return found
