@@ -37,6 +37,7 @@ def row_for(title: str) -> str:
     name, peer = title.removesuffix(", int8"), MODELS[title]
     original = exported(name)
     (x,), _ = original.example_inputs
+    wanted = original.module()(x).detach()  # now, since lowering a program takes its constants away
     with tempfile.TemporaryDirectory() as scratch:
         written = ll.rewrite(ll.assign(ll.load(original), "xnnpack"), Path(scratch) / "m.pt2", verify=False)
         programs = [original, torch.export.load(written.path)]
@@ -51,7 +52,6 @@ def row_for(title: str) -> str:
             other = exported(peer)
             runs[PEER] = partial(loaded_method(lower(other).pte), other.example_inputs[0])
         raced = race(runs, 8, least_rounds=30)
-        wanted = original.module()(x)
         errors = {key: float((runs[key]()[0] - wanted).norm() / wanted.norm()) for key in raced.times if key != PEER}
     # Quantised apart, the two are different models, so the rewrite must only be as near the float one as stock is.
     assert errors[REWRITTEN] <= (errors[STOCK] if title != name else 1e-3), errors

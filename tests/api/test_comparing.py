@@ -105,3 +105,4 @@ def test_a_rewritten_file_has_the_layout_changes_of_its_plan(tmp_path):
     written = ll.rewrite(best, tmp_path / "better.onnx", verify=False)
     planned, found = (ll.compare(today, each).to_dict()["layouts"] for each in (best, written.after))
     assert (len(found), found) == (11, planned)
+    assert "11 layouts changed" in repr(ll.compare(today, written.after))

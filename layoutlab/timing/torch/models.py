@@ -58,7 +58,7 @@ def planned_module(result: Result, source: LiveSource, notes: list[str]) -> Any 
 def filled_program(result: Result, source: LiveSource, notes: list[str]) -> Any:
     """The exported program, with random weights for absent ones."""
     program = result.graph.program
-    exported = source.exported if program.path is not None else _copy_with_names(source.exported)
+    exported = source.exported if program.path is not None else copy_with_names(source.exported, {})
     weights = {**exported.state_dict, **exported.constants}
     floats = {name: each for name, each in weights.items() if torch.is_tensor(each) and each.is_floating_point()}
     if program.path is not None and any(each.dim() > 1 for each in floats.values()):
@@ -96,9 +96,9 @@ def deep_copy(value: Any, stand_ins: Mapping[int, Any]) -> Any:
         return copy.deepcopy(value, dict(stand_ins))
 
 
-def _copy_with_names(exported: Any) -> Any:
+def copy_with_names(exported: Any, stand_ins: Mapping[int, Any]) -> Any:
     """Copying a graph renames a node that is called as a builtin is, such as `input`."""
-    made = deep_copy(exported, {})
+    made = deep_copy(exported, stand_ins)
     for node, original in zip(made.graph.nodes, exported.graph.nodes, strict=True):
         node.name = original.name
     made.graph_module.recompile()

@@ -14,7 +14,7 @@ from layoutlab.tensor.orders import order_of
 from layoutlab.timing.runnable import Runnable
 from layoutlab.timing.torch.eager import RUNTIME, settings_kept
 from layoutlab.timing.torch.inputs import input_values
-from layoutlab.timing.torch.models import deep_copy, planned_program, source_of
+from layoutlab.timing.torch.models import copy_with_names, planned_program, source_of
 from layoutlab.timing.tuning.contest import cause_of
 from layoutlab.timing.tuning.verifying import mismatch, refuse_blank
 from layoutlab.writers.outcome import HOW_TO_FEED
@@ -103,7 +103,7 @@ class EagerModel:
     def _copy(self) -> Any:
         parameters = list(filter(_is_parameter, self._weights.values()))
         is_large = sum(each.nbytes for each in parameters) >= _LEAST_SHARED_BYTES
-        return deep_copy(self.exported, {id(each): each for each in parameters} if is_large else {})
+        return copy_with_names(self.exported, {id(each): each for each in parameters} if is_large else {})
 
     def _runnable(self, runner: Runner, result: Result) -> Runnable:
         """The caller has each input as the user pinned it, or else as it was traced. The rest is part of the run."""

@@ -160,7 +160,8 @@ class Sides:
 
     def _spelled_layouts(self, most: int) -> list[tuple[str, str, str]]:
         def spell(side: int, name: str, order: tuple[int, ...]) -> str:
-            return f"{describe(order, self.results[side].graph.axis_names[name])} {tiling_of(order)}".strip()
+            axes = self.results[side].graph.axis_names.get(name) or self.results[0].graph.axis_names[name]  # if renamed
+            return f"{describe(order, axes)} {tiling_of(order)}".strip()
 
         return [(name, spell(0, name, old), spell(1, name, new)) for name, old, new in self.layouts[:most]]
 

@@ -55,8 +55,9 @@ def _copies_html(snapshot: Snapshot, mender: Mender) -> str:
         return f"<h2>{title}</h2><ol>{rows}</ol>{aside}" if rows else ""
 
     result, best = snapshot.shown, snapshot.result("optimal")
-    avoidable = findings_of(result.graph, [copy for copy in result.all_copies if mender.saving(copy)])[:_LARGEST]
-    staying = findings_of(result.graph, [copy for copy in result.all_copies if not mender.saving(copy)])
+    savings = [(sum(map(mender.saving, each.copies)), each) for each in findings_of(result.graph, result.all_copies)]
+    avoidable = [each for saving, each in sorted(savings, key=lambda pair: -pair[0]) if saving][:_LARGEST]
+    staying = [each for saving, each in savings if not saving]
     added = sum(map(mender.saving, result.all_copies)) - (result.moved_bytes - best.moved_bytes)
     aside = f'<p class="muted">The optimal plan copies {format_bytes(added)} more elsewhere.</p>' if added > 0 else ""
     rest = f"The largest {'copy' if len(result.all_copies) == 1 else 'copies'}{' that stay' if avoidable else ''}"
