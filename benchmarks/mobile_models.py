@@ -9,6 +9,7 @@ from collections.abc import Callable
 import torch
 import torch.nn.functional as F  # noqa: N812
 from torch import nn
+from zoo import calibrated, example
 
 Example = tuple[nn.Module, torch.Tensor]
 
@@ -36,19 +37,10 @@ def _wrap_convolutions(module: nn.Module) -> nn.Module:
     return module
 
 
-def _calibrated(model: nn.Module, x: torch.Tensor) -> Example:
-    """With fresh statistics, a deep network's values fade to nothing, and any two results would be equal."""
-    for norm in (each for each in model.modules() if isinstance(each, nn.BatchNorm2d)):
-        norm.momentum = 1.0
-    with torch.no_grad():
-        model.train()(torch.randn(4, *x.shape[1:]))
-    return model.eval(), x
-
-
 def wrapped_mobilenet(layers: int = 19, size: int = 224) -> Example:
     from torchvision.models import mobilenet_v2
 
-    return _calibrated(_wrap_convolutions(mobilenet_v2().features[:layers]), torch.randn(1, size, size, 3))
+    return calibrated(_wrap_convolutions(mobilenet_v2().features[:layers]), torch.randn(1, size, size, 3))
 
 
 class Pyramid(nn.Module):
@@ -85,29 +77,10 @@ def small_convnext() -> Example:
     return ConvNeXt(stages, layer_scale=0.5).eval(), torch.randn(1, 3, 64, 64)
 
 
-def from_torchvision(name: str) -> Example:
-    from torchvision.models import get_model
-
-    return _calibrated(get_model(name), torch.randn(1, 3, 224, 224))
-
-
 def mobilevit() -> Example:
     from timm import create_model
 
-    return _calibrated(create_model("mobilevit_xxs"), torch.randn(1, 3, 256, 256))
-
-
-def from_keras(name: str) -> Example:
-    import keras
-
-    keras.utils.set_random_seed(0)
-    model = getattr(keras.applications, name)(weights=None, classifier_activation=None)
-    for layer in model.layers:
-        if isinstance(layer, keras.layers.BatchNormalization):
-            layer.momentum = 0.0
-    with torch.no_grad():
-        model(torch.randn(4, 224, 224, 3), training=True)
-    return model.eval(), torch.randn(1, 224, 224, 3)
+    return calibrated(create_model("mobilevit_xxs"), torch.randn(1, 3, 256, 256))
 
 
 MODELS: dict[str, Callable[[], Example]] = {
@@ -116,10 +89,10 @@ MODELS: dict[str, Callable[[], Example]] = {
     "pyramid-nchw": lambda: pyramid(is_nhwc=False),
     "mobilevit": mobilevit,
     "convnext-small": small_convnext,
-    "keras-mobilenet": lambda: from_keras("MobileNetV2"),
-    "keras-resnet": lambda: from_keras("ResNet50"),
-    "mobilenet": lambda: from_torchvision("mobilenet_v2"),
-    "resnet": lambda: from_torchvision("resnet50"),
+    "keras-mobilenet": lambda: example("keras/MobileNetV2"),
+    "keras-resnet": lambda: example("keras/ResNet50"),
+    "mobilenet": lambda: example("torchvision/mobilenet_v2"),
+    "resnet": lambda: example("torchvision/resnet50"),
 }
 
 
