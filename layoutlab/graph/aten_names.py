@@ -48,6 +48,8 @@ ELEMENTWISE = names(
         xlog1py xlogy zeta"""
     )
 }
+SYNONYMS = {"subtract": "sub", "multiply": "mul", "divide": "div", "true_divide": "div", "negative": "neg"}
+SYNONYMS |= {"absolute": "abs"}
 ELEMENTWISE_GRADIENTS = backward(
     names(
         """elu gelu hardshrink hardsigmoid hardswish hardtanh leaky_relu logit mish native_dropout sigmoid silu softplus

@@ -46,7 +46,10 @@ _ACTIVATIONS = "ELU GELU Hardsigmoid Hardswish LeakyReLU PReLU ReLU6 SiLU Softpl
 CASES = {
     **{name: getattr(torch, name) for name in _UNARY.split()},
     **{name: getattr(nn, name)() for name in _ACTIVATIONS.split()},
-    **{name: lambda x, name=name: getattr(torch, name)(x, x.relu()) for name in "add sub mul div maximum".split()},
+    **{
+        name: lambda x, name=name: getattr(torch, name)(x, x.relu())
+        for name in "add sub subtract mul div maximum".split()
+    },
     "add of a number": lambda x: x + 1,
     "add with alpha": lambda x: x.add(x.relu(), alpha=2),
     "clamp": lambda x: x.clamp(0, 1),

@@ -16,7 +16,9 @@ _POINTWISE = names(
 )
 _MORE_POINTWISE = names("ceil elu floor log reciprocal sign")
 _QUANTISERS = names("quantized_decomposed.quantize_per_tensor quantized_decomposed.dequantize_per_tensor")
-_FOLLOWING = _POINTWISE | _QUANTISERS | aten.TRANSPOSES | aten.DROPOUTS | aten.CONVERSIONS | aten.CATS
+_FOLLOWING = (
+    _POINTWISE.union(aten.SYNONYMS) | _QUANTISERS | aten.TRANSPOSES | aten.DROPOUTS | aten.CONVERSIONS | aten.CATS
+)
 _FOLLOWING |= names("pad constant_pad_nd slice narrow")
 _BY_POSITION = aten.RESHAPES | aten.SPLITS | aten.SOFTMAXES
 _BY_POSITION |= names(

@@ -48,7 +48,7 @@ def _convolution(step: Step) -> list[Held]:
         step.doubt = "with groups, it may convert its weight's gradient too, which is not counted"
     elif step.get("transposed") and 1 in weight.shape[:2] and chosen.memory_format != CONTIGUOUS:
         step.doubt = "with one channel, its weight's gradient may have the strides of either format"
-    elif step.get("groups") > 1 or len(image.shape) == 5:
+    elif step.get("groups") > 1 or len(image.shape) == 5 or weight.shape[0] == 1:
         doubt_unless_contiguous(step)
     results = [step.following(chosen.leader, chosen.memory_format, tensor.shape) for tensor in (image, weight)]
     return _wanted(step, *(without(result, 2) if is_signal else result for result in results))
@@ -56,6 +56,8 @@ def _convolution(step: Step) -> list[Held]:
 
 def _batch_norm(step: Step) -> list[Held]:
     gradient, image = step.operands[:2]
+    if not all(vector.is_contiguous() for vector in step.operands[2:]):
+        step.doubt = "it may close the gaps in its parameters and statistics, which is not counted"
     exact = exact_format(image)
     if exact and exact_format(gradient) and suggested_format(gradient) == suggested_format(image):
         return _wanted(step, step.following(image, exact, image.shape))

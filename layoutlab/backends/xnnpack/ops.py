@@ -3,6 +3,8 @@
 A test holds this table to the partitioner's list of configurations, and each entry to the real lowering.
 """
 
+from dataclasses import replace
+
 from layoutlab.backends.delegates.kernels import DelegateOp, Offered, Wants
 from layoutlab.graph import aten_names as aten
 from layoutlab.graph.aten_names import rows
@@ -88,3 +90,4 @@ OPS: dict[str, DelegateOp] = {
         "slice narrow", DelegateOp(_EITHER, lambda node: node.get("step", 1) == 1 and node.is_static, ("slice_copy",))
     ),
 }
+OPS |= {alias: replace(OPS[name], edge=(name,)) for alias, name in aten.SYNONYMS.items()}
