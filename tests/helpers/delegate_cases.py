@@ -41,15 +41,22 @@ def _on_signals(layers):
     return Calling(lambda inner, x: inner(x.flatten(2)).unflatten(2, (6, 6)), nn.Sequential(*layers))
 
 
-_UNARY = "abs ceil cos exp floor log neg relu rsqrt sigmoid sin sqrt square tanh erf reciprocal clone"
-_ACTIVATIONS = "ELU GELU Hardsigmoid Hardswish LeakyReLU PReLU ReLU6 SiLU Softplus Dropout"
+def _in_a_row(x):
+    """If the delegate left any of these out, there would be two more conversions."""
+    for name in "abs ceil cos exp floor log neg relu rsqrt sigmoid sin sqrt square tanh clone".split():
+        x = getattr(torch, name)(x)
+    for name in "add sub subtract mul div maximum minimum".split():
+        x = getattr(torch, name)(x, x.relu())
+    return x
+
+
 CASES = {
-    **{name: getattr(torch, name) for name in _UNARY.split()},
-    **{name: getattr(nn, name)() for name in _ACTIVATIONS.split()},
-    **{
-        name: lambda x, name=name: getattr(torch, name)(x, x.relu())
-        for name in "add sub subtract mul div maximum".split()
-    },
+    "pointwise ops": _in_a_row,
+    "activations": nn.Sequential(
+        *(getattr(nn, name)() for name in "GELU Hardswish LeakyReLU PReLU ReLU6 SiLU Dropout".split())
+    ),
+    **{name: getattr(torch, name) for name in ("erf", "reciprocal")},
+    **{name: getattr(nn, name)() for name in ("ELU", "Hardsigmoid", "Softplus")},
     "add of a number": lambda x: x + 1,
     "add with alpha": lambda x: x.add(x.relu(), alpha=2),
     "clamp": lambda x: x.clamp(0, 1),
