@@ -18,9 +18,11 @@ from layoutlab.tensor.types import TensorType
 Fallback: TypeAlias = Callable[[Sequence[TensorType]], Sequence[TensorType]]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)  # not frozen, which would make a large file slow to read
 class Node:
-    """One node of the source file. An absent optional operand or result is None.
+    """One node of the source file. It never changes. An absent optional operand or result is None.
+
+    `reads` are the operands, then what each region hands back. `writes` are the results, then what each is handed.
 
     `scope` has the modules around it, outermost first. `source` is the line that made it, as "file.py:12", and
     `source_text` the code there. If that line only calls a library, `library_line` is where the library makes the node.
@@ -50,6 +52,14 @@ class Node:
     is_backward: bool = False
     needed_because: str | None = None
     operand_orders: tuple[tuple[int, ...], ...] = ()
+    reads: tuple[str | None, ...] = field(init=False, repr=False)
+    writes: tuple[str | None, ...] = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        self.reads, self.writes = self.operands, self.results
+        for region in self.regions:
+            self.reads += region.results
+            self.writes += region.parameters
 
     @property
     def module(self) -> str | None:
@@ -57,20 +67,6 @@ class Node:
 
     def __str__(self) -> str:
         return f"{self.name!r} ({self.op})"
-
-    @property
-    def reads(self) -> tuple[str | None, ...]:
-        """The operands, then what each region hands back."""
-        if not self.regions:
-            return self.operands
-        return (*self.operands, *(name for region in self.regions for name in region.results))
-
-    @property
-    def writes(self) -> tuple[str | None, ...]:
-        """The results, then what each region is handed."""
-        if not self.regions:
-            return self.results
-        return (*self.results, *(name for region in self.regions for name in region.parameters))
 
 
 @dataclass(frozen=True, eq=False)

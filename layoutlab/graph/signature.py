@@ -6,6 +6,7 @@ otherwise, the same name, and the same place in memory wherever the kernel lets 
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import TypeAlias
 
 from layoutlab.tensor.content import Content
@@ -133,6 +134,7 @@ class Signature:
     types_only: Collection[int] = ()  # operands of which only the type is used
 
 
+@lru_cache(maxsize=1024)
 def labels(count: int, prefix: str = "a") -> Labels:
     return tuple(f"{prefix}{index}" for index in range(count))
 

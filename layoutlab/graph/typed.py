@@ -100,8 +100,9 @@ class TypedGraph:
     def readers(self) -> dict[str, list[Node]]:
         found: dict[str, list[Node]] = {name: [] for name in self.types}
         for node in self.nodes.values():
-            for name in filter(None, dict.fromkeys(node.reads)):
-                found[name].append(node)
+            for name in node.reads:
+                if name and not ((readers := found[name]) and readers[-1] is node):
+                    readers.append(node)
         return found
 
     @cached_property
@@ -113,9 +114,13 @@ class TypedGraph:
 
     def runs(self, node: Node) -> bool:
         """False for a node in a dead branch, one that is computed ahead of time, and one inside a fusion."""
-        constant = [self.types[name].constant for name in node.results if name is not None]
-        is_folded = all(constant) and not node.regions and bool(constant or self.program.conventions.folds_constants)
-        return self.trips[node.name] != 0 and not is_folded and node.fusion is None
+        if self.trips[node.name] == 0 or node.fusion is not None:
+            return False
+        is_folded = self.program.conventions.folds_constants
+        for name in node.results:
+            if name is not None and not (is_folded := self.types[name].constant):
+                break
+        return not is_folded or bool(node.regions)
 
     @cached_property
     def is_training(self) -> bool:

@@ -1,5 +1,6 @@
 """A layout for every tensor and use."""
 
+from collections.abc import MutableMapping
 from dataclasses import dataclass
 
 from layoutlab.tensor.orders import DimOrder
@@ -13,6 +14,6 @@ class Assignment:
     follows to meet a pin or a graph output. `reads` is what a node needs at a slot; one that is absent takes any.
     """
 
-    layouts: dict[str, DimOrder]
-    written: dict[str, DimOrder]
-    reads: dict[tuple[str, int], DimOrder]
+    layouts: MutableMapping[str, DimOrder]
+    written: MutableMapping[str, DimOrder]
+    reads: MutableMapping[tuple[str, int], DimOrder]

@@ -1,6 +1,6 @@
 """A copy: what every strategy and every target ends in."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -43,6 +43,13 @@ class Copy:
 def total_bytes(copies: Sequence[Copy]) -> int:
     """The sum of the sizes that are known."""
     return sum(copy.bytes or 0 for copy in copies)
+
+
+def by_tensor(copies: Iterable[Copy]) -> dict[str, tuple[Copy, ...]]:
+    found: dict[str, tuple[Copy, ...]] = {}
+    for copy in copies:
+        found[copy.tensor] = (*found.get(copy.tensor, ()), copy)
+    return found
 
 
 def copy_bytes(graph: TypedGraph, tensor: str, trips: int | None) -> int | None:

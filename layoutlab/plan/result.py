@@ -1,6 +1,6 @@
 """What a strategy found, in the form that every view reads."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Protocol
@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import Problem, TypedGraph
 from layoutlab.plan.assignment import Assignment
-from layoutlab.plan.copies import Copy, total_bytes
+from layoutlab.plan.copies import Copy, by_tensor, total_bytes
 from layoutlab.plan.fixes import Conversion, Fixes
 from layoutlab.plan.held import Held
 from layoutlab.plan.orders import Storage, storage_of
@@ -16,6 +16,7 @@ from layoutlab.plan.pins import PinKey, Pins
 from layoutlab.plan.reasons import Reason, Told
 from layoutlab.plan.request import Request
 from layoutlab.plan.splits import Piece, replayed_pieces
+from layoutlab.support.patched import differing
 from layoutlab.targets.target import Target
 from layoutlab.tensor.orders import DimOrder, strides_of
 from layoutlab.tensor.strided import Strided
@@ -45,8 +46,10 @@ class Explainer(Protocol):
 class Result:
     """The answer to a request. `cost` is under the cost model that it was solved with.
 
-    `changes` are the pins that a replay's strategy added itself, and `removed` the nodes that it left out. A result
-    with a `base`, the same request's without pins, differs from that in the `amended` tensors alone.
+    `changes` are the pins that a replay's strategy added itself, and `removed` the nodes that it left out.
+
+    A result with a `base`, the same request's without pins, holds its assignment, padding and `copies_by_tensor` as
+    patches of that one's. `plan/delta.py` reads those.
 
     `observed_in` names the real runtime whose copies these are, if they are not modelled. `notes` are its back end's.
     """
@@ -68,7 +71,7 @@ class Result:
     padding: Mapping[str, int] = field(default_factory=dict)  # by tensor: the bytes that tiles or blocks add
     held: Mapping[str, Held] = field(default_factory=dict)  # exact strides, where they were replayed
     base: "Result | None" = None
-    amended: Collection[str] = ()
+    patched_copies: Mapping[str, tuple[Copy, ...]] | None = None
     observed_in: str | None = None
     notes: tuple[str, ...] = ()
 
@@ -105,12 +108,33 @@ class Result:
         return self.explainer_type(self)
 
     @cached_property
+    def copies_by_tensor(self) -> Mapping[str, tuple[Copy, ...]]:
+        if self.base is None:
+            return by_tensor(self.copies)
+        return self.base.copies_by_tensor if self.patched_copies is None else self.patched_copies
+
+    def _summed(self, amount: Callable[[Copy], int]) -> int:
+        if amount not in self._sums:
+            if self.base is None or self.patched_copies is None:
+                self._sums[amount] = sum(map(amount, self.copies))
+            else:
+                old, new = self.base.copies_by_tensor, self.copies_by_tensor
+                names = differing(old, new)
+                gone, come = (sum(amount(c) for name in names for c in side.get(name, ())) for side in (old, new))
+                self._sums[amount] = self.base._summed(amount) - gone + come
+        return self._sums[amount]
+
+    @cached_property
+    def _sums(self) -> dict[Callable[[Copy], int], int]:
+        return {}
+
+    @property
     def copy_bytes(self) -> int:
-        return total_bytes(self.copies)
+        return self._summed(_known_bytes)
 
     @cached_property
     def all_copies(self) -> tuple[Copy, ...]:
-        return (*self.copies, *self.weight_copies)
+        return self.copies + self.weight_copies
 
     @cached_property
     def moved_bytes(self) -> int:
@@ -118,12 +142,12 @@ class Result:
 
     @cached_property
     def padding_bytes(self) -> int:
-        return sum(self.padding.values()) + sum(copy.padding for copy in self.copies)
+        return sum(self.padding.values()) + self._summed(_padding)
 
-    @cached_property
+    @property
     def is_partly_unknown(self) -> bool:
         """Whether the cost is only a floor: a copy's size or its trips are unknown."""
-        return any(copy.bytes is None or copy.trips is None for copy in self.copies)
+        return self._summed(_is_unknown) > 0
 
     @property
     def fails(self) -> bool:
@@ -152,15 +176,18 @@ class Result:
 
     def full_order(self, tensor: str, order: DimOrder) -> DimOrder:
         """An essential order with its tiles, and the axes of size 1 put back: where a pin or the file has them."""
-        if tensor in self.pins:
-            return self.storage(tensor).layout(order)
-        if (whole := self._full_orders.get((tensor, order))) is None:
-            whole = self._full_orders[tensor, order] = self.storage(tensor).layout(order)
+        known = self._pinned_orders if tensor in self.pins else self._full_orders
+        if (whole := known.get((tensor, order))) is None:
+            whole = known[tensor, order] = self.storage(tensor).layout(order)
         return whole
 
     @cached_property
     def _full_orders(self) -> dict[tuple[str, DimOrder], DimOrder]:
         return _shared_full_orders(self.graph, self.target)
+
+    @cached_property
+    def _pinned_orders(self) -> dict[tuple[str, DimOrder], DimOrder]:
+        return {}
 
     def storage(self, tensor: str) -> Storage:
         return storage_of(self.graph, self.target, self.pins, tensor)
@@ -177,6 +204,18 @@ class Result:
         if shape is None or order is None or tiling_of(order).cuts_axes:
             return None
         return self.held.get(tensor) or Strided(shape, strides_of(order, shape))
+
+
+def _known_bytes(copy: Copy) -> int:
+    return copy.bytes or 0
+
+
+def _padding(copy: Copy) -> int:
+    return copy.padding
+
+
+def _is_unknown(copy: Copy) -> bool:
+    return copy.bytes is None or copy.trips is None
 
 
 @per_graph

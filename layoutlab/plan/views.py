@@ -35,11 +35,8 @@ class View:
     operand: Storage
     result: Storage
 
-    def reorders(self, read: DimOrder, written: DimOrder) -> bool:
-        return _reorders(self.groups, read, written)
-
     def moves(self, read: DimOrder, written: DimOrder) -> bool:
-        if self.reorders(read, written):
+        if reorders(self.groups, read, written):
             return True
         is_cut = self.result.tiler.retiles or tiling_of(read) or tiling_of(written)
         if not is_cut or self.operand.shape is None or self.result.shape is None:
@@ -47,19 +44,16 @@ class View:
         before, after = self.operand.layout(read), self.result.layout(written)
         return not same_addresses(self.operand.shape, before, self.result.shape, after)
 
-    def needed(self, written: DimOrder) -> DimOrder | None:
-        """The operand's order that gives this one, tiles apart; None if there is none."""
-        return _needed(self.groups, written)
-
 
 @lru_cache(maxsize=4096)
-def _reorders(groups: tuple[AxisGroup, ...], read: DimOrder, written: DimOrder) -> bool:
+def reorders(groups: tuple[AxisGroup, ...], read: DimOrder, written: DimOrder) -> bool:
     lying = tuple(axis for axis in read if any(axis in group.before for group in groups))
     return reshaped(lying, groups) != _paired(groups, written)
 
 
 @lru_cache(maxsize=4096)
-def _needed(groups: tuple[AxisGroup, ...], written: DimOrder) -> DimOrder | None:
+def needed_for(groups: tuple[AxisGroup, ...], written: DimOrder) -> DimOrder | None:
+    """The operand's order that gives this one, tiles apart; None if there is none."""
     return reshaped(_paired(groups, written), [AxisGroup(group.after, group.before) for group in groups])
 
 

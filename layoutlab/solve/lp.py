@@ -5,13 +5,15 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 from math import ceil, gcd, inf
 from time import monotonic
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import highspy
 import numpy as np
 
+Column: TypeAlias = tuple[int, bool, int, bool]  # weight, whether unknown, tie, whether in a group
 _TOLERANCE = 1e-6
 _ROUNDING = 1e-14  # of a sum of floats, by which a bound on vast sizes could come out too high
 _OPTIONS = {"output_flag": False, "mip_rel_gap": 0.0, "infinite_cost": 1e300}
@@ -37,6 +39,18 @@ class OneOf(NamedTuple):
     row: int
 
 
+class Group(NamedTuple):
+    """Alternatives, ready to be added any number of times."""
+
+    columns: list[Column]
+    worst_tie: int
+
+    @classmethod
+    def of(cls, costs: Sequence[tuple[int | None, int]]) -> Group:
+        """Each has a weight and a tie."""
+        return cls([(weight or 0, weight is None, tie, True) for weight, tie in costs], max(tie for _, tie in costs))
+
+
 class LinearProgram:
     """Columns between 0 and 1, with weights. A weight is None if unknown; ties only settle equal weights.
 
@@ -49,34 +63,40 @@ class LinearProgram:
         self.row_count: int = base.row_count if base else 0
         self._unit: int = base._unit if base else 0
         self._all_ties: int = base._all_ties if base else 1
-        self._columns: list[tuple[int, bool, int, bool]] = []  # weight, whether unknown, tie, whether in a group
-        self._rows: list[tuple[float, float, dict[int, float]]] = []
+        self._columns: list[Column] = []
+        self._bounds: list[float] = []  # each row's lower, then its upper
+        self._starts: list[int] = []
+        self._indices: list[int] = []
+        self._factors: list[int] = []
         self._withdrawn: list[OneOf] = []
         self._released: list[int] = []
         self._table: np.ndarray = np.zeros((0, 4))
         self._relaxed: tuple[highspy.HighsLp, highspy.HighsBasis] | None = None
 
-    def column(self, weight: int | None, tie: int = 0, *, is_choice: bool = False) -> int:
-        self._columns.append((weight or 0, weight is None, tie, is_choice))
+    def column(self, weight: int | None) -> int:
+        self._columns.append((weight or 0, weight is None, 0, False))
         self.column_count += 1
         return self.column_count - 1
 
-    def pick_one(self, costs: Sequence[tuple[int | None, int]]) -> OneOf:
-        """From new columns, each with a weight and a tie."""
-        columns = [self.column(weight, tie, is_choice=True) for weight, tie in costs]
-        self._all_ties += max([tie for _, tie in costs])
-        self._add_row(1, 1, dict.fromkeys(columns, 1))
-        return OneOf(range(columns[0], self.column_count), self.row_count - 1)
+    def pick_one(self, group: Group) -> OneOf:
+        """From new columns."""
+        columns = range(self.column_count, self.column_count + len(group.columns))
+        self._columns += group.columns
+        self.column_count = columns.stop
+        self._all_ties += group.worst_tie
+        self._add_row(1, 1, columns, ())
+        return OneOf(columns, self.row_count - 1)
 
     def cover(self, wanting: Sequence[int], providers: Sequence[int]) -> None:
-        """If one of `wanting` is picked, or if there are none, so is a provider."""
-        row: dict[int, float] = dict.fromkeys(providers, 1)
-        for column in wanting:
-            row[column] = row.get(column, 0) - 1
-        self._add_row(0 if wanting else 1, inf, row)
+        """If one of `wanting` is picked, or if there are none, so is a provider. No column may be among both."""
+        self._add_row(0 if wanting else 1, inf, providers, wanting)
 
-    def _add_row(self, lower: float, upper: float, row: dict[int, float]) -> None:
-        self._rows.append((lower, upper, row))
+    def _add_row(self, lower: float, upper: float, plus: Sequence[int], minus: Sequence[int]) -> None:
+        self._bounds += lower, upper
+        self._starts.append(len(self._indices))
+        self._indices += plus
+        self._indices += minus
+        self._factors += [1] * len(plus) + [-1] * len(minus)
         self.row_count += 1
 
     def withdraw(self, group: OneOf) -> None:
@@ -87,14 +107,16 @@ class LinearProgram:
 
     def minimise(self, deadline: float) -> Picked:
         """`deadline` is on the clock of `time.monotonic`."""
-        self._unit = gcd(self._unit, *(column[0] for column in self._columns))
-        own = np.array(self._columns, float).reshape(-1, 4)
+        if self.column_count == 0:
+            return Picked([], 0, True)
+        self._unit = gcd(self._unit, *{column[0] for column in self._columns})
+        own = np.fromiter(chain.from_iterable(self._columns), float).reshape(-1, 4)
         self._table = np.concatenate([self.base._table, own]) if self.base else own
         weights, unknown, ties, is_choice = self._table.T
         # Known costs come first, then copies of unknown size, then ties: all lesser terms sum to under half a unit.
         small, unit = 0.5 / (self._all_ties * (unknown.sum() + 1)), self._unit or 1
         highs = self._highs(weights / unit + (unknown * self._all_ties + ties) * small)
-        self._columns, self._rows = [], []
+        self._columns, self._bounds, self._starts, self._indices, self._factors = [], [], [], [], []
         _run(highs, deadline)
         if highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
             return Picked(None, 0, False)
@@ -119,11 +141,9 @@ class LinearProgram:
                 highs.changeColsBounds(len(columns), np.array(columns, np.int32), *np.zeros((2, len(columns))))
         highs.addVars(len(self._columns), np.zeros(len(self._columns)), np.ones(len(self._columns)))
         highs.changeColsCost(len(costs), np.arange(len(costs), dtype=np.int32), costs)
-        bounds = np.array([[row[side] for row in self._rows] for side in (0, 1)], float)
-        starts = np.cumsum([0, *(len(row[2]) for row in self._rows)], dtype=np.int32)
-        indices = np.array([column for row in self._rows for column in row[2]], np.int32)
-        factors = np.array([factor for row in self._rows for factor in row[2].values()], float)
-        highs.addRows(len(self._rows), bounds[0], bounds[1], len(indices), starts[:-1], indices, factors)
+        lower, upper = np.array(self._bounds[::2], float), np.array(self._bounds[1::2], float)
+        starts, indices = np.array(self._starts, np.int32), np.array(self._indices, np.int32)
+        highs.addRows(len(starts), lower, upper, len(indices), starts, indices, np.array(self._factors, float))
         return highs
 
 

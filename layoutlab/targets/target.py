@@ -85,10 +85,13 @@ class Target:
             return _CONSTRAINED
         if node.needed_because:
             return _NEEDED_COPY
-        if family in (*VIEW_FAMILIES, ABSORBED):
+        if family in VIEW_FAMILIES or family == ABSORBED:
             return _ABSORBED if family == ABSORBED else _VIEW
         if family in (CONTROL, OPAQUE):
             return _CONTROL if family == CONTROL else _UNMODELLED
         own = self.by_op.get(node.op) or self.by_op.get(node.invocation.kernel if node.invocation else node.op)
-        entries = (own, self.by_family.get(family), self.by_family.get(family.partition(".")[0]))
-        return next((entry for entry in entries if entry is not None), _UNLISTED)
+        return own or self.by_family.get(family) or self.by_family.get(family.partition(".")[0]) or _UNLISTED
+
+    @property
+    def demands(self) -> tuple[Demand, ...]:
+        return *self.by_family.values(), *self.by_op.values()

@@ -40,8 +40,8 @@ class TensorType:
         """The shape with these values for the symbols; None if a size stays unknown or is negative."""
         if self.shape is None:
             return None
-        values = (evaluate(size, sizes) for size in self.shape)
-        shape = tuple(value for value in values if value is not None and value >= 0)
+        values = [size if isinstance(size, int) else evaluate(size, sizes) for size in self.shape]
+        shape = tuple([value for value in values if value is not None and value >= 0])
         return shape if len(shape) == len(self.shape) else None
 
     def bytes_at(self, sizes: Mapping[str, int]) -> int | None:

@@ -120,7 +120,9 @@ def test_current_does_not_spread_a_pin_and_propagate_does():
 def test_propagate_records_its_steps_from_the_pin_on():
     result = plan_of(CONVS, strategy="propagate", pins={"a": "NHWC"}, **WEIGHTS)._result
     sites = result.network.sites
-    steps = [(step.action, sites[step.site].node.name if sites[step.site].node else "pin") for step in result.steps]
+    steps = [
+        (step.action, sites[step.site].node.name if sites[step.site].node else "pin") for step in result.record.steps
+    ]
     assert steps[:4] == [("seed", "pin"), ("stop", "conv1"), ("spread", "relu"), ("stop", "conv2")]
 
 

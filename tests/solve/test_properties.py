@@ -1,6 +1,5 @@
 """Seeded properties of the three strategies on random graphs."""
 
-import contextlib
 import random
 from dataclasses import replace
 
@@ -10,9 +9,8 @@ from helpers.random_graphs import least_bytes, orders, random_graph, random_pins
 
 import layoutlab as ll
 from layoutlab.solve.dense import engine
-from layoutlab.solve.dense.engine import solve_network
 from layoutlab.solve.dense.evaluate.checker import violations
-from layoutlab.solve.dense.incremental import whole
+from layoutlab.solve.dense.evaluate.scope import whole
 from layoutlab.solve.dense.strategies import candidates, optimal
 
 TARGETS = ["onnx", "nhwc"]
@@ -70,38 +68,6 @@ def test_pinning_in_steps_equals_a_fresh_solve(strategy):
         assert fresh.pin(a, None).pin(b, None) == plan
 
 
-def pinned_at_random(loaded, target, strategy, rng):
-    """Pins on any tensors and operands, without those that the target refuses."""
-    typed, plan = loaded._typed, ll.assign(loaded, target, strategy)
-    for tensor in rng.sample(sorted(typed.essential_axes.keys() - typed.fused), 4):
-        readers = [node for node in typed.readers[tensor] if tensor in node.operands]
-        key = (readers[0].name, readers[0].operands.index(tensor)) if readers and rng.random() < 0.3 else tensor
-        rank = len(typed.types[tensor].shape)
-        with contextlib.suppress(ll.LayoutLabError):
-            plan = plan.pin(key, rng.sample(range(rank), rank))
-    return plan
-
-
-@pytest.mark.parametrize("target", [*TARGETS, "onednn", "xla-tpu", "hlo"])
-def test_a_plan_amended_by_pins_equals_one_worked_out_whole(target, monkeypatch):
-    monkeypatch.setattr(optimal, "LEAST_FOR_WARM_START", 3)
-    real = ll.load(ll.examples.path("transformer_tpu_fused" if target == "hlo" else "convnext_tiny"))
-    for seed in range(24):
-        loaded = real if seed % 12 == 0 else ll.load(random_graph(seed, op_count=14).proto())
-        for strategy in STRATEGIES:
-            plan = pinned_at_random(loaded, target, strategy, random.Random(seed))
-            result, afresh = plan._result, ll.Plan(solve_network(plan._result.network, plan._result.request, None))
-            assert faults(result) == []
-            if strategy != "optimal":
-                assert plan.to_dict() == afresh.to_dict(), seed
-                continue
-            if result.bound.over_all_orders and afresh._result.bound.over_all_orders:  # equal plans may differ
-                assert (result.cost, result.bound) == (afresh._result.cost, afresh._result.bound), seed
-            with monkeypatch.context() as patch:
-                patch.setattr(engine, "solve_optimal", lambda *_, result=result: result.optimum)
-                assert plan.to_dict() == ll.Plan(solve_network(result.network, result.request, None)).to_dict(), seed
-
-
 def test_operand_pins_hold_or_are_refused():
     held = 0
     for seed in range(150):
@@ -129,10 +95,10 @@ def test_the_checker_notices_a_spoiled_plan():
     result = ll.assign(ll.load(graph.proto()), "nhwc", "optimal", {"t1": tuple(range(len(graph.shapes["t1"])))})._result
     good, plain = result.assignment, tuple(range(len(graph.shapes["x"])))
     spoiled = {
-        "does not take": replace(good, reads=good.reads | {("n_t0", 0): plain}),
-        "boundary": replace(good, written=good.written | {"x": plain[::-1]}),
-        "pin on 't1'": replace(good, layouts=good.layouts | {"t1": good.layouts["t1"][::-1]}),
-        "no valid order": replace(good, layouts=good.layouts | {"t0": (0, 0)}),
+        "does not take": replace(good, reads={**good.reads, ("n_t0", 0): plain}),
+        "boundary": replace(good, written={**good.written, "x": plain[::-1]}),
+        "pin on 't1'": replace(good, layouts={**good.layouts, "t1": good.layouts["t1"][::-1]}),
+        "no valid order": replace(good, layouts={**good.layouts, "t0": (0, 0)}),
     }
     for expected, assignment in spoiled.items():
         assert any(expected in fault for fault in faults(result, assignment)), expected

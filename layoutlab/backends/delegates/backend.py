@@ -67,7 +67,7 @@ def _with_portable_kernels(result: Result, parts: Partitioning) -> Result:
         cost=result.cost + added,
         bound=replace(result.bound, cost=result.bound.cost + added if result.strategy == "optimal" else 0),
         problems=result.problems if is_fed_plainly else (*result.problems, *ledger.problems),
-        base=None if added else result.base,
+        base=None if own or of_weights else result.base,
     )
 
 

@@ -81,7 +81,7 @@ def _parts(network: Network) -> Iterator[tuple[list[int], list[Wire]]]:
             sites += neighbours[site] - seen
             seen |= neighbours[site]
         if sites:
-            wires = dict.fromkeys(network.wire_at[end] for site in sites for end in network.wired_ends(site))
+            wires = dict.fromkeys(wire for site in sites for _, wire in network.wired_ends(site))
             yield sorted(sites), list(wires)
 
 

@@ -94,6 +94,7 @@ def _analysed(program: Program, given: Given, folded: Mapping[str, Size]) -> Typ
         problems=tuple(
             Problem(name, "error", f"{nodes[name]} cannot run: {conflict}.")
             for name in running
+            if found.conflicts[name]
             for conflict in found.conflicts[name][:1]
         ),
         unmodelled=frozenset(name for name in running if found.unmodelled[name]),
@@ -118,12 +119,19 @@ def _analysed(program: Program, given: Given, folded: Mapping[str, Size]) -> Typ
 def _all_axes(
     nodes: Mapping[str, Node], signatures: Mapping[str, Signature], types: Mapping[str, TensorType]
 ) -> dict[str, Axes]:
-    """Nodes that repeat each other share their signature, and so get the same object."""
-    shared: dict[tuple[object, ...], Axes] = {}
+    """Equal axes are one object, by which later stages know the nodes that are alike."""
+    unranked = {name for name, type_ in types.items() if type_.shape is None}
+    by_signature: dict[int, Axes] = {}
+    distinct: dict[Axes, Axes] = {}
     found = {}
     for name, node in nodes.items():
-        key = id(signatures[name]), *[tensor and types[tensor].shape is None for tensor in node.reads + node.writes]
-        found[name] = shared.get(key) or shared.setdefault(key, _axes(node, signatures[name], types))
+        is_ranked = not unranked or unranked.isdisjoint(node.reads + node.writes)
+        if not is_ranked or (axes := by_signature.get(id(signatures[name]))) is None:
+            axes = _axes(node, signatures[name], types)
+            axes = distinct.setdefault(axes, axes)
+            if is_ranked:
+                by_signature[id(signatures[name])] = axes
+        found[name] = axes
     return found
 
 
@@ -187,8 +195,9 @@ class _Trips:
         self.tensors.update(dict.fromkeys(region.parameters, trips))
         for node in region.nodes:
             self.nodes[node.name] = trips
-            for name in filter(None, node.results):
-                self.tensors[name] = trips
+            for name in node.results:
+                if name:
+                    self.tensors[name] = trips
             for inner in node.regions:
                 formula = self.found.region_runs[inner]
                 runs = None if formula is None else evaluate(formula, self.sizes)

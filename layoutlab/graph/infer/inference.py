@@ -92,18 +92,18 @@ class _Inference:
     def _outcome(self, node: Node, operands: list[TensorType]) -> Inferred | None:
         """None if it holds for this node alone: no rule gave it, or it has a size that is named after the node."""
         found = self.found
-        results = [found.types[name] if name else None for name in node.results]
-        own = {name for type_ in results if type_ for name in type_.symbols} - found.known.input_symbols
-        if self._took_given or not own <= {name for type_ in operands for name in type_.symbols}:
+        results = [found.types[name] if name else _UNKNOWN for name in node.results]
+        own = {name for type_ in results for name in type_.symbols} - found.known.input_symbols
+        if self._took_given or (own and not own <= {name for type_ in operands for name in type_.symbols}):
             return None
         signature = found.signatures[node.name]
         return None if signature.family == OPAQUE else Inferred(signature, results, operands)
 
     def _repeat(self, node: Node, outcome: Inferred) -> None:
         found = self.found
-        for name, type_ in zip(node.results, outcome.results, strict=True):
-            if name and type_:
-                found.types[name] = type_
+        for index, name in enumerate(node.results):
+            if name:
+                found.types[name] = outcome.results[index]
         found.signatures[node.name], found.unmodelled[node.name] = outcome.signature, False
         found.checks[node.name] = found.conflicts[node.name] = ()
 
@@ -171,9 +171,9 @@ class _Inference:
                 type_ = replace(type_, content=None)
             is_sized = bool(used) or all(isinstance(size, int) for size in type_.shape or ())
             constant = (folds and is_sized) or type_.constant or is_numeric(type_.content)
-            self.found.types[name] = self._shared(
-                TensorType(type_.shape, type_.dtype, type_.content, constant, type_.foreign)
-            )
+            if constant != type_.constant:
+                type_ = TensorType(type_.shape, type_.dtype, type_.content, constant, type_.foreign)
+            self.found.types[name] = self._shared(type_)
 
     def completed(self, call: Call, name: str, type_: TensorType, shape: Sequence[Size | None] | None) -> TensorType:
         """Fill the gaps from the declared type, and then with new symbols."""
@@ -181,18 +181,21 @@ class _Inference:
         if shape is None and type_.foreign is None and declared.shape is not None:
             shape = [None] * len(declared.shape)
         _check_rank(name, shape)
+        dtype = (declared.dtype or type_.dtype) if self._trusts_dtypes else (type_.dtype or declared.dtype)
+        sizes = type_.shape
         if shape is not None:
             stated = declared.shape if declared.shape is not None and len(declared.shape) == len(shape) else None
-            sizes = (self._size(name, axis, size, stated[axis] if stated else None) for axis, size in enumerate(shape))
-            type_ = TensorType(tuple(sizes), type_.dtype, type_.content, type_.constant, type_.foreign)
+            sizes = tuple(
+                [
+                    size if isinstance(size, int) else self._size(name, axis, size, stated[axis] if stated else None)
+                    for axis, size in enumerate(shape)
+                ]
+            )
             if self._binds_declared and declared.shape is not None:
-                type_ = replace(type_, shape=_as_declared(call, name, type_, declared))
-        dtype = (declared.dtype or type_.dtype) if self._trusts_dtypes else (type_.dtype or declared.dtype)
-        return TensorType(type_.shape, dtype, type_.content, type_.constant, type_.foreign or declared.foreign)
+                sizes = _as_declared(call, name, replace(type_, shape=sizes), declared)
+        return TensorType(sizes, dtype, type_.content, type_.constant, type_.foreign or declared.foreign)
 
-    def _size(self, tensor: str, axis: int, inferred: Size | None, declared: Size | None) -> Size:
-        if isinstance(inferred, int):
-            return inferred
+    def _size(self, tensor: str, axis: int, inferred: Formula | None, declared: Size | None) -> Size:
         if inferred is None or inferred == UNNAMED:
             if declared is not None and symbols(declared) <= self.found.known.input_symbols:
                 return declared

@@ -12,7 +12,7 @@ class Inferred(NamedTuple):
     """The operands are kept only so that their identities stay taken."""
 
     signature: Signature
-    results: list[TensorType | None]
+    results: list[TensorType]
     operands: list[TensorType]
 
 
@@ -31,5 +31,9 @@ class SharedTypes:
 
 def likeness(node: Node, types: Mapping[str, TensorType], declared: Mapping[str, TensorType]) -> Hashable:
     """Equal for nodes that share their rule, and whose operands and declared results share their types."""
-    operands = [name and id(types[name]) for name in node.operands]
-    return id(node.rule), len(operands), *operands, *[name and id(declared.get(name)) for name in node.results]
+    key = [id(node.rule), len(node.operands)]
+    for name in node.operands:
+        key.append(id(name and types[name]))
+    for name in node.results:
+        key.append(id(declared.get(name)) if name else 0)
+    return tuple(key)

@@ -69,6 +69,8 @@ def _solve(call: Call, before: Shape, wanted: list[Size | None]) -> list[Size]:
     ]
     if len(open_axes) > 1:
         return shape
+    if not open_axes and _are_equally_many(before, shape):
+        return shape
     # Sizes on both sides cancel first, which keeps products of long formulas from being multiplied out.
     old, new = Counter(before), Counter(size for axis, size in enumerate(shape) if axis not in open_axes)
     shared = Counter({size: count for size, count in (old & new).items() if size != 0})
@@ -87,6 +89,10 @@ def _solve(call: Call, before: Shape, wanted: list[Size | None]) -> list[Size]:
             call.require(Condition(have, "==", rest * taken), failure)
         shape[open_axes[0]] = rest
     return shape
+
+
+def _are_equally_many(before: Sequence[Size], after: Sequence[Size]) -> bool:
+    return all(isinstance(size, int) for size in (*before, *after)) and product(before) == product(after)
 
 
 @dataclass(frozen=True)
@@ -176,7 +182,7 @@ def regroup(call: Call, after: Sequence[Size]) -> Signature:
 
 
 def _assumed(call: Call, shape: Sequence[Size]) -> list[Size]:
-    return [call.known.normal(size) for size in shape]
+    return [size if isinstance(size, int) else call.known.normal(size) for size in shape]
 
 
 def _view(call: Call, before: Labels, after: Labels, shape: Sequence[Size]) -> Signature:

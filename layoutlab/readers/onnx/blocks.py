@@ -1,5 +1,6 @@
 """The blocked channels of a graph that ONNX Runtime has saved: their padding, and the copies into and out of them."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import onnx
@@ -9,9 +10,9 @@ from layoutlab.graph.rules.image_layouts import Reorder
 from layoutlab.readers.onnx.runtime_operators import BLOCKED_DOMAIN
 
 
-def padded_channels(graph: onnx.GraphProto) -> dict[str, int]:
+def padded_channels(graph: onnx.GraphProto, nodes: Iterable[onnx.NodeProto]) -> dict[str, int]:
     """For each tensor that a blocked convolution reads. No file states a block's size, but the weight is padded too."""
-    convolutions = [node for node in graph.node if node.domain == BLOCKED_DOMAIN and node.op_type == "Conv"]
+    convolutions = [node for node in nodes if node.domain == BLOCKED_DOMAIN and node.op_type == "Conv"]
     if not convolutions:
         return {}
     depths = {tensor.name: tensor.dims[1] for tensor in graph.initializer if len(tensor.dims) > 1}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import ChainMap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from layoutlab.readers.names import unique
 from layoutlab.readers.onnx.blocks import as_reorder, padded_channels
 from layoutlab.readers.onnx.fallback import LibraryInference
 from layoutlab.readers.onnx.operators import rule_for
-from layoutlab.readers.onnx.ordering import in_running_order
+from layoutlab.readers.onnx.ordering import Unpacked, in_running_order, unpacked
 from layoutlab.readers.onnx.scopes import origin_of
 from layoutlab.readers.onnx.sequences import seeing_through_splits
 from layoutlab.readers.onnx.source import NodeSource, OnnxSource
@@ -104,8 +105,11 @@ class _Builder:
         self._formulas: dict[str, Size] = {}
         self._node_names: set[str] = set()
         self._tensor_names: set[str] = set()
-        # The main graph keeps its names, even where a subgraph that comes earlier uses them too.
-        self._reserved = {name for node in model.graph.node for name in node.output[:]}
+
+    @cached_property
+    def _reserved(self) -> set[str]:
+        """The main graph keeps its names, even where a subgraph that comes earlier uses them too."""
+        return {name for node in self.source.model.graph.node for name in node.output[:]}
 
     def name_open_sizes(self, tensor: str) -> None:
         type_ = self.declared[tensor]
@@ -123,8 +127,9 @@ class _Builder:
             self.weights[self._define(sparse.values.name, place)] = read_constant(sparse, self._folder)
         stored = set(place.names.maps[0])
         parameters = tuple(self._define(value.name, place) for value in graph.input if value.name not in stored)
-        place = replace(place, padded=padded_channels(graph))
-        region = self._region(name, parameters, graph.node, [value.name for value in graph.output], place)
+        nodes = graph.node[:]
+        place = replace(place, padded=padded_channels(graph, nodes))
+        region = self._region(name, parameters, nodes, [value.name for value in graph.output], place)
         for value in (*graph.value_info, *graph.output, *graph.input):
             if (own := place.names.maps[0].get(value.name)) is not None:
                 self.declared[own] = read_type(value.type, self.symbols.size_called)
@@ -139,7 +144,7 @@ class _Builder:
         place: _Place,
     ) -> Region:
         check_depth(place.depth)
-        built = tuple(self._node(node, place) for node in in_running_order(nodes))
+        built = [self._node(node, place) for node in in_running_order(unpacked(nodes))]
         results = [self._look_up(output, place, f"an output of {name}") for output in outputs]
         if None in results:
             raise ModelError(f"an output of {name} has no value.")
@@ -148,12 +153,13 @@ class _Builder:
         )
 
     def _define(self, name: str, place: _Place) -> str:
-        if name in place.names.maps[0]:
+        names = place.names.maps[0]
+        if name in names:
             raise ModelError(f"{as_text(name)!r} is defined twice.")
         wanted = place.prefix + as_text(name)
         if wanted in self._tensor_names or (place.depth and wanted in self._reserved):
             wanted = place.qualifier + as_text(name)
-        place.names.maps[0][name] = own = unique(wanted, self._tensor_names)
+        names[name] = own = unique(wanted, self._tensor_names)
         return own
 
     def _look_up(self, name: str, place: _Place, user: str) -> str | None:
@@ -162,35 +168,40 @@ class _Builder:
             raise ModelError(f"{user} is {as_text(name)!r}, which nothing defines.{near}")
         return place.names[name] if name else None
 
-    def _node(self, proto: onnx.NodeProto, place: _Place) -> Node:
-        inputs, outputs, names = proto.input[:], proto.output[:], place.names.maps[0]
+    def _node(self, unpacked: Unpacked, place: _Place) -> Node:
+        (proto, inputs, outputs, _), names = unpacked, place.names.maps[0]
+        own_name = as_text(proto.name)
         name = unique(
-            place.prefix + as_text(proto.name or next(filter(None, outputs), proto.op_type)), self._node_names
+            place.prefix + (own_name or as_text(next(filter(None, outputs), proto.op_type))), self._node_names
         )
-        operands = tuple([names.get(each) or self._look_up(each, place, f"an operand of {name!r}") for each in inputs])
-        kind = self._kind(proto, name, operands, outputs, place)
+        operands = tuple(map(names.get, inputs))
+        if None in operands:
+            operands = tuple([self._look_up(each, place, f"an operand of {name!r}") for each in inputs])
+        kind = self._kind(unpacked, name, operands, place)
         self.source.nodes[name] = NodeSource(proto, kind.spec.attributes)
-        scope, line = origin_of(proto)
-        scope, regions = place.scope + scope, list[Region]()
+        scope, line = origin_of(proto, own_name)
+        scope = place.scope + scope
+        regions: tuple[Region, ...] = ()
         if kind.has_regions:
             inner = replace(place, scope=scope, depth=place.depth + 1)
             if kind.function is None:
                 regions = self._subgraphs(name, kind.spec, inner)
             else:
-                regions = [self._call(kind.function, name, kind.spec, len(outputs), inner)]
+                regions = (self._call(kind.function, name, kind.spec, len(outputs), inner),)
         results = tuple([self._define(output, place) if output else None for output in outputs])
         described = {"attributes": kind.shown, "fallback": kind.fallback, **(line._asdict() if any(line) else {})}
-        return as_reorder(Node(name, kind.op, kind.rule, operands, results, tuple(regions), scope, **described))
+        return as_reorder(Node(name, kind.op, kind.rule, operands, results, regions, scope, **described))
 
-    def _kind(
-        self, proto: onnx.NodeProto, name: str, operands: Sequence[str | None], outputs: Sequence[str], place: _Place
-    ) -> _Kind:
-        present = tuple(map(bool, operands)), tuple(map(bool, outputs))
-        stored = [attribute.SerializeToString() for attribute in proto.attribute[:]]
+    def _kind(self, unpacked: Unpacked, name: str, operands: Sequence[str | None], place: _Place) -> _Kind:
+        proto, _, outputs, attributes = unpacked
+        is_whole = all(operands) and all(outputs)
+        counts = (len(operands), len(outputs)) if is_whole else (_present(operands), _present(outputs))
+        stored = [attribute.SerializeToString() for attribute in attributes] if attributes else ()
         padded = place.padded.get(outputs[0]) if outputs else None
-        key = proto.domain, proto.op_type, proto.overload, present, padded, *stored
+        key = proto.domain, proto.op_type, proto.overload, counts, padded, *stored
         if (kind := place.kinds.get(key)) is not None:
             return kind
+        present = _present(operands), _present(outputs)
         domain, op = _domain(proto.domain), as_text(proto.op_type)
         spec = NodeSpec(
             _attributes(proto, place.bindings), place.opsets.get(domain, 1), present[0], self._folder, padded
@@ -214,14 +225,14 @@ class _Builder:
             place.kinds[key] = kind
         return kind
 
-    def _subgraphs(self, node: str, spec: NodeSpec, place: _Place) -> list[Region]:
+    def _subgraphs(self, node: str, spec: NodeSpec, place: _Place) -> tuple[Region, ...]:
         names = [name for name, attribute in spec.attributes.items() if attribute.HasField("g")]
         regions = []
         for name in sorted(names, key=lambda name: name != "then_branch"):
             scope = (*place.scope, f"{node.rpartition('/')[2]} {name}")
             inner = replace(place, names=place.names.new_child(), qualifier=f"{node}/{name}/", scope=scope)
             regions.append(self.graph(spec.attributes[name].g, name, inner))
-        return regions
+        return tuple(regions)
 
     def _call(self, key: tuple[str, str, str], node: str, spec: NodeSpec, result_count: int, place: _Place) -> Region:
         function, title = self._functions[key], key[1]
@@ -243,6 +254,10 @@ class _Builder:
         parameters = tuple(self._define(name, inner) for index, name in enumerate(function.input) if spec.has(index))
         inner.names.update({name: None for index, name in enumerate(function.input) if not spec.has(index)})
         return self._region(title, parameters, function.node, function.output[:result_count], inner)
+
+
+def _present(names: Sequence[str | None]) -> tuple[bool, ...]:
+    return tuple(map(bool, names))
 
 
 def _attributes(node: onnx.NodeProto, bindings: Mapping[str, onnx.AttributeProto]) -> dict[str, onnx.AttributeProto]:

@@ -13,9 +13,9 @@ _TRACED_FRAME = re.compile(r"^(\S[^\n]*?)\((\d{1,9})\): \S+$", re.MULTILINE)
 _NO_LINE = SourceLine()
 
 
-def origin_of(node: onnx.NodeProto) -> tuple[tuple[str, ...], SourceLine]:
+def origin_of(node: onnx.NodeProto, name: str) -> tuple[tuple[str, ...], SourceLine]:
     """The module scope, outermost first, and the source line."""
-    if not (node.metadata_props or node.doc_string or "/" in as_text(node.name)):
+    if not (node.metadata_props or node.doc_string or "/" in name):
         return (), _NO_LINE
     metadata = {entry.key: as_text(entry.value) for entry in node.metadata_props[:]}
     if "pkg.torch.onnx.stack_trace" in metadata:
@@ -24,7 +24,7 @@ def origin_of(node: onnx.NodeProto) -> tuple[tuple[str, ...], SourceLine]:
         line = _traced_line(as_text(node.doc_string))
     if "pkg.torch.onnx.name_scopes" in metadata:  # each entry is a module's full dotted path, but the last is the op
         return scope_of(_QUOTED.findall(metadata["pkg.torch.onnx.name_scopes"])[:-1]), line
-    return tuple(filter(None, as_text(node.name).split("/")[:-1])), line
+    return tuple(filter(None, name.split("/")[:-1])), line
 
 
 @lru_cache(maxsize=1024)

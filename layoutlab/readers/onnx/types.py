@@ -1,7 +1,7 @@
 """ONNX's types and constant tensors, as layoutlab's."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, lru_cache
 from math import prod
 from pathlib import Path
 
@@ -75,21 +75,28 @@ class Symbols:
 def read_constant(tensor: onnx.TensorProto | onnx.SparseTensorProto, folder: Path | None) -> TensorType:
     """A stored tensor's type, with its values if it is small and they are at hand."""
     values = tensor.values if isinstance(tensor, onnx.SparseTensorProto) else tensor
-    shape, dtype = tuple(tensor.dims), dtype_name(values.data_type)
+    type_, is_small = _constant_type(tuple(tensor.dims[:]), values.data_type)
+    if type_ is None:
+        raise ModelError(f"tensor {as_text(values.name)!r} has a negative size: {list(tensor.dims)}.")
+    content = _content(values, folder) if is_small and values is tensor else None
+    return type_ if content is None else TensorType(type_.shape, type_.dtype, content, constant=True)
+
+
+@lru_cache(maxsize=4096)
+def _constant_type(shape: tuple[int, ...], code: int) -> tuple[TensorType | None, bool]:
+    """None for an impossible shape; and whether its values may feed a shape."""
     if min(shape, default=0) < 0:
-        raise ModelError(f"tensor {as_text(values.name)!r} has a negative size: {list(shape)}.")
-    content = None
-    if values is tensor and small_shape(shape) is not None and dtype is not None:
-        is_float = dtype in ("float16", "float32", "float64") and prod(shape) <= _MOST_FLOATS
-        if is_float or dtype in ("bool", "int8", "uint8", "int16", "int32", "uint32", "int64", "uint64"):
-            content = _content(values, folder)
-    return TensorType(shape, dtype, content, constant=True)
+        return None, False
+    dtype = dtype_name(code)
+    is_scale = dtype in ("float16", "float32", "float64") and prod(shape) <= _MOST_FLOATS
+    is_integer = dtype in ("bool", "int8", "uint8", "int16", "int32", "uint32", "int64", "uint64")
+    return TensorType(shape, dtype, constant=True), (is_scale or is_integer) and small_shape(shape) is not None
 
 
 def _content(tensor: onnx.TensorProto, folder: Path | None) -> Content | None:
     try:
         if external_data_helper.uses_external_data(tensor):
-            length = external_data_helper.ExternalDataInfo(tensor).length
+            length = next((int(entry.value) for entry in tensor.external_data if entry.key == "length"), None)
             if folder is None or length is None or length > _MOST_EXTERNAL_BYTES:
                 return None
             stored, tensor = tensor, onnx.TensorProto()

@@ -23,10 +23,12 @@ def check_size(model: onnx.ModelProto) -> None:
     functions = {(f.domain, f.name, f.overload): f.node for f in model.functions}
 
     def contents(function: tuple[str, str, str] | None) -> tuple[int, list[tuple[str, str, str] | None]]:
+        if not functions:
+            return len(model.graph.node), []
         nodes = list(model.graph.node if function is None else functions[function])
-        for node in nodes if functions else ():
+        for node in nodes:
             nodes += [inner for attribute in node.attribute for inner in attribute.g.node]
-        keys = ((node.domain, node.op_type, node.overload) for node in nodes if functions)
+        keys = ((node.domain, node.op_type, node.overload) for node in nodes)
         return len(nodes), [key for key in keys if key in functions]
 
     check_written_out(None, contents)

@@ -1,6 +1,5 @@
 """Running a strategy on a dense target, then checking and costing what it returns."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from math import inf
 from time import monotonic
@@ -9,27 +8,26 @@ from layoutlab.cost.model import CostModel
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.assignment import Assignment
-from layoutlab.plan.copies import Copy
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Bound
-from layoutlab.solve.dense.evaluate.assignment import to_assignment
-from layoutlab.solve.dense.evaluate.checker import violations
-from layoutlab.solve.dense.evaluate.compiled_copies import fused_copies, needed_copies, needless_copies
-from layoutlab.solve.dense.evaluate.copies import find_copies, padding_bytes, with_padding
+from layoutlab.solve.dense.amend.network import with_pins
+from layoutlab.solve.dense.amend.plan import amended
+from layoutlab.solve.dense.evaluate.accounts import bill, check, copies_in, running_order
+from layoutlab.solve.dense.evaluate.assignment import lay_out
+from layoutlab.solve.dense.evaluate.compiled_copies import fused_copies
+from layoutlab.solve.dense.evaluate.copies import padding_bytes
+from layoutlab.solve.dense.evaluate.scope import whole
 from layoutlab.solve.dense.explain.reasons import DenseExplainer
 from layoutlab.solve.dense.folding import with_reads_folded
-from layoutlab.solve.dense.incremental import Scope, changed, whole
 from layoutlab.solve.dense.problem.absorb_flatten import with_flattens_absorbed
-from layoutlab.solve.dense.problem.apply_pins import with_pins
 from layoutlab.solve.dense.problem.network import Network, build_network
 from layoutlab.solve.dense.result import DenseResult
 from layoutlab.solve.dense.strategies.current import solve_current
-from layoutlab.solve.dense.strategies.decisions import Decision
 from layoutlab.solve.dense.strategies.optimal import solve_optimal
 from layoutlab.solve.dense.strategies.propagate import solve_propagate
+from layoutlab.solve.dense.strategies.trails import Record
 from layoutlab.targets.target import Target
 
-_TURNS = {"before": 0, "in": 1, "after": 2}
 TIME_LIMIT = 30.0  # seconds, for all the solving that one request takes
 
 
@@ -54,10 +52,9 @@ def _solve(graph: TypedGraph, request: Request, cost: CostModel, deadline: float
         base = _unpinned(graph, _Question(request.target, request.strategy, cost, share))
     except _UnfinishedError as unfinished:
         base = unfinished.args[0]
-    if not request.pins:
-        return replace(base, request=request)
-    network = with_pins(base.network, request.pins)
-    return solve_network(network, request, None if base.bound.timed_out else base, deadline)
+        if request.pins:
+            return solve_network(with_pins(base.network, request.pins), request, deadline)
+    return amended(base, request, deadline)
 
 
 @dataclass(frozen=True)
@@ -71,81 +68,45 @@ class _Question:
 @per_graph
 def _unpinned(graph: TypedGraph, asked: _Question) -> DenseResult:
     request = Request(asked.target, asked.strategy).at_sizes_of(graph)
-    result = solve_network(build_network(graph, asked.target, asked.cost), request, None, asked.deadline)
+    result = solve_network(build_network(graph, asked.target, asked.cost), request, asked.deadline)
     if result.bound.timed_out:
         raise _UnfinishedError(result)
     return result
 
 
-def solve_network(network: Network, request: Request, base: DenseResult | None, deadline: float = inf) -> DenseResult:
-    """What agrees with `base` is taken from it."""
-    (graph, target, pins), cost, strategy = network.setting, network.cost, request.strategy
-    steps, bound, optimum = list[Decision](), Bound(), None
+def solve_network(network: Network, request: Request, deadline: float = inf) -> DenseResult:
+    """Worked out whole."""
+    graph, strategy, scope = network.graph, request.strategy, whole(network.graph)
+    record, optimum = Record(), None
     if strategy == "current":
         solution = solve_current(network)
     elif strategy == "propagate":
-        solution, steps = solve_propagate(network)
+        solution, record = solve_propagate(network)
     else:
-        optimum = solve_optimal(network, base.optimum if base else None, deadline)
-        solution, bound = optimum.solution, optimum.bound
-    scope = changed(network, solution, base.solution) if base else whole(graph)
-    start = base.assignment if base else None
+        optimum = solve_optimal(network, deadline)
+        solution = optimum.solution
+    assignment = Assignment(dict(network.file_orders), dict(network.file_orders), {})
     # Today, two equal transposes both run.
-    assignment = to_assignment(network, solution, scope.tensors, start, share_view_copies=strategy != "current")
-    copies, written = _all_copies(network, assignment, strategy, scope, base), assignment.written
-    padding = _outside(scope, base.padding if base else {})
-    padding |= padding_bytes(graph, target, pins, {name: written[name] for name in scope.tensors})
-    buffers = _outside(scope, base.buffers if base else {}) | cost.of_buffers(network.setting, scope.tensors, written)
-    if strategy == "optimal":  # the network knows no copy that is made anyway, nor tensors without a choice
-        settled = sum(price for name, price in buffers.items() if name not in graph.copyable)
-        anyway = [copy for copy in copies if copy.fusion or copy.is_needed]
-        bound = replace(bound, cost=bound.cost + settled + cost.of_copies(network.setting, anyway, written))
-    running = cost.of_kernels(network.setting, assignment) + sum(buffers.values())
+    lay_out(network, solution, scope.tensors, assignment, share_view_copies=strategy != "current")
+    copies = [*copies_in(scope, network, assignment, strategy), *fused_copies(graph, network.target)]
+    cost, unavoidable = bill(network, assignment, scope.tensors, copies)
     result = DenseResult(
         graph=graph,
         request=request,
         assignment=assignment,
-        cost=cost.of_copies(network.setting, copies, written) + running,
+        cost=cost,
         explainer_type=DenseExplainer,
-        copies=copies,
+        copies=tuple(sorted(copies, key=running_order(graph))),
         problems=graph.problems,
         unmodelled=graph.unmodelled,
-        bound=bound,
-        padding=padding,
+        bound=replace(optimum.bound, cost=optimum.bound.cost + unavoidable) if optimum else Bound(),
+        padding=padding_bytes(network.setting, scope.tensors, assignment.written),
         doubts=graph.program.doubts,
         network=network,
         solution=solution,
-        steps=steps,
+        record=record,
         optimum=optimum,
-        buffers=buffers,
-        base=base,
-        amended=scope.tensors if base else (),
+        unavoidable=unavoidable,
     )
-    faults = list(violations(graph, target, pins, assignment, scope))
-    if result.cost < bound.cost:
-        faults.append("it costs less than its own lower bound")
-    if faults:
-        raise AssertionError(f"This is a bug in layoutlab: strategy {strategy} made an invalid plan: {faults[0]}.")
+    check(result, scope)
     return result
-
-
-def _outside(scope: Scope, by_tensor: Mapping[str, int]) -> dict[str, int]:
-    return {name: value for name, value in by_tensor.items() if name not in scope.tensors}
-
-
-def _all_copies(
-    network: Network, assignment: Assignment, strategy: str, scope: Scope, base: DenseResult | None
-) -> tuple[Copy, ...]:
-    graph, target, pins = network.graph, network.target, network.pins
-    copies = find_copies(network.setting, network.cost, assignment, scope)
-    if strategy == "current":
-        copies += needless_copies(graph, assignment, {copy.at for copy in copies if copy.where == "in"}, scope)
-    copies = [with_padding(graph, target, pins, assignment, copy) for copy in copies]
-    if base is not None:
-        kept = (copy for copy in base.copies if copy.tensor not in scope.tensors or copy.fusion)
-        copies += [copy for copy in kept if not copy.is_needed]
-    else:
-        copies += fused_copies(graph, target)
-    copies += needed_copies(graph, assignment)
-    places = graph.places
-    return tuple(sorted(copies, key=lambda c: (places.get(c.at, -1), _TURNS[c.where], c.slot or 0, c.tensor)))

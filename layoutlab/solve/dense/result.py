@@ -10,9 +10,8 @@ from layoutlab.plan.result import Result
 from layoutlab.plan.splits import Piece
 from layoutlab.solve.dense.evaluate.aliasing import Placer
 from layoutlab.solve.dense.problem.network import Network, Solution
-from layoutlab.solve.dense.strategies.decisions import Decision
 from layoutlab.solve.dense.strategies.optimal import Optimum
-from layoutlab.solve.dense.strategies.trails import Trail, trails
+from layoutlab.solve.dense.strategies.trails import Record
 from layoutlab.tensor.sizes import evaluate
 from layoutlab.tensor.strided import Strided
 
@@ -21,21 +20,17 @@ from layoutlab.tensor.strided import Strided
 class DenseResult(Result):
     """A result with the network and the solution that it came from.
 
-    `steps` is the record of `propagate`, and `buffers` has the cost of each buffer that has one.
-    `explained` keeps each copy's reason once it has been asked for, with the sites that it depends on.
+    `unavoidable` is the part of the cost that no strategy sees. `explained` keeps each copy's reason once it has been
+    asked for, with the sites that it depends on.
     """
 
     network: Network
     solution: Solution
-    steps: list[Decision]
+    record: Record
     optimum: Optimum | None
-    buffers: Mapping[str, int]
-    base: "DenseResult | None"
+    unavoidable: int
+    base: "DenseResult | None" = None
     explained: dict[Copy, tuple[Reason, frozenset[int]]] = field(default_factory=dict)
-
-    @cached_property
-    def spread_from(self) -> dict[int, Trail]:
-        return trails({site: origin for action, site, origin, _ in self.steps if origin and action == "spread"})
 
     @cached_property
     def placer(self) -> Placer:

@@ -12,7 +12,7 @@ from time import monotonic
 
 from layoutlab.cost.model import CostModel, Setting
 from layoutlab.plan.pins import PinKey, Pins
-from layoutlab.solve.lp import LinearProgram
+from layoutlab.solve.lp import Group, LinearProgram
 from layoutlab.solve.replay.ledger import Ledger
 from layoutlab.solve.replay.moves import editable_nodes
 from layoutlab.solve.replay.walk import Walk
@@ -51,9 +51,9 @@ def cheapest_formats(
     for own, walk in zip(costs, walks, strict=True):
         faults = set(walk.ledger.problems) - {hazard.problem for hazard in walk.hazards}  # the trial's own doing
         own.update(dict.fromkeys((problem.at for problem in faults), failure))
-    columns = {node: program.pick_one([(costs[k][node], k) for k in (0, 1)]).columns for node in nodes}
+    columns = {node: program.pick_one(Group.of([(costs[k][node], k) for k in (0, 1)])).columns for node in nodes}
     free = [name for name in graph.inputs if may_change_inputs and name not in pins and name in uses.values()]
-    fed = {name: program.pick_one([(0, 0), (0, 1)]).columns for name in free}
+    fed = {name: program.pick_one(Group.of([(0, 0), (0, 1)])).columns for name in free}
 
     def writers(tensor: str, order: DimOrder) -> list[int] | None:
         """The columns under which a tensor is written in this order; None if no conversion is ever worth trying."""

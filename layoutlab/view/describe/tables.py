@@ -9,6 +9,7 @@ import pandas as pd
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.copies import Copy
+from layoutlab.plan.delta import is_pinned
 from layoutlab.plan.result import Explainer, Result
 from layoutlab.support.gc import collector_paused
 from layoutlab.tensor.spelling import letters
@@ -52,8 +53,8 @@ def tensor_table(result: Result) -> pd.DataFrame:
 
 def copy_table(result: Result, copies: Sequence[Copy], explainer: Explainer) -> pd.DataFrame:
     with collector_paused():
-        kept, amended = _rows_of(result.graph, result.base) if result.base else {}, result.amended
-        rows = [(copy.tensor not in amended and kept.get(id(copy))) or _row(result, copy) for copy in copies]
+        kept = _rows_of(result.graph, result.base) if result.base else {}
+        rows = [(not is_pinned(result, copy) and kept.get(id(copy))) or _row(result, copy) for copy in copies]
         at, tensor, source, goal, size, kind, trips, fusion, line, module = (
             zip(*rows, strict=True) if rows else [()] * 10
         )

@@ -33,8 +33,7 @@ class Overlay:
         self._copies = result.all_copies
         self._tensor_numbers, self._box_numbers, self._writers = scene.tensor_numbers, scene.box_numbers, scene.writers
         self._told: dict[int, dict[str, Any]] = {}
-        base, self._amended = result.base, result.amended
-        self._base = None if base is None else _overlay_of(base.graph, scene, base)
+        self._base, self._amended = None, ()
 
     def state(self) -> dict[str, Any]:
         """All that is painted of this result alone."""

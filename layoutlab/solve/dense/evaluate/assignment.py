@@ -8,45 +8,46 @@ from layoutlab.solve.dense.problem.sites import Site
 from layoutlab.tensor.orders import DimOrder
 
 
-def to_assignment(
-    network: Network, solution: Solution, tensors: Collection[str], start: Assignment | None, *, share_view_copies: bool
-) -> Assignment:
-    """Works out these tensors and their uses, and takes the rest from `start`."""
-    start = start or Assignment(network.file_orders, network.file_orders, {})
-    assignment, views = Assignment(dict(start.layouts), dict(start.written), dict(start.reads)), []
-    wanted: dict[str, list[DimOrder]] = {}
+def lay_out(
+    network: Network, solution: Solution, tensors: Collection[str], assignment: Assignment, *, share_view_copies: bool
+) -> None:
+    """Works out these tensors and their uses, and leaves the rest of the assignment as it is."""
+    graph, sites, pins, reads = network.graph, network.sites, network.pins, assignment.reads
+    views, wanted = list[int](), dict[str, list[DimOrder]]()
     for tensor in tensors:
-        _lay_out(network, solution, tensor, assignment)
-        for end in network.ends_of.get(tensor, ()):
-            site, order = network.sites[end.site], solution[end.site][end.port]
-            if site.node is None or (slot := site.ports[end.port].slot) is None:
-                continue
-            if site.kind == "view" and len(site.ports) == 2 and end.port == 0:
-                views.append(end.site)
-            if order is not None:
-                assignment.reads[site.node.name, slot] = order
-                wanted.setdefault(tensor, []).append(order)
+        written = held = None
+        orders = wanted[tensor] = []
+        for number, port in network.ends_of.get(tensor, ()):
+            site, order = sites[number], solution[number][port]
+            if (slot := site.ports[port].slot) is None:
+                written = order
+            elif site.node is None:
+                held = order if site.kind == "output" else held
             else:
-                assignment.reads.pop((site.node.name, slot), None)
+                if port == 0 and site.kind == "view" and len(site.ports) == 2:
+                    views.append(number)
+                if order is None:
+                    reads.pop((site.node.name, slot), None)
+                else:
+                    reads[site.node.name, slot] = order
+                    orders.append(order)
+        if tensor not in graph.copyable:
+            written = held = network.preferred_order(tensor) if tensor in pins else _stored(network, solution, tensor)
+        elif tensor in pins:
+            written, held = order_at(solution, network.wires_of[tensor][0].writer), network.preferred_order(tensor)
+        assert written is not None
+        assignment.layouts[tensor], assignment.written[tensor] = written if held is None else held, written
     for number in sorted(views):
-        _let_view_copy(network, network.sites[number], assignment, wanted, share_view_copies)
-    return assignment
+        _let_view_copy(network, sites[number], assignment, wanted, share_view_copies)
 
 
-def _lay_out(network: Network, solution: Solution, tensor: str, assignment: Assignment) -> None:
-    graph, ends = network.graph, network.ends_of.get(tensor, ())
-    held = written = network.file_orders[tensor]
-    if tensor in graph.copyable:
-        held = written = order_at(solution, network.wires_of[tensor][0].writer)
-        for end in ends:
-            if network.sites[end.site].kind == "output":
-                held = order_at(solution, end)
-    elif graph.types[tensor].constant and graph.program.conventions.folds_constants:
-        # It is stored as its first use wants.
-        held = written = next((order for site, port in ends if (order := solution[site][port]) is not None), held)
-    if tensor in network.pins:
-        held = network.preferred_order(tensor)
-    assignment.layouts[tensor], assignment.written[tensor] = held, written if tensor in graph.copyable else held
+def _stored(network: Network, solution: Solution, tensor: str) -> DimOrder:
+    """Of a tensor that is never copied. A constant is stored as its first use wants."""
+    if network.graph.types[tensor].constant and network.graph.program.conventions.folds_constants:
+        for site, port in network.ends_of.get(tensor, ()):
+            if (order := solution[site][port]) is not None:
+                return order
+    return network.file_orders[tensor]
 
 
 def order_at(solution: Solution, end: End) -> DimOrder:
@@ -61,7 +62,7 @@ def _let_view_copy(
 ) -> None:
     """Solvers keep every view free and copy beside it. Where only the view needs that copy, it makes it itself."""
     assert site.node is not None
-    graph, use, (operand, result) = network.graph, (site.node.name, 0), (port.tensor for port in site.ports)
+    graph, use, (operand, result) = network.graph, (site.node.name, 0), (site.ports[0].tensor, site.ports[1].tensor)
     held = assignment.layouts[operand]
     if use not in assignment.reads or (operand not in graph.copyable and not graph.types[operand].constant):
         assignment.reads[use] = held

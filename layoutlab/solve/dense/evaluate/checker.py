@@ -6,7 +6,7 @@ from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.assignment import Assignment
 from layoutlab.plan.orders import boundary_order, shortened
 from layoutlab.plan.pins import Pins, pinned_tensor, subject
-from layoutlab.solve.dense.incremental import Scope
+from layoutlab.solve.dense.evaluate.scope import Scope
 from layoutlab.solve.dense.problem.sites import Site, node_sites, taking_pins
 from layoutlab.targets.target import Target
 
@@ -31,22 +31,23 @@ def violations(graph: TypedGraph, target: Target, pins: Pins, assignment: Assign
             if found != shortened(graph, target, tensor, order):
                 yield f"the pin on {subject(key)} does not hold"
     sites = node_sites(graph, target)
-    for site in (site for node in scope.nodes for site in sites.get(node.name, ())):
-        if not _is_accepted(taking_pins(graph, target, pins, site), assignment):
-            yield f"{site.node} does not take the orders that it is given"
+    for node in scope.nodes:
+        for site in sites.get(node.name, ()):
+            own = taking_pins(graph, target, pins, site) if site.is_configurable else site
+            if not _is_accepted(node.name, own, assignment):
+                yield f"{node} does not take the orders that it is given"
 
 
-def _is_accepted(site: Site, assignment: Assignment) -> bool:
-    assert site.node is not None
-    wishes = []
-    for number, ((tensor, slot), costly) in enumerate(zip(site.ports, site.choices.costly, strict=True)):
-        order = assignment.written[tensor] if slot is None else assignment.reads.get((site.node.name, slot))
-        if costly:
+def _is_accepted(node: str, site: Site, assignment: Assignment) -> bool:
+    wishes, costly = [], site.choices.costly
+    for number, (tensor, slot) in enumerate(site.ports):
+        if costly[number]:
+            order = assignment.written[tensor] if slot is None else assignment.reads.get((node, slot))
             if order is None:
                 return False
             wishes.append((number, order))
     if site.kind == "view" and len(wishes) < len(site.ports):
         return True
     if site.kind == "view":  # it may move data, if one permutation of the operand or of the result is enough
-        return site.can_move or any(site.choices.fit(wish) is not None for wish in wishes)
+        return site.can_move or any(map(site.choices.fit, wishes))
     return site.choices.fit(*wishes) is not None

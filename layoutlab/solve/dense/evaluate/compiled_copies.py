@@ -3,15 +3,14 @@
 from collections.abc import Collection, Iterator
 
 from layoutlab.graph.ir import Node
-from layoutlab.graph.memo import per_graph
 from layoutlab.graph.signature import VIEW_FAMILIES
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.assignment import Assignment
 from layoutlab.plan.copies import Copy, copy_bytes
-from layoutlab.plan.orders import file_orders, stated_layout, storage_of
+from layoutlab.plan.orders import file_orders, stated_layout
 from layoutlab.plan.reasons import Cause, Reason
-from layoutlab.plan.views import View, view_groups
-from layoutlab.solve.dense.incremental import Scope
+from layoutlab.plan.views import needed_for, reorders, view_groups
+from layoutlab.solve.dense.evaluate.scope import Scope
 from layoutlab.support.wording import format_bytes
 from layoutlab.targets.target import Target
 from layoutlab.tensor.spelling import describe
@@ -37,9 +36,11 @@ def needless_copies(
             yield _explicit(graph, node, order, order, operand, size, why)
 
 
-def needed_copies(graph: TypedGraph, assignment: Assignment) -> Iterator[Copy]:
+def needed_copies(graph: TypedGraph, assignment: Assignment, scope: Scope) -> Iterator[Copy]:
     """Those that give a value the buffer that it needs. Every plan has them, in whatever orders it has chosen."""
-    for node in _needed_nodes(graph):
+    for node in scope.nodes:
+        if not is_needed_copy(graph, node) or node.operands[0] not in scope.tensors:
+            continue
         operand, result, trips = node.operands[0] or "", node.results[0] or "", graph.trips[node.name]
         size = copy_bytes(graph, operand, trips)
         headline = f"copy in {node}, {format_bytes(size)}: {operand!r} to {result!r}"
@@ -48,10 +49,8 @@ def needed_copies(graph: TypedGraph, assignment: Assignment) -> Iterator[Copy]:
         yield Copy(node.name, "in", 0, operand, source, goal, operand, size, trips, reason, is_needed=True)
 
 
-@per_graph
-def _needed_nodes(graph: TypedGraph) -> list[Node]:
-    nodes = (node for node in graph.nodes.values() if node.needed_because and node.name not in graph.failing)
-    return [node for node in nodes if graph.trips[node.name] != 0]
+def is_needed_copy(graph: TypedGraph, node: Node) -> bool:
+    return bool(node.needed_because) and node.name not in graph.failing and graph.trips[node.name] != 0
 
 
 def fused_copies(graph: TypedGraph, target: Target) -> Iterator[Copy]:
@@ -63,9 +62,9 @@ def fused_copies(graph: TypedGraph, target: Target) -> Iterator[Copy]:
         if node.fusion is None or graph.axes[node.name].family not in VIEW_FAMILIES or graph.trips[node.name] == 0:
             continue
         operand, result, fusion = node.operands[0] or "", node.results[0] or "", graph.nodes[node.fusion]
-        view = View(view_groups(graph, node), *(storage_of(graph, target, {}, name) for name in (operand, result)))
-        goal = view.needed(orders[result])
-        if node.is_alias or not view.reorders(orders[operand], orders[result]):
+        groups = view_groups(graph, node)
+        goal = needed_for(groups, orders[result])
+        if node.is_alias or not reorders(groups, orders[operand], orders[result]):
             continue
         sides = (sum(graph.bytes[name] or 0 for name in side if name) for side in (fusion.operands, fusion.results))
         size = min(graph.bytes[operand] or 0, room.setdefault(fusion.name, max(sides)))

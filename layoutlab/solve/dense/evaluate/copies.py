@@ -1,6 +1,6 @@
 """Which copies an assignment makes, and how much padding. It knows nothing of how the assignment was found."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from layoutlab.cost.model import CostModel, Setting
@@ -12,8 +12,8 @@ from layoutlab.plan.assignment import Assignment
 from layoutlab.plan.copies import Copy, copy_bytes
 from layoutlab.plan.orders import storage_of
 from layoutlab.plan.pins import Pins
-from layoutlab.plan.views import View, view_groups
-from layoutlab.solve.dense.incremental import Scope
+from layoutlab.plan.views import View, needed_for, reorders, view_groups
+from layoutlab.solve.dense.evaluate.scope import Scope
 from layoutlab.solve.dense.problem.sites import node_sites
 from layoutlab.targets.target import Target
 from layoutlab.tensor.orders import DimOrder
@@ -23,18 +23,21 @@ from layoutlab.tensor.tiles import TiledOrder, tiling_of
 def find_copies(setting: Setting, cost: CostModel, assignment: Assignment, scope: Scope) -> list[Copy]:
     """Of the scope's tensors. Uses that need one order share a copy, made as often as the tensor is."""
     graph, target, pins = setting
-    copies = [copy for name in graph.inputs for copy in _copy_after(graph, assignment, name, name)]
+    copies = [
+        _copy_after(graph, assignment, name, name) for name in graph.inputs if _is_turned(graph, assignment, name)
+    ]
     made: set[tuple[str, DimOrder]] = set()
-    running = node_sites(graph, target)
+    running, reads, layouts = node_sites(graph, target), assignment.reads, assignment.layouts
     for node in scope.nodes:
         if node.name not in running:
             continue
         for slot, tensor in enumerate(node.reads):
-            needed = assignment.reads.get((node.name, slot))
-            if tensor is None or needed is None or tensor not in graph.copyable or (tensor, needed) in made:
+            if tensor is None or tensor not in graph.copyable:
                 continue
-            held = assignment.layouts[tensor]
-            if needed != held and (tensor in pins or needed != assignment.written[tensor]):
+            needed, held = reads.get((node.name, slot)), layouts[tensor]
+            if needed is None or needed == held or (tensor, needed) in made:
+                continue
+            if tensor in pins or needed != assignment.written[tensor]:
                 made.add((tensor, needed))
                 trips = graph.tensor_trips[tensor]
                 size = copy_bytes(graph, tensor, trips)
@@ -43,16 +46,20 @@ def find_copies(setting: Setting, cost: CostModel, assignment: Assignment, scope
                 copies.append(Copy(node.name, "before", slot, tensor, source, needed, tensor, size, trips))
         if graph.axes[node.name].family in VIEW_FAMILIES:
             copies += _copy_in_view(graph, target, pins, assignment, node)
-        for name in filter(None, node.writes):
-            copies += _copy_after(graph, assignment, node.name, name)
+        for name in node.writes:
+            if name and _is_turned(graph, assignment, name):
+                copies.append(_copy_after(graph, assignment, node.name, name))
     return [copy for copy in copies if copy.tensor in scope.tensors]
 
 
-def padding_bytes(graph: TypedGraph, target: Target, pins: Pins, written: Mapping[str, DimOrder]) -> dict[str, int]:
-    """The padding that is written with each tensor that has any, over all its trips."""
-    found = {}
-    for tensor, order in written.items():
-        is_cut = target.tiler.keeps_stated or isinstance(order, TiledOrder) or isinstance(pins.get(tensor), TiledOrder)
+def padding_bytes(setting: Setting, tensors: Iterable[str], written: Mapping[str, DimOrder]) -> dict[str, int]:
+    """The padding that is written with each of them that has any, over all its trips."""
+    (graph, target, pins), found = setting, {}
+    for tensor in tensors:
+        order = written[tensor]
+        is_cut = (
+            target.tiler.keeps_stated or isinstance(order, TiledOrder) or (tensor in pins and tiling_of(pins[tensor]))
+        )
         if is_cut and has_own_buffer(graph, tensor):
             waste = (storage_of(graph, target, pins, tensor).padded_bytes(order) or 0) - (graph.bytes[tensor] or 0)
             if waste > 0:
@@ -66,7 +73,7 @@ def with_padding(graph: TypedGraph, target: Target, pins: Pins, assignment: Assi
     if copy.where == "in":
         tensor = graph.nodes[copy.at].results[0] or ""
         order = assignment.written[tensor]
-    if not (target.tiler.keeps_stated or tiling_of(order)) or copy.fusion:
+    if not (target.tiler.keeps_stated or isinstance(order, TiledOrder)) or copy.fusion:
         return copy
     waste = (storage_of(graph, target, pins, tensor).padded_bytes(order) or 0) - (graph.bytes[copy.tensor] or 0)
     return replace(copy, padding=max(waste, 0) * (copy.trips or 1))
@@ -82,16 +89,17 @@ def _copy_in_view(graph: TypedGraph, target: Target, pins: Pins, assignment: Ass
     ):
         return
     read, written = assignment.reads[node.name, 0], assignment.written[result]
-    view = View(view_groups(graph, node), *(storage_of(graph, target, pins, name) for name in (operand, result)))
-    # A transpose takes its operand's tiles along, and a bitcast is free by definition.
-    is_reshape = graph.axes[node.name].family == "reshape" and not node.is_alias
-    if (
-        view.moves(read, written)
-        if is_reshape
-        else view.reorders(read, written) or _reblocks(graph, node, read, written)
-    ):
-        goal, trips = view.needed(written), graph.trips[node.name]
-        goal, owner = (written, result) if goal is None or tiling_of(written) else (goal, operand)
+    groups = view_groups(graph, node)
+    moves = reorders(groups, read, written)
+    is_cut = target.tiler.retiles or isinstance(read, TiledOrder) or isinstance(written, TiledOrder)
+    if is_cut and not moves:
+        # A transpose takes its operand's tiles along, and a bitcast is free by definition.
+        is_reshape = graph.axes[node.name].family == "reshape" and not node.is_alias
+        view = View(groups, *(storage_of(graph, target, pins, name) for name in (operand, result)))
+        moves = view.moves(read, written) if is_reshape else _reblocks(graph, node, read, written)
+    if moves:
+        goal, trips = needed_for(groups, written), graph.trips[node.name]
+        goal, owner = (written, result) if goal is None or isinstance(written, TiledOrder) else (goal, operand)
         yield Copy(node.name, "in", 0, operand, read, goal, owner, copy_bytes(graph, operand, trips), trips)
 
 
@@ -103,8 +111,10 @@ def _reblocks(graph: TypedGraph, node: Node, read: DimOrder, written: DimOrder) 
     return before != after and not node.is_alias
 
 
-def _copy_after(graph: TypedGraph, assignment: Assignment, at: str, tensor: str) -> Iterator[Copy]:
-    if tensor in graph.copyable and assignment.written[tensor] != assignment.layouts[tensor]:
-        trips = graph.tensor_trips[tensor]
-        source, goal = assignment.written[tensor], assignment.layouts[tensor]
-        yield Copy(at, "after", None, tensor, source, goal, tensor, copy_bytes(graph, tensor, trips), trips)
+def _is_turned(graph: TypedGraph, assignment: Assignment, tensor: str) -> bool:
+    return tensor in graph.copyable and assignment.written[tensor] != assignment.layouts[tensor]
+
+
+def _copy_after(graph: TypedGraph, assignment: Assignment, at: str, tensor: str) -> Copy:
+    trips, source, goal = graph.tensor_trips[tensor], assignment.written[tensor], assignment.layouts[tensor]
+    return Copy(at, "after", None, tensor, source, goal, tensor, copy_bytes(graph, tensor, trips), trips)

@@ -18,11 +18,11 @@ _UNREACHED = "nothing has spread this far, so it keeps the file's order"
 
 def narrate(result: DenseResult, reason_of: Callable[[Copy], Reason]) -> Iterator[Told]:
     """A copy goes in at the step that settles the last of its sides."""
-    if not result.steps:
+    if not result.record.steps:
         return
     narrator, due = _Narrator(result), _due_copies(result)
     refusals: set[frozenset[End | None]] = set()  # two ends that differ each refuse the other, which is told once
-    for index, step in enumerate(result.steps):
+    for index, step in enumerate(result.record.steps):
         if step.action != "stop":
             yield from narrator.tell(step)
         elif (ends := frozenset((End(step.site, step.port or 0), step.origin))) not in refusals:
@@ -36,14 +36,16 @@ def narrate(result: DenseResult, reason_of: Callable[[Copy], Reason]) -> Iterato
 def _due_copies(result: DenseResult) -> dict[int, list[int]]:
     """By step, the places of the copies that follow it."""
     network, due = result.network, dict[int, list[int]]()
-    settled = {step.site: index for index, step in enumerate(result.steps) if step.action != "stop"}
+    settled = {step.site: index for index, step in enumerate(result.record.steps) if step.action != "stop"}
     for number, copy in enumerate(result.copies):
-        wires = network.wires_of.get(copy.tensor, [])
+        wires = network.wires_of.get(copy.tensor, ())
         reader = network.read_end(copy.at, copy.slot) if copy.slot is not None else None
         ends = [wire.writer for wire in wires] + ([reader] if reader else wires[0].readers if wires else [])
         if (name := _rewritten_result(result, copy)) is not None:
             ends += [network.wires_of[name][0].writer, *network.wires_of[name][0].readers]
-        due.setdefault(max((settled[end.site] for end in ends), default=len(result.steps) - 1), []).append(number)
+        due.setdefault(max((settled[end.site] for end in ends), default=len(result.record.steps) - 1), []).append(
+            number
+        )
     return due
 
 

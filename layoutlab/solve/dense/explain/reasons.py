@@ -1,7 +1,6 @@
 """On a dense target: why a tensor has its layout and why a copy exists, in sentences."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import takewhile
 
 from layoutlab.plan.copies import Copy, what_moves
@@ -9,7 +8,7 @@ from layoutlab.plan.pins import describe_pin
 from layoutlab.plan.reasons import Cause, Reason, Told
 from layoutlab.solve.dense.evaluate.assignment import order_at
 from layoutlab.solve.dense.explain.narration import narrate
-from layoutlab.solve.dense.explain.trace import ANYWHERE, Chain, Tracer
+from layoutlab.solve.dense.explain.trace import Chain, Tracer
 from layoutlab.solve.dense.problem.network import End, Wire
 from layoutlab.solve.dense.problem.sites import Site
 from layoutlab.solve.dense.result import DenseResult
@@ -25,7 +24,6 @@ class DenseExplainer:
     def __init__(self, result: DenseResult) -> None:
         self._result, self._graph, self._network = result, result.graph, result.network
         self._tracer = Tracer(result)
-        self._base = None if result.base is None else DenseExplainer(result.base)
 
     def layout(self, tensor: str) -> Reason:
         type_, order = self._graph.types[tensor], self._result.assignment.layouts.get(tensor)
@@ -37,29 +35,18 @@ class DenseExplainer:
     def copy(self, copy: Copy) -> Reason:
         if copy.reason is not None:
             return copy.reason
-        return self._explained(copy)[0]
+        return self.explained(copy)[0]
 
     def steps(self) -> Iterator[Told]:
         return narrate(self._result, self.copy)
 
-    def _explained(self, copy: Copy) -> tuple[Reason, frozenset[int]]:
-        """A reason stays as it is without pins, unless they changed something that it depends on."""
-        if self._base is not None and copy.tensor not in self._result.amended:
-            found = self._base._explained(copy)
-            if self._changed_sites.isdisjoint(found[1]):
-                return found
+    def explained(self, copy: Copy) -> tuple[Reason, frozenset[int]]:
+        """With the sites on which the reason depends."""
         if (known := self._result.explained.get(copy)) is not None:
             return known
         self._tracer.looked_at.clear()
         found = self._result.explained[copy] = self._traced(copy), frozenset(self._tracer.looked_at)
         return found
-
-    @cached_property
-    def _changed_sites(self) -> set[int]:
-        assert self._base is not None
-        sites = {ANYWHERE, *self._network.sites_on(self._result.amended)}
-        now, before = self._result.spread_from, self._base._result.spread_from
-        return sites | {site for site, trail in now.items() if trail != before.get(site)} | (before.keys() - now.keys())
 
     def _traced(self, copy: Copy) -> Reason:
         node = self._graph.nodes.get(copy.at) if copy.tensor in self._graph.producers or copy.slot is not None else None
@@ -112,9 +99,9 @@ class DenseExplainer:
         if copy.slot is None:
             return self._across(network.wires_of[copy.tensor][0], copy.goal)
         reader = self._read_end(copy.at, copy.slot)
-        if reader not in network.wire_at:  # a vector, reshaped into another order than it has
+        if (wire := network.wire_at(reader)) is None:  # a vector, reshaped into another order than it has
             return Chain(reader, (), is_forced=True), self._tracer.trace([End(reader.site, 1)], None)
-        wire, needed = network.wire_at[reader], solution[reader.site][reader.port]
+        needed = solution[reader.site][reader.port]
         held = order_at(solution, wire.writer)
         if copy.where == "before" or (needed is not None and needed != held):
             return self._across(wire, needed or held, reader)
@@ -146,9 +133,12 @@ class DenseExplainer:
         sites, tensor = self._network.sites, self._network.port(chain.cause).tensor
         order = self._result.solution[chain.cause.site][chain.cause.port] or self._result.assignment.layouts[tensor]
         origin = [node.name] if (node := sites[chain.cause.site].node) else []
-        path = dict.fromkeys(node.name for index in chain.path if (node := sites[index].node) is not None)
-        through = [repr(_beside(name, origin[0] if origin else here)) for name in path if name != here]
-        way = f"{len(through) + chain.left_out:,} nodes" if chain.left_out else listed(through)
+        path = {node.name: None for index in chain.path if (node := sites[index].node) is not None}
+        through = [name for name in path if name != here]
+        if chain.left_out:
+            way = f"{len(through) + chain.left_out:,} nodes"
+        else:
+            way = listed([repr(_beside(name, origin[0] if origin else here)) for name in through])
         onward = [f"carries through {way}"] if way else []
         if self._spell(tensor, order) != arrives_as:
             onward.append(f"means {arrives_as} here")
@@ -211,6 +201,8 @@ class DenseExplainer:
 
 def _beside(name: str, other: str) -> str:
     """A path-like name, without the folders that it shares with one just mentioned."""
+    if "/" not in name:
+        return name
     pairs = zip(name.split("/")[:-1], other.split("/"), strict=False)
     shared = "/".join(a for a, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
     return f"…{name[len(shared) :]}" if len(shared) > 8 else name

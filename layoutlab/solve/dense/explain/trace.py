@@ -1,11 +1,11 @@
 """Tracing a layout back to what decided it: a pin, a kernel's demand, or the graph's boundary."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from layoutlab.solve.dense.problem.network import End
+from layoutlab.solve.dense.problem.network import End, Wire
 from layoutlab.solve.dense.result import DenseResult
 from layoutlab.solve.dense.strategies.trails import Trail, trails
 from layoutlab.tensor.orders import DimOrder
@@ -36,18 +36,19 @@ class Tracer:
         """Why these ends of one wire have their order, and not the order `instead`."""
         self.looked_at.update(end.site for end in ends)
         if self._result.strategy == "propagate":
-            return self._follow(ends[0], self._result.spread_from)
+            return self._follow(ends[0], self._result.record.spread_from)
         chain = None if instead is None else self._refusal(ends, instead)
         if chain is None and self._result.strategy == "optimal":
-            self.looked_at.add(ANYWHERE)
-            chain = self._follow(ends[0], self._towards_demand)
+            if (ways := self._way_to_demand(ends[0].site)) is None:
+                self.looked_at.add(ANYWHERE)
+            chain = self._follow(ends[0], self._towards_demand if ways is None else ways)
         return chain or Chain(ends[0], (), self._network.sites[ends[0].site].choices.is_fixed)
 
     def _refusal(self, ends: Sequence[End], instead: DimOrder) -> Chain | None:
         """Offer the other order to the copy-free surroundings, nearest first, until a site cannot take it."""
         queue: deque[tuple[End, DimOrder, tuple[int, ...]]] = deque((end, instead, ()) for end in ends)
-        seen = {end.site for end in ends}
-        while queue and len(seen) < _MOST_VISITS[self._result.strategy]:
+        seen, most = {end.site for end in ends}, _MOST_VISITS[self._result.strategy]
+        while queue and len(seen) < most:
             end, order, path = queue.popleft()
             self.looked_at.add(end.site)
             option = self._network.sites[end.site].choices.fit((end.port, order))
@@ -57,35 +58,57 @@ class Tracer:
                 if other.site not in seen and option[own.port] != self._solution[own.site][own.port]:
                     seen.add(other.site)
                     queue.append((other, option[own.port], (end.site, *path)))
+                    if len(seen) >= most:
+                        return None
         return None
+
+    def _way_to_demand(self, start: int) -> Mapping[int, Trail] | None:
+        """From a site near by without a choice, or failing that with a limited one; None if one is far to seek."""
+        queue, came_by, is_whole = [start], dict[int, tuple[int, End] | None]({start: None}), True
+        for site in queue:
+            self.looked_at.add(site)
+            if self._network.sites[site].choices.is_fixed:
+                break
+            for own, wire in self._network.wired_ends(site):
+                if len(wire.readers) + len(queue) > _MOST_VISITS["optimal"]:
+                    is_whole = False
+                    continue
+                for other in self._alike(own, wire):
+                    if other.site not in came_by:
+                        came_by[other.site] = site, other
+                        queue.append(other.site)
+        else:
+            if not is_whole:
+                return None
+            site = next(filter(self._is_demanding, queue), start)
+        parents = {}
+        while step := came_by[site]:
+            site, parents[step[0]] = step
+        return trails(parents)
 
     def _joined(self, site: int) -> Iterator[tuple[End, End]]:
         """This site's ends, each with another site's that has the same tensor in the same order."""
-        for own in self._network.wired_ends(site):
-            wire, order = self._network.wire_at[own], self._solution[site][own.port]
-            is_direct = order == self._solution[wire.writer.site][wire.writer.port]
-            others = [wire.writer] if is_direct and own != wire.writer else wire.readers
-            yield from ((own, other) for other in others if self._solution[other.site][other.port] == order)
+        return ((own, other) for own, wire in self._network.wired_ends(site) for other in self._alike(own, wire))
 
-    def _follow(self, end: End, ways: dict[int, Trail]) -> Chain:
-        cause, length = (ways[end.site].cause, ways[end.site].length) if end.site in ways else (end, 0)
-        path: list[int] = []
-        while end.site in ways and len(path) < _LONGEST_PATH:
+    def _alike(self, own: End, wire: Wire) -> Iterator[End]:
+        solution = self._solution
+        order = solution[own.site][own.port]
+        is_direct = order == solution[wire.writer.site][wire.writer.port]
+        others = [wire.writer] if is_direct and own != wire.writer else wire.readers
+        return (other for other in others if solution[other.site][other.port] == order)
+
+    def _follow(self, end: End, ways: Mapping[int, Trail]) -> Chain:
+        way, path = ways.get(end.site), list[int]()
+        cause, length = (way.cause, way.length) if way else (end, 0)
+        while way and len(path) < _LONGEST_PATH:
             path.append(end.site)
-            end = ways[end.site].previous
-        self.looked_at.update([cause.site, *path])
-        return Chain(cause, tuple(reversed(path)), self._is_demanding(cause.site), length - len(path))
+            end = way.previous
+            way = ways.get(end.site)
+        self.looked_at.update(path, (cause.site,))
+        return Chain(cause, tuple(path[::-1]), self._is_demanding(cause.site), length - len(path))
 
     def _is_demanding(self, index: int) -> bool:
-        site = self._network.sites[index]
-        return site.choices.is_fixed or bool(site.choices.required) or not self._takes_any_order(index)
-
-    def _takes_any_order(self, index: int) -> bool:
-        choices = self._network.sites[index].choices
-        has_no_groups = all(len(axes) == 1 for port in choices.ports for axes in port.values())
-        return has_no_groups and any(
-            stretches and all(not stretch.labels for stretch in stretches) for stretches in choices.alternatives
-        )
+        return self._network.sites[index].choices.is_demanding
 
     @cached_property
     def _towards_demand(self) -> dict[int, Trail]:

@@ -120,6 +120,13 @@ class Choices:
     def is_fixed(self) -> bool:
         return not any(self.costly) or (not self.is_transparent and len(self.options or ()) == 1)
 
+    @cached_property
+    def is_demanding(self) -> bool:
+        """Whether there is an order that it does not take."""
+        has_groups = any(len(axes) > 1 for port in self.ports for axes in port.values())
+        is_open = any(stretches and not any(stretch.labels for stretch in stretches) for stretches in self.alternatives)
+        return self.is_fixed or bool(self.required) or has_groups or not is_open
+
     def _required_blocks(self, option: Option) -> Option:
         blocked = next((wish for wish in self.required if tiling_of(wish[1])), None)
         return option if blocked is None else self._with_blocks(option, *blocked)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from layoutlab.cost.model import CostModel, KernelPrice, Setting, TensorPrice
@@ -20,7 +22,7 @@ from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.tiles import tiling_of
 
 # Each site's order for each of its ports. None: a reshape that moves data reads its operand however it lies.
-Solution: TypeAlias = list[tuple[DimOrder | None, ...]]
+Solution: TypeAlias = Sequence[tuple[DimOrder | None, ...]]
 NO_SLOT = -1  # the slot of a read by a boundary or a pin
 _Value = TypeVar("_Value")
 
@@ -40,7 +42,7 @@ class Offer(NamedTuple):
     axes: dict[int, int] | None = None
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Wire:
     """One copyable tensor. Each distinct order among its readers, other than the writer's, costs a copy.
 
@@ -84,49 +86,41 @@ class Network:
     """The sites and wires of a graph on a target, with their prices.
 
     A pinned tensor has two wires, with the pin's site between them, so that its users all read the pinned one.
-
-    One with pins is a patched copy of its `base`, whose sites keep their numbers. It differs in the `rewired` tensors
-    and in the sites that they touch.
     """
 
     graph: TypedGraph
     target: Target
     cost: CostModel
-    pins: Pins = field(default_factory=dict)
-    sites: list[Site] = field(default_factory=list)
-    ends_of: dict[str, list[End]] = field(default_factory=dict)
-    wires_of: dict[str, list[Wire]] = field(default_factory=dict)
-    wire_at: dict[End, Wire] = field(default_factory=dict)
+    pins: Pins
+    sites: Sequence[Site]
+    ends_of: Mapping[str, list[End]]
+    wires_of: Mapping[str, tuple[Wire, ...]]
     forced_moves: list[str] = field(default_factory=list)  # reshapes that a pin on their operand leaves no view
-    base: Network | None = None
-    rewired: list[str] = field(default_factory=list)
-    _by_site: dict[object, list[Any]] = field(default_factory=dict)
+    _by_site: dict[object, Sequence[Any]] = field(default_factory=dict)
 
-    def connect(self, tensor: str, ends: Sequence[End]) -> None:
-        """Adds a wire from the one end that writes to the others."""
-        wires, price = self.wires_of.setdefault(tensor, []), self.cost.tensor(self.setting, tensor)
-        writer = next(end for end in ends if self.port(end).slot is None)
-        wire = Wire(tensor, price, writer, [end for end in ends if end != writer], has_buffer=not wires)
-        wires.append(wire)
-        for end in ends:
-            self.wire_at[end] = wire
+    def wire_at(self, end: End) -> Wire | None:
+        """None at a tensor that is never copied."""
+        wires = self.wires_of.get(self.sites[end.site].ports[end.port].tensor)
+        if wires is None or len(wires) == 1:
+            return wires[0] if wires else None
+        return wires[0] if end == wires[0].writer or end in wires[0].readers else wires[1]
+
+    def wired_ends(self, site: int) -> Iterator[tuple[End, Wire]]:
+        for port in range(len(self.sites[site].ports)):
+            if wire := self.wire_at(end := End(site, port)):
+                yield end, wire
 
     def sites_on(self, tensors: Iterable[str]) -> list[int]:
         return sorted({end.site for tensor in tensors for end in self.ends_of.get(tensor, ())})
 
-    @cached_property
-    def touched(self) -> list[int]:
-        return self.sites_on(self.rewired)
-
-    def by_site(self, function: Callable[[Network, int], _Value]) -> list[_Value]:
-        """A value for each site, which may depend on its wires. The list is shared, and must not be changed."""
+    def by_site(self, function: Callable[[Network, int], _Value]) -> Sequence[_Value]:
+        """A value for each site, which may depend on its wires."""
         if function not in self._by_site:
-            values: list[Any] = list(self.base.by_site(function)) if self.base else []
-            values += [None] * (len(self.sites) - len(values))
-            for number in self.touched if self.base else range(len(self.sites)):
-                values[number] = function(self, number)
-            self._by_site[function] = values
+            self._by_site[function] = self._for_each_site(function)
         return self._by_site[function]
+
+    def _for_each_site(self, function: Callable[[Network, int], _Value]) -> Sequence[_Value]:
+        return [function(self, number) for number in range(len(self.sites))]
 
     def read_end(self, node: str, slot: int) -> End | None:
         """Where a node reads one of its operands, unless any order will do."""
@@ -136,10 +130,6 @@ class Network:
 
     def port(self, end: End) -> Port:
         return self.sites[end.site].ports[end.port]
-
-    def wired_ends(self, site: int) -> Iterator[End]:
-        ends = (End(site, port) for port in range(len(self.sites[site].ports)))
-        return (end for end in ends if end in self.wire_at)
 
     def preferred_order(self, tensor: str) -> DimOrder:
         """The pin's essential order, or else the file's."""
@@ -154,8 +144,8 @@ class Network:
 
     @cached_property
     def has_blocks(self) -> bool:
-        demands = (*self.target.by_family.values(), *self.target.by_op.values())
-        return any(demand.blocks for demand in demands) or any(tiling_of(order).blocks for order in self.pins.values())
+        is_demanded = any(demand.blocks for demand in self.target.demands)
+        return is_demanded or any(tiling_of(order).blocks for order in self.pins.values())
 
     def minds_addresses(self, site: Site) -> bool:
         """Whether it is a reshape that tiles or blocks may make free, or not, whatever its orders say."""
@@ -166,7 +156,7 @@ class Network:
 
     def view_price(self, site: Site) -> ViewPrice | None:
         """None for a site whose options are all free."""
-        minds_addresses = self.minds_addresses(site)
+        minds_addresses = site.kind == "view" and self.minds_addresses(site)
         if site.node is None or not (site.can_move or minds_addresses):
             return None
         moving = self.cost.view(self.setting, site.node)
@@ -182,8 +172,10 @@ class Network:
         for name, price in self.cost.priced_kernels(self.setting).items():
             node = self.graph.nodes[name]
             reads = [self.read_end(name, slot) for slot in range(len(node.reads))]
-            writes = [self.wires_of[tensor][0].writer if tensor in self.wires_of else None for tensor in node.writes]
-            found[name] = PricedKernel(price, tuple(end if end in self.wire_at else None for end in reads + writes))
+            writes = [wires[0].writer if (wires := self.wires_of.get(each or "")) else None for each in node.writes]
+            found[name] = PricedKernel(
+                price, tuple(end if end and self.wire_at(end) else None for end in reads + writes)
+            )
         return found
 
     @cached_property
@@ -191,16 +183,16 @@ class Network:
         return file_orders(self.graph, self.target)
 
     @property
-    def offers(self) -> list[list[Offer]]:
+    def offers(self) -> Sequence[list[Offer]]:
         """Whom each site tells its orders. A writer tells its readers, and a reader only the writer."""
         return self.by_site(_offers)
 
 
 def _offers(network: Network, number: int) -> list[Offer]:
     site, offers = network.sites[number], []
-    for end in network.wired_ends(number):
-        wire = network.wire_at[end]
-        offers += [Offer(end, other) for other in (wire.readers if end == wire.writer else [wire.writer])]
+    for end, wire in network.wired_ends(number):
+        for other in wire.readers if end == wire.writer else (wire.writer,):
+            offers.append(Offer(end, other))
     if site.node and site.ports[0].slot is None and network.target.demand(network.graph, site.node).spreads_back:
         axes, operand = network.graph.axes[site.node.name], network.read_end(site.node.name, 0)
         before, after = axes.reads[0] or (), axes.writes[0] or ()
@@ -213,31 +205,35 @@ def _offers(network: Network, number: int) -> list[Offer]:
 @per_graph
 def build_network(graph: TypedGraph, target: Target, cost: CostModel) -> Network:
     """Without any pin."""
-    network = Network(graph, target, cost)
-    sites, axes = network.sites, graph.essential_axes
+    sites, axes = list[Site](), graph.essential_axes
     for name in filter(graph.copyable.__contains__, graph.inputs):
         choices = lone_choices(axes[name], boundary_order(graph, target, target.inputs, name))
         sites.append(Site("input", None, (Port(name, None),), choices))
-    sites.extend(site for own in node_sites(graph, target).values() for site in own)
+    sites.extend(chain.from_iterable(node_sites(graph, target).values()))
     if cost.variation == "any":
         sites[:] = map(_free_to_move, sites)
     for name in dict.fromkeys(graph.outputs):
         if name in graph.copyable and target.outputs != ANY:
             choices = lone_choices(axes[name], boundary_order(graph, target, target.outputs, name))
             sites.append(Site("output", None, (Port(name, NO_SLOT),), choices))
-    written = {tensor for site in sites for tensor, slot in site.ports if slot is None}
-    for name in graph.types:
-        if name in graph.copyable and name not in written:  # its producer could not tell its rank
-            why = "nothing is known of how it lays this result out"
-            choices = lone_choices(axes[name], network.file_orders[name])
-            sites.append(Site("kernel", graph.producers[name], (Port(name, None),), choices, why))
+    ends_of, writers = defaultdict[str, list[End]](list), dict[str, End]()
     for number, site in enumerate(sites):
-        for port, (tensor, _) in enumerate(site.ports):
-            network.ends_of.setdefault(tensor, []).append(End(number, port))
-    for tensor, ends in network.ends_of.items():
-        if tensor in graph.copyable:
-            network.connect(tensor, ends)
-    return network
+        for port, (tensor, slot) in enumerate(site.ports):
+            ends_of[tensor].append(end := End(number, port))
+            if slot is None:
+                writers[tensor] = end
+    if unwritten := graph.copyable.difference(writers):  # their producers could not tell their ranks
+        for name in filter(unwritten.__contains__, graph.types):
+            ends_of[name].append(writers.setdefault(name, End(len(sites), 0)))
+            why = "nothing is known of how it lays this result out"
+            choices = lone_choices(axes[name], file_orders(graph, target)[name])
+            sites.append(Site("kernel", graph.producers[name], (Port(name, None),), choices, why))
+    setting, wires_of = Setting(graph, target, {}), dict[str, tuple[Wire, ...]]()
+    for tensor in filter(graph.copyable.__contains__, ends_of):
+        readers = ends_of[tensor].copy()
+        readers.remove(writers[tensor])
+        wires_of[tensor] = (Wire(tensor, cost.tensor(setting, tensor), writers[tensor], readers, True),)
+    return Network(graph, target, cost, {}, sites, dict(ends_of), wires_of)
 
 
 def _free_to_move(site: Site) -> Site:

@@ -3,11 +3,11 @@
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from layoutlab.graph.ir import Node
 from layoutlab.graph.memo import per_graph
-from layoutlab.graph.signature import VIEW_FAMILIES, Labels, image_roles
+from layoutlab.graph.signature import VIEW_FAMILIES, Axes, Labels, image_roles
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.orders import file_orders, shortened
 from layoutlab.plan.pins import PinKey, Pins
@@ -47,34 +47,42 @@ class Site:
         return port.tensor if port.slot is None or self.node is None else (self.node.name, port.slot)
 
 
+_Pattern: TypeAlias = tuple[Site, list[tuple[int, int | None]]]  # with each port's place in its node, and its slot
+
+
 @per_graph
-def node_sites(graph: TypedGraph, target: Target) -> dict[str, tuple[Site, ...]]:
+def node_sites(graph: TypedGraph, target: Target) -> dict[str, list[Site]]:
     """The sites of every node that runs, in graph order."""
-    nodes = tracked(graph.nodes.values(), "Listing each node's choices")
-    stated, found, patterns = file_orders(graph, target), {}, dict[Hashable, list[tuple[Site, list[int]]]]()
-    for node in filter(graph.runs, nodes):
-        tensors, slots = node.reads + node.writes, [*range(len(node.reads)), *[None] * len(node.writes)]
-        ports = [Port(tensor or "", slot) for tensor, slot in zip(tensors, slots, strict=True)]
-        held = [t and (id(graph.types[t]), stated.get(t), t in graph.copyable) for t in tensors]
-        # A repeat of an earlier node has the same sites. A file that states layouts says too much for that.
-        key = node if graph.program.dim_orders else (id(graph.axes[node.name]), node.op, *held)
-        if key not in patterns:
-            patterns[key] = [(site, list(map(ports.index, site.ports))) for site in _sites(graph, target, node)]
-        found[node.name] = tuple(
-            [
-                Site(
-                    s.kind,
-                    node,
-                    tuple([ports[place] for place in places]),
-                    s.choices,
-                    s.why,
-                    s.can_move,
-                    s.is_configurable,
-                )
-                for s, places in patterns[key]
-            ]
-        )
+    stated, copyable, fused = file_orders(graph, target), graph.copyable, graph.fused
+    looks: dict[str | None, Hashable] = {
+        name: (order, name in copyable, name in fused) for name, order in stated.items()
+    }
+    found, patterns = dict[str, list[Site]](), dict[Hashable, list[_Pattern]]()
+    for node in filter(graph.runs, tracked(graph.nodes.values(), "Listing each node's choices")):
+        tensors, axes, demand = node.reads + node.writes, graph.axes[node.name], target.demand(graph, node)
+        # Nodes that are alike have the same sites. A file that states layouts says too much for that.
+        key: Hashable = id(axes), id(demand), node.is_alias, node.operand_orders, *map(looks.get, tensors)
+        if graph.program.dim_orders:
+            key = node
+        elif demand.blocks or target.tiler.retiles or (axes.family == "reshape" and _merges_and_splits(axes)):
+            key = key, node.op, *[tensor and id(graph.types[tensor]) for tensor in tensors]
+        if (pattern := patterns.get(key)) is None:
+            pattern = patterns[key] = [_pattern_of(node, site) for site in _sites(graph, target, node)]
+        sites = found[node.name] = []
+        for like, places in pattern:
+            ports = tuple([Port(tensors[place] or "", slot) for place, slot in places])
+            sites.append(Site(like.kind, node, ports, like.choices, like.why, like.can_move, like.is_configurable))
     return found
+
+
+def _pattern_of(node: Node, site: Site) -> _Pattern:
+    places = [len(node.reads) + node.writes.index(tensor) if slot is None else slot for tensor, slot in site.ports]
+    return site, [(place, port.slot) for place, port in zip(places, site.ports, strict=True)]
+
+
+def _merges_and_splits(axes: Axes) -> bool:
+    """Then its sizes decide whether it gains by moving data."""
+    return all(labels is not None and len(set(labels)) < len(labels) for labels in (axes.reads[0], axes.writes[0]))
 
 
 def taking_pins(graph: TypedGraph, target: Target, pins: Pins, site: Site) -> Site:

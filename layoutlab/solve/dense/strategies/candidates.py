@@ -17,7 +17,7 @@ from itertools import permutations, product
 from math import prod
 
 from layoutlab.solve.dense.problem.network import End
-from layoutlab.solve.dense.strategies.components import Amendment, Candidate, Cell, Fixed, Puzzle, from_nothing
+from layoutlab.solve.dense.strategies.components import Amendment, Candidate, Cell, Fixed, Link, Puzzle, from_nothing
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.tiles import TiledOrder
 
@@ -36,7 +36,8 @@ def candidates_for(puzzle: Puzzle) -> Candidates:
 class Candidates:
     """The options of a puzzle.
 
-    `found` has each cell's options, its default first, and `offered` each link's orders.
+    `found` has each cell's options, its default first, and `offered` each link's orders. `link_at` has, by cell, the
+    link at each port.
 
     `grown` are the cells whose options differ from those in the set that this one amends.
     """
@@ -47,7 +48,7 @@ class Candidates:
     count: int = 0
     found: dict[int, dict[Candidate, None]] = field(default_factory=dict)
     offered: dict[int, dict[DimOrder, None]] = field(default_factory=dict)
-    link_at: dict[tuple[int, int], int] = field(default_factory=dict)
+    link_at: dict[int, dict[int, int]] = field(default_factory=dict)
     grown: set[int] = field(default_factory=set)
     _queue: list[tuple[int, DimOrder]] = field(default_factory=list)
 
@@ -60,41 +61,54 @@ class Candidates:
         """Whether every order that spreads from the defaults is among them."""
         return not (self.is_exhaustive or self.is_capped)
 
-    def links_of(self, puzzle: Puzzle, cell: int) -> list[int]:
-        ends = ((cell, port) for port in range(len(puzzle.cells[cell].preferred)))
-        return [self.link_at[end] for end in ends if end in self.link_at]
-
     def amended(self, amendment: Amendment) -> Candidates | None:
         """None if they would be too many to be exhaustive."""
+        puzzle, cells, links = amendment
+        if self.is_exhaustive and not self._are_few_enough(amendment):
+            return None
         found, offered, link_at = dict(self.found), dict(self.offered), dict(self.link_at)
-        new = replace(self, found=found, offered=offered, link_at=link_at, grown=set(amendment.cells), _queue=[])
-        return new if new._seed(amendment) and new._spread(amendment.puzzle) else None
+        new = replace(self, found=found, offered=offered, link_at=link_at, grown=set(cells), _queue=[])
+        link_at.update({site: dict(link_at.get(site, ())) for site in cells})
+        for index in links:
+            new._connect(index, puzzle.links[index])
+        kept = {index for site in cells if site in found for index in link_at[site].values()}.difference(links)
+        new._queue += [(index, order) for index in sorted(kept) for order in offered[index]]
+        return new if new._seed(amendment) and new._spread(puzzle) else None
+
+    def _are_few_enough(self, amendment: Amendment) -> bool:
+        room = MOST_FOR_FULL_PROOF
+        for site in amendment.cells:
+            options = self._first_options(amendment.puzzle, site)
+            if options is None or (room := room - len(options)) < 0:
+                return False
+        return True
+
+    def _connect(self, index: int, link: Link) -> None:
+        self.offered[index] = {}
+        for end in link.ends:
+            if isinstance(end, Fixed):
+                self._offer(index, end.order)
+            else:
+                self.link_at[end.site][end.port] = index
 
     def _seed(self, amendment: Amendment) -> bool:
-        puzzle, cells, links = amendment
-        for index in links:
-            self.offered[index] = {}
-            for end in puzzle.links[index].ends:
-                if isinstance(end, Fixed):
-                    self._offer(index, end.order)
-                else:
-                    self.link_at[end] = index
-        seeds = [self._first_options(puzzle, site) for site in cells]
-        if self.is_exhaustive and (None in seeds or sum(len(own or ()) for own in seeds) > MOST_FOR_FULL_PROOF):
-            return False
-        kept = {index for site in cells if site in self.found for index in self.links_of(puzzle, site)} - {*links}
-        self._queue += [(index, order) for index in sorted(kept) for order in self.offered[index]]
-        for site, own in zip(cells, seeds, strict=True):
-            self.found[site], cell = {}, puzzle.cells[site]
-            for seed in own or ():
+        puzzle, known = amendment.puzzle, dict[Cell, list[Candidate]]()
+        for site in amendment.cells:
+            cell, self.found[site] = puzzle.cells[site], {}
+            if puzzle.variation == "footprint" or (seeds := known.get(cell)) is None:  # only there do links matter
+                seeds = known[cell] = self._seeds(puzzle, site)
+            for seed in seeds:
                 self._add(site, seed)
-                if cell.can_move:
-                    self._add(site, (None, cell.preferred[-1] or seed[-1]))
-            if cell.can_move and self.is_exhaustive and puzzle.variation == "any":
-                for order in permutations(cell.choices.default[-1]):
-                    self._add(site, (None, order))
         joint = sum(prod(len(self.found[cell]) for cell in coupling.cells) for coupling in puzzle.couplings)
         return not self.is_exhaustive or joint <= MOST_FOR_FULL_PROOF
+
+    def _seeds(self, puzzle: Puzzle, site: int) -> list[Candidate]:
+        cell, seeds = puzzle.cells[site], list[Candidate]()
+        for seed in self._first_options(puzzle, site) or ():
+            seeds += [seed, (None, cell.preferred[-1] or seed[-1])] if cell.can_move else [seed]
+        if cell.can_move and self.is_exhaustive and puzzle.variation == "any":
+            seeds += [(None, order) for order in permutations(cell.choices.default[-1])]
+        return list(dict.fromkeys(seeds))
 
     def _first_options(self, puzzle: Puzzle, site: int) -> Sequence[Candidate] | None:
         cell = puzzle.cells[site]
@@ -106,42 +120,51 @@ class Candidates:
             if wanted is not None:
                 options += filter(None, [choices.fit((port, wanted))])  # as `current` has it
                 if puzzle.variation == "footprint":
-                    price = puzzle.links[self.link_at[site, port]].price
+                    price = puzzle.links[self.link_at[site][port]].price
                     options.append(min(choices.options or options, key=lambda o: price.copy(None, o[port]) or 0))
         if puzzle.variation == "any":
             options += (choices.options or ())[:_MOST_PER_SITE]
         return options
 
     def _spread(self, puzzle: Puzzle) -> bool:
+        cells = puzzle.cells
         for index, order in self._queue:
             if self.is_exhaustive and self.count > MOST_FOR_FULL_PROOF:
                 return False
             link = puzzle.links[index]
-            for end in link.ends:
+            if isinstance(link.writer, End):
+                self._reach(cells[link.writer.site], link.writer, order)
+                if cells[link.writer.site].can_move:
+                    self._add(link.writer.site, (None, order))
+            for end in link.readers:
                 if isinstance(end, End):
-                    self._reach(puzzle.cells[end.site], end, order, end == link.writer)
-        reached = {end.site for index, _ in self._queue for end in puzzle.links[index].ends if isinstance(end, End)}
-        for site in sorted(reached | self.grown):
-            self._add_free_pairs(puzzle.cells[site], site)
+                    self._reach(cells[end.site], end, order)
+        spread_over = {index for index, _ in self._queue}
+        for site, cell in enumerate(cells):
+            minds_addresses = cell.price is not None and cell.price.view is not None
+            if minds_addresses and (site in self.grown or not spread_over.isdisjoint(self.link_at[site].values())):
+                self._add_free_pairs(cell, site)
         if self.is_exhaustive:
             self.leaves_blocks_open |= any(_leaves_blocks_open(puzzle.cells[s], self.found[s]) for s in self.grown)
         self._queue = []
         return True
 
-    def _reach(self, cell: Cell, end: End, order: DimOrder, is_writer: bool) -> None:
-        is_open = cell.choices.is_transparent if self.is_exhaustive else len(self.found[end.site]) < _MOST_PER_SITE
-        self.is_capped |= not (is_open or self.is_exhaustive)
-        if (is_open or isinstance(order, TiledOrder)) and (option := cell.choices.fit((end.port, order))) is not None:
-            self._add(end.site, option)
-        if cell.can_move and is_writer:
-            self._add(end.site, (None, order))
+    def _reach(self, cell: Cell, end: End, order: DimOrder) -> None:
+        (site, port), choices = end, cell.choices
+        if self.is_exhaustive:
+            is_open = choices.is_transparent
+        elif not (is_open := len(self.found[site]) < _MOST_PER_SITE):
+            self.is_capped = True
+        if is_open or isinstance(order, TiledOrder):
+            option = choices.fit((port, order))
+            if option is not None and option not in self.found[site]:
+                self._add(site, option)
 
     def _add_free_pairs(self, cell: Cell, site: int) -> None:
         """Tiles and blocks can make a reshape free between two orders that no choice of labels pairs."""
-        if not (cell.price and cell.price.view) or cell.choices.given or cell.choices.required:
+        if cell.choices.given or cell.choices.required:
             return
-        reads = self.offered[self.link_at[site, 0]] if (site, 0) in self.link_at else {}
-        onward = self.offered[self.link_at[site, 1]] if (site, 1) in self.link_at else {}
+        reads, onward = (self.offered.get(self.link_at[site].get(port, -1), {}) for port in (0, 1))
         writes = dict.fromkeys([*(option[-1] or () for option in self.found[site]), *onward])
         pairs = (
             (read, written)
@@ -164,8 +187,8 @@ class Candidates:
             self.found[site] = dict(self.found[site])
         self.found[site][option] = None
         self.count += 1
-        for port, order in enumerate(option):
-            if order is not None and (link := self.link_at.get((site, port))) is not None:
+        for port, link in self.link_at[site].items():
+            if (order := option[port]) is not None and order not in self.offered[link]:
                 self._offer(link, order)
 
 

@@ -83,7 +83,7 @@ class ClaimQueue:
         _, site, origin, port = late.step
         if origin is None or port is None or self._outcome.decided[site][port] == late.option[port]:
             return
-        if self._network.wire_at.get(origin) is self._network.wire_at.get(End(site, port)):
+        if self._network.wire_at(origin) is self._network.wire_at(End(site, port)):
             self._outcome.steps.append(Decision("stop", site, origin, port))
 
     def _origin(self, site: Site) -> ClaimOrigin:

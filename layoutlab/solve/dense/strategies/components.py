@@ -112,59 +112,43 @@ class Amendment(NamedTuple):
 def puzzles(network: Network, tensors: Iterable[str]) -> Iterator[Excerpt]:
     """Those that these tensors' wires are in."""
     seen: set[Wire] = set()
+    is_open, priced, known = network.by_site(has_a_choice), network.priced_kernels, dict[Cell, Cell]()
     for start in (wire for tensor in tensors for wire in network.wires_of[tensor]):
         if start in seen:
             continue
         seen.add(start)
         wires, numbers = [start], dict[int, int]()
         for wire in wires:
-            for end in (wire.writer, *wire.readers):
-                for site in () if end.site in numbers else _open_with(network, end.site):
+            for reached, _ in (wire.writer, *wire.readers):
+                if reached in numbers or not is_open[reached]:
+                    continue
+                for site in _priced_with(network, reached) if priced else (reached,):
                     numbers[site] = len(numbers)
-                    found = dict.fromkeys(network.wire_at[end] for end in network.wired_ends(site))
-                    wires += [other for other in found if other not in seen]
-                    seen.update(found)
-        cells = tuple(_cell(network, site) for site in numbers)
-        links = tuple(_link(network, wire, numbers) for wire in wires)
-        kernels = dict.fromkeys(node.name for site in numbers if (node := _priced_node(network, site)))
+                    for other in _wires_at(network, site):
+                        if other not in seen:
+                            seen.add(other)
+                            wires.append(other)
+        cells = tuple([known.setdefault(cell := cell_of(network, site), cell) for site in numbers])
+        links = tuple([link_of(network, wire, numbers) for wire in wires])
+        kernels = dict.fromkeys(node.name for site in numbers if priced and (node := _priced_node(network, site)))
         couplings = tuple(_coupling(network, name, numbers) for name in kernels)
         puzzle = Puzzle(cells, links, couplings, network.cost.variation)
         yield Excerpt(puzzle, numbers, {wire.tensor: place for place, wire in enumerate(wires)})
 
 
-def touched_tensors(network: Network) -> set[str]:
-    """A tensor, at least, of each puzzle that its pins bear on."""
-    sites = (network.sites[number] for number in network.touched if _is_open(network, number))
-    return {*network.rewired, *(tensor for site in sites for tensor, _ in site.ports)} & network.graph.copyable
-
-
-def opens_a_site(network: Network) -> bool:
-    """Whether its pins give a site a choice that it lacked, which may join two puzzles."""
-    base, open_now = network.base, (number for number in network.touched if _is_open(network, number))
-    return any(base is None or number >= len(base.sites) or not _is_open(base, number) for number in open_now)
-
-
-def amended(cut: Excerpt, network: Network) -> Amendment:
-    """`cut` is of the network's base."""
-    cells, links = list(cut.puzzle.cells), list(cut.puzzle.links)
-    sites = [site for site in network.touched if site in cut.places]
-    for site in sites:
-        cells[cut.places[site]] = _cell(network, site)
-    tensors = [tensor for tensor in network.rewired if tensor in cut.links]
-    for tensor in tensors:
-        links[cut.links[tensor]], *rest = (_link(network, wire, cut.places) for wire in network.wires_of[tensor])
-        links += rest
-    new_links = [*map(cut.links.__getitem__, tensors), *range(len(cut.puzzle.links), len(links))]
-    return Amendment(
-        cut.puzzle._replace(cells=tuple(cells), links=tuple(links)), [cut.places[site] for site in sites], new_links
-    )
+def _wires_at(network: Network, site: int) -> list[Wire]:
+    found: list[Wire] = []
+    for port, (tensor, _) in enumerate(network.sites[site].ports):
+        wires = network.wires_of.get(tensor, ())
+        found += wires if len(wires) < 2 else filter(None, [network.wire_at(End(site, port))])
+    return found
 
 
 def settled_cost(network: Network) -> int:
     """At least what lies outside every puzzle: kernels without a choice, and views that a pin makes move."""
     cost = 0
     for name, kernel in network.priced_kernels.items():
-        if not any(end and _is_open(network, end.site) for end in kernel.ends):
+        if not any(end and has_a_choice(network, end.site) for end in kernel.ends):
             cost += _coupling(network, name, {}).cost({})
     for name in network.forced_moves:
         node = network.graph.nodes[name]
@@ -178,7 +162,7 @@ def from_nothing(puzzle: Puzzle) -> Amendment:
     return Amendment(puzzle, range(len(puzzle.cells)), range(len(puzzle.links)))
 
 
-def _is_open(network: Network, number: int) -> bool:
+def has_a_choice(network: Network, number: int) -> bool:
     """A configured view has no choice, but it has a price."""
     site = network.sites[number]
     return site.can_move or not site.choices.is_fixed or network.minds_addresses(site)
@@ -189,26 +173,22 @@ def _priced_node(network: Network, site: int) -> Node | None:
     return node if node and node.name in network.priced_kernels else None
 
 
-def _open_with(network: Network, site: int) -> Collection[int]:
-    """An open site, with those that its kernel's price ties it to; nothing for one that has no choice."""
-    if not _is_open(network, site):
-        return ()
+def _priced_with(network: Network, site: int) -> Collection[int]:
+    """A site that has a choice, with those that its kernel's price ties it to."""
     if (node := _priced_node(network, site)) is None:
         return (site,)
     others = (end.site for end in network.priced_kernels[node.name].ends if end)
-    return dict.fromkeys([site, *(other for other in others if _is_open(network, other))])
+    return dict.fromkeys([site, *(other for other in others if has_a_choice(network, other))])
 
 
-def _cell(network: Network, index: int) -> Cell:
-    site = network.sites[index]
-    preferred = tuple(
-        network.preferred_order(tensor) if slot is None and costly else None
-        for (tensor, slot), costly in zip(site.ports, site.choices.costly, strict=True)
-    )
-    return Cell(site.choices, preferred, site.can_move, network.view_price(site))
+def cell_of(network: Network, number: int) -> Cell:
+    site, preferred = network.sites[number], list[DimOrder | None]()
+    for port, (tensor, slot) in enumerate(site.ports):
+        preferred.append(network.preferred_order(tensor) if slot is None and site.choices.costly[port] else None)
+    return Cell(site.choices, tuple(preferred), site.can_move, network.view_price(site))
 
 
-def _link(network: Network, wire: Wire, numbers: Mapping[int, int]) -> Link:
+def link_of(network: Network, wire: Wire, numbers: Mapping[int, int]) -> Link:
     readers = tuple([_local(network, end, numbers) for end in wire.readers])
     return Link(wire.price, _local(network, wire.writer, numbers), readers, wire.has_buffer)
 
@@ -219,6 +199,5 @@ def _coupling(network: Network, node: str, numbers: Mapping[int, int]) -> Coupli
 
 
 def _local(network: Network, end: End, numbers: Mapping[int, int]) -> End | Fixed:
-    if end.site in numbers:
-        return End(numbers[end.site], end.port)
-    return Fixed(network.sites[end.site].choices.default[end.port])
+    site, port = end
+    return End(numbers[site], port) if site in numbers else Fixed(network.sites[site].choices.default[port])

@@ -5,7 +5,7 @@ from layoutlab.tensor.orders import DimOrder
 
 
 def solve_current(network: Network) -> Solution:
-    return list(network.by_site(_nearest_to_file))
+    return network.by_site(_nearest_to_file)
 
 
 def _nearest_to_file(network: Network, number: int) -> tuple[DimOrder | None, ...]:

@@ -1,8 +1,10 @@
 """Strategy `optimal`: the least cost under the target's model, with a lower bound."""
 
-from collections.abc import Iterator, Sequence
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from time import monotonic
 from typing import NamedTuple
 
@@ -13,12 +15,9 @@ from layoutlab.solve.dense.strategies.components import (
     Candidate,
     Excerpt,
     Puzzle,
-    amended,
     from_nothing,
-    opens_a_site,
     puzzles,
     settled_cost,
-    touched_tensors,
 )
 from layoutlab.solve.dense.strategies.current import solve_current
 from layoutlab.solve.dense.strategies.elimination import solve_by_elimination
@@ -32,7 +31,7 @@ _MOST_REMEMBERED = 4096
 
 
 @dataclass(frozen=True)
-class _Solved:
+class Solved:
     """A puzzle's answer. `is_closed` if every order that spreads was a candidate. A large one keeps its encoding."""
 
     picks: Sequence[Candidate] | None
@@ -41,102 +40,106 @@ class _Solved:
     encoding: Encoding | None = None
 
 
-class _Part(NamedTuple):
+class Part(NamedTuple):
+    """A puzzle of the network, with its answer."""
+
     cut: Excerpt
-    solved: _Solved
+    solved: Solved
+
+
+class Tally(NamedTuple):
+    """Of some parts: their bounds' sum, and how many fall short of a full proof."""
+
+    cost: int
+    unproven: int
+    timed_out: int
+
+    @classmethod
+    def of(cls, parts: Iterable[Part]) -> Tally:
+        bounds = [part.solved.bound for part in parts]
+        unproven = sum(not (each.over_all_orders or each.cost == 0) for each in bounds)
+        return cls(sum(each.cost for each in bounds), unproven, sum(each.timed_out for each in bounds))
+
+    def bound(self, network: Network) -> Bound:
+        return Bound(settled_cost(network) + self.cost, not self.unproven, bool(self.timed_out))
 
 
 @dataclass(frozen=True)
 class Optimum:
-    """The cheapest solution found. Without pins, `part_of` has the place among `parts` of each tensor's puzzle."""
+    """The cheapest solution found. Only one that was worked out whole has its `parts`."""
 
     solution: Solution
     bound: Bound
-    parts: list[_Part]
-    part_of: dict[str, int]
+    parts: Sequence[Part] = ()
+
+    @cached_property
+    def part_of(self) -> dict[str, int]:
+        """The place among `parts` of each tensor's puzzle."""
+        return {name: place for place, part in enumerate(self.parts) for name in part.cut.links}
+
+    @cached_property
+    def tally(self) -> Tally:
+        return Tally.of(self.parts)
 
     def __reduce__(self) -> tuple[object, ...]:
         """The parts hold HiGHS's own objects, and only a remembered plan needs them."""
-        return Optimum, (self.solution, self.bound, [], {})
+        return Optimum, (self.solution, self.bound)
 
 
-_remembered: dict[Puzzle, _Solved] = {}
+_remembered: dict[Puzzle, Solved] = {}
 
 
-def solve_optimal(network: Network, base: Optimum | None, deadline: float) -> Optimum:
-    """`base` is the optimum without the network's pins. Only the puzzles that they touch are solved again."""
-    if network.priced_kernels or (network.base and network.has_blocks != network.base.has_blocks):
-        base = None  # a pin can change the prices of sites that it does not touch
-    solution, parts = solve_current(network), list[_Part]()
-    touched = sorted({base.part_of[name] for name in touched_tensors(network)}) if base else []
-    if base is not None:
-        own = solution
-        solution = base.solution + own[len(base.solution) :]
-        for site in network.touched:
-            solution[site] = own[site]
+def solve_optimal(network: Network, deadline: float) -> Optimum:
+    solution, parts = list(solve_current(network)), list[Part]()
+    for part, picks in picked(network, solved_afresh(network, network.wires_of, deadline)):
+        for site, option in zip(part.cut.places, picks, strict=True):
+            solution[site] = option
+        parts.append(part)
+    return Optimum(solution, Tally.of(parts).bound(network), parts)
+
+
+def solved_afresh(network: Network, tensors: Iterable[str], deadline: float) -> Iterator[Part]:
+    """The puzzles that these tensors are in."""
+    return (Part(cut, _solve(cut.puzzle, deadline)) for cut in puzzles(network, tensors))
+
+
+def picked(network: Network, parts: Iterable[Part]) -> Iterator[tuple[Part, Sequence[Candidate]]]:
+    """Each part with its picks, which are never dearer than another strategy's."""
     simpler = cache(lambda: (solve_current(network), solve_propagate(network)[0]))
-    for cut, solved in _solved_parts(network, [base.parts[place] for place in touched] if base else None, deadline):
-        reached(f"Solving for the optimum: part {len(parts) + 1:,}")
+    for count, (cut, solved) in enumerate(parts, 1):
+        reached(f"Solving for the optimum: part {count:,}")
         best = solved.picks
         if best is None or not _beats_simpler(network, solved):
             plans = [*([] if best is None else [best]), *([whole[site] for site in cut.places] for whole in simpler())]
             best = min(plans, key=cut.puzzle.cost)
             solved = replace(solved, bound=replace(solved.bound, cost=min(solved.bound.cost, cut.puzzle.cost(best))))
-        for site, option in zip(cut.places, best, strict=True):
-            solution[site] = option
-        parts.append(_Part(cut, solved))
-    kept = [base.parts[place] for place in set(range(len(base.parts))).difference(touched)] if base else []
-    bounds = [part.solved.bound for part in (*kept, *parts)]
-    bound = Bound(
-        settled_cost(network) + sum(each.cost for each in bounds),
-        over_all_orders=all(each.over_all_orders or each.cost == 0 for each in bounds),
-        timed_out=any(each.timed_out for each in bounds),
-    )
-    if network.pins:
-        return Optimum(solution, bound, [], {})
-    return Optimum(solution, bound, parts, {name: n for n, part in enumerate(parts) for name in part.cut.links})
+        yield Part(cut, solved), best
 
 
-def _beats_simpler(network: Network, solved: _Solved) -> bool:
+def _beats_simpler(network: Network, solved: Solved) -> bool:
     """Whether the other strategies' plans are among those that were searched."""
-    demands = (*network.target.by_family.values(), *network.target.by_op.values())
+    demands = network.target.demands
     holds_them = solved.bound.over_all_orders or (solved.is_closed and not any(d.spreads_back for d in demands))
     return holds_them and not solved.bound.timed_out
 
 
-def _solved_parts(network: Network, touched: Sequence[_Part] | None, deadline: float) -> Iterator[_Part]:
-    """Of the whole network, or else of these parts of its base."""
-    afresh = list(network.wires_of) if touched is None else []
-    can_amend = not opens_a_site(network)
-    for cut, solved in touched or ():
-        if can_amend and solved.encoding is not None:
-            amendment = amended(cut, network)
-            if (candidates := solved.encoding.candidates.amended(amendment)) is not None:
-                encoding = solved.encoding.amended(amendment, candidates)
-                yield _Part(cut._replace(puzzle=amendment.puzzle), _run(encoding, deadline))
-                continue
-        afresh += cut.links
-    for cut in puzzles(network, afresh):
-        yield _Part(cut, _solve(cut.puzzle, deadline))
-
-
-def _solve(puzzle: Puzzle, deadline: float) -> _Solved:
+def _solve(puzzle: Puzzle, deadline: float) -> Solved:
     """From a cold start, so that the answer depends on the puzzle alone."""
     is_small = len(puzzle.cells) < LEAST_FOR_WARM_START
     if is_small and (solved := _remembered.get(puzzle)) is not None:
         return solved
     defaults = [cell.choices.default for cell in puzzle.cells]
     if is_small and (not defaults or (puzzle.cost(defaults, unknown=1) == 0 and _wins_every_tie(puzzle))):
-        return _Solved(defaults, Bound(puzzle.cost(defaults)))
+        return Solved(defaults, Bound(puzzle.cost(defaults)))
     if monotonic() >= deadline:
-        return _Solved(None, Bound(timed_out=True))
+        return Solved(None, Bound(timed_out=True))
     candidates = candidates_for(puzzle)
     if not is_small and candidates.count >= LEAST_OPTIONS_TO_ELIMINATE * len(puzzle.cells):
         picks = solve_by_elimination(puzzle, [list(candidates.found[cell]) for cell in range(len(puzzle.cells))])
         if picks is not None:
-            return _Solved(picks, Bound(puzzle.cost(picks), candidates.hold_an_optimum), candidates.is_closed)
+            return Solved(picks, Bound(puzzle.cost(picks), candidates.hold_an_optimum), candidates.is_closed)
     encoding = Encoding(puzzle, candidates).built(from_nothing(puzzle))
-    solved = _run(encoding, deadline)
+    solved = solve_encoded(encoding, deadline)
     if solved.bound.timed_out:
         return solved
     if not is_small:
@@ -147,10 +150,10 @@ def _solve(puzzle: Puzzle, deadline: float) -> _Solved:
     return solved
 
 
-def _run(encoding: Encoding, deadline: float) -> _Solved:
+def solve_encoded(encoding: Encoding, deadline: float) -> Solved:
     answer, candidates = encoding.solve(deadline), encoding.candidates
     bound = Bound(answer.bound, candidates.hold_an_optimum, timed_out=not answer.finished)
-    return _Solved(answer.picks, bound, candidates.is_closed)
+    return Solved(answer.picks, bound, candidates.is_closed)
 
 
 def _wins_every_tie(puzzle: Puzzle) -> bool:

@@ -1,20 +1,22 @@
 """Strategy `propagate`, after XLA: decide the most important site, spread its orders as far as they go, repeat."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
+from layoutlab.solve.dense.problem.choices import Option
 from layoutlab.solve.dense.problem.network import Network, Solution
 from layoutlab.solve.dense.problem.sites import Site
 from layoutlab.solve.dense.strategies.claims import ClaimQueue, has_pinned_operand
 from layoutlab.solve.dense.strategies.decisions import Decision, Propagated, offered_order
+from layoutlab.solve.dense.strategies.trails import Record
 from layoutlab.support.progress import tracked
 
 _LEADING_FAMILIES = ("convolution", "matmul", "reshape")
 
 
-def solve_propagate(network: Network) -> tuple[Solution, list[Decision]]:
+def solve_propagate(network: Network) -> tuple[Solution, Record]:
     numbers = range(len(network.sites))
     decided, steps = propagate_among(network, network.sites, numbers)
-    return list(map(decided.__getitem__, numbers)), steps
+    return list(map(decided.__getitem__, numbers)), Record(steps)
 
 
 def propagate_among(network: Network, sites: Sequence[Site] | Mapping[int, Site], numbers: Sequence[int]) -> Propagated:
@@ -22,33 +24,47 @@ def propagate_among(network: Network, sites: Sequence[Site] | Mapping[int, Site]
     if precedence := network.target.tiler.precedence:
         return ClaimQueue(network, sites, precedence).run(numbers)
     if sites is network.sites:
-        return _spread(network, sites, sorted(numbers, key=network.by_site(_own_rank).__getitem__))
+        return _spread(network, sites, sorted(numbers, key=ranks(network).__getitem__))
     return _spread(network, sites, sorted(numbers, key=lambda number: _rank(network, sites[number])))
 
 
 def _spread(network: Network, sites: Sequence[Site] | Mapping[int, Site], seeds: Sequence[int]) -> Propagated:
-    """Depth first. A site with only one option decides nothing by taking it, so it waits for its own turn."""
-    offers, outcome = network.offers, Propagated({}, [])
-    decided, steps = outcome
+    outcome = Propagated({}, [])
     for seed in tracked(seeds, "Propagating"):
-        if seed in decided:
-            continue
-        decided[seed], pending = sites[seed].choices.default, [seed]
-        steps.append(Decision("seed", seed))
-        while pending:
-            site = pending.pop()
-            for offer in offers[site]:
-                (other, port), order = offer.other, offered_order(offer, decided[site])
-                settled = decided.get(other)
-                option = settled or sites[other].choices.fit((port, order))
-                if option is None or option[port] != order:
-                    if offer.axes is None:
-                        steps.append(Decision("stop", other, offer.end, port))
-                elif settled is None and not sites[other].choices.is_fixed:
-                    decided[other] = option
-                    steps.append(Decision("spread", other, offer.end, port))
-                    pending.append(other)
+        if seed not in outcome.decided:
+            flood(network, sites, seed, outcome, outcome.decided.get)
     return outcome
+
+
+def flood(
+    network: Network,
+    sites: Sequence[Site] | Mapping[int, Site],
+    seed: int,
+    outcome: Propagated,
+    settled_as: Callable[[int], Option | None],
+) -> None:
+    """Depth first. A site with only one option decides nothing by taking it, so it waits for its own turn."""
+    offers, (decided, steps) = network.offers, outcome
+    decided[seed], pending = sites[seed].choices.default, [seed]
+    steps.append(Decision("seed", seed))
+    while pending:
+        site = pending.pop()
+        for offer in offers[site]:
+            (other, port), order = offer.other, offered_order(offer, decided[site])
+            settled = settled_as(other)
+            option = settled or sites[other].choices.fit((port, order))
+            if option is None or option[port] != order:
+                if offer.axes is None:
+                    steps.append(Decision("stop", other, offer.end, port))
+            elif settled is None and not sites[other].choices.is_fixed:
+                decided[other] = option
+                steps.append(Decision("spread", other, offer.end, port))
+                pending.append(other)
+
+
+def ranks(network: Network) -> Sequence[tuple[int, int]]:
+    """Seeds take their turns by these, and then by their numbers."""
+    return network.by_site(_own_rank)
 
 
 def _own_rank(network: Network, number: int) -> tuple[int, int]:
@@ -60,7 +76,7 @@ def _rank(network: Network, site: Site) -> tuple[int, int]:
     graph, node = network.graph, site.node
     if node is None:
         return (0 if site.kind == "pin" else 3 if site.choices.is_fixed else 4), 0
-    is_pinned = site.is_configured or has_pinned_operand(network, site)
+    is_pinned = site.is_configured or (bool(network.pins) and has_pinned_operand(network, site))
     if not (is_pinned or site.is_configurable) and (
         site.choices.is_transparent or not (site.choices.is_fixed or site.kind == "view" or _is_picky(site))
     ):

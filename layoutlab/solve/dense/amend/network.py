@@ -1,34 +1,64 @@
 """Putting pins into a network, in a time that depends on the pins and not on the graph."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import combinations
+from typing import TypeVar
 
 from layoutlab.plan.pins import Pins, describe_pin, pinned_tensor
 from layoutlab.solve.dense.problem.choices import Choices, Wish
-from layoutlab.solve.dense.problem.network import NO_SLOT, End, Network
+from layoutlab.solve.dense.problem.network import NO_SLOT, End, Network, Wire
 from layoutlab.solve.dense.problem.sites import Port, Site, lone_choices, taking_pins
 from layoutlab.support.errors import PinError
+from layoutlab.support.patched import PatchedDict, PatchedList
 from layoutlab.tensor.orders import DimOrder
 
+_Value = TypeVar("_Value")
 
-def with_pins(base: Network, pins: Pins) -> Network:
-    graph, target = base.graph, base.target
-    copies = list(base.sites), dict(base.ends_of), dict(base.wires_of), dict(base.wire_at)
-    network = Network(graph, target, base.cost, pins, *copies, base=base)
-    sites, tensors = network.sites, [pinned_tensor(graph, key) for key in pins]
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PinnedNetwork(Network):
+    """It differs from its `base` in the `rewired` tensors and the sites that they touch. Sites keep their numbers."""
+
+    base: Network
+    sites: PatchedList[Site]
+    ends_of: PatchedDict[str, list[End]]
+    wires_of: PatchedDict[str, tuple[Wire, ...]]
+    rewired: list[str] = field(default_factory=list)
+
+    @cached_property
+    def touched(self) -> list[int]:
+        return self.sites_on(self.rewired)
+
+    def _for_each_site(self, function: Callable[[Network, int], _Value]) -> Sequence[_Value]:
+        values = PatchedList(self.base.by_site(function), len(self.sites))
+        for number in self.touched:
+            values[number] = function(self, number)
+        return values
+
+
+def with_pins(base: Network, pins: Pins) -> PinnedNetwork:
+    graph, target, sites = base.graph, base.target, PatchedList(base.sites)
+    ends_of, wires_of = PatchedDict(base.ends_of), PatchedDict(base.wires_of)
+    network = PinnedNetwork(graph, target, base.cost, pins, sites=sites, ends_of=ends_of, wires_of=wires_of, base=base)
+    tensors = [pinned_tensor(graph, key) for key in pins]
     operand_pins = {key: order for key, order in pins.items() if not isinstance(key, str)}
     rewired = {*tensors, *(name for node, _ in operand_pins for name in graph.nodes[node].results if name)}
     for number in base.sites_on(tensors):
         site = sites[number]
         if site.node is not None:
             sites[number], *rest = _with_operand_pins(network, taking_pins(graph, target, pins, site), operand_pins)
-            sites += rest
+            for other in rest:
+                sites.append(other)
         elif site.ports[0].tensor in pins:  # a pin on an input or output replaces what the target asks of it
             sites[number] = _pin_site(network, site.ports)
         if sites[number] is not site:
             rewired.update(tensor for tensor, _ in site.ports)
-    sites += _unconstrained_reads(network, operand_pins)
+    for site in _unconstrained_reads(network, operand_pins):
+        sites.append(site)
     added: dict[str, list[End]] = {}
     for number in range(len(base.sites), len(sites)):
         added.setdefault(sites[number].ports[0].tensor, []).append(End(number, 0))
@@ -44,23 +74,21 @@ def _pin_site(network: Network, ports: tuple[Port, ...]) -> Site:
     return Site("pin", None, ports, choices)
 
 
-def _rewire(network: Network, tensor: str, added: list[End]) -> None:
-    graph, sites, old = network.graph, network.sites, network.ends_of.get(tensor, [])
-    ends = network.ends_of[tensor] = [end for end in old if end.port < len(sites[end.site].ports)] + added
-    if tensor not in graph.copyable:
-        return
-    for end in old:
-        del network.wire_at[end]
-    network.wires_of[tensor] = []
-    writer = next(end for end in ends if network.port(end).slot is None)
-    if tensor not in network.pins or tensor not in graph.producers or sites[writer.site].is_configured:
-        network.connect(tensor, ends)
-        return
-    sites.append(_pin_site(network, (Port(tensor, NO_SLOT), Port(tensor, None))))
-    into, out_of = End(len(sites) - 1, 0), End(len(sites) - 1, 1)
-    network.connect(tensor, [writer, into])
-    network.connect(tensor, [out_of, *(end for end in ends if end != writer)])
-    ends += [into, out_of]
+def _rewire(network: PinnedNetwork, tensor: str, added: list[End]) -> None:
+    graph, sites = network.graph, network.sites
+    ends = [end for end in network.ends_of.get(tensor, ()) if end.port < len(sites[end.site].ports)] + added
+    if tensor in graph.copyable:
+        writer = next(end for end in ends if network.port(end).slot is None)
+        price, readers = network.cost.tensor(network.setting, tensor), [end for end in ends if end != writer]
+        if tensor not in network.pins or tensor not in graph.producers or sites[writer.site].is_configured:
+            network.wires_of[tensor] = (Wire(tensor, price, writer, readers, True),)
+        else:
+            into, out_of = End(len(sites), 0), End(len(sites), 1)
+            sites.append(_pin_site(network, (Port(tensor, NO_SLOT), Port(tensor, None))))
+            before, after = Wire(tensor, price, writer, [into], True), Wire(tensor, price, out_of, readers, False)
+            network.wires_of[tensor] = before, after
+            ends += [into, out_of]
+    network.ends_of[tensor] = ends
 
 
 def _with_operand_pins(network: Network, site: Site, unplaced: dict[tuple[str, int], DimOrder]) -> list[Site]:

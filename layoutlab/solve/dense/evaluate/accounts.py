@@ -1,0 +1,60 @@
+"""What the tensors of a scope copy and cost, and the check that ends every solve."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple
+
+from layoutlab.graph.typed import TypedGraph
+from layoutlab.plan.assignment import Assignment
+from layoutlab.plan.copies import Copy
+from layoutlab.plan.result import Result
+from layoutlab.solve.dense.evaluate.checker import violations
+from layoutlab.solve.dense.evaluate.compiled_copies import needed_copies, needless_copies
+from layoutlab.solve.dense.evaluate.copies import find_copies, with_padding
+from layoutlab.solve.dense.evaluate.scope import Scope
+from layoutlab.solve.dense.problem.network import Network
+
+_TURNS = {"before": 0, "in": 1, "after": 2}
+
+
+class Bill(NamedTuple):
+    """A cost, and the part of it that no strategy sees: copies that are made anyway, and tensors without a choice."""
+
+    cost: int
+    unavoidable: int
+
+
+def copies_in(scope: Scope, network: Network, assignment: Assignment, strategy: str) -> list[Copy]:
+    """All but those inside fusions, which no layout changes."""
+    graph, target, pins = network.setting
+    copies = find_copies(network.setting, network.cost, assignment, scope)
+    if strategy == "current":
+        copies += needless_copies(graph, assignment, {copy.at for copy in copies if copy.where == "in"}, scope)
+    copies = [with_padding(graph, target, pins, assignment, copy) for copy in copies]
+    return [*copies, *needed_copies(graph, assignment, scope)]
+
+
+def running_order(graph: TypedGraph) -> Callable[[Copy], tuple[int, int, int, str, bool]]:
+    """A key to sort copies by."""
+    places = graph.places
+    return lambda copy: (places.get(copy.at, -1), _TURNS[copy.where], copy.slot or 0, copy.tensor, copy.is_needed)
+
+
+def bill(network: Network, assignment: Assignment, tensors: Collection[str], copies: Sequence[Copy]) -> Bill:
+    """For these tensors' buffers, these copies, and every kernel that has a price."""
+    cost, setting, written = network.cost, network.setting, assignment.written
+    buffers = cost.of_buffers(setting, tensors, written)
+    settled = sum(price for name, price in buffers.items() if name not in network.graph.copyable)
+    anyway = [copy for copy in copies if copy.fusion or copy.is_needed]
+    return Bill(
+        cost.of_copies(setting, copies, written) + cost.of_kernels(setting, assignment) + sum(buffers.values()),
+        settled + cost.of_copies(setting, anyway, written),
+    )
+
+
+def check(result: Result, scope: Scope) -> None:
+    faults = list(violations(result.graph, result.target, result.pins, result.assignment, scope))
+    if result.cost < result.bound.cost:
+        faults.append("it costs less than its own lower bound")
+    if faults:
+        strategy = result.strategy
+        raise AssertionError(f"This is a bug in layoutlab: strategy {strategy} made an invalid plan: {faults[0]}.")

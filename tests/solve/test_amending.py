@@ -1,0 +1,104 @@
+"""A plan under pins is amended from another, and must equal one that is worked out whole."""
+
+import contextlib
+import random
+
+import pytest
+from helpers.large import residual_network, shared_input_network, transformer
+from helpers.random_graphs import random_graph
+
+import layoutlab as ll
+from layoutlab.plan.delta import delta
+from layoutlab.solve.dense import engine
+from layoutlab.solve.dense.amend import plan as amending
+from layoutlab.solve.dense.strategies import optimal
+
+STRATEGIES = ["current", "propagate", "optimal"]
+LARGE = [residual_network, shared_input_network, transformer]
+
+
+def random_edits(plan, rng, count):
+    """Pins on tensors and operands, set, changed and lifted. Those that the target refuses are left out."""
+    typed = plan._result.graph
+    tensors = sorted(typed.essential_axes.keys() - typed.fused)
+    for _ in range(count):
+        tensor = rng.choice(tensors)
+        readers = [node for node in typed.readers[tensor] if tensor in node.operands]
+        key = (readers[0].name, readers[0].operands.index(tensor)) if readers and rng.random() < 0.3 else tensor
+        rank = len(typed.types[tensor].shape)
+        edit = (rng.choice(list(plan.pins)), None) if plan.pins and rng.random() < 0.25 else None
+        with contextlib.suppress(ll.LayoutLabError):
+            plan = plan.pin(*edit or (key, rng.sample(range(rank), rank)))
+            yield plan
+
+
+def worked_out_whole(plan, monkeypatch):
+    """Equally cheap optima may differ, so the plan's own choices are kept."""
+    result = plan._result
+    with monkeypatch.context() as patch:
+        patch.setattr(engine, "solve_optimal", lambda *_: result.optimum)
+        return ll.Plan(engine.solve_network(result.network, result.request))
+
+
+def models(target):
+    yield ll.examples.path("transformer_tpu_fused" if target == "hlo" else "convnext_tiny")
+    yield from (make(60) for make in LARGE)
+    yield from (random_graph(seed, op_count=14).proto() for seed in range(10))
+
+
+@pytest.mark.parametrize("target", ["onnx", "nhwc", "onednn", "xla-tpu", "hlo"])
+def test_after_each_random_edit_the_plan_equals_one_worked_out_whole(target, monkeypatch):
+    monkeypatch.setattr(optimal, "LEAST_FOR_WARM_START", 3)
+    for seed, model in enumerate(models(target)):
+        graph = ll.load(model)
+        monkeypatch.setattr(amending, "_COPIES_PER_SEARCH", 16 * (seed % 2))
+        for strategy in STRATEGIES:
+            for plan in random_edits(ll.assign(graph, target, strategy), random.Random(seed), 6 if seed else 2):
+                assert plan.to_dict() == worked_out_whole(plan, monkeypatch).to_dict(), (seed, plan.pins)
+            result = plan._result
+            afresh = engine.solve_network(result.network, result.request)
+            if result.bound.over_all_orders and afresh.bound.over_all_orders:
+                assert (result.cost, result.bound) == (afresh.cost, afresh.bound), seed
+
+
+@pytest.mark.parametrize("make", LARGE)
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_a_series_of_edits_ends_in_the_plan_of_a_cold_solve(make, strategy):
+    for seed, target in enumerate(["onnx", "nhwc"]):
+        *_, plan = random_edits(ll.assign(ll.load(make(250)), target, strategy), random.Random(seed), 20)
+        optimal._remembered.clear()
+        cold = ll.assign(ll.load(make(250)), target, strategy, plan.pins)
+        assert plan.pins
+        assert plan.to_dict() == cold.to_dict()
+        assert plan.copies.equals(cold.copies)
+
+
+@pytest.mark.parametrize("target", ["onnx", "nhwc", "xla-tpu"])
+def test_a_delta_has_all_that_an_edit_changed(target):
+    for seed, strategy in enumerate(STRATEGIES):
+        before = ll.assign(ll.load(transformer(100)), target, strategy)
+        for after in random_edits(before, random.Random(seed), 10):
+            change, old, new = delta(before._result, after._result), before.to_dict(), after.to_dict()
+            rows = new["tensors"].items()
+            for column in ("dim_order", "tiles", "padded_bytes"):
+                assert {name for name, row in rows if row[column] != old["tensors"][name][column]} <= change.tensors
+            assert {*before._result.copies} - {*change.removed} | {*change.added} == {*after._result.copies}
+            before = after
+
+
+@pytest.mark.parametrize("make", LARGE)
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_a_small_edit_looks_at_as_many_tensors_in_a_large_graph_as_in_a_small_one(make, strategy, monkeypatch):
+    scopes = []
+    monkeypatch.setattr(amending, "check", lambda _, scope: scopes.append(len(scope.tensors)))
+    for nodes in (100, 500):
+        plan = ll.assign(ll.load(make(nodes)), "onnx", strategy)
+        plan.pin("gate_2", list(range(len(plan.tensors["shape"]["gate_2"])))[::-1])
+    assert 0 < scopes[0] == scopes[1] < 12
+
+
+def test_plans_of_other_strategies_or_graphs_have_no_delta():
+    graph = ll.load(residual_network(20))
+    plan = ll.assign(graph, "nhwc", "optimal")._result
+    assert delta(plan, ll.assign(graph, "nhwc", "propagate")._result) is None
+    assert delta(plan, ll.assign(ll.load(residual_network(20)), "nhwc", "optimal")._result) is None
