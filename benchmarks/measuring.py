@@ -2,7 +2,8 @@
 
 import multiprocessing
 import re
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,27 +12,32 @@ from time import perf_counter
 from typing import Any
 
 import onnx
-from helpers.large import residual_network
+from helpers.large import residual_network, shared_input_network, transformer
 
 REPEATS = 5
+GRAPHS = {"chain": residual_network, "shared input": shared_input_network, "transformer": transformer}
 
 
 @dataclass(frozen=True)
 class Ratio:
-    """The goal is the most that `ours / other` may be."""
+    """`figures` are ours and the other's: one pair, or one for each of `GRAPHS`. The goal is the most they may give."""
 
     work: str
-    ours: float
-    other: float
+    figures: Sequence[Sequence[float]]
     goal: float
     unit: str = "ms"
 
     def __str__(self) -> str:
-        scale, ratio = {"ms": 1e3, "MB": 1e-6}[self.unit], self.ours / self.other
-        ours, other = (f"{value * scale:,.{int(value * scale < 20)}f} {self.unit}" for value in (self.ours, self.other))
-        goal = f"1/{1 / self.goal:.0f}" if self.goal < 1 else f"{self.goal:g}"
-        shown = f"1/{1 / ratio:.1f}" if self.goal < 1 else f"{ratio:.2f}"
-        return f"| {self.work} | {ours} | {other} | {shown} | {goal} | {'yes' if ratio <= self.goal else 'no'} |"
+        cells = " | ".join(self._cell(*pair) for pair in self.figures)
+        return f"| {self.work} | {self._spelled(self.goal, '.0f', 'g')} | {cells} |"
+
+    def _cell(self, ours: float, other: float) -> str:
+        scale, ratio = {"ms": 1e3, "MB": 1e-6}[self.unit], self._spelled(ours / other, ".1f", ".2f")
+        first, second = (f"{value * scale:,.{int(value * scale < 20)}f}" for value in (ours, other))
+        return f"{ratio if ours / other <= self.goal else f'**{ratio}**'} ({first} : {second} {self.unit})"
+
+    def _spelled(self, ratio: float, as_fraction: str, as_number: str) -> str:
+        return f"1/{1 / ratio:{as_fraction}}" if self.goal < 1 else f"{ratio:{as_number}}"
 
 
 def seconds(work: Callable[..., object], *arguments: object) -> float:
@@ -50,13 +56,29 @@ def in_fresh_process(function: Callable[..., Any], *arguments: object) -> Any:
         return pool.submit(function, *arguments).result()
 
 
-def side_by_side(*calls: tuple[Any, ...]) -> list[list[float]]:
+def side_by_side(*calls: tuple[Any, ...], repeats: int = REPEATS) -> list[list[float]]:
     """Each call is a function with its arguments, and gives some figures. They take turns; this gives the medians."""
-    rounds = [[in_fresh_process(*call) for call in calls] for _ in range(REPEATS)]
+    rounds = [[in_fresh_process(*call) for call in calls] for _ in range(repeats)]
     return [[median(figures) for figures in zip(*own, strict=True)] for own in zip(*rounds, strict=True)]
 
 
-def network_file(folder: Path, nodes: int) -> Path:
-    file = folder / f"residual_{nodes}.onnx"
-    file.write_bytes(onnx.ModelProto.SerializeToString(residual_network(nodes)))
+def network_file(folder: Path, nodes: int, graph: str = "chain") -> Path:
+    file = folder / f"{graph.replace(' ', '_')}_{nodes}.onnx"
+    if not file.exists():
+        file.write_bytes(onnx.ModelProto.SerializeToString(GRAPHS[graph](nodes)))
     return file
+
+
+def cold(file: Path, source: Path | None = None, strategy: str = "optimal") -> tuple[float, int, int]:
+    """The time to load and solve, the memory that this adds, and the process's peak. Imports are not timed.
+
+    `source` is a folder with another version of the package. So this needs a fresh process.
+    """
+    sys.path[:0] = [str(source)] if source else []
+    import layoutlab as ll
+    import layoutlab.readers.onnx
+
+    assert source is None or Path(ll.__file__).is_relative_to(source)
+    before = resident_bytes("VmRSS")
+    time = seconds(lambda: ll.assign(ll.load(file), None, strategy))
+    return time, resident_bytes("VmHWM") - before, resident_bytes("VmHWM")

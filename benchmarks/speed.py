@@ -4,15 +4,21 @@ import sys
 import tempfile
 from pathlib import Path
 
-from speed_in_browser import edit_to_repaint, first_drawing
-from speed_of_engine import heavy_weights, pinning, scaling, symbolic_shapes, what_if
+from measuring import GRAPHS
 
-PARTS = [first_drawing, edit_to_repaint, pinning, scaling, symbolic_shapes, what_if, heavy_weights]
+if __name__ == "__main__":  # a fresh process imports this file too, and must find layoutlab not yet imported
+    from speed_in_browser import edit_to_repaint, first_drawing
+    from speed_of_editing import pinning, small_pins
+    from speed_of_engine import beside_release, heavy_weights, scaling, symbolic_shapes, what_if
 
-if __name__ == "__main__":
-    print("| work | layoutlab | beside | ratio | goal | met |\n|---|---|---|---|---|---|")
-    for part in PARTS:
-        if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
+    tables = {
+        tuple(GRAPHS): [pinning, small_pins, edit_to_repaint, beside_release, first_drawing],
+        ("measured",): [scaling, symbolic_shapes, what_if, heavy_weights],
+    }
+    for columns, parts in tables.items():
+        if chosen := [part for part in parts if part.__name__ in sys.argv[1:] or not sys.argv[1:]]:
+            print(f"\n| work | goal | {' | '.join(columns)} |\n|{'---|' * (len(columns) + 2)}")
+        for part in chosen:
             with tempfile.TemporaryDirectory() as folder:
                 for ratio in part(Path(folder)):
                     print(ratio, flush=True)

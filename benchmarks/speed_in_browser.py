@@ -2,18 +2,19 @@
 
 import logging
 import socket
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
+from tempfile import mkdtemp
 from time import perf_counter
 
 import netron
 from helpers.browsers import chromium, in_kernel, jupyter_lab, open_notebook
-from measuring import REPEATS, Ratio, network_file
-from playwright.sync_api import Browser, Locator, Page
+from measuring import GRAPHS, Ratio, cold, in_fresh_process, network_file
+from playwright.sync_api import Browser, Locator, Page, expect
 
-CLICKS = 21
+CLICKS, DRAWINGS = 11, 3
 PAINTED = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
 RUN_CELL = f"""async (source) => {{
     const notebook = jupyterapp.shell.currentWidget.content;
@@ -35,6 +36,15 @@ CLICK = f"""async (button, watched) => {{
     await {PAINTED};
     return (performance.now() - start) / 1000;
 }}"""
+AT_REST = """async (explorer) => {
+    const root = explorer.shadowRoot;
+    const figures = () => [...root.querySelectorAll(".total:not([hidden]) b, .picker small, .mend span")];
+    const waits = () => figures().some(each => each.textContent === "…");
+    for (let quiet = 0; quiet < 8; quiet++) {
+        if (waits() || root.querySelector("[aria-busy=true]") || root.getAnimations().length) quiet = 0;
+        await new Promise(done => setTimeout(done, 100));
+    }
+}"""
 IDLE_BUTTON = """import ipywidgets
 button, label = ipywidgets.Button(description="nothing"), ipywidgets.Label("0")
 button.on_click(lambda _: setattr(label, "value", str(int(label.value) + 1)))
@@ -45,11 +55,11 @@ display(ipywidgets.HBox([button, label]))
 @contextmanager
 def _notebook(browser: Browser, home: Path) -> Iterator[Page]:
     """With the imports done, and the widgets' own scripts loaded."""
-    home.mkdir()
     with jupyter_lab(home) as (address, token):
         page = browser.new_page(viewport={"width": 1400, "height": 900})
         open_notebook(page, address, token)
         page.evaluate(RUN_CELL, "import layoutlab as ll; ll.explore(ll.examples.path('mobilenetv3s_keras'))")
+        page.locator(".layoutlab").first.evaluate(AT_REST)
         yield page
         page.close()
 
@@ -74,32 +84,56 @@ def _netron(browser: Browser, file: Path) -> float:
         netron.stop()
 
 
+def _drawn(browser: Browser, file: Path) -> float:
+    with _notebook(browser, Path(mkdtemp(dir=file.parent))) as page:
+        return page.evaluate(RUN_CELL, f"ll.explore({str(file)!r})")
+
+
 def first_drawing(folder: Path) -> Iterator[Ratio]:
     logging.disable(logging.INFO)
     with chromium() as browser:
-        for nodes in (500, 3000):
-            file, ours, other = network_file(folder, nodes), [], []
-            for turn in range(REPEATS - 2):
-                with _notebook(browser, folder / f"home_{nodes}_{turn}") as page:
-                    ours.append(page.evaluate(RUN_CELL, f"ll.explore({str(file)!r})"))
-                other.append(_netron(browser, file))
-            yield Ratio(f"file to first drawing, {nodes:,} nodes, beside Netron", median(ours), median(other), 1 / 3)
+
+        def beside(other: Callable[[Path], float], nodes: int, graph: str) -> list[float]:
+            file = network_file(folder, nodes, graph)
+            rounds = [(_drawn(browser, file), other(file)) for _ in range(DRAWINGS)]
+            return [median(own) for own in zip(*rounds, strict=True)]
+
+        figures = [beside(lambda file: _netron(browser, file), 3000, graph) for graph in GRAPHS]
+        yield Ratio("file to first drawing, 3,000 nodes : Netron", figures, 1 / 5)
+        figures = [beside(lambda file: in_fresh_process(cold, file)[0], 50_000, graph) for graph in GRAPHS]
+        yield Ratio("file to first drawing, 50,000 nodes : load and solve", figures, 1.3)
 
 
-def _click(button: Locator, watched: Locator) -> float:
-    button.page.wait_for_timeout(2000)  # until the kernel is idle, and the last edit has stopped flashing
+def _click(explorer: Locator, button: Locator, watched: Locator) -> float:
+    explorer.evaluate(AT_REST)
     return button.evaluate(CLICK, watched.element_handle())
 
 
-def edit_to_repaint(folder: Path) -> Iterator[Ratio]:
-    with chromium() as browser, _notebook(browser, folder / "home") as page:
-        page.evaluate(RUN_CELL, f"{IDLE_BUTTON}explorer = ll.explore({str(network_file(folder, 1000))!r}); explorer")
+def _edits(browser: Browser, file: Path, stems: Sequence[str]) -> tuple[float, float]:
+    """The medians of an edit and of an idle click. Each edit adds a pin."""
+    with _notebook(browser, Path(mkdtemp(dir=file.parent))) as page:
+        page.evaluate(RUN_CELL, f"{IDLE_BUTTON}explorer = ll.explore({str(file)!r}); explorer")
         explorer, edits, idle = page.locator(".layoutlab").first, [], []
         for turn in range(CLICKS):
-            explorer.get_by_label("Search").fill(f"{('gate', 'sum', 'conv')[turn % 3]}_{10 + 4 * turn}")
+            name = f"{stems[turn % len(stems)]}_{10 + 2 * turn}"
+            explorer.get_by_label("Search").fill(name)
             page.keyboard.press("Enter")
+            expect(explorer.locator(".panel-head code")).to_have_text(name)
             offer = explorer.locator(".result .picker [aria-pressed=false]").first
-            edits.append(_click(offer, explorer.locator(".totals")))
-            idle.append(_click(page.get_by_role("button", name="nothing"), page.locator(".widget-label:visible")))
+            edits.append(_click(explorer, offer, explorer.locator(".totals")))
+            button, label = page.get_by_role("button", name="nothing"), page.locator(".widget-label:visible")
+            idle.append(_click(explorer, button, label))
         assert in_kernel(page, "len(explorer.plan.pins)") == str(CLICKS)
-        yield Ratio("edit to repaint, 1,000 nodes, beside a button that does nothing", median(edits), median(idle), 2)
+        return median(edits), median(idle)
+
+
+def edit_to_repaint(folder: Path) -> Iterator[Ratio]:
+    stems = {graph: ("gate", "sum", "scores" if graph == "transformer" else "conv") for graph in GRAPHS}
+    with chromium() as browser:
+        small, large = (
+            [_edits(browser, network_file(folder, nodes, graph), stems[graph]) for graph in GRAPHS]
+            for nodes in (1000, 50_000)
+        )
+    figures = [(many[0], few[0]) for many, few in zip(large, small, strict=True)]
+    yield Ratio("edit to repaint, 50,000 : 1,000 nodes", figures, 2)
+    yield Ratio("edit to repaint, 1,000 nodes : an idle click", small, 2.5)

@@ -1,56 +1,37 @@
 """The ratios that need no browser. Imports are never timed."""
 
-import random
+import subprocess
 import zipfile
 from collections.abc import Iterator
 from math import prod
 from pathlib import Path
-from statistics import median
 
 import numpy as np
 import onnx
-import pandas  # noqa: F401
 from helpers.large import residual_network
-from measuring import Ratio, in_fresh_process, network_file, resident_bytes, seconds, side_by_side
+from measuring import GRAPHS, Ratio, cold, in_fresh_process, network_file, seconds, side_by_side
 
 import layoutlab as ll
 import layoutlab.readers.onnx
 
-PINS = 20
-ORDERS = [(0, 1, 2, 3), (0, 2, 3, 1), (0, 3, 1, 2)]
+RELEASE = "91bbde8"
 
 
-def cold(file: Path, target: str | None = None, strategy: str = "optimal") -> tuple[float, int, int]:
-    """The time to load and solve, the memory that this adds, and the process's peak."""
-    before = resident_bytes("VmRSS")
-    time = seconds(lambda: ll.assign(ll.load(file), target, strategy))
-    return time, resident_bytes("VmHWM") - before, resident_bytes("VmHWM")
-
-
-def _pins(file: Path, target: str, strategy: str) -> tuple[float, float, float]:
-    plans, rng = [], random.Random(0)
-    time = seconds(lambda: plans.append(ll.assign(ll.load(file), target, strategy)))
-    plan, names = plans[0], [node.output[0] for node in onnx.load(file, load_external_data=False).graph.node]
-    plan.copies  # noqa: B018
-    times = [seconds(lambda: plan.pin(rng.choice(names), rng.choice(ORDERS)).copies) for _ in range(PINS)]
-    return time, median(times), max(times)
-
-
-def pinning(folder: Path) -> Iterator[Ratio]:
-    file = network_file(folder, 10_000)
-    for target in ("onnx", "nhwc"):
-        for strategy in ("current", "propagate", "optimal"):
-            whole, usual, worst = in_fresh_process(_pins, file, target, strategy)
-            work = f"`pin` and `copies`, `{target}`, `{strategy}` (worst {worst * 1e3:,.0f} ms)"
-            yield Ratio(work, usual, whole, 1 / 10)
+def beside_release(folder: Path) -> Iterator[Ratio]:
+    archive = subprocess.run(["git", "archive", RELEASE, "src"], check=True, stdout=subprocess.PIPE).stdout
+    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+    files = [network_file(folder, 50_000, graph) for graph in GRAPHS]
+    pairs = [side_by_side((cold, file), (cold, file, folder / "src"), repeats=3) for file in files]
+    times, _, peaks = zip(*(zip(*pair, strict=True) for pair in pairs), strict=True)
+    yield Ratio(f"load and solve 50,000 nodes : release {RELEASE}", times, 1 / 2)
+    yield Ratio("the same: peak memory", peaks, 1, "MB")
 
 
 def scaling(folder: Path) -> Iterator[Ratio]:
     for few, many in ((1000, 10_000), (5000, 50_000)):
         small, large = side_by_side(*((cold, network_file(folder, nodes)) for nodes in (few, many)))
-        yield Ratio(f"load and solve {many:,} nodes, beside {few:,}: time", large[0], small[0], 13)
-        yield Ratio("the same: added memory", large[1], small[1], 13, "MB")
-    yield Ratio("the process's peak at 50,000 nodes, beside the limit", large[2], 1.5e9, 1, "MB")
+        yield Ratio(f"load and solve the chain, {many:,} : {few:,} nodes", [(large[0], small[0])], 13)
+        yield Ratio("the same: added memory", [(large[1], small[1])], 13, "MB")
 
 
 def _our_shapes(file: Path) -> tuple[float]:
@@ -75,7 +56,7 @@ def _onnxruntime_shapes(file: Path) -> tuple[float]:
 def symbolic_shapes(_: Path) -> Iterator[Ratio]:
     for name in ("bert_base", "yolo_like"):
         [ours], [other] = side_by_side(*((f, ll.examples.path(name)) for f in (_our_shapes, _onnxruntime_shapes)))
-        yield Ratio(f"shapes of `{name}`, beside ONNX Runtime's symbolic inference", ours, other, 1 / 3)
+        yield Ratio(f"shapes of `{name}` : ONNX Runtime's symbolic inference", [(ours, other)], 1 / 3)
 
 
 def _what_if() -> tuple[float, float]:
@@ -90,7 +71,7 @@ def _what_if() -> tuple[float, float]:
 
 def what_if(_: Path) -> Iterator[Ratio]:
     [[ours, other]] = side_by_side((_what_if,))
-    yield Ratio("a channels-last input to ResNet-50, beside exporting again", ours, other, 1 / 20)
+    yield Ratio("a channels-last input to ResNet-50 : exporting again", [(ours, other)], 1 / 20)
 
 
 def _heavy_onnx(heavy: Path, light: Path) -> None:
@@ -123,5 +104,5 @@ def heavy_weights(folder: Path) -> Iterator[Ratio]:
         files = folder / f"model{suffix}", folder / f"light/model{suffix}"
         in_fresh_process(make, *files)
         heavy, light = side_by_side(*((cold, file, None, "current") for file in files))
-        yield Ratio(f"`{suffix}` with 2 GB of weights, beside none: time", heavy[0], light[0], 1.2)
-        yield Ratio("the same: peak memory", heavy[2], light[2], 1.2, "MB")
+        yield Ratio(f"`{suffix}` with 2 GB of weights : with none", [(heavy[0], light[0])], 1.2)
+        yield Ratio("the same: peak memory", [(heavy[2], light[2])], 1.2, "MB")

@@ -10,13 +10,14 @@ from layoutlab.tensor.spelling import AxisNames
 from layoutlab.tensor.types import TensorType
 
 _Axis: TypeAlias = tuple[int, int]  # a tensor's place among a node's reads and writes, and an axis of it
+_Alike: TypeAlias = dict[int, list[_Axis]]  # for each axis of one tensor, the others with its label
 _NAMING_FAMILIES = ("convolution", "pool", "depth_to_space", "sample")
 _LETTERS = {"batch": "N", "channel": "C", "filters": "O", "depth": "I"}
 _SPATIAL = "DHW"
 
 
 class _Ties(NamedTuple):
-    alike: dict[_Axis, list[_Axis]]
+    alike: list[_Alike]  # by place
     named: list[tuple[int, int, str]]
 
 
@@ -27,24 +28,29 @@ def infer_axis_names(
     names: dict[str, list[str | None]] = {
         tensor: [None] * len(type_.shape) for tensor, type_ in types.items() if type_.shape is not None
     }
-    uses: dict[str, list[tuple[_Ties, int, tuple[str | None, ...]]]] = {tensor: [] for tensor in types}
+    uses: dict[str, list[tuple[_Alike, tuple[str | None, ...]]]] = defaultdict(list)
     queue: list[tuple[str, int, str]] = []
+
+    def give(tensor: str, axis: int, name: str) -> None:
+        if names[tensor][axis] is None and name not in names[tensor]:
+            names[tensor][axis] = name
+            queue.append((tensor, axis, name))
+
     known: dict[int, _Ties] = {}
     for node in nodes.values():
         own, tensors = axes[node.name], node.reads + node.writes
         ties = known.get(id(own)) or known.setdefault(id(own), _ties(own))
         for place, tensor in enumerate(tensors):
             if tensor is not None and not types[tensor].constant:  # a shared weight ties its users to nothing
-                uses[tensor].append((ties, place, tensors))
-        queue += [(tensor, axis, name) for place, axis, name in ties.named if (tensor := tensors[place])]
+                uses[tensor].append((ties.alike[place], tensors))
+        for place, axis, name in ties.named:
+            if tensor := tensors[place]:
+                give(tensor, axis, name)
     for tensor, axis, name in queue:
-        found = names[tensor]
-        if found[axis] is None and name not in found:
-            found[axis] = name
-            for ties, place, tensors in uses[tensor]:
-                for other_place, other_axis in ties.alike.get((place, axis), ()):
-                    if (other := tensors[other_place]) and names[other][other_axis] is None:
-                        queue.append((other, other_axis, name))
+        for alike, tensors in uses[tensor]:
+            for place, other_axis in alike.get(axis, ()):
+                if (other := tensors[place]) and names[other][other_axis] is None:
+                    give(other, other_axis, name)
     return {tensor: tuple(found) for tensor, found in names.items()}
 
 
@@ -58,7 +64,10 @@ def _ties(axes: Axes) -> _Ties:
             if label not in merged:
                 namesake = alias.get(label, label)
                 by_label[label if namesake in labels else namesake].append((place, axis))
-    alike = {member: members for members in by_label.values() for member in members}
+    alike: list[_Alike] = [{} for _ in axes.reads + axes.writes]
+    for members in by_label.values():
+        for place, axis in members:
+            alike[place][axis] = [other for other in members if other != (place, axis)]
     return _Ties(alike, [(*member, name) for label, name in _own_names(axes) for member in by_label.get(label, ())])
 
 

@@ -86,6 +86,10 @@ class TypedGraph:
         return self.program.body.results
 
     @cached_property
+    def returned(self) -> frozenset[str]:
+        return frozenset(self.outputs)
+
+    @cached_property
     def memo(self) -> dict[object, Any]:
         return {}
 

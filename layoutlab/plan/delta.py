@@ -1,5 +1,6 @@
 """What an edit of the pins changed, found in a time that depends on the change and not on the graph."""
 
+from bisect import bisect_left
 from typing import NamedTuple
 
 from layoutlab.plan.copies import Copy
@@ -37,3 +38,10 @@ def delta(before: Result, after: Result) -> Delta | None:
 def is_pinned(result: Result, copy: Copy) -> bool:
     """If not, it is spelled as in any other plan on that target."""
     return copy.tensor in result.pins or copy.goal_tensor in result.pins
+
+
+def place_of(result: Result, copy: Copy) -> int:
+    """Among the copies of a result that has a base, which are in running order."""
+    places = result.graph.places
+    first = bisect_left(result.copies, places.get(copy.at, -1), key=lambda each: places.get(each.at, -1))
+    return result.copies.index(copy, first)

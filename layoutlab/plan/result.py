@@ -1,6 +1,6 @@
 """What a strategy found, in the form that every view reads."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Protocol
@@ -114,8 +114,10 @@ class Result:
         return self.base.copies_by_tensor if self.patched_copies is None else self.patched_copies
 
     def _summed(self, amount: Callable[[Copy], int]) -> int:
+        if self.base is not None and self.patched_copies is None:
+            return self.base._summed(amount)
         if amount not in self._sums:
-            if self.base is None or self.patched_copies is None:
+            if self.base is None:
                 self._sums[amount] = sum(map(amount, self.copies))
             else:
                 old, new = self.base.copies_by_tensor, self.copies_by_tensor
@@ -176,17 +178,19 @@ class Result:
 
     def full_order(self, tensor: str, order: DimOrder) -> DimOrder:
         """An essential order with its tiles, and the axes of size 1 put back: where a pin or the file has them."""
-        known = self._pinned_orders if tensor in self.pins else self._full_orders
-        if (whole := known.get((tensor, order))) is None:
-            whole = known[tensor, order] = self.storage(tensor).layout(order)
+        known, type_ = self._pinned_orders if tensor in self.pins else self._full_orders, self.graph.types[tensor]
+        is_stated = tensor in self.pins or tensor in self.graph.program.dim_orders
+        key = (tensor, order) if is_stated else (type_.shape, type_.dtype, order)
+        if (whole := known.get(key)) is None:
+            whole = known[key] = self.storage(tensor).layout(order)
         return whole
 
     @cached_property
-    def _full_orders(self) -> dict[tuple[str, DimOrder], DimOrder]:
+    def _full_orders(self) -> dict[Hashable, DimOrder]:
         return _shared_full_orders(self.graph, self.target)
 
     @cached_property
-    def _pinned_orders(self) -> dict[tuple[str, DimOrder], DimOrder]:
+    def _pinned_orders(self) -> dict[Hashable, DimOrder]:
         return {}
 
     def storage(self, tensor: str) -> Storage:
@@ -219,6 +223,6 @@ def _is_unknown(copy: Copy) -> bool:
 
 
 @per_graph
-def _shared_full_orders(graph: TypedGraph, target: Target) -> dict[tuple[str, DimOrder], DimOrder]:
+def _shared_full_orders(graph: TypedGraph, target: Target) -> dict[Hashable, DimOrder]:
     """What every plan on them has worked out for tensors without a pin."""
     return {}

@@ -7,7 +7,7 @@ from layoutlab.support.wording import format_bytes, printable
 from layoutlab.tensor.spelling import describe
 from layoutlab.view.drawing.graphviz import run_dot
 from layoutlab.view.drawing.legend import legend_entry
-from layoutlab.view.drawing.outline import drawn_boxes
+from layoutlab.view.drawing.outline import outline_of
 from layoutlab.view.palette import LIGHT
 
 
@@ -20,7 +20,7 @@ class _Digraph(graphviz.Digraph):  # type: ignore[misc]
 
 
 def plan_digraph(result: Result) -> graphviz.Digraph:
-    graph, boxes = result.graph, drawn_boxes(result.graph)
+    graph, boxes = result.graph, outline_of(result.graph).boxes
     font = {"fontname": "Helvetica", "fontsize": "10"}
     digraph = _Digraph(node_attr={"shape": "box", "style": "rounded", **font}, edge_attr=font)
     writers = {name: str(index) for index, box in enumerate(boxes) for name in box.writes}

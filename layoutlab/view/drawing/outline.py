@@ -1,9 +1,10 @@
 """Which nodes are drawn, and how they are cut into segments that Graphviz can place one at a time."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, pairwise
+from functools import cached_property
+from itertools import accumulate, count, pairwise
 from typing import Literal
 
 from layoutlab.graph.ir import Node, Region
@@ -15,7 +16,7 @@ _BACKWARD = "backward"  # drawn as the outermost module of its nodes
 _SMALL, _COMFORTABLE, _LARGE = 3, 14, 64
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Box:
     """A drawn node. One with regions is drawn twice: where they begin, and where they `end`."""
 
@@ -23,8 +24,8 @@ class Box:
     node: Node | None
     title: str
     name: str
-    reads: tuple[tuple[int, str], ...]  # the node's slot, and the tensor
-    writes: tuple[str, ...]
+    reads: Sequence[tuple[int, str]]  # the node's slot, and the tensor
+    writes: Sequence[str]
     scope: tuple[str, ...] = ()
     path: tuple[str, ...] = ()  # its modules, and among them the functions, loops and fusions that it is in
     is_backward: bool = False
@@ -38,36 +39,57 @@ class Segment:
     """
 
     title: str
-    boxes: Sequence[Box]
+    boxes: range
+    is_backward: bool
     enters: str | None
     leaves: str | None
 
 
-def drawn_boxes(graph: TypedGraph) -> list[Box]:
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """The boxes, each tensor's writer and readers by their places among those, and the segments."""
+
+    boxes: list[Box]
+    writers: dict[str, int]
+    readers: dict[str, list[int]]
+    segments: list[Segment]
+
+    @cached_property
+    def tensors(self) -> list[str]:
+        return list(self.writers)
+
+    @cached_property
+    def tensor_numbers(self) -> dict[str, int]:
+        return dict(zip(self.writers, count()))
+
+
+def outline_of(graph: TypedGraph) -> Outline:
     """Weights, what is computed from them, and arithmetic on shapes are left out."""
-    inner = list(_boxes(graph, graph.program.body))
-    boxes, waiting = [], dict.fromkeys(graph.inputs)
+    boxes = _with_inputs_and_outputs(graph, _boxes(graph, graph.program.body))
+    writers = {name: index for index, box in enumerate(boxes) for name in box.writes}
+    readers: dict[str, list[int]] = {name: [] for name in writers}
+    for index, box in enumerate(boxes):
+        box.reads = [read for read in box.reads if read[1] in writers]
+        for _, tensor in box.reads:
+            if not readers[tensor] or readers[tensor][-1] != index:
+                readers[tensor].append(index)
+    return Outline(boxes, writers, readers, _segments(boxes, writers, readers) if boxes else [])
 
-    def add_inputs(names: Sequence[str], is_backward: bool) -> None:
-        for name in names:
-            if name in waiting:
-                del waiting[name]
-                boxes.append(Box("input", None, "input", name, (), (name,), is_backward=is_backward))
 
+def _with_inputs_and_outputs(graph: TypedGraph, inner: Iterable[Box]) -> list[Box]:
+    """An input goes just before its first use, and an output just after its producer."""
+    inputs = {name: Box("input", None, "input", name, (), (name,)) for name in graph.inputs}
     outputs = {name: Box("output", None, "output", name, ((0, name),), ()) for name in graph.outputs}
-    for box in inner:  # an input goes just before its first use, and an output just after its producer
-        add_inputs([tensor for _, tensor in box.reads], box.is_backward)
+    boxes = []
+    for box in inner:
+        for _, name in box.reads:
+            if name in inputs:
+                boxes.append(replace(inputs.pop(name), is_backward=box.is_backward))
         boxes.append(box)
-        boxes += [replace(outputs.pop(name), is_backward=box.is_backward) for name in box.writes if name in outputs]
-    add_inputs(list(waiting), False)
-    boxes += outputs.values()
-    drawn = {name for box in boxes for name in box.writes}
-    return [_reading_only(box, drawn) for box in boxes]
-
-
-def _reading_only(box: Box, drawn: set[str]) -> Box:
-    reads = tuple([read for read in box.reads if read[1] in drawn])
-    return Box(box.kind, box.node, box.title, box.name, reads, box.writes, box.scope, box.path, box.is_backward)
+        for name in box.writes:
+            if name in outputs:
+                boxes.append(replace(outputs.pop(name), is_backward=box.is_backward))
+    return [*boxes, *inputs.values(), *outputs.values()]
 
 
 def _boxes(graph: TypedGraph, region: Region, outer: Box | None = None) -> Iterator[Box]:
@@ -75,12 +97,11 @@ def _boxes(graph: TypedGraph, region: Region, outer: Box | None = None) -> Itera
         scope = (_BACKWARD, *node.scope) if node.is_backward else node.scope
         path = scope if outer is None else outer.path if node.fusion else outer.path + scope[len(outer.scope) :]
         reads = [(slot, name) for slot, name in enumerate(node.reads) if name is not None]
-        results = tuple(name for name in node.results if name is not None)
+        results = [name for name in node.results if name is not None]
         if node.regions and (graph.trips[node.name] != 0 or graph.program.format == "built"):
-            count = len(node.operands)
-            parameters = tuple(name for inner in node.regions for name in inner.parameters)
+            parameters = [name for inner in node.regions for name in inner.parameters]
             handed_in, handed_back = (
-                tuple(read for read in reads if (read[0] < count) == is_in) for is_in in (True, False)
+                [read for read in reads if (read[0] < len(node.operands)) == is_in] for is_in in (True, False)
             )
             start = Box("node", node, _title(node), node.name, handed_in, parameters, node.scope, (*path, node.name))
             yield start
@@ -88,8 +109,9 @@ def _boxes(graph: TypedGraph, region: Region, outer: Box | None = None) -> Itera
                 yield from _boxes(graph, inner, start)
             yield replace(start, kind="end", title=f"end of {start.title}", reads=handed_back, writes=results)
         elif _is_drawn(graph, node, results):
-            shown = tuple(name for name in results if name == results[0] or graph.bytes[name] != 0)
-            yield Box("node", node, _title(node), node.name, tuple(reads), shown, scope, path, node.is_backward)
+            if len(results) > 1:
+                results[1:] = [name for name in results[1:] if graph.bytes[name] != 0]
+            yield Box("node", node, _title(node), node.name, reads, results, scope, path, node.is_backward)
 
 
 def _title(node: Node) -> str:
@@ -100,51 +122,43 @@ def _title(node: Node) -> str:
 
 
 def _is_drawn(graph: TypedGraph, node: Node, results: Sequence[str]) -> bool:
-    if node.name in graph.unmodelled or node.name in graph.failing or any(name in graph.outputs for name in results):
+    if node.name in graph.unmodelled or node.name in graph.failing or not graph.returned.isdisjoint(results):
         return True
     if graph.program.format == "built":  # each node was written on purpose, and a pruned one is worth seeing
         return True
     if graph.program.dialect or node.fusion:  # PyTorch runs even what follows from constants alone
         return graph.trips[node.name] != 0
-    return graph.runs(node) and any(graph.types[name].content is None or name in graph.copyable for name in results)
+    has_data = not graph.copyable.isdisjoint(results) or any(graph.types[name].content is None for name in results)
+    return has_data and graph.runs(node)
 
 
-def far_reaching(boxes: Sequence[Box]) -> set[str]:
-    uses = Counter(tensor for box in boxes for tensor in {tensor for _, tensor in box.reads})
-    return {tensor for tensor, count in uses.items() if count > MOST_DRAWN_USES}
-
-
-def segments(boxes: Sequence[Box]) -> list[Segment]:
+def _segments(boxes: Sequence[Box], born: Mapping[str, int], readers: Mapping[str, list[int]]) -> list[Segment]:
     """Cut where only one tensor crosses and a module ends; elsewhere only to keep a segment small."""
-    if not boxes:
-        return []
-    born = {name: index for index, box in enumerate(boxes) for name in box.writes}
-    stubs = far_reaching(boxes)
-    last_use = {
-        tensor: index
-        for index, box in enumerate(boxes)
-        for _, tensor in box.reads
-        if tensor not in stubs and boxes[born[tensor]].is_backward == box.is_backward  # a saved tensor is never wired
-    }
     change = [0] * (len(boxes) + 1)
-    for tensor, index in last_use.items():
-        change[born[tensor] + 1] += 1
-        change[index + 1] -= 1
+    for tensor, users in readers.items():
+        first = born[tensor]
+        for user in reversed(users) if len(users) <= MOST_DRAWN_USES else ():
+            if boxes[user].is_backward == boxes[first].is_backward:  # a saved tensor is never wired
+                change[first + 1] += 1
+                change[user + 1] -= 1
+                break
     crossing = list(accumulate(change))  # how many tensors cross the cut before each box
     scopes = _filled_scopes(boxes)
-    depth = [0, *(len(_common(pair)) for pair in pairwise(scopes))]
+    depth = [0, *[len(a if a == b else _common((a, b))) for a, b in pairwise(scopes)]]
     turns = [place for place in range(1, len(boxes)) if boxes[place - 1].is_backward != boxes[place].is_backward]
     cuts = _cuts([0, *turns, len(boxes)], crossing, depth)
     shared = len(_common(scopes))
     handed: list[str | None] = [None]
     for start, cut, stop in zip(cuts, cuts[1:], cuts[2:], strict=False):
         read = [tensor for box in boxes[cut:stop] for _, tensor in box.reads if start <= born[tensor] < cut]
-        handed.append(max((tensor for tensor in read if tensor not in stubs), key=born.__getitem__, default=None))
+        wired = (tensor for tensor in read if len(readers[tensor]) <= MOST_DRAWN_USES)
+        handed.append(max(wired, key=born.__getitem__, default=None))
     handed.append(None)
     return [
         Segment(
             _segment_title(_common(scopes[start:stop])[shared:], boxes[start].is_backward),
-            boxes[start:stop],
+            range(start, stop),
+            boxes[start].is_backward,
             *handed[index : index + 2],
         )
         for index, (start, stop) in enumerate(pairwise(cuts))
@@ -157,13 +171,15 @@ def _segment_title(scope: tuple[str, ...], is_backward: bool) -> str:
 
 def _cuts(forced: Sequence[int], crossing: Sequence[int], depth: Sequence[int]) -> list[int]:
     cuts, pending = list(forced), list(pairwise(forced))
+    every_narrow = [place for place, crossers in enumerate(crossing) if crossers <= 1]
     while pending:
         start, stop = pending.pop()
-        places = range(start + _SMALL, stop - _SMALL + 1)
-        narrow = [place for place in places if crossing[place] <= 1]
+        narrow = every_narrow[bisect_left(every_narrow, start + _SMALL) : bisect_right(every_narrow, stop - _SMALL)]
         if narrow and stop - start > _COMFORTABLE:
-            shallowest = min(depth[place] for place in narrow)
-            cut = min((p for p in narrow if depth[p] == shallowest), key=lambda place: abs(2 * place - start - stop))
+            shallowest = min(map(depth.__getitem__, narrow))
+            best = [place for place in narrow if depth[place] == shallowest]
+            beside = bisect_left(best, (start + stop) / 2)
+            cut = min(best[max(beside - 1, 0) : beside + 1], key=lambda place: abs(2 * place - start - stop))
         elif stop - start > _LARGE:
             middle = range(start + (stop - start) // 4, stop - (stop - start) // 4)
             cut = min(middle, key=lambda place: (depth[place], crossing[place], abs(2 * place - start - stop)))

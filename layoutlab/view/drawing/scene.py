@@ -1,40 +1,43 @@
-"""The part of the view model that no edit changes: boxes, tensors and wires, and where they are drawn."""
+"""The part of the view model that no edit changes: boxes, tensors and wires, and where they are drawn.
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+The script gets it in parts. First comes the outline, which is all that it needs to fold, search and draw. A box's
+record follows when that box is selected.
+"""
+
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.support.wording import counted
-from layoutlab.tensor.sizes import Formula
 from layoutlab.tensor.types import TensorType
 from layoutlab.view.describe import text
+from layoutlab.view.drawing.drafts import placed_segments
 from layoutlab.view.drawing.folds import find_folds
-from layoutlab.view.drawing.geometry import Arrow, Placed, Size, Sketch, place
-from layoutlab.view.drawing.outline import Box, Segment, drawn_boxes, far_reaching, segments
+from layoutlab.view.drawing.labels import box_label, tensor_label
+from layoutlab.view.drawing.outline import Box, Outline, outline_of
 
-# The script draws text of these sizes; see drawing.css.
-_TITLE_CHARACTER, _SMALL_CHARACTER = 7.6, 6.4
-_BOX_WIDTH, _BOX_HEIGHT, _PILL_HEIGHT = 148, 36, 18
-_LONGEST_TITLE, _LONGEST_NAME, _LONGEST_SHAPE = 26, 21, 30
-_GROWTH_ROOM = 5  # characters, for the factor by which tiles pad a tensor
-_TIGHT = {"weight": 32, "length": 1}
+MOST_PLACED_BOXES = 1500  # a larger graph opens folded, and the script places each segment when it is unfolded
 
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """A graph as it is drawn. `data` goes to the script, which knows boxes and tensors by their places in the lists."""
+    """A graph as it is drawn. The script knows boxes and tensors by their places in the lists."""
 
-    boxes: list[Box]
-    tensors: list[str]
-    data: dict[str, Any]
+    graph: TypedGraph
+    outline: Outline
 
-    @cached_property
+    @property
+    def boxes(self) -> list[Box]:
+        return self.outline.boxes
+
+    @property
+    def tensors(self) -> list[str]:
+        return self.outline.tensors
+
+    @property
     def tensor_numbers(self) -> dict[str, int]:
-        return {name: index for index, name in enumerate(self.tensors)}
+        return self.outline.tensor_numbers
 
     @cached_property
     def box_numbers(self) -> dict[tuple[str, int | None], int]:
@@ -43,66 +46,86 @@ class Scene:
         for index, box in enumerate(self.boxes):
             if box.node is not None:
                 numbers.setdefault((box.name, None), index)
-                numbers.update({(box.name, slot): index for slot, _ in box.reads})
+                for slot, _ in box.reads:
+                    numbers[box.name, slot] = index
         return numbers
 
-    @cached_property
+    @property
     def writers(self) -> dict[str, int]:
-        return {name: index for index, box in enumerate(self.boxes) for name in box.writes}
+        return self.outline.writers
 
+    @cached_property
+    def beginning(self) -> list[dict[str, Any]]:
+        """The segments that Graphviz places: all of them, unless the graph is large."""
+        count = sum(part.boxes.stop <= MOST_PLACED_BOXES for part in self.outline.segments)
+        return placed_segments(self.graph, self.outline, count)
 
-@dataclass
-class _Draft:
-    """A segment's items and arrows, each with what the script needs to know of it."""
+    def data(self) -> dict[str, Any]:
+        """The outline, as `drawing/scene.js` reads it. What many boxes or tensors share is listed once."""
+        graph, numbers, segments = self.graph, self.tensor_numbers, self.outline.segments
+        looks, types = dict[tuple[str, str], int](), dict[int, tuple[int, str]]()
+        return {
+            "model": graph.program.name,
+            "about": text.graph_phrase(graph),
+            "sizes": text.sizes_phrase(graph),
+            "hasLines": any(node.source for node in graph.nodes.values()),
+            "inputs": _size_fields(graph),
+            "configs": len(graph.program.configs.runtimes) if graph.program.configs else 0,
+            "boxes": [
+                (
+                    looks.setdefault((box.kind, box.title), len(looks)),
+                    box.name,
+                    len(box.writes),
+                    *[numbers[name] for _, name in box.reads],
+                )
+                for box in self.boxes
+            ],
+            "looks": [(kind, title, *box_label(title)) for kind, title in looks],
+            "tensors": self.tensors,
+            "typeOf": [types.setdefault(id(graph.types[name]), (len(types), name))[0] for name in self.tensors],
+            "types": [
+                (str(graph.types[name]), graph.bytes[name], *tensor_label(graph, graph.types[name]))
+                for _, name in types.values()
+            ],
+            "groups": find_folds(self.boxes, segments),
+            "segments": [
+                (
+                    part.title,
+                    part.boxes.stop,
+                    part.is_backward,
+                    *map(numbers.get, (part.enters or "", part.leaves or "")),
+                )
+                for part in segments
+            ],
+            "placed": self.beginning if len(self.boxes) <= MOST_PLACED_BOXES else [],
+        }
 
-    sizes: list[Size] = field(default_factory=list)
-    items: list[dict[str, Any]] = field(default_factory=list)
-    arrows: list[Arrow] = field(default_factory=list)
-    wires: list[dict[str, Any]] = field(default_factory=list)
-    top: int | None = None
-    bottom: int | None = None
-
-    def add(self, size: Size, **item: Any) -> int:
-        self.sizes.append(size)
-        self.items.append(item)
-        return len(self.items) - 1
-
-    def add_stub(self, label: str, **item: Any) -> int:
-        """A tag that stands in for a wire too long to draw."""
-        return self.add(Size(round(len(label) * _SMALL_CHARACTER) + 14, _PILL_HEIGHT), label=label, **item)
-
-    def join(self, arrow: Arrow, **wire: Any) -> None:
-        self.arrows.append(arrow)
-        self.wires.append(wire)
+    def record(self, number: int) -> dict[str, Any]:
+        """A box's operands, and what the file says of its node."""
+        box, numbers = self.boxes[number], self.tensor_numbers
+        if (node := box.node) is None or box.kind != "node":
+            return {"operands": [{"tensor": numbers[name]} for _, name in box.reads], "facts": []}
+        facts = {
+            "op": None if node.op == box.title else node.op,
+            "module": node.module,
+            "source": node.source,
+            "code": node.source_text,
+            "library": node.library_line,
+            **node.attributes,
+        }
+        operands = [
+            {"slot": slot, "tensor": numbers[name]}
+            if name in numbers
+            else {"slot": slot, "name": name, "type": str(self.graph.types[name])}
+            for slot, name in enumerate(node.operands)
+            if name is not None
+        ]
+        return {"operands": operands, "facts": [(key, value) for key, value in facts.items() if value]}
 
 
 @per_graph
 def build_scene(graph: TypedGraph) -> Scene:
-    boxes = drawn_boxes(graph)
-    tensors = [name for box in boxes for name in box.writes]
-    drafter = _Drafter(graph, boxes, tensors)
-    parts = segments(boxes)
-    drafts = [
-        drafter.draft(part, following.boxes if following else ())
-        for part, following in pairwise([*parts, None])
-        if part
-    ]
-    placed = place([Sketch(tuple(d.sizes), tuple(d.arrows), d.top, d.bottom) for d in drafts])
-    data = {
-        "model": graph.program.name,
-        "about": text.graph_phrase(graph),
-        "sizes": text.sizes_phrase(graph),
-        "hasLines": any(node.source for node in graph.nodes.values()),
-        "inputs": _size_fields(graph),
-        "configs": len(graph.program.configs.runtimes) if graph.program.configs else 0,
-        "boxes": [drafter.box(box) for box in boxes],
-        "tensors": [drafter.tensor(name) for name in tensors],
-        "groups": [
-            [*vars(group).values(), _shortened(group.title, _LONGEST_NAME)] for group in find_folds(boxes, parts)
-        ],
-        "segments": [_segment(*each) for each in zip(parts, drafts, placed, strict=True)],
-    }
-    return Scene(boxes, tensors, data)
+    return Scene(graph, outline_of(graph))
 
 
 def _size_fields(graph: TypedGraph) -> dict[str, Any]:
@@ -118,127 +141,3 @@ def _size_fields(graph: TypedGraph) -> dict[str, Any]:
             if type_.shape != () and type_.foreign is None
         ],
     }
-
-
-def _segment(part: Segment, draft: _Draft, placed: Placed) -> dict[str, Any]:
-    return {
-        "title": part.title,
-        "backward": part.boxes[0].is_backward,
-        "size": placed.size,
-        "items": [
-            item | {"at": at, "size": size}
-            for item, at, size in zip(draft.items, placed.centres, draft.sizes, strict=True)
-        ],
-        "wires": [wire | {"curve": curve} for wire, curve in zip(draft.wires, placed.curves, strict=True)],
-    }
-
-
-class _Drafter:
-    """The maker of one graph's drafts, and of its boxes' and tensors' records."""
-
-    def __init__(self, graph: TypedGraph, boxes: list[Box], tensors: list[str]) -> None:
-        self._graph, self._stubs = graph, far_reaching(boxes)
-        self._box_numbers = {box: index for index, box in enumerate(boxes)}
-        self._numbers = {name: index for index, name in enumerate(tensors)}
-        self._shapes: dict[int, str] = {}
-        self._readers: dict[str, list[Box]] = {name: [] for name in tensors}
-        for box in boxes:
-            for name in {tensor for _, tensor in box.reads}:
-                self._readers[name].append(box)
-
-    def draft(self, part: Segment, following: Sequence[Box]) -> _Draft:
-        draft, sources, here = _Draft(), dict[str, int](), set(part.boxes)
-        if part.enters is not None:
-            draft.top = sources[part.enters] = draft.add(Size(1, 1), kind="enter", tensor=self._numbers[part.enters])
-        for box in part.boxes:
-            number = self._box_numbers[box]
-            width = max(_BOX_WIDTH, round(len(_shortened(box.title, _LONGEST_TITLE)) * _TITLE_CHARACTER) + 24)
-            item = draft.add(Size(width, _BOX_HEIGHT), kind="box", box=number)
-            for tensor in dict.fromkeys(tensor for _, tensor in box.reads):
-                source = sources.get(tensor)
-                if source is None or tensor in self._stubs:
-                    label = f"↑ {_shortened(tensor, _LONGEST_NAME)}"
-                    source = sources[tensor] = draft.add_stub(label, kind="stub", tensor=self._numbers[tensor])
-                is_chain = len(self._readers[tensor]) == 1 and tensor not in self._stubs
-                draft.join(Arrow(source, item, weight=8 if is_chain else 1), tensor=self._numbers[tensor], to=number)
-            for tensor in box.writes:
-                rank = len(self._graph.types[tensor].shape or ())
-                # Room for the shape, the axis letters and the dim order, whatever an edit makes of them.
-                growth = _GROWTH_ROOM if self._graph.program.conventions.states_tiles else 0
-                room = 2 * rank + 3 + growth if rank > 1 else 0
-                width = round((len(self._shape(tensor)) + room) * _SMALL_CHARACTER) + 18
-                sources[tensor] = draft.add(Size(width, _PILL_HEIGHT), kind="tensor", tensor=self._numbers[tensor])
-                draft.join(Arrow(item, sources[tensor], **_TIGHT), tensor=self._numbers[tensor])
-                wired = here.union(following) if tensor == part.leaves else here
-                if unwired := [user for user in self._readers[tensor] if user not in wired or tensor in self._stubs]:
-                    place = {"tensor": self._numbers[tensor], "box": self._box_numbers[unwired[0]]}
-                    stub = draft.add_stub(f"↓ {counted(len(unwired), 'later use')}", kind="onward", **place)
-                    draft.join(Arrow(sources[tensor], stub), tensor=self._numbers[tensor])
-        if part.leaves is not None:
-            draft.bottom = draft.add(Size(1, 1), kind="leave", tensor=self._numbers[part.leaves])
-            draft.join(Arrow(sources[part.leaves], draft.bottom, **_TIGHT), tensor=self._numbers[part.leaves])
-        return draft
-
-    def box(self, box: Box) -> dict[str, Any]:
-        node, graph = box.node, self._graph
-        record: dict[str, Any] = {
-            "kind": box.kind,
-            "title": box.title,
-            "name": box.name,
-            "label": [_shortened(box.title, _LONGEST_TITLE), _shortened(box.name, _LONGEST_NAME)],
-            "writes": [self._numbers[name] for name in box.writes],
-            "operands": [{"tensor": self._numbers.get(name), "name": name} for _, name in box.reads],
-        }
-        if node is not None and box.kind == "node":
-            record["operands"] = [
-                {"slot": slot, "tensor": self._numbers[name]}
-                if name in self._numbers
-                else {"slot": slot, "name": name, "type": str(graph.types[name])}
-                for slot, name in enumerate(node.operands)
-                if name is not None
-            ]
-            facts = {
-                "op": None if node.op == box.title else node.op,
-                "module": node.module,
-                "source": node.source,
-                "code": node.source_text,
-                "library": node.library_line,
-                **node.attributes,
-            }
-            record["facts"] = [(key, value) for key, value in facts.items() if value]
-        return record
-
-    def tensor(self, name: str) -> dict[str, Any]:
-        graph = self._graph
-        return {
-            "name": name,
-            "shape": self._shape(name),
-            "type": str(graph.types[name]),
-            "bytes": graph.bytes[name],
-        }
-
-    def _shape(self, tensor: str) -> str:
-        type_ = self._graph.types[tensor]
-        return self._shapes.get(id(type_)) or self._shapes.setdefault(id(type_), self._spelled(type_))
-
-    def _spelled(self, type_: TensorType) -> str:
-        """Formulas where they fit; else the example sizes, marked as such."""
-        if type_.shape is None:
-            return "rank unknown" if type_.foreign is None else "no tensor"
-        if type_.shape == () and type_.content is not None and type_.content.item() is not None:
-            return _shortened(f"= {type_.content.item()}", _LONGEST_SHAPE)
-        shape = "×".join(map(_as_factor, type_.shape)) or "scalar"
-        example = type_.shape_at(self._graph.sizes)
-        if len(shape) > _LONGEST_SHAPE and example is not None and example != type_.shape:
-            shape = "e.g. " + "×".join(map(str, example))
-        return _shortened(shape, _LONGEST_SHAPE)
-
-
-def _as_factor(size: int | Formula) -> str:
-    spelled = str(size).replace(" ", "")
-    return f"({spelled})" if isinstance(size, Formula) and len(size.terms) > 1 else spelled
-
-
-def _shortened(label: str, most: int) -> str:
-    """The end of a long name tells the most."""
-    return label if len(label) <= most else "…" + label[1 - most :]

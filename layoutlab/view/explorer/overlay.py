@@ -1,14 +1,14 @@
 """The part of the view model that depends on the plan: orders, copies, totals and notices."""
 
-from functools import cached_property
+from collections.abc import Iterable
 from itertools import islice
+from operator import itemgetter
 from typing import Any
 
 from layoutlab.backends.registry import backend_of
 from layoutlab.graph.infer.open_sizes import unsettled_sizes
-from layoutlab.graph.memo import per_graph
-from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.copies import Copy, what_moves
+from layoutlab.plan.delta import delta, place_of
 from layoutlab.plan.pins import describe_pin
 from layoutlab.plan.result import Result
 from layoutlab.solve import MOST_OFFERS
@@ -30,22 +30,47 @@ class Overlay:
 
     def __init__(self, scene: Scene, result: Result) -> None:
         self._scene, self._result, self._graph = scene, result, result.graph
-        self._copies = result.all_copies
         self._tensor_numbers, self._box_numbers, self._writers = scene.tensor_numbers, scene.box_numbers, scene.writers
-        self._told: dict[int, dict[str, Any]] = {}
-        self._base, self._amended = None, ()
 
     def state(self) -> dict[str, Any]:
         """All that is painted of this result alone."""
         result, orders = self._result, dict[tuple[str, str, str], int]()
+        return self._head() | {
+            "tensorOrders": [
+                orders.setdefault(legend_entry(result, name), len(orders)) for name in self._scene.tensors
+            ],
+            "orders": [_order(entry) for entry in orders],
+            "copies": [self.told(copy) for copy in result.all_copies],
+            "padded": self._padded(result.padding),
+            "ambiguous": [number for number, name in enumerate(self._scene.tensors) if self.alternatives(name)]
+            if result.held
+            else [],
+            "pruned": [n for n, box in enumerate(self._scene.boxes) if box.node and self._graph.trips[box.name] == 0],
+            "notices": self._notices(),
+        }
+
+    def patch(self, other: Result, most: float) -> dict[str, Any] | None:
+        """What turns the other's state into this one, for `hosts/patches.js`. None unless `most` changes will do."""
+        result, numbers, change = self._result, self._tensor_numbers, delta(other, self._result)
+        is_alike = other.graph is result.graph and (other.problems, other.notes) == (result.problems, result.notes)
+        if change is None or not is_alike or sum(map(len, change)) > most:
+            return None
+        tensors = sorted(filter(numbers.__contains__, change.tensors), key=numbers.__getitem__)
+        return {
+            "head": self._head(),
+            "orders": [(numbers[name], _order(legend_entry(result, name))) for name in tensors],
+            "padded": self._padded(filter(result.padding.__contains__, tensors)),
+            "removed": [place_of(other, copy) for copy in change.removed],
+            "added": sorted(((place_of(result, copy), self.told(copy)) for copy in change.added), key=itemgetter(0)),
+        }
+
+    def _head(self) -> dict[str, Any]:
+        """The part of the state that does not grow with the graph."""
+        result = self._result
         return {
             "target": result.target.name,
             "targetAbout": result.target.description,
             "strategy": result.strategy,
-            "tensorOrders": [orders.setdefault(order, len(orders)) for order in self._orders()],
-            "orders": [{"key": key, "letters": spelled, "digits": digits} for key, spelled, digits in orders],
-            "copies": [self.told(copy) for copy in self._copies],
-            "padded": [self._padded(name) for name in result.padding if name in self._tensor_numbers],
             "config": result.request.config,
             "hasSteps": backend_of(result.target).narrates,
             "rewriteOutlook": rewrite_outlook(self._result),
@@ -53,13 +78,8 @@ class Overlay:
             "basis": text.basis(result),
             "measured": text.config_phrase(result),
             "weightBytes": result.moved_bytes - result.copy_bytes,
-            "ambiguous": [
-                number for number, name in enumerate(self._scene.tensors) if result.held and self.alternatives(name)
-            ],
             "changes": [describe_pin(self._graph, key, order) for key, order in result.changes.items()],
             "removals": text.removals(result),
-            "pruned": [n for n, box in enumerate(self._scene.boxes) if box.node and self._graph.trips[box.name] == 0],
-            "notices": self._notices(),
             "pins": [
                 {
                     "key": key,
@@ -118,33 +138,21 @@ class Overlay:
         fallback = self._box_numbers.get((copy.at, None), 0)
         return self._writers.get(copy.tensor, fallback) if reader is None else reader
 
-    def _orders(self) -> list[tuple[str, str, str]]:
-        if self._base is None:
-            return self._all_orders
-        orders = list(self._base._all_orders)
-        for name in filter(self._tensor_numbers.__contains__, self._amended):
-            orders[self._tensor_numbers[name]] = legend_entry(self._result, name)
-        return orders
-
-    @cached_property
-    def _all_orders(self) -> list[tuple[str, str, str]]:
-        return [legend_entry(self._result, name) for name in self._scene.tensors]
-
-    def _padded(self, name: str) -> dict[str, Any]:
-        return {
-            "tensor": self._tensor_numbers[name],
-            "bytes": self._result.padding[name],
-            "growth": (self._result.padded_bytes(name) or 0) / (self._graph.bytes[name] or 1),
-            "why": text.padded_axes_phrase(self._result, name),
-        }
+    def _padded(self, tensors: Iterable[str]) -> list[dict[str, Any]]:
+        """In the scene's order."""
+        numbers = self._tensor_numbers
+        return [
+            {
+                "tensor": numbers[name],
+                "bytes": self._result.padding[name],
+                "growth": (self._result.padded_bytes(name) or 0) / (self._graph.bytes[name] or 1),
+                "why": text.padded_axes_phrase(self._result, name),
+            }
+            for name in sorted(filter(numbers.__contains__, tensors), key=numbers.__getitem__)
+        ]
 
     def told(self, copy: Copy) -> dict[str, Any]:
         """One copy, as the script gets it."""
-        if self._base is not None and copy.tensor not in self._amended:
-            return self._base.told(copy)
-        return self._told.get(id(copy)) or self._told.setdefault(id(copy), self._tell(copy))
-
-    def _tell(self, copy: Copy) -> dict[str, Any]:
         goal = self.spell(copy.goal_tensor, self._result.full_order(copy.goal_tensor, copy.goal))
         source = self.spell(copy.tensor, self._result.full_order(copy.tensor, copy.source))
         goal = goal if copy.goal_tensor == copy.tensor else f"{goal} of its result"
@@ -169,10 +177,8 @@ class Overlay:
         return describe(order, self._graph.axis_names[tensor])
 
 
-@per_graph
-def _overlay_of(_: TypedGraph, scene: Scene, base: Result) -> Overlay:
-    """What a plan without pins has spelled serves all that amend it."""
-    return Overlay(scene, base)
+def _order(entry: tuple[str, str, str]) -> dict[str, str]:
+    return dict(zip(("key", "letters", "digits"), entry, strict=True))
 
 
 def cost_phrase(result: Result) -> str:

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import inf
 from typing import Any
 
 from layoutlab.backends.registry import backend_of, offered_targets, solve
@@ -91,8 +92,16 @@ class Snapshot:
 
     def state(self) -> dict[str, Any]:
         """All that is painted."""
+        return self.overlay.state() | self._figures()
+
+    def patch(self, other: Result, most: float = inf) -> dict[str, Any] | None:
+        """The same as a change to the other's state, if `most` changes will do."""
+        patch = self.overlay.patch(other, most)
+        return patch and patch | {"head": patch["head"] | self._figures()}
+
+    def _figures(self) -> dict[str, Any]:
         baseline = cost_phrase(self.unpinned.result("current")) if self.shown.pins else None
-        return self.overlay.state() | {"totals": self.totals(), "baseline": baseline}
+        return {"totals": self.totals(), "baseline": baseline}
 
     @cached_property
     def overlay(self) -> Overlay:

@@ -96,4 +96,11 @@ def _data(result: Result, snapshots: list[Snapshot]) -> dict[str, Any]:
         numbers = {box: texts.setdefault(text, len(texts)) for box, text in details.items()}
         plans.append({"state": state, "details": numbers, "steps": snapshot.overlay.steps() if is_full else []})
     chosen = {"target": result.target.name, "strategy": result.strategy, "pinned": bool(result.pins)}
-    return {"scene": snapshots[0].scene.data, "chosen": chosen, "plans": plans, "details": list(map(json.loads, texts))}
+    scene = snapshots[0].scene
+    return {
+        "scene": scene.data(),
+        "records": [scene.record(box) for box in range(len(scene.boxes))],
+        "chosen": chosen,
+        "plans": plans,
+        "details": list(map(json.loads, texts)),
+    }

@@ -1,9 +1,10 @@
 """Still pictures of the widgets, for a notebook that is read without its kernel."""
 
 import base64
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from html import escape
-from itertools import accumulate, islice, product
+from itertools import islice, product
 from operator import mul
 from typing import Any
 
@@ -11,11 +12,14 @@ from layoutlab.plan.pins import describe_pin
 from layoutlab.support.wording import format_bytes, listed, printable
 from layoutlab.tensor.tiles import Tiling, offset_of, tiled
 from layoutlab.view.describe import text
+from layoutlab.view.drawing.labels import box_label, short_name, tensor_label
+from layoutlab.view.drawing.legend import legend_entry
+from layoutlab.view.drawing.scene import Scene
 from layoutlab.view.explorer.session import Snapshot
 from layoutlab.view.palette import LIGHT
 
 _WIDTH, _TOP, _GAP = 1100, 58, 28
-_SMALLEST_SCALE, _MOST_ITEMS = 0.55, 4000
+_SMALLEST_SCALE = 0.55
 _ROW, _MOST_LOOKED_AT = 20, 4096
 
 
@@ -68,59 +72,53 @@ def _sheet(width: int, height: int, content: str) -> str:
 
 
 def still_svg(snapshot: Snapshot) -> str:
-    scene, state = snapshot.scene.data, snapshot.overlay.state()
-    colours = LIGHT.order_colours(order["key"] for order in state["orders"])
-    copied: dict[int, int] = {}
-    for copy in state["copies"]:
-        copied[copy["box"]] = copied.get(copy["box"], 0) + (copy["bytes"] or 0)
-    segments, parts = _first_segments(scene["segments"]), list[str]()
+    scene, result, parts = snapshot.scene, snapshot.shown, list[str]()
+    segments, copied = scene.beginning, Counter[int]()
+    drawn = {item["tensor"] for segment in segments for item in segment["items"] if "tensor" in item}
+    entries = {tensor: legend_entry(result, scene.tensors[tensor]) for tensor in sorted(drawn)}
+    colours = LIGHT.order_colours(key for key, _, _ in entries.values())
+    orders = {tensor: (letters or digits, colours[key]) for tensor, (key, letters, digits) in entries.items()}
+    for copy in result.all_copies:
+        copied[snapshot.overlay.box_of(copy)] += copy.bytes or 0
     column = max((segment["size"][0] for segment in segments), default=0) + _GAP
     whole = sum(segment["size"][1] + 10 for segment in segments)
     count = max(1, min(int(_WIDTH / _SMALLEST_SCALE // column), -(-whole // 600)))
     scale, x, y, above, bottom = min(1, _WIDTH / (count * column + _GAP)), _GAP, 0, 0, 0
-    for segment in segments:
+    for segment, outlined in zip(segments, scene.outline.segments, strict=False):
         width, height = segment["size"]
         if y > 0 and above >= whole / count * (x // column + 1):
             x, y = x + column, 0
-        shapes = "".join(_shapes(segment, scene, state, colours, copied))
+        shapes = "".join(_shapes(segment, outlined.is_backward, scene, orders, copied))
         parts.append(f'<g transform="translate({x + (column - _GAP - width) / 2} {y + 10})">{shapes}</g>')
         y, above, bottom = y + height + 10, above + height + 10, max(bottom, y + height + 24)
-    start, result = 'text-anchor="start"', snapshot.shown
+    start = 'text-anchor="start"'
     pins = listed([describe_pin(result.graph, key, order) for key, order in result.pins.items()], 3)
-    part = "" if len(segments) == len(scene["segments"]) else " Only its beginning is drawn."
+    part = "" if len(segments) == len(scene.outline.segments) else " Only its beginning is drawn."
     about = f"{f'Pinned: {pins}. ' if pins else ''}Red nodes copy.{part} Run the cell to explore."
     head = _text(16, 24, text.plan_headline(result), 15, LIGHT.ink, f'{start} font-weight="bold"')
     body = f'<g transform="translate(0 {_TOP}) scale({scale:.3f})">{"".join(parts)}</g>'
     return _sheet(_WIDTH, _TOP + round(bottom * scale), head + _text(16, 44, about, 12, LIGHT.muted, start) + body)
 
 
-def _first_segments(segments: Sequence[Mapping[str, Any]]) -> Sequence[Mapping[str, Any]]:
-    """As many as a notebook's file can bear."""
-    counts = accumulate(len(segment["items"]) for segment in segments)
-    return segments[: max(sum(count <= _MOST_ITEMS for count in counts), 1)]
-
-
 def _shapes(
     segment: Mapping[str, Any],
-    scene: Mapping[str, Any],
-    state: Mapping[str, Any],
-    colours: Mapping[str, str],
+    is_backward: bool,
+    scene: Scene,
+    orders: Mapping[int, tuple[str, str]],
     copied: Mapping[int, int],
 ) -> Iterator[str]:
-    def order_of(tensor: int) -> tuple[str, str]:
-        order = state["orders"][state["tensorOrders"][tensor]]
-        return order["letters"] or order["digits"], colours[order["key"]]
-
+    """`orders` has each tensor's spelled order and its colour."""
     for wire in segment["wires"]:
         first, *rest = (f"{x} {y}" for x, y in wire["curve"])
-        _, colour = order_of(wire["tensor"])
+        _, colour = orders[wire["tensor"]]
         yield f'<path d="M{first}C{" ".join(rest)}" fill="none" stroke="{colour}" stroke-width="1.6"/>'
     for item in segment["items"]:
         (x, y), (width, height) = item["at"], item["size"]
         outline = f'<rect x="{x - width / 2}" y="{y - height / 2}" width="{width}" height="{height}"'
         if item["kind"] == "box":
-            title, name = scene["boxes"][item["box"]]["label"]
-            plain = LIGHT.backward_soft if segment["backward"] else LIGHT.paper
+            box = scene.boxes[item["box"]]
+            title, name = box_label(box.title).text, short_name(box.name)
+            plain = LIGHT.backward_soft if is_backward else LIGHT.paper
             fill, stroke = (LIGHT.copy_soft, LIGHT.copy) if item["box"] in copied else (plain, LIGHT.edge)
             yield f'{outline} rx="6" fill="{fill}" stroke="{stroke}"/>'
             yield _text(x, y - 2, title, 12, LIGHT.ink, 'font-weight="bold"')
@@ -128,11 +126,10 @@ def _shapes(
                 name, stroke = f"copies {format_bytes(copied[item['box']])}", LIGHT.copy
             yield _text(x, y + 11, name, 10, stroke if item["box"] in copied else LIGHT.muted)
         elif item["kind"] not in ("enter", "leave"):
-            letters, colour = order_of(item["tensor"])
+            letters, colour = orders[item["tensor"]]
             yield f'{outline} rx="9" fill="{LIGHT.paper}" stroke="{colour}"/>'
-            yield _text(
-                x, y + 3.6, item.get("label") or f"{scene['tensors'][item['tensor']]['shape']} {letters}", 10.5, colour
-            )
+            shape = tensor_label(scene.graph, scene.graph.types[scene.tensors[item["tensor"]]]).text
+            yield _text(x, y + 3.6, item.get("label") or f"{shape} {letters}", 10.5, colour)
 
 
 def _text(x: float, y: float, content: str, size: float, colour: str, more: str = "") -> str:

@@ -13,14 +13,17 @@ from IPython.display import display, update_display
 from layoutlab.plan.pins import PinKey
 from layoutlab.plan.result import Result
 from layoutlab.support.errors import LayoutLabError
+from layoutlab.support.gc import collector_paused
 from layoutlab.timing.measurement import Measurement
 from layoutlab.timing.tuning.outcome import Tuning
 from layoutlab.view.describe import delegates, text
 from layoutlab.view.explorer.clock import Clock
-from layoutlab.view.explorer.session import Session
+from layoutlab.view.explorer.session import Session, Snapshot
 from layoutlab.view.hosts.assets import script
 from layoutlab.view.hosts.still import memory_still_html, still_html
 from layoutlab.view.hosts.worker import Message, Worker
+
+_MOST_PATCHED = 1000  # changes; past that the state is sent whole, so that later edits need not repeat them
 
 
 class _WithStill(anywidget.AnyWidget):
@@ -35,11 +38,17 @@ class _WithStill(anywidget.AnyWidget):
     def _still(self, marker: str) -> str:
         raise NotImplementedError
 
+    @collector_paused()
     def _ipython_display_(self) -> None:
+        """The picture is drawn last, while the browser is already busy with the widget."""
         self._is_displayed = True
-        display({"text/html": self._still(self._marker)}, raw=True, display_id=self._marker)  # type: ignore[no-untyped-call]
+        display({"text/html": f'<span class="{self._marker}"></span>'}, raw=True, display_id=self._marker)  # type: ignore[no-untyped-call]
         data, metadata = self._repr_mimebundle_() or ({}, {})
         display(data, metadata=metadata, raw=True)  # type: ignore[no-untyped-call]
+        self._show_still(self._still(self._marker))
+
+    def _show_still(self, still: str) -> None:
+        update_display({"text/html": still}, raw=True, display_id=self._marker)  # type: ignore[no-untyped-call]
 
 
 class MemoryWidget(_WithStill):
@@ -65,14 +74,16 @@ class ExplorerWidget(_WithStill):
     _esm = script("hosts/widget.js")
     # As text, because the widget libraries on both sides walk through anything else, slowly.
     _scene = traitlets.Unicode().tag(sync=True)
-    _state = traitlets.Unicode().tag(sync=True)
+    _whole = traitlets.Unicode().tag(sync=True)  # a state in full
+    _state = traitlets.Unicode().tag(sync=True)  # the present one, as a patch of that
 
     def __init__(
         self, first: Result, height: int, measurement: Measurement | None = None, tuning: Tuning | None = None
     ) -> None:
         self._session, self._height = Session(first), height
         self._clock = Clock(self._session, measurement, tuning)
-        super().__init__(_scene=self._scene_now(), _state=self._state_now())
+        self._sent: Result | None = None
+        super().__init__(_scene=self._scene_now(), **self._state_now())
         worker = Worker(self._carry_out, self._reply)
         self.on_msg(lambda _widget, request, _buffers: worker.receive(request))
 
@@ -83,15 +94,27 @@ class ExplorerWidget(_WithStill):
         return still_html(self._session.now, marker)
 
     def _scene_now(self) -> str:
-        return json.dumps(self._session.now.scene.data | {"height": self._height}, separators=(",", ":"))
+        return _json(self._session.now.scene.data() | {"height": self._height})
 
-    def _state_now(self, compared_with: Message | None = None) -> str:
-        session = self._session
-        abilities = {"canUndo": session.can_undo, "canRedo": session.can_redo, "canReset": session.can_reset}
-        state = session.now.state() | abilities | {"targets": list(session.targets)}
-        state |= {"switchesOnPin": session.switches_on_pin, "comparedWith": compared_with}
-        state["hasDelegates"] = delegates.can_compare(session.now.shown.graph)
-        return json.dumps(state | {"time": self._clock.state()}, separators=(",", ":"))
+    def _state_now(self, like: Snapshot | None = None) -> dict[str, str]:
+        """The traits that change. The script tells what an edit did by comparing with `like`, if that is given."""
+        session, now, traits = self._session, self._session.now, {}
+        patch = self._sent and now.patch(self._sent, _MOST_PATCHED)
+        sent = self._sent if patch and self._sent else now.shown
+        if patch is None:
+            traits["_whole"] = _json(now.state())
+        extras = {
+            "canUndo": session.can_undo,
+            "canRedo": session.can_redo,
+            "canReset": session.can_reset,
+            "targets": list(session.targets),
+            "switchesOnPin": session.switches_on_pin,
+            "hasDelegates": delegates.can_compare(now.shown.graph),
+            "time": self._clock.state(),
+        }
+        compared = like and (like.patch(sent) or {"head": like.state()})
+        self._sent = sent
+        return traits | {"_state": _json({"patch": patch, "extras": extras, "comparedWith": compared})}
 
     def _reply(self, reply: Message) -> None:
         """On the kernel's thread. The reply's `traits` are set first, so that the script has them when it is told."""
@@ -99,7 +122,7 @@ class ExplorerWidget(_WithStill):
             for name, value in reply.pop("traits", {}).items():
                 setattr(self, name, value)
         if still := reply.pop("still", None):
-            update_display({"text/html": still}, raw=True, display_id=self._marker)  # type: ignore[no-untyped-call]
+            self._show_still(still)
         self.send(reply)
 
     def _carry_out(self, request: Message) -> Message:
@@ -107,8 +130,12 @@ class ExplorerWidget(_WithStill):
         session = self._session
         match request:
             case {"action": "details", "box": int(box)}:
-                is_drawn = 0 <= box < len(session.now.scene.boxes)
-                return {"details": session.now.details.of_box(box, editable=True) if is_drawn else None}
+                if not 0 <= box < len(session.now.scene.boxes):
+                    return {"details": None}
+                return {
+                    "details": session.now.details.of_box(box, editable=True),
+                    "record": session.now.scene.record(box),
+                }
             case {"action": "totals"}:
                 return {"totals": session.now.completed().totals()}
             case {"action": "still"}:
@@ -154,9 +181,13 @@ class ExplorerWidget(_WithStill):
         old, message = self._session.now, edit()
         now, like = self._session.now, None
         if now.before is not None and now.shown.pins != old.shown.pins and now.strategy != old.strategy:
-            like = replace(now.before, strategy=now.strategy).state()
+            like = replace(now.before, strategy=now.strategy)
         traits = {} if now.scene is old.scene else {"_scene": self._scene_now()}
-        return {"message": message, "traits": traits | {"_state": self._state_now(like)}}
+        return {"message": message, "traits": traits | self._state_now(like)}
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"), check_circular=False)
 
 
 def _pin_key(key: Any) -> PinKey:

@@ -11,7 +11,6 @@ from layoutlab.plan.assignment import Assignment
 from layoutlab.plan.copies import Copy, by_tensor
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Bound
-from layoutlab.solve import MOST_OFFERS
 from layoutlab.solve.dense.amend.network import PinnedNetwork, with_pins
 from layoutlab.solve.dense.amend.optimum import amended_optimum
 from layoutlab.solve.dense.amend.propagation import amended_propagation
@@ -25,6 +24,7 @@ from layoutlab.solve.dense.result import DenseResult
 from layoutlab.solve.dense.strategies.current import solve_current
 from layoutlab.support.patched import PatchedDict, differing
 
+_MOST_RECENT = 10  # enough for an explorer's plan to outlast the offers that it prices
 _COPIES_PER_SEARCH = 16  # sorting takes about as long for these as finding the place of one does
 
 
@@ -51,8 +51,7 @@ def amended(base: DenseResult, request: Request, deadline: float) -> DenseResult
 
 @per_graph
 def _recent(_: TypedGraph, base: DenseResult) -> deque[DenseResult]:
-    """Enough for an explorer's plan to outlast the offers that it prices."""
-    return deque(maxlen=MOST_OFFERS + 2)
+    return deque(maxlen=_MOST_RECENT)
 
 
 def _evaluated(

@@ -1,56 +1,52 @@
-// The segments as they are once some boxes are folded. Those that hold none keep the places that Graphviz gave them.
+// The segments as they are once some boxes are folded. Those that hold none keep their places: those that Graphviz
+// gave them, or in a large graph those that they get here when they are first shown.
 
 import { placeInLayers } from "./layers.js";
+import { nameOnBox } from "./scene.js";
 
 export const COMFORTABLE_UNITS = 7;
 const MOST_BUNDLE_LINKS = 4;
 const MOST_WIRED_USES = 8;
 const BUNDLE_SIZE = [184, 44];
-const STUB = { character: 6.4, height: 18, longest: 21 };
-
-export const boxesOf = (segment) => segment.items.filter(({ kind }) => kind === "box").map(({ box }) => box);
-const portTensor = (segment, kind) => segment.items.find((item) => item.kind === kind)?.tensor;
+const STUB = { character: 6.4, height: 18 };
 
 export function createCondenser(scene, links) {
-  const sizes = { box: [], tensor: [] };
-  for (const item of scene.segments.flatMap(({ items }) => items)) {
-    if (item.kind in sizes) sizes[item.kind][item[item.kind]] = item.size;
-  }
-
   /** A box or a bundle, with the tensors that cross its edge. */
   function unitOf(box, bundle, owners) {
-    if (!bundle) return { item: { kind: "box", box, size: sizes.box[box] }, boxes: [box], reads: links.reads[box] };
-    const reads = bundle.boxes.flatMap((each) => links.reads[each]).filter((t) => owners[links.writers[t]] !== bundle);
-    return { item: { kind: "bundle", bundle, size: BUNDLE_SIZE }, boxes: bundle.boxes, reads: [...new Set(reads)] };
+    if (!bundle)
+      return { item: { kind: "box", box, size: scene.boxes[box].size }, boxes: [box], reads: links.reads[box] };
+    const reads = new Set();
+    for (const each of bundle.boxes) {
+      for (const tensor of links.reads[each]) if (owners[links.writers[tensor]] !== bundle) reads.add(tensor);
+    }
+    return { item: { kind: "bundle", bundle, size: BUNDLE_SIZE }, boxes: bundle.boxes, reads: [...reads] };
   }
 
   function packed(units, run, owners) {
     const [items, wires, sources] = [[], [], new Map()];
     const add = (item) => items.push(item) - 1;
     const stub = (label, item) => add({ ...item, label, size: [label.length * STUB.character + 14, STUB.height] });
-    const [enters, leaves] = [portTensor(run[0], "enter"), portTensor(run.at(-1), "leave")];
+    const [enters, leaves] = [run[0].enters, run.at(-1).leaves];
     const wired = new Set([leaves, ...units.flatMap(({ reads }) => reads)]);
-    const here = new Set(units.flatMap(({ boxes }) => boxes));
+    const isHere = (box) => run[0].boxes[0] <= box && box <= run.at(-1).boxes.at(-1);
     const isFar = (tensor) => tensor !== enters && tensor !== leaves && links.readers[tensor].length > MOST_WIRED_USES;
-    if (enters !== undefined) sources.set(enters, add({ kind: "enter", tensor: enters, size: [1, 1] }));
+    if (enters !== null) sources.set(enters, add({ kind: "enter", tensor: enters, size: [1, 1] }));
     for (const { item, boxes, reads } of units) {
       const head = add(item);
       let [stubs, loose] = [0, 0];
       for (const tensor of reads) {
         if (isFar(tensor)) sources.delete(tensor);
         if (!sources.has(tensor) && (stubs++ < MOST_BUNDLE_LINKS || !item.bundle)) {
-          const { name } = scene.tensors[tensor];
-          const label = `↑ ${name.length > STUB.longest ? `…${name.slice(1 - STUB.longest)}` : name}`;
-          sources.set(tensor, stub(label, { kind: "stub", tensor }));
+          sources.set(tensor, stub(`↑ ${nameOnBox(scene.tensors[tensor].name)}`, { kind: "stub", tensor }));
         }
         if (sources.has(tensor)) wires.push({ tail: sources.get(tensor), head, tensor, to: item.box ?? -1 });
       }
       for (const tensor of boxes.flatMap((box) => scene.boxes[box].writes)) {
         const outside = links.readers[tensor].filter((box) => !item.bundle || owners[box] !== item.bundle);
         if (item.bundle && (!outside.length || (!wired.has(tensor) && loose++ >= MOST_BUNDLE_LINKS))) continue;
-        sources.set(tensor, add({ kind: "tensor", tensor, size: sizes.tensor[tensor] }));
+        sources.set(tensor, add({ kind: "tensor", tensor, size: scene.tensors[tensor].size }));
         wires.push({ tail: head, head: sources.get(tensor), tensor });
-        const later = tensor === leaves ? [] : outside.filter((box) => isFar(tensor) || !here.has(box));
+        const later = tensor === leaves ? [] : outside.filter((box) => isFar(tensor) || !isHere(box));
         if (!later.length) continue;
         const label = `↓ ${later.length} later ${later.length === 1 ? "use" : "uses"}`;
         wires.push({ tail: sources.get(tensor), head: stub(label, { kind: "onward", tensor, box: later[0] }), tensor });
@@ -71,7 +67,7 @@ export function createCondenser(scene, links) {
   }
 
   return (bundles) => {
-    const owners = [];
+    const owners = new Array(scene.boxes.length).fill(null);
     for (const bundle of bundles) for (const box of bundle.boxes) owners[box] = bundle;
     const segments = [];
     let [run, units, outputs, open] = [[], [], [], null];
@@ -80,9 +76,18 @@ export function createCondenser(scene, links) {
       [run, units] = [[], []];
     };
     for (const segment of scene.segments) {
-      const boxes = boxesOf(segment);
+      const { boxes } = segment;
       if (!open && !boxes.some((box) => owners[box])) {
         flush();
+        if (!segment.items)
+          Object.assign(
+            segment,
+            packed(
+              boxes.map((box) => unitOf(box)),
+              [segment],
+              owners,
+            ),
+          );
         segments.push(segment);
         continue;
       }

@@ -1,26 +1,19 @@
 // Which boxes are hidden inside a folded one: by module, function and fusion, or because they are far from any copy.
 
-import { boxesOf, COMFORTABLE_UNITS } from "./condense.js";
+import { COMFORTABLE_UNITS } from "./condense.js";
+import { nameOnBox, numbersFrom } from "./scene.js";
 
 const MOST_SHOWN_AT_FIRST = 1500;
 const FEW_ENOUGH = 300;
 const SHORTEST_HIDDEN_RUN = 2;
 
 export function createFolding(scene, links) {
-  const groups = scene.groups.map(([title, first, last, parent, isFusion, label], id) => ({
-    id,
-    title,
-    label,
-    first,
-    last,
-    parent,
-    isFusion,
-  }));
+  const groups = scene.groups.map((group) => ({ ...group, label: nameOnBox(group.title) }));
   for (const group of groups) group.depth = group.parent === null ? 0 : groups[group.parent].depth + 1;
   const keys = groups.map(({ title, first, depth }) => [depth, title, scene.boxes[first].name].join());
   const deepest = groups.reduce((most, group) => Math.max(most, group.depth + 1), 0);
-  const isInner = (box) => !["input", "output"].includes(scene.boxes[box].kind);
-  const membersOf = ({ first, last }) => Array.from({ length: last - first + 1 }, (_, i) => first + i).filter(isInner);
+  const isInner = (box) => scene.boxes[box].kind !== "input" && scene.boxes[box].kind !== "output";
+  const membersOf = ({ first, last }) => numbersFrom(first, last + 1).filter(isInner);
   const around = (box) => (isInner(box) ? groups.filter(({ first, last }) => first <= box && box <= last) : []);
   let [folded, depth, nearCopies] = [new Set(), deepest, null];
 
@@ -35,7 +28,7 @@ export function createFolding(scene, links) {
   function runsFarFromCopies() {
     const runs = [[]];
     let shown = 0;
-    for (const boxes of scene.segments.map(boxesOf)) {
+    for (const { boxes } of scene.segments) {
       // A run that ends with its segment lets the drawing be cut there.
       if (shown >= COMFORTABLE_UNITS) {
         runs.push([]);

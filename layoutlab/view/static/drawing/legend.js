@@ -54,7 +54,7 @@ export function createLegend(palette, scene) {
           ),
         orders.length > MOST_ORDERS && entry("Read their labels", lineSample("order-other"), "others"),
         html("span", { class: "spacer" }),
-        sharesDigits(state.orders) &&
+        sharesDigits(palette.inUse()) &&
           html("span", { class: "muted hint", title: DIGITS_HINT }, "digits count a tensor's own axes"),
         scene.segments.some(({ backward }) => backward) &&
           entry("Autograd runs these nodes to get the gradients", backwardSample(), "backward pass"),

@@ -3,13 +3,11 @@
 export function createLinks(scene) {
   const writers = [];
   const readers = scene.tensors.map(() => []);
-  const reads = scene.boxes.map((box) => [
-    ...new Set(box.operands.map(({ tensor }) => tensor).filter((t) => t != null)),
-  ]);
-  for (const [index, box] of scene.boxes.entries()) {
+  const reads = scene.boxes.map((box) => (box.reads.length > 1 ? [...new Set(box.reads)] : box.reads));
+  scene.boxes.forEach((box, index) => {
     for (const tensor of box.writes) writers[tensor] = index;
     for (const tensor of reads[index]) readers[tensor].push(index);
-  }
+  });
   const producers = (box) => reads[box].map((tensor) => writers[tensor]);
   const consumers = (box) => scene.boxes[box].writes.flatMap((tensor) => readers[tensor]);
 

@@ -2,6 +2,7 @@
 
 import { markPath, replaceContent, setClass, svg } from "../shared/dom.js";
 import { FLAGS } from "./paint.js";
+import { nameOnBox } from "./scene.js";
 
 const BADGE_CHARACTER = 6.1;
 const LEAST_MARKED_GROWTH = 1.05;
@@ -32,8 +33,8 @@ function boxElement(item, box) {
     item,
     attributes,
     box.kind === "input" || box.kind === "output" ? 18 : 6,
-    svg("text", { class: "title", y: -2 }, box.label[0]),
-    svg("text", { class: "name", y: 11 }, box.label[1]),
+    svg("text", { class: "title", y: -2 }, box.label),
+    svg("text", { class: "name", y: 11 }, nameOnBox(box.name)),
     svg("title", {}, `${box.title}\n${box.name}`),
   );
 }
@@ -115,6 +116,13 @@ function paintTime(box, time) {
   else delete box.dataset.heat;
 }
 
+/** What a map has for these boxes, of which a bundle may have thousands. */
+function valuesAt(byBox, boxes) {
+  const found = [];
+  if (byBox.size > 0) for (const box of boxes) if (byBox.has(box)) found.push(byBox.get(box));
+  return found;
+}
+
 export function createSegment(frame, scene, writers, onOpen) {
   const { segment } = frame;
   const wires = segment.wires.map((wire) => {
@@ -127,7 +135,7 @@ export function createSegment(frame, scene, writers, onOpen) {
     .map((item) => ({
       item,
       members: item.bundle?.boxes ?? [item.box],
-      label: item.bundle?.label ?? scene.boxes[item.box].label[0],
+      label: item.bundle?.label ?? scene.boxes[item.box].label,
       element: item.bundle ? bundleElement(item, onOpen) : boxElement(item, scene.boxes[item.box]),
     }));
   const pills = segment.items
@@ -174,8 +182,8 @@ export function createSegment(frame, scene, writers, onOpen) {
   }
 
   function paintBox({ item, members, label, element: box }, paint) {
-    const copies = members.flatMap((each) => paint.copiesAt.get(each) ?? []);
-    const flag = Object.keys(FLAGS).find((kind) => members.some((each) => paint.flags.get(each) === kind));
+    const [copies, flags] = [valuesAt(paint.copiesAt, members).flat(), valuesAt(paint.flags, members)];
+    const flag = Object.keys(FLAGS).find((kind) => flags.includes(kind));
     for (const kind in FLAGS) box.classList.toggle(kind, kind === flag);
     box.classList.toggle(
       "pruned",
@@ -206,7 +214,8 @@ export function createSegment(frame, scene, writers, onOpen) {
     },
     highlight(highlighted) {
       for (const { members, element: box } of boxes) {
-        const mark = HIGHLIGHTS.find((each) => members.some((member) => highlighted.marks.get(member) === each));
+        const own = valuesAt(highlighted.marks, members);
+        const mark = HIGHLIGHTS.find((each) => own.includes(each));
         for (const each of HIGHLIGHTS) box.classList.toggle(each, each === mark);
       }
     },

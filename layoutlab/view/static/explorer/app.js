@@ -129,13 +129,13 @@ export function mountExplorer(container, host) {
     const context = { scene, state, paint, changes, links, navigation, editable, ask, act, price, goTo, request };
     let content = box === null && overviewPanel(context);
     if (box !== null) {
-      const { details, error, stopped } = await ask({ action: "details", box });
+      const { details, record, error, stopped } = await ask({ action: "details", box });
       if (turn !== latestPanel || stopped) return; // a newer selection or state has taken over
       if (error) return message.show(error, true);
       const parts = details?.copies.length ? details.copies : (details?.results ?? []);
       const chain = (side) => parts.flatMap(({ causes }) => [...(causes[side]?.boxes ?? []), causes[side]?.origin]);
       if (!stepper.isOpen()) navigation.light([chain(0), chain(1)]);
-      content = nodePanel(box, details, context);
+      content = nodePanel(box, record, details, context);
     }
     if (fromTop && panel.matches(":focus-within")) drawing.focus();
     if (fromTop) replaceContent(panel, content).scrollTop = 0;

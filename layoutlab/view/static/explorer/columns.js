@@ -7,6 +7,8 @@ import { copiesByLine, lineLabel } from "../shared/lines.js";
 
 const WIDEST_CHANGE = 30; // in characters; a longer one wraps
 
+const tensorRows = new WeakMap(); // no edit changes them
+
 export const NOTICE_TITLES = {
   error: ["predicted failure", "predicted failures"],
   unmodelled: ["unmodelled op", "unmodelled ops"],
@@ -59,7 +61,11 @@ function linesTable(rows) {
 export function tablesFor(scene, links, state) {
   const kindOf = (copy) => (copy.fusion ? "fused" : copy.kind);
   const orderOf = ({ tensor }) => state.orders[state.tensorOrders[tensor]];
-  const tensors = scene.tensors.map((each, tensor) => ({ ...each, tensor, box: links.writers[tensor] }));
+  if (!tensorRows.has(scene.tensors)) {
+    const row = ({ name, type, bytes }, tensor) => ({ name, type, bytes, tensor, box: links.writers[tensor] });
+    tensorRows.set(scene.tensors, scene.tensors.map(row));
+  }
+  const tensors = tensorRows.get(scene.tensors);
   const { hasLines } = scene;
   const longest = state.copies.reduce((most, copy) => Math.max(most, changeOf(copy).length), 10);
   return {

@@ -1,5 +1,6 @@
 // Finding boxes by name, op, shape or layout. Every word that is typed must occur.
 
+import { numbersFrom } from "../drawing/scene.js";
 import { html } from "../shared/dom.js";
 
 const searchable = (text) => text.toLowerCase().replace(/(?<=\d)x(?=\d)/g, "×");
@@ -20,20 +21,31 @@ export function createSearch(scene, { onMatches, goTo, onLeave }) {
       onLeave();
     },
   });
-  let [texts, matches, place, state] = [null, [], -1, null];
+  let [indexed, texts, matches, place, state] = [null, null, [], -1, null];
 
   function textOf({ title, name, writes }) {
-    const results = writes.flatMap((tensor) => {
-      const [own, order] = [scene.tensors[tensor], state.orders[state.tensorOrders[tensor]]];
-      return [own.name, own.shape, own.type.replaceAll(", ", "×"), order.letters, order.digits, order.key];
-    });
-    return searchable([title, name, ...results].join(" "));
+    const results = writes.map((tensor) => scene.tensors[tensor]);
+    return searchable(
+      [title, name, ...results.map((t) => `${t.name} ${t.shape} ${t.type.replaceAll(", ", "×")}`)].join(" "),
+    );
+  }
+
+  function boxesWith(words) {
+    if (indexed !== scene.boxes) [indexed, texts] = [scene.boxes, scene.boxes.map(textOf)];
+    const orders = state.orders.map(({ letters, digits, key }) => searchable(`${letters} ${digits} ${key}`));
+    return words.reduce(
+      (boxes, word) => {
+        const isInOrder = orders.map((text) => text.includes(word));
+        const isLaidOut = (tensor) => isInOrder[state.tensorOrders[tensor]];
+        return boxes.filter((box) => texts[box].includes(word) || scene.boxes[box].writes.some(isLaidOut));
+      },
+      numbersFrom(0, texts.length),
+    );
   }
 
   function find(event) {
     const words = searchable(input.value).split(/\s+/).filter(Boolean);
-    texts ??= words.length ? scene.boxes.map(textOf) : null;
-    matches = words.length ? [...texts.keys()].filter((box) => words.every((word) => texts[box].includes(word))) : [];
+    matches = words.length ? boxesWith(words) : [];
     place = -1;
     count.textContent = words.length ? `${matches.length.toLocaleString("en")} found` : "";
     onMatches(matches, Boolean(event));
@@ -49,7 +61,7 @@ export function createSearch(scene, { onMatches, goTo, onLeave }) {
     element: html("span", { class: "search" }, input, count),
     focus: () => input.select(),
     update(next) {
-      [state, texts] = [next, null];
+      state = next;
       if (input.value) find();
     },
   };

@@ -1,5 +1,6 @@
 // The report's host: every plan that it can show is inside the page.
 
+import { sceneFrom } from "../drawing/scene.js";
 import { mountExplorer } from "../explorer/app.js";
 
 async function embeddedData() {
@@ -16,7 +17,7 @@ async function openReport() {
   let plan = find(data.chosen);
 
   async function request({ action, name, box }) {
-    if (action === "details") return { details: data.details[plan.details[box]] };
+    if (action === "details") return { details: data.details[plan.details[box]], record: data.records[box] };
     if (action === "steps") return { steps: plan.steps };
     const wanted = action === "own" ? data.chosen : { ...keyOf(plan), [action]: name };
     const next = find(wanted) ?? find({ ...wanted, strategy: "optimal" }); // a tuned plan has one target
@@ -28,7 +29,7 @@ async function openReport() {
   }
 
   const state = () => ({ ...plan.state, targets, hadPins: data.chosen.pinned });
-  const explorer = mountExplorer(document.getElementById("explorer"), { scene: data.scene, state, request });
+  const explorer = mountExplorer(document.getElementById("explorer"), { scene: sceneFrom(data.scene), state, request });
   for (const link of document.querySelectorAll("#findings [data-box]")) {
     link.addEventListener("click", async () => {
       await request({ action: "own" });

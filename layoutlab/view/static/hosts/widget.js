@@ -1,14 +1,17 @@
-// The notebook host: requests go to the kernel as messages, and the state comes back as a synced trait.
+// The notebook host: requests go to the kernel as messages, and the state comes back in synced traits.
 
+import { sceneFrom } from "../drawing/scene.js";
 import { mountExplorer } from "../explorer/app.js";
 import { fittedHeight, notebookContainer } from "./notebook.js";
+import { patchedState } from "./patches.js";
+
+const TRAITS = ["_scene", "_whole", "_state"];
 
 function render({ model, el }) {
   const waiting = new Map();
   // Every view of this widget hears every reply, so each numbers its requests its own way.
   const viewId = Math.random().toString(36).slice(2);
-  let [count, isPolling, texts] = [0, false, { scene: model.get("_scene"), state: model.get("_state") }];
-  let state = JSON.parse(texts.state);
+  let [count, isPolling, texts, whole, state] = [0, false, {}, null, null];
 
   function request(action, onProgress) {
     const id = `${viewId}-${count++}`;
@@ -36,17 +39,24 @@ function render({ model, el }) {
     }
   }
 
-  function refresh() {
+  /** Gives the scene, if that has changed. */
+  function readTraits() {
     const old = texts;
-    texts = { scene: model.get("_scene"), state: model.get("_state") };
-    if (texts.state !== old.state) state = JSON.parse(texts.state);
-    explorer.refresh(texts.scene !== old.scene && JSON.parse(texts.scene));
+    texts = Object.fromEntries(TRAITS.map((name) => [name, model.get(name)]));
+    if (texts._whole !== old._whole) whole = JSON.parse(texts._whole);
+    if (texts._whole !== old._whole || texts._state !== old._state) {
+      const { patch, extras, comparedWith } = JSON.parse(texts._state);
+      state = { ...patchedState(whole, patch), ...extras };
+      state.comparedWith = comparedWith && patchedState(whole, comparedWith);
+    }
+    return texts._scene !== old._scene && sceneFrom(JSON.parse(texts._scene));
   }
 
-  const [scene, container] = [JSON.parse(texts.scene), notebookContainer(model, el)];
+  const refresh = () => explorer.refresh(readTraits());
+  const [scene, container] = [readTraits(), notebookContainer(model, el)];
   container.style.height = fittedHeight(scene.height);
   const explorer = mountExplorer(container, { scene, state: () => state, request, editable: true });
-  const listeners = Object.entries({ "change:_scene": refresh, "change:_state": refresh, "msg:custom": onReply });
+  const listeners = [...TRAITS.map((name) => [`change:${name}`, refresh]), ["msg:custom", onReply]];
   for (const [event, listener] of listeners) model.on(event, listener);
   return () => {
     for (const [event, listener] of listeners) model.off(event, listener);

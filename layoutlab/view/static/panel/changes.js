@@ -7,24 +7,30 @@ import { firstFew, section } from "./sections.js";
 
 const MOST_LISTED = 6;
 
+/** Of each list, the objects that the other lacks. Patched states share nearly all of theirs. */
+function unshared(first, second) {
+  const onlySecond = new Set(second);
+  return [first.filter((each) => !onlySecond.delete(each)), [...onlySecond]];
+}
+
 /** An edit that switched the strategy is compared with that strategy before the edit. */
 export function changesBetween(shownBefore, state) {
   const previous = state.comparedWith ?? shownBefore;
   const orderOf = (own, tensor) => own.orders[own.tensorOrders[tensor]];
   const spelled = (own, tensor) => orderOf(own, tensor).letters || orderOf(own, tensor).digits;
-  const tensors = [...state.tensorOrders.keys()].filter(
-    (t) => orderOf(state, t).digits !== orderOf(previous, t).digits,
-  );
-  const keyOf = ({ box, name, where }) => JSON.stringify([box, name, where]);
+  const tensors = [];
+  for (let tensor = 0; tensor < state.tensorOrders.length; tensor++) {
+    if (orderOf(state, tensor).digits !== orderOf(previous, tensor).digits) tensors.push(tensor);
+  }
+  const [added, removed] = unshared(state.copies, previous.copies);
+  const keyOf = ({ box, name, where }) => `${box} ${where} ${name}`;
   const only = (own, other, sign) => {
-    const others = new Set(other.copies.map(keyOf));
-    return own.copies
-      .filter((copy) => !others.has(keyOf(copy)))
-      .map((copy) => ({ ...copy, change: sign * copy.bytes }));
+    const others = new Set(other.map(keyOf));
+    return own.filter((copy) => !others.has(keyOf(copy))).map((copy) => ({ ...copy, change: sign * copy.bytes }));
   };
   return {
     tensors: new Map(tensors.map((tensor) => [tensor, `${spelled(previous, tensor)} → ${spelled(state, tensor)}`])),
-    copies: [...only(state, previous, 1), ...only(previous, state, -1)].sort(
+    copies: [...only(added, removed, 1), ...only(removed, added, -1)].sort(
       (a, b) => Math.abs(b.change) - Math.abs(a.change),
     ),
     cost: totalOf(state).bytes - totalOf(previous).bytes,

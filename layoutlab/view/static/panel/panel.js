@@ -136,7 +136,7 @@ function whereabouts(number, { navigation }) {
 }
 
 /** A large model's report has `details` only where it copies. */
-export function nodePanel(number, details, explorer) {
+export function nodePanel(number, { operands, facts }, details, explorer) {
   const { scene, state, links, navigation, goTo } = explorer;
   const [box, known] = [scene.boxes[number], details ?? NO_DETAILS];
   const context = { ...explorer, beside: box.name };
@@ -161,18 +161,18 @@ export function nodePanel(number, details, explorer) {
     timeOfNode(number, context),
     known.copies.map(({ copy, causes }) => copyCard(state.copies[copy], causes, context)),
     known.results.map((result, index) => resultSection(result, index === 0, context)),
-    box.operands.length > 0 &&
+    operands.length > 0 &&
       section(
         "Operands",
         html(
           "ol",
           { start: 0 },
-          box.operands.map((operand) => operandRow(operand, known, context)),
+          operands.map((operand) => operandRow(operand, known, context)),
         ),
       ),
     consumers.length > 0 && section("Read by", firstFew(consumers, MOST_CONSUMERS, consumerRow)),
     whereabouts(number, context),
     changeSection(context),
-    box.facts?.length > 0 && section("From the file", factList(box.facts)),
+    facts.length > 0 && section("From the file", factList(facts)),
   ];
 }

@@ -2,7 +2,7 @@
 
 export function createPalette() {
   const slots = new Map(ORDER_SLOTS.first.map((key, slot) => [key, slot]));
-  let entries = [];
+  let [entries, inUse] = [[], []];
 
   function freeSlot(counts) {
     const all = [...Array(ORDER_SLOTS.count).keys()];
@@ -24,12 +24,14 @@ export function createPalette() {
     classOf,
     /** The orders in use, most frequent first. */
     entries: () => entries,
+    inUse: () => inUse,
     update(state) {
-      const counts = new Map();
-      for (const index of state.tensorOrders) {
-        const { key } = state.orders[index];
-        if (key) counts.set(key, (counts.get(key) ?? 0) + 1);
-      }
+      const [uses, counts] = [new Uint32Array(state.orders.length), new Map()];
+      for (let tensor = 0; tensor < state.tensorOrders.length; tensor++) uses[state.tensorOrders[tensor]]++;
+      state.orders.forEach(({ key }, index) => {
+        if (key && uses[index]) counts.set(key, (counts.get(key) ?? 0) + uses[index]);
+      });
+      inUse = state.orders.filter((_, index) => uses[index]);
       entries = [...counts].map(([key, count]) => ({ key, count })).sort((a, b) => b.count - a.count);
       for (const { key } of entries) {
         const slot = key === ORDER_SLOTS.plain || slots.has(key) ? undefined : freeSlot(counts);
