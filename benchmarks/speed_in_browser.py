@@ -3,7 +3,7 @@
 import logging
 import socket
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import median
 from tempfile import mkdtemp
@@ -13,8 +13,10 @@ import netron
 from helpers.browsers import chromium, in_kernel, jupyter_lab, open_notebook
 from measuring import GRAPHS, Ratio, cold, in_fresh_process, network_file
 from playwright.sync_api import Browser, Locator, Page, expect
+from playwright.sync_api import TimeoutError as BrowserTimeoutError
 
 CLICKS, DRAWINGS = 11, 3
+NETRON_PATIENCE = 20  # seconds
 PAINTED = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
 RUN_CELL = f"""async (source) => {{
     const notebook = jupyterapp.shell.currentWidget.content;
@@ -77,7 +79,8 @@ def _netron(browser: Browser, file: Path) -> float:
     try:
         start = perf_counter()
         page.goto(f"http://{host}:{port}/")
-        page.wait_for_selector("body.default .graph-node", timeout=300_000)
+        with suppress(BrowserTimeoutError):  # the time until then is a floor, and so the ratio a ceiling
+            page.wait_for_selector("body.default .graph-node", timeout=NETRON_PATIENCE * 1000)
         return perf_counter() - start
     finally:
         page.close()

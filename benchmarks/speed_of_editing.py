@@ -38,13 +38,15 @@ def pinning(folder: Path) -> Iterator[Ratio]:
 
 
 def _gate_pins(files: list[Path], rank: int) -> list[list[float]]:
-    """For each solve, the median on each file. A gate lies between two products, so its order spreads no farther."""
+    """For each solve, the median on each file. A gate lies between two products, which refuse this order."""
     graphs, found = [ll.load(file) for file in files], []
     for target, strategy in SOLVES:
         plans = [ll.assign(graph, target, strategy) for graph in graphs]
-        pins = [(f"gate_{10 + 3 * turn}", ORDERS[rank][1]) for turn in range(PINS)]
-        times = [[seconds(lambda p, pin: p.pin(*pin).copy_bytes, plan, pin) for plan in plans] for pin in pins]
-        found.append([median(own) for own in zip(*times, strict=True)])
+        times = [[], []]
+        for turn in range(2 * PINS):  # each gate once, because a solved puzzle is remembered
+            pin = f"gate_{10 + 3 * turn}", ORDERS[rank][1]
+            times[turn % 2].append(seconds(lambda plan, pin: plan.pin(*pin).copy_bytes, plans[turn % 2], pin))
+        found.append(list(map(median, times)))
     return found
 
 

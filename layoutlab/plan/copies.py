@@ -1,6 +1,6 @@
 """A copy: what every strategy and every target ends in."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,6 +8,8 @@ from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.reasons import Reason
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.strided import Strided, is_dense
+
+_TURNS = {"before": 0, "in": 1, "inside": 1, "after": 2}
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,12 @@ class Copy:
 def total_bytes(copies: Sequence[Copy]) -> int:
     """The sum of the sizes that are known."""
     return sum(copy.bytes or 0 for copy in copies)
+
+
+def running_order(graph: TypedGraph) -> Callable[[Copy], tuple[int, int, int, str, bool]]:
+    """A key to sort copies by."""
+    places = graph.places
+    return lambda copy: (places.get(copy.at, -1), _TURNS[copy.where], copy.slot or 0, copy.tensor, copy.is_needed)
 
 
 def by_tensor(copies: Iterable[Copy]) -> dict[str, tuple[Copy, ...]]:

@@ -1,6 +1,6 @@
 """What a strategy found, in the form that every view reads."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Protocol
@@ -12,11 +12,11 @@ from layoutlab.plan.copies import Copy, by_tensor, total_bytes
 from layoutlab.plan.fixes import Conversion, Fixes
 from layoutlab.plan.held import Held
 from layoutlab.plan.orders import Storage, storage_of
+from layoutlab.plan.patched_copies import PatchedCopies
 from layoutlab.plan.pins import PinKey, Pins
 from layoutlab.plan.reasons import Reason, Told
 from layoutlab.plan.request import Request
 from layoutlab.plan.splits import Piece, replayed_pieces
-from layoutlab.support.patched import differing
 from layoutlab.targets.target import Target
 from layoutlab.tensor.orders import DimOrder, strides_of
 from layoutlab.tensor.strided import Strided
@@ -48,8 +48,8 @@ class Result:
 
     `changes` are the pins that a replay's strategy added itself, and `removed` the nodes that it left out.
 
-    A result with a `base`, the same request's without pins, holds its assignment, padding and `copies_by_tensor` as
-    patches of that one's. `plan/delta.py` reads those.
+    A result with a `base`, the same request's without pins, holds its assignment, padding and copies as patches of
+    that one's. `plan/delta.py` reads those.
 
     `observed_in` names the real runtime whose copies these are, if they are not modelled. `notes` are its back end's.
     """
@@ -59,7 +59,7 @@ class Result:
     assignment: Assignment
     cost: int
     explainer_type: Callable[[Any], Explainer]
-    copies: tuple[Copy, ...]
+    copies: Sequence[Copy]
     problems: tuple[Problem, ...]
     unmodelled: frozenset[str]
     bound: Bound = Bound()
@@ -71,7 +71,6 @@ class Result:
     padding: Mapping[str, int] = field(default_factory=dict)  # by tensor: the bytes that tiles or blocks add
     held: Mapping[str, Held] = field(default_factory=dict)  # exact strides, where they were replayed
     base: "Result | None" = None
-    patched_copies: Mapping[str, tuple[Copy, ...]] | None = None
     observed_in: str | None = None
     notes: tuple[str, ...] = ()
 
@@ -109,21 +108,16 @@ class Result:
 
     @cached_property
     def copies_by_tensor(self) -> Mapping[str, tuple[Copy, ...]]:
-        if self.base is None:
-            return by_tensor(self.copies)
-        return self.base.copies_by_tensor if self.patched_copies is None else self.patched_copies
+        if isinstance(self.copies, PatchedCopies):
+            return self.copies.by_tensor
+        return self.base.copies_by_tensor if self.base else by_tensor(self.copies)
 
     def _summed(self, amount: Callable[[Copy], int]) -> int:
-        if self.base is not None and self.patched_copies is None:
-            return self.base._summed(amount)
         if amount not in self._sums:
-            if self.base is None:
-                self._sums[amount] = sum(map(amount, self.copies))
-            else:
-                old, new = self.base.copies_by_tensor, self.copies_by_tensor
-                names = differing(old, new)
-                gone, come = (sum(amount(c) for name in names for c in side.get(name, ())) for side in (old, new))
-                self._sums[amount] = self.base._summed(amount) - gone + come
+            total = self.base._summed(amount) if self.base else sum(map(amount, self.copies))
+            if self.base and isinstance(self.copies, PatchedCopies):
+                total += sum(map(amount, self.copies.added)) - sum(map(amount, self.copies.removed))
+            self._sums[amount] = total
         return self._sums[amount]
 
     @cached_property
@@ -135,8 +129,8 @@ class Result:
         return self._summed(_known_bytes)
 
     @cached_property
-    def all_copies(self) -> tuple[Copy, ...]:
-        return self.copies + self.weight_copies
+    def all_copies(self) -> Sequence[Copy]:
+        return (*self.copies, *self.weight_copies) if self.weight_copies else self.copies
 
     @cached_property
     def moved_bytes(self) -> int:

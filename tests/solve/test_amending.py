@@ -8,10 +8,13 @@ from helpers.large import residual_network, shared_input_network, transformer
 from helpers.random_graphs import random_graph
 
 import layoutlab as ll
+from layoutlab.plan import patched_copies
 from layoutlab.plan.delta import delta
 from layoutlab.solve.dense import engine
+from layoutlab.solve.dense.amend import floods, propagation
 from layoutlab.solve.dense.amend import plan as amending
 from layoutlab.solve.dense.strategies import optimal
+from layoutlab.solve.dense.strategies.propagate import solve_propagate
 
 STRATEGIES = ["current", "propagate", "optimal"]
 LARGE = [residual_network, shared_input_network, transformer]
@@ -51,7 +54,7 @@ def test_after_each_random_edit_the_plan_equals_one_worked_out_whole(target, mon
     monkeypatch.setattr(optimal, "LEAST_FOR_WARM_START", 3)
     for seed, model in enumerate(models(target)):
         graph = ll.load(model)
-        monkeypatch.setattr(amending, "_COPIES_PER_SEARCH", 16 * (seed % 2))
+        monkeypatch.setattr(patched_copies, "_COPIES_PER_SEARCH", 16 * (seed % 2))
         for strategy in STRATEGIES:
             for plan in random_edits(ll.assign(graph, target, strategy), random.Random(seed), 6 if seed else 2):
                 assert plan.to_dict() == worked_out_whole(plan, monkeypatch).to_dict(), (seed, plan.pins)
@@ -59,6 +62,24 @@ def test_after_each_random_edit_the_plan_equals_one_worked_out_whole(target, mon
             afresh = engine.solve_network(result.network, result.request)
             if result.bound.over_all_orders and afresh.bound.over_all_orders:
                 assert (result.cost, result.bound) == (afresh.cost, afresh.bound), seed
+
+
+def test_a_flood_that_is_swept_has_the_options_that_running_it_gives(monkeypatch):
+    swept = 0
+    for seed in range(90):
+        rng = random.Random(seed)
+        near = rng.choice([1, 3, 8, 20])
+        for module in (floods, propagation):
+            monkeypatch.setattr(module, "NEAR", near)
+        monkeypatch.setattr(propagation, "_FIRST_STEPS", rng.choice([0, 1, 2, 8]))
+        model = LARGE[seed % 3](100) if seed % 2 else random_graph(seed, op_count=30).proto()
+        start = ll.assign(ll.load(model), rng.choice(["onnx", "onnx", "nhwc", "onednn"]), "propagate")
+        for plan in (plan for _ in range(4) for plan in random_edits(start, rng, 4)):
+            result = plan._result
+            solution, record = solve_propagate(result.network)
+            assert (list(result.solution), dict(result.record.spread_from)) == (solution, record.spread_from), seed
+            swept += bool(plan.pins) and result.record._own is None
+    assert swept > 100
 
 
 @pytest.mark.parametrize("make", LARGE)

@@ -8,11 +8,12 @@ from layoutlab.cost.model import CostModel
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.assignment import Assignment
+from layoutlab.plan.copies import running_order
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Bound
 from layoutlab.solve.dense.amend.network import with_pins
 from layoutlab.solve.dense.amend.plan import amended
-from layoutlab.solve.dense.evaluate.accounts import bill, check, copies_in, running_order
+from layoutlab.solve.dense.evaluate.accounts import bill, check, copies_in
 from layoutlab.solve.dense.evaluate.assignment import lay_out
 from layoutlab.solve.dense.evaluate.compiled_copies import fused_copies
 from layoutlab.solve.dense.evaluate.copies import padding_bytes

@@ -1,14 +1,13 @@
 """A result under pins: the strategy's choices amended, and then only the tensors that those change."""
 
-from bisect import bisect_left, insort
 from collections import deque
-from collections.abc import Sequence
 from dataclasses import replace
 
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.assignment import Assignment
-from layoutlab.plan.copies import Copy, by_tensor
+from layoutlab.plan.copies import by_tensor, running_order
+from layoutlab.plan.patched_copies import PatchedCopies
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Bound
 from layoutlab.solve.dense.amend.network import PinnedNetwork, with_pins
@@ -16,7 +15,7 @@ from layoutlab.solve.dense.amend.optimum import amended_optimum
 from layoutlab.solve.dense.amend.propagation import amended_propagation
 from layoutlab.solve.dense.amend.reasons import AmendedExplainer
 from layoutlab.solve.dense.amend.scope import changed_tensors, scope_of
-from layoutlab.solve.dense.evaluate.accounts import bill, check, copies_in, running_order
+from layoutlab.solve.dense.evaluate.accounts import bill, check, copies_in
 from layoutlab.solve.dense.evaluate.assignment import lay_out
 from layoutlab.solve.dense.evaluate.copies import padding_bytes
 from layoutlab.solve.dense.problem.network import Solution
@@ -25,7 +24,6 @@ from layoutlab.solve.dense.strategies.current import solve_current
 from layoutlab.support.patched import PatchedDict, differing
 
 _MOST_RECENT = 10  # enough for an explorer's plan to outlast the offers that it prices
-_COPIES_PER_SEARCH = 16  # sorting takes about as long for these as finding the place of one does
 
 
 def amended(base: DenseResult, request: Request, deadline: float) -> DenseResult:
@@ -45,7 +43,7 @@ def amended(base: DenseResult, request: Request, deadline: float) -> DenseResult
     if len(differing(solution, base.solution)) <= len(differing(solution, near.solution)):
         near = base
     result = _evaluated(near, request, network, solution, optimum.bound if optimum else None)
-    recent.appendleft(result := replace(result, base=base, record=record, optimum=optimum))
+    recent.appendleft(result := replace(result, record=record, optimum=optimum))
     return result
 
 
@@ -57,7 +55,7 @@ def _recent(_: TypedGraph, base: DenseResult) -> deque[DenseResult]:
 def _evaluated(
     near: DenseResult, request: Request, network: PinnedNetwork, solution: Solution, bound: Bound | None
 ) -> DenseResult:
-    graph, start = network.graph, near.assignment
+    graph, start, base = network.graph, near.assignment, near.base or near
     scope = scope_of(graph, changed_tensors(network, solution, near))
     assignment = Assignment(PatchedDict(start.layouts), PatchedDict(start.written), PatchedDict(start.reads))
     for key in near.pins.keys() - request.pins.keys():
@@ -72,14 +70,9 @@ def _evaluated(
     before = [copy for tensor in scope.tensors for copy in copies_by_tensor.get(tensor, ())]
     after = [*copies_in(scope, network, assignment, request.strategy), *(copy for copy in before if copy.fusion)]
     old, new = by_tensor(before), by_tensor(sorted(after, key=running_order(graph)))
-    removed, added = list[Copy](), list[Copy]()
-    for tensor in old.keys() | new.keys():
-        if old.get(tensor) != new.get(tensor):
-            del copies_by_tensor[tensor]
-            if tensor in new:
-                copies_by_tensor[tensor] = new[tensor]
-            removed += old.get(tensor, ())
-            added += copies_by_tensor.get(tensor, ())
+    for tensor in old.keys() - new.keys():
+        del copies_by_tensor[tensor]
+    copies_by_tensor.update((tensor, own) for tensor, own in new.items() if own != old.get(tensor))
 
     refund, charge = bill(near.network, start, scope.tensors, before), bill(network, assignment, scope.tensors, after)
     unavoidable = near.unavoidable - refund.unavoidable + charge.unavoidable
@@ -92,28 +85,11 @@ def _evaluated(
         cost=near.cost - refund.cost + charge.cost,
         unavoidable=unavoidable,
         bound=Bound() if bound is None else replace(bound, cost=bound.cost + unavoidable),
-        copies=_spliced(graph, near.copies, removed, added),
-        patched_copies=copies_by_tensor,
+        copies=PatchedCopies(graph, base.copies, copies_by_tensor),
+        base=base,
         padding=padding,
         explainer_type=AmendedExplainer,
         explained={},
     )
     check(result, scope)
     return result
-
-
-def _spliced(
-    graph: TypedGraph, copies: tuple[Copy, ...], removed: Sequence[Copy], added: Sequence[Copy]
-) -> tuple[Copy, ...]:
-    key = running_order(graph)
-    if not removed and not added:
-        return copies
-    if (len(removed) + len(added)) * _COPIES_PER_SEARCH > len(copies):
-        gone = {copy.tensor for copy in removed}
-        return tuple(sorted([*(copy for copy in copies if copy.tensor not in gone), *added], key=key))
-    spliced = list(copies)
-    for copy in removed:
-        del spliced[spliced.index(copy, bisect_left(spliced, key(copy), key=key))]
-    for copy in added:
-        insort(spliced, copy, key=key)
-    return tuple(spliced)

@@ -1,9 +1,8 @@
 """What the tensors of a scope copy and cost, and the check that ends every solve."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.assignment import Assignment
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.result import Result
@@ -12,8 +11,6 @@ from layoutlab.solve.dense.evaluate.compiled_copies import needed_copies, needle
 from layoutlab.solve.dense.evaluate.copies import find_copies, with_padding
 from layoutlab.solve.dense.evaluate.scope import Scope
 from layoutlab.solve.dense.problem.network import Network
-
-_TURNS = {"before": 0, "in": 1, "after": 2}
 
 
 class Bill(NamedTuple):
@@ -31,12 +28,6 @@ def copies_in(scope: Scope, network: Network, assignment: Assignment, strategy: 
         copies += needless_copies(graph, assignment, {copy.at for copy in copies if copy.where == "in"}, scope)
     copies = [with_padding(graph, target, pins, assignment, copy) for copy in copies]
     return [*copies, *needed_copies(graph, assignment, scope)]
-
-
-def running_order(graph: TypedGraph) -> Callable[[Copy], tuple[int, int, int, str, bool]]:
-    """A key to sort copies by."""
-    places = graph.places
-    return lambda copy: (places.get(copy.at, -1), _TURNS[copy.where], copy.slot or 0, copy.tensor, copy.is_needed)
 
 
 def bill(network: Network, assignment: Assignment, tensors: Collection[str], copies: Sequence[Copy]) -> Bill:

@@ -1,6 +1,7 @@
 """Strategy `propagate`, after XLA: decide the most important site, spread its orders as far as they go, repeat."""
 
 from collections.abc import Callable, Mapping, Sequence
+from math import inf
 
 from layoutlab.solve.dense.problem.choices import Option
 from layoutlab.solve.dense.problem.network import Network, Solution
@@ -32,22 +33,30 @@ def _spread(network: Network, sites: Sequence[Site] | Mapping[int, Site], seeds:
     outcome = Propagated({}, [])
     for seed in tracked(seeds, "Propagating"):
         if seed not in outcome.decided:
-            flood(network, sites, seed, outcome, outcome.decided.get)
+            flood(network, sites, [sow(sites, seed, outcome)], outcome, outcome.decided.get)
     return outcome
+
+
+def sow(sites: Sequence[Site] | Mapping[int, Site], seed: int, outcome: Propagated) -> int:
+    outcome.decided[seed] = sites[seed].choices.default
+    outcome.steps.append(Decision("seed", seed))
+    return seed
 
 
 def flood(
     network: Network,
     sites: Sequence[Site] | Mapping[int, Site],
-    seed: int,
+    pending: list[int],
     outcome: Propagated,
     settled_as: Callable[[int], Option | None],
+    most: float = inf,
 ) -> None:
-    """Depth first. A site with only one option decides nothing by taking it, so it waits for its own turn."""
+    """Depth first, until nothing is `pending` or `most` sites have made their offers.
+
+    A site with only one option decides nothing by taking it, so it waits for its own turn.
+    """
     offers, (decided, steps) = network.offers, outcome
-    decided[seed], pending = sites[seed].choices.default, [seed]
-    steps.append(Decision("seed", seed))
-    while pending:
+    while pending and (most := most - 1) >= 0:
         site = pending.pop()
         for offer in offers[site]:
             (other, port), order = offer.other, offered_order(offer, decided[site])
