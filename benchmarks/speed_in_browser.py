@@ -2,7 +2,7 @@
 
 import logging
 import socket
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import median
@@ -15,7 +15,7 @@ from measuring import GRAPHS, Ratio, cold, in_fresh_process, network_file
 from playwright.sync_api import Browser, Locator, Page, expect
 from playwright.sync_api import TimeoutError as BrowserTimeoutError
 
-CLICKS, DRAWINGS = 11, 3
+CLICKS, DRAWINGS = 13, 3
 NETRON_PATIENCE = 20  # seconds
 PAINTED = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
 RUN_CELL = f"""async (source) => {{
@@ -112,13 +112,16 @@ def _click(explorer: Locator, button: Locator, watched: Locator) -> float:
     return button.evaluate(CLICK, watched.element_handle())
 
 
-def _edits(browser: Browser, file: Path, stems: Sequence[str]) -> tuple[float, float]:
-    """The medians of an edit and of an idle click. Each edit adds a pin."""
+def _edits(browser: Browser, file: Path) -> list[float]:
+    """The medians of an edit at a gate, of one in the residual stream, of both, and of an idle click.
+
+    Each edit adds a pin. At a gate that changes a few tensors, and in the stream about 30% of all.
+    """
     with _notebook(browser, Path(mkdtemp(dir=file.parent))) as page:
         page.evaluate(RUN_CELL, f"{IDLE_BUTTON}explorer = ll.explore({str(file)!r}); explorer")
         explorer, edits, idle = page.locator(".layoutlab").first, [], []
         for turn in range(CLICKS):
-            name = f"{stems[turn % len(stems)]}_{10 + 2 * turn}"
+            name = f"{('gate', 'gate', 'sum')[turn % 3]}_{10 + 2 * turn}"
             explorer.get_by_label("Search").fill(name)
             page.keyboard.press("Enter")
             expect(explorer.locator(".panel-head code")).to_have_text(name)
@@ -127,16 +130,15 @@ def _edits(browser: Browser, file: Path, stems: Sequence[str]) -> tuple[float, f
             button, label = page.get_by_role("button", name="nothing"), page.locator(".widget-label:visible")
             idle.append(_click(explorer, button, label))
         assert in_kernel(page, "len(explorer.plan.pins)") == str(CLICKS)
-        return median(edits), median(idle)
+        return [median(times) for times in (edits[::3] + edits[1::3], edits[2::3], edits, idle)]
 
 
 def edit_to_repaint(folder: Path) -> Iterator[Ratio]:
-    stems = {graph: ("gate", "sum", "scores" if graph == "transformer" else "conv") for graph in GRAPHS}
     with chromium() as browser:
         small, large = (
-            [_edits(browser, network_file(folder, nodes, graph), stems[graph]) for graph in GRAPHS]
-            for nodes in (1000, 50_000)
+            [_edits(browser, network_file(folder, nodes, graph)) for graph in GRAPHS] for nodes in (1000, 50_000)
         )
-    figures = [(many[0], few[0]) for many, few in zip(large, small, strict=True)]
-    yield Ratio("edit to repaint, 50,000 : 1,000 nodes", figures, 2)
-    yield Ratio("edit to repaint, 1,000 nodes : an idle click", small, 2.5)
+    for place, edit in enumerate(("a small edit", "an edit of the whole stream")):
+        figures = [(many[place], few[place]) for many, few in zip(large, small, strict=True)]
+        yield Ratio(f"{edit} to repaint, 50,000 : 1,000 nodes", figures, 2)
+    yield Ratio("edit to repaint, 1,000 nodes : an idle click", [few[2:] for few in small], 2.5)

@@ -1,9 +1,9 @@
 """A plan under pins is amended from another, and must equal one that is worked out whole."""
 
-import contextlib
 import random
 
 import pytest
+from helpers.edits import random_edits
 from helpers.large import residual_network, shared_input_network, transformer
 from helpers.random_graphs import random_graph
 
@@ -18,21 +18,6 @@ from layoutlab.solve.dense.strategies.propagate import solve_propagate
 
 STRATEGIES = ["current", "propagate", "optimal"]
 LARGE = [residual_network, shared_input_network, transformer]
-
-
-def random_edits(plan, rng, count):
-    """Pins on tensors and operands, set, changed and lifted. Those that the target refuses are left out."""
-    typed = plan._result.graph
-    tensors = sorted(typed.essential_axes.keys() - typed.fused)
-    for _ in range(count):
-        tensor = rng.choice(tensors)
-        readers = [node for node in typed.readers[tensor] if tensor in node.operands]
-        key = (readers[0].name, readers[0].operands.index(tensor)) if readers and rng.random() < 0.3 else tensor
-        rank = len(typed.types[tensor].shape)
-        edit = (rng.choice(list(plan.pins)), None) if plan.pins and rng.random() < 0.25 else None
-        with contextlib.suppress(ll.LayoutLabError):
-            plan = plan.pin(*edit or (key, rng.sample(range(rank), rank)))
-            yield plan
 
 
 def worked_out_whole(plan, monkeypatch):

@@ -41,7 +41,8 @@ export function createMinimap(onPick) {
     },
     paint({ copiesAt }) {
       const spots = new Set([...copiesAt.keys()].map((box) => places[box]));
-      dots.setAttribute("d", [...spots].map(({ x, y }) => `M${x} ${y}h0`).join(""));
+      const path = [...spots].map(({ x, y }) => `M${x} ${y}h0`).join("");
+      if (path !== dots.getAttribute("d")) dots.setAttribute("d", path);
     },
     show(view) {
       for (const [name, value] of Object.entries(view)) lens.setAttribute(name, value);

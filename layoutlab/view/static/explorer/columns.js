@@ -22,8 +22,9 @@ export const NOTICE_TITLES = {
 const nameColumn = (title, value) => ({ title, value, class: "tail", cell: (row) => html("bdi", {}, value(row)) });
 
 function bytesColumn(rows, value) {
-  const largest = rows.reduce((most, row) => Math.max(most, value(row) ?? 0), 1);
+  let largest;
   function cell(row) {
+    largest ??= rows.reduce((most, each) => Math.max(most, value(each) ?? 0), 1);
     const bar = html("span", { class: "size-bar" });
     bar.style.width = `${Math.max((36 * (value(row) ?? 0)) / largest, 1)}px`;
     return [html("span", {}, value(row) === null ? "unknown" : formatBytes(value(row))), bar];

@@ -4,6 +4,7 @@ import { numbersFrom } from "../drawing/scene.js";
 import { html } from "../shared/dom.js";
 
 const searchable = (text) => text.toLowerCase().replace(/(?<=\d)x(?=\d)/g, "×");
+const orderTexts = ({ orders }) => orders.map(({ letters, digits, key }) => searchable(`${letters} ${digits} ${key}`));
 
 export function createSearch(scene, { onMatches, goTo, onLeave }) {
   const count = html("span", { class: "count", "aria-live": "polite" });
@@ -23,6 +24,8 @@ export function createSearch(scene, { onMatches, goTo, onLeave }) {
   });
   let [indexed, texts, matches, place, state] = [null, null, [], -1, null];
 
+  const typedWords = () => searchable(input.value).split(/\s+/).filter(Boolean);
+
   function textOf({ title, name, writes }) {
     const results = writes.map((tensor) => scene.tensors[tensor]);
     return searchable(
@@ -32,7 +35,7 @@ export function createSearch(scene, { onMatches, goTo, onLeave }) {
 
   function boxesWith(words) {
     if (indexed !== scene.boxes) [indexed, texts] = [scene.boxes, scene.boxes.map(textOf)];
-    const orders = state.orders.map(({ letters, digits, key }) => searchable(`${letters} ${digits} ${key}`));
+    const orders = orderTexts(state);
     return words.reduce(
       (boxes, word) => {
         const isInOrder = orders.map((text) => text.includes(word));
@@ -44,7 +47,7 @@ export function createSearch(scene, { onMatches, goTo, onLeave }) {
   }
 
   function find(event) {
-    const words = searchable(input.value).split(/\s+/).filter(Boolean);
+    const words = typedWords();
     matches = words.length ? boxesWith(words) : [];
     place = -1;
     count.textContent = words.length ? `${matches.length.toLocaleString("en")} found` : "";
@@ -61,8 +64,9 @@ export function createSearch(scene, { onMatches, goTo, onLeave }) {
     element: html("span", { class: "search" }, input, count),
     focus: () => input.select(),
     update(next) {
+      const orders = [state ?? next, next].flatMap(orderTexts).join(" ");
       state = next;
-      if (input.value) find();
+      if (typedWords().some((word) => indexed !== scene.boxes || orders.includes(word))) find();
     },
   };
 }

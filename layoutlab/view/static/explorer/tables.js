@@ -113,7 +113,7 @@ export function createTables(scene, links, goTo, inUnit) {
       if (!tables[current]) current = "Copies";
       const { scrollTop } = scroller;
       render(Math.max(listed, PAGE));
-      scroller.scrollTop = scrollTop;
+      if (scrollTop > 0) scroller.scrollTop = scrollTop; // setting it has the page laid out at once
     },
     select(box) {
       selected = box;
