@@ -13,7 +13,7 @@ _QUIET_SECONDS = 2
 @contextmanager
 def progress_shown() -> Iterator[None]:
     """One line with the stage and the time so far, in a terminal or a notebook, unless someone is listening already."""
-    in_notebook = "ipykernel" in sys.modules
+    in_notebook = type(sys.stdout).__module__.startswith("ipykernel.")
     stream = sys.stdout if in_notebook else sys.stderr  # a notebook shows stderr as an error
     if is_listened_to() or stream is None or not (in_notebook or stream.isatty()):
         yield

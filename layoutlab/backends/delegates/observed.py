@@ -33,15 +33,11 @@ class CycleEstimate:
 
 @dataclass(frozen=True)
 class LoweredProgram:
-    """One program after one delegate's lowering. `tool` says what lowered it.
-
-    `portable_ops` are the kernels left outside its `partitions`. `pte` is the file, where one can be made.
-    """
+    """One program after one delegate's lowering. `tool` says what lowered it, and `pte` is the file, if one is made."""
 
     tool: str
     copies: tuple[LoweredCopy, ...]
     partitions: int
-    portable_ops: tuple[str, ...] = ()
     pte: bytes | None = None
     estimate: CycleEstimate | None = None
     notes: tuple[str, ...] = ()

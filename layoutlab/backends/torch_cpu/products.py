@@ -86,13 +86,13 @@ def _matmul(step: Step) -> Held:
     return step.new()
 
 
-def linear(step: Step, tensor: Held, weight: Held, has_bias: bool) -> None:
+def linear(step: Step, tensor: Held, weight: Held) -> None:
     """The copies that `linear` makes. Its result is contiguous."""
     matmul(step, tensor, swapped(weight) if len(weight.shape) == 2 else weight)
 
 
 def _linear(step: Step) -> Held:
-    linear(step, step.first, step.operands[1], step.get("bias") is not None)
+    linear(step, step.first, step.operands[1])
     return step.new()
 
 

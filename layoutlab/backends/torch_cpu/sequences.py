@@ -109,7 +109,7 @@ def _recurrent(step: Step) -> list[Held]:
             step.contiguous(tensor, why="works on contiguous tensors, with time outermost")
     else:
         for _ in range(2 if step.get("bidirectional") else 1):
-            linear(step, signal, weights[0], has_bias=step.get("has_biases"))
+            linear(step, signal, weights[0])
     if not all(tensor.is_contiguous() for tensor in step.operands[1:]):
         step.doubt = "the copies of states and weights that are not contiguous are not all counted"
     order = (1, 0, 2) if is_batch_first else CONTIGUOUS

@@ -18,6 +18,7 @@ from layoutlab.view.drawing.labels import box_label, tensor_label
 from layoutlab.view.drawing.outline import Box, Outline, outline_of
 
 MOST_PLACED_BOXES = 1500  # a larger graph opens folded, and the script places each segment when it is unfolded
+_MOST_PICTURED_BOXES = 300  # of such a graph, in its still picture
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +58,8 @@ class Scene:
     @cached_property
     def beginning(self) -> list[dict[str, Any]]:
         """The segments that Graphviz places: all of them, unless the graph is large."""
-        count = sum(part.boxes.stop <= MOST_PLACED_BOXES for part in self.outline.segments)
+        most = MOST_PLACED_BOXES if len(self.boxes) <= MOST_PLACED_BOXES else _MOST_PICTURED_BOXES
+        count = sum(part.boxes.stop <= most for part in self.outline.segments)
         return placed_segments(self.graph, self.outline, count)
 
     def data(self) -> dict[str, Any]:

@@ -116,10 +116,9 @@ def whole_program(
 ) -> LoweredProgram:
     """The delegates' copies, with those of the portable kernels between them."""
     program = manager.exported_program()
-    kernels = [node for node in program.graph.nodes if node.op == "call_function" and hasattr(node.target, "_schema")]
     copies = (*delegated, *graph_copies(program, is_delegated=False))
     partitions = len(get_lowered_submodules(program.graph_module))
-    return LoweredProgram(tool, copies, partitions, tuple(map(kernel_of, kernels)), **rest)
+    return LoweredProgram(tool, copies, partitions, **rest)
 
 
 @contextmanager

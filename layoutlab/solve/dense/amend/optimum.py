@@ -7,7 +7,7 @@ from layoutlab.solve.dense.strategies.components import Amendment, Candidate, Ex
 from layoutlab.solve.dense.strategies.current import solve_current
 from layoutlab.solve.dense.strategies.optimal import (
     Optimum,
-    Part,
+    SolvedPart,
     Tally,
     picked,
     solve_encoded,
@@ -43,14 +43,14 @@ def _touched_tensors(network: PinnedNetwork) -> set[str]:
     return {*network.rewired, *(tensor for site in sites for tensor, _ in site.ports)} & network.graph.copyable
 
 
-def _solved_again(network: PinnedNetwork, touched: Sequence[Part], deadline: float) -> Iterator[Part]:
+def _solved_again(network: PinnedNetwork, touched: Sequence[SolvedPart], deadline: float) -> Iterator[SolvedPart]:
     can_amend, afresh = not _opens_a_site(network), list[str]()
     for cut, solved in touched:
         if can_amend and solved.encoding is not None:
             amendment = _amendment(cut, network)
             if (candidates := solved.encoding.candidates.amended(amendment)) is not None:
                 encoding = solved.encoding.amended(amendment, candidates)
-                yield Part(cut._replace(puzzle=amendment.puzzle), solve_encoded(encoding, deadline))
+                yield SolvedPart(cut._replace(puzzle=amendment.puzzle), solve_encoded(encoding, deadline))
                 continue
         afresh += cut.links
     yield from solved_afresh(network, afresh, deadline)

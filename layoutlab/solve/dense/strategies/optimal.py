@@ -40,7 +40,7 @@ class Solved:
     encoding: Encoding | None = None
 
 
-class Part(NamedTuple):
+class SolvedPart(NamedTuple):
     """A puzzle of the network, with its answer."""
 
     cut: Excerpt
@@ -55,7 +55,7 @@ class Tally(NamedTuple):
     timed_out: int
 
     @classmethod
-    def of(cls, parts: Iterable[Part]) -> Tally:
+    def of(cls, parts: Iterable[SolvedPart]) -> Tally:
         bounds = [part.solved.bound for part in parts]
         unproven = sum(not (each.over_all_orders or each.cost == 0) for each in bounds)
         return cls(sum(each.cost for each in bounds), unproven, sum(each.timed_out for each in bounds))
@@ -70,7 +70,7 @@ class Optimum:
 
     solution: Solution
     bound: Bound
-    parts: Sequence[Part] = ()
+    parts: Sequence[SolvedPart] = ()
 
     @cached_property
     def part_of(self) -> dict[str, int]:
@@ -90,7 +90,7 @@ _remembered: dict[Puzzle, Solved] = {}
 
 
 def solve_optimal(network: Network, deadline: float) -> Optimum:
-    solution, parts = list(solve_current(network)), list[Part]()
+    solution, parts = list(solve_current(network)), list[SolvedPart]()
     for part, picks in picked(network, solved_afresh(network, network.wires_of, deadline)):
         for site, option in zip(part.cut.places, picks, strict=True):
             solution[site] = option
@@ -98,12 +98,12 @@ def solve_optimal(network: Network, deadline: float) -> Optimum:
     return Optimum(solution, Tally.of(parts).bound(network), parts)
 
 
-def solved_afresh(network: Network, tensors: Iterable[str], deadline: float) -> Iterator[Part]:
+def solved_afresh(network: Network, tensors: Iterable[str], deadline: float) -> Iterator[SolvedPart]:
     """The puzzles that these tensors are in."""
-    return (Part(cut, _solve(cut.puzzle, deadline)) for cut in puzzles(network, tensors))
+    return (SolvedPart(cut, _solve(cut.puzzle, deadline)) for cut in puzzles(network, tensors))
 
 
-def picked(network: Network, parts: Iterable[Part]) -> Iterator[tuple[Part, Sequence[Candidate]]]:
+def picked(network: Network, parts: Iterable[SolvedPart]) -> Iterator[tuple[SolvedPart, Sequence[Candidate]]]:
     """Each part with its picks, which are never dearer than another strategy's."""
     simpler = cache(lambda: (solve_current(network), solve_propagate(network)[0]))
     for count, (cut, solved) in enumerate(parts, 1):
@@ -113,7 +113,7 @@ def picked(network: Network, parts: Iterable[Part]) -> Iterator[tuple[Part, Sequ
             plans = [*([] if best is None else [best]), *([whole[site] for site in cut.places] for whole in simpler())]
             best = min(plans, key=cut.puzzle.cost)
             solved = replace(solved, bound=replace(solved.bound, cost=min(solved.bound.cost, cut.puzzle.cost(best))))
-        yield Part(cut, solved), best
+        yield SolvedPart(cut, solved), best
 
 
 def _beats_simpler(network: Network, solved: Solved) -> bool:
