@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import onnx
+import pandas  # noqa: F401
 from helpers.large import residual_network
 from measuring import GRAPHS, Ratio, cold, in_fresh_process, network_file, seconds, side_by_side
 

@@ -1,7 +1,8 @@
 // What each table lists. A column has a title, a `value` to sort and export by, and perhaps a `cell` to show.
+// A cell follows from its row's values alone. A column of bars has the `scale` of its longest.
 
 import { markSample } from "../drawing/legend.js";
-import { html } from "../shared/dom.js";
+import { html, sizeBar } from "../shared/dom.js";
 import { changeOf, formatBytes } from "../shared/format.js";
 import { copiesByLine, lineLabel } from "../shared/lines.js";
 
@@ -22,14 +23,12 @@ export const NOTICE_TITLES = {
 const nameColumn = (title, value) => ({ title, value, class: "tail", cell: (row) => html("bdi", {}, value(row)) });
 
 function bytesColumn(rows, value) {
-  let largest;
-  function cell(row) {
-    largest ??= rows.reduce((most, each) => Math.max(most, value(each) ?? 0), 1);
-    const bar = html("span", { class: "size-bar" });
-    bar.style.width = `${Math.max((36 * (value(row) ?? 0)) / largest, 1)}px`;
-    return [html("span", {}, value(row) === null ? "unknown" : formatBytes(value(row))), bar];
-  }
-  return { title: "Bytes", value, cell, class: "size", width: "124px" };
+  const scale = () => rows.reduce((most, row) => Math.max(most, value(row) ?? 0), 1);
+  const cell = (row) => [
+    html("span", {}, value(row) === null ? "unknown" : formatBytes(value(row))),
+    sizeBar(value(row) ?? 0),
+  ];
+  return { title: "Bytes", value, cell, scale, class: "size", width: "124px" };
 }
 
 const lineColumn = {

@@ -1,6 +1,6 @@
 // The explorer on paper, where nothing scrolls: every row of the tables, and the whole drawing at a legible size.
 
-import { html, svg } from "../shared/dom.js";
+import { html, svg, withBarScale } from "../shared/dom.js";
 
 const PAPER_SCALE = 0.7;
 // In the drawing's units. A frame that is taller goes on in another piece, which repeats a little of it.
@@ -16,6 +16,7 @@ function paperTable(name, { rows, columns, sorted }) {
       {},
       columns.map((column) => html("td", { class: column.class }, (column.cell ?? column.value)(row))),
     );
+  const listed = sorted === undefined ? rows : rows.toSorted((a, b) => size(b) - size(a));
   const heading = columns.map(({ title }) => html("th", {}, title));
   return [
     html("h2", {}, `${name}: ${rows.length.toLocaleString("en")}`),
@@ -23,7 +24,7 @@ function paperTable(name, { rows, columns, sorted }) {
       "table",
       {},
       html("thead", {}, html("tr", {}, heading)),
-      html("tbody", {}, (sorted === undefined ? rows : rows.toSorted((a, b) => size(b) - size(a))).map(line)),
+      withBarScale(html("tbody", {}, listed.map(line)), columns),
     ),
   ];
 }

@@ -1,6 +1,6 @@
 // The tables under the drawing: sortable, linked to it, and exported as CSV.
 
-import { html, replaceContent } from "../shared/dom.js";
+import { html, replaceContent, setChildren, withBarScale } from "../shared/dom.js";
 import { csvText, download } from "../shared/files.js";
 import { tablesFor } from "./columns.js";
 import { roveAmongRows } from "./regions.js";
@@ -21,7 +21,7 @@ export function createTables(scene, links, goTo, inUnit) {
   const element = html("div", { class: "tables" }, html("div", { class: "bar" }, tabs, exporter), scroller);
   roveAmongRows(body);
   const sortings = {};
-  let [tables, current, selected, listed] = [null, "Copies", null, 0];
+  let [tables, current, selected, listed, drawn] = [null, "Copies", null, 0, new Map()];
 
   const sortingKey = () => `${current} ${tables[current].columns[0].title}`;
   const sorting = () => sortings[sortingKey()] ?? { column: tables[current].sorted, falls: true };
@@ -67,6 +67,19 @@ export function createTables(scene, links, goTo, inUnit) {
     );
   }
 
+  /** An edit leaves most rows as they were. */
+  function lines(rows) {
+    const [{ columns }, old] = [tables[current], drawn];
+    const titles = columns.map(({ title }) => title).join();
+    drawn = new Map();
+    return rows.map((row) => {
+      const key = JSON.stringify([titles, row.box, row.line, ...columns.map(({ value }) => value(row))]);
+      const tr = (!drawn.has(key) && old.get(key)) || line(row);
+      drawn.set(key, tr);
+      return tr;
+    });
+  }
+
   function render(count = PAGE) {
     const [{ columns, empty }, rows] = [tables[current], sortedRows()];
     const wide = (...children) => html("tr", { class: "wide" }, html("td", { colspan: columns.length }, children));
@@ -80,12 +93,8 @@ export function createTables(scene, links, goTo, inUnit) {
       );
     replaceContent(tabs, Object.keys(tables).map(tab));
     replaceContent(heading, columns.map(header));
-    replaceContent(
-      body,
-      rows.slice(0, count).map(line),
-      rows.length > count && wide(`${(rows.length - count).toLocaleString("en")} more`),
-      rows.length === 0 && wide(empty),
-    );
+    const rest = rows.length > count ? `${(rows.length - count).toLocaleString("en")} more` : !rows.length && empty;
+    setChildren(withBarScale(body, columns), [...lines(rows.slice(0, count)), ...(rest ? [wide(rest)] : [])]);
     markSelected();
   }
 
@@ -111,9 +120,7 @@ export function createTables(scene, links, goTo, inUnit) {
     update(state) {
       tables = inUnit(tablesFor(scene, links, state));
       if (!tables[current]) current = "Copies";
-      const { scrollTop } = scroller;
       render(Math.max(listed, PAGE));
-      if (scrollTop > 0) scroller.scrollTop = scrollTop; // setting it has the page laid out at once
     },
     select(box) {
       selected = box;

@@ -14,6 +14,17 @@ export function replaceContent(element, ...children) {
   return element;
 }
 
+/** Those that it has already stay in place, so that the browser need not lay them out again. */
+export function setChildren(element, children) {
+  const wanted = new Set(children);
+  for (const child of [...element.children]) if (!wanted.has(child)) child.remove();
+  let next = element.firstElementChild;
+  for (const child of children) {
+    if (child === next) next = child.nextElementSibling;
+    else element.insertBefore(child, next);
+  }
+}
+
 export function html(tag, attributes = {}, ...children) {
   return fill(document.createElement(tag), attributes, children);
 }
@@ -53,4 +64,16 @@ export function markPath(kind, x, y, radius) {
 /** Setting it again would have the browser restyle the element. */
 export function setClass(element, name) {
   if (element.getAttribute("class") !== name) element.setAttribute("class", name);
+}
+
+/** Its length is set by its table's `withBarScale`, so that a new largest value has no row laid out again. */
+export function sizeBar(value) {
+  const bar = html("span", { class: "size-bar" });
+  bar.style.setProperty("--value", value);
+  return bar;
+}
+
+export function withBarScale(element, columns) {
+  element.style.setProperty("--largest", columns.find(({ scale }) => scale)?.scale() ?? 1);
+  return element;
 }

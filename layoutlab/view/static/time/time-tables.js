@@ -1,7 +1,7 @@
 // The tables by time. Each opens with its slowest row.
 
 import { markSample } from "../drawing/legend.js";
-import { html } from "../shared/dom.js";
+import { html, sizeBar } from "../shared/dom.js";
 import { shortLine } from "../shared/lines.js";
 import { formatSeconds, formatShare, secondsOf, slowestFirst } from "./durations.js";
 
@@ -22,9 +22,7 @@ function timedTable(rows, total, empty, columns) {
   const longest = rows.reduce((most, row) => Math.max(most, row.seconds ?? 0), 1e-9);
   function cell({ seconds }) {
     if (seconds === null) return html("span", { class: "muted" }, "not run");
-    const bar = html("span", { class: "size-bar" });
-    bar.style.width = `${Math.max((36 * seconds) / longest, 1)}px`;
-    return [html("span", {}, formatSeconds(seconds)), bar];
+    return [html("span", {}, formatSeconds(seconds)), sizeBar(seconds)];
   }
   const value = (row) => row.seconds;
   const share = ({ seconds }) => (seconds === null ? null : seconds / total);
@@ -33,7 +31,7 @@ function timedTable(rows, total, empty, columns) {
     empty,
     sorted: 0,
     columns: [
-      { title: "Time", value, cell, class: "size timed", width: "124px", falls: true },
+      { title: "Time", value, cell, scale: () => longest, class: "size timed", width: "124px", falls: true },
       {
         title: "Share",
         value: share,
