@@ -74,6 +74,9 @@ class Result:
     observed_in: str | None = None
     notes: tuple[str, ...] = ()
 
+    def __post_init__(self) -> None:
+        assert self.base is None or self.copies is self.base.copies or isinstance(self.copies, PatchedCopies)
+
     @property
     def for_writing(self) -> "Result":
         """The plan that a writer is given."""

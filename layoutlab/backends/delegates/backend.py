@@ -60,9 +60,10 @@ def _with_portable_kernels(result: Result, parts: Partitioning) -> Result:
     own, of_weights = (tuple(filter(is_left, copies)) for copies in (ledger.copies, ledger.weight_copies))
     is_fed_plainly = all(ledger.held[name].is_contiguous() for name in graph.inputs)
     added = total_bytes((*own, *of_weights))
+    copies = tuple(sorted((*result.copies, *own), key=lambda copy: graph.places.get(copy.at, -1)))
     return replace(
         result,
-        copies=tuple(sorted((*result.copies, *own), key=lambda copy: graph.places.get(copy.at, -1))),
+        copies=copies if own else result.copies,
         weight_copies=of_weights,
         cost=result.cost + added,
         bound=replace(result.bound, cost=result.bound.cost + added if result.strategy == "optimal" else 0),
