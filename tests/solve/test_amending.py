@@ -13,6 +13,8 @@ from layoutlab.plan.delta import delta
 from layoutlab.solve.dense import engine
 from layoutlab.solve.dense.amend import floods, propagation
 from layoutlab.solve.dense.amend import plan as amending
+from layoutlab.solve.dense.evaluate.checker import violations
+from layoutlab.solve.dense.evaluate.scope import whole
 from layoutlab.solve.dense.strategies import optimal
 from layoutlab.solve.dense.strategies.propagate import solve_propagate
 
@@ -42,8 +44,11 @@ def test_after_each_random_edit_the_plan_equals_one_worked_out_whole(target, mon
         monkeypatch.setattr(patched_copies, "_COPIES_PER_SEARCH", 16 * (seed % 2))
         for strategy in STRATEGIES:
             for plan in random_edits(ll.assign(graph, target, strategy), random.Random(seed), 6 if seed else 2):
+                result = plan._result
+                assert not list(
+                    violations(result.graph, result.target, result.pins, result.assignment, whole(result.graph))
+                )
                 assert plan.to_dict() == worked_out_whole(plan, monkeypatch).to_dict(), (seed, plan.pins)
-            result = plan._result
             afresh = engine.solve_network(result.network, result.request)
             if result.bound.over_all_orders and afresh.bound.over_all_orders:
                 assert (result.cost, result.bound) == (afresh.cost, afresh.bound), seed

@@ -96,7 +96,7 @@ def _constant_type(shape: tuple[int, ...], code: int) -> tuple[TensorType | None
 def _content(tensor: onnx.TensorProto, folder: Path | None) -> Content | None:
     try:
         if external_data_helper.uses_external_data(tensor):
-            length = next((int(entry.value) for entry in tensor.external_data if entry.key == "length"), None)
+            length = external_data_helper.ExternalDataInfo(tensor).length
             if folder is None or length is None or length > _MOST_EXTERNAL_BYTES:
                 return None
             stored, tensor = tensor, onnx.TensorProto()

@@ -27,7 +27,10 @@ export function paintFor(state, palette, { changes, editedBox, settled }) {
     return settled.wanted.has(tensor) ? askedOrder(settled.wanted.get(tensor)) : UNDECIDED;
   }
   const isFinal = (tensor) => orderOf(tensor).digits === finalOrder(tensor).digits;
-  const shown = settled ? state.copies.filter((_, index) => settled.copies.has(index)) : state.copies;
+  const copiesAt = new Map();
+  for (const [index, copy] of state.copies.entries()) {
+    if (!settled || settled.copies.has(index)) copiesAt.set(copy.box, [...(copiesAt.get(copy.box) ?? []), copy]);
+  }
   // Reversed, so that where a node has several notices the first, which is the gravest, wins.
   const flagged = state.notices
     .filter(({ kind, box }) => kind in FLAGS && (!settled || kind !== "error" || settled.boxes.has(box)))
@@ -35,7 +38,7 @@ export function paintFor(state, palette, { changes, editedBox, settled }) {
   return {
     orderOf,
     classOf: (tensor) => palette.classOf(orderOf(tensor).key),
-    copiesAt: Map.groupBy(shown, (copy) => copy.box),
+    copiesAt,
     scale: BY_BYTES,
     largestCopy: state.copies.reduce((most, copy) => Math.max(most, copy.bytes ?? 0), 1),
     flags: new Map(flagged.map(({ box, kind }) => [box, kind])),

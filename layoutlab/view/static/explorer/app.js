@@ -132,6 +132,7 @@ export function mountExplorer(container, host) {
       const { details, record, error, stopped } = await ask({ action: "details", box });
       if (turn !== latestPanel || stopped) return; // a newer selection or state has taken over
       if (error) return message.show(error, true);
+      if (!record) return; // the kernel has another scene already, whose repaint asks again
       const parts = details?.copies.length ? details.copies : (details?.results ?? []);
       const chain = (side) => parts.flatMap(({ causes }) => [...(causes[side]?.boxes ?? []), causes[side]?.origin]);
       if (!stepper.isOpen()) navigation.light([chain(0), chain(1)]);
