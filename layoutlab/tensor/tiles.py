@@ -36,7 +36,7 @@ class Tiling:
     space: int = 0
 
     def __bool__(self) -> bool:
-        return self != UNTILED
+        return self is not UNTILED and self != UNTILED  # nearly every order has that very one
 
     def __str__(self) -> str:
         """As XLA prints it after the colon. Blocks are spelled with their order, as a tag."""

@@ -94,7 +94,6 @@ def _analysed(program: Program, given: Given, folded: Mapping[str, Size]) -> Typ
         problems=tuple(
             Problem(name, "error", f"{nodes[name]} cannot run: {conflict}.")
             for name in running
-            if found.conflicts[name]
             for conflict in found.conflicts[name][:1]
         ),
         unmodelled=frozenset(name for name in running if found.unmodelled[name]),

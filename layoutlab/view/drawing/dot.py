@@ -20,17 +20,16 @@ class _Digraph(graphviz.Digraph):  # type: ignore[misc]
 
 
 def plan_digraph(result: Result) -> graphviz.Digraph:
-    graph, boxes = result.graph, outline_of(result.graph).boxes
+    graph, outline = result.graph, outline_of(result.graph)
     font = {"fontname": "Helvetica", "fontsize": "10"}
     digraph = _Digraph(node_attr={"shape": "box", "style": "rounded", **font}, edge_attr=font)
-    writers = {name: str(index) for index, box in enumerate(boxes) for name in box.writes}
     marks: dict[tuple[str, bool], list[str]] = {}
     for copy in result.all_copies:
         place = (copy.tensor if copy.where == "after" else copy.at, copy.where == "after")
         marks.setdefault(place, []).append(f"copy {copy.where}: {format_bytes(copy.bytes)}")
-    keys = {name: legend_entry(result, name)[0] for name in writers}
+    keys = {name: legend_entry(result, name)[0] for name in outline.writers}
     colours = LIGHT.order_colours(keys.values())
-    for index, box in enumerate(boxes):
+    for index, box in enumerate(outline.boxes):
         places = [(box.name, False)] if box.kind == "node" else []
         places += [(name, True) for name in box.writes]
         own = [mark for place in places for mark in marks.get(place, ())]
@@ -42,7 +41,8 @@ def plan_digraph(result: Result) -> graphviz.Digraph:
             order = result.dim_order(tensor)
             spelled = describe(order, graph.axis_names[tensor]) if order else ""
             colour = colours[keys[tensor]]
-            digraph.edge(writers[tensor], str(index), _label(f" {graph.types[tensor]} {spelled}"), color=colour)
+            label = _label(f" {graph.types[tensor]} {spelled}")
+            digraph.edge(str(outline.writers[tensor]), str(index), label, color=colour)
     return digraph
 
 

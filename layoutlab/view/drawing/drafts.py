@@ -6,7 +6,7 @@ from typing import Any
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.support.wording import counted
 from layoutlab.view.drawing.geometry import Arrow, Placed, Size, Sketch, place
-from layoutlab.view.drawing.labels import box_label, short_name, stub_label, tensor_label
+from layoutlab.view.drawing.labels import box_label, short_name, stub_size, tensor_label
 from layoutlab.view.drawing.outline import MOST_DRAWN_USES, Outline
 
 _TIGHT = {"weight": 32, "length": 1}
@@ -37,7 +37,7 @@ class _Draft:
 
     def add_stub(self, label: str, **item: Any) -> int:
         """A tag that stands in for a wire too long to draw."""
-        return self.add(stub_label(label).size, label=label, **item)
+        return self.add(stub_size(label), label=label, **item)
 
     def join(self, arrow: Arrow, **wire: Any) -> None:
         self.arrows.append(arrow)

@@ -26,8 +26,8 @@ def box_label(title: str) -> Label:
     return Label(text, Size(max(_BOX_WIDTH, round(len(text) * _TITLE_CHARACTER) + 24), _BOX_HEIGHT))
 
 
-def stub_label(text: str) -> Label:
-    return Label(text, Size(round(len(text) * _SMALL_CHARACTER) + 14, _PILL_HEIGHT))
+def stub_size(text: str) -> Size:
+    return Size(round(len(text) * _SMALL_CHARACTER) + 14, _PILL_HEIGHT)
 
 
 def tensor_label(graph: TypedGraph, type_: TensorType) -> Label:

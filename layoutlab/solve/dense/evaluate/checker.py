@@ -33,8 +33,7 @@ def violations(graph: TypedGraph, target: Target, pins: Pins, assignment: Assign
     sites = node_sites(graph, target)
     for node in scope.nodes:
         for site in sites.get(node.name, ()):
-            own = taking_pins(graph, target, pins, site) if site.is_configurable else site
-            if not _is_accepted(node.name, own, assignment):
+            if not _is_accepted(node.name, taking_pins(graph, target, pins, site), assignment):
                 yield f"{node} does not take the orders that it is given"
 
 

@@ -17,7 +17,7 @@ from layoutlab.solve.dense.evaluate.scope import Scope
 from layoutlab.solve.dense.problem.sites import node_sites
 from layoutlab.targets.target import Target
 from layoutlab.tensor.orders import DimOrder
-from layoutlab.tensor.tiles import TiledOrder, tiling_of
+from layoutlab.tensor.tiles import tiling_of
 
 
 def find_copies(setting: Setting, cost: CostModel, assignment: Assignment, scope: Scope) -> list[Copy]:
@@ -57,9 +57,7 @@ def padding_bytes(setting: Setting, tensors: Iterable[str], written: Mapping[str
     (graph, target, pins), found = setting, {}
     for tensor in tensors:
         order = written[tensor]
-        is_cut = (
-            target.tiler.keeps_stated or isinstance(order, TiledOrder) or (tensor in pins and tiling_of(pins[tensor]))
-        )
+        is_cut = target.tiler.keeps_stated or tiling_of(order) or (tensor in pins and tiling_of(pins[tensor]))
         if is_cut and has_own_buffer(graph, tensor):
             waste = (storage_of(graph, target, pins, tensor).padded_bytes(order) or 0) - (graph.bytes[tensor] or 0)
             if waste > 0:
@@ -73,7 +71,7 @@ def with_padding(graph: TypedGraph, target: Target, pins: Pins, assignment: Assi
     if copy.where == "in":
         tensor = graph.nodes[copy.at].results[0] or ""
         order = assignment.written[tensor]
-    if not (target.tiler.keeps_stated or isinstance(order, TiledOrder)) or copy.fusion:
+    if not (target.tiler.keeps_stated or tiling_of(order)) or copy.fusion:
         return copy
     waste = (storage_of(graph, target, pins, tensor).padded_bytes(order) or 0) - (graph.bytes[copy.tensor] or 0)
     return replace(copy, padding=max(waste, 0) * (copy.trips or 1))
@@ -91,7 +89,7 @@ def _copy_in_view(graph: TypedGraph, target: Target, pins: Pins, assignment: Ass
     read, written = assignment.reads[node.name, 0], assignment.written[result]
     groups = view_groups(graph, node)
     moves = reorders(groups, read, written)
-    is_cut = target.tiler.retiles or isinstance(read, TiledOrder) or isinstance(written, TiledOrder)
+    is_cut = target.tiler.retiles or tiling_of(read) or tiling_of(written)
     if is_cut and not moves:
         # A transpose takes its operand's tiles along, and a bitcast is free by definition.
         is_reshape = graph.axes[node.name].family == "reshape" and not node.is_alias
@@ -99,7 +97,7 @@ def _copy_in_view(graph: TypedGraph, target: Target, pins: Pins, assignment: Ass
         moves = view.moves(read, written) if is_reshape else _reblocks(graph, node, read, written)
     if moves:
         goal, trips = needed_for(groups, written), graph.trips[node.name]
-        goal, owner = (written, result) if goal is None or isinstance(written, TiledOrder) else (goal, operand)
+        goal, owner = (written, result) if goal is None or tiling_of(written) else (goal, operand)
         yield Copy(node.name, "in", 0, operand, read, goal, owner, copy_bytes(graph, operand, trips), trips)
 
 

@@ -101,9 +101,10 @@ class Network:
     def wire_at(self, end: End) -> Wire | None:
         """None at a tensor that is never copied."""
         wires = self.wires_of.get(self.sites[end.site].ports[end.port].tensor)
-        if wires is None or len(wires) == 1:
-            return wires[0] if wires else None
-        return wires[0] if end == wires[0].writer or end in wires[0].readers else wires[1]
+        if wires is None:
+            return None
+        first = wires[0]
+        return first if len(wires) == 1 or end == first.writer or end in first.readers else wires[1]
 
     def wired_ends(self, site: int) -> Iterator[tuple[End, Wire]]:
         for port in range(len(self.sites[site].ports)):
@@ -156,7 +157,7 @@ class Network:
 
     def view_price(self, site: Site) -> ViewPrice | None:
         """None for a site whose options are all free."""
-        minds_addresses = site.kind == "view" and self.minds_addresses(site)
+        minds_addresses = self.minds_addresses(site)
         if site.node is None or not (site.can_move or minds_addresses):
             return None
         moving = self.cost.view(self.setting, site.node)

@@ -124,7 +124,7 @@ def puzzles(network: Network, tensors: Iterable[str]) -> Iterator[Excerpt]:
                     continue
                 for site in _priced_with(network, reached) if priced else (reached,):
                     numbers[site] = len(numbers)
-                    for other in _wires_at(network, site):
+                    for _, other in network.wired_ends(site):
                         if other not in seen:
                             seen.add(other)
                             wires.append(other)
@@ -134,14 +134,6 @@ def puzzles(network: Network, tensors: Iterable[str]) -> Iterator[Excerpt]:
         couplings = tuple(_coupling(network, name, numbers) for name in kernels)
         puzzle = Puzzle(cells, links, couplings, network.cost.variation)
         yield Excerpt(puzzle, numbers, {wire.tensor: place for place, wire in enumerate(wires)})
-
-
-def _wires_at(network: Network, site: int) -> list[Wire]:
-    found: list[Wire] = []
-    for port, (tensor, _) in enumerate(network.sites[site].ports):
-        wires = network.wires_of.get(tensor, ())
-        found += wires if len(wires) < 2 else filter(None, [network.wire_at(End(site, port))])
-    return found
 
 
 def settled_cost(network: Network) -> int:
