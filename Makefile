@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The benchmarks import ONNX Runtime themselves, and it would report to its maker.
+export ORT_DISABLE_TELEMETRY := 1
 
 .PHONY: lab demo test lint format bench delegates screenshots
 
@@ -45,7 +47,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/.installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --editable .
+	$(BIN)/python -m pip install --editable '.[onnxruntime]'
 	@touch $@
 
 .venv/.installed-dev: pyproject.toml | $(BIN)/python

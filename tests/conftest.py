@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # the tests import ONNX Runtime themselves
 pytest.register_assert_rewrite("helpers")
 
 

@@ -37,6 +37,8 @@ package.__getattr__ = front
 from layoutlab.support.child import serve
 serve()
 """
+# ONNX Runtime is imported only in a child. Unless this is set by then, it keeps a device id and reports to its maker.
+_OFFLINE = {"ORT_DISABLE_TELEMETRY": "1"}
 _POLL_SECONDS = 0.2
 _LOG_BYTES = 2000
 
@@ -51,7 +53,9 @@ def in_child(runtime: str, function: Callable[..., _Value], *arguments: Any) -> 
     with tempfile.TemporaryFile() as log:
         command = [sys.executable, "-c", _START, *map(str, sys.path)]
         try:
-            process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log)
+            process = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, env={**os.environ, **_OFFLINE}
+            )
         except OSError as error:
             raise LayoutLabError(f"Cannot start a process for {runtime}: {error.strerror or error}.") from error
         messages = SimpleQueue[_Message]()
