@@ -17,7 +17,7 @@ import layoutlab as ll
 from layoutlab.backends.executorch.runtime import loaded_method, on_threads
 from layoutlab.backends.xnnpack.passes import FOR_EXPANDS, FOR_PERMUTES
 from layoutlab.backends.xnnpack.real import lower
-from layoutlab.support.race import race
+from layoutlab.support.benchmark import interleave
 
 # Each with the model that its time is also set beside.
 MODELS = {
@@ -51,7 +51,7 @@ def row_for(title: str) -> str:
         if peer is not None:
             other = exported(peer)
             runs[PEER] = partial(loaded_method(lower(other).pte), other.example_inputs[0])
-        raced = race(runs, 8, least_rounds=30)
+        raced = interleave(runs, 8, least_rounds=30)
         errors = {key: float((runs[key]()[0] - wanted).norm() / wanted.norm()) for key in raced.times if key != PEER}
     # Quantised apart, the two are different models, so the rewrite need only be about as near the float one.
     assert errors[REWRITTEN] <= (1.05 * errors[STOCK] if title != name else 1e-3), errors

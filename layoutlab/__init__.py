@@ -4,18 +4,18 @@ What `__all__` lists is public and is kept for good. The submodules are not.
 """
 
 from layoutlab import examples
-from layoutlab.api.builder import Builder
+from layoutlab.api.building.builder import Builder
+from layoutlab.api.building.running import inspect
 from layoutlab.api.comparing import compare
-from layoutlab.api.explore import explore
 from layoutlab.api.graph import Graph, load
 from layoutlab.api.loading import load_plan
 from layoutlab.api.measuring import Timing, measure
-from layoutlab.api.memory import memory
+from layoutlab.api.notebook.explore import explore
+from layoutlab.api.notebook.memory import memory
+from layoutlab.api.notebook.plot import plot
 from layoutlab.api.plan import Plan, assign
-from layoutlab.api.plot import plot
 from layoutlab.api.ranking import rank_configs
 from layoutlab.api.rewriting import rewrite
-from layoutlab.api.running import inspect
 from layoutlab.api.tuning import tune
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.tensor.layout import Layout

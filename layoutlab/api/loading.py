@@ -7,12 +7,12 @@ from pathlib import Path
 from layoutlab.api.graph import Graph, load
 from layoutlab.api.plan import Plan, assign
 from layoutlab.api.saving import restored
-from layoutlab.backends.registry import solve
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.readers.saved import is_saved_plan, read_saved
 from layoutlab.support.errors import LayoutLabError, ModelError
 from layoutlab.support.inputs import InputFile
 from layoutlab.support.paths import user_path
+from layoutlab.timing.targets import solve
 
 
 def load_plan(path: str | os.PathLike[str], graph: Graph | None = None) -> Plan:

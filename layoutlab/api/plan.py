@@ -8,18 +8,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from layoutlab.api.building.running import Run
 from layoutlab.api.graph import Graph
 from layoutlab.api.outputs import checked_output
 from layoutlab.api.requests import request_for, spelled_pins
-from layoutlab.api.running import Run
 from layoutlab.api.saving import saved_form
-from layoutlab.backends.registry import solve
 from layoutlab.plan.pins import PinKey
 from layoutlab.plan.result import Explainer, Result
 from layoutlab.support.errors import LayoutLabError, suggestion
 from layoutlab.support.files import write_whole
 from layoutlab.support.wording import printable
 from layoutlab.tensor.spelling import Spelling
+from layoutlab.timing.targets import solve
 from layoutlab.view.describe import summary, text
 from layoutlab.view.describe.records import plan_record
 from layoutlab.view.hosts.report import report_html
@@ -240,5 +240,7 @@ def assign(
     if changes is not None or removed is not None:
         if strategy is not None:
             raise LayoutLabError("`changes` and `removed` take the place of a strategy. Give those or `strategy`.")
-        request = request.with_edits(typed, {} if changes is None else changes, () if removed is None else removed)
+        request = request.with_spelled_edits(
+            typed, {} if changes is None else changes, () if removed is None else removed
+        )
     return Plan(solve(typed, request.with_passes(passes)))

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from layoutlab.api.graph import Graph
-from layoutlab.backends.registry import find_target
 from layoutlab.backends.xla.configs import configs_of
 from layoutlab.backends.xla.ranking import config_costs, with_fused_operands
 from layoutlab.support.errors import LayoutLabError
+from layoutlab.timing.targets import find_target
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -4,12 +4,12 @@ import os
 from collections.abc import Mapping
 from dataclasses import replace
 
-from layoutlab.backends.registry import backend_of, find_target
 from layoutlab.backends.xla.configs import with_config
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.pins import PinKey, resolve_pins
 from layoutlab.plan.request import Request, strategy_called
 from layoutlab.tensor.spelling import Spelling, exactly
+from layoutlab.timing.targets import backend_of, find_target
 
 
 def request_for(

@@ -9,7 +9,6 @@ from layoutlab.api.outputs import checked_output
 from layoutlab.api.plan import Plan
 from layoutlab.backends.delegates.backend import DelegateBackend
 from layoutlab.backends.delegates.observed import LoweredProgram
-from layoutlab.backends.registry import backend_of, solve
 from layoutlab.backends.xla.configs import with_config
 from layoutlab.graph.infer.analysis import analyse
 from layoutlab.graph.ir import Program
@@ -18,10 +17,11 @@ from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
 from layoutlab.readers.feeds import GivenFeeds, read_feeds
 from layoutlab.readers.registry import read_program
+from layoutlab.support.benchmark import LEAST_GAIN, Benchmark, Speedup
 from layoutlab.support.errors import WriteError
 from layoutlab.support.inputs import refuse_changed
-from layoutlab.support.race import LEAST_GAIN, Race, Speedup
 from layoutlab.support.wording import counted, format_seconds, printable
+from layoutlab.timing.targets import backend_of, solve
 from layoutlab.view.describe import text
 from layoutlab.view.describe.boundary import caller_conversions, conversion_costs
 from layoutlab.view.describe.delegates import lowered_phrase
@@ -43,7 +43,7 @@ class Rewritten:
     edits: tuple[str, ...]
     notes: tuple[str, ...]
     _checked: str | None
-    _race: Race[str]
+    _race: Benchmark[str]
     _lowered: Mapping[str, LoweredProgram]
 
     @property
@@ -89,11 +89,11 @@ def _observed(lowered: Mapping[str, LoweredProgram]) -> str:
     return f"{sides} (observed in {lowered[AFTER].tool})"
 
 
-def _speedup(race: Race[str]) -> Speedup | None:
+def _speedup(race: Benchmark[str]) -> Speedup | None:
     return race.speedup(AFTER, over=BEFORE) if race.times.keys() == {BEFORE, AFTER} else None
 
 
-def _time(race: Race[str]) -> str:
+def _time(race: Benchmark[str]) -> str:
     medians = ", ".join(
         f"{format_seconds(race.seconds(name))} {name}" for name in (BEFORE, AFTER) if name in race.times
     )
@@ -141,7 +141,7 @@ def rewrite(
     today = result.request.with_strategy("current").with_optimization_level(None).with_passes(())
     before = solve(result.graph, today.with_pins(result.graph, pins))
     outcome = write(result.for_writing, Job(file, verify, fed, result.request.optimization_level))
-    race = Race(outcome.times, {})
+    race = Benchmark(outcome.times, {})
     after = _as_written(result, outcome.program or read_program(file)) if file.is_file() else result
     return Rewritten(
         file,
@@ -176,7 +176,7 @@ def _first_notes(result: Result, before: Result, after: Result, outcome: Outcome
     level = result.request.optimization_level
     if level not in (None, "all"):
         notes.append(f"Run it at ONNX Runtime's optimisation level {level!r}, which no file can say for itself.")
-    is_for_speed = result.request.fixes is not None or level is not None
+    is_for_speed = result.request.edits is not None or level is not None
     if result.graph.program.format == "TOSA":  # only its types are written
         return notes
     if isinstance(backend_of(result.target), DelegateBackend):

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from layoutlab.api.requests import spelled_pins
-from layoutlab.backends.registry import BACKENDS, VOCABULARY, is_built_in
 from layoutlab.backends.xla.configs import with_config
 from layoutlab.graph.infer.analysis import resized
 from layoutlab.graph.typed import TypedGraph
@@ -21,6 +20,7 @@ from layoutlab.support.fields import many, one, optional
 from layoutlab.targets.target import Target
 from layoutlab.targets.toml import parse_target
 from layoutlab.tensor.spelling import Spelling
+from layoutlab.timing.targets import BACKENDS, VOCABULARY, is_built_in
 
 
 def saved_form(result: Result, folder: Path) -> SavedPlan:
@@ -36,7 +36,7 @@ def saved_form(result: Result, folder: Path) -> SavedPlan:
 
 def _record(request: Request) -> dict[str, Any]:
     pins = spelled_pins(request) if request.config is None else {}
-    fixes = request.fixes
+    edits = request.edits
     return {
         "target": request.target.name,
         "target_text": None if is_built_in(request.target) else request.target.text,
@@ -48,8 +48,8 @@ def _record(request: Request) -> dict[str, Any]:
         "reorder_dense_rows": request.reorder_dense_rows or None,
         "optimization_level": request.optimization_level,
         "passes": request.passes or None,
-        "changes": None if fixes is None else _pin_records(fixes.changes),
-        "removed": None if fixes is None else sorted(fixes.removed),
+        "changes": None if edits is None else _pin_records(edits.changes),
+        "removed": None if edits is None else sorted(edits.removed),
     }
 
 
@@ -76,7 +76,9 @@ def restored(saved: SavedPlan, where: str, graph: TypedGraph, *, keeps_sizes: bo
         graph = resized(graph, dims, shapes)
     request = Request(_target(name, text), "current", reorder_dense_rows=reorders).at_sizes_of(graph)
     request = (
-        request.with_edits(graph, changes, removed) if is_tuned else request.with_strategy(strategy_called(strategy))
+        request.with_spelled_edits(graph, changes, removed)
+        if is_tuned
+        else request.with_strategy(strategy_called(strategy))
     )
     request = request.with_optimization_level(level).with_passes(passes)
     return graph, request.with_pins(graph, pins) if config is None else with_config(graph, request, config)

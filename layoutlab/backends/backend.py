@@ -6,7 +6,7 @@ from layoutlab.cost.bytes import BYTES
 from layoutlab.cost.model import CostModel
 from layoutlab.cost.padded import PADDED_BYTES
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.plan.fixes import Fixes
+from layoutlab.plan.edits import Edits
 from layoutlab.plan.pins import subject
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
@@ -53,13 +53,13 @@ class ReplayedBackend(Backend):
     spreads_pins: bool = True
 
     def check(self, graph: TypedGraph, request: Request) -> None:
-        program, name, fixes = graph.program, self.target.name, request.fixes or Fixes()
+        program, name, edits = graph.program, self.target.name, request.edits or Edits()
         if request.reorder_dense_rows:
             raise TargetError(f"Dense rows can be reordered on a dense target only, and {name!r} is replayed.")
         if program.kind not in self.formats:
             what = "has been lowered already" if program.dialect else f"is {program.format}"
             raise TargetError(f"Target {name!r} is for exported PyTorch programs, and {program.name} {what}.")
-        if kept := sorted(name for name in fixes.removed if not only_copies(graph.nodes[name])):
+        if kept := sorted(name for name in edits.removed if not only_copies(graph.nodes[name])):
             raise PinError(f"Cannot remove {graph.nodes[kept[0]]}: only a call that does nothing but copy can go.")
-        if cut := [key for key, order in {**fixes.changes, **request.pins}.items() if tiling_of(order)]:
+        if cut := [key for key, order in {**edits.changes, **request.pins}.items() if tiling_of(order)]:
             raise PinError(f"Cannot pin {subject(cut[0])} with tiles or blocks: target {name!r} has only strides.")

@@ -96,7 +96,7 @@ def solve(graph: TypedGraph, request: Request, cost: CostModel | None = None) ->
         raise TargetError(f"Passes are for the target 'xnnpack', not {request.target.name!r}.")
     if unknown := [name for name in request.passes if name not in PASSES]:
         raise TargetError(f"There is no pass called {unknown[0]!r}. Use {', '.join(PASSES)}.")
-    if request.fixes is not None and not isinstance(backend, ReplayedBackend):
+    if request.edits is not None and not isinstance(backend, ReplayedBackend):
         raise TargetError(f"Changes and removals are for a PyTorch target. On {request.target.name!r}, use pins.")
     backend.check(graph, request)
     return backend.solve(graph, request, cost or backend.cost)

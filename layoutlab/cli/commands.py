@@ -8,7 +8,6 @@ import click
 from layoutlab.api.comparing import compare
 from layoutlab.api.graph import load
 from layoutlab.api.rewriting import rewrite
-from layoutlab.backends.registry import solve
 from layoutlab.cli.budgets import bytes_in, judge_growth, judge_plan
 from layoutlab.cli.measuring import measure_command, tune_command
 from layoutlab.cli.plans import Planner, model_path, with_planner
@@ -17,6 +16,7 @@ from layoutlab.plan.request import STRATEGIES
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.paths import user_path
 from layoutlab.support.wording import printable
+from layoutlab.timing.targets import solve
 from layoutlab.view.describe import text
 from layoutlab.view.describe.delegates import rewrite_outlook
 

@@ -13,11 +13,11 @@ from layoutlab.api.graph import load
 from layoutlab.api.plan import Plan
 from layoutlab.api.requests import request_for
 from layoutlab.api.saving import restored
-from layoutlab.backends.registry import BACKENDS, solve
 from layoutlab.plan.pins import PinKey, subject
 from layoutlab.readers.saved import is_saved_plan, read_saved
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.paths import user_path
+from layoutlab.timing.targets import BACKENDS, solve
 
 _Key = TypeVar("_Key", bound=PinKey)
 _Value = TypeVar("_Value")

@@ -36,7 +36,7 @@ class Reason:
 
 
 @dataclass(frozen=True)
-class Told:
+class Explanation:
     """One step of `propagate`, or of a replay, in words.
 
     `decided` has the tensors that it lays out and `wanted` those that it asks for, each with its full order. `copy` is
@@ -52,7 +52,7 @@ class Told:
     wanted: tuple[tuple[str, DimOrder], ...] = ()
 
 
-def told_copy(at: str, number: int, reason: Reason, decided: tuple[tuple[str, DimOrder], ...]) -> Told:
+def copy_explanation(at: str, number: int, reason: Reason, decided: tuple[tuple[str, DimOrder], ...]) -> Explanation:
     """`decided` has the tensor whose place the copy takes, if there is one."""
     rule = " ".join(f"{cause.text[:1].upper()}{cause.text[1:]}." for cause in reason.causes)
-    return Told("copy", at, rule, f"A {reason.headline}. {rule}", decided, number)
+    return Explanation("copy", at, rule, f"A {reason.headline}. {rule}", decided, number)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from layoutlab.graph.infer.analysis import resized
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.plan.fixes import Fixes
+from layoutlab.plan.edits import Edits
 from layoutlab.plan.pins import PinKey, Pins, pinned_tensor, resolve_pins
 from layoutlab.support.errors import LayoutLabError, suggestion
 from layoutlab.targets.target import Target
@@ -36,7 +36,7 @@ class Request:
     The pins are resolved and sorted. `config` numbers the recorded configuration that they are, if they are one.
     `optimization_level` is the runtime's own, on a target that asks one; None is its default.
     `passes` name the opt-in passes that a delegate's lowering runs.
-    On a replayed target, `fixes` that were found some other way take the place of the strategy's search.
+    On a replayed target, `edits` that were found some other way take the place of the strategy's search.
     """
 
     target: Target
@@ -46,7 +46,7 @@ class Request:
     shapes: Mapping[str, tuple[int, ...]] = field(default_factory=dict, hash=False)
     config: int | None = None
     reorder_dense_rows: bool = False
-    fixes: Fixes | None = None
+    edits: Edits | None = None
     optimization_level: str | None = None
     passes: tuple[str, ...] = ()
 
@@ -55,7 +55,7 @@ class Request:
         return "you pinned" if self.config is None else f"configuration {self.config} sets"
 
     def with_strategy(self, strategy: str) -> Request:
-        return replace(self, strategy=strategy, fixes=None)
+        return replace(self, strategy=strategy, edits=None)
 
     def with_target(self, target: Target) -> Request:
         """Options and given fixes hold only on the target for which they were asked."""
@@ -64,11 +64,13 @@ class Request:
         plain = self.with_strategy("optimal" if self.strategy == TUNED else self.strategy)
         return replace(plain, target=target, reorder_dense_rows=False, optimization_level=None, passes=())
 
-    def with_fixes(self, fixes: Fixes) -> Request:
+    def with_edits(self, edits: Edits) -> Request:
         """It then gives one plan, with no search and no timing."""
-        return replace(self, strategy=TUNED, fixes=fixes) if fixes else self.with_strategy("current")
+        return replace(self, strategy=TUNED, edits=edits) if edits else self.with_strategy("current")
 
-    def with_edits(self, graph: TypedGraph, changes: Mapping[PinKey, Spelling], removed: Iterable[str]) -> Request:
+    def with_spelled_edits(
+        self, graph: TypedGraph, changes: Mapping[PinKey, Spelling], removed: Iterable[str]
+    ) -> Request:
         """Fixes as a user or a file spells them."""
         if isinstance(removed, str) or not isinstance(removed, Iterable):
             raise LayoutLabError(f"`removed` is a list of nodes' names, not {removed!r}.")
@@ -76,7 +78,7 @@ class Request:
         for name in names:
             if not isinstance(name, str) or name not in graph.nodes:
                 raise LayoutLabError(f"There is no node called {name!r} to remove.{suggestion(str(name), graph.nodes)}")
-        return self.with_fixes(Fixes(resolve_pins(graph, changes), frozenset(names)))
+        return self.with_edits(Edits(resolve_pins(graph, changes), frozenset(names)))
 
     def with_optimization_level(self, level: str | None) -> Request:
         if level is not None and level not in OPTIMIZATION_LEVELS:

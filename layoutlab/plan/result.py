@@ -9,14 +9,14 @@ from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import Problem, TypedGraph
 from layoutlab.plan.assignment import Assignment
 from layoutlab.plan.copies import Copy, by_tensor, total_bytes
-from layoutlab.plan.fixes import Conversion, Fixes
-from layoutlab.plan.held import Held
+from layoutlab.plan.edits import Conversion, Edits
 from layoutlab.plan.orders import Storage, storage_of
 from layoutlab.plan.patched_copies import PatchedCopies
 from layoutlab.plan.pins import PinKey, Pins
-from layoutlab.plan.reasons import Reason, Told
+from layoutlab.plan.reasons import Explanation, Reason
 from layoutlab.plan.request import Request
 from layoutlab.plan.splits import Piece, replayed_pieces
+from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.targets.target import Target
 from layoutlab.tensor.orders import DimOrder, strides_of
 from layoutlab.tensor.strided import Strided
@@ -39,7 +39,7 @@ class Explainer(Protocol):
 
     def copy(self, copy: Copy) -> Reason: ...
 
-    def steps(self) -> Iterable[Told]: ...
+    def steps(self) -> Iterable[Explanation]: ...
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -69,7 +69,7 @@ class Result:
     conversions: Mapping[PinKey, Conversion] = field(default_factory=dict)  # of pins and changes, in running order
     doubts: Mapping[str, str] = field(default_factory=dict)  # by node: why the prediction is unsure
     padding: Mapping[str, int] = field(default_factory=dict)  # by tensor: the bytes that tiles or blocks add
-    held: Mapping[str, Held] = field(default_factory=dict)  # exact strides, where they were replayed
+    held: Mapping[str, StridedTensor] = field(default_factory=dict)  # exact strides, where they were replayed
     base: "Result | None" = None
     observed_in: str | None = None
     notes: tuple[str, ...] = ()
@@ -95,8 +95,8 @@ class Result:
         return self.request.pins
 
     @property
-    def fixes(self) -> Fixes:
-        return Fixes(self.changes, frozenset(self.removed))
+    def edits(self) -> Edits:
+        return Edits(self.changes, frozenset(self.removed))
 
     @property
     def layouts(self) -> Mapping[str, DimOrder]:

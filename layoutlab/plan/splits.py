@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 from layoutlab.graph.ir import Node
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.plan.held import Held
+from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.tensor.sizes import Size
 from layoutlab.tensor.strided import is_dense
 
@@ -36,7 +36,7 @@ def split_axis(graph: TypedGraph, node: Node) -> int | None:
     return (axes.reads[0] or ()).index(along[0]) if is_split and graph.runs(node) else None
 
 
-def replayed_pieces(graph: TypedGraph, held: Mapping[str, Held]) -> Iterator[Piece]:
+def replayed_pieces(graph: TypedGraph, held: Mapping[str, StridedTensor]) -> Iterator[Piece]:
     for name, start in graph.starts.items():
         node = graph.producers[name]
         axis, whole, piece = split_axis(graph, node), held.get(node.operands[0] or ""), held.get(name)

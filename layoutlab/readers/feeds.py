@@ -66,10 +66,10 @@ def all_inputs(graph: TypedGraph, feeds: Feeds | None, sizes: Mapping[str, int] 
     given = feeds.arrays if feeds else {}
     if sizes is None:
         sizes = feeds.sizes if feeds else graph.sizes
-    return {name: made_up(name, graph.types[name], sizes) for name in graph.inputs if name not in given} | given
+    return {name: random_array(name, graph.types[name], sizes) for name in graph.inputs if name not in given} | given
 
 
-def made_up(name: str, type_: TensorType, sizes: Mapping[str, int]) -> NDArray[Any]:
+def random_array(name: str, type_: TensorType, sizes: Mapping[str, int]) -> NDArray[Any]:
     """Random values that depend on the name alone. Wide integers are 0 or 1, which suit indices and masks alike."""
     shape, dtype = type_.shape_at(sizes), type_.dtype
     if shape is None or dtype not in np.sctypeDict:

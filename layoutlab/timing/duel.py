@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
+from layoutlab.support.benchmark import Speedup, interleave
 from layoutlab.support.errors import LayoutLabError, MeasureError
-from layoutlab.support.race import Speedup, race
 from layoutlab.timing.measurement import first_line
 
 _SECONDS, _LEAST_ROUNDS = 3, 9
@@ -12,7 +12,7 @@ OWN, BASE = "this plan", "the plan that it is compared with"
 
 def speedup_of(runs: Mapping[str, Callable[[], object]], runtime: str) -> Speedup:
     """Of the run called `OWN` over the one called `BASE`."""
-    found = race(runs, _SECONDS, least_rounds=_LEAST_ROUNDS)
+    found = interleave(runs, _SECONDS, least_rounds=_LEAST_ROUNDS)
     for name, error in found.failures.items():
         if isinstance(error, LayoutLabError):
             raise error

@@ -12,9 +12,9 @@ from layoutlab.backends.delegates.observed import LoweredProgram
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.result import Result
 from layoutlab.readers.feeds import Feeds
+from layoutlab.support.benchmark import Benchmark, Speedup, interleave
 from layoutlab.support.errors import LayoutLabError, MeasureError
-from layoutlab.support.race import Race, Speedup, race
-from layoutlab.timing.profile import Profile, SeenCopy
+from layoutlab.timing.profile import ObservedCopy, Profile
 
 _SECONDS, _LEAST_RUNS = 1.5, 5
 _MOST_PROFILED_RUNS = 7
@@ -50,20 +50,20 @@ class Measurement:
     feeds: Feeds | None = None
     asked_threads: int | None = None
     lowered: LoweredProgram | None = None
-    seen: tuple[SeenCopy, ...] | None = None
+    seen: tuple[ObservedCopy, ...] | None = None
 
     @property
-    def observed(self) -> tuple[SeenCopy, ...] | None:
+    def observed(self) -> tuple[ObservedCopy, ...] | None:
         """The copies of the run, or else those `seen` in the `lowered` program. None if neither shows them."""
         return self.profile.copies if self.profile else self.seen
 
     @property
     def seconds(self) -> float | None:
-        return Race({_RUN: self.times}, {}).seconds(_RUN) if self.times else None
+        return Benchmark({_RUN: self.times}, {}).seconds(_RUN) if self.times else None
 
     @property
     def spread(self) -> float | None:
-        return Race({_RUN: self.times}, {}).spread(_RUN)
+        return Benchmark({_RUN: self.times}, {}).spread(_RUN)
 
     @property
     def layout_share(self) -> float | None:
@@ -82,7 +82,7 @@ class Measurement:
 
 
 def whole_runs(run: Callable[[], object], runtime: str, name: str) -> tuple[float, ...]:
-    found = race({_RUN: run}, _SECONDS, least_rounds=_LEAST_RUNS)
+    found = interleave({_RUN: run}, _SECONDS, least_rounds=_LEAST_RUNS)
     if (error := found.failures.get(_RUN)) is None:
         return found.times[_RUN]
     if isinstance(error, LayoutLabError):

@@ -9,11 +9,11 @@ from layoutlab.backends.onnxruntime.session import RUNTIME, OnnxCase, Recording
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.result import Result
 from layoutlab.readers.feeds import Feeds
+from layoutlab.support.benchmark import Speedup
 from layoutlab.support.child import in_child
-from layoutlab.support.race import Speedup
 from layoutlab.timing.duel import BASE, OWN, speedup_of
 from layoutlab.timing.measurement import Measurement, profiled_run_count, whole_runs
-from layoutlab.timing.profile import Profile, SeenCopy, Work, paired
+from layoutlab.timing.profile import ObservedCopy, Profile, Work, paired
 from layoutlab.timing.runnable import Runnable
 
 
@@ -60,5 +60,5 @@ def _time_and_record(case: OnnxCase) -> tuple[tuple[float, ...], Recording]:
     return times, case.record(profiled_run_count(times))
 
 
-def _seen(kernel: KernelSeen, copy: Copy) -> SeenCopy:
-    return SeenCopy(kernel.op, copy.kind, copy.at, copy.tensor, copy.bytes, kernel.seconds, str(copy.reason))
+def _seen(kernel: KernelSeen, copy: Copy) -> ObservedCopy:
+    return ObservedCopy(kernel.op, copy.kind, copy.at, copy.tensor, copy.bytes, kernel.seconds, str(copy.reason))

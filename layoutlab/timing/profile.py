@@ -26,7 +26,7 @@ class Work:
 
 
 @dataclass(frozen=True)
-class SeenCopy:
+class ObservedCopy:
     """A copy that the runtime made: in or beside the node `at`, if that is known. `predicted` is the plan's for it."""
 
     op: str
@@ -46,7 +46,7 @@ class Profile:
     """The kernels and copies of one run, each with its median time over several."""
 
     works: tuple[Work, ...]
-    copies: tuple[SeenCopy, ...]
+    copies: tuple[ObservedCopy, ...]
 
     @property
     def seconds(self) -> float:
@@ -70,10 +70,10 @@ class Profile:
 
 
 # What a predicted and a seen copy must agree on. One whose key is None has no partner under that rule.
-Likeness = tuple[Callable[[Copy], Hashable], Callable[[SeenCopy], Hashable]]
+Likeness = tuple[Callable[[Copy], Hashable], Callable[[ObservedCopy], Hashable]]
 
 
-def paired(predicted: Sequence[Copy], seen: Sequence[SeenCopy], *rules: Likeness) -> list[SeenCopy]:
+def paired(predicted: Sequence[Copy], seen: Sequence[ObservedCopy], *rules: Likeness) -> list[ObservedCopy]:
     """The seen copies, each with its prediction. Each rule pairs, in running order, what those before it left."""
     found, left = list(seen), dict(enumerate(predicted))
     for key_of_predicted, key_of_seen in rules:

@@ -13,8 +13,8 @@ from layoutlab.graph.ir import Program
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
 from layoutlab.readers.feeds import Feeds
+from layoutlab.support.benchmark import Speedup
 from layoutlab.support.errors import MeasureError
-from layoutlab.support.race import Speedup
 from layoutlab.timing.measurement import Measurement
 from layoutlab.timing.runnable import Runnable
 

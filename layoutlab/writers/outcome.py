@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from layoutlab.support.race import race
+from layoutlab.support.benchmark import interleave
 
 if TYPE_CHECKING:  # a child process imports this module, and has no use for graphs
     from layoutlab.backends.delegates.observed import LoweredProgram
@@ -57,7 +57,7 @@ class Outcome:
 
 def times_in_turn(runs: Mapping[str, Callable[[], object]]) -> Times:
     """Without a run that raises, as one may whose state allows only so many calls."""
-    return race(runs, _SECONDS, most_rounds=_MOST_ROUNDS).times
+    return interleave(runs, _SECONDS, most_rounds=_MOST_ROUNDS).times
 
 
 def difference(wanted: Any, got: Any) -> str | None:

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import layoutlab as ll
-from layoutlab.api.snippets import as_python
+from layoutlab.api.notebook.snippets import as_python
 
 TARGET = Path(__file__).parents[1] / "fixtures/target_format_1.toml"
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from layoutlab.graph.ir import Node
-from layoutlab.plan.held import Held
 from layoutlab.plan.reasons import Cause
+from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.ledger import Ledger
 from layoutlab.tensor.orders import row_major, strides_of
 
@@ -14,7 +14,7 @@ def add_attention_copies(ledger: Ledger, outside: Ledger, node: Node) -> None:
     result, shape = outside.held[node.results[0] or ""], (*query.shape[:-1], key.shape[-2])
     scores = replace(result, shape=shape, strides=strides_of(row_major(len(shape)), shape))
 
-    def add(tensor: Held, why: str) -> None:
+    def add(tensor: StridedTensor, why: str) -> None:
         ledger.add_copy(node, "inside", tensor, tensor, Cause(f"{node} is decomposed, and {why}", node.name))
 
     add(key, "transposes its keys")

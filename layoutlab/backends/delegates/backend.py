@@ -13,7 +13,7 @@ from layoutlab.graph.memo import per_graph
 from layoutlab.graph.signature import VIEW_FAMILIES
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.copies import Copy, total_bytes
-from layoutlab.plan.fixes import Fixes
+from layoutlab.plan.edits import Edits
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
 from layoutlab.solve.dense.engine import solve_dense
@@ -32,13 +32,13 @@ class DelegateBackend(ReplayedBackend):
     can_write: bool = True
 
     def solve(self, graph: TypedGraph, request: Request, cost: CostModel) -> Result:
-        is_today = request.strategy == "current" or request.fixes is not None
+        is_today = request.strategy == "current" or request.edits is not None
         parts = partitioning(graph, (self.delegate, not is_today))
         if not parts.ops:
             note = f"{self.delegate.title} takes no node of this model, so it runs on the portable kernels."
             return replace(EXECUTORCH.solve(graph, request, cost), notes=(note,))
         if is_today:
-            trial = Trial(Recall(graph), request.pins, fixes=request.fixes or Fixes())
+            trial = Trial(Recall(graph), request.pins, edits=request.edits or Edits())
             result = result_of(replay_delegate(parts, trial), request, cost)
         else:
             result = _with_portable_kernels(solve_dense(graph, request, cost), parts)

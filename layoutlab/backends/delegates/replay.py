@@ -12,8 +12,8 @@ from layoutlab.backends.executorch.replay import replay_lowering
 from layoutlab.graph import aten_names as aten
 from layoutlab.graph.ir import Node
 from layoutlab.plan.copies import Copy
-from layoutlab.plan.held import Held, Origin
 from layoutlab.plan.reasons import Cause
+from layoutlab.plan.strided_tensor import Origin, StridedTensor
 from layoutlab.solve.replay.ledger import Ledger
 from layoutlab.solve.replay.trial import Trial
 from layoutlab.solve.replay.walk import Walk
@@ -94,7 +94,7 @@ class _Sweep:
         neighbours = map(kernel_name, (node, self._graph.producers[tensor]))
         return delegate.fuses_permutes and not aten.TRANSPOSES.isdisjoint(neighbours)
 
-    def _stays_last(self, node: Node, leader: Held) -> bool:
+    def _stays_last(self, node: Node, leader: StridedTensor) -> bool:
         """Only a tensor with four axes can follow, and a number is a tensor with none."""
         assert node.invocation is not None
         if (wanted := node.invocation.arguments.get("memory_format")) in ("channels_last", "contiguous_format"):
@@ -106,7 +106,7 @@ class _Sweep:
         are_images = all(len(self._graph.types[name or ""].shape or ()) == 4 for name in node.operands)
         return not is_plain(leader) and are_images and not has_number and not self._parts.ops[node.name].takes_scalars
 
-    def _convert(self, node: Node, tensor: Held, is_last: bool, need: Cause) -> None:
+    def _convert(self, node: Node, tensor: StridedTensor, is_last: bool, need: Cause) -> None:
         """An image is converted once for its partition, and a signal for each kernel."""
         key = tensor.name, self._parts.numbers[node.name]
         if len(tensor.shape) == 3 or (len(tensor.shape) == 4 and key not in self._converted):
@@ -114,7 +114,7 @@ class _Sweep:
             moved = self._as_moved(tensor)
             self._ledger.add_copy(node, "before", moved, _in_format(moved, is_last), need)
 
-    def _hand_on(self, node: Node, result: Held) -> None:
+    def _hand_on(self, node: Node, result: StridedTensor) -> None:
         outside, number = self._outside.held[result.name], self._parts.numbers[node.name]
         if is_plain(result) == is_plain(outside):
             return
@@ -129,7 +129,7 @@ class _Sweep:
         moved = self._as_moved(result)
         self._ledger.add_copy(node, "after", moved, replace(outside, dtype=moved.dtype), Cause(why))
 
-    def _as_moved(self, tensor: Held) -> Held:
+    def _as_moved(self, tensor: StridedTensor) -> StridedTensor:
         """Of a dequantised tensor, and of a quantised convolution's result, it is the integers that are moved."""
         maker = self._graph.producers.get(tensor.name)
         if maker is not None and kernel_name(maker) in aten.CONVOLUTIONS:
@@ -141,7 +141,7 @@ class _Sweep:
     def _is_constant(self, tensor: str) -> bool:
         return self._graph.types[tensor].constant
 
-    def _seen_from(self, node: Node, tensor: str) -> Held:
+    def _seen_from(self, node: Node, tensor: str) -> StridedTensor:
         return (self._ledger if self._is_inside(node, tensor) else self._outside).held[tensor]
 
     def _is_inside(self, node: Node, tensor: str) -> bool:
@@ -176,7 +176,9 @@ class _CancellingSweep(_Sweep):
             why = "it leaves its partition, whose edge restores the layout"
             self._bring(node, "after", result, written_order(outside), Cause(why))
 
-    def _bring(self, node: Node, where: Literal["before", "after"], tensor: Held, order: DimOrder, need: Cause) -> None:
+    def _bring(
+        self, node: Node, where: Literal["before", "after"], tensor: StridedTensor, order: DimOrder, need: Cause
+    ) -> None:
         key = tensor.name, self._parts.numbers[node.name], order
         if (
             essential(written_order(tensor), tensor.shape) != essential(order, tensor.shape)
@@ -187,10 +189,10 @@ class _CancellingSweep(_Sweep):
             self._ledger.add_copy(node, where, moved, _in_order(moved, order), need)
 
 
-def _in_format(tensor: Held, is_last: bool) -> Held:
+def _in_format(tensor: StridedTensor, is_last: bool) -> StridedTensor:
     rank = len(tensor.shape)
     return _in_order(tensor, channels_last(rank) if is_last and rank in (3, 4) else row_major(rank))
 
 
-def _in_order(tensor: Held, order: DimOrder) -> Held:
+def _in_order(tensor: StridedTensor, order: DimOrder) -> StridedTensor:
     return replace(tensor, strides=strides_of(order, tensor.shape), stated_order=order)

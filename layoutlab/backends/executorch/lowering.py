@@ -12,7 +12,7 @@ from layoutlab.backends.torch_cpu.kernels import eager_kernel
 from layoutlab.backends.torch_cpu.pointwise import broadcast_strides, contiguous_results
 from layoutlab.backends.torch_cpu.views import copied_view
 from layoutlab.graph.call import Operand
-from layoutlab.plan.held import Held
+from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.step import Step
 from layoutlab.tensor.orders import DimOrder, row_major
 from layoutlab.tensor.strided import PRESERVE, format_of, format_order, order_by_strides, suggested_format
@@ -27,11 +27,11 @@ class Lowering:
 
     step: Step
     traced: Step
-    traced_results: list[Held]
+    traced_results: list[StridedTensor]
     is_output: bool
     uses_dim_order: bool
 
-    def results(self) -> list[Held]:
+    def results(self) -> list[StridedTensor]:
         op = edge_op(self.step)
         match op.lowered:
             case Lowered.CLONE | Lowered.CAST | Lowered.DROPOUT:
@@ -51,7 +51,7 @@ class Lowering:
     def _view_op(self) -> EdgeOp:
         return OPS["view" if self.is_output else "et_view"]
 
-    def _kernel(self, op: EdgeOp) -> list[Held]:
+    def _kernel(self, op: EdgeOp) -> list[StridedTensor]:
         step, operands = self.step, list(self.step.operands)
         if self.uses_dim_order and op.is_legalised(step):
             operands[0] = self._legalised(step.first)
@@ -62,11 +62,11 @@ class Lowering:
             refuse(step, "it decomposes into kernels that mix its operand with contiguous tensors")
         is_scalar = not isinstance(step.call.arguments.get("other"), Operand)
         if op.wraps_scalar and is_scalar and step.call.overload == "Tensor":
-            operands.append(Held((), ()))
+            operands.append(StridedTensor((), ()))
         judge(step, op, operands, results)
         return results
 
-    def _written(self, step: Step, lowered: Lowered) -> list[Held]:
+    def _written(self, step: Step, lowered: Lowered) -> list[StridedTensor]:
         """The results' strides, as export works them out."""
         if lowered is Lowered.COPIED_VIEW:
             return copied_view(step)
@@ -79,15 +79,17 @@ class Lowering:
             return [step.following(leader, written_order(leader) if is_last else order)]
         quiet = replace(step, moved=[])
         made = (eager_kernel(quiet) or contiguous_results)(quiet)
-        return [replace(tensor, storage="", offset=0) for tensor in ([made] if isinstance(made, Held) else made)]
+        return [
+            replace(tensor, storage="", offset=0) for tensor in ([made] if isinstance(made, StridedTensor) else made)
+        ]
 
-    def _legalised(self, tensor: Held) -> Held:
+    def _legalised(self, tensor: StridedTensor) -> StridedTensor:
         if tensor.dim_order() == row_major(len(tensor.shape)):
             return tensor
         goal = self.step.new(why="gets a contiguous operand from the lowering", shape=tensor.shape)
         return self.step.copy(tensor, goal, "takes contiguous tensors only, so the lowering adds a _to_dim_order_copy")
 
-    def _conversion(self, lowered: Lowered) -> Held:
+    def _conversion(self, lowered: Lowered) -> StridedTensor:
         step, tensor = self.step, self.step.first
         if lowered is not Lowered.DROPOUT and self.traced_results[0].storage:
             return tensor  # it did nothing for the traced strides, so export dropped it
@@ -97,7 +99,7 @@ class Lowering:
         op = "_to_copy" if lowered is Lowered.CAST else "clone"
         return convert(step, tensor, order or row_major(rank), op, self.uses_dim_order)
 
-    def _reshape(self) -> Held:
+    def _reshape(self) -> StridedTensor:
         step, tensor = self.step, self.step.first
         if self.traced.moved and not step.call.is_copying_form:
             goal = step.new(shape=tensor.shape)
@@ -108,7 +110,7 @@ class Lowering:
         judge(step, self._view_op, [tensor], [result])
         return result if self.is_output else replace(result, storage=tensor.storage)
 
-    def _shuffle(self) -> Held:
+    def _shuffle(self) -> StridedTensor:
         """A reshape, a permute, another reshape and a clone."""
         step, memory_format = self.step, suggested_format(self.traced.first)
         result = step.new(memory_format, "ends in a clone to its operand's traced format")
@@ -117,7 +119,7 @@ class Lowering:
         _check_recorded(step, result, format_order(memory_format, len(step.shape)) or ())
         return result
 
-    def _product(self, lowered: Lowered) -> Held:
+    def _product(self, lowered: Lowered) -> StridedTensor:
         """These become expands, clones, views and a 2-D or 3-D product."""
         step = self.step
         operands = [self._legalised(tensor) if self.uses_dim_order else tensor for tensor in step.operands]
@@ -133,7 +135,7 @@ class Lowering:
         return step.new()
 
 
-def convert(step: Step, tensor: Held, order: DimOrder, op: str, uses_dim_order: bool) -> Held:
+def convert(step: Step, tensor: StridedTensor, order: DimOrder, op: str, uses_dim_order: bool) -> StridedTensor:
     """A memory-format op, as the dim-order op that replaces it or, with that pass skipped or reverted, as itself."""
     result = step.new(order, "asks for this order", tensor.shape)
     if order == tensor.dim_order():
@@ -153,7 +155,7 @@ def convert(step: Step, tensor: Held, order: DimOrder, op: str, uses_dim_order: 
     )
 
 
-def _check_recorded(step: Step, result: Held, order: DimOrder) -> None:
+def _check_recorded(step: Step, result: StridedTensor, order: DimOrder) -> None:
     call = replace(step.call, arguments={"dim_order": order})
     asking = replace(step, call=call, fault=None)
     judge(asking, OPS["_clone_dim_order"], [], [result])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from layoutlab.backends.executorch.ops import EdgeOp, Takes
-from layoutlab.plan.held import Held
+from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.step import Fault, Step
 from layoutlab.tensor.orders import DimOrder, row_major
 from layoutlab.tensor.strided import format_of
@@ -12,16 +12,16 @@ VERSION = "1.4.1"
 DIM_ORDER_OPS = {"_to_copy": "_to_dim_order_copy", "clone": "_clone_dim_order", "empty": "_empty_dim_order"}
 
 
-def written_order(tensor: Held) -> DimOrder:
+def written_order(tensor: StridedTensor) -> DimOrder:
     """The dim order that ExecuTorch records: a stable sort of the strides, in which size-1 axes count too."""
     return tensor.stated_order or tuple(sorted(range(len(tensor.shape)), key=lambda axis: -tensor.strides[axis]))
 
 
-def is_plain(tensor: Held) -> bool:
+def is_plain(tensor: StridedTensor) -> bool:
     return written_order(tensor) == row_major(len(tensor.shape))
 
 
-def judge(step: Step, op: EdgeOp, operands: Sequence[Held], results: Sequence[Held]) -> None:
+def judge(step: Step, op: EdgeOp, operands: Sequence[StridedTensor], results: Sequence[StridedTensor]) -> None:
     """Record on the step what the portable kernel does with tensors in these orders."""
     tensors = [*operands, *results]
     odd = next((tensor for tensor in tensors if format_of(written_order(tensor)) is None), None)

@@ -11,8 +11,8 @@ from layoutlab.backends.torch_cpu.kernels import run_eagerly
 from layoutlab.backends.torch_cpu.views import copied_view
 from layoutlab.graph import aten_names as aten
 from layoutlab.graph.typed import Problem, TypedGraph
-from layoutlab.plan.held import Held
 from layoutlab.plan.pins import PinKey, Pins, describe_pin, pinned_tensor
+from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.step import Step
 from layoutlab.solve.replay.trial import Recall, Trial
 from layoutlab.solve.replay.walk import Walk
@@ -44,7 +44,7 @@ def replay_lowering(trial: Trial, uses_dim_order: bool) -> Walk:
 
 
 @lru_cache(maxsize=1 << 14)  # the replays of one search have most tensors in common
-def _stated(tensor: Held) -> Held:
+def _stated(tensor: StridedTensor) -> StridedTensor:
     return replace(tensor, stated_order=written_order(tensor))
 
 
@@ -54,7 +54,7 @@ def _lower(trial: Trial, uses_dim_order: bool) -> Walk:
         traced = Walk(replace(trial, adapts=False), run_eagerly).run()
         forced = trial.forced.union(traced.ledger.conversions)
         walk = Walk(replace(trial, forced=forced), partial(_lower_step, traced, uses_dim_order), traced).run()
-        needed = forced.union(key for key in walk.ledger.conversions if key in trial.pins or key in trial.fixes.changes)
+        needed = forced.union(key for key in walk.ledger.conversions if key in trial.pins or key in trial.edits.changes)
         copying = {key for key, conversion in traced.ledger.conversions.items() if conversion.copies}
         if needed <= copying | trial.forced:
             break
@@ -65,7 +65,7 @@ def _lower(trial: Trial, uses_dim_order: bool) -> Walk:
     return walk
 
 
-def _lower_step(traced: Walk, uses_dim_order: bool, step: Step) -> Sequence[Held] | None:
+def _lower_step(traced: Walk, uses_dim_order: bool, step: Step) -> Sequence[StridedTensor] | None:
     turn = traced.turns[step.node.name]
     if not turn.is_modelled:
         return None
@@ -90,7 +90,7 @@ def _bad_pin(walk: Walk, key: PinKey, order: DimOrder, uses_dim_order: bool) -> 
         return None
     elif not uses_dim_order:
         cause = "to_executorch fails, because without dim-order ops a copy to channels-last is unsupported"
-    elif written_order(Held(shape, strides_of(order, shape))) != order:
+    elif written_order(StridedTensor(shape, strides_of(order, shape))) != order:
         cause = "the conversion fails with error 0x12, because an axis of size 1 makes ExecuTorch record another order"
     else:
         return None
@@ -105,7 +105,7 @@ def replay_lowered(graph: TypedGraph, pins: Pins) -> Walk:
             "only its inputs can be fed another way. Load the exported program to try other layouts."
         )
 
-    def check(step: Step) -> Sequence[Held] | None:
+    def check(step: Step) -> Sequence[StridedTensor] | None:
         if step.call.kernel.startswith("delegate."):
             return None
         kernel, orders = step.call.kernel, [graph.program.dim_orders[name or ""] for name in step.node.results]

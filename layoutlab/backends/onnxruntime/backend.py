@@ -12,7 +12,7 @@ from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.assignment import Assignment
 from layoutlab.plan.copies import Copy, total_bytes
 from layoutlab.plan.pins import subject
-from layoutlab.plan.reasons import Reason, Told
+from layoutlab.plan.reasons import Explanation, Reason
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
 from layoutlab.support.child import in_child
@@ -55,7 +55,7 @@ class ObservedExplainer:
         assert copy.reason is not None
         return copy.reason
 
-    def steps(self) -> tuple[Told, ...]:
+    def steps(self) -> tuple[Explanation, ...]:
         return ()
 
 

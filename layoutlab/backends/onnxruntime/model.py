@@ -34,7 +34,7 @@ def case_of(planned: Result, level: str | None, feeds: Feeds | None, threads: in
     graph, program = planned.graph, planned.graph.program
     folder = program.path and program.path.parent
     inputs = all_inputs(graph, feeds)
-    made_up = tuple(name for name in inputs if feeds is None or name not in feeds.arrays)
+    random_inputs = tuple(name for name in inputs if feeds is None or name not in feeds.arrays)
     for name in filter(planned.pins.__contains__, graph.inputs):
         inputs[name] = inputs[name].transpose(planned.pins[name]).copy()
     reached(f"Preparing {program.name}")
@@ -42,7 +42,7 @@ def case_of(planned: Result, level: str | None, feeds: Feeds | None, threads: in
         file = Path(scratch) / "model.onnx"
         filled = _write(planned, folder, file)
         notes = (f"{counted(filled, 'absent weight was', 'absent weights were')} filled at random.",) if filled else ()
-        yield OnnxCase(program.name, file, folder, inputs, made_up, level, threads, notes)
+        yield OnnxCase(program.name, file, folder, inputs, random_inputs, level, threads, notes)
 
 
 def _write(planned: Result, folder: Path | None, file: Path) -> int:

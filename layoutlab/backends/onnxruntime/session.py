@@ -52,14 +52,14 @@ class Recording:
 class OnnxCase:
     """A model in a scratch folder, with all that running it takes. It pickles.
 
-    `data_folder` is where its external weights lie. `made_up` names the inputs that the user did not give.
+    `data_folder` is where its external weights lie. `random_inputs` names the inputs that the user did not give.
     """
 
     name: str
     file: Path
     data_folder: Path | None
     inputs: Mapping[str, Any]
-    made_up: tuple[str, ...] = ()
+    random_inputs: tuple[str, ...] = ()
     level: str | None = None
     threads: int | None = None
     notes: tuple[str, ...] = ()
@@ -113,7 +113,7 @@ class OnnxCase:
     def _first_run(self, session: Any) -> Mapping[str, Any]:
         """The inputs that it runs on. Where random flags and counts do not suit a model, ones or zeros often do."""
         reached(f"running {self.name}")
-        discrete = [name for name in self.made_up if self.inputs[name].dtype.kind in "biu"]
+        discrete = [name for name in self.random_inputs if self.inputs[name].dtype.kind in "biu"]
         fills = (1, 0) if discrete else ()
         others = [{name: np.full_like(self.inputs[name], fill) for name in discrete} for fill in fills]
         causes = []
@@ -123,9 +123,9 @@ class OnnxCase:
                 return inputs
             except Exception as error:
                 causes.append(_cause(error))
-        shapes = listed([f"{name!r} {list(self.inputs[name].shape)}" for name in self.made_up], most=6)
+        shapes = listed([f"{name!r} {list(self.inputs[name].shape)}" for name in self.random_inputs], most=6)
         hint = f" These inputs were made up: {shapes}. {_HOW_TO_FEED}"
-        raise MeasureError(f"{RUNTIME} cannot run {self.name}: {causes[0]}{hint if self.made_up else ''}")
+        raise MeasureError(f"{RUNTIME} cannot run {self.name}: {causes[0]}{hint if self.random_inputs else ''}")
 
 
 def _cause(error: Exception) -> str:

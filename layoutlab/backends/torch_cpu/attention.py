@@ -8,11 +8,11 @@ from layoutlab.backends.torch_cpu.pointwise import (
 )
 from layoutlab.backends.torch_cpu.products import matmul
 from layoutlab.backends.torch_cpu.views import permuted, swapped
-from layoutlab.plan.held import Held
+from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.step import Kernel, Step
 
 
-def _attention(step: Step) -> list[Held]:
+def _attention(step: Step) -> list[StridedTensor]:
     query, key, value = step.operands[:3]
     is_fused = (
         all(len(t.shape) == 4 and t.strides[-1] == 1 and t.shape[::3] == query.shape[::3] for t in (query, key, value))
@@ -31,12 +31,12 @@ def _attention(step: Step) -> list[Held]:
     return contiguous_results(step)
 
 
-def _fused(step: Step) -> list[Held]:
+def _fused(step: Step) -> list[StridedTensor]:
     """The second result, a number for each query, has the heads innermost."""
     return [step.like(step.first), step.new((0, 2, 1), shape=step.shapes[-1])][: len(step.shapes)]
 
 
-def _fused_gradients(step: Step) -> list[Held]:
+def _fused_gradients(step: Step) -> list[StridedTensor]:
     """It works with the sequence outside the heads."""
     step.contiguous(permuted(step.first, (0, 2, 1, 3)), why="needs a gradient with the sequence outside the heads")
     return [

@@ -16,12 +16,12 @@ from layoutlab.backends.torch_cpu.pointwise import (
 from layoutlab.backends.torch_cpu.views import unsqueezed, without
 from layoutlab.graph import aten_names as aten
 from layoutlab.graph.aten_names import rows
-from layoutlab.plan.held import Held
+from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.step import Kernel, Step
 from layoutlab.tensor.strided import CHANNELS_LAST, CONTIGUOUS, is_dense, suggested_format
 
 
-def _wanted(step: Step, *gradients: Held) -> list[Held]:
+def _wanted(step: Step, *gradients: StridedTensor) -> list[StridedTensor]:
     """These, then vectors of parameters, without those that `output_mask` turns off."""
     mask = step.get("output_mask", [True] * len(gradients))
     kept = [gradient for gradient, is_wanted in zip(gradients, mask, strict=False) if is_wanted]
@@ -30,7 +30,7 @@ def _wanted(step: Step, *gradients: Held) -> list[Held]:
     return [*kept, *contiguous_results(step)[len(kept) :]]
 
 
-def _convolution(step: Step) -> list[Held]:
+def _convolution(step: Step) -> list[StridedTensor]:
     gradient, image, weight = step.operands[:3]
     is_signal = len(image.shape) == 3
     if is_signal:  # it runs as a 2-D one, of a contiguous signal
@@ -54,7 +54,7 @@ def _convolution(step: Step) -> list[Held]:
     return _wanted(step, *(without(result, 2) if is_signal else result for result in results))
 
 
-def _batch_norm(step: Step) -> list[Held]:
+def _batch_norm(step: Step) -> list[StridedTensor]:
     gradient, image = step.operands[:2]
     if not all(vector.is_contiguous() for vector in step.operands[2:]):
         step.doubt = "it may close the gaps in its parameters and statistics, which is not counted"
@@ -64,7 +64,7 @@ def _batch_norm(step: Step) -> list[Held]:
     return _wanted(step, in_suggested_format(step, image, image.shape))
 
 
-def _group_norm(step: Step) -> list[Held]:
+def _group_norm(step: Step) -> list[StridedTensor]:
     """Autograd makes these copies before it calls the kernel."""
     gradient, image = step.operands[:2]
     for tensor in (gradient, image):
@@ -73,14 +73,14 @@ def _group_norm(step: Step) -> list[Held]:
     return _wanted(step, in_suggested_format(step, image, image.shape))
 
 
-def _layer_norm(step: Step) -> list[Held]:
+def _layer_norm(step: Step) -> list[StridedTensor]:
     for name in ("grad_out", "input", "weight", "bias"):
         if (tensor := step.get(name)) is not None:
             step.contiguous(tensor)
     return contiguous_results(step)
 
 
-def _spread(step: Step) -> Held:
+def _spread(step: Step) -> StridedTensor:
     """A pool's or a pad's. The result has the input's format, but the gradient's format picks the kernel."""
     gradient, image = step.operands[:2]
     kernel, count = step.call.kernel, aten.spatial_count(step.call.kernel)
@@ -94,13 +94,13 @@ def _spread(step: Step) -> Held:
     return through_format(step, [gradient, *step.operands[2:]], result, suggested_format(gradient), why)
 
 
-def _from_contiguous(step: Step) -> Held:
+def _from_contiguous(step: Step) -> StridedTensor:
     for tensor in (step.first, *step.operands[2:]):
         step.contiguous(tensor)
     return step.new()
 
 
-def _upsample(step: Step) -> Held:
+def _upsample(step: Step) -> StridedTensor:
     if any(word in step.call.kernel for word in ("cubic", "_aa", "nearest3d", "exact3d")):
         doubt_unless_contiguous(step)
         return _from_contiguous(step)
@@ -110,18 +110,18 @@ def _upsample(step: Step) -> Held:
     return through_format(step, [gradient], in_suggested_format(step, gradient), memory_format, why)
 
 
-def _grid_sample(step: Step) -> list[Held]:
+def _grid_sample(step: Step) -> list[StridedTensor]:
     step.contiguous(step.first)
     return contiguous_results(step)
 
 
-def _embedding(step: Step) -> Held:
+def _embedding(step: Step) -> StridedTensor:
     for tensor in step.operands:
         step.contiguous(tensor)
     return step.new()
 
 
-def _accumulate(step: Step) -> Held:
+def _accumulate(step: Step) -> StridedTensor:
     """A parameter keeps a gradient that has its own strides, and is given a copy of any other."""
     gradient, parameter = step.operands
     goal = step.like(parameter) if is_dense(parameter) else step.new()

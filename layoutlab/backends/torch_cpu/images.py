@@ -9,7 +9,7 @@ from layoutlab.backends.torch_cpu.pointwise import contiguous_results, elementwi
 from layoutlab.backends.torch_cpu.views import narrowed, unsqueezed, without
 from layoutlab.graph import aten_names as aten
 from layoutlab.graph.aten_names import rows
-from layoutlab.plan.held import Held
+from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.step import Fault, Kernel, Step
 from layoutlab.tensor.orders import row_major
 from layoutlab.tensor.strided import CHANNELS_LAST, CONTIGUOUS, suggested_format
@@ -22,12 +22,12 @@ class ConvolutionFormat(NamedTuple):
     """How a convolution runs, forwards or backwards. `is_onednn` is None where the number of threads decides."""
 
     memory_format: str
-    leader: Held
+    leader: StridedTensor
     why: str
     is_onednn: bool | None
 
 
-def convolution_format(step: Step, image: Held, weight: Held) -> ConvolutionFormat:
+def convolution_format(step: Step, image: StridedTensor, weight: StridedTensor) -> ConvolutionFormat:
     leader = next((tensor for tensor in (image, weight) if suggested_format(tensor) != CONTIGUOUS), None)
     is_unusual = max(weight.shape[-2:]) == 1 or image.dtype != "float32" or len(image.shape) == 5
     if (step.get("groups", 1) > 1 and is_unusual) or (leader and len(image.shape) == 5):
@@ -48,7 +48,7 @@ def _is_transposed(step: Step) -> bool:
     return bool(step.get("transposed")) or "transpose" in step.call.kernel
 
 
-def _pads_unevenly(step: Step, weight: Held) -> bool:
+def _pads_unevenly(step: Step, weight: StridedTensor) -> bool:
     sizes = weight.shape[2:]
     dilations = step.get("dilation", (1,)) * len(sizes)
     return step.get("padding") == "same" and any(
@@ -56,7 +56,7 @@ def _pads_unevenly(step: Step, weight: Held) -> bool:
     )
 
 
-def _whole_convolution(step: Step) -> Held:
+def _whole_convolution(step: Step) -> StridedTensor:
     image, weight, *bias = step.operands[:3]
     result = _convolution(step, image, weight, step.shape)
     if not all(tensor.is_contiguous() for tensor in bias):
@@ -66,7 +66,7 @@ def _whole_convolution(step: Step) -> Held:
     return result
 
 
-def _uses_onednn(step: Step, image: Held, weight: Held) -> bool | None:
+def _uses_onednn(step: Step, image: StridedTensor, weight: StridedTensor) -> bool | None:
     is_large = image.shape[0] > 1 or prod(image.shape[:4]) > _LARGE_IMAGE or min(weight.shape[-2:]) > 3
     if image.dtype != "float32" or not (is_large or step.get("groups", 1) > 1):
         return False
@@ -74,7 +74,7 @@ def _uses_onednn(step: Step, image: Held, weight: Held) -> bool | None:
     return True if max(*steps, *weight.shape[-2:]) > 1 or image.shape[0] >= _LARGE_BATCH else None
 
 
-def _convolution(step: Step, image: Held, weight: Held, shape: tuple[int, ...]) -> Held:
+def _convolution(step: Step, image: StridedTensor, weight: StridedTensor, shape: tuple[int, ...]) -> StridedTensor:
     if len(image.shape) < len(weight.shape):
         return without(_convolution(step, unsqueezed(image, 0), weight, (1, *shape)), 0)
     if len(shape) == 3:  # it runs as a 2-D one, of a contiguous signal
@@ -86,13 +86,15 @@ def _convolution(step: Step, image: Held, weight: Held, shape: tuple[int, ...]) 
     return in_suggested_format(step, chosen.leader, shape)
 
 
-def in_own_format(step: Step) -> list[Held]:
+def in_own_format(step: Step) -> list[StridedTensor]:
     """The kernel has a contiguous and a channels-last form, and closes the operand's gaps first."""
     step.contiguous(step.first, suggested_format(step.first), "works on dense contiguous or channels-last tensors only")
     return [in_suggested_format(step, step.first, shape) for shape in step.shapes]
 
 
-def through_format(step: Step, tensors: Sequence[Held], result: Held, memory_format: str, why: str) -> Held:
+def through_format(
+    step: Step, tensors: Sequence[StridedTensor], result: StridedTensor, memory_format: str, why: str
+) -> StridedTensor:
     """The kernel reads and writes one format. A result in another goes there and back."""
     for tensor in tensors:
         step.contiguous(tensor, memory_format, why)
@@ -103,7 +105,7 @@ def through_format(step: Step, tensors: Sequence[Held], result: Held, memory_for
     return result
 
 
-def exact_format(tensor: Held) -> str | None:
+def exact_format(tensor: StridedTensor) -> str | None:
     formats = (CONTIGUOUS, *CHANNELS_LAST.values())
     return next((memory_format for memory_format in formats if tensor.is_contiguous(memory_format)), None)
 
@@ -115,24 +117,24 @@ def doubt_direct_call(step: Step) -> None:
         )
 
 
-def _group_norm(step: Step) -> list[Held]:
+def _group_norm(step: Step) -> list[StridedTensor]:
     for parameter in step.operands[1:]:
         step.contiguous(parameter)
     return in_own_format(step)
 
 
-def _instance_norm(step: Step) -> Held:
+def _instance_norm(step: Step) -> StridedTensor:
     step.contiguous(step.first)
     return step.new()
 
 
-def _native_group_norm(step: Step) -> Held:
+def _native_group_norm(step: Step) -> StridedTensor:
     result = in_own_format(step)[0]
     doubt_direct_call(step)
     return result
 
 
-def _shuffle(step: Step) -> list[Held]:
+def _shuffle(step: Step) -> list[StridedTensor]:
     if len(step.shape) == 5 and suggested_format(step.first) != CONTIGUOUS:
         text = 'raises "Unsupported memory format": its kernels are for contiguous and 4-D channels-last tensors'
         step.fault = Fault("error", text, {0: row_major(5)})
@@ -140,16 +142,16 @@ def _shuffle(step: Step) -> list[Held]:
     return in_own_format(step)
 
 
-def _with_statistics(kernel: Callable[[Step], Held]) -> Kernel:
+def _with_statistics(kernel: Callable[[Step], StridedTensor]) -> Kernel:
     return lambda step: [kernel(step), *contiguous_results(step)[1:]]
 
 
-def _batch_norm(step: Step) -> Held:
+def _batch_norm(step: Step) -> StridedTensor:
     exact = exact_format(step.first)
     return step.following(step.first, exact) if exact else in_suggested_format(step, step.first)
 
 
-def _rms_norm(step: Step) -> Held:
+def _rms_norm(step: Step) -> StridedTensor:
     count = len(step.get("normalized_shape"))
     scale = step.new(shape=(*step.shape[:-count], *(1,) * count))
     result = elementwise(step, [step.first, scale])
@@ -159,7 +161,7 @@ def _rms_norm(step: Step) -> Held:
     return step.contiguous(replace(result, name=step.first.name), why="makes its result contiguous")
 
 
-def _pool(step: Step) -> list[Held]:
+def _pool(step: Step) -> list[StridedTensor]:
     kernel, rank = step.call.kernel, len(step.shape)
     count = aten.spatial_count(kernel)
     if count == 1 and kernel != "max_pool1d":  # it runs as a 2-D one
@@ -174,7 +176,7 @@ def _pool(step: Step) -> list[Held]:
     return contiguous_results(step) if count == 3 and "adaptive" in kernel else on_contiguous(step)
 
 
-def _upsample(step: Step) -> Held:
+def _upsample(step: Step) -> StridedTensor:
     tensor, kernel = step.first, step.call.kernel
     result = in_suggested_format(step, tensor)
     if len(step.shape) == 3 or "cubic" in kernel or kernel.endswith("_aa"):
@@ -189,7 +191,7 @@ def _upsample(step: Step) -> Held:
     return result
 
 
-def _mirror(step: Step, count: int) -> Held:
+def _mirror(step: Step, count: int) -> StridedTensor:
     """Reflection or replication along the last `count` axes."""
     if count > 1 and len(step.shape) == count + 2:
         return in_own_format(step)[0]
@@ -197,7 +199,7 @@ def _mirror(step: Step, count: int) -> Held:
     return through_format(step, [step.first], result, CONTIGUOUS, "pads a tensor without a batch axis contiguous")
 
 
-def _pad(step: Step) -> Held:
+def _pad(step: Step) -> StridedTensor:
     mode = step.get("mode", "constant" if step.call.kernel in ("pad", "constant_pad_nd") else "mirror")
     pads, tensor = step.get("pad", step.get("padding")), step.first
     if mode == "circular":

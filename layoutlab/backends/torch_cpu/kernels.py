@@ -15,7 +15,7 @@ from layoutlab.backends.torch_cpu import (
     views,
     writes,
 )
-from layoutlab.plan.held import Held
+from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.step import Kernel, Step
 
 _MODULES = (views, pointwise, pieces, writes, images, products, attention, sequences, losses, gradients)
@@ -28,12 +28,12 @@ def eager_kernel(step: Step) -> Kernel | None:
         return writes.in_place
     if call.is_copying_form:
         return views.copied_view
-    if kernel is not None and call.overload.endswith("out") and isinstance(step.get("out"), Held):
+    if kernel is not None and call.overload.endswith("out") and isinstance(step.get("out"), StridedTensor):
         return partial(writes.into_out, kernel=kernel)
     return kernel
 
 
-def run_eagerly(step: Step) -> Sequence[Held] | None:
+def run_eagerly(step: Step) -> Sequence[StridedTensor] | None:
     kernel = eager_kernel(step)
     results = None if kernel is None else kernel(step)
-    return [results] if isinstance(results, Held) else results
+    return [results] if isinstance(results, StridedTensor) else results

@@ -6,7 +6,7 @@ from layoutlab.backends.torch_cpu.pointwise import (
 )
 from layoutlab.graph import aten_names as aten
 from layoutlab.graph.aten_names import rows
-from layoutlab.plan.held import Held
+from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.step import Kernel, Step
 
 _NO_REDUCTION = 0
@@ -16,20 +16,20 @@ def _is_summed(step: Step) -> bool:
     return bool(step.get("reduction", 1) != _NO_REDUCTION)
 
 
-def _pointwise_loss(step: Step) -> list[Held]:
+def _pointwise_loss(step: Step) -> list[StridedTensor]:
     return contiguous_results(step) if _is_summed(step) else pointwise(step, step.operands[:2])
 
 
-def _led_by_target(step: Step) -> list[Held]:
+def _led_by_target(step: Step) -> list[StridedTensor]:
     return contiguous_results(step) if _is_summed(step) else pointwise(step, step.operands[1::-1])
 
 
-def _loss_of_logits(step: Step) -> list[Held]:
+def _loss_of_logits(step: Step) -> list[StridedTensor]:
     step.contiguous(step.first, why="takes a log-sigmoid, which works on contiguous tensors only")
     return _led_by_target(step)
 
 
-def _pick_classes(step: Step, scores: Held) -> list[Held]:
+def _pick_classes(step: Step, scores: StridedTensor) -> list[StridedTensor]:
     """`nll_loss`. Its unreduced kernels for two and four axes follow any strides."""
     if _is_summed(step) or len(scores.shape) not in (2, 4):
         step.contiguous(scores)
@@ -39,14 +39,14 @@ def _pick_classes(step: Step, scores: Held) -> list[Held]:
     return contiguous_results(step)
 
 
-def _cross_entropy(step: Step) -> list[Held]:
+def _cross_entropy(step: Step) -> list[StridedTensor]:
     step.contiguous(step.first, why="takes a log-softmax, which works on contiguous tensors only")
     if step.get("target").shape == step.first.shape:  # probabilities, which it multiplies with
         return contiguous_results(step)
     return _pick_classes(step, step.new(shape=step.first.shape))
 
 
-def _class_gradient(step: Step) -> Held:
+def _class_gradient(step: Step) -> StridedTensor:
     if (weight := step.get("weight")) is not None:
         step.contiguous(weight)
     if len(step.shape) == 4 and step.get("self").strides != step.new().strides:

@@ -14,33 +14,33 @@ from layoutlab.backends.torch_cpu.pointwise import (
 from layoutlab.backends.torch_cpu.views import expanded, narrowed, unsqueezed
 from layoutlab.graph import aten_names as aten
 from layoutlab.graph.aten_names import rows
-from layoutlab.plan.held import Held
+from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.step import Kernel, Step
 from layoutlab.tensor.strided import is_dense, order_by_strides, suggested_format
 
 
-def _overwrite(step: Step) -> Held:
+def _overwrite(step: Step) -> StridedTensor:
     """These start from a copy of their first operand."""
     tensor = expanded(step.first, step.shape)
     goal = step.new() if step.call.kernel in ("masked_fill", "masked_scatter") else step.like(tensor)
     return step.copy(tensor, goal, "writes into a copy of its first operand")
 
 
-def _overwrite_view(step: Step) -> Held:
+def _overwrite_view(step: Step) -> StridedTensor:
     """These copy their operand's whole buffer, gaps and all."""
     if not is_dense(step.first):
         step.doubt = "it keeps the gaps of its first operand, and copies them too; that is not counted"
     return _overwrite(step)
 
 
-def joined(step: Step, tensors: Sequence[Held], shape: Sequence[int] | None = None) -> Held:
+def joined(step: Step, tensors: Sequence[StridedTensor], shape: Sequence[int] | None = None) -> StridedTensor:
     formats = {suggested_format(tensor) for tensor in tensors}
     if len(formats) > 1:
         return step.new(why="joins tensors of mixed formats, and so writes a contiguous one", shape=shape)
     return in_suggested_format(step, tensors[0], shape)
 
 
-def _stack(step: Step) -> Held:
+def _stack(step: Step) -> StridedTensor:
     axis, shape = step.axis(extra=1), list(step.first.shape)
     if axis < len(shape):
         shape[axis] *= len(step.operands)
@@ -49,7 +49,7 @@ def _stack(step: Step) -> Held:
     return joined(step, [unsqueezed(tensor, axis) for tensor in step.operands])
 
 
-def _roll(step: Step) -> Held:
+def _roll(step: Step) -> StridedTensor:
     tensor = step.first
     if not step.get("dims"):
         return on_contiguous(step)[0]
@@ -60,7 +60,7 @@ def _roll(step: Step) -> Held:
     return tensor
 
 
-def _difference(step: Step) -> Held:
+def _difference(step: Step) -> StridedTensor:
     """`diff` and `glu` combine two runs of one tensor."""
     if step.get("n") == 0:
         return step.like(step.first)
@@ -70,7 +70,7 @@ def _difference(step: Step) -> Held:
     return elementwise(step, [narrowed(whole, axis, 0, step.shape[axis])] * 2)
 
 
-def _index(step: Step) -> Held:
+def _index(step: Step) -> StridedTensor:
     """The result is laid out like an elementwise one of the data, with no step along indexed axes, and the indices."""
     data, indices = step.first, {axis: index for axis, index in enumerate(step.get("indices")) if index is not None}
     if any(index.dtype in ("bool", "uint8") for index in indices.values()):
@@ -86,13 +86,13 @@ def _index(step: Step) -> Held:
     return step.following(data, order_by_strides(step.shape, strides))
 
 
-def _embedding(step: Step) -> Held:
+def _embedding(step: Step) -> StridedTensor:
     indices = step.operands[1]
     step.contiguous(step.reshape(indices, [prod(indices.shape)], "flattens its indices"))
     return step.new()
 
 
-def _embedding_bag(step: Step) -> list[Held]:
+def _embedding_bag(step: Step) -> list[StridedTensor]:
     for tensor in step.operands[1:3]:
         step.contiguous(tensor)
     if not step.first.is_contiguous():
@@ -100,12 +100,12 @@ def _embedding_bag(step: Step) -> list[Held]:
     return contiguous_results(step)
 
 
-def _bag_kernel(step: Step) -> list[Held]:
+def _bag_kernel(step: Step) -> list[StridedTensor]:
     doubt_unless_contiguous(step)
     return contiguous_results(step)
 
 
-def _repeat_interleave(step: Step) -> Held:
+def _repeat_interleave(step: Step) -> StridedTensor:
     count, tensor = step.get("repeats"), step.first
     if not isinstance(count, int):
         doubt_unless_contiguous(step)
@@ -118,24 +118,24 @@ def _repeat_interleave(step: Step) -> Held:
     return step.new()
 
 
-def _index_select(step: Step) -> Held:
+def _index_select(step: Step) -> StridedTensor:
     step.contiguous(step.operands[1])
     if step.axis() == 1:
         step.contiguous(step.first, why="makes its operand contiguous to select along axis 1")
     return step.new()
 
 
-def _index_add(step: Step) -> Held:
+def _index_add(step: Step) -> StridedTensor:
     step.contiguous(step.operands[1])
     return step.new()
 
 
-def _masked_scatter(step: Step) -> Held:
+def _masked_scatter(step: Step) -> StridedTensor:
     step.contiguous(step.operands[2])
     return _overwrite(step)
 
 
-def _stack_by_rank(step: Step) -> Held:
+def _stack_by_rank(step: Step) -> StridedTensor:
     """`hstack` and the like. An operand that is given more axes never looks channels-last."""
     return joined(step, step.operands) if len(step.first.shape) == len(step.shape) else step.new()
 

@@ -7,7 +7,7 @@ from math import prod
 from layoutlab.backends.torch_cpu.views import expanded, permuted
 from layoutlab.graph import aten_names as aten
 from layoutlab.graph.aten_names import rows
-from layoutlab.plan.held import Held
+from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.step import Kernel, Step
 from layoutlab.tensor.strided import CONTIGUOUS, PRESERVE, is_dense, order_by_strides, suggested_format
 
@@ -16,8 +16,8 @@ _WRAPPED_NUMBERS = ("self", "other")
 
 
 def elementwise(
-    step: Step, tensors: Sequence[Held], shape: Sequence[int] | None = None, has_scalar: bool = False
-) -> Held:
+    step: Step, tensors: Sequence[StridedTensor], shape: Sequence[int] | None = None, has_scalar: bool = False
+) -> StridedTensor:
     """The first operand that can tell two axes apart decides their order."""
     shape = step.shape if shape is None else tuple(shape)
     leader = next((tensor for tensor in tensors if tensor.shape == shape), tensors[0])
@@ -32,12 +32,12 @@ def elementwise(
     )
 
 
-def broadcast_strides(tensor: Held, shape: Sequence[int]) -> tuple[int, ...]:
+def broadcast_strides(tensor: StridedTensor, shape: Sequence[int]) -> tuple[int, ...]:
     missing = len(shape) - len(tensor.shape)
     return (0,) * missing + expanded(tensor, shape[missing:]).strides
 
 
-def pointwise(step: Step, tensors: Sequence[Held], has_scalar: bool = False) -> list[Held]:
+def pointwise(step: Step, tensors: Sequence[StridedTensor], has_scalar: bool = False) -> list[StridedTensor]:
     """Operands of another dtype are promoted through dense temporaries."""
     if step.dtypes[0] != "bool":
         tensors = [tensor if tensor.dtype == step.dtypes[0] else step.like(tensor) for tensor in tensors]
@@ -48,19 +48,19 @@ def _has_number(step: Step) -> bool:
     return any(isinstance(step.get(name), int | float) for name in _WRAPPED_NUMBERS)
 
 
-def _in_order(step: Step) -> list[Held]:
+def _in_order(step: Step) -> list[StridedTensor]:
     return pointwise(step, step.operands, _has_number(step)) if step.operands else contiguous_results(step)
 
 
-def _in_reverse(step: Step) -> list[Held]:
+def _in_reverse(step: Step) -> list[StridedTensor]:
     return pointwise(step, step.operands[::-1], _has_number(step))
 
 
-def _like_first(step: Step) -> list[Held]:
+def _like_first(step: Step) -> list[StridedTensor]:
     return [step.like(step.first)] * len(step.shapes)
 
 
-def _per_channel(step: Step) -> Held:
+def _per_channel(step: Step) -> StridedTensor:
     """It swaps the channels to the front, works against a column of scales, and swaps them back."""
     axes = list(range(len(step.shape)))
     axes[0], axes[step.axis("axis")] = step.axis("axis"), 0
@@ -69,18 +69,18 @@ def _per_channel(step: Step) -> Held:
     return permuted(elementwise(step, [tensor, scales], tensor.shape), axes)
 
 
-def contiguous_results(step: Step) -> list[Held]:
+def contiguous_results(step: Step) -> list[StridedTensor]:
     return [step.new(shape=shape) for shape in step.shapes]
 
 
-def on_contiguous(step: Step) -> list[Held]:
+def on_contiguous(step: Step) -> list[StridedTensor]:
     """A kernel that first makes all its operands contiguous."""
     for tensor in step.operands:
         step.contiguous(tensor)
     return contiguous_results(step)
 
 
-def in_suggested_format(step: Step, tensor: Held, shape: Sequence[int] | None = None) -> Held:
+def in_suggested_format(step: Step, tensor: StridedTensor, shape: Sequence[int] | None = None) -> StridedTensor:
     """Channels-last if the operand looks it, and else contiguous."""
     memory_format = suggested_format(tensor)
     if memory_format == CONTIGUOUS and not tensor.is_contiguous():
@@ -88,17 +88,17 @@ def in_suggested_format(step: Step, tensor: Held, shape: Sequence[int] | None = 
     return step.following(tensor, memory_format, shape)
 
 
-def _reduce(step: Step) -> list[Held]:
+def _reduce(step: Step) -> list[StridedTensor]:
     return _in_order(step) if step.get("other") is not None else contiguous_results(step)
 
 
-def _extreme(step: Step) -> list[Held]:
+def _extreme(step: Step) -> list[StridedTensor]:
     """Over a whole tensor these have a kernel of their own."""
     is_whole = step.get("other") is None and step.get("dim") is None
     return on_contiguous(step) if is_whole else _reduce(step)
 
 
-def _median(step: Step) -> list[Held]:
+def _median(step: Step) -> list[StridedTensor]:
     """It partitions a scratch copy of a whole tensor, and along an axis wants that axis innermost."""
     tensor = step.first
     if step.get("dim") is None:
@@ -108,30 +108,30 @@ def _median(step: Step) -> list[Held]:
     return contiguous_results(step)
 
 
-def _place_of_extreme(step: Step) -> list[Held]:
+def _place_of_extreme(step: Step) -> list[StridedTensor]:
     if step.get("dim") is None:
         step.reshape(step.first, [prod(step.first.shape)], "flattens its operand")
     return contiguous_results(step)
 
 
-def _norm(step: Step) -> list[Held]:
+def _norm(step: Step) -> list[StridedTensor]:
     if step.get("ord") in ("nuc", 2, -2) and len(step.get("dim", step.first.shape)) == 2:
         step.doubt = "the copies of its singular value decomposition are not counted"
     return contiguous_results(step)
 
 
-def _pairwise_distances(step: Step) -> list[Held]:
+def _pairwise_distances(step: Step) -> list[StridedTensor]:
     """Called directly, it refuses what `pdist` would have made contiguous."""
     doubt_unless_contiguous(step)
     return on_contiguous(step)
 
 
-def _kth_value(step: Step) -> list[Held]:
+def _kth_value(step: Step) -> list[StridedTensor]:
     step.copy(step.first, step.new(shape=step.first.shape), "partitions a copy of its operand")
     return contiguous_results(step)
 
 
-def _distances(step: Step) -> list[Held]:
+def _distances(step: Step) -> list[StridedTensor]:
     left, right = step.operands[:2]
     if left.shape[:-2] != right.shape[:-2] or 0 in step.shape:
         step.doubt = "the copies that broadcast its batches are not counted"
@@ -144,14 +144,14 @@ def doubt_unless_contiguous(step: Step) -> None:
         step.doubt = "its copies and strides are known for contiguous operands only"
 
 
-def _softmax(step: Step) -> list[Held]:
+def _softmax(step: Step) -> list[StridedTensor]:
     """It converts to the result's dtype first."""
     tensor = step.first
     step.contiguous(tensor if tensor.dtype == step.dtypes[0] else replace(step.like(tensor), dtype=step.dtypes[0]))
     return contiguous_results(step)
 
 
-def _fresh(step: Step) -> Held:
+def _fresh(step: Step) -> StridedTensor:
     if (strides := step.get("stride")) is not None:
         return replace(step.new(), strides=strides)
     wanted = step.get("dim_order", step.get("physical_layout", step.get("memory_format", PRESERVE)))
@@ -160,7 +160,7 @@ def _fresh(step: Step) -> Held:
     return step.new(CONTIGUOUS if wanted == PRESERVE else wanted)
 
 
-def _triangle(step: Step) -> Held:
+def _triangle(step: Step) -> StridedTensor:
     """Each matrix may lie any way, but the batch must be packed."""
     tensor, expected = step.first, prod(step.shape[-2:])
     for size, stride in zip(tensor.shape[-3::-1], tensor.strides[-3::-1], strict=True):

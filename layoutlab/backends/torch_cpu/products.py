@@ -8,13 +8,13 @@ import numpy as np
 from layoutlab.backends.torch_cpu.pointwise import elementwise
 from layoutlab.backends.torch_cpu.views import expanded, permuted, swapped, unsqueezed
 from layoutlab.graph.aten_names import rows
-from layoutlab.plan.held import Held
+from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.step import Kernel, Step
 
 _SMALL_PRODUCT = 400  # multiplications, below which a batched product does without BLAS
 
 
-def _for_blas(step: Step, matrix: Held) -> None:
+def _for_blas(step: Step, matrix: StridedTensor) -> None:
     (rows, columns), (row_step, column_step) = matrix.shape[-2:], matrix.strides[-2:]
     if not ((row_step == 1 and column_step >= max(rows, 1)) or (column_step == 1 and row_step >= max(columns, 1))):
         goal = step.new(shape=matrix.shape)
@@ -23,7 +23,7 @@ def _for_blas(step: Step, matrix: Held) -> None:
         )
 
 
-def _multiply(step: Step, left: Held, right: Held) -> None:
+def _multiply(step: Step, left: StridedTensor, right: StridedTensor) -> None:
     """`mm` and `bmm`."""
     if 0 in (*left.shape, *right.shape):
         return
@@ -36,19 +36,19 @@ def _multiply(step: Step, left: Held, right: Held) -> None:
             _for_blas(step, matrix)
 
 
-def _times_vector(step: Step, matrix: Held) -> None:
+def _times_vector(step: Step, matrix: StridedTensor) -> None:
     if not _is_batch_ready(unsqueezed(matrix, 0)):
         step.contiguous(matrix, why="hands its matrix to BLAS, which needs a stride of 1 along rows or columns")
 
 
-def _is_batch_ready(matrices: Held) -> bool:
+def _is_batch_ready(matrices: StridedTensor) -> bool:
     (_, rows, columns), (_, row_step, column_step) = matrices.shape, matrices.strides
     return (column_step == 1 and (rows == 1 or row_step >= columns)) or (
         row_step == 1 and (columns == 1 or column_step >= rows)
     )
 
 
-def matmul(step: Step, left: Held, right: Held) -> None:
+def matmul(step: Step, left: StridedTensor, right: StridedTensor) -> None:
     """The copies that `torch.matmul` makes. Its result is contiguous."""
     ranks = len(left.shape), len(right.shape)
     if max(ranks) <= 2:
@@ -81,22 +81,22 @@ def matmul(step: Step, left: Held, right: Held) -> None:
     _multiply(step, *flat)
 
 
-def _matmul(step: Step) -> Held:
+def _matmul(step: Step) -> StridedTensor:
     matmul(step, *step.operands[-2:])
     return step.new()
 
 
-def linear(step: Step, tensor: Held, weight: Held) -> None:
+def linear(step: Step, tensor: StridedTensor, weight: StridedTensor) -> None:
     """The copies that `linear` makes. Its result is contiguous."""
     matmul(step, tensor, swapped(weight) if len(weight.shape) == 2 else weight)
 
 
-def _linear(step: Step) -> Held:
+def _linear(step: Step) -> StridedTensor:
     linear(step, step.first, step.operands[1])
     return step.new()
 
 
-def _einsum(step: Step) -> Held:
+def _einsum(step: Step) -> StridedTensor:
     """Two operands become one batched product; its result is a view in the order batch, left's axes, right's."""
     left_text, arrow, result = "".join(step.get("equation").split()).partition("->")
     terms = [_letters(text, len(t.shape)) for text, t in zip(left_text.split(","), step.operands, strict=True)]
@@ -121,7 +121,7 @@ def _einsum(step: Step) -> Held:
     if ours and theirs and theirs[-1] < ours[0]:  # swapping the operands keeps the result in its logical order
         left, right, ours, theirs = right, left, theirs, ours
 
-    def matrices(tensor: Held, *groups: list[int]) -> Held:
+    def matrices(tensor: StridedTensor, *groups: list[int]) -> StridedTensor:
         whole = permuted(tensor, [axis for group in groups for axis in group])
         shape = [prod(tensor.shape[axis] for axis in group) for group in groups]
         return step.reshape(whole, shape, "gathers its batch, free and summed axes into one each")
@@ -138,7 +138,7 @@ def _letters(term: str, rank: int) -> list[str]:
     return [*before, *(str(back) for back in range(rank - len(before + after), 0, -1) if dots), *after]
 
 
-def _aligned(tensor: Held, term: list[str], every: list[str]) -> Held:
+def _aligned(tensor: StridedTensor, term: list[str], every: list[str]) -> StridedTensor:
     """With an axis for every letter of the equation."""
     for letter in every:
         if letter not in term:

@@ -12,12 +12,12 @@ from layoutlab.backends.torch_cpu.products import linear
 from layoutlab.backends.torch_cpu.views import narrowed, permuted
 from layoutlab.graph import aten_names as aten
 from layoutlab.graph.aten_names import rows
-from layoutlab.plan.held import Held
+from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.step import Kernel, Step
 from layoutlab.tensor.strided import CONTIGUOUS
 
 
-def _transform(step: Step, tensor: Held, axes: Sequence[int], shape: Sequence[int]) -> Held:
+def _transform(step: Step, tensor: StridedTensor, axes: Sequence[int], shape: Sequence[int]) -> StridedTensor:
     """MKL works on a batch of signals, so it writes the transformed axes innermost, and keeps the others' order."""
     batch = _by_stride(tensor, [axis for axis in range(len(shape)) if axis not in axes])
     signal = [tensor.shape[axis] for axis in axes]
@@ -26,11 +26,11 @@ def _transform(step: Step, tensor: Held, axes: Sequence[int], shape: Sequence[in
     return step.new((*batch, *axes), "writes the axes that it transforms innermost", shape)
 
 
-def _by_stride(tensor: Held, axes: Sequence[int]) -> list[int]:
+def _by_stride(tensor: StridedTensor, axes: Sequence[int]) -> list[int]:
     return sorted(axes, key=lambda axis: -tensor.strides[axis])
 
 
-def _fourier(step: Step, axes: Sequence[int], takes_real: bool) -> Held:
+def _fourier(step: Step, axes: Sequence[int], takes_real: bool) -> StridedTensor:
     tensor = step.first
     is_real, gives_real = (not (dtype or "").startswith("complex") for dtype in (tensor.dtype, step.dtypes[0]))
     if is_real and not takes_real:
@@ -55,7 +55,7 @@ def _fourier(step: Step, axes: Sequence[int], takes_real: bool) -> Held:
     return result
 
 
-def _resized(step: Step, tensor: Held, axes: Sequence[int], gives_real: bool) -> Held:
+def _resized(step: Step, tensor: StridedTensor, axes: Sequence[int], gives_real: bool) -> StridedTensor:
     """Cropped or padded to the lengths that were asked for."""
     given = step.get("s", step.get("n"))
     if given is None:
@@ -74,7 +74,7 @@ def _resized(step: Step, tensor: Held, axes: Sequence[int], gives_real: bool) ->
 def _fourier_over(default_count: int | None, takes_real: bool) -> Kernel:
     """Without `dim` it transforms this many of the last axes; None means as many as have a length given, or all."""
 
-    def kernel(step: Step) -> Held:
+    def kernel(step: Step) -> StridedTensor:
         rank = len(step.shape)
         given = step.get("dim", tuple(range(-(default_count or len(step.get("s", step.shape))), 0)))
         axes = [axis % rank for axis in (given if isinstance(given, tuple) else [given])]
@@ -83,12 +83,12 @@ def _fourier_over(default_count: int | None, takes_real: bool) -> Kernel:
     return kernel
 
 
-def _as_the_library_likes(step: Step) -> list[Held]:
+def _as_the_library_likes(step: Step) -> list[StridedTensor]:
     step.doubt = "its strides and copies depend on the library that PyTorch was built with"
     return contiguous_results(step)
 
 
-def _spectrogram(step: Step) -> Held:
+def _spectrogram(step: Step) -> StridedTensor:
     """Each frame's bins lie together."""
     _as_the_library_likes(step)
     order, bins = list(range(len(step.shape))), len(step.first.shape) - 1
@@ -96,7 +96,7 @@ def _spectrogram(step: Step) -> Held:
     return step.new(tuple(order), "writes each frame's bins together")
 
 
-def _recurrent(step: Step) -> list[Held]:
+def _recurrent(step: Step) -> list[StridedTensor]:
     """It works with time outermost. With `batch_first`, its input and its result are transposed views."""
     if step.get("batch_sizes") is not None:
         return _as_the_library_likes(step)
@@ -116,7 +116,7 @@ def _recurrent(step: Step) -> list[Held]:
     return [step.new(order, "writes its result with time outermost"), *contiguous_results(step)[1:]]
 
 
-def _cell(step: Step) -> list[Held]:
+def _cell(step: Step) -> list[StridedTensor]:
     if not all(tensor.is_contiguous() for tensor in step.operands):
         step.doubt = "it is modelled for contiguous operands only"
     return contiguous_results(step)

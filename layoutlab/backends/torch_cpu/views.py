@@ -9,7 +9,7 @@ from math import prod
 from layoutlab.graph import aten_names as aten
 from layoutlab.graph.aten_names import rows
 from layoutlab.graph.rules.views import Transpose
-from layoutlab.plan.held import Held
+from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.step import Fault, Kernel, Step
 from layoutlab.support.modelling import UnmodelledError
 from layoutlab.tensor.dtypes import bit_width
@@ -20,29 +20,29 @@ from layoutlab.tensor.strided import CONTIGUOUS, PRESERVE, suggested_format
 _KEEPS_ELEMENTS = aten.TRANSPOSES | aten.RESHAPES | aten.ALIASES | aten.names("squeeze unsqueeze expand expand_as")
 
 
-def permuted(tensor: Held, axes: Sequence[int]) -> Held:
+def permuted(tensor: StridedTensor, axes: Sequence[int]) -> StridedTensor:
     """The view with only these axes, in this order."""
     return replace(tensor, shape=tuple(tensor.shape[a] for a in axes), strides=tuple(tensor.strides[a] for a in axes))
 
 
-def without(tensor: Held, axis: int) -> Held:
+def without(tensor: StridedTensor, axis: int) -> StridedTensor:
     return permuted(tensor, [other for other in range(len(tensor.shape)) if other != axis])
 
 
-def swapped(tensor: Held) -> Held:
+def swapped(tensor: StridedTensor) -> StridedTensor:
     """The last two axes exchanged."""
     rank = len(tensor.shape)
     return permuted(tensor, [*range(rank - 2), rank - 1, rank - 2])
 
 
-def unsqueezed(tensor: Held, axis: int) -> Held:
+def unsqueezed(tensor: StridedTensor, axis: int) -> StridedTensor:
     shape, strides = list(tensor.shape), list(tensor.strides)
     strides.insert(axis, shape[axis] * strides[axis] if axis < len(shape) else 1)
     shape.insert(axis, 1)
     return replace(tensor, shape=tuple(shape), strides=tuple(strides))
 
 
-def narrowed(tensor: Held, axis: int, start: int, length: int, step: int = 1) -> Held:
+def narrowed(tensor: StridedTensor, axis: int, start: int, length: int, step: int = 1) -> StridedTensor:
     shape, strides = list(tensor.shape), list(tensor.strides)
     shape[axis], strides[axis] = length, strides[axis] * step
     return replace(
@@ -50,7 +50,7 @@ def narrowed(tensor: Held, axis: int, start: int, length: int, step: int = 1) ->
     )
 
 
-def expanded(tensor: Held, shape: Sequence[int]) -> Held:
+def expanded(tensor: StridedTensor, shape: Sequence[int]) -> StridedTensor:
     strides: list[int] = []
     for back in range(1, len(shape) + 1):
         is_old = back <= len(tensor.shape)
@@ -67,7 +67,7 @@ def merging(step: Step) -> str:
     return f"merges axes {axes}, which is free only when they lie together in that order, without gaps"
 
 
-def _reshape(step: Step) -> Held:
+def _reshape(step: Step) -> StridedTensor:
     if step.call.kernel == "flatten" and step.shape == step.first.shape:
         return step.first
     if step.call.kernel == "ravel":
@@ -75,7 +75,7 @@ def _reshape(step: Step) -> Held:
     return step.reshape(step.first, step.shape, merging(step), is_own=True)
 
 
-def _view(step: Step) -> Held:
+def _view(step: Step) -> StridedTensor:
     if step.get("dtype") is not None:
         return _reinterpret(step)
     if (view := step.first.view(step.shape)) is not None:
@@ -84,7 +84,7 @@ def _view(step: Step) -> Held:
     return _refuse_view(step, f"{text}. Use reshape instead")
 
 
-def _reinterpret(step: Step) -> Held:
+def _reinterpret(step: Step) -> StridedTensor:
     """A view as another dtype. If its size differs, the last axis is rescaled, and must have no gaps."""
     tensor, (old, new) = step.first, (bit_width(dtype) for dtype in (step.first.dtype, step.dtypes[0]))
     if old is None or new is None:
@@ -98,24 +98,24 @@ def _reinterpret(step: Step) -> Held:
     return replace(tensor, shape=step.shape, strides=(*map(int, strides), 1), offset=int(offset))
 
 
-def _refuse_view(step: Step, text: str) -> Held:
+def _refuse_view(step: Step, text: str) -> StridedTensor:
     step.fault = Fault("error", text, {0: row_major(len(step.first.shape))})
     return step.new(why="raises, and is taken to give a contiguous result")
 
 
-def _as_real(tensor: Held) -> Held:
+def _as_real(tensor: StridedTensor) -> StridedTensor:
     strides = (*(2 * stride for stride in tensor.strides), 1)
     return replace(tensor, shape=(*tensor.shape, 2), strides=strides, offset=2 * tensor.offset)
 
 
-def _part(step: Step, index: int) -> Held:
+def _part(step: Step, index: int) -> StridedTensor:
     """The real or the imaginary part."""
     if step.first.dtype == step.dtypes[0]:
         return step.first
     return without(narrowed(_as_real(step.first), -1, index, 1), len(step.shape))
 
 
-def _as_complex(step: Step) -> Held:
+def _as_complex(step: Step) -> StridedTensor:
     tensor = step.first
     steps = [stride for stride, size in zip(tensor.strides, step.shape, strict=False) if size != 1]
     if tensor.strides[-1] != 1:
@@ -128,7 +128,7 @@ def _as_complex(step: Step) -> Held:
     return replace(tensor, shape=step.shape, strides=strides, offset=tensor.offset // 2)
 
 
-def _squeeze(step: Step) -> Held:
+def _squeeze(step: Step) -> StridedTensor:
     shape, named = step.first.shape, step.get("dim")
     axes = (
         range(len(shape))
@@ -138,21 +138,21 @@ def _squeeze(step: Step) -> Held:
     return permuted(step.first, [axis for axis, size in enumerate(shape) if size != 1 or axis not in axes])
 
 
-def _slice(step: Step) -> Held:
-    if isinstance(step.get("start"), Held):
+def _slice(step: Step) -> StridedTensor:
+    if isinstance(step.get("start"), StridedTensor):
         raise UnmodelledError  # its offset depends on data
     axis = step.axis()
     start = slice(step.get("start"), None).indices(step.first.shape[axis])[0]
     return narrowed(step.first, axis, start, step.shape[axis], step.get("step", 1))
 
 
-def _select(step: Step) -> list[Held]:
+def _select(step: Step) -> list[StridedTensor]:
     axis = step.axis()
     indices = range(len(step.shapes)) if step.call.kernel == "unbind" else [step.get("index", 0)]
     return [without(narrowed(step.first, axis, index % step.first.shape[axis], 1), axis) for index in indices]
 
 
-def _split(step: Step) -> list[Held]:
+def _split(step: Step) -> list[StridedTensor]:
     axis = step.axis()
     lengths = [shape[axis] for shape in step.shapes]
     starts = list(accumulate([0, *lengths]))
@@ -161,14 +161,14 @@ def _split(step: Step) -> list[Held]:
     return [narrowed(step.first, axis, *piece) for piece in zip(starts, lengths, strict=False)]
 
 
-def _unfold(step: Step) -> Held:
+def _unfold(step: Step) -> StridedTensor:
     axis, strides = step.axis("dimension"), list(step.first.strides)
     strides.append(strides[axis])
     strides[axis] *= step.get("step")
     return replace(step.first, shape=step.shape, strides=tuple(strides))
 
 
-def _diagonal(step: Step) -> Held:
+def _diagonal(step: Step) -> StridedTensor:
     tensor, shift, rows, columns = step.first, step.get("offset", 0), step.axis("dim1", 0), step.axis("dim2", 1)
     rest = [stride for axis, stride in enumerate(tensor.strides) if axis not in (rows, columns)]
     start = abs(shift) * tensor.strides[columns if shift > 0 else rows] if step.shape[-1] else 0
@@ -176,7 +176,7 @@ def _diagonal(step: Step) -> Held:
     return replace(tensor, shape=step.shape, strides=strides, offset=tensor.offset + start)
 
 
-def _meshgrid(step: Step) -> list[Held]:
+def _meshgrid(step: Step) -> list[StridedTensor]:
     axes = list(range(len(step.operands)))
     if step.get("indexing") == "xy":
         axes[:2] = axes[:2][::-1]
@@ -185,13 +185,13 @@ def _meshgrid(step: Step) -> list[Held]:
     return [expanded(line, step.shape) for line in lines]
 
 
-def _as_strided(step: Step) -> Held:
+def _as_strided(step: Step) -> StridedTensor:
     return replace(
         step.first, shape=step.shape, strides=step.get("stride"), offset=step.get("storage_offset", step.first.offset)
     )
 
 
-def _convert(step: Step) -> Held:
+def _convert(step: Step) -> StridedTensor:
     """`contiguous`, `clone`, `to` and their dim-order forms."""
     tensor, kernel = step.first, step.call.kernel
     wanted = step.get("dim_order", step.get("memory_format", CONTIGUOUS if kernel == "contiguous" else PRESERVE))
@@ -210,11 +210,11 @@ def _convert(step: Step) -> Held:
     return step.copy(tensor, goal, why, is_own=True) if keeps_dtype else goal
 
 
-def _dropout(step: Step) -> Held:
+def _dropout(step: Step) -> StridedTensor:
     return step.like(step.first) if step.get("train") and step.get("p") else step.first
 
 
-def copied_view(step: Step) -> list[Held]:
+def copied_view(step: Step) -> list[StridedTensor]:
     """A view's `*_copy` form. Slices and the like are computation; one that keeps every element once is a copy."""
     results = [step.new(shape=shape) for shape in step.shapes]
     if step.call.kernel in _KEEPS_ELEMENTS and prod(step.shape) == prod(step.first.shape):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import prod
 
 from layoutlab.graph import aten_names as aten
-from layoutlab.plan.held import Held
+from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.step import Fault, Kernel, Step
 from layoutlab.support.modelling import UnmodelledError
 from layoutlab.tensor.orders import order_of, row_major
@@ -15,7 +15,7 @@ _TOLERATES_REPEATS = aten.names("fill zero masked_fill index_fill index_put")  #
 _MAY_STAGE = aten.names("addmm addmv baddbmm index_add tril triu")
 
 
-def in_place(step: Step) -> Held:
+def in_place(step: Step) -> StridedTensor:
     kernel = step.call.kernel
     _check_destination(step, step.first, step.operands[1:])
     if kernel == "copy":
@@ -25,7 +25,7 @@ def in_place(step: Step) -> Held:
     return step.first
 
 
-def into_out(step: Step, kernel: Kernel) -> Held:
+def into_out(step: Step, kernel: Kernel) -> StridedTensor:
     """The `out=` form of an op."""
     destination = step.operands[-1]
     usual = replace(step, operands=step.operands[:-1])
@@ -39,7 +39,7 @@ def into_out(step: Step, kernel: Kernel) -> Held:
     return destination
 
 
-def _check_destination(step: Step, tensor: Held, sources: Sequence[Held]) -> None:
+def _check_destination(step: Step, tensor: StridedTensor, sources: Sequence[StridedTensor]) -> None:
     has_repeats = any(size > 1 and stride == 0 for size, stride in zip(tensor.shape, tensor.strides, strict=True))
     if has_repeats and step.call.kernel not in _TOLERATES_REPEATS:
         text = 'raises "more than one element of the written-to tensor refers to a single memory location"'
@@ -50,7 +50,7 @@ def _check_destination(step: Step, tensor: Held, sources: Sequence[Held]) -> Non
                 _report_overlap(step, tensor, source)
 
 
-def _overlap_in_part(tensor: Held, other: Held) -> bool:
+def _overlap_in_part(tensor: StridedTensor, other: StridedTensor) -> bool:
     """As PyTorch tests it, which is only for two tensors without gaps."""
     if not (tensor.storage and tensor.storage == other.storage and tensor.dtype == other.dtype):
         return False
@@ -62,7 +62,7 @@ def _overlap_in_part(tensor: Held, other: Held) -> bool:
     return max(ours.start, theirs.start) < min(ours.stop, theirs.stop)
 
 
-def _report_overlap(step: Step, tensor: Held, source: Held) -> None:
+def _report_overlap(step: Step, tensor: StridedTensor, source: StridedTensor) -> None:
     text = (
         'raises "some elements of the input tensor and the written-to tensor refer to a single memory location": '
         f"{source.name!r} overlaps {tensor.name!r} in part. Clone {source.name!r} first"
@@ -70,7 +70,7 @@ def _report_overlap(step: Step, tensor: Held, source: Held) -> None:
     step.fault = Fault("error", text, {})
 
 
-def _assign(step: Step, destination: Held, source: Held) -> None:
+def _assign(step: Step, destination: StridedTensor, source: StridedTensor) -> None:
     """`copy_` is a copy where it reorders. Filling a buffer in the same order, or casting, is computation."""
     if source.dtype != destination.dtype or prod(source.shape) != prod(destination.shape):
         return
@@ -82,7 +82,7 @@ def _assign(step: Step, destination: Held, source: Held) -> None:
         step.copy(view, goal, f"writes it into {destination.name!r}, which lies in another order", is_own=True)
 
 
-def _copy(step: Step) -> Held:
+def _copy(step: Step) -> StridedTensor:
     """The form of `copy_` that leaves its destination alone."""
     result = replace(step.like(step.first), name=step.first.name)
     _assign(step, result, step.operands[1])

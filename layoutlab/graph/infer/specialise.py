@@ -30,12 +30,12 @@ def input_symbols(program: Program) -> set[str]:
     return {name for type_ in _inputs(program).values() for name in type_.symbols}
 
 
-def no_such_size(program: Program, name: str, made_up: Collection[str]) -> LayoutLabError:
+def no_such_size(program: Program, name: str, unnamed: Collection[str]) -> LayoutLabError:
     known = sorted(input_symbols(program))
     have = f"Its symbols are {', '.join(known)}." if known else "It has no symbolic sizes; use `shapes`."
-    if made_up:
-        have = f"Its symbols are {listed([*known, *made_up], most=len(known) + _MOST_LISTED)}."
-    return LayoutLabError(f"{program.name} has no size called {name!r}.{suggestion(name, [*known, *made_up])} {have}")
+    if unnamed:
+        have = f"Its symbols are {listed([*known, *unnamed], most=len(known) + _MOST_LISTED)}."
+    return LayoutLabError(f"{program.name} has no size called {name!r}.{suggestion(name, [*known, *unnamed])} {have}")
 
 
 def _inputs(program: Program) -> dict[str, TensorType]:

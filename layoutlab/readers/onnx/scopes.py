@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import onnx
 
+from layoutlab.graph.origins import Frame, SourceLine, line_in, line_of, scope_of
 from layoutlab.readers.onnx.types import as_text
-from layoutlab.readers.origins import Frame, SourceLine, line_in, line_of, scope_of
 
 _QUOTED = re.compile(r"'([^']*)'")
 _TRACED_FRAME = re.compile(r"^(\S[^\n]*?)\((\d{1,9})\): \S+$", re.MULTILINE)

@@ -7,7 +7,7 @@ from typing import Any
 import sympy
 import torch
 
-from layoutlab.readers.origins import line_in, scope_of
+from layoutlab.graph.origins import line_in, scope_of
 from layoutlab.readers.torch.trace import Named, TensorMeta, Trace, TracedCall, add_hint, parse_sympy, writes_operands
 from layoutlab.tensor.sizes import Size
 from layoutlab.tensor.types import UNNAMED

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from layoutlab.graph.ir import Program
-from layoutlab.readers.origins import line_in, scope_of
+from layoutlab.graph.origins import line_in, scope_of
 from layoutlab.readers.strangers import HOW_TO_EXPORT
 from layoutlab.readers.torch.program import build_program
 from layoutlab.readers.torch.trace import (

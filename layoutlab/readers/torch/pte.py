@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from layoutlab.graph.ir import Program
+from layoutlab.graph.origins import Frame, SourceLine, line_of
 from layoutlab.readers.flatbuffer import Buffer, Table
-from layoutlab.readers.origins import Frame, SourceLine, line_of
 from layoutlab.readers.torch.program import build_program, invocation_of
 from layoutlab.readers.torch.pte_arguments import argument_names
 from layoutlab.readers.torch.trace import Named, TensorMeta, Trace, TracedCall

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from layoutlab.readers.origins import SourceLine
+from layoutlab.graph.origins import SourceLine
 from layoutlab.tensor import sizes
 from layoutlab.tensor.sizes import Size
 from layoutlab.tensor.types import UNNAMED

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from layoutlab.readers.origins import Frame
+from layoutlab.graph.origins import Frame
 from layoutlab.readers.text import STRING
 
 _PART = re.compile(rf"({STRING})(?::([0-9]{{1,9}}))?|(#[\w.$]+)")

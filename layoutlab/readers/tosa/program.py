@@ -9,9 +9,9 @@ from functools import partial
 
 from layoutlab.graph.call import InvalidNodeError
 from layoutlab.graph.ir import Node, Program, Region
+from layoutlab.graph.origins import SourceLine, line_of
 from layoutlab.readers.limits import check_depth, check_written_out
 from layoutlab.readers.names import unique
-from layoutlab.readers.origins import SourceLine, line_of
 from layoutlab.readers.tosa.attributes import parse_type
 from layoutlab.readers.tosa.locations import read_location
 from layoutlab.readers.tosa.older import mark_version

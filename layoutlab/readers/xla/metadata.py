@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from layoutlab.readers.origins import Frame, SourceLine, line_of
+from layoutlab.graph.origins import Frame, SourceLine, line_of
 from layoutlab.readers.text import STRING
 from layoutlab.readers.xla.syntax import Computation, HloModule, Instruction
 

@@ -11,10 +11,10 @@ from layoutlab.graph.ir import Node
 from layoutlab.graph.typed import Problem, TypedGraph
 from layoutlab.plan.assignment import Assignment
 from layoutlab.plan.copies import Copy, what_moves
-from layoutlab.plan.fixes import Conversion
-from layoutlab.plan.held import Held
+from layoutlab.plan.edits import Conversion
 from layoutlab.plan.pins import PinKey
 from layoutlab.plan.reasons import Cause, Reason
+from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.reasons import has_cause, spell
 from layoutlab.solve.replay.step import Step
 from layoutlab.support.wording import format_bytes, listed
@@ -27,7 +27,7 @@ class Turn:
     """One node, replayed. `results` are as it leaves them, before any conversion."""
 
     step: Step
-    results: Sequence[Held]
+    results: Sequence[StridedTensor]
     is_modelled: bool = True
     is_removed: bool = False
     copies: Sequence[Copy] = ()
@@ -38,8 +38,8 @@ class Converted(NamedTuple):
     """A conversion that copied, and so left two tensors where the model has one."""
 
     key: PinKey
-    source: Held
-    goal: Held
+    source: StridedTensor
+    goal: StridedTensor
 
 
 @dataclass
@@ -47,7 +47,7 @@ class Ledger:
     """What a replay has found so far. `events` are in running order."""
 
     graph: TypedGraph
-    held: dict[str, Held] = field(default_factory=dict)
+    held: dict[str, StridedTensor] = field(default_factory=dict)
     reads: dict[tuple[str, int], DimOrder] = field(default_factory=dict)
     copies: list[Copy] = field(default_factory=list)
     weight_copies: list[Copy] = field(default_factory=list)
@@ -57,7 +57,7 @@ class Ledger:
     conversions: dict[PinKey, Conversion] = field(default_factory=dict)
     events: list[Turn | Converted] = field(default_factory=list)
 
-    def essential(self, tensor: str, held: Held) -> DimOrder:
+    def essential(self, tensor: str, held: StridedTensor) -> DimOrder:
         axes = self.graph.essential_axes.get(tensor, ())
         return tuple(axis for axis in held.stated_order or order_of(held.strides, held.shape) if axis in axes)
 
@@ -86,7 +86,12 @@ class Ledger:
         return costs
 
     def add_copy(
-        self, node: Node, where: Literal["before", "in", "inside", "after"], source: Held, goal: Held, need: Cause
+        self,
+        node: Node,
+        where: Literal["before", "in", "inside", "after"],
+        source: StridedTensor,
+        goal: StridedTensor,
+        need: Cause,
     ) -> None:
         graph = self.graph
         tensor = source.name if source.name in graph.types else node.results[0] or ""
@@ -109,7 +114,7 @@ class Ledger:
         is_of_weight = source.is_weight or (graph.types[tensor].constant and where == "inside")
         (self.weight_copies if is_of_weight else self.copies).append(copy)
 
-    def turn_of(self, step: Step, results: Sequence[Held]) -> Turn:
+    def turn_of(self, step: Step, results: Sequence[StridedTensor]) -> Turn:
         """With the step's copies, which are not yet entered."""
         node, own = step.node, Ledger(self.graph, self.held)
         for moved in step.moved if self.graph.trips[node.name] != 0 else ():

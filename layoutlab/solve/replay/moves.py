@@ -8,9 +8,9 @@ from layoutlab.graph.ir import Node, Region
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.copies import Copy
-from layoutlab.plan.fixes import Fixes
-from layoutlab.plan.held import Held
+from layoutlab.plan.edits import Edits
 from layoutlab.plan.pins import PinKey, Pins
+from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.effects import only_copies, relabels_in_place
 from layoutlab.solve.replay.walk import Walk
 from layoutlab.tensor.orders import DimOrder, channels_last, order_of, row_major, strides_of
@@ -23,8 +23,8 @@ _NO_GRAD_BLOCK = "wrap_with_set_grad_enabled"
 class Move:
     """Fixes to add, and fixes to take back. Moves of one `kind` are the same edit in equal blocks of a model."""
 
-    added: Fixes = field(default_factory=Fixes)
-    undone: Fixes = field(default_factory=Fixes)
+    added: Edits = field(default_factory=Edits)
+    undone: Edits = field(default_factory=Edits)
     kind: Hashable = field(default=None, compare=False)
 
     @cached_property
@@ -53,10 +53,10 @@ class Moves:
 
     walk: Walk
     pins: Pins
-    chosen: Fixes
+    chosen: Edits
     may_change_inputs: bool
 
-    def whole_formats(self) -> Iterator[Fixes]:
+    def whole_formats(self) -> Iterator[Edits]:
         """One format for all the inputs, all the weights, or both; then for each input alone."""
         graph = self.walk.graph
         weights = tuple(graph.program.weights)
@@ -79,24 +79,24 @@ class Moves:
         for source, goal, *_ in turn.step.moved if turn else ():
             weight = self.walk.ledger.held.get(source.storage)
             if source.is_weight and source.name == copy.tensor and weight and weight.name not in self.pins:
-                fixes = Fixes({weight.name: _order_for_view(weight, source, goal)}, self._removable(copy.at))
-                yield Move(fixes, kind=self._kind("store", copy))
+                edits = Edits({weight.name: _order_for_view(weight, source, goal)}, self._removable(copy.at))
+                yield Move(edits, kind=self._kind("store", copy))
 
     def _removals(self, copy: Copy) -> Iterator[Move]:
         """With the later calls that would take over its copy."""
         if copy.where == "in" and (nodes := self._removable(copy.at)):
-            yield Move(Fixes(removed=nodes), kind=self._kind("remove", copy))
+            yield Move(Edits(removed=nodes), kind=self._kind("remove", copy))
             if later := self._idle_calls.get(copy.at):
-                yield Move(Fixes(removed=nodes.union(later)), kind=self._kind("remove all", copy))
+                yield Move(Edits(removed=nodes.union(later)), kind=self._kind("remove all", copy))
 
     def _undoings(self, copy: Copy) -> Iterator[Move]:
         """A fix that was taken together with others may do nothing, or harm."""
         for key in (copy.tensor, (copy.at, copy.slot or 0)):
             if copy.kind == "inserted" and key in self.chosen.changes:
-                yield Move(undone=Fixes({key: self.chosen.changes[key]}), kind=self._kind("undo", copy))
+                yield Move(undone=Edits({key: self.chosen.changes[key]}), kind=self._kind("undo", copy))
         for name in self.walk.ledger.held[copy.tensor].origin.through:
             if name in self.chosen.removed:
-                yield Move(undone=Fixes(removed=frozenset([name])), kind=self._kind("keep", copy))
+                yield Move(undone=Edits(removed=frozenset([name])), kind=self._kind("keep", copy))
 
     def _conversions(self, copy: Copy) -> Iterator[Move]:
         """At the smallest tensors that hand the layout on to the copy, and of equal ones the earliest."""
@@ -108,21 +108,21 @@ class Moves:
         names = sorted(dict.fromkeys([*upstream, copy.tensor]), key=lambda name: graph.bytes[name] or 0)
         for last in (False, True):
             found = filter(None, (self._formatted((name,), last) for name in names))
-            for place, fixes in zip(range(_MOST_PLACES), found, strict=False):
-                yield Move(fixes, kind=self._kind(("convert", last, place), copy))
+            for place, edits in zip(range(_MOST_PLACES), found, strict=False):
+                yield Move(edits, kind=self._kind(("convert", last, place), copy))
 
     def _kind(self, edit: Hashable, copy: Copy) -> Hashable:
         node = self.walk.graph.nodes[copy.at]
         return edit, node.op, node.source, node.library_line, copy.source, copy.goal
 
-    def _formatted(self, names: tuple[str, ...], last: bool) -> Fixes:
+    def _formatted(self, names: tuple[str, ...], last: bool) -> Edits:
         changes: dict[PinKey, DimOrder] = {}
         for name in filter(self._may_change, names):
             held = self.walk.ledger.held[name]
             order = channels_last(len(held.shape)) if last else row_major(len(held.shape))
             if (len(order) in (4, 5) or not last) and held.strides != strides_of(order, held.shape):
                 changes[name] = order
-        return Fixes(changes)
+        return Edits(changes)
 
     def _may_change(self, tensor: str) -> bool:
         graph = self.walk.graph
@@ -162,7 +162,7 @@ class Moves:
         return found
 
 
-def _order_for_view(weight: Held, view: Held, goal: Held) -> DimOrder:
+def _order_for_view(weight: StridedTensor, view: StridedTensor, goal: StridedTensor) -> DimOrder:
     """The weight's axes in the order in which the goal goes through those of the view.
 
     An axis of the view runs along those of the weight whose range of strides it meets. One of size 1 can only be

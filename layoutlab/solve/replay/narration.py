@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from layoutlab.graph.ir import Node
 from layoutlab.plan.copies import Copy
-from layoutlab.plan.held import Held
-from layoutlab.plan.reasons import Cause, Told, told_copy
+from layoutlab.plan.reasons import Cause, Explanation, copy_explanation
 from layoutlab.plan.result import Result
+from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.support.wording import listed
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import describe
@@ -18,9 +18,9 @@ class ReplayNarrator:
     """Tells a replayed result. `spell` gives a tensor's layout in words."""
 
     result: Result
-    spell: Callable[[str, Held], str]
+    spell: Callable[[str, StridedTensor], str]
 
-    def steps(self) -> Iterator[Told]:
+    def steps(self) -> Iterator[Explanation]:
         result, copies_at, faults_at = self.result, dict[str, list[tuple[int, Copy]]](), dict[str, list[str]]()
         for number, copy in enumerate(result.all_copies):
             copies_at.setdefault(copy.at, []).append((number, copy))
@@ -34,19 +34,19 @@ class ReplayNarrator:
             copies = copies_at.get(node.name, [])
             yield from (self._copy(number, copy) for number, copy in copies if copy.where != "after")
             for message in faults_at.get(node.name, ()):
-                yield Told("fail", node.name, message, message)
+                yield Explanation("fail", node.name, message, message)
             yield from self._written(node, {copy.tensor: copy for _, copy in copies if copy.where == "after"})
             yield from (self._copy(number, copy) for number, copy in copies if copy.where == "after")
 
     def _matters(self, name: str | None) -> bool:
         return name in self.result.held and name in self.result.graph.copyable
 
-    def _given(self, name: str) -> Told:
+    def _given(self, name: str) -> Explanation:
         held = self.result.held[name]
         text = f"{name!r} starts as {self.spell(name, held)}: {held.origin.text}."
-        return Told("seed", name, held.origin.text, text, self._final(name))
+        return Explanation("seed", name, held.origin.text, text, self._final(name))
 
-    def _written(self, node: Node, converted: dict[str, Copy]) -> Iterator[Told]:
+    def _written(self, node: Node, converted: dict[str, Copy]) -> Iterator[Explanation]:
         """`converted` has the results that are copied into another order at once."""
         result = self.result
         parameters = (name for region in node.regions for name in region.parameters)
@@ -55,7 +55,7 @@ class ReplayNarrator:
             order = result.full_order(name, converted[name].source)
             rule = _first_cause(converted[name])
             text = f"{node} writes {name!r} as {describe(order, result.graph.axis_names[name])}: {rule}."
-            yield Told("spread", node.name, rule, text, ((name, order),))
+            yield Explanation("spread", node.name, rule, text, ((name, order),))
         groups: dict[tuple[bool, str], list[str]] = {}
         for name in (name for name in names if name not in converted):
             groups.setdefault(self._rule(node, name), []).append(name)
@@ -63,7 +63,7 @@ class ReplayNarrator:
             phrases = [f"{name!r} as {self.spell(name, result.held[name])}" for name in own]
             text = f"{node} gives {listed(phrases, most=len(phrases))}: {rule}."
             decided = tuple(pair for name in own for pair in self._final(name))
-            yield Told("seed" if is_own else "spread", node.name, rule, text, decided)
+            yield Explanation("seed" if is_own else "spread", node.name, rule, text, decided)
 
     def _rule(self, node: Node, name: str) -> tuple[bool, str]:
         """Whether the layout begins at this node, and why it is as it is."""
@@ -76,13 +76,13 @@ class ReplayNarrator:
             return False, f"it lies in the memory of {held.storage!r}, and nothing moves"
         return False, "it follows the layout of an operand"
 
-    def _copy(self, number: int, copy: Copy) -> Told:
+    def _copy(self, number: int, copy: Copy) -> Explanation:
         result, reason = self.result, copy.reason
         assert reason is not None
         key = copy.tensor if copy.where == "after" else (copy.at, copy.slot)
         if result.strategy == "propagate" and copy.kind == "inserted" and key in result.changes:
             reason = replace(reason, causes=(*reason.causes, Cause("without that, the model would not run correctly")))
-        return told_copy(copy.at, number, reason, self._final(copy.tensor) if copy.where == "after" else ())
+        return copy_explanation(copy.at, number, reason, self._final(copy.tensor) if copy.where == "after" else ())
 
     def _final(self, name: str) -> tuple[tuple[str, DimOrder], ...]:
         order = self.result.dim_order(name)

@@ -5,21 +5,21 @@ from functools import partial
 
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.copies import Copy
-from layoutlab.plan.held import Held
-from layoutlab.plan.reasons import Cause, Reason, Told
+from layoutlab.plan.reasons import Cause, Explanation, Reason
 from layoutlab.plan.result import Result
+from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.narration import ReplayNarrator
 from layoutlab.support.wording import listed
 from layoutlab.tensor.spelling import describe
 from layoutlab.tensor.strided import is_dense
 
 
-def spell(graph: TypedGraph, tensor: str, held: Held) -> str:
+def spell(graph: TypedGraph, tensor: str, held: StridedTensor) -> str:
     order = describe(held.stated_order or held.dim_order(), graph.axis_names[tensor])
     return order if is_dense(held) else f"{order} {'broadcast' if 0 in held.strides else 'with gaps'}"
 
 
-def has_cause(held: Held) -> Cause:
+def has_cause(held: StridedTensor) -> Cause:
     text, node, through = held.origin
     onward = f"; that carries through {listed([repr(name) for name in through])}" if through else ""
     return Cause(text + onward, node, (*([node] if node else []), *through))
@@ -46,5 +46,5 @@ class ReplayExplainer:
         assert copy.reason is not None
         return copy.reason
 
-    def steps(self) -> Iterator[Told]:
+    def steps(self) -> Iterator[Explanation]:
         return ReplayNarrator(self._result, partial(spell, self._result.graph)).steps()

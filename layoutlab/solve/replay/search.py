@@ -5,11 +5,11 @@ from typing import Protocol
 
 from layoutlab.cost.model import CostModel, Setting
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.plan.fixes import Fixes
-from layoutlab.plan.held import Held
+from layoutlab.plan.edits import Edits
 from layoutlab.plan.pins import PinKey, Pins
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
+from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.moves import Move, Moves
 from layoutlab.solve.replay.reasons import ReplayExplainer
 from layoutlab.solve.replay.rounds import Rounds
@@ -36,16 +36,16 @@ class Runtime(Protocol):
 
 
 def solve_replayed(graph: TypedGraph, request: Request, cost: CostModel, runtime: Runtime) -> Result:
-    """A request that has `fixes` is only replayed with those."""
+    """A request that has `edits` is only replayed with those."""
     search = _Search(Trial(Recall(graph), request.pins), runtime, cost, Setting(graph, request.target, request.pins))
-    if request.fixes is not None or request.strategy == "current":
-        return result_of(search.replay(request.fixes or Fixes()), request, cost)
-    fixes = search.propagated() if request.strategy == "propagate" else search.best()
-    return result_of(search.replay(fixes), request, cost)
+    if request.edits is not None or request.strategy == "current":
+        return result_of(search.replay(request.edits or Edits()), request, cost)
+    edits = search.propagated() if request.strategy == "propagate" else search.best()
+    return result_of(search.replay(edits), request, cost)
 
 
 def result_of(walk: Walk, request: Request, cost: CostModel) -> Result:
-    graph, ledger, fixes = walk.graph, walk.ledger, walk.fixes
+    graph, ledger, edits = walk.graph, walk.ledger, walk.edits
     return Result(
         graph=graph,
         request=request,
@@ -56,15 +56,15 @@ def result_of(walk: Walk, request: Request, cost: CostModel) -> Result:
         weight_copies=tuple(ledger.weight_copies),
         problems=(*graph.problems, *ledger.problems),
         unmodelled=frozenset(ledger.unmodelled),
-        changes=fixes.changes,
-        removed=tuple(node.name for node in graph.in_order(fixes.removed)),
+        changes=edits.changes,
+        removed=tuple(node.name for node in graph.in_order(edits.removed)),
         conversions=ledger.conversions,
         doubts=ledger.doubts,
         held=_with_named_storages(ledger.held),
     )
 
 
-def _with_named_storages(held: dict[str, Held]) -> dict[str, Held]:
+def _with_named_storages(held: dict[str, StridedTensor]) -> dict[str, StridedTensor]:
     """A converted operand is no tensor of the graph, so its memory goes by the first one that lies in it."""
     owners: dict[str, str] = {}
     return {
@@ -78,27 +78,27 @@ class _Search:
 
     def __init__(self, trial: Trial, runtime: Runtime, cost: CostModel, setting: Setting) -> None:
         self._trial, self._runtime, self._cost, self._setting = trial, runtime, cost, setting
-        self._chosen = Fixes()
+        self._chosen = Edits()
         self._kept: Scored
 
-    def replay(self, fixes: Fixes) -> Walk:
-        return self._runtime.replay(replace(self._trial, fixes=fixes))
+    def replay(self, edits: Edits) -> Walk:
+        return self._runtime.replay(replace(self._trial, edits=edits))
 
-    def propagated(self) -> Fixes:
-        walk = self._adapted(Fixes()).walk
-        if walk.hazards and len(walk.hazards) > len(self.replay(Fixes()).hazards):
-            return Fixes()
-        return walk.fixes
+    def propagated(self) -> Edits:
+        walk = self._adapted(Edits()).walk
+        if walk.hazards and len(walk.hazards) > len(self.replay(Edits()).hazards):
+            return Edits()
+        return walk.edits
 
-    def best(self) -> Fixes:
+    def best(self) -> Edits:
         """The cheapest mix of two formats; then any edit that helps, within a budget. It proves nothing."""
-        self._kept = self._scored(self.replay(Fixes()))
+        self._kept = self._scored(self.replay(Edits()))
         if not self._is_done:
-            self._try(Fixes())
+            self._try(Edits())
         if not self._is_done:
             self._try_formats()
         self._refine()
-        return self._kept.walk.fixes
+        return self._kept.walk.edits
 
     @property
     def _is_done(self) -> bool:
@@ -111,50 +111,50 @@ class _Search:
     def _scored(self, walk: Walk) -> Scored:
         return Scored(walk, walk.ledger.costs(self._cost, self._setting))
 
-    def _adapted(self, fixes: Fixes) -> Scored:
+    def _adapted(self, edits: Edits) -> Scored:
         """With weights stored as their kernels want them, and a conversion before each node that would fail.
 
         One that would lose a write in place goes instead to where that memory is first written.
         """
         banned = frozenset[PinKey]()
         for attempt in range(_MOST_MENDS + 1):
-            walk = self._runtime.replay(replace(self._trial, fixes=fixes, adapts=True, banned=banned))
-            if walk.changes != fixes.changes:
-                walk = self.replay(replace(fixes, changes=walk.changes))
-            cutting = {hazard.conversion for hazard in walk.hazards} & walk.fixes.changes.keys()
+            walk = self._runtime.replay(replace(self._trial, edits=edits, adapts=True, banned=banned))
+            if walk.changes != edits.changes:
+                walk = self.replay(replace(edits, changes=walk.changes))
+            cutting = {hazard.conversion for hazard in walk.hazards} & walk.edits.changes.keys()
             mends = {key: order for hazard in walk.hazards for key, order in hazard.mend.items()}
-            mends = {key: order for key, order in mends.items() if self._may_mend(key, fixes)}
+            mends = {key: order for key, order in mends.items() if self._may_mend(key, edits)}
             if not (cutting or mends) or attempt == _MOST_MENDS:
                 break
             banned = banned.union(filter(None, cutting))
-            fixes = replace(fixes, changes={k: v for k, v in (mends | dict(fixes.changes)).items() if k not in banned})
+            edits = replace(edits, changes={k: v for k, v in (mends | dict(edits.changes)).items() if k not in banned})
         return self._scored(walk)
 
-    def _may_mend(self, key: PinKey, fixes: Fixes) -> bool:
-        return key not in self._trial.pins and key not in fixes.changes and key not in self._trial.graph.inputs
+    def _may_mend(self, key: PinKey, edits: Edits) -> bool:
+        return key not in self._trial.pins and key not in edits.changes and key not in self._trial.graph.inputs
 
-    def _try(self, fixes: Fixes, trial: Scored | None = None) -> bool:
+    def _try(self, edits: Edits, trial: Scored | None = None) -> bool:
         """Keeps them if they are better."""
-        trial = trial or self._adapted(fixes)
+        trial = trial or self._adapted(edits)
         if trial.score >= self._kept.score or _adds_hazards(self._kept.walk, trial.walk):
             return False
-        self._chosen, self._kept = fixes, trial
+        self._chosen, self._kept = edits, trial
         return True
 
     def _try_formats(self) -> None:
         def replay(changes: Pins) -> Walk:
-            return self._runtime.replay(replace(self._trial, fixes=Fixes(changes), adapts=True))
+            return self._runtime.replay(replace(self._trial, edits=Edits(changes), adapts=True))
 
         if mix := cheapest_formats(self._setting, self._cost, replay, self._runtime.may_change_inputs):
-            self._try(Fixes(mix))
-        tried: set[Fixes] = set()
+            self._try(Edits(mix))
+        tried: set[Edits] = set()
         for _ in range(min(max(_NODES_FOR_FORMATS // self._size, _FEWEST_FORMATS), _MOST_ROUNDS)):
-            fixes = next((fixes for fixes in self._moves.whole_formats() if fixes and fixes not in tried), None)
-            if fixes is None or self._is_done:
+            edits = next((edits for edits in self._moves.whole_formats() if edits and edits not in tried), None)
+            if edits is None or self._is_done:
                 break
-            tried.add(fixes)
+            tried.add(edits)
             reached(f"Searching: formats of inputs and weights, try {len(tried)}")
-            self._try(self._chosen | fixes)
+            self._try(self._chosen | edits)
 
     def _refine(self) -> None:
         """Each round tries a move for every copy at once, so a model of many blocks takes no more rounds than one."""
@@ -176,7 +176,7 @@ class _Search:
             elif good:
                 rounds.failed(good)
 
-    def _with(self, moves: list[Move]) -> Fixes:
+    def _with(self, moves: list[Move]) -> Edits:
         changes, removed = dict(self._chosen.changes), set(self._chosen.removed)
         for move in moves:
             for key in move.undone.changes:
@@ -184,7 +184,7 @@ class _Search:
             changes |= move.added.changes
             removed -= move.undone.removed
             removed |= move.added.removed
-        return Fixes(changes, frozenset(removed))
+        return Edits(changes, frozenset(removed))
 
     @property
     def _size(self) -> int:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 from layoutlab.graph.arguments import Invocation
 from layoutlab.graph.call import Operand
 from layoutlab.graph.ir import Node
-from layoutlab.plan.held import Held, Origin
+from layoutlab.plan.strided_tensor import Origin, StridedTensor
 from layoutlab.tensor.orders import DimOrder, row_major, strides_of
 from layoutlab.tensor.sizes import Formula, evaluate
 from layoutlab.tensor.strided import CONTIGUOUS, format_order, is_dense, order_by_strides
@@ -22,8 +22,8 @@ class Moved(NamedTuple):
     a clone when the op is decomposed; the others happen beneath the last ATen call, where no tracer sees them.
     """
 
-    source: Held
-    goal: Held
+    source: StridedTensor
+    goal: StridedTensor
     why: str
     is_own: bool
     is_traced: bool = True
@@ -37,7 +37,7 @@ class Fault(NamedTuple):
     mend: Mapping[int, DimOrder]
 
 
-Kernel: TypeAlias = Callable[["Step"], Held | Sequence[Held]]
+Kernel: TypeAlias = Callable[["Step"], StridedTensor | Sequence[StridedTensor]]
 
 
 @dataclass
@@ -46,7 +46,7 @@ class Step:
 
     node: Node
     call: Invocation
-    operands: list[Held]
+    operands: list[StridedTensor]
     shapes: list[tuple[int, ...]]
     dtypes: list[str | None]
     sizes: Mapping[str, int]
@@ -55,7 +55,7 @@ class Step:
     doubt: str | None = None
 
     @property
-    def first(self) -> Held:
+    def first(self) -> StridedTensor:
         return self.operands[0]
 
     @property
@@ -70,32 +70,40 @@ class Step:
     def axis(self, name: str = "dim", default: int = 0, extra: int = 0) -> int:
         return int(self.get(name, default)) % max(len(self.first.shape) + extra, 1)
 
-    def new(self, order: DimOrder | str = CONTIGUOUS, why: str = "", shape: Sequence[int] | None = None) -> Held:
+    def new(
+        self, order: DimOrder | str = CONTIGUOUS, why: str = "", shape: Sequence[int] | None = None
+    ) -> StridedTensor:
         """A fresh tensor, whose layout is this node's decision."""
         shape = self.shape if shape is None else tuple(shape)
         axes = (format_order(order, len(shape)) or row_major(len(shape))) if isinstance(order, str) else order
         text = why or f"always writes {'a contiguous result' if axes == row_major(len(axes)) else 'this order'}"
-        return Held(
+        return StridedTensor(
             shape, strides_of(axes, shape), dtype=self.dtypes[0], origin=Origin(f"{self.node} {text}", self.node.name)
         )
 
-    def following(self, leader: Held, order: DimOrder | str, shape: Sequence[int] | None = None) -> Held:
+    def following(
+        self, leader: StridedTensor, order: DimOrder | str, shape: Sequence[int] | None = None
+    ) -> StridedTensor:
         """A fresh tensor whose layout follows from an operand's."""
         return replace(self.new(order, shape=shape), origin=leader.origin)
 
-    def like(self, tensor: Held) -> Held:
+    def like(self, tensor: StridedTensor) -> StridedTensor:
         """As `empty_like`: the same order, with any gaps closed."""
         if is_dense(tensor):
             return replace(tensor, offset=0, storage="")
         return self.following(tensor, order_by_strides(tensor.shape, [tensor.strides]), tensor.shape)
 
-    def copy(self, tensor: Held, goal: Held, why: str, is_own: bool = False, is_traced: bool = True) -> Held:
+    def copy(
+        self, tensor: StridedTensor, goal: StridedTensor, why: str, is_own: bool = False, is_traced: bool = True
+    ) -> StridedTensor:
         goal = replace(goal, name=tensor.name, dtype=tensor.dtype, is_weight=False)
         if tensor.shape and 0 not in tensor.shape:
             self.moved.append(Moved(tensor, goal, why, is_own, is_traced))
         return goal
 
-    def contiguous(self, tensor: Held, memory_format: str = CONTIGUOUS, why: str = "", is_own: bool = False) -> Held:
+    def contiguous(
+        self, tensor: StridedTensor, memory_format: str = CONTIGUOUS, why: str = "", is_own: bool = False
+    ) -> StridedTensor:
         """As `Tensor.contiguous`."""
         if tensor.is_contiguous(memory_format):
             return tensor
@@ -103,7 +111,7 @@ class Step:
         goal = self.new(memory_format, f"makes it {wanted}", tensor.shape)
         return self.copy(tensor, goal, why or f"works on {wanted} tensors only", is_own)
 
-    def reshape(self, tensor: Held, shape: Sequence[int], why: str, is_own: bool = False) -> Held:
+    def reshape(self, tensor: StridedTensor, shape: Sequence[int], why: str, is_own: bool = False) -> StridedTensor:
         """As `Tensor.reshape`: a view if there is one, and else a view of a contiguous copy."""
         view = tensor.view(shape) or self.contiguous(tensor, why=why, is_own=is_own).view(shape)
         assert view is not None

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.plan.fixes import Fixes
-from layoutlab.plan.held import Held
+from layoutlab.plan.edits import Edits
 from layoutlab.plan.pins import PinKey, Pins
+from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.ledger import Turn
 from layoutlab.solve.replay.writes import Flow
 from layoutlab.tensor.sizes import symbols
@@ -23,7 +23,7 @@ class Recall:
 
     graph: TypedGraph
     turns: dict[Hashable, Turn] = field(default_factory=dict)
-    fed: dict[Hashable, Held] = field(default_factory=dict)
+    fed: dict[Hashable, StridedTensor] = field(default_factory=dict)
     original: Flow | None = None  # of the model as exported
 
     @cached_property
@@ -49,7 +49,7 @@ class Trial:
 
     recall: Recall
     pins: Pins = field(default_factory=dict)
-    fixes: Fixes = field(default_factory=Fixes)
+    edits: Edits = field(default_factory=Edits)
     adapts: bool = False
     banned: frozenset[PinKey] = frozenset()
     forced: frozenset[PinKey] = frozenset()

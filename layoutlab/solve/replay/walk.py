@@ -7,10 +7,10 @@ from typing import TypeAlias
 
 from layoutlab.graph.arguments import Invocation
 from layoutlab.graph.ir import Node, Region
-from layoutlab.plan.fixes import Conversion, Fixes
-from layoutlab.plan.held import Held, Origin
+from layoutlab.plan.edits import Conversion, Edits
 from layoutlab.plan.pins import PinKey, describe_pin
 from layoutlab.plan.reasons import Cause
+from layoutlab.plan.strided_tensor import Origin, StridedTensor
 from layoutlab.solve.replay.effects import only_copies, written_slots
 from layoutlab.solve.replay.ledger import Converted, Ledger, Turn
 from layoutlab.solve.replay.step import Step
@@ -23,7 +23,7 @@ from layoutlab.tensor.sizes import evaluate
 from layoutlab.tensor.strided import lies_as
 
 # A runtime's model of one node: its results, or None if it has none for that op.
-Model: TypeAlias = Callable[[Step], Sequence[Held] | None]
+Model: TypeAlias = Callable[[Step], Sequence[StridedTensor] | None]
 _LONGEST_CHAIN = 24
 
 
@@ -35,12 +35,12 @@ class Walk:
     """
 
     def __init__(self, trial: Trial, model: Model, traced: "Walk | None" = None) -> None:
-        self.graph, self.ledger, self.changes = trial.graph, Ledger(trial.graph), dict(trial.fixes.changes)
+        self.graph, self.ledger, self.changes = trial.graph, Ledger(trial.graph), dict(trial.edits.changes)
         self.turns: dict[str, Turn] = {}
         self.hazards: Sequence[Hazard] = ()
         self._trial, self._model, self.traced = trial, model, traced
         # The conversions of operands that later readers may share, each with the storage that it was made from.
-        self._shared: dict[tuple[str, DimOrder], tuple[PinKey, str, Held]] = {}
+        self._shared: dict[tuple[str, DimOrder], tuple[PinKey, str, StridedTensor]] = {}
 
     def run(self) -> "Walk":
         for name in (*self.graph.inputs, *self.graph.program.weights):
@@ -51,18 +51,18 @@ class Walk:
     def check_writes(self) -> None:
         """Adds a problem wherever this replay's sharing of memory gives other values than the model's own."""
         trial = self._trial
-        if (trial.pins or trial.fixes or self.changes) and hangs_on_memory(self.graph):
+        if (trial.pins or trial.edits or self.changes) and hangs_on_memory(self.graph):
             if trial.recall.original is None:
                 trial.recall.original = Flow(Walk(Trial(trial.recall), self._model).run().ledger)
             self.hazards = hazards_of(trial.recall.original, self.ledger)
             self.ledger.problems += [hazard.problem for hazard in self.hazards]
 
     @cached_property
-    def fixes(self) -> Fixes:
+    def edits(self) -> Edits:
         """Once it has run, those that made a difference."""
         changes = {key: order for key, order in self.changes.items() if self._is_needed(key)}
-        removed = (name for name in self._trial.fixes.removed if name in self.turns and self.turns[name].is_removed)
-        return Fixes(changes, frozenset(removed))
+        removed = (name for name in self._trial.edits.removed if name in self.turns and self.turns[name].is_removed)
+        return Edits(changes, frozenset(removed))
 
     def _is_needed(self, key: PinKey) -> bool:
         if key in self._trial.pins:
@@ -82,7 +82,7 @@ class Walk:
     def _feed(self, name: str) -> None:
         self.ledger.held[name] = self._fed(name, None if self.graph.program.dim_orders else self._pin(name))
 
-    def _fed(self, name: str, pin: tuple[DimOrder, Origin] | None) -> Held:
+    def _fed(self, name: str, pin: tuple[DimOrder, Origin] | None) -> StridedTensor:
         known = self._trial.recall.fed
         if (name, pin) not in known:
             is_weight = name in self.graph.program.weights
@@ -93,7 +93,7 @@ class Walk:
             known[name, pin] = replace(held, name=name, storage=name, is_weight=is_weight)
         return known[name, pin]
 
-    def _as_stored(self, name: str, origin: Origin, exactly: bool = False) -> Held:
+    def _as_stored(self, name: str, origin: Origin, exactly: bool = False) -> StridedTensor:
         """With the file's strides, if they are for this shape; else dense in the file's order."""
         program, shape = self.graph.program, self._trial.recall.shapes[name]
         sizes = {**program.size_hints, **self._trial.recall.sizes}
@@ -102,19 +102,19 @@ class Walk:
         if not (exactly and program.declared[name].shape_at(sizes) == shape):
             order = order_of(strides, shape) if len(strides) == len(shape) else row_major(len(shape))
             strides = strides_of(stated or order, shape)
-        return Held(shape, strides, dtype=self.graph.types[name].dtype, origin=origin, stated_order=stated)
+        return StridedTensor(shape, strides, dtype=self.graph.types[name].dtype, origin=origin, stated_order=stated)
 
     def _region(self, region: Region) -> None:
         for node in tracked(region.nodes, "Replaying"):
             for result in self._enter(node) if node.regions else self._node(node):
                 self._keep(node, result)
 
-    def _keep(self, node: Node, result: Held) -> None:
+    def _keep(self, node: Node, result: StridedTensor) -> None:
         self.ledger.held[result.name] = result
         if (pin := self._pin(result.name)) is not None:
             self.ledger.held[result.name] = self._convert(node, result.name, result, *pin)
 
-    def _enter(self, node: Node) -> list[Held]:
+    def _enter(self, node: Node) -> list[StridedTensor]:
         """A branch, a call or a loop. A loop's state is taken to lie on every trip as it does on the first."""
         held, outside, first = self.ledger.held, self._shared, node.regions[0]
         carried = [held[name] for name in node.operands if name] if first.parameters else []
@@ -131,7 +131,7 @@ class Walk:
             self.ledger.doubts[node.name] = "its results are taken to lie as its first branch leaves them"
         return [self._named(node, *pair) for pair in zip(filter(None, node.results), results, strict=False)]
 
-    def _node(self, node: Node) -> Sequence[Held]:
+    def _node(self, node: Node) -> Sequence[StridedTensor]:
         operands = [self._operand(node, slot) for slot in range(len(node.operands))]
         turn = self._turn(node, operands)
         if self._trial.adapts and (fresh := self._adapt(turn.step)):
@@ -145,14 +145,14 @@ class Walk:
             self._shared = {key: made for key, made in self._shared.items() if made[1] not in written}
         return turn.results
 
-    def _turn(self, node: Node, operands: list[Held]) -> Turn:
-        known, is_removed = self._trial.recall.turns, node.name in self._trial.fixes.removed
+    def _turn(self, node: Node, operands: list[StridedTensor]) -> Turn:
+        known, is_removed = self._trial.recall.turns, node.name in self._trial.edits.removed
         key = node.name, is_removed, self.traced and self.traced.turns[node.name], *operands
         if (turn := known.get(key)) is None:
             turn = known[key] = self._play(node, list(operands), is_removed)
         return turn
 
-    def _play(self, node: Node, operands: list[Held], is_removed: bool) -> Turn:
+    def _play(self, node: Node, operands: list[StridedTensor], is_removed: bool) -> Turn:
         graph, recall, names = self.graph, self._trial.recall, list(filter(None, node.results))
         shapes, dtypes = [recall.shapes[name] for name in names], [graph.types[name].dtype for name in names]
         step = Step(node, node.invocation or Invocation(node.op, "", {}), operands, shapes, dtypes, recall.sizes)
@@ -189,7 +189,7 @@ class Walk:
                 self._feed(key)
         return fresh
 
-    def _operand(self, node: Node, slot: int) -> Held:
+    def _operand(self, node: Node, slot: int) -> StridedTensor:
         name, key, conversions = node.operands[slot] or "", (node.name, slot), self.ledger.conversions
         held = self.ledger.held[name]
         if (pin := self._pin(key)) is None:
@@ -202,7 +202,7 @@ class Walk:
         self.ledger.reads[key] = self.ledger.essential(name, converted)
         return converted
 
-    def _convert(self, node: Node, key: PinKey, held: Held, order: DimOrder, origin: Origin) -> Held:
+    def _convert(self, node: Node, key: PinKey, held: StridedTensor, order: DimOrder, origin: Origin) -> StridedTensor:
         goal = replace(held, strides=strides_of(order, held.shape), origin=origin)
         is_met = goal.strides == held.strides
         copies = key in self._trial.forced or not (is_met or (self.traced is None and lies_as(held, order)))
@@ -216,7 +216,7 @@ class Walk:
         self.ledger.events.append(Converted(key, held, goal))
         return goal
 
-    def _named(self, node: Node, name: str, result: Held) -> Held:
+    def _named(self, node: Node, name: str, result: StridedTensor) -> StridedTensor:
         origin = result.origin
         if origin.node != node.name:
             origin = origin._replace(through=(*origin.through[1 - _LONGEST_CHAIN :], node.name))

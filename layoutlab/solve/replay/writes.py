@@ -15,8 +15,8 @@ import numpy as np
 from layoutlab.graph.ir import Node
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import Problem, TypedGraph
-from layoutlab.plan.held import Held
 from layoutlab.plan.pins import PinKey, Pins, subject
+from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.effects import hands_on, reads_storage, written_slots
 from layoutlab.solve.replay.ledger import Converted, Ledger, Turn
 from layoutlab.solve.replay.reasons import has_cause
@@ -45,7 +45,7 @@ class _Write(NamedTuple):
 class _Copy(NamedTuple):
     """How a storage came to be: by a pin's conversion, or in a node."""
 
-    source: Held
+    source: StridedTensor
     conversion: PinKey | None
     node: Node | None
 
@@ -60,7 +60,7 @@ class Flow:
         self.graph, self.held = ledger.graph, dict(ledger.held)
         self.turns: dict[str, Turn] = {}
         self.copies: dict[str, _Copy] = {}
-        self.reads: dict[_Reader, tuple[Held, frozenset[_Write]]] = {}
+        self.reads: dict[_Reader, tuple[StridedTensor, frozenset[_Write]]] = {}
         self._met: dict[str, frozenset[_Write]] = {}
         for event in ledger.events:
             if isinstance(event, Converted):
@@ -70,10 +70,10 @@ class Flow:
         for name in (*self.graph.outputs, *self.graph.inputs, *self.graph.program.weights):
             self._read(name, self.held[name])
 
-    def _read(self, reader: _Reader, tensor: Held) -> None:
+    def _read(self, reader: _Reader, tensor: StridedTensor) -> None:
         self.reads[reader] = tensor, self._met.get(tensor.storage, frozenset())
 
-    def _copy(self, goal: Held, copy: _Copy) -> None:
+    def _copy(self, goal: StridedTensor, copy: _Copy) -> None:
         if goal.storage != copy.source.storage:
             self.copies[goal.storage] = copy
             self._met[goal.storage] = self._met.get(copy.source.storage, frozenset())
@@ -93,29 +93,29 @@ class Flow:
             storage = operands[write.slot].storage
             self._met[storage] = self._met.get(storage, frozenset()) | {write}
 
-    def _is_apart(self, tensor: Held) -> bool:
+    def _is_apart(self, tensor: StridedTensor) -> bool:
         copy = self.copies.get(tensor.storage)
         if copy is None or copy.conversion is None:
             return False
         return _overlaps_itself(copy.source) or self._is_apart(copy.source)
 
-    def target(self, write: _Write) -> Held:
+    def target(self, write: _Write) -> StridedTensor:
         return self.turns[write.node].step.operands[write.slot]
 
-    def lineage(self, tensor: Held) -> list[Held]:
+    def lineage(self, tensor: StridedTensor) -> list[StridedTensor]:
         """The tensor, then what it is a copy of, and so on."""
         found = [tensor]
         while found[-1].storage in self.copies:
             found.append(self.copies[found[-1].storage].source)
         return found
 
-    def touches(self, write: _Write, tensor: Held) -> bool:
+    def touches(self, write: _Write, tensor: StridedTensor) -> bool:
         """False if a write that has reached the tensor's storage is known to miss its elements."""
         target = self.target(write)
         seen = next((each for each in self.lineage(tensor) if each.storage == target.storage), target)
         return self.share(seen, target)
 
-    def share(self, one: Held, other: Held) -> bool:
+    def share(self, one: StridedTensor, other: StridedTensor) -> bool:
         """Views that lie apart at the example sizes may meet at others."""
         return one.storage == other.storage and (bool(self.graph.sizes) or _overlap(one, other))
 
@@ -172,7 +172,7 @@ class _Comparison:
             problem = Problem(node.name, "wrong-result", f"{text}. Cause: {has_cause(now).text}.")
             yield Hazard(problem, None, self._as_exported(then))
 
-    def _hazard(self, write: _Write, tensor: Held, effect: str) -> Iterator[Hazard]:
+    def _hazard(self, write: _Write, tensor: StridedTensor, effect: str) -> Iterator[Hazard]:
         node, target = self.planned.turns[write.node].step.node, self.planned.target(write)
         cut, mend = self._cut(target, tensor), self._as_exported(self.original.target(write))
         if cut is None:
@@ -188,21 +188,21 @@ class _Comparison:
         text = f"{node} writes in place, and that {effect}: {cause}."
         yield Hazard(Problem(node.name, "wrong-result", text), cut and cut.conversion, mend)
 
-    def _cut(self, *tensors: Held) -> _Copy | None:
+    def _cut(self, *tensors: StridedTensor) -> _Copy | None:
         """A copy that the original lacks, behind just one of the tensors if there is such a one."""
         first, second = ([each.storage for each in self.planned.lineage(tensor)[:-1]] for tensor in tensors)
         storages = sorted([*first, *second], key=lambda storage: storage in first and storage in second)
         copies = ((storage, self.planned.copies[storage]) for storage in storages)
         return next((copy for storage, copy in copies if copy.conversion or storage not in self.original.copies), None)
 
-    def _converting_owner(self, key: PinKey, source: Held) -> Pins:
+    def _converting_owner(self, key: PinKey, source: StridedTensor) -> Pins:
         """The same conversion where the memory is first written, if the tensor is all of that memory."""
         owner = self.planned.held.get(source.storage)
         if owner is None or _place(owner) != _place(source):
             return {}
         return {owner.name: self.ledger.conversions[key].order}
 
-    def _as_exported(self, tensor: Held) -> Pins:
+    def _as_exported(self, tensor: StridedTensor) -> Pins:
         """The owner of its memory, laid out as in the original: all of its views then are what they were."""
         owner = self.original.held[tensor.storage]
         return {owner.name: order_of(owner.strides, owner.shape)}
@@ -216,12 +216,12 @@ class _Comparison:
         return f"the {role} {reader!r}"
 
 
-def _place(tensor: Held) -> tuple[object, ...]:
+def _place(tensor: StridedTensor) -> tuple[object, ...]:
     axes = essential(tuple(range(len(tensor.shape))), tensor.shape)
     return tensor.shape, tensor.offset, [tensor.strides[axis] for axis in axes]
 
 
-def _overlaps_itself(tensor: Held) -> bool:
+def _overlaps_itself(tensor: StridedTensor) -> bool:
     reach = 0
     for stride, size in sorted(zip(tensor.strides, tensor.shape, strict=True)):
         if size > 1 and stride <= reach:
@@ -230,10 +230,10 @@ def _overlaps_itself(tensor: Held) -> bool:
     return False
 
 
-def _overlap(one: Held, other: Held) -> bool:
+def _overlap(one: StridedTensor, other: StridedTensor) -> bool:
     """NumPy works this out from the addresses alone, so the arrays need no memory."""
 
-    def addresses(tensor: Held) -> np.ndarray:
+    def addresses(tensor: StridedTensor) -> np.ndarray:
         size = byte_count(tensor.dtype, 1) or 1
         layout = {"shape": tensor.shape, "strides": tuple(stride * size for stride in tensor.strides)}
         start = (tensor.offset * size + 64, True)

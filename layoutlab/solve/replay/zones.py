@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from layoutlab.plan.held import Held
+from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.effects import written_slots
 from layoutlab.solve.replay.moves import Move
 from layoutlab.solve.replay.walk import Walk
@@ -21,7 +21,7 @@ class Score(NamedTuple):
     hazards: int
     problems: int
     cost: int
-    fixes: int
+    edits: int
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Scored:
     @property
     def score(self) -> Score:
         walk = self.walk
-        return Score(len(walk.hazards), len(walk.ledger.problems), self.costs.total(), len(walk.fixes))
+        return Score(len(walk.hazards), len(walk.ledger.problems), self.costs.total(), len(walk.edits))
 
 
 @dataclass
@@ -69,12 +69,12 @@ def zones_of(before: Scored, after: Scored, moves: Sequence[Move]) -> list[Zone]
 
 
 def _by_place(scored: Scored) -> tuple[Mapping[str, int], ...]:
-    walk, fixes = scored.walk, scored.walk.fixes
+    walk, edits = scored.walk, scored.walk.edits
     hazards = Counter(hazard.problem.at for hazard in walk.hazards)
-    return hazards, Counter(each.at for each in walk.ledger.problems), scored.costs, Counter(Move(fixes).places)
+    return hazards, Counter(each.at for each in walk.ledger.problems), scored.costs, Counter(Move(edits).places)
 
 
-def _memory(tensor: Held) -> tuple[object, ...]:
+def _memory(tensor: StridedTensor) -> tuple[object, ...]:
     return tensor.strides, tensor.offset, tensor.storage
 
 

@@ -16,7 +16,7 @@ from layoutlab.support.wording import format_bytes
 from layoutlab.tensor.orders import essential, order_of, row_major
 from layoutlab.tensor.spelling import describe
 from layoutlab.timing.alignment import aligned
-from layoutlab.timing.profile import Profile, SeenCopy, Work, paired
+from layoutlab.timing.profile import ObservedCopy, Profile, Work, paired
 from layoutlab.timing.torch.events import ACCUMULATE, TopOp, Watched, descendants
 
 _RESHAPES = frozenset("view _unsafe_view _reshape_alias reshape".split())
@@ -70,7 +70,7 @@ def _is_conversion(copy: Copy) -> bool:
     return copy.where in ("before", "after")
 
 
-def _node_and_size(copy: SeenCopy) -> Hashable:
+def _node_and_size(copy: ObservedCopy) -> Hashable:
     return None if copy.at is None else (copy.at, copy.bytes)
 
 
@@ -183,7 +183,7 @@ def _is_surely_a_copy(event: Any) -> bool:
     return bool(callers) or len({essential(order_of(each, shape), shape) for each in strides}) > 1
 
 
-def _seen(graph: TypedGraph, call: TopOp, index: int, nodes: Sequence[Node]) -> SeenCopy:
+def _seen(graph: TypedGraph, call: TopOp, index: int, nodes: Sequence[Node]) -> ObservedCopy:
     event, node = call.copies[index], next(iter(nodes), None)
     shape, width = tuple(event.input_shapes[0]), _WIDTH_OF.get(event.input_dtypes[0])
     goal, source = map(tuple, event.structured_input_strides[:2])
@@ -193,7 +193,7 @@ def _seen(graph: TypedGraph, call: TopOp, index: int, nodes: Sequence[Node]) -> 
     tensor = next((name for name in (node.operands if node else ()) if name and graph.shapes[name] == shape), None)
     is_own = call.event.name in ("aten::clone", "aten::contiguous", "aten::reshape", "aten::flatten", "aten::copy_")
     kind, size = "explicit" if is_own else "in-kernel", width and width * prod(shape)
-    copy = SeenCopy(call.event.name, kind, node.name if node else None, tensor, size, call.median(index), why)
+    copy = ObservedCopy(call.event.name, kind, node.name if node else None, tensor, size, call.median(index), why)
     return copy if node else replace(copy, **_origin(call))
 
 

@@ -12,9 +12,9 @@ from torch.utils import _pytree as pytree
 from layoutlab.plan.result import Result
 from layoutlab.readers.feeds import Feeds
 from layoutlab.readers.torch.holders import is_holder, left_as_it_was, opened
+from layoutlab.support.benchmark import Speedup
 from layoutlab.support.errors import MeasureError
 from layoutlab.support.progress import reached
-from layoutlab.support.race import Speedup
 from layoutlab.timing.duel import BASE, OWN, speedup_of
 from layoutlab.timing.measurement import Measurement, first_line, machine_name, profiled_run_count, whole_runs
 from layoutlab.timing.runnable import Runnable

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from torch.utils import _pytree as pytree
 
 from layoutlab.plan.result import Result
-from layoutlab.readers.feeds import Feeds, made_up
+from layoutlab.readers.feeds import Feeds, random_array
 from layoutlab.readers.torch.holders import opened
 from layoutlab.readers.torch.source import LiveSource
 from layoutlab.tensor.orders import order_of, row_major
@@ -25,7 +25,7 @@ def as_tensor(array: NDArray[Any]) -> Any:
 def array_for(result: Result, feeds: Feeds | None, name: str) -> NDArray[Any]:
     if feeds is not None and name in feeds.arrays:
         return feeds.arrays[name]
-    return made_up(name, result.graph.types[name], result.graph.sizes)
+    return random_array(name, result.graph.types[name], result.graph.sizes)
 
 
 def example_leaves(source: LiveSource) -> list[Any]:

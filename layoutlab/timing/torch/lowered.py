@@ -21,7 +21,7 @@ from layoutlab.support.errors import MeasureError
 from layoutlab.support.progress import reached
 from layoutlab.support.wording import format_bytes
 from layoutlab.timing.measurement import Measurement, first_line, whole_runs
-from layoutlab.timing.profile import SeenCopy, paired
+from layoutlab.timing.profile import ObservedCopy, paired
 from layoutlab.timing.runnable import Runnable
 from layoutlab.timing.torch.inputs import array_for, as_tensor, input_values
 from layoutlab.timing.torch.models import filled_program, planned_program, source_of
@@ -130,18 +130,18 @@ def _as_rewritten(result: Result, exported: Any) -> Result:
     return solve(graph, Request(result.target, "current", passes=result.request.passes).at_sizes_of(graph))
 
 
-def _seen(result: Result, lowered: LoweredProgram) -> tuple[SeenCopy, ...]:
+def _seen(result: Result, lowered: LoweredProgram) -> tuple[ObservedCopy, ...]:
     """A pass puts a conversion beside the node that needs it, so one that is not at its node is paired by size."""
     seen = [_as_seen(result, copy) for copy in lowered.copies]
     by_place = (lambda copy: (copy.at, copy.bytes), lambda copy: (copy.at, copy.bytes))
     return tuple(paired(result.all_copies, seen, by_place, (lambda copy: copy.bytes, lambda copy: copy.bytes)))
 
 
-def _as_seen(result: Result, copy: LoweredCopy) -> SeenCopy:
+def _as_seen(result: Result, copy: LoweredCopy) -> ObservedCopy:
     node = result.graph.nodes.get(copy.at or "")
     place = "in the delegate" if copy.is_delegated else "as a portable kernel"
     why = f"{copy.op} of {format_bytes(copy.bytes)} runs {place}" + (f", at or beside {node}" if node else "")
-    return SeenCopy(copy.op, "inserted", node.name if node else None, None, copy.bytes, None, why)
+    return ObservedCopy(copy.op, "inserted", node.name if node else None, None, copy.bytes, None, why)
 
 
 def _from_edge(result: Result, exported: Any) -> bytes:

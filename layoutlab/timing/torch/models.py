@@ -71,7 +71,7 @@ def filled_program(result: Result, source: LiveSource, notes: list[str]) -> Any:
 def planned_program(result: Result, source: LiveSource, notes: list[str]) -> Any:
     """The exported program with the plan applied."""
     program, exported = result.graph.program, filled_program(result, source, notes)
-    if result.pins or result.fixes:
+    if result.pins or result.edits:
         _check_edits(result, exported)
         try:
             apply_plan(result, exported)

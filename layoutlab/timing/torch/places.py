@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import torch
 
-from layoutlab.readers.origins import Frame, line_of
+from layoutlab.graph.origins import Frame, line_of
 
 MARK = "layoutlab mark "
 _TORCH = Path(torch.__file__).parent

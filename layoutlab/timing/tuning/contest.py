@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
+from layoutlab.support.benchmark import LEAST_GAIN, LEAST_ROUNDS, Benchmark, Speedup, interleave
 from layoutlab.support.errors import MeasureError
 from layoutlab.support.progress import reached
-from layoutlab.support.race import LEAST_GAIN, LEAST_ROUNDS, Race, Speedup, race
 from layoutlab.timing.tuning.budget import Budget
 
 Run: TypeAlias = Callable[[], object]
@@ -63,7 +63,7 @@ def hold_contest(entries: Sequence[Entry], budget: Budget) -> Contest:
         if budget.left < len(runs) * RUNS_TO_RACE * contest.seconds_per_run:
             break
         share = 0.5 if number == 0 else 0.9
-        raced = race(runs, share * budget.left, most_rounds=round(rounds * stretch), clock=budget.clock)
+        raced = interleave(runs, share * budget.left, most_rounds=round(rounds * stretch), clock=budget.clock)
         speedups = _enter_results(raced, written, contest)
         contest.winner = _winner(speedups, edits) or written
         runs = {name: runs[name] for name in (written, *_finalists(speedups, edits))}
@@ -105,7 +105,7 @@ def _seconds_of(run: Run, budget: Budget) -> float:
     return budget.spent - before
 
 
-def _enter_results(raced: Race[str], written: str, contest: Contest) -> dict[str, Speedup]:
+def _enter_results(raced: Benchmark[str], written: str, contest: Contest) -> dict[str, Speedup]:
     """Returns the speedups of the rivals."""
     if written in raced.failures:
         raise _not_repeatable(raced.failures[written])

@@ -49,7 +49,7 @@ def _as_written(task: Task) -> Result:
     """Under the user's pins. If those make a node fail, the conversions that mend it are part of every candidate."""
     written = solve(task.graph, task.request)
     if written.fails and written.pins:
-        written = plans.with_fixes(written, solve(task.graph, task.request.with_strategy("propagate")).fixes)
+        written = plans.with_edits(written, solve(task.graph, task.request.with_strategy("propagate")).edits)
     if written.fails and written.pins:
         raise MeasureError(f"No plan runs under these pins: {written.problems[-1].message}")
     return written
@@ -72,7 +72,7 @@ class _Field:
                 self.candidates[name] = replace(candidate, predicted=predicted_seconds(candidate.result, stopwatch))
 
     def _candidate(self, name: str, result: Result) -> Candidate:
-        twins = (each.name for each in self.candidates.values() if each.result and each.result.fixes == result.fixes)
+        twins = (each.name for each in self.candidates.values() if each.result and each.result.edits == result.edits)
         failure = f"it would not run correctly: {result.problems[-1].message}" if result.fails else None
         advice = advice_for(result)
         return Candidate(name, result, advice.text, advice.edits, failure=failure, same_as=next(twins, None))

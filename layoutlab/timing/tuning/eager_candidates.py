@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from layoutlab.backends.registry import solve
 from layoutlab.cost.time import TICKS, Stopwatch, Time
-from layoutlab.plan.fixes import Fixes
+from layoutlab.plan.edits import Edits
 from layoutlab.plan.pins import PinKey
 from layoutlab.plan.result import Result
 from layoutlab.tensor.orders import DimOrder, channels_last, strides_of
@@ -26,7 +26,7 @@ def one_liners(written: Result) -> dict[str, Finder]:
     inputs, weights = written.graph.inputs, tuple(written.graph.program.weights)
 
     def formatted(names: Iterable[str]) -> Result:
-        return with_fixes(written, written.fixes | _channels_last(written, names))
+        return with_edits(written, written.edits | _channels_last(written, names))
 
     return {
         ALL_LAST: lambda: formatted((*inputs, *weights)),
@@ -36,14 +36,14 @@ def one_liners(written: Result) -> dict[str, Finder]:
 
 
 def fewest_bytes(written: Result) -> Result:
-    return with_fixes(written, solve(written.graph, written.request.with_strategy("optimal")).fixes)
+    return with_edits(written, solve(written.graph, written.request.with_strategy("optimal")).edits)
 
 
 def solved_for_time(written: Result, stopwatch: Stopwatch) -> dict[str, Finder]:
     @cache
     def solved(toll: int) -> Result:
         request = written.request.with_strategy("optimal")
-        return with_fixes(written, solve(written.graph, request, Time(stopwatch, toll)).fixes)
+        return with_edits(written, solve(written.graph, request, Time(stopwatch, toll)).edits)
 
     return {
         f"{SOLVED}, with few conversions": lambda: solved(_LARGE_TOLL),
@@ -52,34 +52,34 @@ def solved_for_time(written: Result, stopwatch: Stopwatch) -> dict[str, Finder]:
     }
 
 
-def with_fixes(result: Result, fixes: Fixes) -> Result:
-    return solve(result.graph, result.request.with_fixes(fixes))
+def with_edits(result: Result, edits: Edits) -> Result:
+    return solve(result.graph, result.request.with_edits(edits))
 
 
-def _channels_last(written: Result, names: Iterable[str]) -> Fixes:
+def _channels_last(written: Result, names: Iterable[str]) -> Edits:
     changes: dict[PinKey, DimOrder] = {}
     for name in names:
         held = written.held[name]
         order = channels_last(len(held.shape))
         if len(order) in (4, 5) and name not in written.pins and held.strides != strides_of(order, held.shape):
             changes[name] = order
-    return Fixes(changes)
+    return Edits(changes)
 
 
 def _with_turned_matrices(result: Result, cost: Time) -> Result:
     """A product takes its weight in either order without a copy, so no search for copies tries the other one."""
 
-    def ticks(fixes: Fixes) -> int:
-        return solve(result.graph, result.request.with_fixes(fixes), cost).cost
+    def ticks(edits: Edits) -> int:
+        return solve(result.graph, result.request.with_edits(edits), cost).cost
 
-    best, least = result.fixes, ticks(result.fixes)
+    best, least = result.edits, ticks(result.edits)
     for turned in _matrices_alike(result):
         if (own := ticks(best | turned)) <= least - _LEAST_GAIN_OF_MATRICES:
             best, least = best | turned, own
-    return with_fixes(result, best)
+    return with_edits(result, best)
 
 
-def _matrices_alike(result: Result) -> list[Fixes]:
+def _matrices_alike(result: Result) -> list[Edits]:
     """For the weight matrices of one shape and use, the other order."""
     graph, groups = result.graph, dict[Hashable, dict[PinKey, DimOrder]]()
     for name in graph.program.weights:
@@ -87,4 +87,4 @@ def _matrices_alike(result: Result) -> list[Fixes]:
         if len(held.shape) == 2 and min(held.shape) > 1 and readers and name not in result.pins:
             key = held.shape, held.strides, tuple(node.op for node in readers)
             groups.setdefault(key, {})[name] = held.dim_order()[::-1]
-    return list(map(Fixes, groups.values()))
+    return list(map(Edits, groups.values()))

@@ -8,9 +8,9 @@ from typing import Any
 
 import torch
 
+from layoutlab.support.benchmark import interleave
 from layoutlab.support.errors import MeasureError
 from layoutlab.support.progress import reached
-from layoutlab.support.race import race
 from layoutlab.tensor.orders import DimOrder, completed, strides_of
 from layoutlab.tensor.strided import Strided
 from layoutlab.timing.runnable import Runnable
@@ -93,7 +93,7 @@ class KernelTimes:
         return in_place + (ratio - 1) * min(median(times["written"]), in_place)
 
     def _race(self, runs: Mapping[str, Callable[[], object]]) -> Mapping[str, Sequence[float]]:
-        return race(runs, _SECONDS, least_rounds=_LEAST_ROUNDS, most_rounds=_MOST_ROUNDS, clock=self._clock).times
+        return interleave(runs, _SECONDS, least_rounds=_LEAST_ROUNDS, most_rounds=_MOST_ROUNDS, clock=self._clock).times
 
     @contextmanager
     def _timing(self) -> Iterator[None]:

@@ -14,4 +14,4 @@ def predicted_seconds(result: Result, stopwatch: Stopwatch) -> float | None:
     if result.fails:
         return None
     cost = Time(stopwatch)
-    return cost.seconds(solve(result.graph, result.request.with_fixes(result.fixes), cost).cost)
+    return cost.seconds(solve(result.graph, result.request.with_edits(result.edits), cost).cost)

@@ -77,7 +77,7 @@ class EagerModel:
 
     def start(self, result: Result) -> Runnable:
         """Raises unless the plan gives the original's results, inputs and state."""
-        if self._reference is not None and not result.pins and not result.fixes:
+        if self._reference is not None and not result.pins and not result.edits:
             return self._runnable(self._reference, result)
         exported = self._copy()
         try:

@@ -2,12 +2,12 @@
 
 from layoutlab.backends.delegates.observed import LoweredProgram
 from layoutlab.backends.delegates.partitions import DelegateTarget
-from layoutlab.backends.registry import BACKENDS, solve
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
 from layoutlab.support.progress import reached
 from layoutlab.support.wording import counted, format_bytes
+from layoutlab.timing.targets import BACKENDS, solve
 from layoutlab.view.describe import text
 from layoutlab.writers.aten.outlook import after_rewriting
 

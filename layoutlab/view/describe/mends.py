@@ -5,7 +5,6 @@ from functools import cache
 from typing import NamedTuple
 
 from layoutlab.backends.delegates.partitions import DelegateTarget
-from layoutlab.backends.registry import backend_of, solve
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.diff import CopyChange, copy_changes
 from layoutlab.plan.pins import describe_pin
@@ -14,6 +13,7 @@ from layoutlab.solve import better_boundary
 from layoutlab.support.wording import format_bytes, listed
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import describe
+from layoutlab.timing.targets import backend_of, solve
 
 
 class Mend(NamedTuple):

@@ -59,7 +59,7 @@ def pointers(result: Result) -> list[str]:
     """Where to look for what this plan cannot show."""
     if result.target.name == result.graph.program.default_target == "onnx":
         return ["This is the file as written. Target onnxruntime shows what ONNX Runtime really runs."]
-    return speed_pointers(result) if result.request.fixes is None else []
+    return speed_pointers(result) if result.request.edits is None else []
 
 
 def speed_pointers(result: Result) -> list[str]:

@@ -1,12 +1,12 @@
 """What to change after a measurement, and the most that it can gain."""
 
-from layoutlab.backends.registry import backend_of
 from layoutlab.plan.diff import copy_changes
 from layoutlab.plan.result import Result
 from layoutlab.support.wording import counted, format_seconds
 from layoutlab.timing.measurement import Measurement
 from layoutlab.timing.profile import Profile
 from layoutlab.timing.runtimes import can_race
+from layoutlab.timing.targets import backend_of
 from layoutlab.view.describe.timing_text import percent
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from layoutlab.support.race import Speedup
+from layoutlab.support.benchmark import Speedup
 from layoutlab.support.wording import counted, format_bytes, format_seconds, listed, printable
 from layoutlab.timing.measurement import Measurement
 from layoutlab.timing.profile import Profile

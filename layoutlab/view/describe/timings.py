@@ -8,7 +8,7 @@ from layoutlab.backends.delegates.observed import LoweredProgram
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.result import Explainer
 from layoutlab.timing.measurement import Measurement
-from layoutlab.timing.profile import SeenCopy, Work
+from layoutlab.timing.profile import ObservedCopy, Work
 
 FORMAT = 1
 NODE_COLUMNS = ["name", "op", "module", "source", "seconds", "copy_seconds", "kernel", "fused_into"]
@@ -64,7 +64,7 @@ def copy_records(measurement: Measurement) -> list[dict[str, Any]]:
 
 
 def _copy_record(
-    measurement: Measurement, explainer: Explainer, predicted: Copy | None, seen: SeenCopy | None
+    measurement: Measurement, explainer: Explainer, predicted: Copy | None, seen: ObservedCopy | None
 ) -> dict[str, Any]:
     known = predicted or seen
     assert known is not None
@@ -81,7 +81,7 @@ def _copy_record(
         "kernel": seen.op if seen else None,
         "module": origin.module if origin else None,
         "source": origin.source if origin else None,
-        "why": known.why if isinstance(known, SeenCopy) else str(explainer.copy(known)),
+        "why": known.why if isinstance(known, ObservedCopy) else str(explainer.copy(known)),
     }
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from layoutlab.support.race import LEAST_GAIN
+from layoutlab.support.benchmark import LEAST_GAIN
 from layoutlab.support.wording import counted, format_seconds
 from layoutlab.timing.tuning.contest import NO_TIME, RUNS_TO_RACE
 from layoutlab.timing.tuning.outcome import AS_WRITTEN, Candidate, Tuning

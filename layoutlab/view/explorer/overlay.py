@@ -5,7 +5,6 @@ from itertools import islice
 from operator import itemgetter
 from typing import Any
 
-from layoutlab.backends.registry import backend_of
 from layoutlab.graph.infer.open_sizes import unsettled_sizes
 from layoutlab.plan.copies import Copy, what_moves
 from layoutlab.plan.delta import delta, place_of
@@ -17,6 +16,7 @@ from layoutlab.support.wording import counted, format_bytes, listed
 from layoutlab.tensor.orders import DimOrder, equivalent_orders
 from layoutlab.tensor.spelling import describe, letters
 from layoutlab.tensor.strided import CHANNELS_LAST, CONTIGUOUS
+from layoutlab.timing.targets import backend_of
 from layoutlab.view.describe import text
 from layoutlab.view.describe.delegates import rewrite_outlook
 from layoutlab.view.describe.lines import line_of_copy

@@ -8,7 +8,6 @@ from functools import cached_property
 from math import inf
 from typing import Any
 
-from layoutlab.backends.registry import backend_of, offered_targets, solve
 from layoutlab.backends.xla.configs import with_config
 from layoutlab.graph.infer.analysis import resized
 from layoutlab.graph.typed import TypedGraph
@@ -19,6 +18,7 @@ from layoutlab.solve import MOST_OFFERS
 from layoutlab.support.progress import reached
 from layoutlab.support.wording import counted
 from layoutlab.tensor.spelling import Spelling, exactly
+from layoutlab.timing.targets import backend_of, offered_targets, solve
 from layoutlab.view.describe.mends import Mender
 from layoutlab.view.drawing.scene import Scene, build_scene
 from layoutlab.view.explorer.details import Details

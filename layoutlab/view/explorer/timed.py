@@ -6,7 +6,7 @@ from layoutlab.plan.copies import Copy
 from layoutlab.plan.result import Result
 from layoutlab.support.wording import format_bytes
 from layoutlab.timing.measurement import Measurement
-from layoutlab.timing.profile import SeenCopy
+from layoutlab.timing.profile import ObservedCopy
 from layoutlab.timing.tuning.outcome import AS_WRITTEN, Tuning
 from layoutlab.view.describe import timing_text
 from layoutlab.view.describe import tuning as tuning_text
@@ -75,7 +75,7 @@ def _planned_copy(overlay: Overlay, copy: Copy) -> dict[str, Any]:
     }
 
 
-def _seen_copy(measurement: Measurement, scene: Scene, overlay: Overlay, copy: SeenCopy) -> dict[str, Any]:
+def _seen_copy(measurement: Measurement, scene: Scene, overlay: Overlay, copy: ObservedCopy) -> dict[str, Any]:
     if copy.predicted is not None:
         return _planned_copy(overlay, copy.predicted) | {"seconds": copy.seconds}
     node = measurement.result.graph.nodes.get(copy.at or "")

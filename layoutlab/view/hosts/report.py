@@ -9,11 +9,11 @@ from dataclasses import replace
 from html import escape
 from typing import Any
 
-from layoutlab.backends.registry import offered_targets, solve
 from layoutlab.plan.result import Result
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.gc import collector_paused
 from layoutlab.timing.measurement import Measurement
+from layoutlab.timing.targets import offered_targets, solve
 from layoutlab.timing.tuning.outcome import Tuning
 from layoutlab.view.explorer.session import Snapshot
 from layoutlab.view.hosts.assets import report_styles, script

@@ -8,10 +8,10 @@ from layoutlab.backends.registry import solve
 from layoutlab.graph.call import Operand
 from layoutlab.graph.infer.analysis import analyse
 from layoutlab.graph.memo import per_graph
+from layoutlab.graph.origins import SourceLine
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
-from layoutlab.readers.origins import SourceLine
 from layoutlab.readers.torch.program import build_program
 from layoutlab.readers.torch.trace import Named, TensorMeta, Trace, TracedCall
 from layoutlab.tensor.sizes import product

@@ -31,7 +31,7 @@ def compare_runs(result: Result, original: Path | bytes, written: Path, job: Job
         outcome.unverified = f"{_NOT_COMPARED}. For that, install onnxruntime: the extra `onnxruntime`."
         return
     graph, feeds = result.graph, job.feeds
-    made_up = [name for name in graph.inputs if feeds is None or name not in feeds.arrays]
+    random_inputs = [name for name in graph.inputs if feeds is None or name not in feeds.arrays]
     try:
         trials = [InputSet(_USUAL, all_inputs(graph, feeds))] if feeds else _made_up_trials(graph)
     except FeedError as error:
@@ -45,35 +45,35 @@ def compare_runs(result: Result, original: Path | bytes, written: Path, job: Job
         if error.stage not in (runs.LOADING, runs.RUNNING):
             raise WriteError(f"Nothing was written, because {error}") from None
         found = RunReport(obstacle="loading" if error.stage == runs.LOADING else "running", cause=str(error))
-    if found.obstacle == "running" and feeds and not made_up:
+    if found.obstacle == "running" and feeds and not random_inputs:
         raise WriteError(f"Nothing was written, because the original does not run on your inputs: {found.cause}")
     if found.obstacle:
-        outcome.unverified = _why_unverified(found, made_up)
+        outcome.unverified = _why_unverified(found, random_inputs)
         return
     compared = [trials[number] for number in found.compared]
-    outcome.times, outcome.checked = found.times, _how_checked(graph, compared, feeds, made_up)
+    outcome.times, outcome.checked = found.times, _how_checked(graph, compared, feeds, random_inputs)
     if not feeds and _free_sizes(graph) and not {_USUAL, _RESIZED} <= {trial.purpose for trial in compared}:
         outcome.notes.append("The original ran at only one of the sets of sizes tried, so only that was compared.")
 
 
-def _why_unverified(found: RunReport, made_up: list[str]) -> str:
+def _why_unverified(found: RunReport, random_inputs: list[str]) -> str:
     if found.obstacle == "loading":
         return f"{_NOT_COMPARED}, because ONNX Runtime cannot load the original: {found.cause}"
     if found.obstacle == "random":
         return f"{_NOT_COMPARED}, because the original's are random."
-    ours = f"the inputs that layoutlab made up ({listed([repr(name) for name in made_up])})"
+    ours = f"the inputs that layoutlab made up ({listed([repr(name) for name in random_inputs])})"
     if found.obstacle == "blank":
-        inputs, advice = (ours, HOW_TO_FEED) if made_up else ("these inputs", "Give other inputs.")
+        inputs, advice = (ours, HOW_TO_FEED) if random_inputs else ("these inputs", "Give other inputs.")
         return f"The results prove nothing: on {inputs}, {found.cause!r} holds no numbers. {advice}"
-    if not made_up:
+    if not random_inputs:
         return f"{_NOT_COMPARED}, because the original does not run: {found.cause}"
     return f"{_NOT_COMPARED}, because {ours} do not suit this model. {HOW_TO_FEED} On them it fails with: {found.cause}"
 
 
-def _how_checked(graph: TypedGraph, compared: list[InputSet], feeds: Feeds | None, made_up: list[str]) -> str:
+def _how_checked(graph: TypedGraph, compared: list[InputSet], feeds: Feeds | None, random_inputs: list[str]) -> str:
     same = "ONNX Runtime gives the same results on"
     if feeds:
-        rest = f", with random ones for {listed([repr(name) for name in made_up])}" if made_up else ""
+        rest = f", with random ones for {listed([repr(name) for name in random_inputs])}" if random_inputs else ""
         return f"{same} your inputs{rest}"
     purposes = [trial.purpose for trial in compared]
     sizes = " of two sizes" if _USUAL in purposes and _RESIZED in purposes else ""

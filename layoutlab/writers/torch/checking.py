@@ -19,7 +19,15 @@ from layoutlab.support.progress import reached
 from layoutlab.support.wording import counted, listed
 from layoutlab.writers.outcome import AFTER, BEFORE, HOW_TO_FEED, Outcome, Times, difference, times_in_turn
 from layoutlab.writers.torch.archive import copy_of
-from layoutlab.writers.torch.inputs import Values, as_declared, made_up, other_sizes, shape_of, sizes_for, traced_inputs
+from layoutlab.writers.torch.inputs import (
+    Values,
+    as_declared,
+    other_sizes,
+    random_inputs,
+    shape_of,
+    sizes_for,
+    traced_inputs,
+)
 from layoutlab.writers.torch.portable import run_lowered
 from layoutlab.writers.torch.runs import Runner, Seen, first_difference
 from layoutlab.writers.torch.weights import laid_out, stored_tensors
@@ -52,7 +60,7 @@ def compare_runs(
     sizes, traced = sizes_for(declared, shapes), traced_inputs(original)
     ours = [repr(name) for name in result.graph.inputs if name not in fed]
     try:
-        first = pair.compare([made_up(declared, sizes, seed) | fed for seed in range(_CALLS)])
+        first = pair.compare([random_inputs(declared, sizes, seed) | fed for seed in range(_CALLS)])
         what = "random inputs" if not feeds else "your inputs"
         if feeds and ours:
             what += f", with random ones for {listed(ours)}"
@@ -64,7 +72,7 @@ def compare_runs(
             outcome.unverified = _why_unverified(first, ours)
             return
         others = () if feeds else other_sizes(original, sizes)
-        resized = (pair.compare([made_up(declared, other, seed) for seed in range(_CALLS)]) for other in others)
+        resized = (pair.compare([random_inputs(declared, other, seed) for seed in range(_CALLS)]) for other in others)
         has_two_sizes = any(map(_is_telling, resized))
     except _RandomResultsError:
         outcome.unverified = f"{_NOT_COMPARED}, because the original's are random."
@@ -160,7 +168,7 @@ def _compare_lowered(pair: _Pair, series: _Series, files: Mapping[str, bytes], o
     declared = pair.after.declared
     if any(shape_of(series.calls[0][name]) != shape_of(like) for name, like in declared.items()):
         with suppress(_RandomResultsError):
-            usual = pair.compare([made_up(declared, {}, seed) for seed in range(_CALLS)])
+            usual = pair.compare([random_inputs(declared, {}, seed) for seed in range(_CALLS)])
             series = usual if _is_telling(usual) else series
     calls = [list(as_declared(declared, values).values()) for values in series.calls[: len(series.seen)]]
     results, outcome.times = _ran(files, calls, len(series.seen[0].results))

@@ -9,7 +9,7 @@ from torch._dispatch.python import enable_python_dispatcher
 from torch.fx.node import map_arg
 from torch.utils import _pytree as pytree
 
-from layoutlab.plan.fixes import Conversion
+from layoutlab.plan.edits import Conversion
 from layoutlab.plan.pins import PinKey, subject
 from layoutlab.plan.result import Result
 from layoutlab.support.errors import WriteError

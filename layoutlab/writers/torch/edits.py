@@ -9,7 +9,7 @@ import torch
 from layoutlab.backends.registry import backend_of
 from layoutlab.backends.torch_cpu.backend import EagerBackend
 from layoutlab.graph.ir import Node
-from layoutlab.plan.fixes import Conversion
+from layoutlab.plan.edits import Conversion
 from layoutlab.plan.pins import PinKey, pinned_tensor
 from layoutlab.plan.result import Result
 from layoutlab.support.wording import listed

@@ -29,7 +29,7 @@ def as_call(exported: Any, values: Values) -> tuple[Any, Any]:
 def example_inputs(exported: Any) -> tuple[Any, Any]:
     """Random ones of the exported sizes and strides."""
     declared = declared_inputs(exported)
-    return as_call(exported, as_declared(declared, made_up(declared, {}, 0)))
+    return as_call(exported, as_declared(declared, random_inputs(declared, {}, 0)))
 
 
 def traced_inputs(exported: Any) -> Values | None:
@@ -82,7 +82,7 @@ def other_sizes(exported: Any, sizes: Mapping[Any, int]) -> Iterator[dict[Any, i
             yield other
 
 
-def made_up(declared: Values, sizes: Mapping[Any, int], seed: int) -> Values:
+def random_inputs(declared: Values, sizes: Mapping[Any, int], seed: int) -> Values:
     """Integers are 0 or 1, which suit indices and masks alike."""
     random = torch.Generator().manual_seed(seed)
 

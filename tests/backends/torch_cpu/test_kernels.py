@@ -10,7 +10,7 @@ from torch import nn
 
 import layoutlab as ll
 from layoutlab.backends.registry import solve
-from layoutlab.plan.fixes import Fixes
+from layoutlab.plan.edits import Edits
 from layoutlab.readers.torch.program import invocation_of
 
 CL = torch.channels_last
@@ -93,7 +93,7 @@ def test_optimal_is_a_replay_of_its_own_changes(target):
     pins = {graph.inputs[0]: "NHWC"}
     best = ll.assign(graph, target, "optimal", pins)
     request = ll.assign(graph, target, "current", pins | best.changes)._result.request
-    again = ll.Plan(solve(graph._typed, replace(request, fixes=Fixes(removed=best._result.fixes.removed)))).to_dict()
+    again = ll.Plan(solve(graph._typed, replace(request, edits=Edits(removed=best._result.edits.removed)))).to_dict()
     assert (again["cost"], again["problems"], again["tensors"]) == (
         best.to_dict()["cost"],
         [],

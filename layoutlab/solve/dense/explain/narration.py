@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from layoutlab.plan.copies import Copy
-from layoutlab.plan.reasons import Reason, Told, told_copy
+from layoutlab.plan.reasons import Explanation, Reason, copy_explanation
 from layoutlab.solve.dense.problem.network import End
 from layoutlab.solve.dense.problem.sites import Port, Site
 from layoutlab.solve.dense.result import DenseResult
@@ -16,7 +16,7 @@ from layoutlab.tensor.spelling import describe
 _UNREACHED = "nothing has spread this far, so it keeps the file's order"
 
 
-def narrate(result: DenseResult, reason_of: Callable[[Copy], Reason]) -> Iterator[Told]:
+def narrate(result: DenseResult, reason_of: Callable[[Copy], Reason]) -> Iterator[Explanation]:
     """A copy goes in at the step that settles the last of its sides."""
     if not result.record.steps:
         return
@@ -30,7 +30,7 @@ def narrate(result: DenseResult, reason_of: Callable[[Copy], Reason]) -> Iterato
             yield from narrator.tell(step)
         for number in due.get(index, ()):
             copy = result.copies[number]
-            yield told_copy(copy.at, number, reason_of(copy), narrator.left_by(copy))
+            yield copy_explanation(copy.at, number, reason_of(copy), narrator.left_by(copy))
 
 
 def _due_copies(result: DenseResult) -> dict[int, list[int]]:
@@ -67,7 +67,7 @@ def _role(site: Site) -> str:
 class _Narrator:
     result: DenseResult
 
-    def tell(self, step: Decision) -> Iterator[Told]:
+    def tell(self, step: Decision) -> Iterator[Explanation]:
         """Nothing is said of a decision that touches weights alone, which are laid out ahead of time."""
         network = self.result.network
         site, option = network.sites[step.site], self.result.solution[step.site]
@@ -85,18 +85,18 @@ class _Narrator:
         if step.origin is None:
             rule = self._why_chosen(site)
             text = f"Decide {who}, which {self._acts(site, orders)}: {rule}."
-            yield Told("seed", at, rule, text, decided, wanted=wanted)
+            yield Explanation("seed", at, rule, text, decided, wanted=wanted)
             return
         rule, is_back = self._rule(site), site.ports[step.port or 0].slot is None
         offer = self._offer(step.origin)
         if step.action == "stop":
             if site.choices.fit((step.port or 0, self._order(step.origin))) is not None:
                 rule = "it has been decided already"
-            yield Told("stop", at, rule, f"{offer} stops at {who}: {rule}.")
+            yield Explanation("stop", at, rule, f"{offer} stops at {who}: {rule}.")
             return
         way = "back" if is_back or network.sites[step.origin.site].node is site.node else "on"
         text = f"{offer} spreads {way} to {who}, which {self._acts(site, orders)}: {rule}."
-        yield Told("spread", at, rule, text, decided, wanted=wanted)
+        yield Explanation("spread", at, rule, text, decided, wanted=wanted)
 
     def left_by(self, copy: Copy) -> tuple[tuple[str, DimOrder], ...]:
         """The tensor that lies otherwise once this copy is in."""

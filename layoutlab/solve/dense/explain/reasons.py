@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from layoutlab.plan.copies import Copy, what_moves
 from layoutlab.plan.pins import describe_pin
-from layoutlab.plan.reasons import Cause, Reason, Told
+from layoutlab.plan.reasons import Cause, Explanation, Reason
 from layoutlab.solve.dense.evaluate.assignment import order_at
 from layoutlab.solve.dense.explain.narration import narrate
 from layoutlab.solve.dense.explain.trace import Chain, Tracer
@@ -37,7 +37,7 @@ class DenseExplainer:
             return copy.reason
         return self.explained(copy)[0]
 
-    def steps(self) -> Iterator[Told]:
+    def steps(self) -> Iterator[Explanation]:
         return narrate(self._result, self.copy)
 
     def explained(self, copy: Copy) -> tuple[Reason, frozenset[int]]:

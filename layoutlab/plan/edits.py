@@ -10,18 +10,18 @@ from layoutlab.tensor.orders import DimOrder
 
 
 @dataclass(frozen=True)
-class Fixes:
+class Edits:
     """A strategy's edits: `changes` are pins of its own, and `removed` are nodes that only copied their operand."""
 
     changes: Pins = field(default_factory=dict)
     removed: frozenset[str] = frozenset()
 
-    def __or__(self, other: Fixes) -> Fixes:
-        return Fixes({**self.changes, **other.changes}, self.removed | other.removed)
+    def __or__(self, other: Edits) -> Edits:
+        return Edits({**self.changes, **other.changes}, self.removed | other.removed)
 
-    def __sub__(self, other: Fixes) -> Fixes:
+    def __sub__(self, other: Edits) -> Edits:
         kept = {key: order for key, order in self.changes.items() if key not in other.changes}
-        return Fixes(kept, self.removed - other.removed)
+        return Edits(kept, self.removed - other.removed)
 
     def __len__(self) -> int:
         return len(self.changes) + len(self.removed)

@@ -16,7 +16,7 @@ class Origin(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Held(Strided):
+class StridedTensor(Strided):
     """A tensor in a replay. `storage` names the tensor that owns its memory, and is empty while that is new."""
 
     name: str = ""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from layoutlab.support.errors import BuildError
 
 if TYPE_CHECKING:
-    from layoutlab.api.recorder import Recorder
+    from layoutlab.api.building.recipes import Recorder
 
 
 def _operator(op: str, *, is_reflected: bool = False) -> Callable[..., Value]:

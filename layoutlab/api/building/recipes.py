@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from layoutlab.api.values import Pieces, Value
+from layoutlab.api.building.values import Pieces, Value
 from layoutlab.graph.infer.analysis import analyse
 from layoutlab.graph.infer.open_sizes import open_sizes
 from layoutlab.graph.typed import TypedGraph

@@ -2,7 +2,7 @@
 
 import pytest
 
-from layoutlab.readers.origins import Frame, line_in, line_of
+from layoutlab.graph.origins import Frame, line_in, line_of
 
 LIBRARY = "/env/lib/python3.11/site-packages/transformers/gpt2.py"
 FRAMEWORK = "/env/lib/python3.11/site-packages/torch/nn/modules/linear.py"

@@ -8,9 +8,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from layoutlab.api.building.recipes import Recorder
+from layoutlab.api.building.values import Pieces, Value
 from layoutlab.api.graph import Graph
-from layoutlab.api.recorder import Recorder
-from layoutlab.api.values import Pieces, Value
 from layoutlab.support.errors import BuildError, suggestion
 
 Size: TypeAlias = int | str | Value

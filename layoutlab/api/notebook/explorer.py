@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 
 from layoutlab.api.measuring import Timing
+from layoutlab.api.notebook.snippets import as_python
 from layoutlab.api.plan import Plan
 from layoutlab.api.saving import restored, saved_form
-from layoutlab.api.snippets import as_python
 from layoutlab.readers.saved import parse_saved
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.text_files import decode

@@ -52,7 +52,7 @@ class Speedup(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Race(Generic[_Name]):
+class Benchmark(Generic[_Name]):
     """The seconds that each run took in each round. One that raised is in `failures` instead."""
 
     times: Mapping[_Name, tuple[float, ...]]
@@ -91,14 +91,14 @@ def _left_outside(count: int) -> int:
     return outside
 
 
-def race(
+def interleave(
     runs: Mapping[_Name, Callable[[], object]],
     seconds: float,
     *,
     least_rounds: int = LEAST_ROUNDS,
     most_rounds: int = _MOST_ROUNDS,
     clock: Callable[[], float] = perf_counter,
-) -> Race[_Name]:
+) -> Benchmark[_Name]:
     """Warms the runs up, then takes rounds of them while another fits into `seconds`, but `least_rounds` at least.
 
     Each round has another order, so that no run always finds the caches as one rival left them.
@@ -125,7 +125,7 @@ def race(
         if not times or (number >= max(least_rounds, 1) and clock() + latest > deadline):
             break
         latest = one_round(f"Timing: round {number + 1}")
-    return Race({name: tuple(own) for name, own in times.items()}, failures)
+    return Benchmark({name: tuple(own) for name, own in times.items()}, failures)
 
 
 def _timed(run: Callable[[], object], clock: Callable[[], float]) -> float:

@@ -5,8 +5,8 @@ import random
 import pytest
 from scipy.stats import quantile_test
 
+from layoutlab.support.benchmark import Benchmark, interleave
 from layoutlab.support.progress import listening
-from layoutlab.support.race import Race, race
 
 
 class Machine:
@@ -20,14 +20,14 @@ class Machine:
 
         return advance
 
-    def race(self, costs, seconds, **options):
+    def interleave(self, costs, seconds, **options):
         runs = {name: self.run(name, cost) for name, cost in costs.items()}
-        return race(runs, seconds, clock=lambda: self.now, **options)
+        return interleave(runs, seconds, clock=lambda: self.now, **options)
 
 
 def test_runs_take_turns_within_the_budget_and_warm_up_untimed():
     machine, first = Machine(), iter([30.0])
-    found = machine.race({"a": lambda: next(first, 1.0), "b": lambda: 2.0}, 66)
+    found = machine.interleave({"a": lambda: next(first, 1.0), "b": lambda: 2.0}, 66)
     assert found.times == {"a": (1.0,) * 10, "b": (2.0,) * 10}
     assert machine.now <= 66
     assert {tuple(machine.log[i : i + 2]) for i in range(0, 24, 2)} == {("a", "b"), ("b", "a")}
@@ -42,7 +42,7 @@ def test_a_slow_spell_drops_out_of_the_ratio():
     def load():
         return 1 + (len(machine.log) - 1) // 2 % 5
 
-    found = machine.race({"a": load, "b": lambda: 1.1 * load()}, 300)
+    found = machine.interleave({"a": load, "b": lambda: 1.1 * load()}, 300)
     assert found.spread("a") > 1
     assert found.speedup("a", over="b") == pytest.approx((1.1, 1.1, 1.1))
 
@@ -50,7 +50,7 @@ def test_a_slow_spell_drops_out_of_the_ratio():
 def test_equal_runs_seldom_differ():
     noise = random.Random(1)
     costs = dict.fromkeys("ab", lambda: noise.lognormvariate(0, 0.2))
-    found = [Machine().race(costs, 60).speedup("a", over="b") for _ in range(200)]
+    found = [Machine().interleave(costs, 60).speedup("a", over="b") for _ in range(200)]
     assert sum(each.is_faster or each.is_slower for each in found) <= 15
 
 
@@ -58,18 +58,18 @@ def test_equal_runs_seldom_differ():
 def test_the_interval_is_scipys(count):
     noise = random.Random(count)
     ratios = tuple(noise.uniform(1, 2) for _ in range(count))
-    found = Race({"old": ratios, "new": (1.0,) * count}, {}).speedup("new", over="old")
+    found = Benchmark({"old": ratios, "new": (1.0,) * count}, {}).speedup("new", over="old")
     assert (found.low, found.high) == tuple(quantile_test(ratios).confidence_interval(0.95))
 
 
 def test_too_few_rounds_decide_nothing():
-    found = Machine().race({"a": lambda: 1.0, "b": lambda: 9.0}, 0, least_rounds=1)
+    found = Machine().interleave({"a": lambda: 1.0, "b": lambda: 9.0}, 0, least_rounds=1)
     assert not found.speedup("a", over="b").is_faster
     assert found.spread("a") is None
 
 
 def test_a_run_that_raises_leaves_the_race():
-    found = Machine().race({"a": lambda: 1.0, "b": lambda: 1 / 0}, 10)
+    found = Machine().interleave({"a": lambda: 1.0, "b": lambda: 1 / 0}, 10)
     assert list(found.times) == ["a"]
     assert isinstance(found.failures["b"], ZeroDivisionError)
 
@@ -78,7 +78,7 @@ def test_a_reset_is_not_timed():
     machine = Machine()
     run = machine.run("run", lambda: 1.0)
     run.reset = machine.run("reset", lambda: 5.0)
-    assert race({"a": run}, 0, clock=lambda: machine.now).times["a"] == (1.0,) * 6
+    assert interleave({"a": run}, 0, clock=lambda: machine.now).times["a"] == (1.0,) * 6
     assert machine.log == ["reset", "run"] * 8
 
 
@@ -87,4 +87,4 @@ def test_a_listener_can_stop_it():
         raise InterruptedError
 
     with listening(stop), pytest.raises(InterruptedError):
-        Machine().race({"a": lambda: 1.0}, 10)
+        Machine().interleave({"a": lambda: 1.0}, 10)

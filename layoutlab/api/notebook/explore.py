@@ -12,7 +12,7 @@ from layoutlab.support.gc import collector_paused
 from layoutlab.view.drawing.graphviz import worker_waiting
 
 if TYPE_CHECKING:
-    from layoutlab.api.explorer import Explorer
+    from layoutlab.api.notebook.explorer import Explorer
 
 _LEAST_HEIGHT = 360
 
@@ -20,7 +20,7 @@ _LEAST_HEIGHT = 360
 @collector_paused()
 def explore(source: object, *, height: int = 720) -> Explorer:
     """A notebook widget for a plan, a timing, a graph, or whatever `load` takes. Its `.plan` follows the edits."""
-    from layoutlab.api.explorer import Explorer
+    from layoutlab.api.notebook.explorer import Explorer
 
     if not isinstance(height, int) or height < _LEAST_HEIGHT:
         raise LayoutLabError(f"`height` is in pixels, and at least {_LEAST_HEIGHT}; {height!r} will not do.")

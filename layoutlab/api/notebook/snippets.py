@@ -8,11 +8,11 @@ from layoutlab import examples
 from layoutlab.api.graph import Graph
 from layoutlab.api.plan import Plan
 from layoutlab.api.requests import spelled_pins
-from layoutlab.backends.registry import find_target, is_built_in
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.inputs import refuse_changed
+from layoutlab.timing.targets import find_target, is_built_in
 
 
 def as_python(result: Result, variables: MutableMapping[str, Any]) -> str:
@@ -61,10 +61,10 @@ def _target(result: Result) -> str | None:
 
 def _call(graph: str, target: str, request: Request) -> str:
     arguments = [graph, f"target={target!r}"]
-    if request.fixes is None:
+    if request.edits is None:
         arguments.append(f"strategy={request.strategy!r}")
     else:
-        arguments += [f"changes={dict(request.fixes.changes)!r}", f"removed={sorted(request.fixes.removed)!r}"]
+        arguments += [f"changes={dict(request.edits.changes)!r}", f"removed={sorted(request.edits.removed)!r}"]
     if request.config is not None:
         arguments.append(f"config={request.config}")
     elif request.pins:

@@ -1,0 +1,1 @@
+"""Writing a graph by hand, and running it."""

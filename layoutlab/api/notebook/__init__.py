@@ -1,0 +1,1 @@
+"""What is shown in a notebook: the explorer, the memory view and charts."""

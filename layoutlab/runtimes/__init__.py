@@ -1,0 +1,1 @@
+"""The code that really runs a model, with one folder for each runtime."""

@@ -1,0 +1,1 @@
+"""What ran, as plain data that is saved and opened without a framework."""
