@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from layoutlab.support.spans import Inline, Text, spans_of
 from layoutlab.support.wording import printable
 from layoutlab.tensor.orders import DimOrder
 
@@ -14,7 +15,7 @@ class Cause:
     `boundary` is the graph input or output that it starts from instead.
     """
 
-    text: str
+    text: Inline
     origin: str | None = None
     nodes: tuple[str, ...] = ()
     boundary: str | None = None
@@ -24,7 +25,7 @@ class Cause:
 class Reason:
     """A headline and its causes. A layout has one; a copy has what the tensor has, then what is needed."""
 
-    headline: str
+    headline: Inline
     causes: tuple[Cause, ...]
 
     def __str__(self) -> str:
@@ -32,7 +33,7 @@ class Reason:
 
     @cached_property
     def _text(self) -> str:
-        return "\n  ".join(map(printable, [self.headline, *(cause.text for cause in self.causes)]))
+        return "\n  ".join(printable(str(line)) for line in (self.headline, *(cause.text for cause in self.causes)))
 
 
 @dataclass(frozen=True)
@@ -45,14 +46,20 @@ class Explanation:
 
     action: str
     at: str
-    rule: str
-    text: str
+    rule: Inline
+    text: Inline
     decided: tuple[tuple[str, DimOrder], ...] = ()
     copy: int | None = None
     wanted: tuple[tuple[str, DimOrder], ...] = ()
 
 
 def copy_explanation(at: str, number: int, reason: Reason, decided: tuple[tuple[str, DimOrder], ...]) -> Explanation:
-    """`decided` has the tensor whose place the copy takes, if there is one."""
-    rule = " ".join(f"{cause.text[:1].upper()}{cause.text[1:]}." for cause in reason.causes)
-    return Explanation("copy", at, rule, f"A {reason.headline}. {rule}", decided, number)
+    """The step at which a copy goes in. `decided` has the tensor whose place the copy takes, if there is one."""
+    sentences = [part for cause in reason.causes for part in (" ", _capitalized(cause.text), ".")]
+    rule = Text(*sentences[1:])
+    return Explanation("copy", at, str(rule), str(Text("A ", reason.headline, ". ", rule)), decided, number)
+
+
+def _capitalized(text: Inline) -> Inline:
+    first, *rest = spans_of(text) or ("",)
+    return Text(first[:1].upper() + first[1:], *rest) if isinstance(first, str) else text
