@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +27,30 @@ class Code:
         return f"`{self.code}`"
 
 
-Span: TypeAlias = str | Name | Code
+@dataclass(frozen=True, slots=True)
+class Strong:
+    """A figure that a page sets in bold, and colours as a gain or a cost."""
+
+    text: str
+    tone: Literal["", "better", "worse"] = ""
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A pointer into the explorer: to the node or tensor `name`, in the plan `plan`. Plain text leaves it out."""
+
+    label: str
+    name: str | None = None
+    plan: Literal["own", "optimal", "unpinned"] = "own"
+
+    def __str__(self) -> str:
+        return ""
+
+
+Span: TypeAlias = str | Name | Code | Strong | Link
 
 
 class Text:
@@ -60,3 +84,22 @@ Inline: TypeAlias = Span | Text
 
 def spans_of(inline: Inline) -> tuple[Span, ...]:
     return inline.spans if isinstance(inline, Text) else (inline,)
+
+
+def joined(separator: str, parts: Iterable[Inline]) -> Text:
+    """`str.join` for sentences. Empty parts are left out."""
+    return Text(*[each for part in parts if part for each in (separator, part)][1:])
+
+
+def listing(items: Sequence[Inline], most: int = 4) -> Text:
+    """`wording.listed` for sentences: `a`, `a and b`, `a, b, c and 5 more`."""
+    shown = [*items[: most - 1], f"{len(items) - most + 1} more"] if len(items) > most else list(items)
+    return joined(" and ", [joined(", ", shown[:-1]), *shown[-1:]])
+
+
+def sentence(phrase: Inline) -> Text:
+    """The phrase with a capital and a full stop. A name or a piece of code at its start keeps its spelling."""
+    spans = list(spans_of(phrase))
+    if spans and isinstance(spans[0], str):
+        spans[0] = spans[0][:1].upper() + spans[0][1:]
+    return Text(*spans, "" if not phrase or str(phrase).endswith(".") else ".")

@@ -1,0 +1,68 @@
+"""The blocks that a document is made of. They say what a thing is, and each renderer decides how it looks."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from layoutlab.support.spans import Inline
+
+Fact: TypeAlias = tuple[str, Inline]  # a label, and what is said under it
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """Running text. A `lead` is the answer that a page opens with, and a `note` limits how far it can be trusted."""
+
+    text: Inline
+    role: Literal["", "lead", "muted", "advice", "note", "error"] = ""
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Labelled lines. A label may occur more than once."""
+
+    rows: Sequence[Fact]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows of cells, under `columns` if it has a head. `left_out` counts the rows that are not shown."""
+
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Inline]]
+    left_out: int = 0
+
+
+@dataclass(frozen=True)
+class CodeBlock:
+    """Lines to paste, shown exactly as they are."""
+
+    code: str
+
+
+@dataclass(frozen=True)
+class Card:
+    """One finding: its figure, such as a size or a time, what it is, the facts about it, and any code that fixes it."""
+
+    figure: Inline
+    title: Inline
+    facts: Sequence[Fact] = ()
+    code: CodeBlock | None = None
+
+
+@dataclass(frozen=True)
+class Section:
+    """Blocks under a title. One without blocks is its title alone."""
+
+    title: Inline
+    blocks: Sequence[Block] = ()
+
+
+Block: TypeAlias = Paragraph | Facts | Table | CodeBlock | Card | Section
+
+
+def fact_sheet(headline: Inline, facts: Sequence[Fact], *more: Block) -> Section:
+    """A headline over its facts, which is how every result introduces itself."""
+    return Section(headline, [Facts(facts), *more] if facts else more)

@@ -1,0 +1,46 @@
+"""A document as plain text, without the control characters that a terminal would obey."""
+
+from collections.abc import Sequence
+from typing import assert_never
+
+from layoutlab.support.spans import Inline, joined
+from layoutlab.support.wording import printable
+from layoutlab.view.document.blocks import Block, Card, CodeBlock, Facts, Paragraph, Section, Table
+
+
+def to_text(*blocks: Block) -> str:
+    """The blocks, with an empty line between them."""
+    return "\n\n".join(filter(None, ("\n".join(_lines(block)) for block in blocks)))
+
+
+def _lines(block: Block) -> list[str]:
+    match block:
+        case Paragraph():
+            return [_line(block.text)]
+        case Facts():
+            return _indented(_aligned(block.rows))
+        case Table():
+            rest = [f"and {block.left_out:,} more"] if block.left_out > 0 else []
+            return _aligned([block.columns, *block.rows] if block.columns and block.rows else block.rows) + rest
+        case CodeBlock():
+            return _indented(_indented(list(map(printable, block.code.splitlines()))))
+        case Card():
+            head = _line(joined(" ", [block.figure, block.title]))
+            return [head, *_indented(_aligned(block.facts)), *(_lines(block.code) if block.code else ())]
+        case Section():
+            return [_line(block.title), *filter(None, [to_text(*block.blocks)])]
+    assert_never(block)
+
+
+def _line(text: Inline) -> str:
+    return printable(str(text)).rstrip()
+
+
+def _indented(lines: Sequence[str]) -> list[str]:
+    return [f"  {line}" for line in lines]
+
+
+def _aligned(rows: Sequence[Sequence[Inline]]) -> list[str]:
+    cells = [list(map(_line, row)) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
