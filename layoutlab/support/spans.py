@@ -12,9 +12,10 @@ class Name:
     """The name of a node or a tensor. Plain text quotes it, and a page links it to the drawing."""
 
     name: str
+    label: str = ""  # a shorter spelling to show
 
     def __str__(self) -> str:
-        return repr(self.name)
+        return repr(self.label or self.name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,12 +60,16 @@ class Text:
     __slots__ = ("spans",)
 
     def __init__(self, *parts: Span | Text) -> None:
-        self.spans: tuple[Span, ...] = tuple(
-            span for part in parts for span in (part.spans if isinstance(part, Text) else (part,)) if span
-        )
+        spans: list[Span] = []
+        for part in parts:  # a plain loop, since one edit builds thousands
+            if isinstance(part, Text):
+                spans += part.spans
+            elif part:
+                spans.append(part)
+        self.spans = tuple(spans)
 
     def __str__(self) -> str:
-        return "".join(map(str, self.spans))
+        return "".join([span if type(span) is str else str(span) for span in self.spans])
 
     def __repr__(self) -> str:
         return f"Text({', '.join(map(repr, self.spans))})"
@@ -91,7 +96,7 @@ def joined(separator: str, parts: Iterable[Inline]) -> Text:
     return Text(*[each for part in parts if part for each in (separator, part)][1:])
 
 
-def listing(items: Sequence[Inline], most: int = 4) -> Text:
+def listed_spans(items: Sequence[Inline], most: int = 4) -> Text:
     """`wording.listed` for sentences: `a`, `a and b`, `a, b, c and 5 more`."""
     shown = [*items[: most - 1], f"{len(items) - most + 1} more"] if len(items) > most else list(items)
     return joined(" and ", [joined(", ", shown[:-1]), *shown[-1:]])

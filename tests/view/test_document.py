@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from layoutlab.support.spans import Code, Link, Name, Strong, Text, listing, sentence
+from layoutlab.support.spans import Code, Link, Name, Strong, Text, listed_spans, sentence
 from layoutlab.view.document import (
     Card,
     CodeBlock,
@@ -68,7 +68,7 @@ def test_a_name_is_a_link_by_its_type_and_not_by_its_quotes():
 
 
 def test_lists_and_sentences_keep_their_names():
-    assert [str(listing([Name(name) for name in names], 3)) for names in ("", "a", "ab", "abcd")] == [
+    assert [str(listed_spans([Name(name) for name in names], 3)) for names in ("", "a", "ab", "abcd")] == [
         "",
         "'a'",
         "'a' and 'b'",

@@ -154,7 +154,7 @@ class Sides:
 
     def _explained(self, change: CopyChange) -> str:
         side, copy = _latest(change)
-        lines = [cause.text for cause in self._explainers[side].copy(copy).causes]
+        lines = [str(cause.text) for cause in self._explainers[side].copy(copy).causes]
         causes = "\n".join(filter(None, [*lines, str(line_of_copy(self.results[side].graph, copy))]))
         return f"<td>{escape(self._place(change))}<small>{escape(causes)}</small></td>"
 

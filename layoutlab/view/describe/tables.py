@@ -89,7 +89,9 @@ def _rows_of(_: TypedGraph, base: Result) -> dict[int, tuple[Any, ...]]:
 
 def step_table(result: Result) -> pd.DataFrame:
     rows = [
-        vars(step) | {"decided": [(name, tuple(order)) for name, order in step.decided]}
+        vars(step)
+        | {"rule": str(step.rule), "text": str(step.text)}
+        | {"decided": [(name, tuple(order)) for name, order in step.decided]}
         for step in result.explainer().steps()
     ]
     return _table(rows, ["action", "at", "rule", "decided", "text"], [])

@@ -13,12 +13,14 @@ from layoutlab.graph.typed import Problem, TypedGraph
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.pins import describe_pin
 from layoutlab.plan.result import Explainer, Result
+from layoutlab.support.spans import Inline
 from layoutlab.support.wording import counted, format_bytes, listed, printable
 from layoutlab.tensor.spelling import describe
 from layoutlab.tensor.tiles import padded_shape, tiling_of
 from layoutlab.view.describe.boundary import caller_conversions, conversion_costs
 from layoutlab.view.describe.lines import Finding, findings_of, line_of_copy
 from layoutlab.view.describe.records import pointers, unmodelled_counts
+from layoutlab.view.document import Fact, fact_sheet, to_text
 
 _MOST_LISTED, _MOST_PINS, _MOST_PADDED = 5, 12, 3
 
@@ -217,9 +219,8 @@ def removals(result: Result) -> list[str]:
     ]
 
 
-def block(headline: str, facts: list[tuple[str, str]]) -> str:
-    width = max((len(label) for label, _ in facts), default=0)
-    return "\n".join(map(printable, [headline, *(f"  {label:<{width}}  {text}" for label, text in facts)]))
+def block(headline: Inline, facts: Sequence[Fact]) -> str:
+    return to_text(fact_sheet(headline, facts))
 
 
 def strategies_text(results: Sequence[Result]) -> str:
@@ -236,9 +237,9 @@ def copy_text(graph: TypedGraph, explainer: Explainer, copy: Copy) -> str:
 def finding_lines(graph: TypedGraph, explainer: Explainer, finding: Finding) -> list[str]:
     """A headline, and the lines under it. Several copies are explained by the largest."""
     reason, line = explainer.copy(finding.copies[0]), finding.line
-    causes = [cause.text for cause in reason.causes]
+    causes = [str(cause.text) for cause in reason.causes]
     if len(finding.copies) == 1:
-        return [reason.headline, *causes, *filter(None, [str(line)])]
+        return [str(reason.headline), *causes, *filter(None, [str(line)])]
     return [
         f"{finding.size} from {line.place}" + (f": {line.source_text}" if line.source_text else ""),
         finding.spread(graph),

@@ -30,7 +30,7 @@ def _span_data(span: Span, find: BoxFinder) -> Any:
         case str():
             return span
         case Name():
-            return {"type": "name", "text": span.name, "box": find(span.name)}
+            return {"type": "name", "text": span.label or span.name, "box": find(span.name)}
         case Code():
             return {"type": "code", "text": span.code}
         case Strong():

@@ -111,7 +111,7 @@ class Details:
         numbers = self._scene.box_numbers
         return [
             {
-                "text": cause.text,
+                "text": str(cause.text),
                 "origin": numbers.get((cause.origin or "", None), self._scene.writers.get(cause.boundary or "")),
                 "boxes": [numbers[name, None] for name in cause.nodes if (name, None) in numbers],
             }

@@ -18,7 +18,7 @@ def drawn_steps(scene: Scene, result: Result) -> list[dict[str, Any]]:
     return [
         {
             "action": step.action,
-            "text": step.text,
+            "text": str(step.text),
             "box": scene.box_numbers.get((step.at, None), scene.writers.get(step.at)),
             "decided": drawn(step.decided),
             "wanted": drawn(step.wanted),

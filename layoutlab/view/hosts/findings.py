@@ -92,7 +92,7 @@ def _finding_html(snapshot: Snapshot, finding: Finding, mend: Mend) -> str:
     node = result.graph.nodes.get(copy.at, repr(copy.at))
     change = f" in {told['from']}, {told['same']}" if told["same"] else f" from {told['from']} to {told['to']}"
     title = place = f"{copy.where} {node}: {copy.tensor!r}{change}"
-    causes = (cause.text for cause in result.explainer().copy(copy).causes)
+    causes = (str(cause.text) for cause in result.explainer().copy(copy).causes)
     terms = list(zip(("has", "needs", "and"), causes, strict=False))
     if len(finding.copies) > 1:
         title = finding.spread(result.graph)

@@ -1,0 +1,27 @@
+"""Cutting the paths in a program's source lines, since all that we write quotes those lines."""
+
+from collections.abc import Iterable
+from typing import Protocol
+
+from layoutlab.support.paths import shortest_names
+
+
+class _Located(Protocol):
+    source: str | None
+    library_line: str | None
+
+
+def shorten_paths(nodes: Iterable[_Located]) -> None:
+    """Leave in each node's lines only as much of the path as tells the nodes' files apart. This edits the nodes."""
+    located = [node for node in nodes if node.source or node.library_line]
+    short = short_lines(line for node in located for line in (node.source, node.library_line) if line)
+    for node in located:
+        node.source = node.source and short[node.source]
+        node.library_line = node.library_line and short[node.library_line]
+
+
+def short_lines(lines: Iterable[str]) -> dict[str, str]:
+    """Map each `path:number` to the same with the shortest name that tells its file from the others."""
+    parts = {line: line.rpartition(":") for line in set(lines)}
+    names = shortest_names(path or line for line, (path, _, _) in parts.items())
+    return {line: f"{names[path]}:{number}" if path else names[line] for line, (path, _, number) in parts.items()}
