@@ -11,11 +11,14 @@ import subprocess
 import sys
 import tempfile
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from importlib import import_module
+from math import inf
 from queue import Empty, SimpleQueue
-from threading import Thread
-from typing import IO, Any, TypeVar, cast
+from threading import Lock, Thread
+from time import monotonic, sleep
+from typing import IO, Any, Self, TypeVar, cast
 
 from layoutlab.support import progress
 from layoutlab.support.errors import CrashError, LayoutLabError
@@ -26,7 +29,7 @@ _Message = tuple[str, Any]
 # The package's public front takes far longer to import than most work needs, so it is run only if it is asked for.
 _START = """
 import sys
-sys.path[:] = sys.argv[1:]
+sys.path[:] = sys.argv[2:]
 from importlib.util import find_spec, module_from_spec
 package = sys.modules["layoutlab"] = module_from_spec(find_spec("layoutlab"))
 def front(name):
@@ -35,48 +38,66 @@ def front(name):
     return getattr(package, name)
 package.__getattr__ = front
 from layoutlab.support.child import serve
-serve()
+serve(sys.argv[1])
 """
 # ONNX Runtime is imported only in a child. Unless this is set by then, it keeps a device id and reports to its maker.
 _OFFLINE = {"ORT_DISABLE_TELEMETRY": "1"}
-_POLL_SECONDS = 0.2
+_POLL_SECONDS, _HEARTBEAT_SECONDS = 0.2, 1.0
 _LOG_BYTES = 2000
 
 
-def in_child(runtime: str, function: Callable[..., _Value], *arguments: Any) -> _Value:
-    """`function(*arguments)`, which must be a module's own function. Its arguments and result must pickle.
+def in_child(title: str, function: Callable[..., _Value], *arguments: Any) -> _Value:
+    """Call a function in a new process. See `Child.call`."""
+    with Child(title) as child:
+        return child.call(function, *arguments)
 
-    What it raises is raised here, and a crash is a `CrashError` that names `runtime` and the stage last reached. Its
-    progress is passed on. If the listener raises, or the user interrupts, the child is killed.
+
+class Child:
+    """A process for one call. It starts at once, and is killed when its `with` block ends.
+
+    `title` says what runs in it, for messages. The modules in `preload` are imported while it waits for the call.
     """
-    request = pickle.dumps((function, arguments), pickle.HIGHEST_PROTOCOL)
-    with tempfile.TemporaryFile() as log:
-        command = [sys.executable, "-c", _START, *map(str, sys.path)]
+
+    def __init__(self, title: str, preload: Sequence[str] = ()) -> None:
+        self._title, self.is_used = title, False
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115  (`__exit__` closes it)
+        command = [sys.executable, "-c", _START, " ".join(preload), *map(str, sys.path)]
         try:
-            process = subprocess.Popen(
-                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, env={**os.environ, **_OFFLINE}
+            self._process = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._log, env=os.environ | _OFFLINE
             )
         except OSError as error:
-            raise LayoutLabError(f"Cannot start a process for {runtime}: {error.strerror or error}.") from error
+            self._log.close()
+            raise LayoutLabError(f"Cannot start a process for {title}: {error.strerror or error}.") from error
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._process.kill()
+        self._process.wait()
+        for file in filter(None, (self._process.stdin, self._process.stdout, self._log)):
+            with suppress(OSError):
+                file.close()
+
+    def call(self, function: Callable[..., _Value], *arguments: Any, seconds: float = inf) -> _Value:
+        """Return `function(*arguments)`. It must be a module's own function, and its arguments and result must pickle.
+
+        What it raises is raised here, and a crash is a `CrashError` that names the stage last reached. Its progress is
+        passed on, so a listener can stop it. After `seconds` this raises `TimeoutError`.
+        """
+        request, self.is_used = pickle.dumps((function, arguments), pickle.HIGHEST_PROTOCOL), True
         messages = SimpleQueue[_Message]()
-        relay = Thread(target=_relay, args=(process, request, messages), daemon=True)
-        try:
-            relay.start()
-            kind, value = _last_message(messages, runtime)
-            if kind == "ended":
-                with suppress(subprocess.TimeoutExpired):
-                    process.wait(5)  # its pipes close just before it has an exit status
-        finally:
-            process.kill()
-            process.wait()
-            for pipe in filter(None, (process.stdin, process.stdout)):
-                with suppress(OSError):
-                    pipe.close()
+        Thread(target=_relay, args=(self._process, request, messages), daemon=True).start()
+        kind, value = _last_message(messages, self._title, monotonic() + seconds)
         if kind == "ended":
-            raise CrashError(_crash_message(runtime, process.returncode, value, log), value)
-    if kind == "error":
-        raise value
-    return cast(_Value, value)
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(5)  # its pipes close just before it has an exit status
+            self._process.kill()
+            raise CrashError(_crash_message(self._title, self._process.wait(), value, self._log), value)
+        if kind == "error":
+            raise value
+        return cast(_Value, value)
 
 
 def _relay(process: subprocess.Popen[bytes], request: bytes, messages: SimpleQueue[_Message]) -> None:
@@ -93,19 +114,23 @@ def _relay(process: subprocess.Popen[bytes], request: bytes, messages: SimpleQue
         messages.put(("error", error))
 
 
-def _last_message(messages: SimpleQueue[_Message], runtime: str) -> _Message:
-    """The stage is repeated while the child is silent, because a listener can stop the work only when it is called."""
+def _last_message(messages: SimpleQueue[_Message], title: str, deadline: float) -> _Message:
+    """Wait for the child's result, error or end, and pass its progress on.
+
+    The stage is repeated while the child is silent, because a listener can stop the work only when it is called.
+    """
     stage = None
-    while True:
+    while monotonic() < deadline:
         with suppress(Empty):
             kind, value = messages.get(timeout=_POLL_SECONDS)
-            if kind != "progress":
+            if kind not in ("progress", "alive"):
                 return kind, stage if kind == "ended" else value
-            stage = value
-        progress.reached(stage or f"starting {runtime}")
+            stage = value or stage
+        progress.reached(stage or f"starting {title}")
+    raise TimeoutError
 
 
-def _crash_message(runtime: str, status: int, stage: str | None, log: IO[bytes]) -> str:
+def _crash_message(title: str, status: int, stage: str | None, log: IO[bytes]) -> str:
     how = f"exit status {status}"
     if status < 0:
         how = signal.strsignal(-status) or f"signal {-status}"
@@ -115,35 +140,46 @@ def _crash_message(runtime: str, status: int, stage: str | None, log: IO[bytes])
     lines = log.read().decode(errors="replace").strip().splitlines()
     where = f" while {stage}" if stage else ""
     last_words = f" It said: {printable(lines[-1].strip()[:300])}" if lines else ""
-    return f"{runtime} crashed{where} ({how}).{last_words}"
+    return f"{title} crashed{where} ({how}).{last_words}"
 
 
-def serve() -> None:
-    """The child's side."""
-    replies = os.fdopen(os.dup(1), "wb")
+def serve(preload: str) -> None:
+    """Answer the parent's one call. This is the child's side."""
+    replies, lock = os.fdopen(os.dup(1), "wb"), Lock()
     os.dup2(2, 1)  # what a runtime prints must not get among the replies
 
     def send(kind: str, value: object) -> None:
-        replies.write(pickle.dumps((kind, value), pickle.HIGHEST_PROTOCOL))
-        replies.flush()
+        with lock:
+            replies.write(pickle.dumps((kind, value), pickle.HIGHEST_PROTOCOL))
+            replies.flush()
 
     try:
+        for module in preload.split():
+            import_module(module)
         function, arguments = pickle.load(sys.stdin.buffer)
-        Thread(target=_end_with_parent, daemon=True).start()
+        Thread(target=_end_with_parent, args=(send,), daemon=True).start()
         with progress.listening(lambda stage: send("progress", stage)):
             send("result", function(*arguments))
     except Exception as error:
         send("error", _portable(error))
-    os._exit(0)  # a runtime's own clean-up can hang or crash
+    finally:
+        os._exit(0)  # a runtime's own clean-up can hang or crash
 
 
-def _end_with_parent() -> None:
-    os.read(0, 1)
+def _end_with_parent(send: Callable[[str, object], None]) -> None:
+    """End this process once writing to the parent fails.
+
+    Waiting in a read of standard input would be simpler, but on Windows that blocks the loading of native libraries.
+    """
+    with suppress(OSError):
+        while True:
+            sleep(_HEARTBEAT_SECONDS)
+            send("alive", None)
     os._exit(1)
 
 
 def _portable(error: Exception) -> Exception:
-    """The error in a form that pickles. One that is a bug keeps its traceback."""
+    """Return the error in a form that pickles. One that is a bug keeps its traceback."""
     if isinstance(error, LayoutLabError):
         return error
     return RuntimeError(f"In the child process:\n{''.join(traceback.format_exception(error))}")

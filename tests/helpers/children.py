@@ -27,3 +27,8 @@ def refuse():
 def hang():
     reached(str(os.getpid()))
     time.sleep(600)
+
+
+def hang_holding(path):
+    os.open(path, os.O_WRONLY)
+    time.sleep(600)
