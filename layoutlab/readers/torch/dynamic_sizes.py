@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch.export.dynamic_shapes import _tree_map_with_path
 
-from layoutlab.readers.torch.holders import is_holder, opened, tensors_in
+from layoutlab.readers.torch.holders import is_holder, tensors_in
 from layoutlab.support.errors import ModelError, suggestion
 
 
@@ -21,9 +21,6 @@ class DynamicSizes:
     def __init__(self, module: torch.nn.Module, inputs: Any, given: Any) -> None:
         self._axes: dict[int, Any] = {}  # by the tensor's id
         self.for_export: dict[str, Any] | None = None
-        if hasattr(given, "dynamic_shapes"):  # a ShapesCollection, or AdditionalInputs
-            inputs = opened(inputs)
-            given = given.dynamic_shapes(module, *inputs)
         if given is not None:
             call = inspect.signature(module.forward).bind(*inputs[0], **inputs[1])
             entries = _by_parameter(call.arguments, given)

@@ -10,7 +10,8 @@ from torch.utils import _pytree as pytree
 
 from layoutlab.readers.torch.contiguous import DroppedCalls
 from layoutlab.readers.torch.dynamic_sizes import DynamicSizes, spell_out_keywords
-from layoutlab.readers.torch.holders import is_holder, left_as_it_was, opened, with_tensors
+from layoutlab.readers.torch.holders import is_holder, opened, with_tensors
+from layoutlab.readers.torch.private import private_copy, private_generators
 from layoutlab.readers.torch.source import Example, LiveSource
 from layoutlab.readers.torch.stacks import whole_stacks
 from layoutlab.support.errors import ModelError
@@ -30,24 +31,29 @@ class Exported(NamedTuple):
     lost_gradients: list[str]
 
 
-def export_module(module: torch.nn.Module, example: Example) -> Exported:
-    name = type(module).__name__
-    if isinstance(module, torch.jit.ScriptModule):
+def export_module(original: torch.nn.Module, example: Example) -> Exported:
+    """Trace a private copy of the module, which shares its weights' memory."""
+    name = type(original).__name__
+    if isinstance(original, torch.jit.ScriptModule):
         raise ModelError("TorchScript cannot be traced by torch.export. Give the module that it was made from.")
-    inputs = _inputs(name, example)
+    given = _inputs(name, example)
+    module, inputs = private_copy((original, given), share_memory=True)
     plain, dropped = opened(inputs), DroppedCalls()
     try:
         with (
             _ONE_AT_A_TIME,
-            left_as_it_was(module, inputs),
+            private_generators() as generators,
             _holders_rebuilt(module, inputs),
             whole_stacks(__file__) as lost,
             dropped.watched(),
             torch.set_grad_enabled(example.backward),
         ):
-            if example.dynamic_shapes is not None:
+            dynamic_shapes = example.dynamic_shapes
+            if hasattr(dynamic_shapes, "dynamic_shapes"):  # a ShapesCollection knows the user's tensors by their ids
+                dynamic_shapes = dynamic_shapes.dynamic_shapes(module, *opened(given))
+            if dynamic_shapes is not None:
                 spell_out_keywords(module, inputs[1])
-            sizes = DynamicSizes(module, inputs, example.dynamic_shapes)
+            sizes = DynamicSizes(module, inputs, dynamic_shapes)
             exported = torch.export.export(module, *plain, dynamic_shapes=sizes.for_export)
     except ModelError:
         raise
@@ -55,7 +61,16 @@ def export_module(module: torch.nn.Module, example: Example) -> Exported:
         raise ModelError(f"torch.export could not trace {name} with these inputs: {_cause(error)}") from error
     dropped.put_back(exported)
     size_names = sizes.names(exported, pytree.tree_leaves(plain))
-    return Exported(LiveSource(exported, module, *inputs), size_names, sorted(lost))
+    return Exported(
+        LiveSource(exported, original, *given, autocast_state(), generators.were_used), size_names, sorted(lost)
+    )
+
+
+def autocast_state() -> dict[str, Any]:
+    """The dtype of each device type for which this thread has autocast on."""
+    accelerator = torch.accelerator.current_accelerator()
+    devices = {"cpu", "cuda", *([accelerator.type] if accelerator else [])}
+    return {each: torch.get_autocast_dtype(each) for each in sorted(devices) if torch.is_autocast_enabled(each)}
 
 
 def _inputs(name: str, example: Example) -> tuple[tuple[Any, ...], dict[str, Any]]:

@@ -35,9 +35,11 @@ class LiveSource:
     module: Any = None
     args: tuple[Any, ...] = ()
     kwargs: Mapping[str, Any] = field(default_factory=dict)
+    autocast: Mapping[str, Any] = field(default_factory=dict)  # the dtype for each device type that had it on
+    draws_random: bool = False  # whether the call uses the global generator of `random` or of NumPy
 
     def __reduce__(self) -> tuple[Any, ...]:
-        call = self.module, self.args, self.kwargs
+        call = self.module, self.args, self.kwargs, self.autocast, self.draws_random
         return _restored, (_saved(self.exported), *(call if _can_pickle(call) else ()))
 
 

@@ -1,0 +1,71 @@
+"""Giving one thread its own copies of the global generators of `random` and `numpy.random`."""
+
+import copy
+import functools
+import random
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+_GLOBAL: dict[ModuleType, Any] = {random: vars(random)["_inst"], np.random: vars(np.random.mtrand)["_rand"]}
+_STATE = ("seed", "get_state", "set_state")  # in NumPy these are no bound methods
+_LOCK = threading.Lock()
+_generators: dict[int, "Generators"] = {}  # by thread
+_originals: dict[tuple[ModuleType, str], Callable[..., Any]] = {}
+
+
+class Generators:
+    """One thread's copies of the global generators, by Python module, and whether it has used any."""
+
+    def __init__(self) -> None:
+        self.copies = {module: copy.deepcopy(generator) for module, generator in _GLOBAL.items()}
+        self.were_used = False
+
+
+@contextmanager
+def private_generators() -> Iterator[Generators]:
+    """Make this thread's `random.random()` and `np.random.rand()` draw from copies, while other threads draw as ever.
+
+    Saving the states and putting them back would undo those other threads' draws. PyTorch's generator is not covered.
+    """
+    thread = threading.get_ident()
+    with _LOCK:
+        outer = _generators.get(thread)
+        if not _generators:
+            _redirect()
+        own = _generators[thread] = Generators()
+    try:
+        yield own
+    finally:
+        with _LOCK:
+            del _generators[thread]
+            if outer is not None:
+                _generators[thread] = outer
+            while _originals and not _generators:
+                (module, name), function = _originals.popitem()
+                setattr(module, name, function)
+
+
+def _redirect() -> None:
+    for module, generator in _GLOBAL.items():
+        for name in module.__all__:
+            function = getattr(module, name)
+            if getattr(function, "__self__", None) is generator or (name in _STATE and hasattr(generator, name)):
+                _originals[module, name] = function
+                setattr(module, name, _by_thread(module, name, function))
+
+
+def _by_thread(module: ModuleType, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(function)
+    def draw(*args: Any, **kwargs: Any) -> Any:
+        own = _generators.get(threading.get_ident())
+        if own is None:
+            return function(*args, **kwargs)
+        own.were_used = True
+        return getattr(own.copies[module], name)(*args, **kwargs)
+
+    return draw
