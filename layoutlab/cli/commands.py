@@ -1,6 +1,8 @@
 """The commands."""
 
+import io
 import json
+import sys
 from typing import Any
 
 import click
@@ -11,6 +13,7 @@ from layoutlab.api.rewriting import rewrite
 from layoutlab.cli.budgets import bytes_in, judge_growth, judge_plan
 from layoutlab.cli.measuring import measure_command, tune_command
 from layoutlab.cli.plans import Planner, model_path, with_planner
+from layoutlab.cli.savings import optimal_saving
 from layoutlab.lab import prepare_folder, start_jupyter
 from layoutlab.plan.request import STRATEGIES
 from layoutlab.support.errors import LayoutLabError
@@ -26,6 +29,12 @@ class _UnusableInput(click.ClickException):
 
 
 class _Commands(click.Group):
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        # Windows writes piped output in the system's code page, which may lack a character of ours or of a name.
+        if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors in ("strict", "surrogateescape"):
+            sys.stdout.reconfigure(errors="backslashreplace")
+        return super().main(*args, **kwargs)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -47,6 +56,10 @@ main.add_command(measure_command)
 main.add_command(tune_command)
 
 
+def _echo(*paragraphs: str) -> None:
+    click.echo("\n\n".join(filter(None, paragraphs)))
+
+
 @main.command()
 @click.argument("model")
 @with_planner
@@ -65,13 +78,13 @@ def show(plan_of: Planner, model: str, as_json: bool, top: int) -> None:
         shown if each == shown.strategy else solve(shown.graph, shown.request.with_strategy(each))
         for each in dict.fromkeys((*STRATEGIES, shown.strategy))
     ]
-    paragraphs = [
+    _echo(
         repr(plan),
         text.strategies_text(results),
+        optimal_saving(shown, results[STRATEGIES.index("optimal")]),
         rewrite_outlook(shown),
         text.reasons_text(shown, plan._explainer, top),
-    ]
-    click.echo("\n\n".join(filter(None, paragraphs)))
+    )
 
 
 @main.command()
@@ -81,7 +94,8 @@ def show(plan_of: Planner, model: str, as_json: bool, top: int) -> None:
 def report(plan_of: Planner, model: str, output: str) -> None:
     """Write the explorer as one HTML file that works offline."""
     plan = plan_of(model)
-    click.echo(f"{plan!r}\nWrote {printable(str(plan.to_html(output)))}")
+    file = plan.to_html(output)
+    _echo(repr(plan), optimal_saving(plan._result), f"Wrote {printable(str(file))}")
 
 
 @main.command()
@@ -103,15 +117,21 @@ def optimize(plan_of: Planner, model: str, output: str, overwrite: bool, no_veri
 @with_planner
 @click.option("--json", "as_json", is_flag=True, help="Print it all as JSON.")
 @click.option("-o", "--output", metavar="OUT.html", help="Also write it as a page.")
-@click.option("--max-added-bytes", "budget", metavar="N", help="Exit with 1 if B copies over N bytes more than A.")
+@click.option(
+    "--max-added-bytes", "budget", metavar="N", help="Exit with 1 if B may copy over N bytes more, or newly fails."
+)
 def diff(plan_of: Planner, before: str, after: str, as_json: bool, output: str | None, budget: str | None) -> None:
     """Print the copies added, removed and moved from A to B. Each is a model or a saved plan."""
     most = bytes_in(budget, "--max-added-bytes")
-    old, new = plan_of(before), plan_of(after)
+    old, new = plan_of.pair(before, after)
     comparison = compare(old, new)
     if output is not None:
         comparison.to_html(output)
-    click.echo(json.dumps(comparison.to_dict()) if as_json else repr(comparison))
+    if as_json:
+        click.echo(json.dumps(comparison.to_dict()))
+    else:
+        saving = optimal_saving(new._result)
+        _echo(repr(comparison), saving and f"On {printable(new._result.graph.program.name)}: {saving}")
     if most is not None:
         verdict = judge_growth(old._result, new._result, most)
         click.echo(verdict.text if as_json else f"\n{verdict.text}", err=as_json)
@@ -122,14 +142,13 @@ def diff(plan_of: Planner, before: str, after: str, as_json: bool, output: str |
 @click.argument("model")
 @with_planner
 @click.option("--max-copy-bytes", "budget", metavar="N", help="The most that one run may copy: 1048576, or 1MiB.")
-@click.option(
-    "--strict", is_flag=True, help="Count weight copies too, and fail on anything unknown, unmodelled or unsure."
-)
+@click.option("--strict", is_flag=True, help="Also fail on anything unknown, unmodelled or unsure.")
 def check(plan_of: Planner, model: str, budget: str | None, strict: bool) -> None:
     """Exit with 1 if the model would fail or give wrong numbers, or if it copies more than its budget."""
     most = bytes_in(budget, "--max-copy-bytes")
-    verdict = judge_plan(plan_of(model)._result, most, is_strict=strict)
-    click.echo(verdict.text)
+    result = plan_of(model)._result
+    verdict = judge_plan(result, most, is_strict=strict)
+    _echo(verdict.text, optimal_saving(result))
     raise SystemExit(0 if verdict.passed else 1)
 
 

@@ -2,46 +2,82 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from functools import partial, wraps
+from dataclasses import dataclass
+from functools import wraps
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 import click
 
 from layoutlab import examples
-from layoutlab.api.graph import load
+from layoutlab.api.graph import Graph, load
 from layoutlab.api.plan import Plan
 from layoutlab.api.requests import request_for
 from layoutlab.api.saving import restored
+from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.pins import PinKey, subject
+from layoutlab.plan.request import TUNED
 from layoutlab.readers.saved import is_saved_plan, read_saved
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.paths import user_path
-from layoutlab.timing.targets import BACKENDS, solve
+from layoutlab.timing.targets import BACKENDS, find_target, solve
 
 _Key = TypeVar("_Key", bound=PinKey)
 _Value = TypeVar("_Value")
 _EXAMPLE = "example:"
-_OPTIONS = ("target", "strategy", "pin", "pin_operand", "dim", "shape", "config", "reorder_dense_rows")
+_CHOICES = ("target", "strategy", "config", "reorder_dense_rows")
+_OPTIONS = (*_CHOICES, "pin", "pin_operand", "dim", "shape")
 
 
-class Planner(Protocol):
-    """The plan of a model under a command's options."""
+@dataclass(frozen=True)
+class Planner:
+    """Makes the plan of a model under a command's options."""
 
-    def __call__(self, model: str, usual_strategy: str | None = None) -> Plan: ...
+    options: Mapping[str, Any]
+
+    def __call__(
+        self,
+        model: str,
+        usual_strategy: str | None = None,
+        usual_target: Callable[[TypedGraph], str | None] = lambda graph: None,
+    ) -> Plan:
+        """The model as it is, on its own target, unless an option, a saved plan or else a `usual_` argument differs."""
+        return self._plan(model, _dims(self.options["dim"]), usual_strategy, usual_target)
+
+    def pair(self, before: str, after: str) -> tuple[Plan, Plan]:
+        """The plans of two versions of a model. A `--dim` that only one of them has is for that one."""
+        dims = _dims(self.options["dim"])
+        old, new = (_size_names(load(model_path(model))) if dims else set() for model in (before, after))
+
+        def without(names: set[str]) -> dict[str, int]:
+            return {name: size for name, size in dims.items() if name not in names}
+
+        return self._plan(before, without(new - old)), self._plan(after, without(old - new))
+
+    def _plan(
+        self,
+        model: str,
+        dims: Mapping[str, int],
+        usual_strategy: str | None = None,
+        usual_target: Callable[[TypedGraph], str | None] = lambda graph: None,
+    ) -> Plan:
+        path, options = model_path(model), self.options
+        target, strategy, config, reorders = (options[name] for name in _CHOICES)
+        pins = _pins(options["pin"], options["pin_operand"])
+        graph, saved = load(path, dims=dims, shapes=_shapes(options["shape"]))._typed, None
+        if config is None and is_saved_plan(path):
+            graph, saved = restored(read_saved(path), str(path), graph, keeps_sizes=True)
+            if saved.strategy == TUNED and target is not None and find_target(target) != saved.target:
+                strategy = strategy or usual_strategy or "current"  # what was tuned holds on its own target only
+        elif config is None:
+            target = usual_target(graph) if target is None else target
+            if strategy is None:
+                strategy = usual_strategy or ("optimal" if reorders else "current")
+        return Plan(solve(graph, request_for(graph, target, strategy, pins, config, reorders, saved)))
 
 
-def _plan(options: Mapping[str, Any], model: str, usual_strategy: str | None = None) -> Plan:
-    """A saved plan's own settings hold where no option replaces them."""
-    path, strategy, config = model_path(model), options["strategy"], options["config"]
-    pins = _pins(options["pin"], options["pin_operand"])
-    graph, saved = load(path, dims=_dims(options["dim"]), shapes=_shapes(options["shape"]))._typed, None
-    if config is None and is_saved_plan(path):
-        graph, saved = restored(read_saved(path), str(path), graph, keeps_sizes=True)
-    elif config is None:
-        strategy = strategy or usual_strategy
-    request = request_for(graph, options["target"], strategy, pins, config, options["reorder_dense_rows"], saved)
-    return Plan(solve(graph, request))
+def _size_names(graph: Graph) -> set[str]:
+    return {*graph.open_sizes, *graph.sizes, *graph._typed.program.symbol_spellings}
 
 
 def _dims(settings: Iterable[str]) -> dict[str, int]:
@@ -59,7 +95,7 @@ def _pins(on_tensors: Iterable[str], on_operands: Iterable[tuple[str, int, str]]
 
 
 def with_planner(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command the options, and hands it a `Planner` as its first argument."""
+    """Give a command the options, and hand it a `Planner` as its first argument."""
 
     @click.option(
         "--target",
@@ -67,7 +103,7 @@ def with_planner(command: Callable[..., None]) -> Callable[..., None]:
         help=f"{', '.join(BACKENDS)}, or a TOML file.  [default: the model's own]",
     )
     @click.option(
-        "--strategy", metavar="S", help="current, propagate or optimal.  [default: current; optimal on another target]"
+        "--strategy", metavar="S", help="current, propagate or optimal.  [default: current; for optimize, optimal]"
     )
     @click.option("--pin", multiple=True, metavar="TENSOR=ORDER", help="Hold a tensor in a layout: x=NHWC, x=0,2,3,1.")
     @click.option(
@@ -77,13 +113,13 @@ def with_planner(command: Callable[..., None]) -> Callable[..., None]:
         metavar="NODE INDEX ORDER",
         help="The same for one operand.",
     )
-    @click.option("--dim", multiple=True, metavar="SYMBOL=N", help="Fix a symbolic size: batch=8.")
+    @click.option("--dim", multiple=True, metavar="SYMBOL=N", help="Fix a symbolic or data-dependent size: batch=8.")
     @click.option("--shape", multiple=True, metavar="INPUT=1x3x224x224", help="Fix an input's whole shape.")
     @click.option("--config", type=int, metavar="N", help="Pin the layouts of a TpuGraphs configuration.")
     @click.option("--reorder-dense-rows", is_flag=True, help="Let a dense weight absorb the flatten before it.")
     @wraps(command)
     def planning(**options: Any) -> None:
-        command(partial(_plan, {name: options.pop(name) for name in _OPTIONS}), **options)
+        command(Planner({name: options.pop(name) for name in _OPTIONS}), **options)
 
     return planning
 
@@ -93,7 +129,7 @@ def model_path(model: str) -> Path:
 
 
 def _pairs(settings: Iterable[str], value_pattern: str, option: str, example: str) -> list[tuple[str, str]]:
-    """Split at the last `=`, since a tensor's name may hold one."""
+    """Split each setting at its last `=`, since a tensor's name may hold one."""
     pairs = []
     for setting in settings:
         name, _, value = setting.rpartition("=")

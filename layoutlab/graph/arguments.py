@@ -22,3 +22,4 @@ class Invocation:
     in_place: bool = False
     is_copying_form: bool = False
     module_types: tuple[str, ...] = ()
+    has_onednn: bool = True  # whether the PyTorch that runs it has oneDNN, switched on

@@ -125,6 +125,7 @@ class Program:
     notes: tuple[str, ...] = ()
     conventions: Conventions = Conventions()
     doubts: Mapping[str, str] = field(default_factory=dict)
+    state_updates: Mapping[str, str] = field(default_factory=dict)  # by output: the buffer or input that it replaces
     configs: Configs | None = None
     binds_declared: bool = False
     files: tuple[InputFile, ...] = ()  # all that it was read from, or refers to

@@ -1,7 +1,7 @@
 """Text files as people have them: UTF-8 or UTF-16, with any line ends, perhaps gzipped."""
 
-import codecs
 import gzip
+import json
 import re
 import zlib
 from pathlib import Path
@@ -13,7 +13,7 @@ GZIP = b"\x1f\x8b"
 
 
 def read_text(path: Path, most: int | None = None) -> str:
-    """Of its first `most` bytes, or of all."""
+    """Read the text of a file, or of its first `most` bytes."""
     return decode(unpacked(path, most))
 
 
@@ -35,22 +35,15 @@ def unpacked(path: Path, most: int | None = None) -> bytes:
 
 
 def decode(data: bytes, errors: str = "backslashreplace") -> str:
-    """In a model, bytes that are no UTF-8 can only be in names and comments, and are kept as escapes."""
-    text = data.decode(_wide_encoding(data) or "utf-8-sig", errors)
+    """Decode Unicode text. In a model, invalid bytes can only be in names and comments, and are kept as escapes."""
+    text = data.decode(json.detect_encoding(data), errors)
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
 
 
 def unfenced(text: str) -> str:
-    """Without the Markdown fence that it was pasted with. Lines keep their numbers."""
+    """Remove the Markdown fence that a text was pasted with. Lines keep their numbers."""
     found = re.fullmatch(r"(\s*+)```\w*(\n.*)```\s*", text, re.DOTALL)
     return found[1] + found[2] if found else text
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    even, odd = data[:16:2], data[1:16:2]
-    return "utf-16-le" if all(even) and odd == bytes(8) else "utf-16-be" if all(odd) and even == bytes(8) else None
 
 
 def looks_like_text(start: bytes) -> bool:
