@@ -10,6 +10,7 @@ from typing import Literal, TypeAlias
 from layoutlab.graph.arguments import Invocation
 from layoutlab.graph.call import Rule
 from layoutlab.graph.configs import Configs
+from layoutlab.graph.short_paths import shorten_paths
 from layoutlab.support.inputs import InputFile
 from layoutlab.tensor.sizes import Size
 from layoutlab.tensor.types import TensorType
@@ -131,6 +132,9 @@ class Program:
     files: tuple[InputFile, ...] = ()  # all that it was read from, or refers to
     source: object = None
     settle: Callable[[Mapping[str, TensorType]], Program | None] | None = None
+
+    def __post_init__(self) -> None:
+        shorten_paths(self.body.walk())  # so that nothing which quotes a line can hold the user's folders
 
     @property
     def kind(self) -> str:
