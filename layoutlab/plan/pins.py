@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.support.errors import LayoutLabError, PinError, suggestion
+from layoutlab.support.spans import Inline, Name, Text
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import Spelling, describe, parse_order
 from layoutlab.tensor.tiles import tiling_of
@@ -58,13 +59,23 @@ def pinned_tensor(graph: TypedGraph, key: PinKey) -> str:
 
 
 def subject(key: PinKey) -> str:
-    return repr(key) if isinstance(key, str) else f"operand {key[1]} of {key[0]!r}"
+    """What a pin is on, as plain text: `'x'`, or `operand 0 of 'conv1'`."""
+    return str(_mention_subject(key))
 
 
 def describe_pin(graph: TypedGraph, key: PinKey, order: DimOrder) -> str:
-    return (
-        f"{subject(key)} to {describe(order, graph.axis_names[pinned_tensor(graph, key)])} {tiling_of(order)}".strip()
-    )
+    """A pin as plain text: `'x' to NHWC`."""
+    return str(mention_pin(graph, key, order))
+
+
+def mention_pin(graph: TypedGraph, key: PinKey, order: DimOrder) -> Text:
+    """A pin as a sentence names it, with the name typed."""
+    layout = f"{describe(order, graph.axis_names[pinned_tensor(graph, key)])} {tiling_of(order)}".strip()
+    return Text(_mention_subject(key), f" to {layout}")
+
+
+def _mention_subject(key: PinKey) -> Inline:
+    return Name(key) if isinstance(key, str) else Text(f"operand {key[1]} of ", Name(key[0]))
 
 
 def pin_subject_record(key: PinKey) -> dict[str, Any]:

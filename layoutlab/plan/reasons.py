@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from layoutlab.support.spans import Inline, Text, spans_of
+from layoutlab.graph.ir import Node
+from layoutlab.support.spans import Inline, Name, Text, joined, sentence
 from layoutlab.support.wording import printable
 from layoutlab.tensor.orders import DimOrder
 
@@ -53,13 +54,17 @@ class Explanation:
     wanted: tuple[tuple[str, DimOrder], ...] = ()
 
 
+def mention(node: Node) -> Text:
+    """A node as a sentence names it: `'conv1' (Conv)`."""
+    return Text(Name(node.name), f" ({node.op})")
+
+
+def at_line(node: Node | None) -> str:
+    """Where the user's code makes a node, as in ` (model.py:41)`; empty if the file does not say."""
+    return f" ({node.source})" if node and node.source else ""
+
+
 def copy_explanation(at: str, number: int, reason: Reason, decided: tuple[tuple[str, DimOrder], ...]) -> Explanation:
     """The step at which a copy goes in. `decided` has the tensor whose place the copy takes, if there is one."""
-    sentences = [part for cause in reason.causes for part in (" ", _capitalized(cause.text), ".")]
-    rule = Text(*sentences[1:])
-    return Explanation("copy", at, str(rule), str(Text("A ", reason.headline, ". ", rule)), decided, number)
-
-
-def _capitalized(text: Inline) -> Inline:
-    first, *rest = spans_of(text) or ("",)
-    return Text(first[:1].upper() + first[1:], *rest) if isinstance(first, str) else text
+    rule = joined(" ", [sentence(cause.text) for cause in reason.causes])
+    return Explanation("copy", at, rule, Text("A ", reason.headline, ". ", rule), decided, number)

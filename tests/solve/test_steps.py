@@ -5,6 +5,7 @@ from helpers.models import example
 from helpers.random_graphs import random_graph, random_pins
 
 import layoutlab as ll
+from layoutlab.support.spans import Name, spans_of
 from layoutlab.tensor.spelling import describe
 
 
@@ -16,12 +17,12 @@ def assert_steps_lead_to(plan):
             copy = result.all_copies[step.copy]
             told.append(step.copy)
             causes = result.explainer().copy(copy).causes
-            assert all(cause.text[1:] in step.text for cause in causes)
+            assert all(str(cause.text)[1:] in str(step.text) for cause in causes)
             if copy.where == "after" and copy.tensor in graph.copyable and copy.tensor not in result.pins:
                 assert standing[copy.tensor] == result.full_order(copy.tensor, copy.source), step.text
         for name, order in () if step.copy is not None else (*step.decided, *step.wanted):
-            assert repr(name) in step.text
-            assert describe(order, graph.axis_names[name]) in step.text
+            assert Name(name) in spans_of(step.text)
+            assert describe(order, graph.axis_names[name]) in str(step.text)
         standing |= step.decided
     assert sorted(told) == list(range(len(result.all_copies)))
     final = {name: result.dim_order(name) for name in graph.copyable if name not in graph.program.weights}

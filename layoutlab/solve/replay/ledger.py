@@ -13,10 +13,11 @@ from layoutlab.plan.assignment import Assignment
 from layoutlab.plan.copies import Copy, what_moves
 from layoutlab.plan.edits import Conversion
 from layoutlab.plan.pins import PinKey
-from layoutlab.plan.reasons import Cause, Reason
+from layoutlab.plan.reasons import Cause, Reason, mention
 from layoutlab.plan.strided_tensor import StridedTensor
-from layoutlab.solve.replay.reasons import has_cause, spell
+from layoutlab.solve.replay.reasons import layout_cause, reshape_obstacle, spell
 from layoutlab.solve.replay.step import Step
+from layoutlab.support.spans import Name, Text
 from layoutlab.support.wording import format_bytes, listed
 from layoutlab.tensor.dtypes import byte_count
 from layoutlab.tensor.orders import DimOrder, order_of
@@ -109,8 +110,10 @@ class Ledger:
         if is_whole:
             old, new = spell(graph, tensor, shown), spell(graph, tensor, goal)
             change = f" from {old} to {new}" if old != new else f" in {old}, {what_moves(graph, copy, shown)}"
-        headline = f"copy {where} {node}, {format_bytes(size)}: {tensor!r}{change}"
-        copy = replace(copy, reason=Reason(headline, (has_cause(shown), replace(need, nodes=(node.name,)))))
+        if is_whole and where == "in" and slot == 0 and graph.axes[node.name].family == "reshape":
+            need = replace(need, text=Text(need.text, reshape_obstacle(graph, node, before, self.held)))
+        headline = Text(f"copy {where} ", mention(node), f", {format_bytes(size)}: ", Name(tensor), change)
+        copy = replace(copy, reason=Reason(headline, (layout_cause(graph, shown), replace(need, nodes=(node.name,)))))
         is_of_weight = source.is_weight or (graph.types[tensor].constant and where == "inside")
         (self.weight_copies if is_of_weight else self.copies).append(copy)
 
@@ -118,7 +121,7 @@ class Ledger:
         """With the step's copies, which are not yet entered."""
         node, own = step.node, Ledger(self.graph, self.held)
         for moved in step.moved if self.graph.trips[node.name] != 0 else ():
-            need = Cause(f"{node} {moved.why}", node.name)
+            need = Cause(Text(mention(node), " ", moved.why), node.name)
             own.add_copy(node, "in" if moved.is_own else "inside", moved.source, moved.goal, need)
         return Turn(step, results, copies=own.copies, weight_copies=own.weight_copies)
 
@@ -136,6 +139,6 @@ class Ledger:
         if step.fault is not None:
             culprits = [step.operands[slot] for slot in step.fault.mend]
             names = listed([repr(tensor.name) for tensor in culprits])
-            mend = f" To mend it, make {names} contiguous first." if culprits else ""
-            cause = f" Cause: {has_cause(culprits[0]).text}." if culprits else ""
+            mend = f" To fix it, make {names} contiguous first." if culprits else ""
+            cause = f" Cause: {layout_cause(self.graph, culprits[0]).text}." if culprits else ""
             self.problems.append(Problem(node.name, step.fault.kind, f"{node} {step.fault.text}.{mend}{cause}"))

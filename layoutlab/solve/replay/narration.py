@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from layoutlab.graph.ir import Node
 from layoutlab.plan.copies import Copy
-from layoutlab.plan.reasons import Cause, Explanation, copy_explanation
+from layoutlab.plan.reasons import Cause, Explanation, copy_explanation, mention
 from layoutlab.plan.result import Result
 from layoutlab.plan.strided_tensor import StridedTensor
-from layoutlab.support.wording import listed
+from layoutlab.support.spans import Inline, Name, Text, listed_spans
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import describe
 
@@ -43,7 +43,7 @@ class ReplayNarrator:
 
     def _given(self, name: str) -> Explanation:
         held = self.result.held[name]
-        text = f"{name!r} starts as {self.spell(name, held)}: {held.origin.text}."
+        text = Text(Name(name), f" starts as {self.spell(name, held)}: ", held.origin.text, ".")
         return Explanation("seed", name, held.origin.text, text, self._final(name))
 
     def _written(self, node: Node, converted: dict[str, Copy]) -> Iterator[Explanation]:
@@ -54,26 +54,27 @@ class ReplayNarrator:
         for name in filter(converted.__contains__, names):
             order = result.full_order(name, converted[name].source)
             rule = _first_cause(converted[name])
-            text = f"{node} writes {name!r} as {describe(order, result.graph.axis_names[name])}: {rule}."
+            layout = describe(order, result.graph.axis_names[name])
+            text = Text(mention(node), " writes ", Name(name), f" as {layout}: ", rule, ".")
             yield Explanation("spread", node.name, rule, text, ((name, order),))
-        groups: dict[tuple[bool, str], list[str]] = {}
+        groups: dict[tuple[bool, Inline], list[str]] = {}
         for name in (name for name in names if name not in converted):
             groups.setdefault(self._rule(node, name), []).append(name)
         for (is_own, rule), own in groups.items():
-            phrases = [f"{name!r} as {self.spell(name, result.held[name])}" for name in own]
-            text = f"{node} gives {listed(phrases, most=len(phrases))}: {rule}."
+            phrases = [Text(Name(name), f" as {self.spell(name, result.held[name])}") for name in own]
+            text = Text(mention(node), " gives ", listed_spans(phrases, most=len(phrases)), ": ", rule, ".")
             decided = tuple(pair for name in own for pair in self._final(name))
             yield Explanation("seed" if is_own else "spread", node.name, rule, text, decided)
 
-    def _rule(self, node: Node, name: str) -> tuple[bool, str]:
+    def _rule(self, node: Node, name: str) -> tuple[bool, Inline]:
         """Whether the layout begins at this node, and why it is as it is."""
         held = self.result.held[name]
         if node.name in self.result.removed:
             return False, "this plan removes the node, whose copy serves nothing"
         if node.name not in held.origin.through:
-            return True, held.origin.text.replace(str(node), "it", 1)
+            return True, Text("it ", held.origin.action) if held.origin.action else held.origin.text
         if held.storage != name:
-            return False, f"it lies in the memory of {held.storage!r}, and nothing moves"
+            return False, Text("it lies in the memory of ", Name(held.storage), ", and nothing moves")
         return False, "it follows the layout of an operand"
 
     def _copy(self, number: int, copy: Copy) -> Explanation:
@@ -89,6 +90,6 @@ class ReplayNarrator:
         return () if order is None else ((name, order),)
 
 
-def _first_cause(copy: Copy) -> str:
+def _first_cause(copy: Copy) -> Inline:
     assert copy.reason is not None
     return copy.reason.causes[0].text

@@ -1,15 +1,18 @@
 """Reasons in a replay. Each tensor carries the decision that its layout goes back to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 
+from layoutlab.graph.ir import Node
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.copies import Copy
-from layoutlab.plan.reasons import Cause, Explanation, Reason
+from layoutlab.plan.reasons import Cause, Explanation, Reason, at_line, mention
 from layoutlab.plan.result import Result
 from layoutlab.plan.strided_tensor import StridedTensor
+from layoutlab.plan.views import merge_obstacle
 from layoutlab.solve.replay.narration import ReplayNarrator
-from layoutlab.support.wording import listed
+from layoutlab.support.spans import Inline, Name, Text, listed_spans
+from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import describe
 from layoutlab.tensor.strided import is_dense
 
@@ -19,10 +22,27 @@ def spell(graph: TypedGraph, tensor: str, held: StridedTensor) -> str:
     return order if is_dense(held) else f"{order} {'broadcast' if 0 in held.strides else 'with gaps'}"
 
 
-def has_cause(held: StridedTensor) -> Cause:
-    text, node, through = held.origin
-    onward = f"; that carries through {listed([repr(name) for name in through])}" if through else ""
-    return Cause(text + onward, node, (*([node] if node else []), *through))
+def layout_cause(graph: TypedGraph, tensor: StridedTensor) -> Cause:
+    """Why a tensor has its layout: the decision that it goes back to, and the nodes that passed it on."""
+    text, node, through, _ = tensor.origin
+    onward = Text("; that carries through ", listed_spans([Name(name) for name in through])) if through else ""
+    text = Text(text, at_line(graph.nodes.get(node or "")), onward)
+    return Cause(text, node, (*([node] if node else []), *through))
+
+
+def reshape_obstacle(graph: TypedGraph, reshape: Node, order: DimOrder, tensors: Mapping[str, StridedTensor]) -> Inline:
+    """A clause that says which axes are in a reshape's way; empty if its operand's order is not the trouble.
+
+    It blames the last transpose before the reshape only if that one was given a contiguous tensor.
+    """
+    if (obstacle := merge_obstacle(graph, reshape, order)) is None:
+        return ""
+    operand = reshape.reads[0] or ""
+    upstream = (graph.nodes[name] for name in reversed(tensors[operand].origin.through))
+    last = next((node for node in upstream if graph.axes[node.name].family == "transpose"), None)
+    if last is not None and tensors[last.reads[0] or ""].is_contiguous():
+        return Text(", but ", Name(last.name), f"{at_line(last)} left {obstacle} in memory")
+    return Text(", but ", Name(operand), f" has {obstacle} in memory")
 
 
 class ReplayExplainer:
@@ -34,12 +54,13 @@ class ReplayExplainer:
     def layout(self, tensor: str) -> Reason:
         graph, held = self._result.graph, self._result.held.get(tensor)
         if held is None:
-            return Reason(f"{tensor!r} has no known layout", (Cause("it has an unknown number of axes"),))
-        shares = f", in the memory of {held.storage!r}" if held.storage != tensor else ""
-        causes = [has_cause(held)]
+            return Reason(Text(Name(tensor), " has no known layout"), (Cause("it has an unknown number of axes"),))
+        shares = Text(", in the memory of ", Name(held.storage)) if held.storage != tensor else ""
+        causes = [layout_cause(graph, held)]
         if (maker := graph.producers.get(tensor)) is not None and maker.name in self._result.removed:
-            causes.append(Cause(f"this plan removes {maker}, whose copy serves nothing", maker.name, (maker.name,)))
-        headline = f"{tensor!r} is {graph.types[tensor]}, held as {spell(graph, tensor, held)}{shares}"
+            removal = Text("this plan removes ", mention(maker), ", whose copy serves nothing")
+            causes.append(Cause(removal, maker.name, (maker.name,)))
+        headline = Text(Name(tensor), f" is {graph.types[tensor]}, laid out as {spell(graph, tensor, held)}", shares)
         return Reason(headline, tuple(causes))
 
     def copy(self, copy: Copy) -> Reason:

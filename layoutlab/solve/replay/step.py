@@ -10,6 +10,7 @@ from layoutlab.graph.arguments import Invocation
 from layoutlab.graph.call import Operand
 from layoutlab.graph.ir import Node
 from layoutlab.plan.strided_tensor import Origin, StridedTensor
+from layoutlab.support.spans import Inline
 from layoutlab.tensor.orders import DimOrder, row_major, strides_of
 from layoutlab.tensor.sizes import Formula, evaluate
 from layoutlab.tensor.strided import CONTIGUOUS, format_order, is_dense, order_by_strides
@@ -24,7 +25,7 @@ class Moved(NamedTuple):
 
     source: StridedTensor
     goal: StridedTensor
-    why: str
+    why: Inline
     is_own: bool
     is_traced: bool = True
 
@@ -33,7 +34,7 @@ class Fault(NamedTuple):
     """How a node fails. `mend` gives operands the orders in which the node would work."""
 
     kind: str
-    text: str
+    text: Inline
     mend: Mapping[int, DimOrder]
 
 
@@ -71,15 +72,13 @@ class Step:
         return int(self.get(name, default)) % max(len(self.first.shape) + extra, 1)
 
     def new(
-        self, order: DimOrder | str = CONTIGUOUS, why: str = "", shape: Sequence[int] | None = None
+        self, order: DimOrder | str = CONTIGUOUS, why: Inline = "", shape: Sequence[int] | None = None
     ) -> StridedTensor:
         """A fresh tensor, whose layout is this node's decision."""
         shape = self.shape if shape is None else tuple(shape)
         axes = (format_order(order, len(shape)) or row_major(len(shape))) if isinstance(order, str) else order
         text = why or f"always writes {'a contiguous result' if axes == row_major(len(axes)) else 'this order'}"
-        return StridedTensor(
-            shape, strides_of(axes, shape), dtype=self.dtypes[0], origin=Origin(f"{self.node} {text}", self.node.name)
-        )
+        return StridedTensor(shape, strides_of(axes, shape), dtype=self.dtypes[0], origin=Origin.at(self.node, text))
 
     def following(
         self, leader: StridedTensor, order: DimOrder | str, shape: Sequence[int] | None = None
@@ -94,7 +93,7 @@ class Step:
         return self.following(tensor, order_by_strides(tensor.shape, [tensor.strides]), tensor.shape)
 
     def copy(
-        self, tensor: StridedTensor, goal: StridedTensor, why: str, is_own: bool = False, is_traced: bool = True
+        self, tensor: StridedTensor, goal: StridedTensor, why: Inline, is_own: bool = False, is_traced: bool = True
     ) -> StridedTensor:
         goal = replace(goal, name=tensor.name, dtype=tensor.dtype, is_weight=False)
         if tensor.shape and 0 not in tensor.shape:
@@ -102,7 +101,7 @@ class Step:
         return goal
 
     def contiguous(
-        self, tensor: StridedTensor, memory_format: str = CONTIGUOUS, why: str = "", is_own: bool = False
+        self, tensor: StridedTensor, memory_format: str = CONTIGUOUS, why: Inline = "", is_own: bool = False
     ) -> StridedTensor:
         """As `Tensor.contiguous`."""
         if tensor.is_contiguous(memory_format):
@@ -111,7 +110,7 @@ class Step:
         goal = self.new(memory_format, f"makes it {wanted}", tensor.shape)
         return self.copy(tensor, goal, why or f"works on {wanted} tensors only", is_own)
 
-    def reshape(self, tensor: StridedTensor, shape: Sequence[int], why: str, is_own: bool = False) -> StridedTensor:
+    def reshape(self, tensor: StridedTensor, shape: Sequence[int], why: Inline, is_own: bool = False) -> StridedTensor:
         """As `Tensor.reshape`: a view if there is one, and else a view of a contiguous copy."""
         view = tensor.view(shape) or self.contiguous(tensor, why=why, is_own=is_own).view(shape)
         assert view is not None

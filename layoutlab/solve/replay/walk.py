@@ -8,7 +8,7 @@ from typing import TypeAlias
 from layoutlab.graph.arguments import Invocation
 from layoutlab.graph.ir import Node, Region
 from layoutlab.plan.edits import Conversion, Edits
-from layoutlab.plan.pins import PinKey, describe_pin
+from layoutlab.plan.pins import PinKey, mention_pin
 from layoutlab.plan.reasons import Cause
 from layoutlab.plan.strided_tensor import Origin, StridedTensor
 from layoutlab.solve.replay.effects import only_copies, written_slots
@@ -18,6 +18,7 @@ from layoutlab.solve.replay.trial import Trial
 from layoutlab.solve.replay.writes import Flow, Hazard, hangs_on_memory, hazards_of
 from layoutlab.support.modelling import ask
 from layoutlab.support.progress import tracked
+from layoutlab.support.spans import Name, Text
 from layoutlab.tensor.orders import DimOrder, order_of, row_major, strides_of
 from layoutlab.tensor.sizes import evaluate
 from layoutlab.tensor.strided import lies_as
@@ -74,9 +75,10 @@ class Walk:
     def _pin(self, key: PinKey) -> tuple[DimOrder, Origin] | None:
         pins = self._trial.pins
         if key in pins:
-            return pins[key], Origin(f"you pinned {describe_pin(self.graph, key, pins[key])}")
+            return pins[key], Origin(Text("you pinned ", mention_pin(self.graph, key, pins[key])))
         if key in self.changes:
-            return self.changes[key], Origin(f"this plan sets {describe_pin(self.graph, key, self.changes[key])}")
+            order = self.changes[key]
+            return order, Origin(Text("this plan sets ", mention_pin(self.graph, key, order)))
         return None
 
     def _feed(self, name: str) -> None:
@@ -86,8 +88,8 @@ class Walk:
         known = self._trial.recall.fed
         if (name, pin) not in known:
             is_weight = name in self.graph.program.weights
-            text = f"{name!r} is {'a weight, stored' if is_weight else 'a graph input, fed'} as the file has it"
-            held = self._as_stored(name, Origin(text), exactly=True)
+            role = "a weight, stored" if is_weight else "a graph input, fed"
+            held = self._as_stored(name, Origin(Text(Name(name), f" is {role} as the file has it")), exactly=True)
             if pin is not None:
                 held = replace(held, strides=strides_of(pin[0], held.shape), origin=pin[1])
             known[name, pin] = replace(held, name=name, storage=name, is_weight=is_weight)
@@ -160,7 +162,7 @@ class Walk:
             return Turn(step, [self._named(node, names[0], step.first)], is_removed=True)
         results = None if node.name in graph.failing else ask(self._model, step, node)
         if results is None or [result.shape for result in results] != shapes:
-            origin = Origin(f"{node} is unmodelled, and is taken to write the order that the file has", node.name)
+            origin = Origin.at(node, "is unmodelled, and is taken to write the order that the file has")
             guessed = [self._named(node, name, self._as_stored(name, origin)) for name in names]
             return Turn(replace(step, moved=[], fault=None), guessed, is_modelled=False)
         if is_removed and step.moved and only_copies(node):

@@ -19,7 +19,7 @@ from layoutlab.plan.pins import PinKey, Pins, subject
 from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.effects import hands_on, reads_storage, written_slots
 from layoutlab.solve.replay.ledger import Converted, Ledger, Turn
-from layoutlab.solve.replay.reasons import has_cause
+from layoutlab.solve.replay.reasons import layout_cause
 from layoutlab.tensor.dtypes import byte_count
 from layoutlab.tensor.orders import essential, order_of
 
@@ -169,7 +169,7 @@ class _Comparison:
         owner, old_owner = self.planned.held.get(now.storage, now), self.original.held[then.storage]
         if (_place(now), _place(owner)) != (_place(then), _place(old_owner)):
             text = f"{node} reads the memory of {now.name!r} by strides that were meant for another layout"
-            problem = Problem(node.name, "wrong-result", f"{text}. Cause: {has_cause(now).text}.")
+            problem = Problem(node.name, "wrong-result", f"{text}. Cause: {layout_cause(self.ledger.graph, now).text}.")
             yield Hazard(problem, None, self._as_exported(then))
 
     def _hazard(self, write: _Write, tensor: StridedTensor, effect: str) -> Iterator[Hazard]:
@@ -184,7 +184,8 @@ class _Comparison:
         elif self.planned.turns[cut.node.name].step.fault is not None:
             return  # it raises first
         else:
-            cause = f"{cut.node} copies where the exported model has a view, since {has_cause(cut.source).text}"
+            layout = layout_cause(self.ledger.graph, cut.source)
+            cause = f"{cut.node} copies where the exported model has a view, since {layout.text}"
         text = f"{node} writes in place, and that {effect}: {cause}."
         yield Hazard(Problem(node.name, "wrong-result", text), cut and cut.conversion, mend)
 

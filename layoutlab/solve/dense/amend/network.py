@@ -129,7 +129,7 @@ def _conflict(network: Network, site: Site, wishes: dict[tuple[str, int], Wish])
     if len(pins) == 1:
         return (
             f"Cannot pin {pins[0]}: on target {network.target.name!r}, {site.node} does not take that order "
-            f"({site.why}). Pin the tensor {pinned_tensor(network.graph, keys[0])!r} instead, and a copy will mend it."
+            f"({site.why}). Pin the tensor {pinned_tensor(network.graph, keys[0])!r} instead, and a copy will follow."
         )
     return (
         f"Cannot pin both {' and '.join(pins)}: on target {network.target.name!r}, "

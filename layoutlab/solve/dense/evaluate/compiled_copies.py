@@ -8,9 +8,10 @@ from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.assignment import Assignment
 from layoutlab.plan.copies import Copy, copy_bytes
 from layoutlab.plan.orders import file_orders, stated_layout
-from layoutlab.plan.reasons import Cause, Reason
+from layoutlab.plan.reasons import Cause, Reason, mention
 from layoutlab.plan.views import needed_for, reorders, view_groups
 from layoutlab.solve.dense.evaluate.scope import Scope
+from layoutlab.support.spans import Inline, Name, Text
 from layoutlab.support.wording import format_bytes
 from layoutlab.targets.target import Target
 from layoutlab.tensor.spelling import describe
@@ -43,7 +44,7 @@ def needed_copies(graph: TypedGraph, assignment: Assignment, scope: Scope) -> It
             continue
         operand, result, trips = node.operands[0] or "", node.results[0] or "", graph.trips[node.name]
         size = copy_bytes(graph, operand, trips)
-        headline = f"copy in {node}, {format_bytes(size)}: {operand!r} to {result!r}"
+        headline = _headline("copy", node, size)
         reason = Reason(headline, (Cause(node.needed_because or ""), Cause("so no choice of layouts avoids it")))
         source, goal = assignment.layouts[operand], assignment.written[result]
         yield Copy(node.name, "in", 0, operand, source, goal, operand, size, trips, reason, is_needed=True)
@@ -69,7 +70,9 @@ def fused_copies(graph: TypedGraph, target: Target) -> Iterator[Copy]:
         sides = (sum(graph.bytes[name] or 0 for name in side if name) for side in (fusion.operands, fusion.results))
         size = min(graph.bytes[operand] or 0, room.setdefault(fusion.name, max(sides)))
         room[fusion.name] -= size
-        why = f"it is fused into {fusion}, which reorders as it computes, and is charged at its boundary"
+        why = Text(
+            "it is fused into ", mention(fusion), ", which reorders as it computes, and is charged at its boundary"
+        )
         goal, owner = (orders[result], result) if goal is None else (goal, operand)
         yield _explicit(graph, node, orders[operand], goal, owner, size * (graph.trips[node.name] or 1), why)
 
@@ -81,11 +84,20 @@ def _explicit(
     goal: tuple[int, ...],
     owner: str,
     size: int | None,
-    why: str,
+    why: Inline,
 ) -> Copy:
     operand, result = node.operands[0] or "", node.results[0] or ""
-    before, after = (describe(stated_layout(graph, name), graph.axis_names[name]) for name in (operand, result))
-    headline = f"{'fused copy' if node.fusion else 'copy'} in {node}, {format_bytes(size)}: {operand!r} to {result!r}"
-    causes = Cause(f"the file has {operand!r} as {before}"), Cause(f"the file has {result!r} as {after}"), Cause(why)
+    headline = _headline("fused copy" if node.fusion else "copy", node, size)
+    causes = _as_stated(graph, operand), _as_stated(graph, result), Cause(why)
     trips = graph.trips[node.name]
     return Copy(node.name, "in", 0, operand, source, goal, owner, size, trips, Reason(headline, causes), node.fusion)
+
+
+def _headline(kind: str, node: Node, size: int | None) -> Text:
+    operand, result = Name(node.operands[0] or ""), Name(node.results[0] or "")
+    return Text(f"{kind} in ", mention(node), f", {format_bytes(size)}: ", operand, " to ", result)
+
+
+def _as_stated(graph: TypedGraph, tensor: str) -> Cause:
+    layout = describe(stated_layout(graph, tensor), graph.axis_names[tensor])
+    return Cause(Text("the file has ", Name(tensor), f" as {layout}"))

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from layoutlab.plan.copies import Copy
-from layoutlab.plan.reasons import Explanation, Reason, copy_explanation
+from layoutlab.plan.reasons import Explanation, Reason, copy_explanation, mention
 from layoutlab.solve.dense.problem.network import End
 from layoutlab.solve.dense.problem.sites import Port, Site
 from layoutlab.solve.dense.result import DenseResult
 from layoutlab.solve.dense.strategies.decisions import Decision
-from layoutlab.support.wording import listed
+from layoutlab.support.spans import Inline, Name, Text, listed_spans
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import describe
 
@@ -72,7 +72,8 @@ class _Narrator:
         network = self.result.network
         site, option = network.sites[step.site], self.result.solution[step.site]
         at = site.node.name if site.node else site.ports[0].tensor
-        who = str(site.node or (f"the pin on {at!r}" if _role(site) == "pin" else f"the {_role(site)} {at!r}"))
+        role = "the pin on " if _role(site) == "pin" else f"the {_role(site)} "
+        who = mention(site.node) if site.node else Text(role, Name(at))
         orders = [
             (port, self.result.full_order(port.tensor, order))
             for port, order in zip(site.ports, option, strict=True)
@@ -84,7 +85,7 @@ class _Narrator:
         wanted = tuple((port.tensor, order) for port, order in orders if port.slot is not None)
         if step.origin is None:
             rule = self._why_chosen(site)
-            text = f"Decide {who}, which {self._acts(site, orders)}: {rule}."
+            text = Text("Decide ", who, ", which ", self._acts(site, orders), f": {rule}.")
             yield Explanation("seed", at, rule, text, decided, wanted=wanted)
             return
         rule, is_back = self._rule(site), site.ports[step.port or 0].slot is None
@@ -92,10 +93,10 @@ class _Narrator:
         if step.action == "stop":
             if site.choices.fit((step.port or 0, self._order(step.origin))) is not None:
                 rule = "it has been decided already"
-            yield Explanation("stop", at, rule, f"{offer} stops at {who}: {rule}.")
+            yield Explanation("stop", at, rule, Text(offer, " stops at ", who, f": {rule}."))
             return
         way = "back" if is_back or network.sites[step.origin.site].node is site.node else "on"
-        text = f"{offer} spreads {way} to {who}, which {self._acts(site, orders)}: {rule}."
+        text = Text(offer, f" spreads {way} to ", who, ", which ", self._acts(site, orders), f": {rule}.")
         yield Explanation("spread", at, rule, text, decided, wanted=wanted)
 
     def left_by(self, copy: Copy) -> tuple[tuple[str, DimOrder], ...]:
@@ -106,16 +107,16 @@ class _Narrator:
         orders = self.result.layouts if copy.where == "after" else self.result.assignment.written
         return ((name, self.result.full_order(name, orders[name])),)
 
-    def _acts(self, site: Site, orders: Sequence[tuple[Port, DimOrder]]) -> str:
+    def _acts(self, site: Site, orders: Sequence[tuple[Port, DimOrder]]) -> Inline:
         if site.node is None:
             verb = {"input": "arrives as", "output": "must leave as"}.get(_role(site), "holds it to")
             return f"{verb} {self._spell(orders[0][0].tensor, orders[0][1])}"
-        parts = []
+        parts: list[Inline] = []
         for verb, is_write in (("reads", False), ("writes", True)):
             own = [(port.tensor, order) for port, order in orders if (port.slot is None) == is_write]
-            if phrases := [f"{name!r} as {self._spell(name, order)}" for name, order in dict.fromkeys(own)]:
-                parts.append(f"{verb} {listed(phrases, most=len(phrases))}")
-        return " and ".join(parts)
+            if phrases := [Text(Name(name), f" as {self._spell(name, order)}") for name, order in dict.fromkeys(own)]:
+                parts.append(Text(f"{verb} ", listed_spans(phrases, most=len(phrases))))
+        return listed_spans(parts)
 
     def _why_chosen(self, site: Site) -> str:
         pins = self.result.pins
@@ -145,11 +146,13 @@ class _Narrator:
     def _order(self, end: End) -> DimOrder:
         return self.result.solution[end.site][end.port] or ()
 
-    def _offer(self, origin: End) -> str:
+    def _offer(self, origin: End) -> Text:
         """What a reader asks for is not yet how the tensor lies."""
         tensor, slot = self.result.network.port(origin)
         order = self._spell(tensor, self.result.full_order(tensor, self._order(origin)))
-        return f"{order} from {tensor!r}" if slot is None else f"The demand for {tensor!r} as {order}"
+        if slot is None:
+            return Text(f"{order} from ", Name(tensor))
+        return Text("The demand for ", Name(tensor), f" as {order}")
 
     def _spell(self, tensor: str, order: DimOrder) -> str:
         return describe(order, self.result.graph.axis_names[tensor])

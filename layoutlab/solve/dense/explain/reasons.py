@@ -1,21 +1,25 @@
 """On a dense target: why a tensor has its layout and why a copy exists, in sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from layoutlab.plan.copies import Copy, what_moves
-from layoutlab.plan.pins import describe_pin
-from layoutlab.plan.reasons import Cause, Explanation, Reason
+from layoutlab.plan.pins import PinKey, mention_pin
+from layoutlab.plan.reasons import Cause, Explanation, Reason, at_line, mention
+from layoutlab.plan.views import describe_axes, merge_obstacle
 from layoutlab.solve.dense.evaluate.assignment import order_at
 from layoutlab.solve.dense.explain.narration import narrate
 from layoutlab.solve.dense.explain.trace import Chain, Tracer
 from layoutlab.solve.dense.problem.network import End, Wire
 from layoutlab.solve.dense.problem.sites import Site
 from layoutlab.solve.dense.result import DenseResult
-from layoutlab.support.wording import format_bytes, listed
+from layoutlab.support.spans import Inline, Name, Text, listed_spans
+from layoutlab.support.wording import format_bytes
 from layoutlab.targets.patterns import FILE_ORDER
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import describe
+
+_MOST_NAMED = 4  # of the nodes along a chain; the rest are only counted
 
 
 class DenseExplainer:
@@ -29,8 +33,9 @@ class DenseExplainer:
         type_, order = self._graph.types[tensor], self._result.assignment.layouts.get(tensor)
         if order is None:
             what = "is no tensor" if type_.foreign is not None else "has an unknown number of axes"
-            return Reason(f"{tensor!r} has no known layout", (Cause(f"it {what}"),))
-        return Reason(f"{tensor!r} is {type_}, held as {self._spell(tensor, order)}", (self._layout_cause(tensor),))
+            return Reason(Text(Name(tensor), " has no known layout"), (Cause(f"it {what}"),))
+        headline = Text(Name(tensor), f" is {type_}, laid out as {self._spell(tensor, order)}")
+        return Reason(headline, (self._layout_cause(tensor),))
 
     def copy(self, copy: Copy) -> Reason:
         if copy.reason is not None:
@@ -52,36 +57,37 @@ class DenseExplainer:
         node = self._graph.nodes.get(copy.at) if copy.tensor in self._graph.producers or copy.slot is not None else None
         repeats = "" if copy.trips == 1 else f" over {copy.trips} trips" if copy.trips else " on each trip"
         source, goal = self._spell(copy.tensor, copy.source), self._spell(copy.goal_tensor, copy.goal)
-        owner = "" if copy.goal_tensor == copy.tensor else f"{copy.goal_tensor!r} as "
-        is_alike = source == f"{owner}{goal}"
-        change = (
-            f"in {source}, {what_moves(self._result.graph, copy, None)}"
-            if is_alike
-            else f"from {source} to {owner}{goal}"
-        )
-        headline = (
-            f"copy {copy.where} {node or repr(copy.at)}, {format_bytes(copy.bytes)}{repeats}: {copy.tensor!r} {change}"
-        )
+        is_regrouped = copy.goal_tensor != copy.tensor
+        change: Inline = f" from {source} to {goal}"
+        if is_regrouped:
+            change = Text(f" from {source} to ", Name(copy.goal_tensor), f" as {goal}")
+        elif source == goal:
+            change = f" in {source}, {what_moves(self._graph, copy, None)}"
+        place, size = mention(node) if node else Name(copy.at), format_bytes(copy.bytes)
+        headline = Text(f"copy {copy.where} ", place, f", {size}{repeats}: ", Name(copy.tensor), change)
         has, needs = self._colliding_chains(copy)
-        causes = [self._cause(has, source, copy.at), self._cause(needs, goal, copy.at)]
-        if copy.where == "in" and copy.goal == copy.source and not owner:
+        causes = [
+            self._cause(has, copy.tensor, "lies", source, copy),
+            self._cause(needs, copy.goal_tensor, "must lie", goal, copy),
+        ]
+        if copy.where == "in" and copy.goal == copy.source and not is_regrouped:
             causes.append(
                 Cause("the order stays, but the tiles of the two shapes put the elements in different places")
             )
-        elif owner:  # the two orders count different axes, so say what keeps them apart
+        elif is_regrouped:  # the two orders count different axes, so say what keeps them apart
             reader = self._read_end(copy.at, 0)
-            site = self._network.sites[reader.site]
-            causes.append(Cause(f"{node} lies between them: {self._regrouping(site, reader)}"))
+            regrouping = self._regrouping(self._network.sites[reader.site], reader)
+            causes.append(Cause(Text(place, f" lies between them: {regrouping}")))
         return Reason(headline, tuple(causes))
 
     def _layout_cause(self, tensor: str) -> Cause:
         graph, held = self._graph, self._result.assignment.layouts[tensor]
         if tensor in self._result.pins:
-            return Cause(f"{self._result.request.pinned_by} {describe_pin(graph, tensor, self._result.pins[tensor])}")
+            return Cause(self._pinned([tensor]))
         if graph.types[tensor].constant:
             return Cause("it is a constant, so it is laid out ahead of time as each use needs it, for free")
         if tensor in graph.fused:
-            return Cause(f"it is inside the fusion {graph.fused[tensor]!r}, and is never stored")
+            return Cause(Text("it is inside the fusion ", Name(graph.fused[tensor]), ", and is never stored"))
         if len(held) < 2 and tensor not in graph.copyable:
             return Cause("at most one of its axes is longer than 1, so every order gives the same bytes")
         if tensor not in graph.copyable:
@@ -89,10 +95,10 @@ class DenseExplainer:
         wire = self._network.wires_of[tensor][0]
         if held != order_at(self._result.solution, wire.writer):
             output = next(end for end in wire.readers if self._network.sites[end.site].kind == "output")
-            return self._cause(Chain(output, (), is_forced=True), self._spell(tensor, held))
+            return self._cause(Chain(output, (), is_forced=True), tensor, "lies", self._spell(tensor, held))
         instead = None if held == self._network.file_orders[tensor] else self._network.file_orders[tensor]
         chain = self._tracer.trace([wire.writer, *self._readers(wire, held)], instead)
-        return self._cause(chain, self._spell(tensor, held))
+        return self._cause(chain, tensor, "lies", self._spell(tensor, held))
 
     def _colliding_chains(self, copy: Copy) -> tuple[Chain, Chain]:
         network, solution = self._network, self._result.solution
@@ -128,49 +134,56 @@ class DenseExplainer:
     def _readers(self, wire: Wire, order: DimOrder) -> list[End]:
         return [end for end in wire.readers if self._result.solution[end.site][end.port] == order]
 
-    def _cause(self, chain: Chain, arrives_as: str, here: str = "") -> Cause:
-        """`arrives_as` is the order at the place asked about, whose axes may be numbered otherwise."""
+    def _cause(self, chain: Chain, subject: str, verb: str, layout: str, copy: Copy | None = None) -> Cause:
+        """A chain in words: its demand, the nodes that pass that on, and the `layout` that it gives to `subject`."""
         sites, tensor = self._network.sites, self._network.port(chain.cause).tensor
+        site, here = sites[chain.cause.site], copy.at if copy else ""
         order = self._result.solution[chain.cause.site][chain.cause.port] or self._result.assignment.layouts[tensor]
-        origin = [node.name] if (node := sites[chain.cause.site].node) else []
+        origin, spelled = site.node.name if site.node else None, self._spell(tensor, order)
         path = {node.name: None for index in chain.path if (node := sites[index].node) is not None}
+        parts = [self._demand(chain, order, spelled)]
+        if origin != here:
+            parts.append(at_line(site.node))
+        elif copy and site.kind == "view" and chain.is_forced and tensor == copy.tensor and order != copy.source:
+            obstacle = merge_obstacle(self._graph, self._graph.nodes[here], copy.source)
+            parts.append(f", but {self._spell(tensor, copy.source)} has {obstacle}" if obstacle else "")
         through = [name for name in path if name != here]
         if chain.left_out:
-            way = f"{len(through) + chain.left_out:,} nodes"
-        else:
-            way = listed([repr(_beside(name, origin[0] if origin else here)) for name in through])
-        onward = [f"carries through {way}"] if way else []
-        if self._spell(tensor, order) != arrives_as:
-            onward.append(f"means {arrives_as} here")
-        text = self._demand(chain, order) + ("; that " if onward else "") + " and ".join(onward)
-        boundary = tensor if sites[chain.cause.site].kind in ("input", "output") else None
-        return Cause(text, origin[0] if origin else None, (*origin, *path), boundary)
+            parts.append(f"; that carries through {len(through) + chain.left_out:,} nodes")
+        elif through:
+            shown = [_beside(name, origin or here) for name in through[:_MOST_NAMED]]
+            parts += "; that carries through ", listed_spans([*shown, *through[_MOST_NAMED:]], _MOST_NAMED)
+        if spelled != layout:  # the axes of the two tensors are numbered differently
+            parts += ", so " if through else "; so ", _beside(subject, origin or here), f" {verb} as {layout}"
+        boundary = tensor if site.kind in ("input", "output") else None
+        return Cause(Text(*parts), origin, (origin, *path) if origin else tuple(path), boundary)
 
-    def _demand(self, chain: Chain, order: DimOrder) -> str:
+    def _demand(self, chain: Chain, order: DimOrder, spelled: str) -> Inline:
+        """What the start of a chain asks for, and why."""
         site, (tensor, slot) = self._network.sites[chain.cause.site], self._network.port(chain.cause)
-        spelled, pins = self._spell(tensor, order), self._result.pins
         if site.kind == "pin":
-            return f"{self._result.request.pinned_by} {describe_pin(self._graph, tensor, pins[tensor])}"
+            return self._pinned([tensor])
         if site.node is None:
             if not chain.is_forced:
-                return f"{tensor!r} is a graph input, which this target lets arrive in any order; here it is {spelled}"
+                role = "a graph input, which this target lets arrive in any order"
+                return Text(Name(tensor), f" is {role}; here it is {spelled}")
             moves = "input, which arrives" if site.kind == "input" else "output, which must leave"
             pattern = self._result.target.inputs if site.kind == "input" else self._result.target.outputs
             how = "as the file has it:" if pattern == FILE_ORDER else "row-major, as"
-            return f"{tensor!r} is a graph {moves} {how} {spelled}"
-        keys = [
-            site.key(port)
-            for port in site.ports
-            if site.key(port) in pins and (port.slot is not None or site.is_configured)
-        ]
-        if keys:
-            return f"{self._result.request.pinned_by} " + listed(
-                [describe_pin(self._graph, key, pins[key]) for key in keys]
-            )
-        acts = f"{site.node} {'writes' if slot is None else 'reads'} {spelled}"
+            return Text(Name(tensor), f" is a graph {moves} {how} {spelled}")
+        pins = self._result.pins
+        ports = [port for port in site.ports if port.slot is not None or site.is_configured] if pins else []
+        if keys := [key for key in map(site.key, ports) if key in pins]:
+            return self._pinned(keys)
         if not chain.is_forced:
-            return f"{acts}: {self._free_choice(tensor, order)}"
-        return f"{acts}: {self._regrouping(site, chain.cause) if site.kind == 'view' else site.why}"
+            why = self._free_choice(tensor, order)
+        else:
+            why = self._regrouping(site, chain.cause) if site.kind == "view" else site.why
+        return Text(mention(site.node), f" {'writes' if slot is None else 'reads'} {spelled}: {why}")
+
+    def _pinned(self, keys: Sequence[PinKey]) -> Text:
+        pins = [mention_pin(self._graph, key, self._result.pins[key]) for key in keys]
+        return Text(f"{self._result.request.pinned_by} ", listed_spans(pins))
 
     def _free_choice(self, tensor: str, order: DimOrder) -> str:
         if self._result.strategy == "current":
@@ -185,12 +198,9 @@ class DenseExplainer:
         """What a reshape does to the axes, told from the side that has a group of several."""
         for port in sorted(range(len(site.ports)), key=lambda port: port != end.port):
             tensor, slot = site.ports[port]
-            names = self._graph.axis_names[tensor]
             groups = [axes for axes in site.choices.ports[port].values() if len(axes) > 1]
             if groups:
-                is_named = all(names[axis] for axes in groups for axis in axes)
-                parts = [listed([f"{names[a] if is_named else a}" for a in axes], most=8) for axes in groups]
-                which = ("" if is_named else "axes ") + ", and ".join(parts)
+                which = ", and ".join([describe_axes(self._graph, tensor, axes) for axes in groups])
                 action = f"splits into {which}" if slot is None else f"merges {which}"
                 return f"it {action}, which is free only when they lie together in that order"
         return site.why
@@ -199,10 +209,10 @@ class DenseExplainer:
         return describe(self._result.full_order(tensor, order), self._graph.axis_names[tensor])
 
 
-def _beside(name: str, other: str) -> str:
-    """A path-like name, without the folders that it shares with one just mentioned."""
+def _beside(name: str, other: str) -> Name:
+    """A path-like name, shown without the folders that it shares with one just mentioned."""
     if "/" not in name:
-        return name
+        return Name(name)
     pairs = zip(name.split("/")[:-1], other.split("/"), strict=False)
     shared = "/".join(a for a, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
-    return f"…{name[len(shared) :]}" if len(shared) > 8 else name
+    return Name(name, f"…{name[len(shared) :]}" if len(shared) > 8 else "")
