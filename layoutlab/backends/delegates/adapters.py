@@ -1,11 +1,11 @@
-"""The ATen ops that can work on their axes in another order, and how their arguments then change."""
+"""How an op's arguments change when it works on its axes in another order. The ops' records name these adapters."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from layoutlab.backends.delegates.kernels import Offered, kernel_name
-from layoutlab.graph import aten_names as aten
-from layoutlab.graph.aten_names import rows
+from layoutlab.backends.delegates.kernels import Offered
+from layoutlab.graph import aten
+from layoutlab.graph.aten import kernel_name
 from layoutlab.graph.ir import Node
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.targets.patterns import ANY, Pattern, parse_pattern
@@ -19,7 +19,10 @@ def _nothing(node: Offered, order: DimOrder) -> Mapping[str, Any]:
 
 
 class Adapter(NamedTuple):
-    """`changes` gives the arguments that differ when the first operand has its axes in an order that fits `pattern`."""
+    """One way to rewrite an op for its first operand's axes in another order.
+
+    The order must fit `pattern`, and `changes` gives the arguments that then differ.
+    """
 
     changes: Callable[[Offered, DimOrder], Mapping[str, Any]] = _nothing
     pattern: Pattern = ANY
@@ -38,12 +41,12 @@ def _axis(name: str = "dim", default: int | None = 0) -> Callable[[Offered, DimO
 
 
 def _pads(node: Offered, order: DimOrder) -> Mapping[str, Any]:
-    """They are listed in pairs, from the last axis."""
+    """The pads for the new order. They are listed in pairs, from the last axis."""
     pads = [*node.get("pad"), *(0, 0) * len(order)]
-    turned = [pads[2 * (len(order) - 1 - axis) + side] for axis in reversed(order) for side in (0, 1)]
-    while len(turned) > 2 and turned[-2:] == [0, 0]:
-        del turned[-2:]
-    return {"pad": turned}
+    reordered = [pads[2 * (len(order) - 1 - axis) + side] for axis in reversed(order) for side in (0, 1)]
+    while len(reordered) > 2 and reordered[-2:] == [0, 0]:
+        del reordered[-2:]
+    return {"pad": reordered}
 
 
 def _has_fixed_constant_pads(node: Offered) -> bool:
@@ -58,23 +61,21 @@ def _has_one_operand(node: Offered) -> bool:
     return len(node.node.operands) == 1
 
 
-_PER_TENSOR = {f"quantized_decomposed.{way}_per_tensor" for way in ("quantize", "dequantize")}
-_REDUCTIONS = "sum mean amax amin var std var_mean logsumexp linalg_vector_norm"
-
-ADAPTERS: dict[str, Adapter] = {
-    **rows(aten.ELEMENTWISE | aten.names("dropout masked_fill to type_as") | _PER_TENSOR, Adapter(broadcasts=True)),
-    **rows(_REDUCTIONS, Adapter(_axis(default=None), suits=_has_one_operand)),
-    **rows("max min argmax argmin", Adapter(_axis(), suits=lambda node: bool(node.axes))),
-    **rows(aten.SOFTMAXES | aten.SPLITS | aten.names("cumsum slice narrow select unbind"), Adapter(_axis())),
-    "flip": Adapter(_axis("dims")),
-    **rows(aten.CATS, Adapter(_axis(), suits=_has_one_rank)),
-    **rows("pad constant_pad_nd", Adapter(_pads, suits=_has_fixed_constant_pads)),
-    **rows("layer_norm rms_norm", Adapter(pattern=ALONG_LAST)),
+ADAPTERS = {
+    "broadcast": Adapter(broadcasts=True),
+    "dim": Adapter(_axis()),
+    "dims": Adapter(_axis("dims")),
+    "given_dim": Adapter(_axis(), suits=lambda node: bool(node.axes)),
+    "reduction": Adapter(_axis(default=None), suits=_has_one_operand),
+    "cat": Adapter(_axis(), suits=_has_one_rank),
+    "pads": Adapter(_pads, suits=_has_fixed_constant_pads),
+    "last_axes": Adapter(pattern=ALONG_LAST),
     "linear": Adapter(pattern=parse_pattern("... columns contracted"), suits=lambda node: len(node.shape(1)) == 2),
 }
+_BY_OP = {name: ADAPTERS[op.adapter] for name, op in aten.OPS.items() if op.adapter}
 
 
 def adapter_for(graph: TypedGraph, node: Node) -> Adapter | None:
-    adapter, offered = ADAPTERS.get(kernel_name(node)), Offered(graph, node, True)
+    adapter, offered = _BY_OP.get(kernel_name(node)), Offered(graph, node, True)
     is_plain = node.name not in graph.unmodelled and bool(node.operands) and offered.get("out") is None
     return adapter if adapter and is_plain and adapter.suits(offered) else None

@@ -3,12 +3,13 @@
 from dataclasses import dataclass, replace
 
 from layoutlab.backends.backend import ReplayedBackend
-from layoutlab.backends.delegates.kernels import Delegate, kernel_name
+from layoutlab.backends.delegates.kernels import Delegate
 from layoutlab.backends.delegates.partitions import DelegateTarget, Partitioning, partitioning
 from layoutlab.backends.delegates.replay import replay_delegate
 from layoutlab.backends.executorch.backend import EXECUTORCH
 from layoutlab.backends.executorch.portable import VERSION
 from layoutlab.cost.model import CostModel
+from layoutlab.graph.aten import kernel_name
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.signature import VIEW_FAMILIES
 from layoutlab.graph.typed import TypedGraph

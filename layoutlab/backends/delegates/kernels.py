@@ -2,25 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from enum import Enum, auto
 from typing import Any
 
 from layoutlab.backends.delegates.lowering import Toolchain
-from layoutlab.graph import aten_names as aten
+from layoutlab.graph import aten
+from layoutlab.graph.aten import kernel_name as kernel_name
+from layoutlab.graph.aten.record import Wants as Wants
 from layoutlab.graph.call import Operand
 from layoutlab.graph.ir import Node
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.tensor.orders import Shape
 
 _RELAYS = aten.TRANSPOSES | aten.RESHAPES | aten.ALIASES | aten.CONVERSIONS | aten.names("squeeze unsqueeze")
-
-
-class Wants(Enum):
-    """The order in which a delegate runs an op on an image."""
-
-    NHWC = auto()
-    LOGICAL = auto()
-    EITHER = auto()
 
 
 @dataclass(frozen=True)
@@ -77,11 +70,10 @@ class Offered:
 
 @dataclass(frozen=True)
 class DelegateOp:
-    """An op that a delegate has a kernel for. `edge` names the ops that it is lowered to, if they are not itself."""
+    """An op that a delegate has a kernel for. It takes a node only if that meets the condition `accepts`."""
 
     wants: Wants
-    accepts: Callable[[Offered], bool] = lambda node: True
-    edge: tuple[str, ...] = ()
+    accepts: Callable[[Offered], bool] | None = None
     takes_scalars: bool = False  # it is lowered to an op with a constant of no axes
 
 
@@ -105,7 +97,3 @@ class Delegate:
     leaves_expands: bool = False
     converts_at_edges: bool = True  # and otherwise takes and gives an image in either format
     can_run: bool = False  # its runtime comes with ExecuTorch's package
-
-
-def kernel_name(node: Node) -> str:
-    return node.invocation.kernel if node.invocation else ""

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from layoutlab.backends.delegates.adapters import adapter_for
-from layoutlab.backends.delegates.kernels import Delegate, DelegateOp, Offered, Wants, kernel_name
-from layoutlab.graph import aten_names as aten
+from layoutlab.backends.delegates.kernels import Delegate, DelegateOp, Offered
+from layoutlab.graph import aten
+from layoutlab.graph.aten import kernel_name
+from layoutlab.graph.aten.record import Wants
 from layoutlab.graph.ir import Node
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.signature import CONTROL, VIEW_FAMILIES
@@ -37,7 +39,9 @@ class Partitioning:
         types = [self.graph.types[name] for name in node.operands + node.results[:1] if name is not None]
         is_typed = kernel_name(node) in aten.QUANTISERS or {each.dtype for each in types} <= self.delegate.dtypes
         is_known = all(each.shape is not None and 0 not in each.shape for each in types)
-        return op if is_typed and is_known and op.accepts(Offered(self.graph, node, self.restored)) else None
+        if not (is_typed and is_known):
+            return None
+        return op if op.accepts is None or op.accepts(Offered(self.graph, node, self.restored)) else None
 
     def wants(self, node: Node) -> Wants:
         """For a delegated node. A kernel for images takes a signal as an image of one column."""
@@ -117,13 +121,3 @@ class DelegateTarget(Target):
                 ROW_MAJOR,
             ),
         }
-
-    def __reduce__(self) -> tuple[object, ...]:
-        """Its table holds functions, so it is pickled by its name."""
-        return _target_called, (self.name,)
-
-
-def _target_called(name: str) -> Target:
-    from layoutlab.backends.registry import find_target
-
-    return find_target(name)

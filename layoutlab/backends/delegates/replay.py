@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import Literal
 
 from layoutlab.backends.delegates.attention import add_attention_copies
-from layoutlab.backends.delegates.kernels import Wants, kernel_name
 from layoutlab.backends.delegates.partitions import Partitioning
 from layoutlab.backends.executorch.portable import is_plain, written_order
 from layoutlab.backends.executorch.replay import replay_lowering
-from layoutlab.graph import aten_names as aten
+from layoutlab.graph import aten
+from layoutlab.graph.aten import kernel_name
+from layoutlab.graph.aten.record import Wants
 from layoutlab.graph.ir import Node
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.reasons import Cause

@@ -6,11 +6,20 @@ contiguous result, except a reshape inside the graph, which only relabels its op
 
 from dataclasses import dataclass, replace
 
-from layoutlab.backends.executorch.ops import OPS, EdgeOp, Lowered, edge_op
-from layoutlab.backends.executorch.portable import DIM_ORDER_OPS, is_plain, judge, refuse, written_order
+from layoutlab.backends.executorch.conditions import holds
+from layoutlab.backends.executorch.portable import (
+    DIM_ORDER_OPS,
+    check_orders,
+    is_plain,
+    portable_kernel,
+    portable_op,
+    refuse,
+    written_order,
+)
 from layoutlab.backends.torch_cpu.kernels import eager_kernel
 from layoutlab.backends.torch_cpu.pointwise import broadcast_strides, contiguous_results
 from layoutlab.backends.torch_cpu.views import copied_view
+from layoutlab.graph.aten.record import Lowered, Portable
 from layoutlab.graph.call import Operand
 from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.step import Step
@@ -32,7 +41,7 @@ class Lowering:
     uses_dim_order: bool
 
     def results(self) -> list[StridedTensor]:
-        op = edge_op(self.step)
+        op = portable_op(self.step)
         match op.lowered:
             case Lowered.CLONE | Lowered.CAST | Lowered.DROPOUT:
                 return [self._conversion(op.lowered)]
@@ -43,17 +52,17 @@ class Lowering:
             case Lowered.SHUFFLE:
                 return [self._shuffle()]
             case Lowered.STACK:
-                judge(self.step, self._view_op, self.step.operands, [self.step.new()])
+                check_orders(self.step, self._view_op, self.step.operands, [self.step.new()])
                 return [self.step.new()]
         return self._kernel(op)
 
     @property
-    def _view_op(self) -> EdgeOp:
-        return OPS["view" if self.is_output else "et_view"]
+    def _view_op(self) -> Portable:
+        return portable_kernel("view" if self.is_output else "et_view")
 
-    def _kernel(self, op: EdgeOp) -> list[StridedTensor]:
+    def _kernel(self, op: Portable) -> list[StridedTensor]:
         step, operands = self.step, list(self.step.operands)
-        if self.uses_dim_order and op.is_legalised(step):
+        if self.uses_dim_order and holds(op.legalised, step):
             operands[0] = self._legalised(step.first)
         elif op.clones_operand:
             operands[0] = step.contiguous(step.first, why="is decomposed with a contiguous clone")
@@ -63,7 +72,7 @@ class Lowering:
         is_scalar = not isinstance(step.call.arguments.get("other"), Operand)
         if op.wraps_scalar and is_scalar and step.call.overload == "Tensor":
             operands.append(StridedTensor((), ()))
-        judge(step, op, operands, results)
+        check_orders(step, op, operands, results)
         return results
 
     def _written(self, step: Step, lowered: Lowered) -> list[StridedTensor]:
@@ -107,20 +116,20 @@ class Lowering:
         result = step.new()
         if self.is_output:
             step.copy(tensor, step.new(shape=tensor.shape), "is a graph output, and so runs as view_copy", is_own=True)
-        judge(step, self._view_op, [tensor], [result])
+        check_orders(step, self._view_op, [tensor], [result])
         return result if self.is_output else replace(result, storage=tensor.storage)
 
     def _shuffle(self) -> StridedTensor:
-        """A reshape, a permute, another reshape and a clone."""
+        """Model a pixel shuffle, which becomes a reshape, a permute, another reshape and a clone."""
         step, memory_format = self.step, suggested_format(self.traced.first)
         result = step.new(memory_format, "ends in a clone to its operand's traced format")
-        judge(step, OPS["et_view"], step.operands, [step.new()])
+        check_orders(step, portable_kernel("et_view"), step.operands, [step.new()])
         step.copy(replace(step.new(), name=step.node.results[0] or ""), result, "ends in a clone")
         _check_recorded(step, result, format_order(memory_format, len(step.shape)) or ())
         return result
 
     def _product(self, lowered: Lowered) -> StridedTensor:
-        """These become expands, clones, views and a 2-D or 3-D product."""
+        """Model a product, which becomes expands, clones, views and a 2-D or 3-D product."""
         step = self.step
         operands = [self._legalised(tensor) if self.uses_dim_order else tensor for tensor in step.operands]
         step.moved += [
@@ -131,12 +140,12 @@ class Lowering:
         if lowered is Lowered.LINEAR and len(operands[1].shape) == 2:
             stored = replace(operands[1], is_weight=False)  # storing it otherwise would not save this copy
             step.copy(stored, step.new((1, 0), shape=operands[1].shape), "transposes its weight with a permute_copy")
-        judge(step, OPS["expand"], operands, [step.new()])
+        check_orders(step, portable_kernel("expand"), operands, [step.new()])
         return step.new()
 
 
 def convert(step: Step, tensor: StridedTensor, order: DimOrder, op: str, uses_dim_order: bool) -> StridedTensor:
-    """A memory-format op, as the dim-order op that replaces it or, with that pass skipped or reverted, as itself."""
+    """Model a memory-format op: as the dim-order op that replaces it or, with that pass skipped, as itself."""
     result = step.new(order, "asks for this order", tensor.shape)
     if order == tensor.dim_order():
         result = replace(result, origin=tensor.origin)
@@ -147,7 +156,7 @@ def convert(step: Step, tensor: StridedTensor, order: DimOrder, op: str, uses_di
     elif order not in (row_major(len(order)), tensor.dim_order()):
         refuse(step, "without dim-order ops, a copy to channels-last is unsupported", "fails in to_executorch")
     else:
-        judge(step, OPS[op], [tensor], [result])
+        check_orders(step, portable_kernel(op), [tensor], [result])
     if tensor.dtype != step.dtypes[0]:
         return result
     return step.copy(
@@ -158,5 +167,5 @@ def convert(step: Step, tensor: StridedTensor, order: DimOrder, op: str, uses_di
 def _check_recorded(step: Step, result: StridedTensor, order: DimOrder) -> None:
     call = replace(step.call, arguments={"dim_order": order})
     asking = replace(step, call=call, fault=None)
-    judge(asking, OPS["_clone_dim_order"], [], [result])
+    check_orders(asking, portable_kernel("_clone_dim_order"), [], [result])
     step.fault = asking.fault or step.fault

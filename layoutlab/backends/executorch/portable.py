@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from layoutlab.backends.executorch.ops import EdgeOp, Takes
+from layoutlab.backends.executorch.conditions import holds
+from layoutlab.graph import aten
+from layoutlab.graph.aten.record import Portable, Takes
 from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.step import Fault, Step
 from layoutlab.tensor.orders import DimOrder, row_major
@@ -21,7 +23,17 @@ def is_plain(tensor: StridedTensor) -> bool:
     return written_order(tensor) == row_major(len(tensor.shape))
 
 
-def judge(step: Step, op: EdgeOp, operands: Sequence[StridedTensor], results: Sequence[StridedTensor]) -> None:
+def portable_kernel(name: str) -> Portable:
+    """What the op's record says of ExecuTorch. Nothing is known of an op without one."""
+    return aten.OPS[name].portable if name in aten.OPS else Portable()
+
+
+def portable_op(step: Step) -> Portable:
+    is_constant_pad = step.call.kernel == "pad" and step.get("mode", "constant") == "constant"
+    return portable_kernel("constant_pad_nd" if is_constant_pad else step.call.kernel)
+
+
+def check_orders(step: Step, op: Portable, operands: Sequence[StridedTensor], results: Sequence[StridedTensor]) -> None:
     """Record on the step what the portable kernel does with tensors in these orders."""
     tensors = [*operands, *results]
     odd = next((tensor for tensor in tensors if format_of(written_order(tensor)) is None), None)
@@ -48,7 +60,7 @@ def judge(step: Step, op: EdgeOp, operands: Sequence[StridedTensor], results: Se
         refuse(step, "its portable kernel needs all its tensors, scalars too, contiguous or all channels-last")
     elif op.takes is Takes.FIRST_LIKE_RESULTS and len({is_plain(tensor) for tensor in (*operands[:1], *results)}) > 1:
         refuse(step, "its portable kernel needs its operand and its result both contiguous or both channels-last")
-    elif op.misreads and not all(tensor.is_contiguous() for tensor in tensors) and op.misreads(step):
+    elif not all(tensor.is_contiguous() for tensor in tensors) and holds(op.misreads, step):
         text = "runs, but gives wrong values: it reads channels-last memory as if that were contiguous"
         step.fault = step.fault or Fault("wrong-result", text, _all_contiguous(step))
 

@@ -5,11 +5,10 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 from layoutlab.backends.executorch.lowering import Lowering
-from layoutlab.backends.executorch.ops import edge_op
-from layoutlab.backends.executorch.portable import DIM_ORDER_OPS, judge, written_order
+from layoutlab.backends.executorch.portable import DIM_ORDER_OPS, check_orders, portable_op, written_order
 from layoutlab.backends.torch_cpu.kernels import run_eagerly
 from layoutlab.backends.torch_cpu.views import copied_view
-from layoutlab.graph import aten_names as aten
+from layoutlab.graph import aten
 from layoutlab.graph.typed import Problem, TypedGraph
 from layoutlab.plan.pins import PinKey, Pins, describe_pin, pinned_tensor
 from layoutlab.plan.strided_tensor import StridedTensor
@@ -49,7 +48,10 @@ def _stated(tensor: StridedTensor) -> StridedTensor:
 
 
 def _lower(trial: Trial, uses_dim_order: bool) -> Walk:
-    """A conversion is one node, so it copies both when traced and when lowered if either has a use for it."""
+    """Replay the traced program and its lowering, until the two agree on which conversions copy.
+
+    A conversion is one node, so it copies in both if either has a use for it.
+    """
     while True:
         traced = Walk(replace(trial, adapts=False), run_eagerly).run()
         forced = trial.forced.union(traced.ledger.conversions)
@@ -98,7 +100,7 @@ def _bad_pin(walk: Walk, key: PinKey, order: DimOrder, uses_dim_order: bool) -> 
 
 
 def replay_lowered(graph: TypedGraph, pins: Pins) -> Walk:
-    """A `.pte` states every order, so only its kernels' verdicts are left to find."""
+    """Check the kernels of a `.pte`, which states every order itself."""
     if fixed := [key for key in pins if key not in graph.inputs]:
         raise PinError(
             f"Cannot pin {describe_pin(graph, fixed[0], pins[fixed[0]])}: {graph.program.name} is lowered already, and "
@@ -113,7 +115,7 @@ def replay_lowered(graph: TypedGraph, pins: Pins) -> Walk:
             replace(step.new(order, "writes the order that the file gives it", shape), stated_order=order)
             for order, shape in zip(orders, step.shapes, strict=True)
         ]
-        judge(step, edge_op(step), step.operands, results)
+        check_orders(step, portable_op(step), step.operands, results)
         if kernel == "et_view":
             return [replace(results[0], storage=step.first.storage)]
         if step.call.is_copying_form:

@@ -16,7 +16,7 @@ _DOUBT = (
 
 @per_graph
 def fast_path_doubts(graph: TypedGraph) -> Mapping[str, str]:
-    """At the node where each such call starts."""
+    """A doubt for each call of such a module, by the node where it starts."""
     calls = (list(nodes) for module, nodes in groupby(graph.nodes.values(), _attention_module) if module is not None)
     return {start.name: _DOUBT for nodes in calls for start in _fusable_starts(graph, nodes)}
 
@@ -26,7 +26,7 @@ def _attention_module(node: Node) -> tuple[str, ...] | None:
 
 
 def _fusable_starts(graph: TypedGraph, nodes: Sequence[Node]) -> Iterator[Node]:
-    """Self-attention with `batch_first`, a bias and an even number of heads: one projection, split in three."""
+    """The first nodes of self-attention with `batch_first`, a bias and an even number of heads."""
     kernels = [node.invocation.kernel if node.invocation else "" for node in nodes]
     for index, node in enumerate(nodes):
         if kernels[index : index + 3] != ["transpose", "linear", "unflatten"] or "view" not in kernels[index:]:

@@ -10,19 +10,17 @@ from layoutlab.backends.torch_cpu.pointwise import (
     contiguous_results,
     doubt_unless_contiguous,
     in_suggested_format,
-    on_contiguous,
     pointwise,
 )
 from layoutlab.backends.torch_cpu.views import unsqueezed, without
-from layoutlab.graph import aten_names as aten
-from layoutlab.graph.aten_names import rows
+from layoutlab.graph.aten.spec import spatial_count
 from layoutlab.plan.strided_tensor import StridedTensor
-from layoutlab.solve.replay.step import Kernel, Step
+from layoutlab.solve.replay.step import Step
 from layoutlab.tensor.strided import CHANNELS_LAST, CONTIGUOUS, is_dense, suggested_format
 
 
 def _wanted(step: Step, *gradients: StridedTensor) -> list[StridedTensor]:
-    """These, then vectors of parameters, without those that `output_mask` turns off."""
+    """The kernel's results: these gradients, then vectors of parameters, less those that `output_mask` turns off."""
     mask = step.get("output_mask", [True] * len(gradients))
     kept = [gradient for gradient, is_wanted in zip(gradients, mask, strict=False) if is_wanted]
     if [gradient.shape for gradient in kept] != step.shapes[: len(kept)] or len(step.shapes) > sum(mask):
@@ -30,7 +28,7 @@ def _wanted(step: Step, *gradients: StridedTensor) -> list[StridedTensor]:
     return [*kept, *contiguous_results(step)[len(kept) :]]
 
 
-def _convolution(step: Step) -> list[StridedTensor]:
+def convolution(step: Step) -> list[StridedTensor]:
     gradient, image, weight = step.operands[:3]
     is_signal = len(image.shape) == 3
     if is_signal:  # it runs as a 2-D one, of a contiguous signal
@@ -54,7 +52,7 @@ def _convolution(step: Step) -> list[StridedTensor]:
     return _wanted(step, *(without(result, 2) if is_signal else result for result in results))
 
 
-def _batch_norm(step: Step) -> list[StridedTensor]:
+def batch_norm(step: Step) -> list[StridedTensor]:
     gradient, image = step.operands[:2]
     if not all(vector.is_contiguous() for vector in step.operands[2:]):
         step.doubt = "it may close the gaps in its parameters and statistics, which is not counted"
@@ -64,8 +62,8 @@ def _batch_norm(step: Step) -> list[StridedTensor]:
     return _wanted(step, in_suggested_format(step, image, image.shape))
 
 
-def _group_norm(step: Step) -> list[StridedTensor]:
-    """Autograd makes these copies before it calls the kernel."""
+def group_norm(step: Step) -> list[StridedTensor]:
+    """Model a group norm's gradients, with the copies that autograd makes before it calls the kernel."""
     gradient, image = step.operands[:2]
     for tensor in (gradient, image):
         step.contiguous(tensor, suggested_format(image), "works in the format of the forward pass's input")
@@ -73,17 +71,17 @@ def _group_norm(step: Step) -> list[StridedTensor]:
     return _wanted(step, in_suggested_format(step, image, image.shape))
 
 
-def _layer_norm(step: Step) -> list[StridedTensor]:
+def layer_norm(step: Step) -> list[StridedTensor]:
     for name in ("grad_out", "input", "weight", "bias"):
         if (tensor := step.get(name)) is not None:
             step.contiguous(tensor)
     return contiguous_results(step)
 
 
-def _spread(step: Step) -> StridedTensor:
-    """A pool's or a pad's. The result has the input's format, but the gradient's format picks the kernel."""
+def spread(step: Step) -> StridedTensor:
+    """Model a pool's or a pad's gradient. It has the input's format, but the incoming gradient's picks the kernel."""
     gradient, image = step.operands[:2]
-    kernel, count = step.call.kernel, aten.spatial_count(step.call.kernel)
+    kernel, count = step.call.kernel, spatial_count(step.call.kernel)
     is_unbatched = len(step.shape) != count + 2
     if kernel.startswith("adaptive_max") or (count == 3 and (is_unbatched or "avg" in kernel)):
         doubt_unless_contiguous(step)
@@ -100,7 +98,7 @@ def _from_contiguous(step: Step) -> StridedTensor:
     return step.new()
 
 
-def _upsample(step: Step) -> StridedTensor:
+def upsample(step: Step) -> StridedTensor:
     if any(word in step.call.kernel for word in ("cubic", "_aa", "nearest3d", "exact3d")):
         doubt_unless_contiguous(step)
         return _from_contiguous(step)
@@ -110,19 +108,19 @@ def _upsample(step: Step) -> StridedTensor:
     return through_format(step, [gradient], in_suggested_format(step, gradient), memory_format, why)
 
 
-def _grid_sample(step: Step) -> list[StridedTensor]:
+def grid_sample(step: Step) -> list[StridedTensor]:
     step.contiguous(step.first)
     return contiguous_results(step)
 
 
-def _embedding(step: Step) -> StridedTensor:
+def embedding(step: Step) -> StridedTensor:
     for tensor in step.operands:
         step.contiguous(tensor)
     return step.new()
 
 
-def _accumulate(step: Step) -> StridedTensor:
-    """A parameter keeps a gradient that has its own strides, and is given a copy of any other."""
+def accumulate(step: Step) -> StridedTensor:
+    """Model storing a gradient. A parameter keeps one that has its own strides, and is given a copy of any other."""
     gradient, parameter = step.operands
     goal = step.like(parameter) if is_dense(parameter) else step.new()
     if all(size == 1 or a == b for size, a, b in zip(goal.shape, gradient.strides, goal.strides, strict=True)):
@@ -130,19 +128,9 @@ def _accumulate(step: Step) -> StridedTensor:
     return step.copy(gradient, goal, f"stores it with the strides of {parameter.name!r}")
 
 
-KERNELS: dict[str, Kernel] = {
-    "convolution_backward": _convolution,
-    **rows("native_batch_norm_backward batch_norm_backward", _batch_norm),
-    "native_group_norm_backward": _group_norm,
-    "native_layer_norm_backward": _layer_norm,
-    **rows("_softmax_backward_data _log_softmax_backward_data", on_contiguous),
-    **rows(aten.backward(aten.POOLS | aten.ADAPTIVE_POOLS | aten.PADS), _spread),
-    **rows(aten.backward(aten.UPSAMPLES), _upsample),
-    "embedding_dense_backward": _embedding,
-    **rows("slice_backward select_backward diagonal_backward unfold_backward glu_backward", contiguous_results),
-    "grid_sampler_2d_backward": _grid_sample,
-    "grid_sampler_3d_backward": contiguous_results,
-    "log_sigmoid_backward": lambda step: step.like(step.first),
-    "_prelu_kernel_backward": lambda step: pointwise(step, [*step.operands[1:], step.first]),
-    "autograd.accumulate_grad": _accumulate,
-}
+def log_sigmoid(step: Step) -> StridedTensor:
+    return step.like(step.first)
+
+
+def prelu(step: Step) -> list[StridedTensor]:
+    return pointwise(step, [*step.operands[1:], step.first])

@@ -1,16 +1,15 @@
 """Convolutions, norms, pools, pads and resampling: the kernels that know of channels-last."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from math import prod
 from typing import NamedTuple
 
 from layoutlab.backends.torch_cpu.pointwise import contiguous_results, elementwise, in_suggested_format, on_contiguous
 from layoutlab.backends.torch_cpu.views import narrowed, unsqueezed, without
-from layoutlab.graph import aten_names as aten
-from layoutlab.graph.aten_names import rows
+from layoutlab.graph.aten.spec import spatial_count
 from layoutlab.plan.strided_tensor import StridedTensor
-from layoutlab.solve.replay.step import Fault, Kernel, Step
+from layoutlab.solve.replay.step import Fault, Step
 from layoutlab.tensor.orders import row_major
 from layoutlab.tensor.strided import CHANNELS_LAST, CONTIGUOUS, suggested_format
 
@@ -56,7 +55,7 @@ def _pads_unevenly(step: Step, weight: StridedTensor) -> bool:
     )
 
 
-def _whole_convolution(step: Step) -> StridedTensor:
+def convolution(step: Step) -> StridedTensor:
     image, weight, *bias = step.operands[:3]
     result = _convolution(step, image, weight, step.shape)
     if not all(tensor.is_contiguous() for tensor in bias):
@@ -87,7 +86,7 @@ def _convolution(step: Step, image: StridedTensor, weight: StridedTensor, shape:
 
 
 def in_own_format(step: Step) -> list[StridedTensor]:
-    """The kernel has a contiguous and a channels-last form, and closes the operand's gaps first."""
+    """Model a kernel that has a contiguous and a channels-last form, and closes its operand's gaps first."""
     step.contiguous(step.first, suggested_format(step.first), "works on dense contiguous or channels-last tensors only")
     return [in_suggested_format(step, step.first, shape) for shape in step.shapes]
 
@@ -95,7 +94,7 @@ def in_own_format(step: Step) -> list[StridedTensor]:
 def through_format(
     step: Step, tensors: Sequence[StridedTensor], result: StridedTensor, memory_format: str, why: str
 ) -> StridedTensor:
-    """The kernel reads and writes one format. A result in another goes there and back."""
+    """Model a kernel that reads and writes one format. A result in another is converted there and back."""
     for tensor in tensors:
         step.contiguous(tensor, memory_format, why)
     if not result.is_contiguous(memory_format):
@@ -117,24 +116,24 @@ def doubt_direct_call(step: Step) -> None:
         )
 
 
-def _group_norm(step: Step) -> list[StridedTensor]:
+def group_norm(step: Step) -> list[StridedTensor]:
     for parameter in step.operands[1:]:
         step.contiguous(parameter)
     return in_own_format(step)
 
 
-def _instance_norm(step: Step) -> StridedTensor:
+def instance_norm(step: Step) -> StridedTensor:
     step.contiguous(step.first)
     return step.new()
 
 
-def _native_group_norm(step: Step) -> StridedTensor:
+def native_group_norm(step: Step) -> list[StridedTensor]:
     result = in_own_format(step)[0]
     doubt_direct_call(step)
-    return result
+    return [result, *contiguous_results(step)[1:]]
 
 
-def _shuffle(step: Step) -> list[StridedTensor]:
+def shuffle(step: Step) -> list[StridedTensor]:
     if len(step.shape) == 5 and suggested_format(step.first) != CONTIGUOUS:
         text = 'raises "Unsupported memory format": its kernels are for contiguous and 4-D channels-last tensors'
         step.fault = Fault("error", text, {0: row_major(5)})
@@ -142,16 +141,13 @@ def _shuffle(step: Step) -> list[StridedTensor]:
     return in_own_format(step)
 
 
-def _with_statistics(kernel: Callable[[Step], StridedTensor]) -> Kernel:
-    return lambda step: [kernel(step), *contiguous_results(step)[1:]]
-
-
-def _batch_norm(step: Step) -> StridedTensor:
+def batch_norm(step: Step) -> list[StridedTensor]:
     exact = exact_format(step.first)
-    return step.following(step.first, exact) if exact else in_suggested_format(step, step.first)
+    result = step.following(step.first, exact) if exact else in_suggested_format(step, step.first)
+    return [result, *contiguous_results(step)[1:]]
 
 
-def _rms_norm(step: Step) -> StridedTensor:
+def rms_norm(step: Step) -> StridedTensor:
     count = len(step.get("normalized_shape"))
     scale = step.new(shape=(*step.shape[:-count], *(1,) * count))
     result = elementwise(step, [step.first, scale])
@@ -161,14 +157,14 @@ def _rms_norm(step: Step) -> StridedTensor:
     return step.contiguous(replace(result, name=step.first.name), why="makes its result contiguous")
 
 
-def _pool(step: Step) -> list[StridedTensor]:
+def pool(step: Step) -> list[StridedTensor]:
     kernel, rank = step.call.kernel, len(step.shape)
-    count = aten.spatial_count(kernel)
+    count = spatial_count(kernel)
     if count == 1 and kernel != "max_pool1d":  # it runs as a 2-D one
         shapes = [(*shape[:-1], 1, shape[-1]) for shape in step.shapes]
         call = replace(step.call, kernel=kernel.replace("1d", "2d"))
         flat = replace(step, call=call, operands=[unsqueezed(step.first, rank - 1)], shapes=shapes)
-        return [without(result, rank - 1) for result in _pool(flat)]
+        return [without(result, rank - 1) for result in pool(flat)]
     if kernel.startswith("adaptive_avg") and set(step.shape[-count:]) == {1}:  # a plain mean
         return [in_suggested_format(step, step.first) if rank == count + 2 else step.new()]
     if rank == count + 2 and (count == 2 or kernel.startswith("max_pool3d")):
@@ -176,7 +172,7 @@ def _pool(step: Step) -> list[StridedTensor]:
     return contiguous_results(step) if count == 3 and "adaptive" in kernel else on_contiguous(step)
 
 
-def _upsample(step: Step) -> StridedTensor:
+def upsample(step: Step) -> StridedTensor:
     tensor, kernel = step.first, step.call.kernel
     result = in_suggested_format(step, tensor)
     if len(step.shape) == 3 or "cubic" in kernel or kernel.endswith("_aa"):
@@ -192,14 +188,14 @@ def _upsample(step: Step) -> StridedTensor:
 
 
 def _mirror(step: Step, count: int) -> StridedTensor:
-    """Reflection or replication along the last `count` axes."""
+    """The result of reflection or replication along the last `count` axes."""
     if count > 1 and len(step.shape) == count + 2:
         return in_own_format(step)[0]
     result = in_suggested_format(step, step.first)
     return through_format(step, [step.first], result, CONTIGUOUS, "pads a tensor without a batch axis contiguous")
 
 
-def _pad(step: Step) -> StridedTensor:
+def pad(step: Step) -> StridedTensor:
     mode = step.get("mode", "constant" if step.call.kernel in ("pad", "constant_pad_nd") else "mirror")
     pads, tensor = step.get("pad", step.get("padding")), step.first
     if mode == "circular":
@@ -211,20 +207,3 @@ def _pad(step: Step) -> StridedTensor:
     for axis, size in enumerate(step.shape):  # nothing is added, so it crops and clones
         tensor = narrowed(tensor, axis, 0, size)
     return step.like(tensor)
-
-
-KERNELS: dict[str, Kernel] = {
-    **rows(aten.CONVOLUTIONS, _whole_convolution),
-    **rows(aten.BATCH_NORMS, _with_statistics(_batch_norm)),
-    "group_norm": _group_norm,
-    "instance_norm": _instance_norm,
-    "native_group_norm": _with_statistics(_native_group_norm),
-    **rows("layer_norm native_layer_norm im2col col2im", on_contiguous),
-    "rms_norm": _rms_norm,
-    **rows(aten.POOLS | aten.ADAPTIVE_POOLS, _pool),
-    **rows(aten.UPSAMPLES, _upsample),
-    **rows(aten.PADS, _pad),
-    **rows("pixel_shuffle pixel_unshuffle", _shuffle),
-    "channel_shuffle": in_own_format,
-    **rows("grid_sampler grid_sampler_2d grid_sampler_3d", contiguous_results),
-}

@@ -15,16 +15,27 @@ from layoutlab.backends.torch_cpu import (
     views,
     writes,
 )
+from layoutlab.graph import aten
 from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.step import Kernel, Step
 
 _MODULES = (views, pointwise, pieces, writes, images, products, attention, sequences, losses, gradients)
-_KERNELS: dict[str, Kernel] = {name: kernel for module in _MODULES for name, kernel in module.KERNELS.items()}
+_BY_NAME = {module.__name__.rpartition(".")[2]: module for module in _MODULES}
+
+
+def _model_called(path: str) -> Kernel:
+    """The function that a record's `eager` names, such as "images.pool"."""
+    module, _, function = path.partition(".")
+    model: Kernel = getattr(_BY_NAME[module], function)
+    return model
+
+
+_KERNELS = {name: _model_called(op.eager) for name, op in aten.OPS.items() if op.eager}
 
 
 def eager_kernel(step: Step) -> Kernel | None:
     call, kernel = step.call, _KERNELS.get(step.call.kernel)
-    if call.in_place and call.kernel not in views.KERNELS:
+    if call.in_place and (kernel is None or kernel.__module__ != views.__name__):
         return writes.in_place
     if call.is_copying_form:
         return views.copied_view

@@ -12,25 +12,23 @@ from layoutlab.backends.torch_cpu.pointwise import (
     on_contiguous,
 )
 from layoutlab.backends.torch_cpu.views import expanded, narrowed, unsqueezed
-from layoutlab.graph import aten_names as aten
-from layoutlab.graph.aten_names import rows
 from layoutlab.plan.strided_tensor import StridedTensor
-from layoutlab.solve.replay.step import Kernel, Step
+from layoutlab.solve.replay.step import Step
 from layoutlab.tensor.strided import is_dense, order_by_strides, suggested_format
 
 
-def _overwrite(step: Step) -> StridedTensor:
-    """These start from a copy of their first operand."""
+def overwrite(step: Step) -> StridedTensor:
+    """Model an op that writes into a copy of its first operand."""
     tensor = expanded(step.first, step.shape)
     goal = step.new() if step.call.kernel in ("masked_fill", "masked_scatter") else step.like(tensor)
     return step.copy(tensor, goal, "writes into a copy of its first operand")
 
 
-def _overwrite_view(step: Step) -> StridedTensor:
-    """These copy their operand's whole buffer, gaps and all."""
+def overwrite_view(step: Step) -> StridedTensor:
+    """Model `slice_scatter` and the like, which copy their operand's whole buffer, gaps and all."""
     if not is_dense(step.first):
         step.doubt = "it keeps the gaps of its first operand, and copies them too; that is not counted"
-    return _overwrite(step)
+    return overwrite(step)
 
 
 def joined(step: Step, tensors: Sequence[StridedTensor], shape: Sequence[int] | None = None) -> StridedTensor:
@@ -40,7 +38,7 @@ def joined(step: Step, tensors: Sequence[StridedTensor], shape: Sequence[int] | 
     return in_suggested_format(step, tensors[0], shape)
 
 
-def _stack(step: Step) -> StridedTensor:
+def stack(step: Step) -> StridedTensor:
     axis, shape = step.axis(extra=1), list(step.first.shape)
     if axis < len(shape):
         shape[axis] *= len(step.operands)
@@ -49,7 +47,7 @@ def _stack(step: Step) -> StridedTensor:
     return joined(step, [unsqueezed(tensor, axis) for tensor in step.operands])
 
 
-def _roll(step: Step) -> StridedTensor:
+def roll(step: Step) -> StridedTensor:
     tensor = step.first
     if not step.get("dims"):
         return on_contiguous(step)[0]
@@ -60,8 +58,8 @@ def _roll(step: Step) -> StridedTensor:
     return tensor
 
 
-def _difference(step: Step) -> StridedTensor:
-    """`diff` and `glu` combine two runs of one tensor."""
+def difference(step: Step) -> StridedTensor:
+    """Model `diff` and `glu`, which combine two runs of one tensor."""
     if step.get("n") == 0:
         return step.like(step.first)
     axis, shape = step.axis(default=-1), list(step.first.shape)
@@ -70,8 +68,11 @@ def _difference(step: Step) -> StridedTensor:
     return elementwise(step, [narrowed(whole, axis, 0, step.shape[axis])] * 2)
 
 
-def _index(step: Step) -> StridedTensor:
-    """The result is laid out like an elementwise one of the data, with no step along indexed axes, and the indices."""
+def advanced_index(step: Step) -> StridedTensor:
+    """Model indexing by tensors.
+
+    The result is laid out like an elementwise one of the data, with no step along indexed axes, and the indices.
+    """
     data, indices = step.first, {axis: index for axis, index in enumerate(step.get("indices")) if index is not None}
     if any(index.dtype in ("bool", "uint8") for index in indices.values()):
         step.doubt = "indexing by a mask is taken to give a contiguous result"
@@ -86,13 +87,13 @@ def _index(step: Step) -> StridedTensor:
     return step.following(data, order_by_strides(step.shape, strides))
 
 
-def _embedding(step: Step) -> StridedTensor:
+def embedding(step: Step) -> StridedTensor:
     indices = step.operands[1]
     step.contiguous(step.reshape(indices, [prod(indices.shape)], "flattens its indices"))
     return step.new()
 
 
-def _embedding_bag(step: Step) -> list[StridedTensor]:
+def embedding_bag(step: Step) -> list[StridedTensor]:
     for tensor in step.operands[1:3]:
         step.contiguous(tensor)
     if not step.first.is_contiguous():
@@ -100,12 +101,12 @@ def _embedding_bag(step: Step) -> list[StridedTensor]:
     return contiguous_results(step)
 
 
-def _bag_kernel(step: Step) -> list[StridedTensor]:
+def bag_kernel(step: Step) -> list[StridedTensor]:
     doubt_unless_contiguous(step)
     return contiguous_results(step)
 
 
-def _repeat_interleave(step: Step) -> StridedTensor:
+def repeat_interleave(step: Step) -> StridedTensor:
     count, tensor = step.get("repeats"), step.first
     if not isinstance(count, int):
         doubt_unless_contiguous(step)
@@ -118,46 +119,31 @@ def _repeat_interleave(step: Step) -> StridedTensor:
     return step.new()
 
 
-def _index_select(step: Step) -> StridedTensor:
+def index_select(step: Step) -> StridedTensor:
     step.contiguous(step.operands[1])
     if step.axis() == 1:
         step.contiguous(step.first, why="makes its operand contiguous to select along axis 1")
     return step.new()
 
 
-def _index_add(step: Step) -> StridedTensor:
+def index_add(step: Step) -> StridedTensor:
     step.contiguous(step.operands[1])
     return step.new()
 
 
-def _masked_scatter(step: Step) -> StridedTensor:
+def masked_scatter(step: Step) -> StridedTensor:
     step.contiguous(step.operands[2])
-    return _overwrite(step)
+    return overwrite(step)
 
 
-def _stack_by_rank(step: Step) -> StridedTensor:
-    """`hstack` and the like. An operand that is given more axes never looks channels-last."""
+def stack_by_rank(step: Step) -> StridedTensor:
+    """Model `hstack` and the like. An operand that is given more axes never looks channels-last."""
     return joined(step, step.operands) if len(step.first.shape) == len(step.shape) else step.new()
 
 
-KERNELS: dict[str, Kernel] = {
-    **rows(aten.OVERWRITES | {"masked_fill"}, _overwrite),
-    **rows("slice_scatter select_scatter diagonal_scatter", _overwrite_view),
-    "index_add": _index_add,
-    "masked_scatter": _masked_scatter,
-    **rows(aten.SCATTERS | aten.names("index_copy gather"), contiguous_results),
-    "one_hot": on_contiguous,
-    "repeat_interleave": _repeat_interleave,
-    **rows("repeat tile diag_embed", contiguous_results),
-    "embedding_bag": _embedding_bag,
-    **rows("_embedding_bag _embedding_bag_forward_only", _bag_kernel),
-    **rows(aten.CATS, lambda step: joined(step, step.operands)),
-    **rows(aten.STACK_AXES, _stack_by_rank),
-    **rows("diff glu", _difference),
-    **rows("index _unsafe_index", _index),
-    "nonzero": lambda step: step.new((1, 0)),
-    "index_select": _index_select,
-    "stack": _stack,
-    "roll": _roll,
-    "embedding": _embedding,
-}
+def cat(step: Step) -> StridedTensor:
+    return joined(step, step.operands)
+
+
+def nonzero(step: Step) -> StridedTensor:
+    return step.new((1, 0))

@@ -7,9 +7,8 @@ import numpy as np
 
 from layoutlab.backends.torch_cpu.pointwise import elementwise
 from layoutlab.backends.torch_cpu.views import expanded, permuted, swapped, unsqueezed
-from layoutlab.graph.aten_names import rows
 from layoutlab.plan.strided_tensor import StridedTensor
-from layoutlab.solve.replay.step import Kernel, Step
+from layoutlab.solve.replay.step import Step
 
 _SMALL_PRODUCT = 400  # multiplications, below which a batched product does without BLAS
 
@@ -24,7 +23,7 @@ def _for_blas(step: Step, matrix: StridedTensor) -> None:
 
 
 def _multiply(step: Step, left: StridedTensor, right: StridedTensor) -> None:
-    """`mm` and `bmm`."""
+    """Count the copies of `mm` or `bmm`."""
     if 0 in (*left.shape, *right.shape):
         return
     if len(left.shape) == 2 or prod(left.shape[1:]) * right.shape[-1] >= _SMALL_PRODUCT:
@@ -48,8 +47,8 @@ def _is_batch_ready(matrices: StridedTensor) -> bool:
     )
 
 
-def matmul(step: Step, left: StridedTensor, right: StridedTensor) -> None:
-    """The copies that `torch.matmul` makes. Its result is contiguous."""
+def count_matmul_copies(step: Step, left: StridedTensor, right: StridedTensor) -> None:
+    """Count the copies that `torch.matmul` makes. Its result is contiguous."""
     ranks = len(left.shape), len(right.shape)
     if max(ranks) <= 2:
         if ranks[1] == 2:
@@ -81,23 +80,23 @@ def matmul(step: Step, left: StridedTensor, right: StridedTensor) -> None:
     _multiply(step, *flat)
 
 
-def _matmul(step: Step) -> StridedTensor:
-    matmul(step, *step.operands[-2:])
+def matmul(step: Step) -> StridedTensor:
+    count_matmul_copies(step, *step.operands[-2:])
     return step.new()
 
 
-def linear(step: Step, tensor: StridedTensor, weight: StridedTensor) -> None:
-    """The copies that `linear` makes. Its result is contiguous."""
-    matmul(step, tensor, swapped(weight) if len(weight.shape) == 2 else weight)
+def count_linear_copies(step: Step, tensor: StridedTensor, weight: StridedTensor) -> None:
+    """Count the copies that `linear` makes. Its result is contiguous."""
+    count_matmul_copies(step, tensor, swapped(weight) if len(weight.shape) == 2 else weight)
 
 
-def _linear(step: Step) -> StridedTensor:
-    linear(step, step.first, step.operands[1])
+def linear(step: Step) -> StridedTensor:
+    count_linear_copies(step, step.first, step.operands[1])
     return step.new()
 
 
-def _einsum(step: Step) -> StridedTensor:
-    """Two operands become one batched product; its result is a view in the order batch, left's axes, right's."""
+def einsum(step: Step) -> StridedTensor:
+    """Model `einsum` of two operands as one batched product, whose result lies as batch, left's axes, right's."""
     left_text, arrow, result = "".join(step.get("equation").split()).partition("->")
     terms = [_letters(text, len(t.shape)) for text, t in zip(left_text.split(","), step.operands, strict=True)]
     if len(terms) != 2 or not arrow or any(len(set(term)) < len(term) for term in terms):
@@ -139,16 +138,8 @@ def _letters(term: str, rank: int) -> list[str]:
 
 
 def _aligned(tensor: StridedTensor, term: list[str], every: list[str]) -> StridedTensor:
-    """With an axis for every letter of the equation."""
+    """The view of an einsum's operand that has an axis for every letter of the equation."""
     for letter in every:
         if letter not in term:
             tensor, term = unsqueezed(tensor, len(term)), [*term, letter]
     return permuted(tensor, [term.index(letter) for letter in every])
-
-
-KERNELS: dict[str, Kernel] = {
-    **rows("matmul mm bmm addmm addmv baddbmm mv dot", _matmul),
-    "linear": _linear,
-    "einsum": _einsum,
-    "outer": lambda step: step.new(),
-}

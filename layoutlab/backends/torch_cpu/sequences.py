@@ -8,17 +8,15 @@ from layoutlab.backends.torch_cpu.pointwise import (
     contiguous_results,
     in_suggested_format,
 )
-from layoutlab.backends.torch_cpu.products import linear
+from layoutlab.backends.torch_cpu.products import count_linear_copies
 from layoutlab.backends.torch_cpu.views import narrowed, permuted
-from layoutlab.graph import aten_names as aten
-from layoutlab.graph.aten_names import rows
 from layoutlab.plan.strided_tensor import StridedTensor
-from layoutlab.solve.replay.step import Kernel, Step
+from layoutlab.solve.replay.step import Step
 from layoutlab.tensor.strided import CONTIGUOUS
 
 
 def _transform(step: Step, tensor: StridedTensor, axes: Sequence[int], shape: Sequence[int]) -> StridedTensor:
-    """MKL works on a batch of signals, so it writes the transformed axes innermost, and keeps the others' order."""
+    """The result of one of MKL's transforms: the transformed axes innermost, and the others in their order."""
     batch = _by_stride(tensor, [axis for axis in range(len(shape)) if axis not in axes])
     signal = [tensor.shape[axis] for axis in axes]
     flat = (prod(tensor.shape[axis] for axis in batch), *signal)
@@ -56,7 +54,7 @@ def _fourier(step: Step, axes: Sequence[int], takes_real: bool) -> StridedTensor
 
 
 def _resized(step: Step, tensor: StridedTensor, axes: Sequence[int], gives_real: bool) -> StridedTensor:
-    """Cropped or padded to the lengths that were asked for."""
+    """The tensor cropped or padded to the lengths that were asked for."""
     given = step.get("s", step.get("n"))
     if given is None:
         return tensor
@@ -71,35 +69,36 @@ def _resized(step: Step, tensor: StridedTensor, axes: Sequence[int], gives_real:
     return replace(in_suggested_format(step, tensor, shape), name=tensor.name, dtype=tensor.dtype)
 
 
-def _fourier_over(default_count: int | None, takes_real: bool) -> Kernel:
-    """Without `dim` it transforms this many of the last axes; None means as many as have a length given, or all."""
+def fourier(step: Step) -> StridedTensor:
+    """Model a Fourier transform.
 
-    def kernel(step: Step) -> StridedTensor:
-        rank = len(step.shape)
-        given = step.get("dim", tuple(range(-(default_count or len(step.get("s", step.shape))), 0)))
-        axes = [axis % rank for axis in (given if isinstance(given, tuple) else [given])]
-        return _fourier(step, axes, takes_real) if axes else step.like(step.first)
+    Without `dim`, `fft` transforms the last axis, `fft2` the last two, and `fftn` those with a length given, or all.
+    """
+    kernel, rank = step.call.kernel, len(step.shape)
+    count = len(step.get("s", step.shape)) if kernel.endswith("n") else 2 if kernel.endswith("2") else 1
+    given = step.get("dim", tuple(range(-count, 0)))
+    axes = [axis % rank for axis in (given if isinstance(given, tuple) else [given])]
+    takes_real = kernel.startswith("fft_rfft") or not (kernel.endswith(("2", "n")) or kernel == "fft_irfft")
+    return _fourier(step, axes, takes_real) if axes else step.like(step.first)
 
-    return kernel
 
-
-def _as_the_library_likes(step: Step) -> list[StridedTensor]:
+def library_dependent(step: Step) -> list[StridedTensor]:
     step.doubt = "its strides and copies depend on the library that PyTorch was built with"
     return contiguous_results(step)
 
 
-def _spectrogram(step: Step) -> StridedTensor:
-    """Each frame's bins lie together."""
-    _as_the_library_likes(step)
+def spectrogram(step: Step) -> StridedTensor:
+    """Model `stft`, which writes each frame's bins together."""
+    library_dependent(step)
     order, bins = list(range(len(step.shape))), len(step.first.shape) - 1
     order[bins : bins + 2] = bins + 1, bins
     return step.new(tuple(order), "writes each frame's bins together")
 
 
-def _recurrent(step: Step) -> list[StridedTensor]:
-    """It works with time outermost. With `batch_first`, its input and its result are transposed views."""
+def recurrent(step: Step) -> list[StridedTensor]:
+    """Model a recurrent layer. It works with time outermost, so `batch_first` makes transposed views."""
     if step.get("batch_sizes") is not None:
-        return _as_the_library_likes(step)
+        return library_dependent(step)
     is_batch_first, weights = step.get("batch_first"), step.get("params")
     signal = permuted(step.first, (1, 0, 2)) if is_batch_first else step.first
     states = step.get("hx")
@@ -109,28 +108,14 @@ def _recurrent(step: Step) -> list[StridedTensor]:
             step.contiguous(tensor, why="works on contiguous tensors, with time outermost")
     else:
         for _ in range(2 if step.get("bidirectional") else 1):
-            linear(step, signal, weights[0])
+            count_linear_copies(step, signal, weights[0])
     if not all(tensor.is_contiguous() for tensor in step.operands[1:]):
         step.doubt = "the copies of states and weights that are not contiguous are not all counted"
     order = (1, 0, 2) if is_batch_first else CONTIGUOUS
     return [step.new(order, "writes its result with time outermost"), *contiguous_results(step)[1:]]
 
 
-def _cell(step: Step) -> list[StridedTensor]:
+def recurrent_cell(step: Step) -> list[StridedTensor]:
     if not all(tensor.is_contiguous() for tensor in step.operands):
         step.doubt = "it is modelled for contiguous operands only"
     return contiguous_results(step)
-
-
-KERNELS: dict[str, Kernel] = {
-    **rows(aten.FOURIER, _as_the_library_likes),
-    **rows("_fft_r2c _fft_c2c _fft_c2r fft_fft fft_ifft fft_rfft", _fourier_over(1, takes_real=True)),
-    "fft_irfft": _fourier_over(1, takes_real=False),
-    "fft_rfft2": _fourier_over(2, takes_real=True),
-    "fft_rfftn": _fourier_over(None, takes_real=True),
-    **rows("fft_fft2 fft_ifft2 fft_irfft2", _fourier_over(2, takes_real=False)),
-    **rows("fft_fftn fft_ifftn fft_irfftn", _fourier_over(None, takes_real=False)),
-    "stft": _spectrogram,
-    **rows(aten.RECURRENT, _recurrent),
-    **rows(aten.RECURRENT_CELLS | aten.names("mkldnn_rnn_layer mkldnn_rnn_layer_backward"), _cell),
-}

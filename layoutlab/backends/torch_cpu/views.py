@@ -6,18 +6,19 @@ from fractions import Fraction
 from itertools import accumulate
 from math import prod
 
-from layoutlab.graph import aten_names as aten
-from layoutlab.graph.aten_names import rows
+from layoutlab.graph import aten
 from layoutlab.graph.rules.views import Transpose
 from layoutlab.plan.strided_tensor import StridedTensor
-from layoutlab.solve.replay.step import Fault, Kernel, Step
+from layoutlab.solve.replay.step import Fault, Step
 from layoutlab.support.modelling import UnmodelledError
 from layoutlab.tensor.dtypes import bit_width
 from layoutlab.tensor.orders import row_major
 from layoutlab.tensor.reshaping import reshape_groups
 from layoutlab.tensor.strided import CONTIGUOUS, PRESERVE, suggested_format
 
-_KEEPS_ELEMENTS = aten.TRANSPOSES | aten.RESHAPES | aten.ALIASES | aten.names("squeeze unsqueeze expand expand_as")
+_KEEPS_ELEMENTS = (
+    aten.TRANSPOSES | aten.RESHAPES | aten.ALIASES | frozenset("squeeze unsqueeze expand expand_as".split())
+)
 
 
 def permuted(tensor: StridedTensor, axes: Sequence[int]) -> StridedTensor:
@@ -30,7 +31,7 @@ def without(tensor: StridedTensor, axis: int) -> StridedTensor:
 
 
 def swapped(tensor: StridedTensor) -> StridedTensor:
-    """The last two axes exchanged."""
+    """The view with the last two axes exchanged."""
     rank = len(tensor.shape)
     return permuted(tensor, [*range(rank - 2), rank - 1, rank - 2])
 
@@ -67,7 +68,7 @@ def merging(step: Step) -> str:
     return f"merges axes {axes}, which is free only when they lie together in that order, without gaps"
 
 
-def _reshape(step: Step) -> StridedTensor:
+def reshape(step: Step) -> StridedTensor:
     if step.call.kernel == "flatten" and step.shape == step.first.shape:
         return step.first
     if step.call.kernel == "ravel":
@@ -75,7 +76,7 @@ def _reshape(step: Step) -> StridedTensor:
     return step.reshape(step.first, step.shape, merging(step), is_own=True)
 
 
-def _view(step: Step) -> StridedTensor:
+def strict_view(step: Step) -> StridedTensor:
     if step.get("dtype") is not None:
         return _reinterpret(step)
     if (view := step.first.view(step.shape)) is not None:
@@ -115,7 +116,7 @@ def _part(step: Step, index: int) -> StridedTensor:
     return without(narrowed(_as_real(step.first), -1, index, 1), len(step.shape))
 
 
-def _as_complex(step: Step) -> StridedTensor:
+def view_as_complex(step: Step) -> StridedTensor:
     tensor = step.first
     steps = [stride for stride, size in zip(tensor.strides, step.shape, strict=False) if size != 1]
     if tensor.strides[-1] != 1:
@@ -128,7 +129,7 @@ def _as_complex(step: Step) -> StridedTensor:
     return replace(tensor, shape=step.shape, strides=strides, offset=tensor.offset // 2)
 
 
-def _squeeze(step: Step) -> StridedTensor:
+def squeeze(step: Step) -> StridedTensor:
     shape, named = step.first.shape, step.get("dim")
     axes = (
         range(len(shape))
@@ -138,7 +139,7 @@ def _squeeze(step: Step) -> StridedTensor:
     return permuted(step.first, [axis for axis, size in enumerate(shape) if size != 1 or axis not in axes])
 
 
-def _slice(step: Step) -> StridedTensor:
+def narrow(step: Step) -> StridedTensor:
     if isinstance(step.get("start"), StridedTensor):
         raise UnmodelledError  # its offset depends on data
     axis = step.axis()
@@ -146,13 +147,13 @@ def _slice(step: Step) -> StridedTensor:
     return narrowed(step.first, axis, start, step.shape[axis], step.get("step", 1))
 
 
-def _select(step: Step) -> list[StridedTensor]:
+def select(step: Step) -> list[StridedTensor]:
     axis = step.axis()
     indices = range(len(step.shapes)) if step.call.kernel == "unbind" else [step.get("index", 0)]
     return [without(narrowed(step.first, axis, index % step.first.shape[axis], 1), axis) for index in indices]
 
 
-def _split(step: Step) -> list[StridedTensor]:
+def split(step: Step) -> list[StridedTensor]:
     axis = step.axis()
     lengths = [shape[axis] for shape in step.shapes]
     starts = list(accumulate([0, *lengths]))
@@ -161,14 +162,14 @@ def _split(step: Step) -> list[StridedTensor]:
     return [narrowed(step.first, axis, *piece) for piece in zip(starts, lengths, strict=False)]
 
 
-def _unfold(step: Step) -> StridedTensor:
+def unfold(step: Step) -> StridedTensor:
     axis, strides = step.axis("dimension"), list(step.first.strides)
     strides.append(strides[axis])
     strides[axis] *= step.get("step")
     return replace(step.first, shape=step.shape, strides=tuple(strides))
 
 
-def _diagonal(step: Step) -> StridedTensor:
+def diagonal(step: Step) -> StridedTensor:
     tensor, shift, rows, columns = step.first, step.get("offset", 0), step.axis("dim1", 0), step.axis("dim2", 1)
     rest = [stride for axis, stride in enumerate(tensor.strides) if axis not in (rows, columns)]
     start = abs(shift) * tensor.strides[columns if shift > 0 else rows] if step.shape[-1] else 0
@@ -176,7 +177,7 @@ def _diagonal(step: Step) -> StridedTensor:
     return replace(tensor, shape=step.shape, strides=strides, offset=tensor.offset + start)
 
 
-def _meshgrid(step: Step) -> list[StridedTensor]:
+def meshgrid(step: Step) -> list[StridedTensor]:
     axes = list(range(len(step.operands)))
     if step.get("indexing") == "xy":
         axes[:2] = axes[:2][::-1]
@@ -185,14 +186,14 @@ def _meshgrid(step: Step) -> list[StridedTensor]:
     return [expanded(line, step.shape) for line in lines]
 
 
-def _as_strided(step: Step) -> StridedTensor:
+def as_strided(step: Step) -> StridedTensor:
     return replace(
         step.first, shape=step.shape, strides=step.get("stride"), offset=step.get("storage_offset", step.first.offset)
     )
 
 
-def _convert(step: Step) -> StridedTensor:
-    """`contiguous`, `clone`, `to` and their dim-order forms."""
+def convert(step: Step) -> StridedTensor:
+    """Model `contiguous`, `clone`, `to` and their dim-order forms."""
     tensor, kernel = step.first, step.call.kernel
     wanted = step.get("dim_order", step.get("memory_format", CONTIGUOUS if kernel == "contiguous" else PRESERVE))
     if kernel == "contiguous":
@@ -210,12 +211,12 @@ def _convert(step: Step) -> StridedTensor:
     return step.copy(tensor, goal, why, is_own=True) if keeps_dtype else goal
 
 
-def _dropout(step: Step) -> StridedTensor:
+def dropout(step: Step) -> StridedTensor:
     return step.like(step.first) if step.get("train") and step.get("p") else step.first
 
 
 def copied_view(step: Step) -> list[StridedTensor]:
-    """A view's `*_copy` form. Slices and the like are computation; one that keeps every element once is a copy."""
+    """Model a view's `*_copy` form. It counts as a copy only if it keeps every element once."""
     results = [step.new(shape=shape) for shape in step.shapes]
     if step.call.kernel in _KEEPS_ELEMENTS and prod(step.shape) == prod(step.first.shape):
         order = _transpose_order(step)
@@ -233,26 +234,33 @@ def _transpose_order(step: Step) -> tuple[int, ...]:
     return row_major(rank)[::-1] if rule.permutation is None else tuple(axis % rank for axis in rule.permutation)
 
 
-KERNELS: dict[str, Kernel] = {
-    **rows(aten.RESHAPES, _reshape),
-    **rows("view _unsafe_view view_as unflatten", _view),
-    **rows(aten.TRANSPOSES, lambda step: permuted(step.first, _transpose_order(step))),
-    **rows(aten.ALIASES, lambda step: step.first),
-    **rows(aten.CONVERSIONS | {"lift_fresh_copy"}, _convert),
-    **rows(aten.DROPOUTS, _dropout),
-    **rows(aten.SPLITS, _split),
-    **rows("expand expand_as broadcast_to", lambda step: expanded(step.first, step.shape)),
-    **rows("slice narrow", _slice),
-    **rows("select unbind", _select),
-    "view_as_real": lambda step: _as_real(step.first),
-    "view_as_complex": _as_complex,
-    "real": lambda step: _part(step, 0),
-    "imag": lambda step: _part(step, 1),
-    "broadcast_tensors": lambda step: [expanded(tensor, step.shape) for tensor in step.operands],
-    "meshgrid": _meshgrid,
-    "squeeze": _squeeze,
-    "unsqueeze": lambda step: unsqueezed(step.first, step.axis(extra=1)),
-    "unfold": _unfold,
-    "diagonal": _diagonal,
-    "as_strided": _as_strided,
-}
+def transpose(step: Step) -> StridedTensor:
+    return permuted(step.first, _transpose_order(step))
+
+
+def alias(step: Step) -> StridedTensor:
+    return step.first
+
+
+def expand(step: Step) -> StridedTensor:
+    return expanded(step.first, step.shape)
+
+
+def broadcast_all(step: Step) -> list[StridedTensor]:
+    return [expanded(tensor, step.shape) for tensor in step.operands]
+
+
+def unsqueeze(step: Step) -> StridedTensor:
+    return unsqueezed(step.first, step.axis(extra=1))
+
+
+def view_as_real(step: Step) -> StridedTensor:
+    return _as_real(step.first)
+
+
+def real_part(step: Step) -> StridedTensor:
+    return _part(step, 0)
+
+
+def imaginary_part(step: Step) -> StridedTensor:
+    return _part(step, 1)

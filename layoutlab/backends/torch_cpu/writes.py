@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import prod
 
-from layoutlab.graph import aten_names as aten
+from layoutlab.graph import aten
 from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.step import Fault, Kernel, Step
 from layoutlab.support.modelling import UnmodelledError
 from layoutlab.tensor.orders import order_of, row_major
 from layoutlab.tensor.strided import is_dense
 
-_TOLERATES_REPEATS = aten.names("fill zero masked_fill index_fill index_put")  # at most they warn
-_MAY_STAGE = aten.names("addmm addmv baddbmm index_add tril triu")
+_TOLERATES_REPEATS = frozenset("fill zero masked_fill index_fill index_put".split())  # at most they warn
+_MAY_STAGE = frozenset("addmm addmv baddbmm index_add tril triu".split())
 
 
 def in_place(step: Step) -> StridedTensor:
@@ -26,7 +26,7 @@ def in_place(step: Step) -> StridedTensor:
 
 
 def into_out(step: Step, kernel: Kernel) -> StridedTensor:
-    """The `out=` form of an op."""
+    """Model the `out=` form of an op."""
     destination = step.operands[-1]
     usual = replace(step, operands=step.operands[:-1])
     kernel(usual)
@@ -51,7 +51,7 @@ def _check_destination(step: Step, tensor: StridedTensor, sources: Sequence[Stri
 
 
 def _overlap_in_part(tensor: StridedTensor, other: StridedTensor) -> bool:
-    """As PyTorch tests it, which is only for two tensors without gaps."""
+    """Whether two tensors share some elements and not all. PyTorch tests that only if neither has gaps."""
     if not (tensor.storage and tensor.storage == other.storage and tensor.dtype == other.dtype):
         return False
     if not (is_dense(tensor) and is_dense(other)):
@@ -71,7 +71,7 @@ def _report_overlap(step: Step, tensor: StridedTensor, source: StridedTensor) ->
 
 
 def _assign(step: Step, destination: StridedTensor, source: StridedTensor) -> None:
-    """`copy_` is a copy where it reorders. Filling a buffer in the same order, or casting, is computation."""
+    """Count `copy_` as a copy where it reorders. Filling a buffer in the same order, or casting, is traffic."""
     if source.dtype != destination.dtype or prod(source.shape) != prod(destination.shape):
         return
     view = source.view(destination.shape) or source  # the two differ in leading axes of size 1 at most
@@ -82,11 +82,8 @@ def _assign(step: Step, destination: StridedTensor, source: StridedTensor) -> No
         step.copy(view, goal, f"writes it into {destination.name!r}, which lies in another order", is_own=True)
 
 
-def _copy(step: Step) -> StridedTensor:
-    """The form of `copy_` that leaves its destination alone."""
+def functional_copy(step: Step) -> StridedTensor:
+    """Model the form of `copy_` that leaves its destination alone."""
     result = replace(step.like(step.first), name=step.first.name)
     _assign(step, result, step.operands[1])
     return result
-
-
-KERNELS: dict[str, Kernel] = {"copy": _copy}

@@ -6,12 +6,12 @@ from math import prod
 from typing import Any, Literal
 
 from layoutlab.graph.arguments import Invocation
+from layoutlab.graph.aten import rule_for
+from layoutlab.graph.aten.spec import CallSpec
 from layoutlab.graph.call import Operand, Rule
 from layoutlab.graph.ir import Node, Program, Region
 from layoutlab.graph.rules import control
 from layoutlab.readers.torch.autocast import with_casts
-from layoutlab.readers.torch.operators import rule_for
-from layoutlab.readers.torch.spec import CallSpec
 from layoutlab.readers.torch.trace import LARGEST_INTEGER, Named, TensorMeta, Trace, TracedCall
 from layoutlab.support.errors import ModelError
 from layoutlab.support.wording import listed

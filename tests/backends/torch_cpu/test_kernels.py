@@ -10,6 +10,7 @@ from torch import nn
 
 import layoutlab as ll
 from layoutlab.backends.registry import solve
+from layoutlab.graph import aten
 from layoutlab.plan.edits import Edits
 from layoutlab.readers.torch.program import invocation_of
 
@@ -64,15 +65,15 @@ def test_attention_is_unsure_exactly_where_the_module_takes_its_fused_path(optio
     assert [entry["at"] for entry in unsure] == (["transpose"] if is_fused else [])
 
 
-def test_a_view_that_would_raise_is_named_and_mended():
+def test_a_view_that_would_raise_is_named_and_fixed():
     model = Calling(lambda conv, x: conv(x).view(2, -1), nn.Conv2d(4, 4, 1))
     graph = ll.load(model, (torch.rand(2, 4, 3, 5),))
     with pytest.raises(RuntimeError, match="view size is not compatible"):
         model(torch.rand(2, 4, 3, 5).to(memory_format=CL))
     pins = {graph.inputs[0]: "channels_last"}
     assert [problem["at"] for problem in ll.assign(graph, pins=pins).to_dict()["problems"]] == ["view"]
-    mended = ll.assign(graph, strategy="optimal", pins=pins).to_dict()
-    assert (mended["problems"], mended["copy_bytes"], mended["optimal"]) == ([], 480, False)
+    fixed = ll.assign(graph, strategy="optimal", pins=pins).to_dict()
+    assert (fixed["problems"], fixed["copy_bytes"], fixed["optimal"]) == ([], 480, False)
 
 
 def test_weights_copied_on_every_call_are_listed_apart_and_optimal_stores_them_better():
@@ -120,12 +121,10 @@ def test_dense_targets_take_exported_programs():
 
 
 def test_every_forward_core_op_has_a_rule_and_a_kernel():
-    from layoutlab.backends.torch_cpu.kernels import _KERNELS
-    from layoutlab.readers.torch.operators import _ROWS
-
     overloads = (name[6:].partition(".") for name in torch._C._dispatch_get_all_op_names() if name.startswith("aten::"))
     ops = [getattr(getattr(torch.ops.aten, name), overload or "default") for name, _, overload in overloads]
     core = {invocation_of(str(op), {}).kernel for op in ops if torch.Tag.core in op.tags}
     without_tensors = {"_local_scalar_dense", *(name for name in core if name.startswith("sym_"))}
-    missing = {name for name in core - (_ROWS.keys() & _KERNELS.keys()) if not name.endswith("_backward")}
+    modelled = {name for name, op in aten.OPS.items() if op.eager}
+    missing = {name for name in core - modelled if not name.endswith("_backward")}
     assert missing - without_tensors == {"resize"}

@@ -8,17 +8,17 @@ from helpers.portable import Calling
 from torch import nn
 
 import layoutlab as ll
-from layoutlab.backends.xnnpack.ops import OPS
 from layoutlab.backends.xnnpack.real import lower
+from layoutlab.graph import aten
 
 UNMODELLED = {"quantize_affine", "dequantize_affine", "choose_qparams_affine"}
 
 
-def test_the_table_has_exactly_the_ops_that_the_partitioner_is_configured_for():
+def test_the_records_have_exactly_the_ops_that_the_partitioner_is_configured_for():
     configured = {config.target_name.partition(".")[0] for config in ALL_PARTITIONER_CONFIGS}
-    assert {
-        edge for name, op in OPS.items() for edge in op.edge or [name.rpartition(".")[2]]
-    } == configured - UNMODELLED
+    taken = {name: op.xnnpack for name, op in aten.OPS.items() if op.xnnpack}
+    lowered_to = {edge for name, op in taken.items() for edge in op.edge or [name.rpartition(".")[2]]}
+    assert lowered_to == configured - UNMODELLED
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -1,4 +1,4 @@
-"""One ATen call, as the operator table sees it."""
+"""One ATen call, as the maker of its rule sees it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ ABSENT = 1 << 20  # the number of an operand that is not given
 
 @dataclass(frozen=True)
 class CallSpec:
-    """A call with the types that the file states. A row may use their ranks, which no choice of sizes changes."""
+    """A call with the types that the file states. A rule may use their ranks, which no choice of sizes changes."""
 
     invocation: Invocation
     operands: Sequence[TensorType]
@@ -42,7 +42,7 @@ class CallSpec:
         return value
 
     def integers(self, name: str, count: int = 1) -> tuple[int, ...]:
-        """One value stands for `count` of them, as in `stride=[2]`."""
+        """An argument's integers. One value stands for `count` of them, as in `stride=[2]`."""
         values = self.numbers(name)
         integers = tuple(value for value in values if isinstance(value, int))
         if len(integers) < len(values):
@@ -50,20 +50,25 @@ class CallSpec:
         return integers * count if len(integers) == 1 else integers
 
     def numbers(self, *names: str) -> list[Element]:
-        """The first of these arguments that is given. What only a run can tell is None."""
+        """The values of the first of these arguments that is given. What only a run can tell is None."""
         value = next((self.get(name) for name in names if self.get(name) is not None), ())
         values = value if isinstance(value, tuple) else (value,)
         return [each if isinstance(each, int | float | Formula) and each != UNNAMED else None for each in values]
 
 
-Row: TypeAlias = Callable[[CallSpec], Rule | None]
+RuleMaker: TypeAlias = Callable[[CallSpec], Rule | None]
 
 
-def along(family: str, name: str = "dim") -> Row:
-    """The row of an op that works along the axes in this argument, or else along all."""
+def along(family: str, name: str = "dim") -> RuleMaker:
+    """The rule of an op that works along the axes in this argument, or else along all."""
     return lambda call: Along(family, (call.integers(name) or range(call.rank())) if call.rank() else ())
 
 
 def stated(family: str) -> Callable[[CallSpec], Rule]:
-    """The row of an op whose results share no axis with its operands, and have the sizes that the file states."""
+    """The rule of an op whose results share no axis with its operands, and have the sizes that the file states."""
     return lambda call: Rearranged(family, tuple(len(result.shape or ()) for result in call.results))
+
+
+def spatial_count(kernel: str) -> int:
+    """The number of spatial axes in a kernel's name: 2 for `max_pool2d`."""
+    return next(int(letter) for letter in kernel if letter.isdigit())

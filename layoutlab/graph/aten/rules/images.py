@@ -2,20 +2,18 @@
 
 from math import isfinite
 
-from layoutlab.graph import aten_names as aten
-from layoutlab.graph.aten_names import rows
+from layoutlab.graph.aten.spec import CallSpec, spatial_count, stated
 from layoutlab.graph.call import Rule
 from layoutlab.graph.rules import general, resampling, windows
-from layoutlab.graph.rules.reductions import Along, ChannelNorm
+from layoutlab.graph.rules.reductions import ChannelNorm
 from layoutlab.graph.rules.variants import ScaleInFloat64
-from layoutlab.readers.torch.spec import CallSpec, Row, stated
 
 
-def _channel_norm(call: CallSpec) -> Rule:
+def channel_norm(call: CallSpec) -> Rule:
     return ChannelNorm(states_statistics=False)
 
 
-def _convolution(call: CallSpec) -> Rule:
+def convolution(call: CallSpec) -> Rule:
     count, same = call.rank(1) - 2, call.get("padding") == "same"
     pads = () if isinstance(call.get("padding"), str) else call.integers("padding", count) * 2
     window = windows.Window((), call.integers("stride", count), call.integers("dilation", count), pads, same)
@@ -29,20 +27,20 @@ def _convolution(call: CallSpec) -> Rule:
 
 def _unbatched(call: CallSpec) -> Rule | None:
     """The rule for an image that has no batch axis; None if it has one."""
-    count = aten.spatial_count(call.invocation.kernel)
+    count = spatial_count(call.invocation.kernel)
     return None if call.rank() == count + 2 else general.Alike("pool", call.rank(), tuple(range(1, call.rank())))
 
 
-def _pool(call: CallSpec) -> Rule:
-    count = aten.spatial_count(call.invocation.kernel)
+def pool(call: CallSpec) -> Rule:
+    count = spatial_count(call.invocation.kernel)
     kernel, pads = call.integers("kernel_size", count), call.integers("padding", count) * 2
     strides, dilations = call.integers("stride", count) or kernel, call.integers("dilation", count)
     window = windows.Window(kernel, strides, dilations, pads, round_up=bool(call.get("ceil_mode")))
     return _unbatched(call) or windows.Pool(window)
 
 
-def _adaptive_pool(call: CallSpec) -> Rule:
-    sizes, count = call.numbers("output_size"), aten.spatial_count(call.invocation.kernel)
+def adaptive_pool(call: CallSpec) -> Rule:
+    sizes, count = call.numbers("output_size"), spatial_count(call.invocation.kernel)
     return _unbatched(call) or windows.AdaptivePool(sizes * count if len(sizes) == 1 else sizes)
 
 
@@ -50,7 +48,7 @@ def _mode(kernel: str) -> str:
     return next((mode for mode in ("nearest", "cubic") if mode in kernel), "linear")
 
 
-def _upsample(call: CallSpec) -> Rule:
+def upsample(call: CallSpec) -> Rule:
     axes, mode = tuple(range(2, call.rank())), _mode(call.invocation.kernel)
     factors = call.numbers("scale_factors")
     known = tuple(factor for factor in factors if isinstance(factor, int | float) and isfinite(factor))
@@ -59,27 +57,14 @@ def _upsample(call: CallSpec) -> Rule:
     return resampling.Resize([None] * len(axes), call.numbers("output_size"), axes, mode)
 
 
-def _upsample_gradient(call: CallSpec) -> Rule:
+def upsample_gradient(call: CallSpec) -> Rule:
     axes = tuple(range(2, call.rank()))
     return resampling.Resize(None, call.numbers("input_size")[2:], axes, _mode(call.invocation.kernel))
 
 
-def _shuffle(call: CallSpec) -> Rule:
+def shuffle(call: CallSpec) -> Rule:
     if call.rank() != 4:
         return general.Alike("depth_to_space", call.rank(), tuple(range(call.rank()))[-3:])
     if call.get("upscale_factor") is None:
         return resampling.DepthToSpace(call.integer("downscale_factor"), inverse=True)
     return resampling.DepthToSpace(call.integer("upscale_factor"))
-
-
-ROWS: dict[str, Row] = {
-    **rows(aten.BATCH_NORMS | aten.names("group_norm native_group_norm instance_norm"), _channel_norm),
-    **rows(aten.CONVOLUTIONS, _convolution),
-    **rows(aten.POOLS, _pool),
-    **rows(aten.ADAPTIVE_POOLS, _adaptive_pool),
-    **rows(aten.UPSAMPLES, _upsample),
-    **rows(aten.backward(aten.UPSAMPLES), _upsample_gradient),
-    **rows("pixel_shuffle pixel_unshuffle", _shuffle),
-    "channel_shuffle": lambda call: Along("shift", (1,)),
-    **rows("grid_sampler grid_sampler_2d grid_sampler_3d", lambda call: resampling.grid_sample),
-}

@@ -1,0 +1,1 @@
+"""The functions that make an ATen call's rule from its arguments."""
