@@ -198,17 +198,17 @@ def convert(step: Step) -> StridedTensor:
     wanted = step.get("dim_order", step.get("memory_format", CONTIGUOUS if kernel == "contiguous" else PRESERVE))
     if kernel == "contiguous":
         return step.contiguous(tensor, wanted, "asks for that format", is_own=True)
-    keeps_dtype = tensor.dtype == step.dtypes[0]
+    only_reorders = tensor.dtype == step.dtypes[0] and "transfer" not in step.node.attributes  # else it is traffic
     if (
         kernel in ("to", "type_as")
-        and keeps_dtype
+        and only_reorders
         and not step.get("copy")
         and wanted in (PRESERVE, suggested_format(tensor))
     ):
         return tensor
     goal = step.like(tensor) if wanted == PRESERVE else step.new(wanted, "asks for this format")
     why = "always copies" if wanted == PRESERVE or kernel != "to" else "asks for that format"
-    return step.copy(tensor, goal, why, is_own=True) if keeps_dtype else goal
+    return step.copy(tensor, goal, why, is_own=True) if only_reorders else goal
 
 
 def dropout(step: Step) -> StridedTensor:

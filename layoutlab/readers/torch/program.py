@@ -6,7 +6,7 @@ from math import prod
 from typing import Any, Literal
 
 from layoutlab.graph.arguments import Invocation
-from layoutlab.graph.aten import rule_for
+from layoutlab.graph.aten import CONVERSIONS, rule_for
 from layoutlab.graph.aten.spec import CallSpec
 from layoutlab.graph.call import Operand, Rule
 from layoutlab.graph.ir import Node, Program, Region
@@ -30,8 +30,11 @@ def build_program(
     dialect: Literal["aten", "edge", "lowered"],
     hints: Mapping[str, int],
     notes: tuple[str, ...] = (),
+    *,
+    has_onednn: bool = True,
 ) -> Program:
-    builder = _Builder()
+    """The program that a trace describes. A file does not say whether PyTorch has oneDNN, and is taken to."""
+    builder = _Builder(has_onednn)
     names = {tensor: builder.declare(tensor, trace, "") for tensor in trace.inputs}
     nodes, results = builder.region(trace, names, "")
     inputs = tuple(tensor for tensor in trace.inputs if tensor not in trace.weights)
@@ -50,7 +53,7 @@ def build_program(
         strides=builder.strides,
         size_hints=hints,
         dialect=dialect,
-        notes=notes + _device_notes(builder.devices),
+        notes=notes + _device_notes(set(builder.devices.values())),
     )
 
 
@@ -80,10 +83,11 @@ def invocation_of(op: str, arguments: Mapping[str, Any]) -> Invocation:
 class _Builder:
     """The maker of one program's nodes, which collects what the trace states of their tensors."""
 
-    def __init__(self) -> None:
+    def __init__(self, has_onednn: bool) -> None:
+        self._has_onednn = has_onednn
         self.declared: dict[str, TensorType] = {}
         self.strides: dict[str, tuple[Size, ...]] = {}
-        self.devices: set[str] = set()
+        self.devices: dict[str, str] = {}
         self._node_names: set[str] = set()
 
     def declare(self, tensor: str, trace: Trace, prefix: str) -> str:
@@ -93,7 +97,7 @@ class _Builder:
         meta = trace.tensors[tensor]
         if not _can_be(meta):
             raise ModelError(f"{name!r} has sizes {meta.shape} and strides {meta.strides}, which cannot be.")
-        self.devices.add(meta.device)
+        self.devices[name] = meta.device
         self.declared[name], self.strides[name] = TensorType(meta.shape, meta.dtype), meta.strides
         return name
 
@@ -115,7 +119,9 @@ class _Builder:
 
         subgraphs = [value for value in call.arguments.values() if isinstance(value, Trace)]
         arguments = {key: convert(value) for key, value in call.arguments.items() if not isinstance(value, Trace)}
-        invocation = replace(invocation_of(call.op, arguments), module_types=call.module_types)
+        invocation = replace(
+            invocation_of(call.op, arguments), module_types=call.module_types, has_onednn=self._has_onednn
+        )
         rule: Rule | None = None
         regions: tuple[Region, ...] = ()
         if subgraphs and invocation.kernel in (*_WRAPPERS, "cond", "while_loop"):
@@ -127,6 +133,8 @@ class _Builder:
             types = [[self.declared[tensor] for tensor in tensors if tensor] for tensors in (operands, results)]
             rule = rule_for(CallSpec(invocation, *types))
         shown = {key: str(value) for key, value in arguments.items() if value is not None and not _holds_tensor(value)}
+        if transfer := self._transfer(invocation.kernel, operands, results):
+            shown["transfer"] = transfer
         return Node(
             name,
             call.op,
@@ -140,6 +148,13 @@ class _Builder:
             is_backward=call.is_backward,
             **call.line._asdict(),
         )
+
+    def _transfer(self, kernel: str, operands: list[str], results: tuple[str | None, ...]) -> str | None:
+        """The devices between which a call moves a tensor, as "cpu to cuda"; None if it moves none."""
+        if not (operands and results and results[0] and (kernel == "copy" or kernel in CONVERSIONS)):
+            return None
+        source, goal = self.devices[operands[-1 if kernel == "copy" else 0]], self.devices[results[0]]
+        return None if source == goal else f"{source} to {goal}"
 
     def _control(
         self, name: str, call: Invocation, subgraphs: list[Trace], operands: list[str]
@@ -162,7 +177,7 @@ class _Builder:
         return control.call_function, (self._subgraph(inner, operands, f"{name}/"),), []
 
     def _subgraph(self, trace: Trace, operands: list[str], prefix: str, carried: int = 0) -> Region:
-        """Its inputs are the node's last operands. The first `carried` of them change from trip to trip."""
+        """A subgraph as a region. Its inputs are the node's last operands, and a loop carries the first `carried`."""
         if len(trace.inputs) > len(operands):
             raise ModelError(f"the subgraph {prefix!r} takes more tensors than it is given.")
         names = dict(zip(trace.inputs, operands[len(operands) - len(trace.inputs) :], strict=True))
@@ -171,7 +186,7 @@ class _Builder:
 
 
 def _can_be(meta: TensorMeta) -> bool:
-    """PyTorch counts a tensor's elements and strides in 64 bits."""
+    """Whether PyTorch, which counts elements and strides in 64 bits, could hold this tensor."""
     sizes, strides = ([each for each in values if isinstance(each, int)] for values in (meta.shape, meta.strides))
     numbers = [*sizes, *strides, prod(sizes)]
     return len(meta.shape) == len(meta.strides) and all(0 <= number <= LARGEST_INTEGER for number in numbers)
