@@ -1,0 +1,1 @@
+"""Recording running PyTorch code as a trace."""

@@ -1,0 +1,1 @@
+"""What a trace shows: its copies and traffic, their reasons, and what to try."""

@@ -1,0 +1,1 @@
+"""Traces in files: the profilers' formats, and our own."""

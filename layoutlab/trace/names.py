@@ -1,0 +1,45 @@
+"""What the names in a profile of PyTorch mean: those of events, and those of source files."""
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+from layoutlab.trace.events import Owner
+
+ACCUMULATE = "torch::autograd::AccumulateGrad"
+BACKWARD_NODE = "autograd::engine::evaluate_function: "
+
+Role = Literal["op", "backward", "step", "compiled", "compiling", "wrapper"]
+
+_OP = re.compile(r"(?!profiler::)[\w.]+::\w+|triton_\w+|(graph_\d+_)?cpp_fused\w*")
+_INSTALLED = re.compile(r"(^|/)(site|dist)-packages/")
+_FRAMEWORK = re.compile(
+    r"-packages/(torch|layoutlab|IPython|ipykernel|_pytest|pluggy)/"
+    r"|(^|/)torch/(nn|fx|ao|amp|autograd|cuda|distributed|export|optim|profiler|utils|functional|overrides|_\w+)\b"
+    r"|(^|/)torchinductor_|^<(eval_with_key|frozen )"
+)
+_STANDARD = re.compile(r"(^|/)(lib/python3[\w.]*|Lib)/")
+
+
+@lru_cache(maxsize=4096)
+def role_of(event: str) -> Role:
+    """What an event of the host is. A wrapper, such as a user's label, only stands around ops."""
+    if event == ACCUMULATE or _OP.fullmatch(event):
+        return "op"
+    if event.startswith(BACKWARD_NODE):
+        return "backward"
+    if event.startswith("ProfilerStep#"):
+        return "step"
+    if event.endswith("(dynamo_timed)"):
+        return "compiling"
+    return "compiled" if event.startswith("## Call CompiledFxGraph") else "wrapper"
+
+
+def owner_of(file: str) -> Owner:
+    """Whose code a source file holds. Python's own library counts as part of the framework."""
+    path = file.replace("\\", "/")
+    if _FRAMEWORK.search(path):
+        return "framework"
+    if _INSTALLED.search(path):
+        return "library"
+    return "framework" if _STANDARD.search(path) else "user"
