@@ -9,10 +9,11 @@ from typing import Any, TypeVar
 
 from layoutlab.graph.axis_names import infer_axis_names
 from layoutlab.graph.conditions import Condition
+from layoutlab.graph.frozen_sizes import frozen_sizes
 from layoutlab.graph.ir import Node, Program
 from layoutlab.graph.signature import Axes
 from layoutlab.tensor.orders import DimOrder, essential_axes
-from layoutlab.tensor.sizes import Size
+from layoutlab.tensor.sizes import Size, symbols
 from layoutlab.tensor.spelling import AxisNames
 from layoutlab.tensor.types import TensorType
 
@@ -30,10 +31,11 @@ class Problem:
 
 @dataclass(frozen=True)
 class Check:
-    """A condition that could not be proved, and that a run must therefore meet."""
+    """A condition that could not be proved, and that a run must therefore meet, if it gets to that node."""
 
     at: str
     condition: Condition
+    is_in_every_run: bool = True  # false inside a branch, or a loop that may make no trip
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,6 +135,26 @@ class TypedGraph:
     @cached_property
     def failing(self) -> frozenset[str]:
         return frozenset(problem.at for problem in self.problems)
+
+    @cached_property
+    def frozen_sizes(self) -> tuple[Problem, ...]:
+        """A problem for each dynamic axis that runs at one value only. At that value the graph is sound."""
+        places = {check.condition: check.at for check in reversed(self.checks) if check.is_in_every_run}
+        axes: dict[str, str] = {}
+        for tensor in self.inputs if places and not self.problems else ():
+            for axis, size in enumerate(self.types[tensor].shape or ()):
+                for name in sorted(symbols(size)):
+                    axes.setdefault(name, f"axis {axis} of {tensor!r}")
+        conditions = sorted(places, key=lambda condition: self.places[places[condition]])
+        return tuple(
+            Problem(
+                places[condition],
+                "error",
+                f"{self.nodes[places[condition]]} needs {condition}, so the dynamic size {name} ({axes[name]}) runs "
+                f"only at {value}. Export it without that constant, or fix the size with dims or --dim {name}={value}.",
+            )
+            for name, value, condition in frozen_sizes(axes, conditions, self.sizes)
+        )
 
     @cached_property
     def bytes(self) -> dict[str, int | None]:

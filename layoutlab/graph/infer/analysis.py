@@ -67,9 +67,8 @@ def _analysed(program: Program, given: Given, folded: Mapping[str, Size]) -> Typ
     nodes = {node.name: node for node in program.body.walk()}
     types = _with_solved_sizes(found)
 
-    certain = [
-        Check(node.name, check) for node in _always_run(program.body, found) for check in found.checks[node.name]
-    ]
+    always = dict.fromkeys(node.name for node in _always_run(program.body, found))
+    certain = [Check(name, check) for name in always for check in found.checks[name]]
     inputs = [declared.get(name, TensorType()) for name in program.body.parameters]
     examples = choose_example_sizes(inputs, [check.condition for check in certain], program.size_hints)
     for name, formula in found.abbreviations.items():
@@ -89,7 +88,7 @@ def _analysed(program: Program, given: Given, folded: Mapping[str, Size]) -> Typ
         trips=trips.nodes,
         tensor_trips=trips.tensors,
         checks=tuple(
-            Check(name, check) for name in running if found.checks[name] for check in dict.fromkeys(found.checks[name])
+            Check(name, check, name in always) for name in running if found.checks[name] for check in dict.fromkeys(found.checks[name])
         ),
         problems=tuple(
             Problem(name, "error", f"{nodes[name]} cannot run: {conflict}.")
