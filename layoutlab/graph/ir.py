@@ -30,7 +30,8 @@ class Node:
 
     In a compiler's module, `fusion` is the outermost fusion around it. An alias never moves data, and a node that
     `always_copies` does so today even where its orders agree. No plan can drop a copy that is `needed_because` of a
-    buffer. `operand_orders` are those that the file demands of the operands, where they may lie in others.
+    buffer; `needed_order` is the order of operand 0 that it ends in, where the result is no tensor to tell that.
+    `operand_orders` are those that the file demands of the operands, where they may lie in others.
     """
 
     name: str
@@ -52,6 +53,7 @@ class Node:
     library_line: str | None = None
     is_backward: bool = False
     needed_because: str | None = None
+    needed_order: tuple[int, ...] | None = None
     operand_orders: tuple[tuple[int, ...], ...] = ()
     reads: tuple[str | None, ...] = field(init=False, repr=False)
     writes: tuple[str | None, ...] = field(init=False, repr=False)
@@ -94,6 +96,7 @@ class Conventions:
     folds_constants: bool = True  # what follows from weights alone is worked out, and laid out, ahead of time
     reshapes_reorder: bool = False  # a reshape leads from any order to any other in one pass
     states_tiles: bool = False  # its layouts may have tiles, which pad even a tensor with one long axis
+    open_means_dynamic: bool = True  # an input's open size is meant to vary, and is not just waiting to be refined
     free_families: frozenset[str] = frozenset()  # beside its tiles, these may have orders that no pattern allows
 
 
@@ -129,9 +132,10 @@ class Program:
     state_updates: Mapping[str, str] = field(default_factory=dict)  # by output: the buffer or input that it replaces
     configs: Configs | None = None
     binds_declared: bool = False
+    awaits_compiler: bool = False  # a compiler has yet to choose its layouts, and so its copies
     files: tuple[InputFile, ...] = ()  # all that it was read from, or refers to
     source: object = None
-    settle: Callable[[Mapping[str, TensorType]], Program | None] | None = None
+    settle: Callable[[Program, Mapping[str, TensorType]], Program | None] | None = None
 
     def __post_init__(self) -> None:
         shorten_paths(self.body.walk())  # so that nothing which quotes a line can hold the user's folders

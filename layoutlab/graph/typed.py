@@ -136,9 +136,14 @@ class TypedGraph:
     def failing(self) -> frozenset[str]:
         return frozenset(problem.at for problem in self.problems)
 
-    @cached_property
+    @property
     def frozen_sizes(self) -> tuple[Problem, ...]:
         """A problem for each dynamic axis that runs at one value only. At that value the graph is sound."""
+        return self.single_valued_sizes if self.program.conventions.open_means_dynamic else ()
+
+    @cached_property
+    def single_valued_sizes(self) -> tuple[Problem, ...]:
+        """The open sizes of inputs that run at one value only, each with the node that fixes it."""
         places = {check.condition: check.at for check in reversed(self.checks) if check.is_in_every_run}
         axes: dict[str, str] = {}
         for tensor in self.inputs if places and not self.problems else ():

@@ -83,7 +83,7 @@ class Target:
             return _FUSION
         if node.operand_orders:
             return _CONSTRAINED
-        if node.needed_because:
+        if node.needed_because and node.needed_order is None:
             return _NEEDED_COPY
         if family in VIEW_FAMILIES or family == ABSORBED:
             return _ABSORBED if family == ABSORBED else _VIEW

@@ -9,10 +9,11 @@ from layoutlab.graph.infer.labels import implied_by_labels, without_inner_labels
 from layoutlab.graph.infer.open_sizes import open_sizes
 from layoutlab.graph.infer.specialise import checked_sizes, input_symbols, no_such_size, specialise
 from layoutlab.graph.ir import Node, Program, Region
+from layoutlab.graph.rules.control import Branch
 from layoutlab.graph.signature import OPAQUE, Axes, Labels, Signature, labels
 from layoutlab.graph.typed import Check, Given, Problem, TypedGraph
 from layoutlab.support.gc import collector_paused
-from layoutlab.tensor.sizes import Size, evaluate, substitute, symbols
+from layoutlab.tensor.sizes import Size, bounds, evaluate, substitute, symbols
 from layoutlab.tensor.types import TensorType
 
 
@@ -34,7 +35,7 @@ def analyse(
 
 def _settled(given: Given) -> TypedGraph:
     graph = _analysed(given.program, given, {})
-    while graph.program.settle and (settled := graph.program.settle(graph.types)):
+    while graph.program.settle and (settled := graph.program.settle(graph.program, graph.types)):
         graph = _analysed(settled, given, {})
     return graph
 
@@ -88,7 +89,10 @@ def _analysed(program: Program, given: Given, folded: Mapping[str, Size]) -> Typ
         trips=trips.nodes,
         tensor_trips=trips.tensors,
         checks=tuple(
-            Check(name, check, name in always) for name in running if found.checks[name] for check in dict.fromkeys(found.checks[name])
+            Check(name, check, name in always)
+            for name in running
+            if found.checks[name]
+            for check in dict.fromkeys(found.checks[name])
         ),
         problems=tuple(
             Problem(name, "error", f"{nodes[name]} cannot run: {conflict}.")
@@ -177,7 +181,8 @@ def _always_run(region: Region, found: Findings) -> list[Node]:
     for node in region.nodes:
         nodes.append(node)
         for inner in node.regions:
-            if found.region_always_runs[inner]:
+            trips = None if isinstance(node.rule, Branch) else found.region_runs[inner]
+            if found.region_always_runs[inner] or (trips is not None and bounds(trips)[0] >= 1):
                 nodes += _always_run(inner, found)
     return nodes
 

@@ -38,7 +38,7 @@ def fixed_point(
     names, last = call.context.region_parameters(0)[len(lead) :], call.context.last_carried()
     if len(names) != len(first) + len(tail):
         raise InvalidNodeError(f"its body takes {len(lead) + len(names)} values, not {len(lead + tail) + len(first)}")
-    general = [replace(type_, constant=False) for type_ in first]
+    general = [_varying(type_) for type_ in first]
     general = list(map(_losing_as, general, last)) if last else general
     outer = _outer_symbols(call)
     for passes in count(1):
@@ -59,6 +59,11 @@ def fixed_point(
         general = [_given_up(type_, passes) for type_ in wider]
     last[:] = general
     return carried, returned
+
+
+def _varying(type_: TensorType) -> TensorType:
+    foreign = type_.foreign.without_values() if isinstance(type_.foreign, TensorList) else type_.foreign
+    return replace(type_, constant=False, foreign=foreign)
 
 
 def _is_same(old: TensorType, new: TensorType) -> bool:
@@ -132,8 +137,7 @@ def after_trips(
     found = []
     for name, before, during, after in zip(names, first, carried, returned, strict=False):
         if isinstance(during.foreign, TensorList) and during.foreign.count is None:
-            added = _added(name, after, outer)
-            found.append(_grown(before, during.foreign, None if added is None or trips is None else added * trips))
+            found.append(_grown(before, during.foreign, _steady_growth(name, after, outer), trips))
         else:
             shape = during.shape and tuple(ends.get(str(size), size) for size in during.shape)
             found.append(replace(during, shape=shape))
@@ -174,13 +178,16 @@ def _followed(starts: dict[str, Size], steps: dict[str, Size], trips: int, outer
     return sizes
 
 
-def _added(parameter: str, returned: TensorType, outer: frozenset[str]) -> Size | None:
+def _steady_growth(parameter: str, returned: TensorType, outer: frozenset[str]) -> Growth | None:
+    """What every trip adds to a carried list, if that is the same each time."""
     growth = returned.foreign.growth if isinstance(returned.foreign, TensorList) else None
-    is_steady = growth is not None and growth.parameter == parameter and symbols(growth.added) <= outer
-    return growth.added if growth is not None and is_steady else None
+    if growth is None or growth.parameter != parameter or not symbols(growth.added) <= outer:
+        return None
+    return growth._replace(totals=growth.totals and tuple(s if symbols(s) <= outer else UNNAMED for s in growth.totals))
 
 
-def _grown(first: TensorType, during: TensorList, added: Size | None) -> TensorType:
-    if added is None or not isinstance(first.foreign, TensorList):
+def _grown(first: TensorType, during: TensorList, growth: Growth | None, trips: Size | None) -> TensorType:
+    if growth is None or trips is None or not isinstance(first.foreign, TensorList):
         return TensorType(foreign=TensorList(during.element))
-    return TensorType(foreign=replace(first.foreign.longer_by(added), element=during.element))
+    totals = growth.totals and tuple(size * trips for size in growth.totals)
+    return TensorType(foreign=replace(first.foreign.longer_by(growth.added * trips, totals), element=during.element))

@@ -1,14 +1,18 @@
 """Ops on lists of tensors. A list has no layout of its own: what goes in and comes out is in the file's order."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial, reduce
+
+import numpy as np
 
 from layoutlab.graph.call import Call, InvalidNodeError, Operand, UndecidedError
 from layoutlab.graph.rules.fused import with_own_labels
 from layoutlab.graph.signature import CONTROL, Output, Signature, labels
-from layoutlab.tensor.content import make_content
+from layoutlab.tensor.content import Content, make_content, small_shape
 from layoutlab.tensor.lists import MOST_ITEMS, Cut, TensorList, common_element
 from layoutlab.tensor.orders import Shape
-from layoutlab.tensor.sizes import Size, ceil_divide, symbols, total
+from layoutlab.tensor.sizes import Size, ceil_divide, substitute, symbols, total
 from layoutlab.tensor.types import UNNAMED, TensorType
 
 
@@ -56,11 +60,12 @@ def construct(call: Call) -> Signature:
 
 def insert(call: Call) -> Signature:
     """Operands: the list, the new item, and its position, by default the end."""
-    held, new = _held(call), TensorType(call.type(1).shape, call.dtype(Operand(1)))
+    held, new = _held(call), call.type(1)
     position = _position(call, 2, held.count, spare=1) if call.has(2) else held.count
     if held.items is not None and isinstance(position, int):
         return _giving_list(call, TensorList.of([*held.items[:position], new, *held.items[position:]]))
-    return _giving_list(call, replace(held.longer_by(1), element=common_element(held.element, new)))
+    longer = held.longer_by(1, new.shape or None)
+    return _giving_list(call, replace(longer, element=common_element(held.element, new)))
 
 
 def erase(call: Call) -> Signature:
@@ -162,19 +167,50 @@ class JoinList:
     def __call__(self, call: Call) -> Signature:
         held = _held(call)
         element = held.element or TensorType()
-        if element.shape is None:
+        shapes = list(dict.fromkeys(each.shape for each in (*(held.items or ()), element) if each.shape is not None))
+        if not shapes:
             return _giving_tensor(call, element)
-        shape = element.shape
-        axis = call.axis(self.axis, len(shape) + 1 if self.new_axis else len(shape))
+        if len({len(shape) for shape in shapes}) > 1:
+            raise InvalidNodeError(f"the items of {call.names[0]!r} differ in rank")
+        axis = call.axis(self.axis, len(shapes[0]) + self.new_axis)
         if self.new_axis:
-            shape = (*shape[:axis], 1, *shape[axis:])
-        size = None if held.count is None else held.count * shape[axis]
-        if not self.new_axis and held.cut is not None and held.cut.axis == axis:
-            size = held.cut.whole
-        elif not self.new_axis and held.items is not None:
-            size = total((each.shape or shape)[axis] for each in held.items)
-        is_known = size is not None and not symbols(size) & UNNAMED.symbols
-        return _giving_tensor(call, replace(element, shape=_with_size(shape, axis, size if is_known else None)))
+            shapes = [(*shape[:axis], 1, *shape[axis:]) for shape in shapes]
+        shape = tuple(
+            self._length(held, axis, sizes[-1]) if index == axis else _agreed(call, index, sizes)
+            for index, sizes in enumerate(zip(*shapes, strict=True))
+        )
+        return _giving_tensor(call, TensorType(shape, element.dtype, self._values(held, axis, shape)))
+
+    def _length(self, held: TensorList, axis: int, each: Size) -> Size:
+        """The size of the joined axis. `each` is what all items have there, or UNNAMED."""
+        sizes: list[Size | None] = [held.count]
+        if not self.new_axis:
+            is_ranked = held.element is not None and held.element.shape is not None
+            sizes = [
+                held.cut.whole if held.cut is not None and held.cut.axis == axis else None,
+                held.totals[axis] if held.totals else None,
+                held.count * each if held.count is not None and is_ranked else None,
+            ]
+        return next((size for size in sizes if size is not None and _is_known(size)), UNNAMED)
+
+    def _values(self, held: TensorList, axis: int, shape: Shape) -> Content | None:
+        parts = [each.content for each in held.items or () if each.content is not None]
+        if not parts or len(parts) != held.count or small_shape(shape) is None:
+            return None
+        try:
+            return np.stack(parts, axis) if self.new_axis else np.concatenate(parts, axis)
+        except ValueError:  # the sizes conflict, which is reported
+            return None
+
+
+def _is_known(size: Size) -> bool:
+    return not symbols(size) & UNNAMED.symbols
+
+
+def _agreed(call: Call, axis: int, sizes: Sequence[Size]) -> Size:
+    """The size that all items must have on an axis along which they are not joined."""
+    known = [call.context.bind(size) for size in sizes if _is_known(size)]
+    return reduce(partial(call.same, what=f"the items' sizes on axis {axis}"), known) if known else UNNAMED
 
 
 def map_over(call: Call) -> Signature:
@@ -184,13 +220,16 @@ def map_over(call: Call) -> Signature:
         type_.foreign.element or TensorType() if isinstance(type_.foreign, TensorList) else type_
         for type_ in call.types
     ]
-    returned = call.context.infer_region(0, [replace(type_, constant=False) for type_ in handed], always_runs=False)
+    named = [_with_names(call, index, type_) for index, type_ in enumerate(handed)]
+    returned = call.context.infer_region(0, named, always_runs=False)
     call.context.count_runs(0, count)
     steady = {*call.known.input_symbols, *(name for type_ in handed for name in type_.symbols)}
     results = []
     for type_ in returned:
         shape = type_.shape and tuple(size if symbols(size) <= steady else UNNAMED for size in type_.shape)
-        results.append(Output(None, exactly=TensorType(foreign=TensorList(TensorType(shape, type_.dtype), count))))
+        common = TensorList(TensorType(shape, type_.dtype), count)
+        held = common if shape == type_.shape else _mapped(call, named[0], type_, common, steady)
+        results.append(Output(None, exactly=TensorType(foreign=held)))
     if len(results) != len(call.result_names):
         raise InvalidNodeError(f"it has {len(call.result_names)} results, but its subgraph gives {len(results)}")
 
@@ -201,3 +240,34 @@ def map_over(call: Call) -> Signature:
     in_file_order = tuple(label for axes in reads + parameters for label in axes or ())
     results += [Output(axes, exactly=TensorType()) for axes in parameters]
     return Signature(CONTROL, reads, results, {"outermost": in_file_order})
+
+
+def _with_names(call: Call, index: int, type_: TensorType) -> TensorType:
+    """A parameter of the mapped region, with a symbol for each size in which the items differ."""
+    name = "".join(call.context.region_parameters(0)[index : index + 1])
+    sizes = enumerate(type_.shape or ())
+    shape = tuple(call.context.new_size(name, axis) if size == UNNAMED else size for axis, size in sizes)
+    return replace(type_, shape=type_.shape and shape, constant=False)
+
+
+def _mapped(call: Call, item: TensorType, returned: TensorType, common: TensorList, steady: set[str]) -> TensorList:
+    """The list of what the region returns for each item of operand 0, where that follows from the item's own sizes."""
+    held, own, shape = _held(call), item.shape or (), returned.shape or ()
+    if shape == own:
+        return replace(common, items=held.items and _like(held.items, returned), cut=held.cut, totals=held.totals)
+    if not held.items or not all(each.shape is not None and len(each.shape) == len(own) for each in held.items):
+        return common
+    items = []
+    for each in held.items:
+        pairs = zip(own, each.shape or (), strict=True)
+        values = {str(name): size for name, size in pairs if not symbols(name) <= steady}
+        try:
+            sizes = [substitute(size, values) if symbols(size) <= {*steady, *values} else UNNAMED for size in shape]
+        except ZeroDivisionError:
+            return common
+        items.append(TensorType(tuple(size if _is_known(size) else UNNAMED for size in sizes), returned.dtype))
+    return TensorList.of(items)
+
+
+def _like(items: Sequence[TensorType], returned: TensorType) -> tuple[TensorType, ...]:
+    return tuple(TensorType(each.shape, returned.dtype) for each in items)

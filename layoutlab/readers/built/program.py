@@ -59,7 +59,9 @@ def read_recipe(recipe: Record, counts: Mapping[str, int] | None = None) -> Prog
     return Program(name, "built", "nhwc", body, declared.weights, declared.inputs, source=source, settle=settle)
 
 
-def _with_counted_pieces(recipe: Record, counts: Mapping[str, int], types: Mapping[str, TensorType]) -> Program | None:
+def _with_counted_pieces(
+    recipe: Record, counts: Mapping[str, int], program: Program, types: Mapping[str, TensorType]
+) -> Program | None:
     opened = {name: t.foreign.count for name, t in types.items() if isinstance(t.foreign, OpenPieces)}
     found = {name: count for name, count in opened.items() if isinstance(count, int)}
     return read_recipe(recipe, {**counts, **found}) if found else None

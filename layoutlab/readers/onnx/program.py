@@ -21,7 +21,7 @@ from layoutlab.readers.onnx.fallback import LibraryInference
 from layoutlab.readers.onnx.operators import rule_for
 from layoutlab.readers.onnx.ordering import Unpacked, in_running_order, unpacked
 from layoutlab.readers.onnx.scopes import origin_of
-from layoutlab.readers.onnx.sequences import seeing_through_splits
+from layoutlab.readers.onnx.sequences import seeing_through_splits, with_rejoined_splits
 from layoutlab.readers.onnx.source import NodeSource, OnnxSource
 from layoutlab.readers.onnx.spec import NodeSpec
 from layoutlab.readers.onnx.types import Symbols, as_text, read_constant, read_type
@@ -83,6 +83,7 @@ def build_program(model: onnx.ModelProto, name: str, folder: Path | None) -> Pro
         spellings,
         notes=version_notes(model, opsets),
         source=builder.source,
+        settle=with_rejoined_splits,
     )
 
 

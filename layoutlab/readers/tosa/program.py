@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from layoutlab.graph.call import InvalidNodeError
-from layoutlab.graph.ir import Node, Program, Region
+from layoutlab.graph.ir import Conventions, Node, Program, Region
 from layoutlab.graph.origins import SourceLine, line_of
 from layoutlab.readers.limits import check_depth, check_written_out
 from layoutlab.readers.names import unique
@@ -84,6 +84,7 @@ def read_tosa(text: str, name: str) -> Program:
         lowering.weights,
         lowering.declared,
         notes=notes,
+        conventions=Conventions(open_means_dynamic=False),
         binds_declared=True,
         source=TosaSource(module, entry),
     )

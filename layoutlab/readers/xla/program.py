@@ -1,5 +1,6 @@
 """From an HLO module to the IR. Tuples dissolve into their arrays, and each use of a computation gets a region."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -28,6 +29,10 @@ _CALLEES = {
     "while": ("body", "condition"),
     "conditional": ("true_computation", "false_computation", "branch_computations"),
 }
+_NOT_COMPILED = (
+    "This module is not compiled yet, so the copies that XLA will add are unknown. "
+    "Load JAX's Lowered object, or the text of its .compile()."
+)
 
 
 def read_hlo(text: str, name: str | None = None) -> Program:
@@ -39,6 +44,7 @@ def read_hlo(text: str, name: str | None = None) -> Program:
     notes = ("Dynamic sizes are shown at their upper bounds.",) if is_bounded else ()
     declared = {tensor: array.type for tensor, array in builder.arrays.items()}
     orders = {tensor: array.order for tensor, array in builder.arrays.items() if array.type.shape is not None}
+    awaits_compiler = not _is_compiled(module, body, builder.arrays.values())
     return Program(
         name or module.name,
         "HLO",
@@ -47,8 +53,18 @@ def read_hlo(text: str, name: str | None = None) -> Program:
         builder.weights,
         declared,
         dim_orders=orders,
-        notes=notes,
+        notes=(*notes, _NOT_COMPILED) if awaits_compiler else notes,
+        awaits_compiler=awaits_compiler,
         conventions=COMPILED,
+    )
+
+
+def _is_compiled(module: HloModule, body: Region, arrays: Iterable[Array]) -> bool:
+    """Whether it shows any sign of XLA's layout assignment, or of a later stage."""
+    return (
+        module.attributes.get("is_scheduled") == "true"
+        or any(node.op in ("copy", "copy-start", "bitcast", "fusion") for node in body.walk())
+        or any(tiling_of(array.order) or tuple(array.order) != tuple(sorted(array.order)) for array in arrays)
     )
 
 

@@ -46,7 +46,8 @@ def needed_copies(graph: TypedGraph, assignment: Assignment, scope: Scope) -> It
         size = copy_bytes(graph, operand, trips)
         headline = _headline("copy", node, size)
         reason = Reason(headline, (Cause(node.needed_because or ""), Cause("so no choice of layouts avoids it")))
-        source, goal = assignment.layouts[operand], assignment.written[result]
+        source, axes = assignment.layouts[operand], graph.essential_axes[operand]
+        goal = tuple(a for a in node.needed_order if a in axes) if node.needed_order else assignment.written[result]
         yield Copy(node.name, "in", 0, operand, source, goal, operand, size, trips, reason, is_needed=True)
 
 
