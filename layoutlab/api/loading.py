@@ -8,6 +8,7 @@ from layoutlab.api.graph import Graph, load
 from layoutlab.api.plan import Plan, assign
 from layoutlab.api.saving import restored
 from layoutlab.graph.typed import TypedGraph
+from layoutlab.readers.model_paths import located
 from layoutlab.readers.saved import is_saved_plan, read_saved
 from layoutlab.support.errors import LayoutLabError, ModelError
 from layoutlab.support.inputs import InputFile
@@ -35,7 +36,7 @@ def _knowing_plan(graph: TypedGraph, file: Path, model_path: str | None) -> Type
     """The graph, with the saved plan and the model that it names among the files that no output may replace."""
     files = [*graph.given.program.files, InputFile(file.absolute(), "plan")]
     if model_path:
-        files.append(InputFile(file.absolute().parent / model_path, "model"))
+        files.append(InputFile(located(model_path, file.absolute().parent), "model"))
     program = replace(graph.given.program, files=tuple(files))
     return replace(graph, given=replace(graph.given, program=program))
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from layoutlab.api.building.running import Run
 from layoutlab.api.graph import Graph
 from layoutlab.api.outputs import checked_output
-from layoutlab.api.requests import request_for, spelled_pins
+from layoutlab.api.requests import graph_for, request_for, spelled_pins
 from layoutlab.api.saving import saved_form
 from layoutlab.plan.pins import PinKey
 from layoutlab.plan.result import Explainer, Result
@@ -235,7 +235,7 @@ def assign(
     """
     if not isinstance(graph, Graph):
         raise LayoutLabError(f"`assign` takes a graph, not a {type(graph).__name__}. Get one with `load`.")
-    typed = graph._typed
+    typed = graph_for(graph._typed, target)
     request = request_for(typed, target, strategy, pins, config, reorder_dense_rows, None, optimization_level)
     if changes is not None or removed is not None:
         if strategy is not None:

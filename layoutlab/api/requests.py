@@ -5,11 +5,20 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from layoutlab.backends.xla.configs import with_config
+from layoutlab.graph.infer.analysis import analyse
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.pins import PinKey, resolve_pins
 from layoutlab.plan.request import Request, strategy_called
 from layoutlab.tensor.spelling import Spelling, exactly
 from layoutlab.timing.targets import backend_of, find_target
+
+
+def graph_for(graph: TypedGraph, target: str | os.PathLike[str] | None) -> TypedGraph:
+    """The graph to plan on this target. What was compiled on loading, for this machine, says nothing of another."""
+    uncompiled = graph.given.program.uncompiled
+    if uncompiled is None or target is None or find_target(target).name == uncompiled.default_target:
+        return graph
+    return analyse(uncompiled, graph.given.dims, graph.given.shapes)
 
 
 def request_for(
@@ -22,7 +31,7 @@ def request_for(
     saved: Request | None = None,
     optimization_level: str | None = None,
 ) -> Request:
-    """The arguments are those of `assign`. What they leave open comes from `saved`, or else from the defaults."""
+    """Build a request from the arguments of `assign`. What they leave open comes from `saved`, or the defaults."""
     own = find_target(graph.program.default_target)
     request = saved or Request(own, "current").at_sizes_of(graph)
     if target is not None:

@@ -1,8 +1,6 @@
 """Between a request and its saved form. docs/reference.md describes the format."""
 
-import os
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +12,7 @@ from layoutlab.plan.pins import PinKey, pin_subject_record
 from layoutlab.plan.request import TUNED, Request, strategy_called
 from layoutlab.plan.result import Result
 from layoutlab.readers.built.program import BuiltSource
+from layoutlab.readers.model_paths import spelled_path
 from layoutlab.readers.saved import SavedPlan
 from layoutlab.support.errors import LayoutLabError, ModelError
 from layoutlab.support.fields import many, one, optional
@@ -24,14 +23,11 @@ from layoutlab.timing.targets import BACKENDS, VOCABULARY, is_built_in
 
 
 def saved_form(result: Result, folder: Path) -> SavedPlan:
-    """For a file in this folder. A built graph, and a target of the user's own, go in whole."""
-    program, record, path = result.graph.given.program, _record(result.request), None
+    """The plan as a file in this folder holds it. A built graph, and a target of the user's own, go in whole."""
+    program, record = result.graph.given.program, _record(result.request)
     if isinstance(program.source, BuiltSource):
         return SavedPlan(record, program.name, None, program.source.recipe)
-    with suppress(ValueError):  # on another drive
-        if program.path is not None:
-            path = Path(os.path.relpath(os.path.realpath(program.path), folder.resolve())).as_posix()
-    return SavedPlan(record, program.name, path, None)
+    return SavedPlan(record, program.name, program.path and spelled_path(program.path, folder), None)
 
 
 def _record(request: Request) -> dict[str, Any]:

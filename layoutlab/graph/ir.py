@@ -133,6 +133,7 @@ class Program:
     configs: Configs | None = None
     binds_declared: bool = False
     awaits_compiler: bool = False  # a compiler has yet to choose its layouts, and so its copies
+    uncompiled: Program | None = None  # what the reader compiled this from, for questions about other targets
     files: tuple[InputFile, ...] = ()  # all that it was read from, or refers to
     source: object = None
     settle: Callable[[Program, Mapping[str, TensorType]], Program | None] | None = None

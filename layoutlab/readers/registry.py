@@ -7,6 +7,7 @@ from pathlib import Path
 
 from layoutlab.graph.ir import Program
 from layoutlab.readers.built.program import read_recipe
+from layoutlab.readers.model_paths import located
 from layoutlab.readers.saved import is_saved_plan, read_saved
 from layoutlab.readers.strangers import what_it_is
 from layoutlab.readers.torch.pt2 import read_pt2
@@ -123,7 +124,7 @@ def _read_saved_model(path: Path) -> Program:
             return replace(read_recipe(saved.recipe), path=path.absolute())
         except ModelError as error:
             raise ModelError(f"{path}: {error}") from None
-    model = path.parent / (saved.model_path or "")
+    model = located(saved.model_path or "", path.parent)
     if not saved.model_path or not os.path.isfile(model) or is_saved_plan(model):  # noqa: PTH113  (never raises)
         where = f"is not at {model}" if saved.model_path else "was not loaded from a file"
         raise ModelError(f"{path} is a plan for {saved.model}, which {where}. Load it, and give it to `load_plan`.")

@@ -12,7 +12,6 @@ from layoutlab.support.fields import checked, one, optional
 from layoutlab.support.text_files import looks_like_text, read_text
 
 FORMAT = 2
-_KEYS_OF_FORMAT_2 = ("optimization_level", "changes", "removed", "passes")
 KIND = "layoutlab plan"
 
 
@@ -20,7 +19,7 @@ KIND = "layoutlab plan"
 class SavedPlan:
     """A plan's file: the fields of its request, which a reader leaves as they are, and its model.
 
-    `model_path` is where the model lies from the plan's folder. A built graph has its `recipe` instead.
+    `model_path` is where the model lies, as `model_paths.py` spells it. A built graph has its `recipe` instead.
     """
 
     request: Mapping[str, Any]
@@ -29,15 +28,13 @@ class SavedPlan:
     recipe: Mapping[str, Any] | None
 
     def to_json(self) -> str:
-        """In the oldest format that holds it, so that an older release opens all that it can open whole."""
-        version = 1 if all(self.request.get(key) is None for key in _KEYS_OF_FORMAT_2) else 2
         model = {"model": self.model, "model_path": self.model_path, "graph": self.recipe}
-        record = {"kind": KIND, "format": version, **self.request, **model}
+        record = {"kind": KIND, "format": FORMAT, **self.request, **model}
         return _indented({key: value for key, value in record.items() if value is not None}, 0) + "\n"
 
 
 def _indented(value: Any, depth: int) -> str:
-    """A line for each pin, input and step."""
+    """Spell JSON with a line for each pin, input and step."""
     is_nested = isinstance(value, dict) and ((depth < 2 and bool(value)) or "steps" in value or "bodies" in value)
     margin = "\n" + " " * (depth + 1)
     if is_nested:
@@ -59,7 +56,7 @@ def is_saved_plan(path: Path) -> bool:
 
 
 def _bare(text: str) -> str:
-    """Without a Markdown fence, and lines of comment, which no JSON value can start like. Lines keep their numbers."""
+    """Blank out a Markdown fence, and lines of comment, which no JSON value can start like."""
     return re.sub(r"^[ \t]*+(```|//|#).*", "", text, flags=re.MULTILINE)
 
 

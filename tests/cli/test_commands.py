@@ -68,4 +68,4 @@ def test_lab_makes_one_notebook_for_each_model(tmp_path):
     assert notebooks[0] == notebooks[2] != notebooks[1]
     notebook = nbformat.read(notebooks[1], as_version=4)
     nbformat.validate(notebook)
-    assert f"ll.explore({str(second)!r})" in notebook.cells[0].source
+    assert f"ll.explore({second.relative_to(tmp_path).as_posix()!r})" in notebook.cells[0].source

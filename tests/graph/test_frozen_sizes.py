@@ -35,7 +35,10 @@ CASES = {  # each on `x` of [n, 4, 8]; the node that fixes `n`, if one does, wri
     "two broadcasts": ("a = Add(x, w) y = Add(x, v)", {"w": (5, 4, 8), "v": (3, 4, 8)}),
     "a broadcast of 2 or more": ("c = Concat<axis=0>(x, x) y = Add(c, w)", {"w": (10, 4, 8)}),
     "expand": ("c = Concat<axis=0>(x, x) y = Expand(c, s)", {"s": ints(10, 4, 8)}),
-    "a stride takes two": ("c = Slice(x, a, b, a, k) y = Reshape(c, s)", {"a": ints(0), "b": ints(99), "k": ints(2), "s": ints(96)}),
+    "a stride takes two": (
+        "c = Slice(x, a, b, a, k) y = Reshape(c, s)",
+        {"a": ints(0), "b": ints(99), "k": ints(2), "s": ints(96)},
+    ),
     "a square": ('q = Einsum<equation="abc,dbc->ad">(x, x) y = Reshape(q, s)', {"s": ints(25)}),
     "a window, then a cap": ("t = Transpose(x) c = Conv(t, k) y = Add(x, w)", {"k": (1, 4, 3), "w": (5, 4, 8)}),
     "in a branch": (
@@ -47,7 +50,7 @@ CASES = {  # each on `x` of [n, 4, 8]; the node that fixes `n`, if one does, wri
         'y = Loop(k, "") <body = b (int64 i, bool c) => (bool d, p) { d = Identity(c) p = Reshape(x, s) }>',
         {"s": ints(5, 4, 8), "k": np.int64(2)},
     ),
-}  # fmt: skip
+}
 
 
 def with_constants(text, **constants):
@@ -89,11 +92,12 @@ def test_one_frozen_size_fixes_another():
     assert [problem.message.split(". ")[0][-14:] for problem in frozen] == ["runs only at 3", "runs only at 4"]
 
 
-def test_in_tosa(tmp_path):
+def test_in_tosa_an_open_size_only_waits_to_be_refined(tmp_path):
     (tmp_path / "m.mlir").write_text(
         "func.func @main(%x: tensor<?x4xf32>, %w: tensor<5x2xf32>) -> tensor<?x6xf32> {\n"
         "  %0 = tosa.concat %x, %w {axis = 1 : i32} : (tensor<?x4xf32>, tensor<5x2xf32>) -> tensor<?x6xf32>\n"
         "  return %0 : tensor<?x6xf32>\n}\n"
     )
-    (problem,) = ll.load(tmp_path / "m.mlir")._typed.frozen_sizes
-    assert "runs only at 5" in problem.message
+    graph = ll.load(tmp_path / "m.mlir")._typed
+    assert "runs only at 5" in graph.single_valued_sizes[0].message
+    assert graph.frozen_sizes == ()

@@ -13,18 +13,18 @@ LOOP = (
     "seq(float) t) => (bool d, seq(float) u) { d = Identity(c) u = SequenceInsert(t, b) }> "
 )
 SPLIT = "k = Constant<value = int64[2] {1, 2}>() l = SplitToSequence<axis=1>(a, k) "
+MAPPED = "s = SequenceMap(l) <body = g (float[] t) => (float[] u) { u = %s }> y = ConcatFromSequence<axis=1>(s)"
 JOINED = {
     "two names for one size": "s = SequenceConstruct(a, b) y = ConcatFromSequence<axis=1>(s)",
     "stacked": "s = SequenceConstruct(a, e) y = ConcatFromSequence<axis=-1, new_axis=1>(s)",
     "at an unknown place": "l = SequenceConstruct(a) s = SequenceInsert(l, b, p) y = ConcatFromSequence<axis=1>(s)",
     "a long list": f"s = SequenceConstruct(b{', a' * 300}) y = ConcatFromSequence<axis=1>(s)",
     "grown in a loop": LOOP + "y = ConcatFromSequence<axis=1>(s)",
-    "mapped": SPLIT + "s = SequenceMap(l) <body = g (float[] t) => (float[] u) { u = Relu(t) }> y = ConcatFromSequence<axis=1>(s)",
-    "mapped to other sizes": SPLIT + "s = SequenceMap(l) <body = g (float[] t) => (float[] u) { u = Concat<axis=1>(t, t) }> "
-    "y = ConcatFromSequence<axis=1>(s)",
+    "mapped": SPLIT + MAPPED % "Relu(t)",
+    "mapped to other sizes": SPLIT + MAPPED % "Concat<axis=1>(t, t)",
     "sizes as values": "h = Shape<end=1>(a) w = Shape<start=1>(a) s = SequenceConstruct(w, h) "
     "j = ConcatFromSequence<axis=0>(s) y = Reshape(a, j)",
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("case", JOINED)

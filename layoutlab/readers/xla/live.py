@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from layoutlab.graph.ir import Program
-from layoutlab.readers.xla.program import read_hlo
+from layoutlab.readers.xla.program import NOT_COMPILED, read_hlo
 from layoutlab.support.errors import ModelError
 
 HOW_TO_GET_HLO = (
@@ -22,11 +22,21 @@ def read_jax(source: Any) -> Program:
         if not (text := source.as_text()):
             raise ModelError("This back end gives no text for a compiled program. Load the Lowered object instead.")
         return read_hlo(text)
+    lowered = read_hlo(source.as_text(dialect="hlo", debug_info=True))
     try:
-        text, why = source.compile().as_text(), "its back end gives no text"
-    except Exception as error:  # JAX has no one type for this; most often it was lowered for an absent device
-        text, why = None, str(error).strip().partition("\n")[0][:200].rstrip(".")
-    if text:
-        return read_hlo(text)
-    program = read_hlo(source.as_text(dialect="hlo", debug_info=True))
-    return replace(program, notes=(f"It cannot be compiled here: {why}.", *program.notes), awaits_compiler=True)
+        text = _compiled_text(source)
+    except Exception as error:  # JAX has no one type for a module that it cannot compile
+        why = str(error).strip().partition("\n")[0][:200].rstrip(".")
+        return replace(lowered, notes=(f"It cannot be compiled here: {why}.", *lowered.notes), awaits_compiler=True)
+    notes = tuple(note for note in lowered.notes if note != NOT_COMPILED)
+    return replace(read_hlo(text), uncompiled=replace(lowered, notes=notes, awaits_compiler=False))
+
+
+def _compiled_text(lowered: Any) -> str:
+    compiled = lowered.compile()
+    platforms = getattr(getattr(lowered, "_lowering", None), "_platforms", None) or ("cpu",)
+    if "cpu" not in platforms and compiled.runtime_executable().local_devices()[0].platform == "cpu":
+        raise ModelError(f"it was lowered for {platforms[0]}, and JAX would compile it for the CPU")
+    if not (text := compiled.as_text()):
+        raise ModelError("its back end gives no text for a compiled program")
+    return str(text)

@@ -29,9 +29,9 @@ _CALLEES = {
     "while": ("body", "condition"),
     "conditional": ("true_computation", "false_computation", "branch_computations"),
 }
-_NOT_COMPILED = (
+NOT_COMPILED = (
     "This module is not compiled yet, so the copies that XLA will add are unknown. "
-    "Load JAX's Lowered object, or the text of its .compile()."
+    "For those, load the text of a compiled one, or JAX's Lowered object where its device is."
 )
 
 
@@ -53,7 +53,7 @@ def read_hlo(text: str, name: str | None = None) -> Program:
         builder.weights,
         declared,
         dim_orders=orders,
-        notes=(*notes, _NOT_COMPILED) if awaits_compiler else notes,
+        notes=(*notes, NOT_COMPILED) if awaits_compiler else notes,
         awaits_compiler=awaits_compiler,
         conventions=COMPILED,
     )

@@ -105,14 +105,15 @@ def test_the_copies_that_xla_left_for_aliasing_all_stay(function, donated):
     assert len(kept(graph)) == compiled.as_text().count(" copy(") > 0
 
 
-def test_a_custom_call_gets_its_operand_in_the_order_that_it_states():
+def test_a_custom_call_gets_its_operand_in_the_order_that_it_states(tmp_path):
     def called(x):
         return jax.pure_callback(lambda t: t, jax.ShapeDtypeStruct((2, 10, 6), x.dtype), x.swapaxes(1, 2))
 
     lowered = jax.jit(called).lower(jnp.ones((2, 6, 10)))
     assert lowered.compile().as_text().count(" copy(") == 1
+    (tmp_path / "m.hlo").write_text(lowered.as_text(dialect="hlo"))
     for strategy in ("current", "propagate", "optimal"):
-        plan = ll.assign(ll.load(lowered), strategy=strategy)
+        plan = ll.assign(ll.load(tmp_path / "m.hlo"), strategy=strategy)
         assert list(plan.copies["bytes"]) == [480]
         assert "the file states the layouts that this op takes" in plan.copies.loc[0, "why"]
 

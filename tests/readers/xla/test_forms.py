@@ -84,9 +84,9 @@ def lowered():
 
 
 def test_stablehlo_reads_like_the_lowered_function(load, lowered):
-    graphs = load(lowered.as_text(debug_info=True)), ll.load(lowered)
+    graphs = load(lowered.as_text(debug_info=True)), load(lowered.as_text(dialect="hlo", debug_info=True))
     plans = [ll.assign(graph).to_dict() for graph in graphs]
-    assert all(node.source.startswith(__file__) for node in graphs[0]._typed.nodes.values() if node.op != "result")
+    assert all("test_forms.py:" in node.source for node in graphs[0]._typed.nodes.values() if node.op != "result")
     assert plans[0] | {"model": None} == plans[1] | {"model": None}
     assert plans[0]["copy_bytes"] == 48
 
@@ -113,8 +113,8 @@ def test_the_source_line_is_the_users_not_the_librarys():
     exec(compile("def flip(x):\n    return x.T.reshape(-1)", "/env/site-packages/layers.py", "exec"), library)
     graph = ll.load(jax.jit(lambda x: library["flip"](x)).lower(jnp.ones((3, 4))))
     (node,) = (node for node in graph._typed.nodes.values() if node.op == "transpose")
-    assert node.source.startswith(f"{__file__}:")
-    assert node.library_line == "/env/site-packages/layers.py:2"
+    assert node.source.startswith("test_forms.py:")
+    assert node.library_line == "layers.py:2"
 
 
 def test_elements_packed_below_their_dtypes_width_have_no_padding(load):

@@ -110,8 +110,9 @@ def lowered():
     return jax.jit(network).lower(jnp.ones((2, 3, 6, 6)), jnp.ones((4, 3, 3, 3)))
 
 
-def test_a_lowered_function_counts_its_loops_trips(lowered):
-    plan = ll.assign(ll.load(lowered))
+def test_a_lowered_function_counts_its_loops_trips(lowered, tmp_path):
+    (tmp_path / "m.hlo").write_text(lowered.as_text(dialect="hlo", debug_info=True))
+    plan = ll.assign(ll.load(tmp_path / "m.hlo"))
     best = ll.assign(plan.graph, strategy="optimal")
     assert best.copies[["bytes", "trips"]].to_numpy().tolist() == [[3 * 2 * 4 * 6 * 6 * 4, 3]]
     assert plan.tensors.loc[plan.graph.outputs[0], "shape"] == lowered.out_info.shape

@@ -29,3 +29,9 @@ def test_what_is_not_compiled_is_known_as_such(tmp_path):
     for source in (tmp_path / "lowered.hlo", for_tpu):
         assert "not compiled" in repr(ll.assign(ll.load(source)))
     assert "not compiled" not in repr(ll.load(ll.examples.path("chain_tpu")))
+
+
+def test_another_target_starts_from_the_function_as_it_was_lowered():
+    graph = ll.load(jax.jit(lambda x, w: jnp.tanh(jax.lax.conv(x, w, (1, 1), "SAME"))).lower(X, X))
+    plan = ll.assign(graph, "xla-tpu", "propagate", {"conv_general_dilated.1": "{0,1,3,2}"})
+    assert plan.tensors.loc["conv_general_dilated.1", "dim_order"] == (2, 3, 1, 0)
