@@ -1,6 +1,7 @@
 """What the registry, the writers and the views may ask of a back end."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from layoutlab.cost.bytes import BYTES
 from layoutlab.cost.model import CostModel
@@ -32,6 +33,8 @@ class Backend:
     spreads_pins: bool = False  # even under `current`, a pinned layout travels on
     narrates: bool = True  # it can tell its steps: those of `propagate`, or of any replay
     observes: bool = False  # it runs the model in a real runtime, so it is solved for only when the user asks
+    runs_as: Literal["eager", "portable", "delegated"] | None = None  # how it runs a PyTorch program
+    caveat: str = ""  # what its plans cannot show
 
     @property
     def cost(self) -> CostModel:

@@ -28,7 +28,12 @@ def _described(name: str) -> Target:
     return read_target(Path(__file__).with_name(f"{name}.toml"), Vocabulary({}, TILERS))
 
 
-ONNX = Backend(target=_described("onnx"), formats=("ONNX", "built"), can_write=True)
+ONNX = Backend(
+    target=_described("onnx"),
+    formats=("ONNX", "built"),
+    can_write=True,
+    caveat="This is the file as written. Target onnxruntime shows what ONNX Runtime really runs.",
+)
 BACKENDS = {
     backend.target.name: backend
     for backend in (
