@@ -3,7 +3,7 @@ BIN := .venv/bin
 # The benchmarks import ONNX Runtime themselves, and it would report to its maker.
 export ORT_DISABLE_TELEMETRY := 1
 
-.PHONY: lab demo test lint format bench delegates screenshots
+.PHONY: lab demo test lint format bundle bench delegates screenshots
 
 lab: .venv/.installed  ## JupyterLab, on your own copy of the notebooks
 	$(BIN)/layoutlab lab
@@ -14,6 +14,8 @@ demo: .venv/.installed  ## the bundled ConvNeXt's copies, their time in ONNX Run
 	$(BIN)/layoutlab measure example:convnext_tiny -o build/convnext_tiny.html
 
 test: .venv/.installed-dev
+	@if command -v node >/dev/null; then node --test tests/view/script/*.test.js; \
+	else echo "Node is not installed, so the script's unit tests are left out."; fi
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/.installed-dev node_modules/.package-lock.json
@@ -27,6 +29,9 @@ format: .venv/.installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 	npm run --silent format
+
+bundle: node_modules/.package-lock.json  ## after a change in layoutlab/view/static; `make lint` fails until it is run
+	npm run --silent bundle
 
 bench: .venv/.installed-dev  ## the table in docs/performance.md; PARTS="pinning scaling" for some of it
 	PYTHONPATH=tests $(BIN)/python benchmarks/speed.py $(PARTS)
@@ -55,4 +60,4 @@ $(BIN)/python:
 	@touch $@ .venv/.installed
 
 node_modules/.package-lock.json: package-lock.json
-	npm ci
+	npm ci --ignore-scripts

@@ -11,11 +11,12 @@ from layoutlab.api.outputs import checked_output
 from layoutlab.plan.result import Result
 from layoutlab.support.files import write_whole
 from layoutlab.view.describe.comparison import Sides
+from layoutlab.view.document import to_html, to_page, to_text
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_MOST_SHOWN = 12
+_MOST_SHOWN = 8
 
 
 class Comparison:
@@ -38,27 +39,27 @@ class Comparison:
 
     @property
     def layouts(self) -> pd.DataFrame:
-        """A row for each tensor that lies otherwise, with its two dim orders."""
+        """A row for each tensor whose layout differs, with its two dim orders."""
         import pandas as pd
 
         rows = [(name, tuple(old), tuple(new)) for name, old, new in self._sides.layouts]
         return pd.DataFrame(rows, columns=["tensor", "before", "after"]).set_index("tensor")
 
     def to_dict(self) -> dict[str, Any]:
-        """As versioned data that `json.dumps` takes."""
+        """The comparison as versioned data that `json.dumps` takes."""
         return self._sides.record()
 
     def to_html(self, path: str | os.PathLike[str]) -> Path:
-        """Write it as one page that works offline. Returns its path."""
-        file = checked_output(path, *self._sides.results)
-        write_whole(file, self._sides.page().encode(errors="backslashreplace"))
+        """Write the comparison as one page that works offline. Returns its path."""
+        file = checked_output(path, *self._sides.results, kind="report")
+        write_whole(file, to_page(self._sides.title(), *self._sides.document()).encode(errors="backslashreplace"))
         return file
 
     def __repr__(self) -> str:
-        return self._sides.text(_MOST_SHOWN)
+        return to_text(*self._sides.document(_MOST_SHOWN))
 
     def _repr_html_(self) -> str:
-        return self._sides.html(_MOST_SHOWN)
+        return to_html(*self._sides.document(_MOST_SHOWN))
 
 
 def compare(before: object, after: object) -> Comparison:

@@ -22,6 +22,7 @@ from layoutlab.tensor.spelling import Spelling
 from layoutlab.timing.targets import solve
 from layoutlab.view.describe import summary, text
 from layoutlab.view.describe.records import plan_record
+from layoutlab.view.document import to_text
 from layoutlab.view.hosts.report import report_html
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 
 
 class _Text(str):
-    """Shows in a notebook as it prints, without quotes and escapes."""
+    """A string that a notebook shows as it prints, without quotes and escapes."""
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))
@@ -68,42 +69,42 @@ class Plan:
     @property
     def tensors(self) -> pd.DataFrame:
         """A row for each tensor, indexed by name."""
-        from layoutlab.view.describe.tables import tensor_table
+        from layoutlab.view.tables import tensor_table
 
         return tensor_table(self._result)
 
     @property
     def copies(self) -> pd.DataFrame:
         """A row for each copy, in graph order."""
-        from layoutlab.view.describe.tables import copy_table
+        from layoutlab.view.tables import copy_table
 
         return copy_table(self._result, self._result.copies, self._explainer)
 
     @property
     def weight_copies(self) -> pd.DataFrame:
         """Like `copies`, for the weights that a runtime copies on every call."""
-        from layoutlab.view.describe.tables import copy_table
+        from layoutlab.view.tables import copy_table
 
         return copy_table(self._result, self._result.weight_copies, self._explainer)
 
     @property
     def steps(self) -> pd.DataFrame:
         """A row for each step of a replay, or that `propagate` took on a dense target; else none."""
-        from layoutlab.view.describe.tables import step_table
+        from layoutlab.view.tables import step_table
 
         return step_table(self._result)
 
     @property
     def pieces(self) -> pd.DataFrame:
         """A row for each piece of a split: whether it is a dense view, a strided view or a copy, and its offset."""
-        from layoutlab.view.describe.tables import piece_table
+        from layoutlab.view.tables import piece_table
 
         return piece_table(self._result)
 
     @property
     def reads(self) -> pd.DataFrame:
         """A row for each field that a built graph reads, with its value if that is certain."""
-        from layoutlab.view.describe.tables import read_table
+        from layoutlab.view.tables import read_table
 
         return read_table(self._result)
 
@@ -146,7 +147,7 @@ class Plan:
         reasons = [str(self._explainer.layout(tensor)) for tensor in tensors]
         reasons += [text.copy_text(graph, self._explainer, copy) for copy in copies]
         nodes = {name, *(graph.producers[tensor].name for tensor in tensors if tensor in graph.producers)}
-        problems = [printable(problem.message) for problem in result.problems if problem.at in nodes]
+        problems = [printable(str(problem.message)) for problem in result.problems if problem.at in nodes]
         return _Text("\n\n".join([*reasons, *problems]))
 
     def pin(self, name: PinKey, layout: Spelling | None) -> Plan:
@@ -160,7 +161,7 @@ class Plan:
 
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Write the target, sizes and pins as JSON, for `load_plan`. A built graph goes in whole. Returns the path."""
-        file = checked_output(path, self._result, replaces="plan")
+        file = checked_output(path, self._result, kind="saved plan", replaces="plan")
         saved = saved_form(self._result, file.parent)
         write_whole(file, saved.to_json().encode())
         return file
@@ -171,7 +172,7 @@ class Plan:
 
     def to_html(self, path: str | os.PathLike[str]) -> Path:
         """Write the explorer as one file that works offline and holds no weights. Returns its path."""
-        file = checked_output(path, self._result)
+        file = checked_output(path, self._result, kind="report")
         write_whole(file, self._report().encode(errors="backslashreplace"))
         return file
 
@@ -191,10 +192,10 @@ class Plan:
         return hash((self.target, self.strategy, self.copy_bytes))
 
     def __repr__(self) -> str:
-        return text.block(text.plan_headline(self._result), text.plan_facts(self._result))
+        return to_text(text.plan_sheet(self._result))
 
     def _repr_html_(self) -> str:
-        return summary.plan_html(self._result, self._explainer)
+        return summary.plan_html(self._result)
 
     def _report(self) -> str:
         return report_html(self._result)

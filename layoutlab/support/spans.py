@@ -58,6 +58,7 @@ class Text:
     """A run of spans: `Text("copy before ", Name(node), ", ", size)`. A `Text` among the parts adds its own spans."""
 
     __slots__ = ("spans",)
+    spans: tuple[Span, ...]
 
     def __init__(self, *parts: Span | Text) -> None:
         spans: list[Span] = []
@@ -98,8 +99,11 @@ def joined(separator: str, parts: Iterable[Inline]) -> Text:
 
 def listed_spans(items: Sequence[Inline], most: int = 4) -> Text:
     """`wording.listed` for sentences: `a`, `a and b`, `a, b, c and 5 more`."""
-    shown = [*items[: most - 1], f"{len(items) - most + 1} more"] if len(items) > most else list(items)
-    return joined(" and ", [joined(", ", shown[:-1]), *shown[-1:]])
+    shown = [*items[: most - 1], f"{len(items) - most + 1} more"] if len(items) > most else items
+    parts = [each for item in shown for each in (", ", item)]
+    if len(shown) > 1:
+        parts[-2] = " and "
+    return Text(*parts[1:])
 
 
 def sentence(phrase: Inline) -> Text:

@@ -2,7 +2,6 @@
 
 import inspect
 import re
-from pathlib import Path
 
 import pytest
 import torch
@@ -13,7 +12,7 @@ from helpers.portable import Calling
 import layoutlab as ll
 from layoutlab.cli import main
 
-LINE = f"{inspect.getsourcefile(Turning)}:{inspect.getsourcelines(Turning.forward)[1] + 1}"
+LINE = f"lines.py:{inspect.getsourcelines(Turning.forward)[1] + 1}"
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +30,7 @@ def test_every_copy_has_its_line_and_module(plan):
 def test_a_weights_copy_has_its_line_and_a_file_without_lines_has_none():
     graph = ll.load(ll.examples.path("resnet50"))
     first = ll.assign(graph, pins={graph.inputs[0]: "channels_last"}).weight_copies.iloc[0]
-    assert (Path(first["source"]).name.partition(":")[0], first["module"][-11:]) == (
+    assert (first["source"].partition(":")[0], first["module"][-11:]) == (
         "modeling_resnet.py",
         "convolution",
     )
@@ -45,27 +44,29 @@ def test_a_built_graphs_copy_has_the_line_that_built_it():
     assert list(ll.assign(b.graph(flat), strategy="optimal").copies["source"]) == [f"test_lines.py:{line}"]
 
 
-def test_the_copies_of_one_line_are_one_finding_with_one_mend(plan, tmp_path):
+def test_the_copies_of_one_line_are_one_finding_with_one_fix(plan, tmp_path):
     page = plan.to_html(tmp_path / "report.html").read_text()
-    (finding,) = re.findall(r"<li>.*?</li>", page[: page.index('<div id="explorer"')])
+    (finding,) = re.findall(r"<article>.*?</article>", page, re.DOTALL)
     assert "3 copies at aten.contiguous.default, in 0 and 2 more" in finding
     assert "the optimal plan" in finding
     torch.export.save(torch.export.export(Turning.stack(), (torch.rand(2, 4, 4, 4),)), tmp_path / "model.pt2")
     shown = CliRunner().invoke(main, ["show", str(tmp_path / "model.pt2")]).output
-    assert re.findall(r"^\S.* from \S+:\d+", shown, re.MULTILINE) == [f"1.5 KiB from {LINE}"]
+    assert re.findall(r"^(\S+ KiB in \d copies).*\n  line +(\S+)", shown, re.MULTILINE) == [
+        ("1.5 KiB in 3 copies", LINE)
+    ]
 
 
 def test_a_comparison_names_the_line(plan):
     comparison = ll.compare(plan, plan.pin("input", "channels_last"))
-    assert f"'permute' in 'contiguous', at {LINE}" in repr(comparison)
+    assert re.search(rf"removed: copy in 'contiguous' .*\n(  .*\n)*  line +{LINE}", repr(comparison))
     assert comparison.to_dict()["copies"][0]["before"]["source"] == LINE
 
 
-def test_a_line_that_only_calls_a_library_is_told_with_the_librarys():
+def test_a_line_that_only_calls_a_library_is_given_with_the_librarys():
     library = {}
     code = "def turn(x):\n    y = x.t().contiguous()\n    return y.t().contiguous()\n"
     exec(compile(code, "/env/site-packages/turning/core.py", "exec"), library)
     model, line = Calling(lambda x: library["turn"](x)), inspect.currentframe().f_lineno
     plan = ll.assign(ll.load(model, (torch.rand(2, 3),)))
-    assert set(plan.copies["source"]) == {f"{__file__}:{line}"}
-    assert re.findall(r"\(through (\S+)\)", plan._repr_html_()) == ["turning/core.py:2", "turning/core.py:3"]
+    assert set(plan.copies["source"]) == {f"test_lines.py:{line}"}
+    assert re.findall(r"\(through (\S+)\)", plan._repr_html_()) == ["core.py:2", "core.py:3"]

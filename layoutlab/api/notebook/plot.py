@@ -21,7 +21,7 @@ def plot(subject: Plan | Sequence[Plan] | pd.DataFrame, kind: str | None = None,
         kind: For one plan: its copies by `"module"` (the default) or by `"cause"`, or its `"padding"`.
         ax: Where to draw. By default in a new figure.
     """
-    from layoutlab.view.describe import plots
+    from layoutlab.view import plots
 
     if isinstance(subject, Plan):
         kinds = {"module": plots.by_module, "cause": plots.by_cause, "padding": plots.padding}

@@ -1,52 +1,23 @@
-"""Two plans side by side: as versioned data, as text, and as a page that needs nothing else."""
+"""Two plans side by side: as versioned data, and as a document."""
 
 from collections import Counter
-from collections.abc import Sequence
-from html import escape
+from functools import cached_property
 from typing import Any
 
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.diff import CopyChange, copy_changes, layout_changes
 from layoutlab.plan.result import Result
-from layoutlab.support.wording import counted, format_bytes, listed, printable
+from layoutlab.support.spans import Inline, Name, Strong, Text
+from layoutlab.support.wording import counted, format_bytes, listed
 from layoutlab.tensor.spelling import describe
 from layoutlab.tensor.tiles import tiling_of
 from layoutlab.view.describe import text
-from layoutlab.view.describe.lines import line_of_copy
-from layoutlab.view.describe.records import copy_record
-from layoutlab.view.palette import on_any_paper
+from layoutlab.view.describe.cards import copy_card
+from layoutlab.view.describe.outlook import optimal_saving
+from layoutlab.view.describe.records import copy_record, problem_records
+from layoutlab.view.document import Block, Card, Fact, Paragraph, Table, fact_sheet
 
 FORMAT = 1
-_COLOURS = (
-    f"--diff-rule: {on_any_paper('edge')}; --diff-worse: {on_any_paper('copy')}; --diff-better: {on_any_paper('good')}"
-)
-_STYLE = """
-.layoutlab-diff { font: 14px/1.5 Inter, system-ui, sans-serif; }
-.layoutlab-diff table { margin: 6px 0 18px; border-collapse: collapse; table-layout: auto; }
-.layoutlab-diff :is(th, td) {
-  padding: 4px 18px 4px 0; border-bottom: 1px solid var(--diff-rule); text-align: left; vertical-align: top;
-}
-.layoutlab-diff tr { background: none !important; }
-.layoutlab-diff :is(th, small) { font-size: 12px; font-weight: 500; opacity: 0.7; }
-.layoutlab-diff small { display: block; white-space: pre-line; }
-.layoutlab-diff td { overflow-wrap: anywhere; }
-.layoutlab-diff :is(.worse, .better, .same) { font-weight: 600; white-space: nowrap; }
-.layoutlab-diff .worse { color: var(--diff-worse); }
-.layoutlab-diff .better { color: var(--diff-better); }
-"""
-_PAGE = """<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<link rel="icon" href="data:,">
-<title>{title}</title>
-<body style="max-width: 1100px; margin: 32px auto; padding: 0 20px">
-<style>html {{ color-scheme: light dark; }}</style>
-{body}
-</body>
-</html>
-"""
 
 
 def signed_bytes(count: int) -> str:
@@ -89,81 +60,56 @@ class Sides:
         total = signed_bytes(after.moved_bytes - before.moved_bytes)
         return f"{copies}, {total}. {counted(len(self.layouts), 'layout')} changed."
 
-    def text(self, most: int) -> str:
-        lines = text.first_few([self._row(each) for each in self.copies[:most]], most, len(self.copies))
-        layouts = [f"{name!r} from {old} to {new}" for name, old, new in self._spelled_layouts(most)]
-        layouts = text.first_few(layouts, most, len(self.layouts))
-        paragraphs = [
-            text.block(self.headline(), self._facts()),
-            *("\n".join(map(printable, part)) for part in (lines, layouts)),
-        ]
-        return "\n\n".join(filter(None, paragraphs))
-
-    def html(self, most: int) -> str:
-        facts = [[f"<th>{label}</th>", _cell(fact)] for label, fact in self._facts()]
-        copies = [
-            [
-                _cell(each.change, _tone(each.bytes)),
-                _cell(signed_bytes(each.bytes), _tone(each.bytes)),
-                self._explained(each),
+    def document(self, most: int | None = None) -> list[Block]:
+        """The totals, and the `most` largest changes of copies and of layouts. By default it has them all."""
+        copies, layouts = self.copies[:most], self.layouts[:most]
+        blocks: list[Block] = [fact_sheet(self.headline(), self._facts()), *map(self._card, copies)]
+        if rest := len(self.copies) - len(copies):
+            blocks.append(Paragraph(f"and {counted(rest, 'more copy', 'more copies')}", "muted"))
+        if layouts:
+            rows = [
+                (Name(name), self._spelled(0, name, old), self._spelled(1, name, new)) for name, old, new in layouts
             ]
-            for each in self.copies[:most]
-        ]
-        layouts = [list(map(_cell, row)) for row in self._spelled_layouts(most)]
-        parts = [
-            f"<h3>{escape(self.headline())}</h3>{_table((), facts, 0)}",
-            _table(("Copy", "Bytes (modelled)", "Where, and why"), copies, len(self.copies) - most),
-            _table(("Tensor", "Before", "After"), layouts, len(self.layouts) - most),
-        ]
-        return (
-            f'<div class="layoutlab-diff tex2jax_ignore mathjax_ignore" style="{_COLOURS}">'
-            f"<style>{_STYLE}</style>{''.join(parts)}</div>"
-        )
+            blocks.append(Table(("tensor", "before", "after"), rows, len(self.layouts) - len(layouts)))
+        return blocks
 
-    def page(self) -> str:
-        names = " and ".join(dict.fromkeys(result.graph.program.name for result in self.results))
-        return _PAGE.format(
-            title=escape(f"{names} compared · layoutlab"), body=self.html(len(self.copies) + len(self.layouts))
-        )
+    def title(self) -> str:
+        return " and ".join(dict.fromkeys(result.graph.program.name for result in self.results)) + " compared"
 
-    def _facts(self) -> list[tuple[str, str]]:
-        facts = [
-            (label, text.plan_headline(result)) for label, result in zip(("before", "after"), self.results, strict=True)
-        ]
-        for label, result in zip(("before", "after"), self.results, strict=True):
-            facts += [(problem.kind, f"{label}: {problem.message}") for problem in result.problems[:1]]
+    def _facts(self) -> list[Fact]:
+        sides = list(zip(("before", "after"), self.results, strict=True))
+        facts: list[Fact] = [(label, text.plan_headline(result)) for label, result in sides]
+        for label, result in sides:
+            facts += [(problem.kind, Text(f"{label}: ", problem.message)) for problem in result.problems[:1]]
         sizes = [text.sizes_phrase(result.graph) or "fixed sizes" for result in self.results]
         if sizes[0] != sizes[1]:
             facts.append(("note", f"the bytes are counted at {sizes[0]} before, and at {sizes[1]} after"))
+        if self._saving:
+            facts.append(("next", self._saving))
         return facts
 
-    def _row(self, change: CopyChange) -> str:
+    @cached_property
+    def _saving(self) -> Inline:
+        return optimal_saving(self.results[1])
+
+    def _card(self, change: CopyChange) -> Card:
+        """The copy's own card, with the change in bytes as its figure."""
         side, copy = _latest(change)
-        source = line_of_copy(self.results[side].graph, copy).source
-        where = self._place(change) if source is None else f"{self._place(change)}, at {source}"
-        return f"{change.change:<8} {signed_bytes(change.bytes):>10}  {where}"
+        card, old = copy_card(self.results[side], self._explainers[side], copy), change.before
+        facts = list(card.facts)
+        if old is not None and (old.tensor, old.where, old.at) != (copy.tensor, copy.where, copy.at):
+            facts.insert(0, ("was", Text(Name(old.tensor), f" {old.where} ", Name(old.at))))
+        figure = Strong(signed_bytes(change.bytes), "worse" if change.bytes > 0 else "better" if change.bytes else "")
+        return Card(figure, Text(f"{change.change}: ", card.title), facts)
 
     def _copy(self, side: int, copy: Copy | None) -> dict[str, Any] | None:
         if copy is None:
             return None
         return copy_record(self.results[side], copy, self._explainers[side])
 
-    def _place(self, change: CopyChange) -> str:
-        places = [f"{copy.tensor!r} {copy.where} {copy.at!r}" for copy in (change.before, change.after) if copy]
-        return ", now ".join(dict.fromkeys(places))
-
-    def _explained(self, change: CopyChange) -> str:
-        side, copy = _latest(change)
-        lines = [str(cause.text) for cause in self._explainers[side].copy(copy).causes]
-        causes = "\n".join(filter(None, [*lines, str(line_of_copy(self.results[side].graph, copy))]))
-        return f"<td>{escape(self._place(change))}<small>{escape(causes)}</small></td>"
-
-    def _spelled_layouts(self, most: int) -> list[tuple[str, str, str]]:
-        def spell(side: int, name: str, order: tuple[int, ...]) -> str:
-            axes = self.results[side].graph.axis_names.get(name) or self.results[0].graph.axis_names[name]  # if renamed
-            return f"{describe(order, axes)} {tiling_of(order)}".strip()
-
-        return [(name, spell(0, name, old), spell(1, name, new)) for name, old, new in self.layouts[:most]]
+    def _spelled(self, side: int, name: str, order: tuple[int, ...]) -> str:
+        axes = self.results[side].graph.axis_names.get(name) or self.results[0].graph.axis_names[name]  # if renamed
+        return f"{describe(order, axes)} {tiling_of(order)}".strip()
 
 
 def _latest(change: CopyChange) -> tuple[int, Copy]:
@@ -179,21 +125,6 @@ def _side_record(result: Result) -> dict[str, Any]:
     totals = {
         "copy_bytes": result.copy_bytes,
         "cost": result.cost,
-        "problems": [vars(each) for each in result.problems],
+        "problems": problem_records(result),
     }
     return names | {"sizes": dict(result.graph.sizes)} | totals
-
-
-def _tone(count: int) -> str:
-    return "worse" if count > 0 else "better" if count < 0 else "same"
-
-
-def _cell(content: str, tone: str = "") -> str:
-    return f'<td class="{tone}">{escape(content)}</td>'
-
-
-def _table(titles: Sequence[str], rows: Sequence[Sequence[str]], left_out: int) -> str:
-    head = "".join(f"<th>{title}</th>" for title in titles)
-    body = "".join(f"<tr>{''.join(row)}</tr>" for row in rows)
-    table = f"<table><tr>{head}</tr>{body}</table>" if rows else ""
-    return f"{table}<p>and {left_out:,} more</p>" if left_out > 0 else table

@@ -15,7 +15,7 @@ def plain_size(size: Size | None) -> int | str | None:
 
 
 def declared_type(graph: TypedGraph, tensor: str) -> str | None:
-    """What the file states, if inference has found something else."""
+    """The type that the file states, if inference has found another."""
     declared = graph.program.declared.get(tensor)
     return None if declared is None or declared.foreign or str(declared) == str(graph.types[tensor]) else str(declared)
 
@@ -40,7 +40,7 @@ def piece_records(result: Result) -> list[dict[str, Any]]:
 
 
 def read_records(graph: TypedGraph) -> list[dict[str, Any]]:
-    """A read is folded if its value no longer hangs on the field itself."""
+    """A row for each field that the graph reads. A read is folded if its value no longer depends on the field."""
     records = []
     for node, read in reads_of(graph):
         tensor, content = node.operands[0] or "", graph.types[node.results[0] or ""].content

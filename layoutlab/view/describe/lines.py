@@ -1,6 +1,5 @@
 """The line of the model's source that each copy comes from, and the copies grouped by that line."""
 
-import re
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -10,8 +9,6 @@ from layoutlab.graph.ir import Node
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.copies import Copy, total_bytes
 from layoutlab.support.wording import counted, format_bytes, listed
-
-_INSTALLATION = re.compile(r".*(site|dist)-packages[/\\]")
 
 
 class Line(NamedTuple):
@@ -27,7 +24,7 @@ class Line(NamedTuple):
         """`model.py:12`, with the library's line if that one only calls a library."""
         if self.library_line is None:
             return self.source or ""
-        return f"{self.source} (through {_INSTALLATION.sub('', self.library_line)})"
+        return f"{self.source} (through {self.library_line})"
 
     def __str__(self) -> str:
         parts = [f"at {self.place}" if self.source else "", f"in {self.module}" if self.module else ""]
@@ -40,7 +37,7 @@ def line_of_copy(graph: TypedGraph, copy: Copy) -> Line:
 
 
 def _responsible(graph: TypedGraph, copy: Copy) -> Node | None:
-    """No line makes an input, so a copy after one belongs to the first node that reads it."""
+    """The node whose line a copy has. No line makes an input, so a copy after one has that of its first reader."""
     if copy.where == "after" and copy.tensor not in graph.producers:
         return next(iter(graph.readers[copy.tensor]), None)
     return graph.nodes.get(copy.at)
@@ -67,7 +64,7 @@ class Finding:
         return ("at least " if is_partly_unknown else "") + format_bytes(self.bytes)
 
     def spread(self, graph: TypedGraph) -> str:
-        """`12 copies at aten.reshape.default, in blocks.0.attention and 11 more`."""
+        """Where the copies lie: `12 copies at aten.reshape.default, in blocks.0.attention and 11 more`."""
         ops = Counter(graph.nodes[copy.at].op for copy in self.copies if copy.at in graph.nodes)
         named = list(ops) if len(ops) == 1 else [f"{op} ×{count}" for op, count in ops.most_common()]
         at = f" at {listed(named, 3)}" if named else ""
@@ -76,7 +73,7 @@ class Finding:
 
 
 def findings_of(graph: TypedGraph, copies: Sequence[Copy]) -> list[Finding]:
-    """The largest first."""
+    """Group the copies by their source line, the largest group first."""
     groups: dict[Hashable, list[tuple[Copy, Line]]] = {}
     for index, copy in enumerate(copies):
         line = line_of_copy(graph, copy)

@@ -41,18 +41,20 @@ def plan_record(result: Result, explainer: Explainer) -> dict[str, Any]:
         "tensors": {name: tensor_record(result, name) for name in graph.types},
         "copies": [copy_record(result, copy, explainer) for copy in result.copies],
         "weight_copies": [copy_record(result, copy, explainer) for copy in result.weight_copies],
-        "problems": [
-            {"at": problem.at, "kind": problem.kind, "message": problem.message} for problem in result.problems
-        ],
+        "problems": problem_records(result),
         "checks": [{"at": check.at, "condition": str(check.condition)} for check in graph.checks],
         "open_sizes": open_sizes(graph),
         "pieces": piece_records(result),
         "reads": read_records(graph),
         "unmodelled": unmodelled_counts(graph, result.unmodelled),
         "unsure": [{"at": name, "message": doubt} for name, doubt in result.doubts.items()],
-        "notes": [*graph.notes, *result.notes, *pointers(result)],
+        "notes": list(map(str, (*graph.notes, *result.notes, *pointers(result)))),
         "observed_in": result.observed_in,
     }
+
+
+def problem_records(result: Result) -> list[dict[str, str]]:
+    return [{"at": each.at, "kind": each.kind, "message": str(each.message)} for each in result.problems]
 
 
 def pointers(result: Result) -> list[str]:
@@ -77,7 +79,7 @@ def _pin_records(pins: Pins) -> list[dict[str, Any]]:
 
 
 def _tiles(order: DimOrder | None, names: AxisNames) -> str | None:
-    """`T(8,128)` or `nChw8c`."""
+    """An order's tiles or blocks in their usual spelling, such as `T(8,128)` or `nChw8c`."""
     return tag(order or (), names) if tiling_of(order).blocks else str(tiling_of(order)) or None
 
 

@@ -1,4 +1,4 @@
-"""Graphs and plans in plain text."""
+"""The phrases and facts that describe a graph or a plan."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -11,16 +11,18 @@ from layoutlab.graph.rules.control import Branch
 from layoutlab.graph.signature import ABSORBED
 from layoutlab.graph.typed import Problem, TypedGraph
 from layoutlab.plan.copies import Copy
-from layoutlab.plan.pins import describe_pin
+from layoutlab.plan.pins import Pins, mention_pin
+from layoutlab.plan.reasons import mention
 from layoutlab.plan.result import Explainer, Result
-from layoutlab.support.spans import Inline
+from layoutlab.support.errors import LayoutLabError
+from layoutlab.support.spans import Inline, Name, Text, joined, listed_spans
 from layoutlab.support.wording import counted, format_bytes, listed, printable
 from layoutlab.tensor.spelling import describe
 from layoutlab.tensor.tiles import padded_shape, tiling_of
 from layoutlab.view.describe.boundary import caller_conversions, conversion_costs
-from layoutlab.view.describe.lines import Finding, findings_of, line_of_copy
+from layoutlab.view.describe.lines import line_of_copy
 from layoutlab.view.describe.records import pointers, unmodelled_counts
-from layoutlab.view.document import Fact, fact_sheet, to_text
+from layoutlab.view.document import Fact, Section, Table, fact_sheet, to_text
 
 _MOST_LISTED, _MOST_PINS, _MOST_PADDED = 5, 12, 3
 
@@ -59,11 +61,11 @@ def verdict(result: Result) -> str:
     return f"the best found in the time allowed; no plan costs less than {format_bytes(result.bound.cost)}{scope}"
 
 
-def basis(result: Result) -> str:
+def basis(result: Result) -> Inline:
     """What the figures rest on, in whole sentences."""
     if result.observed_in:
         return f"Copies were observed in {result.observed_in}, in one run."
-    return " ".join(["Bytes are modelled from the target's rules; nothing was run.", *pointers(result)])
+    return joined(" ", ["Bytes are modelled from the target's rules; nothing was run.", *pointers(result)])
 
 
 def config_phrase(result: Result) -> str:
@@ -77,9 +79,9 @@ def most_padded(result: Result, most: int) -> list[str]:
     return [name for name, _ in Counter(result.padding).most_common(most)]
 
 
-def padding_phrase(result: Result, tensor: str) -> str:
+def padding_phrase(result: Result, tensor: str) -> Text:
     size, padded = format_bytes(result.graph.bytes[tensor]), format_bytes(result.padded_bytes(tensor))
-    return f"{tensor!r} holds {size} in {padded}: {padded_axes_phrase(result, tensor)}"
+    return Text(Name(tensor), f" holds {size} in {padded}: {padded_axes_phrase(result, tensor)}")
 
 
 def padded_axes_phrase(result: Result, tensor: str) -> str:
@@ -142,8 +144,12 @@ def graph_phrase(graph: TypedGraph) -> str:
     )
 
 
-def graph_facts(graph: TypedGraph) -> list[tuple[str, str]]:
-    facts = []
+def graph_sheet(graph: TypedGraph) -> Section:
+    return fact_sheet(graph_headline(graph), graph_facts(graph))
+
+
+def graph_facts(graph: TypedGraph) -> list[Fact]:
+    facts: list[Fact] = []
     for label, names in (("input", graph.inputs), ("output", graph.outputs)):
         facts += _labelled(label, [f"{name}: {graph.types[name]}" for name in names])
     common = Counter(node.op for node in graph.nodes.values()).most_common()
@@ -155,12 +161,16 @@ def plan_headline(result: Result) -> str:
     return f"{result.graph.program.name} on {result.target.name}, {result.strategy}: {copies_phrase(result)}"
 
 
-def plan_facts(result: Result) -> list[tuple[str, str]]:
-    pins = [describe_pin(result.graph, key, order) for key, order in result.pins.items()]
+def plan_sheet(result: Result) -> Section:
+    return fact_sheet(plan_headline(result), plan_facts(result))
+
+
+def plan_facts(result: Result) -> list[Fact]:
+    graph = result.graph
     counts = " of copies and padding" if result.cost > result.moved_bytes else ""
-    facts = [("total", f"{result.cost:,} bytes{counts}, {verdict(result)}")]
+    facts: list[Fact] = [("total", f"{result.cost:,} bytes{counts}, {verdict(result)}")]
     if measured_ns(result) is None:
-        facts += _labelled("pin", pins, _MOST_PINS)
+        facts += _labelled("pin", pin_phrases(graph, result.pins), _MOST_PINS)
     else:
         facts.append(("config", config_phrase(result)))
     facts += [("padding", padding_phrase(result, name)) for name in most_padded(result, _MOST_PADDED)]
@@ -173,48 +183,43 @@ def plan_facts(result: Result) -> list[tuple[str, str]]:
         parts = [counted(count, kind, "copies" if kind == "copy" else "") for kind, count in kinds.items()]
         aside = ", which as slices are outside the total" if "copy" in kinds else ""
         facts.append(("pieces", listed(parts) + aside))
-    if absorbed := [repr(name) for name, axes in result.graph.axes.items() if axes.family == ABSORBED]:
-        facts.append(("weights", f"the rows of the dense weights after {listed(absorbed)} may be reordered"))
+    if absorbed := listed_spans([Name(name) for name, axes in graph.axes.items() if axes.family == ABSORBED]):
+        facts.append(("weights", Text("the rows of the dense weights after ", absorbed, " may be reordered")))
     if result.changes:
-        facts.append(
-            ("sets", listed([describe_pin(result.graph, key, order) for key, order in result.changes.items()]))
-        )
+        facts.append(("sets", listed_spans(pin_phrases(graph, result.changes))))
     facts += _labelled("input", conversion_costs(result, caller_conversions(result)))
     facts += _labelled("removes", removals(result))
-    facts += _labelled("unsure", [f"{result.graph.nodes[name]}: {doubt}" for name, doubt in result.doubts.items()])
-    facts += _caveats(result.graph, result.problems, result.unmodelled)
+    facts += _labelled("unsure", [Text(mention(graph.nodes[name]), ": ", why) for name, why in result.doubts.items()])
+    facts += _caveats(graph, result.problems, result.unmodelled)
     return facts + [("note", note) for note in (*result.notes, *pointers(result))]
 
 
-def _caveats(graph: TypedGraph, problems: Sequence[Problem], unmodelled: Collection[str]) -> list[tuple[str, str]]:
-    facts = [("sizes", f"bytes are counted at {sizes_phrase(graph)}")] if graph.sizes else []
+def _caveats(graph: TypedGraph, problems: Sequence[Problem], unmodelled: Collection[str]) -> list[Fact]:
+    facts: list[Fact] = [("sizes", f"bytes are counted at {sizes_phrase(graph)}")] if graph.sizes else []
     facts += _labelled("open", [f"{name}: {why}" for name, why in unsettled_sizes(graph).items()])
     if graph.checks:
         first = graph.checks[0]
-        facts.append(("checks", f"{len(graph.checks)} left to run time, such as {first.condition} at {first.at!r}"))
+        example = Text(f"such as {first.condition} at ", Name(first.at))
+        facts.append(("checks", Text(f"{len(graph.checks)} left to run time, ", example)))
     facts += [(problem.kind, problem.message) for problem in problems[:_MOST_LISTED]]
     if len(problems) > _MOST_LISTED:
         facts.append(("error", f"and {len(problems) - _MOST_LISTED} more"))
     return facts + [("note", line) for line in warnings(graph, unmodelled)]
 
 
-def _labelled(label: str, lines: Sequence[str], most: int = _MOST_LISTED) -> list[tuple[str, str]]:
-    return [(label, line) for line in first_few(lines, most)]
+def _labelled(label: str, lines: Sequence[Inline], most: int = _MOST_LISTED) -> list[Fact]:
+    """The first few lines under one label, and a count of the rest."""
+    rest = [f"and {len(lines) - most:,} more"] if len(lines) > most else []
+    return [(label, line) for line in (*lines[:most], *rest)]
 
 
-def first_few(lines: Sequence[str], most: int, count: int | None = None) -> list[str]:
-    """`count` is how many there are, if `lines` has only the first of them."""
-    rest = (len(lines) if count is None else count) - most
-    return [*lines[:most], f"and {rest:,} more"] if rest > 0 else list(lines)
-
-
-def removals(result: Result) -> list[str]:
+def removals(result: Result) -> list[Text]:
     """The nodes that the strategy leaves out, those of one line together."""
     by_line: dict[str, list[Node]] = {}
     for node in result.graph.in_order(result.removed):
         by_line.setdefault(node.source or node.name, []).append(node)
     return [
-        listed(list(map(str, nodes)), 2) + (f", at {nodes[0].source}" if nodes[0].source else "")
+        Text(listed_spans(list(map(mention, nodes)), 2), f", at {nodes[0].source}" if nodes[0].source else "")
         for nodes in by_line.values()
     ]
 
@@ -223,35 +228,26 @@ def block(headline: Inline, facts: Sequence[Fact]) -> str:
     return to_text(fact_sheet(headline, facts))
 
 
-def strategies_text(results: Sequence[Result]) -> str:
-    width = max(len(copies_phrase(result)) for result in results)
-    return "\n".join(f"{r.strategy:<10} {copies_phrase(r):<{width}}  {verdict(r)}" for r in results)
-
-
 def copy_text(graph: TypedGraph, explainer: Explainer, copy: Copy) -> str:
-    """Its reason, and its line where the file records one."""
+    """A copy's reason, and its line where the file records one."""
     line = printable(str(line_of_copy(graph, copy)))
     return f"{explainer.copy(copy)}\n  {line}" if line else str(explainer.copy(copy))
 
 
-def finding_lines(graph: TypedGraph, explainer: Explainer, finding: Finding) -> list[str]:
-    """A headline, and the lines under it. Several copies are explained by the largest."""
-    reason, line = explainer.copy(finding.copies[0]), finding.line
-    causes = [str(cause.text) for cause in reason.causes]
-    if len(finding.copies) == 1:
-        return [str(reason.headline), *causes, *filter(None, [str(line)])]
-    return [
-        f"{finding.size} from {line.place}" + (f": {line.source_text}" if line.source_text else ""),
-        finding.spread(graph),
-        f"such as the {reason.headline}",
-        *causes,
-    ]
+def failure_phrase(error: Exception) -> str:
+    """Why an extra could not be worked out. Only our own messages are quoted, since others may hold a path."""
+    return str(error) if isinstance(error, LayoutLabError) else f"layoutlab failed on it ({type(error).__name__})."
+
+
+def pin_phrases(graph: TypedGraph, pins: Pins) -> list[Inline]:
+    return [mention_pin(graph, key, order) for key, order in pins.items()]
+
+
+def strategies_text(results: Sequence[Result]) -> str:
+    return to_text(Table((), [(each.strategy, copies_phrase(each), verdict(each)) for each in results]))
 
 
 def reasons_text(result: Result, explainer: Explainer, most: int) -> str:
-    """The largest findings, each with its reason."""
-    findings = findings_of(result.graph, result.all_copies)
-    paragraphs = ["\n  ".join(map(printable, finding_lines(result.graph, explainer, each))) for each in findings[:most]]
-    if most and (rest := sum(len(each.copies) for each in findings[most:])):
-        paragraphs.append(f"and {counted(rest, 'more copy', 'more copies')}, none larger")
-    return "\n\n".join(paragraphs)
+    from layoutlab.view.describe.cards import largest_findings
+
+    return to_text(*largest_findings(result, most, ", none larger"))

@@ -1,12 +1,14 @@
 """A measurement as plain data: a row for each node and copy, and the versioned JSON form."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
 from layoutlab.backends.delegates.observed import LoweredProgram
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.result import Explainer
+from layoutlab.support.spans import Inline
 from layoutlab.timing.measurement import Measurement
 from layoutlab.timing.profile import ObservedCopy, Work
 
@@ -30,7 +32,7 @@ UNATTRIBUTED_COLUMNS = ["kernel", "module", "source", "calls", "seconds"]
 
 
 def node_records(measurement: Measurement) -> list[dict[str, Any]]:
-    """A node has no `seconds` if no kernel is its own: it was fused into another, worked out ahead, or not run."""
+    """A row for each node. One that was fused into another, worked out ahead, or not run has no `seconds`."""
     profile, own, hosts = measurement.profile, defaultdict[str, list[Work]](list), dict[str, str]()
     copying = defaultdict[str | None, float](float)
     for work in profile.works if profile else ():
@@ -81,7 +83,7 @@ def _copy_record(
         "kernel": seen.op if seen else None,
         "module": origin.module if origin else None,
         "source": origin.source if origin else None,
-        "why": known.why if isinstance(known, ObservedCopy) else str(explainer.copy(known)),
+        "why": str(known.why if isinstance(known, ObservedCopy) else explainer.copy(known)),
     }
 
 
@@ -94,7 +96,7 @@ def unattributed_records(measurement: Measurement) -> list[dict[str, Any]]:
     return [dict(zip(UNATTRIBUTED_COLUMNS, (*key, len(times), sum(times)), strict=True)) for key, times in ranked]
 
 
-def timing_record(measurement: Measurement, findings: list[str]) -> dict[str, Any]:
+def timing_record(measurement: Measurement, findings: Sequence[Inline]) -> dict[str, Any]:
     result, profile = measurement.result, measurement.profile
     return {
         "format": FORMAT,
@@ -118,8 +120,8 @@ def timing_record(measurement: Measurement, findings: list[str]) -> dict[str, An
         "nodes": node_records(measurement),
         "copies": copy_records(measurement),
         "unattributed": unattributed_records(measurement),
-        "findings": findings,
-        "notes": list(measurement.notes),
+        "findings": list(map(str, findings)),
+        "notes": list(map(str, measurement.notes)),
     }
 
 

@@ -7,6 +7,7 @@ from layoutlab.support.wording import counted, format_seconds
 from layoutlab.timing.tuning.contest import NO_TIME, RUNS_TO_RACE
 from layoutlab.timing.tuning.outcome import AS_WRITTEN, Candidate, Tuning
 from layoutlab.view.describe import text
+from layoutlab.view.document import Section, fact_sheet
 
 TRIAL_COLUMNS = {
     "candidate": "object",
@@ -46,6 +47,14 @@ def verdict(tuning: Tuning) -> str:
 
 def headline(tuning: Tuning) -> str:
     return f"{tuning.result.graph.program.name} on {tuning.result.target.name}: {verdict(tuning)}"
+
+
+def tuning_sheet(tuning: Tuning) -> Section:
+    return fact_sheet(headline(tuning), facts(tuning))
+
+
+def candidates_sheet(tuning: Tuning) -> Section:
+    return fact_sheet("Candidates", trial_facts(tuning))
 
 
 def facts(tuning: Tuning) -> list[tuple[str, str]]:

@@ -1,4 +1,4 @@
-"""The items and wires of some segments, in the places that Graphviz gives them."""
+"""The items and edges of some segments, in the places that Graphviz gives them."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -26,7 +26,7 @@ class _Draft:
     sizes: list[Size] = field(default_factory=list)
     items: list[dict[str, Any]] = field(default_factory=list)
     arrows: list[Arrow] = field(default_factory=list)
-    wires: list[dict[str, Any]] = field(default_factory=list)
+    edges: list[dict[str, Any]] = field(default_factory=list)
     top: int | None = None
     bottom: int | None = None
 
@@ -36,12 +36,12 @@ class _Draft:
         return len(self.items) - 1
 
     def add_stub(self, label: str, **item: Any) -> int:
-        """A tag that stands in for a wire too long to draw."""
+        """A tag that stands in for an edge too long to draw."""
         return self.add(stub_size(label), label=label, **item)
 
-    def join(self, arrow: Arrow, **wire: Any) -> None:
+    def join(self, arrow: Arrow, **edge: Any) -> None:
         self.arrows.append(arrow)
-        self.wires.append(wire)
+        self.edges.append(edge)
 
 
 def _draft(graph: TypedGraph, outline: Outline, place: int) -> _Draft:
@@ -83,5 +83,5 @@ def _record(draft: _Draft, placed: Placed) -> dict[str, Any]:
             item | {"at": at, "size": size}
             for item, at, size in zip(draft.items, placed.centres, draft.sizes, strict=True)
         ],
-        "wires": [wire | {"curve": curve} for wire, curve in zip(draft.wires, placed.curves, strict=True)],
+        "edges": [edge | {"curve": curve} for edge, curve in zip(draft.edges, placed.curves, strict=True)],
     }

@@ -23,7 +23,7 @@ class Size(NamedTuple):
 
 
 class Arrow(NamedTuple):
-    """A wire between two items by number. The greater its weight, the shorter and straighter it is kept."""
+    """An edge between two items by number. The greater its weight, the shorter and straighter it is kept."""
 
     tail: int
     head: int

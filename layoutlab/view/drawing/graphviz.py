@@ -1,27 +1,25 @@
-"""Calling Graphviz: the one in pygraphviz's wheel, or else the system's."""
+"""Calling the Graphviz in pygraphviz's wheel.
 
-import json
-import shutil
-import subprocess
-import sys
+It runs in a child process because its layout engine holds the GIL, so a notebook could not interrupt it.
+"""
+
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
-from pathlib import Path
 
+from layoutlab.support.child import Child
 from layoutlab.support.errors import LayoutLabError
+from layoutlab.support.progress import listening
 
-# -P keeps the worker's folder, whose modules shadow standard ones, off its path.
-_WORKER_COMMAND = [sys.executable, "-P", str(Path(__file__).with_name("graphviz_worker.py"))]
 _SECONDS = 300
-_waiting: ContextVar[subprocess.Popen[str] | None] = ContextVar("waiting", default=None)
+_waiting: ContextVar[Child | None] = ContextVar("waiting", default=None)
 
 
 @contextmanager
 def worker_waiting() -> Iterator[None]:
-    """Starts the worker now, so that it is ready when a model has been read and solved."""
-    with _started(_WORKER_COMMAND) as worker:
-        token = _waiting.set(worker)
+    """Start the child now, so that it is ready when a model has been read and solved."""
+    with Child("Graphviz", preload=["pygraphviz", __name__]) as child:
+        token = _waiting.set(child)
         try:
             yield
         finally:
@@ -29,37 +27,21 @@ def worker_waiting() -> Iterator[None]:
 
 
 def run_dot(sources: Sequence[str], output_format: str) -> list[str]:
-    """Each DOT source, laid out, in a text format such as `json0` or `svg`."""
+    """Lay out each DOT source, and return it in a text format such as `json0` or `svg`."""
     waiting = _waiting.get()
+    child = Child("Graphviz") if waiting is None or waiting.is_used else nullcontext(waiting)
     try:
-        with nullcontext(waiting) if waiting and waiting.poll() is None else _started(_WORKER_COMMAND) as worker:
-            return list(json.loads(_answer(worker, json.dumps([output_format, sources]))))
-    except LayoutLabError:
-        if (dot := shutil.which("dot")) is None:
-            raise
-    drawn = []
-    for source in sources:
-        with _started([dot, f"-T{output_format}"]) as process:
-            drawn.append(_answer(process, source))
-    return drawn
-
-
-@contextmanager
-def _started(command: list[str]) -> Iterator[subprocess.Popen[str]]:
-    pipe = subprocess.PIPE
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, encoding="utf-8") as process:
-        try:
-            yield process
-        finally:
-            process.kill()
-
-
-def _answer(process: subprocess.Popen[str], text: str) -> str:
-    try:
-        output, errors = process.communicate(text, _SECONDS)
-    except subprocess.TimeoutExpired:
+        # The explorer draws after it has taken an edit, when its Stop button must have no effect.
+        with child as started, listening(lambda stage: None):
+            return started.call(_draw, list(sources), output_format, seconds=_SECONDS)
+    except TimeoutError:
         raise LayoutLabError(f"Graphviz did not finish drawing the graph in {_SECONDS} seconds.") from None
-    if process.returncode:
-        cause = (errors.strip().splitlines() or [f"exit code {process.returncode}"])[-1]
-        raise LayoutLabError(f"Graphviz could not draw the graph: {cause}")
-    return output
+
+
+def _draw(sources: list[str], output_format: str) -> list[str]:
+    try:
+        import pygraphviz
+
+        return [pygraphviz.AGraph(string=source).draw(format=output_format, prog="dot").decode() for source in sources]
+    except (ImportError, OSError, ValueError) as error:
+        raise LayoutLabError(f"Graphviz could not draw the graph: {error}") from None

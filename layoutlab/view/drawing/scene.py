@@ -1,4 +1,4 @@
-"""The part of the view model that no edit changes: boxes, tensors and wires, and where they are drawn.
+"""The part of the view model that no edit changes: boxes, tensors and edges, and where they are drawn.
 
 The script gets it in parts. First comes the outline, which is all that it needs to fold, search and draw. A box's
 record follows when that box is selected.
@@ -54,6 +54,10 @@ class Scene:
     @property
     def writers(self) -> dict[str, int]:
         return self.outline.writers
+
+    def box_named(self, name: str) -> int | None:
+        """The box of the node of that name, or else of the node that writes the tensor of that name."""
+        return self.box_numbers.get((name, None), self.writers.get(name))
 
     @cached_property
     def beginning(self) -> list[dict[str, Any]]:

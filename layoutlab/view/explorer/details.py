@@ -8,12 +8,16 @@ from layoutlab.plan.pins import pinned_tensor
 from layoutlab.plan.reasons import Reason
 from layoutlab.plan.result import Result
 from layoutlab.solve import likely_orders
+from layoutlab.support.spans import sentence
 from layoutlab.support.wording import format_bytes
 from layoutlab.tensor.orders import DimOrder, essential
 from layoutlab.tensor.spelling import braces, exactly
 from layoutlab.tensor.tiles import tiling_of
 from layoutlab.view.describe import text
+from layoutlab.view.describe.cards import copy_card
 from layoutlab.view.describe.dynamic import declared_type
+from layoutlab.view.describe.lines import Finding, findings_of, line_of_copy
+from layoutlab.view.document import block_data, inline_data
 from layoutlab.view.drawing.scene import Scene
 from layoutlab.view.explorer.memory import planned_spec
 from layoutlab.view.explorer.overlay import Overlay
@@ -35,11 +39,21 @@ class Details:
             "operands": [
                 self._operand(box.name, slot, editable) for slot, _ in operands if self._matters(box.name, slot)
             ],
-            "copies": [
-                {"copy": index, "causes": self._causes(self._explainer.copy(self._copies[index]))}
-                for index in self._copies_by_box.get(number, ())
-            ],
+            "copies": [self._copy(index) for index in self._copies_by_box.get(number, ())],
         }
+
+    def _copy(self, index: int) -> dict[str, Any]:
+        copy = self._copies[index]
+        place = line_of_copy(self._graph, copy).place
+        finding = self._findings.get(place) if place else None
+        more = [("all", f"this line makes {len(finding.copies):,} copies, {finding.size} in all")] if finding else []
+        card = block_data(copy_card(self._result, self._explainer, copy, more), self._scene.box_named)
+        return {"copy": index, "card": card, "chains": self._chains(self._explainer.copy(copy))}
+
+    @cached_property
+    def _findings(self) -> dict[str, Finding]:
+        """The source lines that make several copies."""
+        return {each.line.place: each for each in findings_of(self._graph, self._copies) if len(each.copies) > 1}
 
     @cached_property
     def _copies_by_box(self) -> dict[int, list[int]]:
@@ -73,12 +87,14 @@ class Details:
                 facts.append(("same bytes", alternatives))
         if strided is not None and storage not in (None, name):
             facts.append(("view of", f"{storage}, at offset {strided.offset}"))
+        reason = self._explainer.layout(name)
         is_drawn = len(order or ()) > 1 and not tiling_of(order).combines_axes
         record = {
             "tensor": self._scene.tensor_numbers[name],
             "facts": facts,
             "memory": planned_spec(self._result, name) if is_drawn else None,
-            "causes": self._causes(self._explainer.layout(name)),
+            "reasons": [inline_data(sentence(cause.text), self._scene.box_named) for cause in reason.causes],
+            "chains": self._chains(reason),
         }
         if editable and order is not None and name in graph.copyable:
             record["picker"] = {"key": name, "pinned": name in self._result.pins, "offers": self._offers(name, order)}
@@ -97,7 +113,7 @@ class Details:
         return record
 
     def _offers(self, tensor: str, present: DimOrder) -> list[dict[str, Any]]:
-        """The list stays the same from edit to edit."""
+        """The layouts to choose from. The list stays the same from edit to edit."""
         shape = self._graph.types[tensor].shape or ()
         distinct = {essential(order, shape): order for order in likely_orders(self._graph, tensor)}
         present = present if tiling_of(present).blocks else tuple(present)
@@ -107,13 +123,7 @@ class Details:
             {"label": self._overlay.spell(tensor, o), "order": exactly(o), "present": o == present} for o in offered
         ]
 
-    def _causes(self, reason: Reason) -> list[dict[str, Any]]:
-        numbers = self._scene.box_numbers
-        return [
-            {
-                "text": str(cause.text),
-                "origin": numbers.get((cause.origin or "", None), self._scene.writers.get(cause.boundary or "")),
-                "boxes": [numbers[name, None] for name in cause.nodes if (name, None) in numbers],
-            }
-            for cause in reason.causes
-        ]
+    def _chains(self, reason: Reason) -> list[list[int]]:
+        """The boxes along each cause, which the drawing lights."""
+        chains = ((*cause.nodes, cause.origin or cause.boundary or "") for cause in reason.causes)
+        return [[box for box in map(self._scene.box_named, names) if box is not None] for names in chains]

@@ -21,7 +21,10 @@ def memory_spec(
     extent: int = 0,
     dtype: str | None = None,
 ) -> dict[str, Any]:
-    """`strides` are kept only for a view that its order does not describe. `extent` is its storage's length."""
+    """What the memory view draws from.
+
+    `strides` are kept only for a view that its order does not describe. `extent` is its storage's length.
+    """
     tiling = tiling_of(order)
     if tiling.combines_axes:
         raise LayoutLabError(f"{tiling} merges axes, which cannot be drawn. Draw the merged shape, without the *.")
@@ -41,7 +44,7 @@ def memory_spec(
 
 
 def planned_spec(result: Result, tensor: str) -> dict[str, Any] | None:
-    """At the example sizes; None if a size is unknown."""
+    """The memory spec of a plan's tensor at the example sizes, or None if a size is unknown."""
     graph, order, strided = result.graph, result.dim_order(tensor), result.strided(tensor)
     if (shape := graph.shapes[tensor]) is None or order is None:
         return None

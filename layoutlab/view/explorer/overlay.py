@@ -6,27 +6,30 @@ from operator import itemgetter
 from typing import Any
 
 from layoutlab.graph.infer.open_sizes import unsettled_sizes
-from layoutlab.plan.copies import Copy, what_moves
+from layoutlab.plan.copies import Copy
 from layoutlab.plan.delta import delta, place_of
 from layoutlab.plan.pins import describe_pin
 from layoutlab.plan.result import Result
 from layoutlab.solve import MOST_OFFERS
 from layoutlab.support.errors import LayoutLabError
+from layoutlab.support.spans import sentence
 from layoutlab.support.wording import counted, format_bytes, listed
 from layoutlab.tensor.orders import DimOrder, equivalent_orders
 from layoutlab.tensor.spelling import describe, letters
 from layoutlab.tensor.strided import CHANNELS_LAST, CONTIGUOUS
 from layoutlab.timing.targets import backend_of
 from layoutlab.view.describe import text
-from layoutlab.view.describe.delegates import rewrite_outlook
+from layoutlab.view.describe.cards import spelled_orders
+from layoutlab.view.describe.delegates import delegate_outlook
 from layoutlab.view.describe.lines import line_of_copy
+from layoutlab.view.document import Paragraph, block_data, inline_data
 from layoutlab.view.drawing.legend import legend_entry
 from layoutlab.view.drawing.scene import Scene
 from layoutlab.view.explorer.steps import drawn_steps
 
 
 class Overlay:
-    """One result, told in the scene's numbers."""
+    """One result, in the scene's numbers."""
 
     def __init__(self, scene: Scene, result: Result) -> None:
         self._scene, self._result, self._graph = scene, result, result.graph
@@ -40,7 +43,7 @@ class Overlay:
                 orders.setdefault(legend_entry(result, name), len(orders)) for name in self._scene.tensors
             ],
             "orders": [_order(entry) for entry in orders],
-            "copies": [self.told(copy) for copy in result.all_copies],
+            "copies": [self.copy_state(copy) for copy in result.all_copies],
             "padded": self._padded(result.padding),
             "ambiguous": [number for number, name in enumerate(self._scene.tensors) if self.alternatives(name)]
             if result.held
@@ -61,25 +64,24 @@ class Overlay:
             "orders": [(numbers[name], _order(legend_entry(result, name))) for name in tensors],
             "padded": self._padded(filter(result.padding.__contains__, tensors)),
             "removed": [place_of(other, copy) for copy in change.removed],
-            "added": sorted(((place_of(result, copy), self.told(copy)) for copy in change.added), key=itemgetter(0)),
+            "added": sorted(
+                ((place_of(result, copy), self.copy_state(copy)) for copy in change.added), key=itemgetter(0)
+            ),
         }
 
     def _head(self) -> dict[str, Any]:
         """The part of the state that does not grow with the graph."""
-        result = self._result
+        result, find = self._result, self._scene.box_named
         return {
             "target": result.target.name,
-            "targetAbout": result.target.description,
+            "targetAbout": str(sentence(result.target.description)),
             "strategy": result.strategy,
             "config": result.request.config,
             "hasSteps": backend_of(result.target).narrates,
-            "rewriteOutlook": rewrite_outlook(self._result),
             "isReplayed": bool(result.held),
-            "basis": text.basis(result),
-            "measured": text.config_phrase(result),
-            "weightBytes": result.moved_bytes - result.copy_bytes,
-            "changes": [describe_pin(self._graph, key, order) for key, order in result.changes.items()],
-            "removals": text.removals(result),
+            "remarks": [block_data(each, find) for each in self._remarks() if each.text],
+            "changes": [inline_data(each, find) for each in text.pin_phrases(self._graph, result.changes)],
+            "removals": [inline_data(each, find) for each in text.removals(result)],
             "pins": [
                 {
                     "key": key,
@@ -90,6 +92,17 @@ class Overlay:
                 for key, order in result.pins.items()
             ],
         }
+
+    def _remarks(self) -> list[Paragraph]:
+        """What the side panel says under its lead."""
+        result = self._result
+        weights, config = result.moved_bytes - result.copy_bytes, text.config_phrase(result)
+        return [
+            Paragraph(f"{format_bytes(weights)} of the total is weights, copied on every call." if weights else ""),
+            Paragraph(delegate_outlook(result) or ""),
+            Paragraph(config and f"Configuration {config}."),
+            Paragraph(text.basis(result), "muted"),
+        ]
 
     def steps(self) -> list[dict[str, Any]]:
         return drawn_steps(self._scene, self._result)
@@ -108,11 +121,7 @@ class Overlay:
             ),
             *(("check", check.at, f"{check.at!r} needs {check.condition}") for check in graph.checks),
         ]
-        boxes = self._box_numbers
-        return [
-            {"kind": kind, "box": boxes.get((at, None), self._writers.get(at)), "text": line}
-            for kind, at, line in entries
-        ]
+        return [{"kind": kind, "box": self._scene.box_named(at), "text": str(line)} for kind, at, line in entries]
 
     def alternatives(self, tensor: str) -> str:
         """In a replay, why a dim order is ambiguous: two memory formats fit, or the strides do not tell."""
@@ -139,7 +148,7 @@ class Overlay:
         return self._writers.get(copy.tensor, fallback) if reader is None else reader
 
     def _padded(self, tensors: Iterable[str]) -> list[dict[str, Any]]:
-        """In the scene's order."""
+        """The padding of these tensors, in the scene's order."""
         numbers = self._tensor_numbers
         return [
             {
@@ -151,11 +160,9 @@ class Overlay:
             for name in sorted(filter(numbers.__contains__, tensors), key=numbers.__getitem__)
         ]
 
-    def told(self, copy: Copy) -> dict[str, Any]:
-        """One copy, as the script gets it."""
-        goal = self.spell(copy.goal_tensor, self._result.full_order(copy.goal_tensor, copy.goal))
-        source = self.spell(copy.tensor, self._result.full_order(copy.tensor, copy.source))
-        goal = goal if copy.goal_tensor == copy.tensor else f"{goal} of its result"
+    def copy_state(self, copy: Copy) -> dict[str, Any]:
+        """One copy, as the script's tables and marks need it."""
+        source, goal, moves = spelled_orders(self._result, copy)
         line = line_of_copy(self._graph, copy)
         return {
             "line": line._asdict() if any(line) else None,
@@ -170,7 +177,7 @@ class Overlay:
             "fusion": copy.fusion,
             "from": source,
             "to": goal,
-            "same": what_moves(self._graph, copy, self._result.held.get(copy.tensor)) if source == goal else None,
+            "same": moves,
         }
 
     def spell(self, tensor: str, order: DimOrder) -> str:
@@ -182,7 +189,7 @@ def _order(entry: tuple[str, str, str]) -> dict[str, str]:
 
 
 def cost_phrase(result: Result) -> str:
-    """With padding, where the target counts that."""
+    """The total with its padding, where the target counts that."""
     return ("at least " if result.is_partly_unknown else "") + format_bytes(result.cost)
 
 

@@ -1,6 +1,5 @@
 """The state of one explorer: its sizes, target, strategy and pins, and the edits that can be undone."""
 
-import re
 from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -19,12 +18,12 @@ from layoutlab.support.progress import reached
 from layoutlab.support.wording import counted
 from layoutlab.tensor.spelling import Spelling, exactly
 from layoutlab.timing.targets import backend_of, offered_targets, solve
-from layoutlab.view.describe.mends import Mender
+from layoutlab.view.describe.fixes import FixFinder
+from layoutlab.view.describe.outlook import lead
+from layoutlab.view.document import inline_data
 from layoutlab.view.drawing.scene import Scene, build_scene
 from layoutlab.view.explorer.details import Details
 from layoutlab.view.explorer.overlay import Overlay, cost_phrase, total_of
-
-QUOTED = re.compile(r"(?<!\w)'([^']+)'(?!\w)")
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ class Snapshot:
 
     @property
     def results(self) -> dict[str, Result]:
-        """A tuned plan comes after the strategies' own."""
+        """Every strategy's plan, and after those a tuned one."""
         return {strategy: self.result(strategy) for strategy in dict.fromkeys((*STRATEGIES, *self.known))}
 
     @property
@@ -63,7 +62,7 @@ class Snapshot:
 
     @cached_property
     def unpinned(self) -> "Snapshot":
-        """The same without any pin. Its first plan is the model as written."""
+        """This snapshot without its pins. Its first plan is the model as written."""
         shown = self.shown
         if not shown.pins:
             return self
@@ -71,31 +70,36 @@ class Snapshot:
         return Snapshot(self.scene, {"current": written}, "current")
 
     def completed(self) -> "Snapshot":
-        """Itself, once every strategy is solved."""
+        """Solve every strategy, and return this snapshot."""
         for strategy in STRATEGIES:
             self.result(strategy)
         return self
 
     def totals(self) -> list[dict[str, Any]]:
-        """Of the strategies that are solved. Each `change` compares a strategy with itself before the last edit."""
+        """The totals of the strategies that are solved. A `change` is since the last edit of the pins.
+
+        The strategy that is shown also has the `lead` of the side panel, which changes as the others are solved.
+        """
+        best = self.known.get("optimal")
+        opening = inline_data(lead(self.shown, best, 0 if best is None else self.cost_of_pins))
         return [
             total_of(strategy, result)
             | {"change": result.cost - self.before.result(strategy).cost if self.before else 0}
-            | {"costOfPins": self.cost_of_pins if strategy == "optimal" else 0}
+            | ({"lead": opening} if strategy == self.strategy else {})
             for strategy, result in self.known.items()
         ]
 
     @property
     def cost_of_pins(self) -> int:
-        """What they add to the optimum."""
+        """The bytes that the pins add to the optimum."""
         return self.result("optimal").cost - self.unpinned.result("optimal").cost
 
     def state(self) -> dict[str, Any]:
-        """All that is painted."""
+        """All that the script paints."""
         return self.overlay.state() | self._figures()
 
     def patch(self, other: Result, most: float = inf) -> dict[str, Any] | None:
-        """The same as a change to the other's state, if `most` changes will do."""
+        """The state as a patch of the other plan's, if `most` changes will do."""
         patch = self.overlay.patch(other, most)
         return patch and patch | {"head": patch["head"] | self._figures()}
 
@@ -107,21 +111,17 @@ class Snapshot:
     def overlay(self) -> Overlay:
         return Overlay(self.scene, self.shown)
 
-    def mend_for(self, number: int) -> dict[str, Any]:
-        """For one of the copies that are shown. `boxes` has those of the names in its text."""
-        mend = self._mender.mend([self.shown.all_copies[number]])
-        key, order = mend.pin or (None, None)
-        action = {"action": "mended", "key": key, "layout": order and exactly(order)}
-        return {"text": mend.text, "action": action if mend.is_possible else None, "boxes": self.boxes_named(mend.text)}
-
-    def boxes_named(self, sentence: str) -> dict[str, int]:
-        scene, names = self.scene, QUOTED.findall(sentence)
-        found = {name: scene.box_numbers.get((name, None), scene.writers.get(name)) for name in names}
-        return {name: box for name, box in found.items() if box is not None}
+    def fix_for(self, number: int) -> dict[str, Any]:
+        """The last fact on the card of a copy that is shown, and the request that would apply its fix."""
+        fix = self._fixes.fix_for([self.shown.all_copies[number]])
+        key, order = fix.pin or (None, None)
+        action = {"action": "apply", "key": key, "layout": order and exactly(order)}
+        text = inline_data(fix.text, self.scene.box_named)
+        return {"label": fix.label, "text": text, "action": action if fix.is_possible else None}
 
     @cached_property
-    def _mender(self) -> Mender:
-        return Mender(self.shown, self.result("optimal"), {})
+    def _fixes(self) -> FixFinder:
+        return FixFinder(self.shown, self.result("optimal"), {})
 
     @cached_property
     def details(self) -> Details:
@@ -173,8 +173,8 @@ class Session:
     def lift_pins(self) -> str:
         return self._repin(solve(self._graph, self._request.with_pins(self._graph, {})))
 
-    def mend(self, key: str | None, layout: Spelling | None) -> str:
-        """Shows the optimal plan, with one more pin if that is given."""
+    def apply_fix(self, key: str | None, layout: Spelling | None) -> str:
+        """Show the optimal plan, with one more pin if that is given."""
         if key is None:
             return self.choose_strategy("optimal")
         request = self._request.with_strategy("optimal").with_pin(self._graph, key, layout)
@@ -198,7 +198,7 @@ class Session:
         return self._trial(self._pinned(key, layout))
 
     def _trial(self, request: Request) -> Result:
-        """An offer that has been priced is not solved again when it is chosen."""
+        """Solve a request, and keep the plan, so that an offer that was priced is not solved again when chosen."""
         found = next((trial for trial in self._trials if trial.request == request), None)
         if found is None:
             self._trials.append(found := solve(self._graph, request))
@@ -220,7 +220,7 @@ class Session:
         return self._edit(self._graph, request.with_optimization_level(options.optimization_level))
 
     def choose_sizes(self, dims: Mapping[str, int], shapes: Mapping[str, Sequence[int]]) -> str:
-        """A configuration's pins stay, but not its measured time, which was for the file's sizes."""
+        """Change the sizes. A configuration keeps its pins but not its measured time, which was for the file's."""
         graph = resized(self._graph, dims, shapes)
         return self._edit(graph, self._request.at_sizes_of(graph).with_pins(graph, self._request.pins))
 

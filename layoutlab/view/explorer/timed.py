@@ -4,6 +4,7 @@ from typing import Any
 
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.result import Result
+from layoutlab.support.spans import sentence
 from layoutlab.support.wording import format_bytes
 from layoutlab.timing.measurement import Measurement
 from layoutlab.timing.profile import ObservedCopy
@@ -11,6 +12,7 @@ from layoutlab.timing.tuning.outcome import AS_WRITTEN, Tuning
 from layoutlab.view.describe import timing_text
 from layoutlab.view.describe import tuning as tuning_text
 from layoutlab.view.describe.timings import node_records, unattributed_records
+from layoutlab.view.document import block_data, inline_data
 from layoutlab.view.drawing.scene import Scene
 from layoutlab.view.explorer.overlay import Overlay
 
@@ -18,12 +20,12 @@ _WHERE = {"inserted": "before", "explicit": "in", "in-kernel": "inside"}
 
 
 def measured_state(measurement: Measurement, scene: Scene) -> dict[str, Any]:
-    """`total` is the kernels' time under the profiler, and None if the runtime tells nothing of them."""
+    """What the script shows by time. `total` is the kernels' time under the profiler, if the runtime gives it."""
     profile, overlay = measurement.profile, Overlay(scene, measurement.result)
     seen = [_seen_copy(measurement, scene, overlay, copy) for copy in (profile.copies if profile else ())]
     return {
-        "lead": timing_text.lead(measurement),
-        "remarks": timing_text.remarks(measurement),
+        "lead": inline_data(timing_text.lead(measurement)),
+        "remarks": [inline_data(sentence(each), scene.box_named) for each in timing_text.remarks(measurement)],
         "total": profile.seconds if profile else None,
         "nodes": _kernels(measurement, scene),
         "copies": seen + [_planned_copy(overlay, copy) for copy in measurement.unobserved] if profile else [],
@@ -36,12 +38,11 @@ def fastest_state(tuning: Tuning, shown: Result) -> dict[str, Any]:
         ratio, low, high = tuning.contest.standings[tuning.winner.name].speedup
         figure, interval = f"{ratio:.2f}×", f"{low:.2f} to {high:.2f}"
     elif len(tuning.contest.standings) < 2:
-        interval = "no rival ran"
-    verdict = tuning_text.verdict(tuning)
+        interval = "nothing else ran"
     return {
         "figure": figure,
         "range": interval,
-        "verdict": f"{verdict[0].upper()}{verdict[1:]}.",
+        "verdict": inline_data(sentence(tuning_text.verdict(tuning))),
         "isShown": shown.request == tuning.result.request,
     }
 
@@ -65,11 +66,11 @@ def _kernels(measurement: Measurement, scene: Scene) -> list[dict[str, Any]]:
 
 
 def _planned_copy(overlay: Overlay, copy: Copy) -> dict[str, Any]:
-    told = overlay.told(copy)
+    planned = overlay.copy_state(copy)
     return {
-        **{key: told[key] for key in ("box", "tensor", "name", "where", "kind", "bytes", "size")},
-        "change": f"{told['from']} → {told['to']}",
-        "source": told["line"] and told["line"]["source"],
+        **{key: planned[key] for key in ("box", "tensor", "name", "where", "kind", "bytes", "size")},
+        "change": f"{planned['from']} → {planned['to']}",
+        "source": planned["line"] and planned["line"]["source"],
         "seconds": None,
         "isPredicted": True,
     }
@@ -79,6 +80,7 @@ def _seen_copy(measurement: Measurement, scene: Scene, overlay: Overlay, copy: O
     if copy.predicted is not None:
         return _planned_copy(overlay, copy.predicted) | {"seconds": copy.seconds}
     node = measurement.result.graph.nodes.get(copy.at or "")
+    card = timing_text.observed_card(measurement.result, measurement.result.explainer(), copy)
     return {
         "box": scene.box_numbers.get((copy.at or "", None), scene.writers.get(copy.tensor or "")),
         "tensor": scene.tensor_numbers.get(copy.tensor or ""),
@@ -91,5 +93,5 @@ def _seen_copy(measurement: Measurement, scene: Scene, overlay: Overlay, copy: O
         "source": node.source if node else copy.source,
         "seconds": copy.seconds,
         "isPredicted": False,
-        "why": [line.strip() for line in copy.why.split("\n")],
+        "card": block_data(card, scene.box_named),
     }

@@ -4,103 +4,116 @@ import base64
 import gzip
 import hashlib
 import json
-from collections.abc import Iterator
 from dataclasses import replace
-from html import escape
 from typing import Any
 
+from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
-from layoutlab.support.errors import LayoutLabError
+from layoutlab.support.errors import PinError
 from layoutlab.support.gc import collector_paused
 from layoutlab.timing.measurement import Measurement
 from layoutlab.timing.targets import offered_targets, solve
 from layoutlab.timing.tuning.outcome import Tuning
+from layoutlab.view.describe.text import failure_phrase
+from layoutlab.view.document import Block, Section, block_data, render_template
 from layoutlab.view.explorer.session import Snapshot
-from layoutlab.view.hosts.assets import report_styles, script
-from layoutlab.view.hosts.findings import findings_html
-from layoutlab.view.hosts.timing_report import add_time, opening_html, tuning_html
+from layoutlab.view.explorer.timed import measured_state
+from layoutlab.view.hosts.assets import script
+from layoutlab.view.hosts.findings import plan_findings, plan_summary
+from layoutlab.view.hosts.timing_report import measured_opening, tuned_opening
 
 MOST_NODES_IN_FULL = 3000  # a larger graph gets its own target alone, and reasons only where it copies
-_PAGE = """<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; \
-script-src 'sha256-{digest}'">
-<link rel="icon" href="data:,">
-<title>{title}</title>
-<style>{style}</style>
-</head>
-<body>
-<noscript><p class="notice">The drawing needs JavaScript, which is off here. In JupyterLab, press <b>Trust HTML</b>
-above this page, or open the file in a browser.</p></noscript>
-{opening}<section id="findings">{findings}</section>
-<div id="explorer"></div>
-<script id="data" type="application/octet-stream">{data}</script>
-<script type="module">{script}</script>
-</body>
-</html>
-"""
 
 
 @collector_paused()
 def report_html(result: Result, measurement: Measurement | None = None, tuning: Tuning | None = None) -> str:
-    """With a `measurement` of the plan, or the `tuning` that found it, it opens with that."""
-    code, snapshots = script("hosts/report.js"), list(_snapshots(result))
-    others = {s.shown.target.name: s.result("optimal") for s in snapshots[1:] if s.shown.pins == result.pins}
-    content = _data(result, snapshots)
-    opening = "" if tuning is None else tuning_html(tuning)
+    """A plan's report. Given a `measurement` of the plan, or the `tuning` that found it, it opens with that."""
+    plans, parts = _EmbeddedPlans(result), dict[str, tuple[Section, list[Block]]]()
+    own, find = plans.own, plans.own.scene.box_named
     if measurement is not None:
-        add_time(content["plans"], measurement, snapshots[0].scene)
-        opening = opening_html(measurement, snapshots[0].result("optimal"))
+        parts["time"] = measured_opening(measurement, own.result("optimal"))
+        if measurement.times:
+            plans.own_state["time"] = {"measured": measured_state(measurement, own.scene)}
+    elif tuning is not None:
+        parts["time"] = tuned_opening(tuning)
+    notes = [f"Target {name} is left out of this report: {reason}" for name, reason in plans.failures.items()]
+    parts["findings"] = plan_summary(own, notes), plan_findings(own, plans.best_elsewhere, plans.is_full)
     # As base64, no name from the model can end the element or be read as markup.
-    data = gzip.compress(json.dumps(content, separators=(",", ":")).encode(), compresslevel=6, mtime=0)
-    return _PAGE.format(
-        title=escape(f"{result.graph.program.name} · layoutlab"),
-        style=report_styles(),
-        opening=opening,
-        findings=findings_html(snapshots[0], others, len(result.graph.nodes) <= MOST_NODES_IN_FULL),
+    data, code = gzip.compress(_compact(plans.data()).encode(), compresslevel=6, mtime=0), script("report")
+    return render_template(
+        "report.html",
+        title=result.graph.program.name,
+        parts={
+            name: (block_data(summary, find), [block_data(block, find) for block in details])
+            for name, (summary, details) in parts.items()
+        },
         data=base64.b64encode(data).decode(),
         script=code,
         digest=base64.b64encode(hashlib.sha256(code.encode()).digest()).decode(),
     )
 
 
-def _snapshots(result: Result) -> Iterator[Snapshot]:
-    """The plan's own comes first. The others are on each target, with its pins and without."""
-    yield Snapshot.around(result)
-    is_full = len(result.graph.nodes) <= MOST_NODES_IN_FULL
-    for target in offered_targets(result).values() if is_full else [result.target]:
-        pinned = result.request.with_target(target)
-        requests = [] if target == result.target else [pinned]
-        if result.pins:
-            requests.append(pinned.with_pins(result.graph, {}))
-        for request in requests:
-            try:
-                yield Snapshot.around(solve(result.graph, request))
-            except LayoutLabError:
-                continue  # this target's kernels refuse a pin
+class _EmbeddedPlans:
+    """The plans that a report can switch among: every strategy on every offered target, with the pins and without.
 
+    `failures` has the reason for each target that could not be added, and `best_elsewhere` the others' optimal plans.
+    """
 
-def _data(result: Result, snapshots: list[Snapshot]) -> dict[str, Any]:
-    """Most boxes read the same in several plans, so each distinct text of details is kept once."""
-    texts: dict[str, int] = {}
-    plans = []
-    for snapshot in (replace(each, strategy=strategy) for each in snapshots for strategy in each.results):
-        state, is_full = snapshot.state(), len(result.graph.nodes) <= MOST_NODES_IN_FULL
-        boxes = range(len(snapshot.scene.boxes)) if is_full else sorted({copy["box"] for copy in state["copies"]})
-        details = {
-            box: json.dumps(snapshot.details.of_box(box, editable=False), separators=(",", ":")) for box in boxes
+    def __init__(self, result: Result) -> None:
+        self.own, self.is_full = Snapshot.around(result), len(result.graph.nodes) <= MOST_NODES_IN_FULL
+        self.failures: dict[str, str] = {}
+        self.best_elsewhere: dict[str, Result] = {}
+        self._details: dict[str, int] = {}  # most boxes read the same in several plans, so each text is kept once
+        self._plans = self._strategies_of(self.own)
+        for target in offered_targets(result).values() if self.is_full else [result.target]:
+            request = result.request.with_target(target)
+            if target != result.target and (snapshot := self._add(request)):
+                self.best_elsewhere[target.name] = snapshot.result("optimal")
+            if result.pins:
+                self._add(request.with_pins(result.graph, {}))
+
+    @property
+    def own_state(self) -> dict[str, Any]:
+        """The state of the plan that the report is about."""
+        states: list[dict[str, Any]] = [plan["state"] for plan in self._plans]
+        return next(state for state in states if state["strategy"] == self.own.strategy)
+
+    def data(self) -> dict[str, Any]:
+        """All that `static/hosts/report.js` reads."""
+        result, scene = self.own.shown, self.own.scene
+        return {
+            "scene": scene.data(),
+            "records": [scene.record(box) for box in range(len(scene.boxes))],
+            "chosen": {"target": result.target.name, "strategy": result.strategy, "pinned": bool(result.pins)},
+            "plans": self._plans,
+            "details": list(map(json.loads, self._details)),
         }
-        numbers = {box: texts.setdefault(text, len(texts)) for box, text in details.items()}
-        plans.append({"state": state, "details": numbers, "steps": snapshot.overlay.steps() if is_full else []})
-    chosen = {"target": result.target.name, "strategy": result.strategy, "pinned": bool(result.pins)}
-    scene = snapshots[0].scene
-    return {
-        "scene": scene.data(),
-        "records": [scene.record(box) for box in range(len(scene.boxes))],
-        "chosen": chosen,
-        "plans": plans,
-        "details": list(map(json.loads, texts)),
-    }
+
+    def _add(self, request: Request) -> Snapshot | None:
+        try:
+            snapshot = Snapshot.around(solve(self.own.shown.graph, request))
+            self._plans += self._strategies_of(snapshot)
+        except PinError:
+            return None  # the target is still offered without the pins
+        except Exception as error:  # the user did not ask for this plan, so no fault in it may cost them the report
+            self.failures[request.target.name] = failure_phrase(error)
+            return None
+        return snapshot
+
+    def _strategies_of(self, snapshot: Snapshot) -> list[dict[str, Any]]:
+        return [self._plan(replace(snapshot, strategy=strategy)) for strategy in snapshot.results]
+
+    def _plan(self, snapshot: Snapshot) -> dict[str, Any]:
+        state, kept = snapshot.state(), self._details
+        boxes = range(len(snapshot.scene.boxes)) if self.is_full else sorted({copy["box"] for copy in state["copies"]})
+        return {
+            "state": state,
+            "details": {
+                box: kept.setdefault(_compact(snapshot.details.of_box(box, editable=False)), len(kept)) for box in boxes
+            },
+            "steps": snapshot.overlay.steps() if self.is_full else [],
+        }
+
+
+def _compact(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))

@@ -17,10 +17,11 @@ from layoutlab.support.gc import collector_paused
 from layoutlab.timing.measurement import Measurement
 from layoutlab.timing.tuning.outcome import Tuning
 from layoutlab.view.describe import delegates, text
+from layoutlab.view.document import block_data, to_text
 from layoutlab.view.explorer.clock import Clock
 from layoutlab.view.explorer.session import Session, Snapshot
 from layoutlab.view.hosts.assets import script
-from layoutlab.view.hosts.still import memory_still_html, still_html
+from layoutlab.view.hosts.still import memory_still_html, placeholder_html, still_html
 from layoutlab.view.hosts.worker import Message, Worker
 
 _MOST_PATCHED = 1000  # changes; past that the state is sent whole, so that later edits need not repeat them
@@ -40,9 +41,9 @@ class _WithStill(anywidget.AnyWidget):
 
     @collector_paused()
     def _ipython_display_(self) -> None:
-        """The picture is drawn last, while the browser is already busy with the widget."""
+        """Show the widget, and then its picture, which is drawn while the browser is already busy."""
         self._is_displayed = True
-        display({"text/html": f'<span class="{self._marker}"></span>'}, raw=True, display_id=self._marker)  # type: ignore[no-untyped-call]
+        display({"text/html": placeholder_html(self._marker)}, raw=True, display_id=self._marker)  # type: ignore[no-untyped-call]
         data, metadata = self._repr_mimebundle_() or ({}, {})
         display(data, metadata=metadata, raw=True)  # type: ignore[no-untyped-call]
         self._show_still(self._still(self._marker))
@@ -54,7 +55,7 @@ class _WithStill(anywidget.AnyWidget):
 class MemoryWidget(_WithStill):
     """The notebook's view of where one tensor's elements lie."""
 
-    _esm = script("hosts/memory-widget.js")
+    _esm = script("memory-widget")
     _scene = traitlets.Dict().tag(sync=True)
 
     def __init__(self, specs: Mapping[str, Mapping[str, Any]], chosen: str) -> None:
@@ -71,7 +72,7 @@ class MemoryWidget(_WithStill):
 class ExplorerWidget(_WithStill):
     """The explorer in a notebook: the script, and the session that answers it."""
 
-    _esm = script("hosts/widget.js")
+    _esm = script("widget")
     # As text, because the widget libraries on both sides walk through anything else, slowly.
     _scene = traitlets.Unicode().tag(sync=True)
     _whole = traitlets.Unicode().tag(sync=True)  # a state in full
@@ -88,7 +89,7 @@ class ExplorerWidget(_WithStill):
         self.on_msg(lambda _widget, request, _buffers: worker.receive(request))
 
     def __repr__(self) -> str:
-        return text.block(text.plan_headline(self._session.now.shown), text.plan_facts(self._session.now.shown))
+        return to_text(text.plan_sheet(self._session.now.shown))
 
     def _still(self, marker: str) -> str:
         return still_html(self._session.now, marker)
@@ -117,7 +118,7 @@ class ExplorerWidget(_WithStill):
         return traits | {"_state": _json({"patch": patch, "extras": extras, "comparedWith": compared})}
 
     def _reply(self, reply: Message) -> None:
-        """On the kernel's thread. The reply's `traits` are set first, so that the script has them when it is told."""
+        """Send a reply, on the kernel's thread. Its `traits` are set first, so that the script has them by then."""
         with self.hold_sync():
             for name, value in reply.pop("traits", {}).items():
                 setattr(self, name, value)
@@ -126,7 +127,7 @@ class ExplorerWidget(_WithStill):
         self.send(reply)
 
     def _carry_out(self, request: Message) -> Message:
-        """On the worker's thread, so it may neither send nor set a trait."""
+        """Answer a request. This runs on the worker's thread, so it may neither send nor set a trait."""
         session = self._session
         match request:
             case {"action": "details", "box": int(box)}:
@@ -140,15 +141,14 @@ class ExplorerWidget(_WithStill):
                 return {"totals": session.now.completed().totals()}
             case {"action": "still"}:
                 return {"still": self._is_displayed and self._still(self._marker)}
-            case {"action": "mend", "copy": int(number)}:
-                return session.now.mend_for(number) if 0 <= number < len(session.now.shown.all_copies) else {}
-            case {"action": "mended", "key": key, "layout": layout}:
-                return self._changed(lambda: session.mend(key, layout))
+            case {"action": "fix", "copy": int(number)}:
+                return session.now.fix_for(number) if 0 <= number < len(session.now.shown.all_copies) else {}
+            case {"action": "apply", "key": key, "layout": layout}:
+                return self._changed(lambda: session.apply_fix(key, layout))
             case {"action": "unpin"}:
                 return self._changed(session.lift_pins)
             case {"action": "delegates"}:
-                rows = delegates.delegate_rows(session.now.shown.graph)
-                return {"columns": delegates.COLUMNS, "rows": rows, "basis": delegates.BASIS}
+                return {"blocks": list(map(block_data, delegates.comparison(session.now.shown.graph)))}
             case {"action": "steps"}:
                 return {"steps": session.now.overlay.steps()}
             case {"action": "price", "key": key, "layout": layout}:
@@ -163,7 +163,7 @@ class ExplorerWidget(_WithStill):
                 return self._changed(self._clock.show_fastest)
             case {"action": "predict", "key": key, "layout": layout}:
                 return self._clock.predict(session.offered(_pin_key(key), layout))
-            case {"action": "race", "key": key, "layout": layout}:
+            case {"action": "benchmark", "key": key, "layout": layout}:
                 return self._clock.race(session.offered(_pin_key(key), layout))
             case {"action": "target", "name": str(name)}:
                 return self._changed(lambda: session.choose_target(name))

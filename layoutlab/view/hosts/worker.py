@@ -18,8 +18,8 @@ Message: TypeAlias = dict[str, Any]
 _LONGEST_WAIT_SECONDS = 0.2  # for which one message holds the kernel's thread
 
 
-class _StoppedError(Exception):
-    """The end of a request that the user has stopped."""
+class _Stopped(BaseException):
+    """The end of a request that the user has stopped. Like an interrupt, it passes the handlers of failures."""
 
 
 class Worker:
@@ -35,7 +35,7 @@ class Worker:
         self._stops, self._stage = 0, "Starting"
 
     def receive(self, request: Message) -> None:
-        """A `poll` asks for the replies that are ready. A `stop` also ends every request that came before it."""
+        """Take a request. A `poll` asks for the replies that are ready, and a `stop` also ends all earlier ones."""
         action = request.get("action")
         is_work = action not in ("poll", "stop")
         if action == "stop":
@@ -56,14 +56,14 @@ class Worker:
     def _answer(self, request: Message, stops: int) -> Message:
         def listen(stage: str) -> None:
             if stops != self._stops:
-                raise _StoppedError
+                raise _Stopped
             self._stage = stage
 
         try:
             with listening(listen), collector_paused():
                 listen("Starting")
                 return self._carry_out(request)
-        except _StoppedError:
+        except _Stopped:
             return {"stopped": True}
         except LayoutLabError as error:
             return {"error": str(error)}

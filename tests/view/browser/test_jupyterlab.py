@@ -40,7 +40,7 @@ def test_the_tour_shows_every_figure_that_it_promises(explorer, lab):
     whole, first, second = re.findall(r"\*\*(\+?[\d.]+ [KM]iB)\*\*", words)
     expect(total(explorer, "current")).to_have_text(whole)
     explorer.get_by_role("button", name="Next copy").click()
-    expect(explorer.locator(".copy-card .cause.has, .copy-card .cause.needs")).to_have_count(2)
+    expect(explorer.locator(".card dd[data-label=has], .card dd[data-label=needs]")).to_have_count(2)
     for button, bundles in (("Fold", 18), ("Unfold", 0)):
         for _ in range(2):
             explorer.locator("button", has_text=re.compile(f"^{button}$")).click()
@@ -59,13 +59,13 @@ def test_a_price_leaves_out_the_switch_and_a_harmful_pin_can_be_lifted(explorer)
     explorer.locator(".canvas").press("Escape")
     expect(explorer.locator("aside")).to_contain_text("given your pins")
     expect(explorer.locator("aside")).to_contain_text("Your pin adds 1.1 MiB to the optimum")
-    explorer.get_by_role("button", name="Lift it").click()
+    explorer.get_by_role("button", name="See it without pins").click()
     expect(explorer.locator("[data-strategy=optimal] .change")).to_have_text("\N{MINUS SIGN}1.1 MiB")
 
 
 def test_a_mend_is_one_click(explorer):
     click_node(explorer, "node_permute_7")
-    expect(explorer.locator(".copy-card .mend")).to_contain_text("The optimal plan avoids it")
+    expect(explorer.locator(".card dd[data-label=fix]")).to_contain_text("the optimal plan avoids it")
     explorer.get_by_role("button", name="Apply").click()
     expect(explorer.locator("[data-strategy=optimal]")).to_have_attribute("aria-pressed", "true")
 
@@ -88,8 +88,8 @@ def test_another_models_pins_say_whose_they_are(explorer, tmp_path):
 
 def test_a_copy_gives_its_reason(explorer):
     click_node(explorer, "node_permute")
-    expect(explorer.locator(".copy-card")).to_contain_text("node_conv2d (Conv) writes NCHW")
-    expect(explorer.locator(".copy-card")).to_contain_text("node_layer_norm (LayerNormalization) reads NHWC")
+    expect(explorer.locator(".card")).to_contain_text("node_conv2d (Conv) writes NCHW")
+    expect(explorer.locator(".card")).to_contain_text("node_layer_norm (LayerNormalization) reads NHWC")
     expect(explorer.locator("tr.selected")).to_contain_text("node_permute")
 
 

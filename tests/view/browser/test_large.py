@@ -12,7 +12,6 @@ from playwright.sync_api import expect
 
 import layoutlab as ll
 from layoutlab.view.explorer.session import Snapshot
-from layoutlab.view.hosts import assets
 
 
 def spelled_out(state):
@@ -21,7 +20,7 @@ def spelled_out(state):
 
 @pytest.mark.parametrize(("target", "strategy"), [("onnx", "propagate"), ("nhwc", "optimal"), ("xla-tpu", "current")])
 def test_the_script_turns_a_patch_into_the_whole_state(browser, target, strategy):
-    code = assets.joined(Path(assets.__file__).parents[1] / "static/hosts/patches.js").replace("export ", "")
+    code = (Path(ll.__file__).parent / "view/static/hosts/patches.js").read_text().replace("export ", "")
     start = ll.assign(ll.load(transformer(100)), target, strategy)
     snapshots = [Snapshot.around(plan._result) for plan in (start, *random_edits(start, random.Random(0), 12))]
     with browser.new_page() as page:
@@ -56,7 +55,7 @@ def test_a_large_graph_is_drawn_and_edited_in_a_notebook(lab):
         choose(explorer, "NCHW")
         expect(layout_of(explorer, name.replace("gate", "swish"))).to_have_text("NCHW")
         expect(explorer.get_by_role("tab", name="Copies")).to_have_text(f"Copies {copies}")
-        expect(explorer.locator(".copy-card")).to_contain_text(f"You pinned {name} to NCHW")
+        expect(explorer.locator(".card")).to_contain_text(f"you pinned {name} to NCHW")
     explorer.get_by_role("button", name="Undo").click()
     expect(layout_of(explorer, "swish_20")).to_have_text("NHWC")
     expect(explorer.get_by_role("tab", name="Copies")).to_have_text("Copies 803")

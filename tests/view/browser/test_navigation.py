@@ -38,7 +38,7 @@ def test_a_folded_module_shows_its_copies_and_unfolds_on_a_click(open_report):
 def test_fusions_start_folded_and_a_copy_shows_its_source_line_and_both_chains(open_report):
     page = open_report(example("transformer_tpu_fused"))
     press(page, "n")
-    expect(page.locator(".copy-card")).to_contain_text("models.py:23")
+    expect(page.locator(".card")).to_contain_text("models.py:23")
     expect(page.locator(".bundle.has")).to_have_attribute("data-group", "fusion.113")
     expect(page.locator(".bundle.needs")).to_have_attribute("data-group", "fusion.114")
 
@@ -59,10 +59,10 @@ def test_search(open_report, words, count):
     expect(page.locator(".search .count")).to_have_text(f"{count} found")
 
 
-def test_keys_go_through_the_copies_largest_first_and_along_wires(open_report):
+def test_keys_go_through_the_copies_largest_first_and_along_edges(open_report):
     page, selected = open_report(example("convnext_tiny")), ".box.selected"
     press(page, "p")
-    expect(page.locator(".copy-card b")).to_have_text("147 KiB")
+    expect(page.locator(".card b")).to_have_text("147 KiB")
     press(page, "n")
     expect(page.locator(selected)).to_have_attribute("data-name", "node_permute")
     press(page, "j", "u")

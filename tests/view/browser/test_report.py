@@ -21,7 +21,7 @@ def test_it_switches_strategy_and_target_and_explains_a_copy(open_report):
     expect(page.locator("tr[data-box]")).to_have_count(1)
     page.locator("tr[data-box]").click()
     expect(page.locator(".box.selected")).to_have_attribute("data-name", "node_conv2d")
-    expect(page.locator(".copy-card")).to_contain_text("pixel_values is a graph input")
+    expect(page.locator(".card")).to_contain_text("pixel_values is a graph input")
     expect(page.locator(".picker")).to_have_count(0)
 
 
@@ -73,7 +73,7 @@ def test_failures_unmodelled_ops_and_loops_are_shown(open_report):
     expect(page.locator(".box.error")).to_have_attribute("data-name", "bad")
     expect(page.locator(".box.unmodelled")).to_have_attribute("data-name", "odd")
     page.locator("tr[data-box]").first.click()
-    expect(page.locator(".copy-card")).to_contain_text("120 B over 5 trips")
+    expect(page.locator(".card")).to_contain_text("120 B over 5 trips")
 
 
 def test_names_stay_text(open_report):
@@ -90,17 +90,17 @@ def test_names_stay_text(open_report):
 def test_it_opens_with_findings_and_says_where_they_come_from(open_report, tmp_path):
     page = open_report(example("convnext_tiny"))
     expect(page.locator(".lead")).to_contain_text("22.7 MiB on each run, in 44 copies. 3.2 MiB can be avoided")
-    expect(page.locator("#findings .mend")).to_have_count(4)
-    expect(page.locator("#findings li")).to_have_count(6)
+    expect(page.locator("#findings [data-label=fix]")).to_have_count(4)
+    expect(page.locator("#findings article")).to_have_count(6)
     digest = hashlib.sha256(ll.examples.path("convnext_tiny").read_bytes()).hexdigest()
     expect(page.locator(".record")).to_contain_text(digest)
-    page.locator("#findings li a").first.click()
+    page.locator("#findings article a").first.click()
     expect(page.locator(".box.selected")).to_have_attribute("data-name", "node_permute_7")
 
 
 def test_it_switches_between_the_users_pins_and_none(open_report):
     page = open_report(example("convnext_tiny", target="nhwc", pins={"pixel_values": "NHWC"}))
-    expect(page.locator(".record")).to_contain_text("'pixel_values' to NHWC")
+    expect(page.locator(".record")).to_contain_text("pixel_values to NHWC")
     expect(page.locator("[data-strategy=optimal] b")).to_have_text("0 B")
     page.get_by_label("Pins").select_option("none")
     expect(page.locator("[data-strategy=optimal] b")).to_have_text("588 KiB")
@@ -116,7 +116,7 @@ def test_copies_are_grouped_by_line_and_the_backward_pass_is_set_apart(open_repo
     (row,) = page.locator("tr[data-box]").all()
     expect(row).to_contain_text("1.5 KiB3lines.py:11return x.permute(0, 2, 3, 1).contiguous()0 and 2 more")
     row.click()
-    expect(page.locator(".copy-card")).to_contain_text("This line makes 3 copies, 1.5 KiB in all.")
+    expect(page.locator(".card")).to_contain_text("this line makes 3 copies, 1.5 KiB in all")
     page.get_by_role("button", name="Fit").click()
     frame = page.locator(".frame.backward").bounding_box()
     for name, is_inside in (("permute_backward", True), ("permute", False)):
@@ -134,7 +134,7 @@ def test_it_leads_with_what_can_be_saved_and_shows_that_on_a_click(open_report):
 
 def test_a_claim_under_a_harmful_pin_carries_its_condition(open_report):
     page = open_report(ll.assign(example("convnext_tiny").graph, strategy="optimal", pins={"gelu": "NCHW"}))
-    expect(page.locator(".lead")).to_contain_text("given your pins. Your pins add 9.2 MiB to the optimum")
+    expect(page.locator(".lead")).to_contain_text("given your pins. Your pin adds 9.2 MiB to the optimum")
     page.get_by_role("link", name="See it without pins").click()
     expect(page.locator("[data-strategy=optimal] b")).to_have_text("19.5 MiB")
 

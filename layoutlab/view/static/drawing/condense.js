@@ -23,7 +23,7 @@ export function createCondenser(scene, links) {
   }
 
   function packed(units, run, owners) {
-    const [items, wires, sources] = [[], [], new Map()];
+    const [items, edges, sources] = [[], [], new Map()];
     const add = (item) => items.push(item) - 1;
     const stub = (label, item) => add({ ...item, label, size: [label.length * STUB.character + 14, STUB.height] });
     const [enters, leaves] = [run[0].enters, run.at(-1).leaves];
@@ -39,21 +39,21 @@ export function createCondenser(scene, links) {
         if (!sources.has(tensor) && (stubs++ < MOST_BUNDLE_LINKS || !item.bundle)) {
           sources.set(tensor, stub(`↑ ${nameOnBox(scene.tensors[tensor].name)}`, { kind: "stub", tensor }));
         }
-        if (sources.has(tensor)) wires.push({ tail: sources.get(tensor), head, tensor, to: item.box ?? -1 });
+        if (sources.has(tensor)) edges.push({ tail: sources.get(tensor), head, tensor, to: item.box ?? -1 });
       }
       for (const tensor of boxes.flatMap((box) => scene.boxes[box].writes)) {
         const outside = links.readers[tensor].filter((box) => !item.bundle || owners[box] !== item.bundle);
         if (item.bundle && (!outside.length || (!wired.has(tensor) && loose++ >= MOST_BUNDLE_LINKS))) continue;
         sources.set(tensor, add({ kind: "tensor", tensor, size: scene.tensors[tensor].size }));
-        wires.push({ tail: head, head: sources.get(tensor), tensor });
+        edges.push({ tail: head, head: sources.get(tensor), tensor });
         const later = tensor === leaves ? [] : outside.filter((box) => isFar(tensor) || !isHere(box));
         if (!later.length) continue;
         const label = `↓ ${later.length} later ${later.length === 1 ? "use" : "uses"}`;
-        wires.push({ tail: sources.get(tensor), head: stub(label, { kind: "onward", tensor, box: later[0] }), tensor });
+        edges.push({ tail: sources.get(tensor), head: stub(label, { kind: "onward", tensor, box: later[0] }), tensor });
       }
     }
     if (sources.has(leaves)) {
-      wires.push({
+      edges.push({
         tail: sources.get(leaves),
         head: add({ kind: "leave", tensor: leaves, size: [1, 1] }),
         tensor: leaves,
@@ -62,7 +62,7 @@ export function createCondenser(scene, links) {
     return {
       title: run.length === 1 && !units.some(({ item }) => item.bundle) ? run[0].title : "",
       backward: run[0].backward,
-      ...placeInLayers(items, wires),
+      ...placeInLayers(items, edges),
     };
   }
 

@@ -93,7 +93,7 @@ export function createDrawing(scene, links, { groupOf, onSelect, onJump, onOpen,
 
   function repaint() {
     for (const { element, tensor, wraps } of connectors) {
-      setClass(element, `wire ${paint.classOf(tensor)} ${wraps ? "wraps" : ""}`);
+      setClass(element, `edge ${paint.classOf(tensor)} ${wraps ? "wraps" : ""}`);
     }
     const copying = new Set([...paint.copiesAt.keys()].map((box) => arrangement.places[box].frame));
     for (const [frame, { outline }] of frames) outline.classList.toggle("copying", copying.has(frame));

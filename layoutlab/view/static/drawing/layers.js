@@ -6,17 +6,17 @@ const SWEEPS = 6;
 const average = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 /** Boxes get the odd rows and tensors the even ones. Each source sinks to just above its first reader. */
-function rankCells(cells, wires) {
+function rankCells(cells, edges) {
   for (const cell of cells) cell.rank = ["box", "bundle"].includes(cell.item.kind) ? 1 : 0;
-  for (const { tail, head } of wires) cells[head].rank = Math.max(cells[head].rank, cells[tail].rank + 1);
+  for (const { tail, head } of edges) cells[head].rank = Math.max(cells[head].rank, cells[tail].rank + 1);
   const bottom = cells.reduce((most, cell) => Math.max(most, cell.item.kind === "leave" ? 0 : cell.rank), 0) + 1;
   for (const [index, cell] of cells.entries()) {
     const firstUse = (tail) =>
-      Math.min(...wires.filter((wire) => wire.tail === tail).map(({ head }) => cells[head].rank));
-    const own = wires.filter(({ tail }) => tail === index);
+      Math.min(...edges.filter((edge) => edge.tail === tail).map(({ head }) => cells[head].rank));
+    const own = edges.filter(({ tail }) => tail === index);
     if (cell.item.kind === "leave") cell.rank = bottom;
     else if (cell.item.kind === "stub") cell.rank = firstUse(index) - 1;
-    else if (cell.rank === 1 && own.length === 1 && !wires.some(({ head }) => head === index)) {
+    else if (cell.rank === 1 && own.length === 1 && !edges.some(({ head }) => head === index)) {
       const use = firstUse(own[0].head);
       if (Number.isFinite(use) && use % 2) [cell.rank, cells[own[0].head].rank] = [use - 2, use - 1];
     }
@@ -26,10 +26,10 @@ function rankCells(cells, wires) {
 /** As near to where they want to be as their order and their widths allow: cells that collide move as one block. */
 function spread(row, wanted) {
   const blocks = [];
-  let edge = 0;
+  let right = 0;
   for (const cell of row) {
-    cell.slot = edge + cell.width / 2;
-    edge += cell.width + SPACING.across;
+    cell.slot = right + cell.width / 2;
+    right += cell.width + SPACING.across;
     blocks.push({ cells: [cell], weight: cell.weight, shift: wanted(cell) - cell.slot });
     while (blocks.length > 1 && blocks.at(-2).shift > blocks.at(-1).shift) {
       const [left, right] = blocks.splice(-2);
@@ -47,12 +47,12 @@ function pull(cell, side) {
   return others.length ? average(others.map(({ x }) => x)) : cell.x;
 }
 
-/** Wires are in running order. Gives the items with their centres, the wires with their curves, and the size. */
-export function placeInLayers(items, wires) {
+/** Edges are in running order. Gives the items with their centres, the edges with their curves, and the size. */
+export function placeInLayers(items, edges) {
   const cell = (fields) => ({ x: 0, above: [], below: [], width: 2, weight: 1, ...fields });
   const cells = items.map((item) => cell({ item, width: item.size[0], weight: 1000 }));
-  rankCells(cells, wires);
-  const routes = wires.map(({ tail, head }) => {
+  rankCells(cells, edges);
+  const routes = edges.map(({ tail, head }) => {
     const route = [cells[tail]];
     for (let rank = cells[tail].rank + 1; rank < cells[head].rank; rank++) route.push(cell({ rank }));
     route.push(cells[head]);
@@ -92,11 +92,11 @@ export function placeInLayers(items, wires) {
   return {
     size: [every.reduce((most, { x, width }) => Math.max(most, x + width / 2), 0), y],
     items: cells.map(({ item, x, y }) => ({ ...item, at: [x, y] })),
-    wires: wires.map((wire, index) => ({ ...wire, curve: curveAlong(routes[index]) })),
+    edges: edges.map((edge, index) => ({ ...edge, curve: curveAlong(routes[index]) })),
   };
 }
 
-/** A wire leaves and meets a box at the point of its edge that is nearest to where it is going. */
+/** An edge leaves and meets a box at the point of its outline that is nearest to where it is going. */
 function curveAlong(route) {
   const toward = (own, other) => own.x + Math.max(Math.min(other.x - own.x, own.width / 3), -own.width / 3);
   const [first, last] = [route[0], route.at(-1)];

@@ -17,7 +17,7 @@ function sharesDigits(orders) {
 function lineSample(orderClass) {
   return svg(
     "svg",
-    { class: `wire ${orderClass}`, width: 28, height: 8 },
+    { class: `edge ${orderClass}`, width: 28, height: 8 },
     svg("path", { class: "line", d: "M1 4H27" }),
   );
 }

@@ -11,7 +11,7 @@ export function numbersFrom(first, stop) {
   return numbers;
 }
 
-/** A segment that Graphviz has placed also has its `size`, `items` and `wires`. */
+/** A segment that Graphviz has placed also has its `size`, `items` and `edges`. */
 export function sceneFrom({ boxes, looks, tensors, types, typeOf, groups, segments, placed, ...facts }) {
   let written = 0;
   function boxFrom(row) {

@@ -44,12 +44,12 @@ function markElements(segment, item, copies, { scale, largestCopy }) {
   const [[x, y], [width, height]] = [item.at, item.size];
   let isRightTaken = false;
   const diamonds = copies.map((copy) => {
-    const wire = segment.wires.find(({ tensor, to }) => tensor === copy.tensor && to === copy.box);
+    const edge = segment.edges.find(({ tensor, to }) => tensor === copy.tensor && to === copy.box);
     const spots = {
       in: [x + width / 2, y],
       inside: [x - width / 2, y],
       after: [x, y + height / 2 + 3],
-      before: wire?.curve.at(-1),
+      before: edge?.curve.at(-1),
     };
     const [spotX, spotY] = spots[copy.where] ?? spots.in;
     isRightTaken ||= copy.where === "before" && spotX > x + 4;
@@ -125,10 +125,10 @@ function valuesAt(byBox, boxes) {
 
 export function createSegment(frame, scene, writers, onOpen) {
   const { segment } = frame;
-  const wires = segment.wires.map((wire) => {
-    const line = svg("path", { class: "line", d: curvePath(wire.curve) });
-    const head = wire.to !== undefined && svg("path", { class: "head", d: arrowPath(wire.curve) });
-    return { tensor: wire.tensor, element: svg("g", {}, line, head) };
+  const edges = segment.edges.map((edge) => {
+    const line = svg("path", { class: "line", d: curvePath(edge.curve) });
+    const head = edge.to !== undefined && svg("path", { class: "head", d: arrowPath(edge.curve) });
+    return { tensor: edge.tensor, element: svg("g", {}, line, head) };
   });
   const boxes = segment.items
     .filter((item) => ["box", "bundle"].includes(item.kind))
@@ -149,7 +149,7 @@ export function createSegment(frame, scene, writers, onOpen) {
       return { item, tensor, text, element };
     });
   const marks = svg("g");
-  const layers = [wires, boxes, pills].map((parts) => parts.map((part) => part.element));
+  const layers = [edges, boxes, pills].map((parts) => parts.map((part) => part.element));
   const element = svg("g", { transform: `translate(${frame.origin.join(" ")})` }, layers, marks);
 
   function paintPill(part, paint) {
@@ -203,7 +203,7 @@ export function createSegment(frame, scene, writers, onOpen) {
   return {
     element,
     paint(paint) {
-      for (const { tensor, element: wire } of wires) setClass(wire, `wire ${paint.classOf(tensor)}`);
+      for (const { tensor, element: edge } of edges) setClass(edge, `edge ${paint.classOf(tensor)}`);
       for (const pill of pills) paintPill(pill, paint);
       const fresh = svg(
         "g",

@@ -14,6 +14,7 @@ import { nodePanel } from "../panel/panel.js";
 import { html, replaceContent } from "../shared/dom.js";
 import { download, svgText } from "../shared/files.js";
 import { createPalette } from "../shared/palette.js";
+import { styleElement } from "../shared/styles.js";
 import { followTheme } from "../shared/theme.js";
 import { createTime } from "../time/time.js";
 import { createCommands } from "./commands.js";
@@ -134,7 +135,7 @@ export function mountExplorer(container, host) {
       if (error) return message.show(error, true);
       if (!record) return; // the kernel has another scene already, whose repaint asks again
       const parts = details?.copies.length ? details.copies : (details?.results ?? []);
-      const chain = (side) => parts.flatMap(({ causes }) => [...(causes[side]?.boxes ?? []), causes[side]?.origin]);
+      const chain = (side) => parts.flatMap(({ chains }) => chains[side] ?? []);
       if (!stepper.isOpen()) navigation.light([chain(0), chain(1)]);
       content = nodePanel(box, record, details, context);
     }
@@ -187,7 +188,7 @@ export function mountExplorer(container, host) {
     if (navigation.selected() === null) showPanel(false);
   }
 
-  container.attachShadow({ mode: "open" }).append(html("style", {}, STYLES), root);
+  container.attachShadow({ mode: "open" }).append(styleElement(), root);
   const [stopFollowingTheme, stopHoldingFocus] = [followTheme(root), holdFocus(root, drawing.focus)];
   refresh();
   return {

@@ -1,8 +1,8 @@
 // Playing, stepping and scrubbing through the record of `propagate`, or through a replay.
 
+import { inline } from "../shared/document.js";
 import { html, replaceContent } from "../shared/dom.js";
 import { formatBytes, totalOf } from "../shared/format.js";
-import { quotedText } from "../shared/names.js";
 
 const STEP_MS = 900;
 
@@ -85,7 +85,7 @@ export function createStepper({ onStep, showOptimum }) {
     if (!step) setPlaying(false);
     replaceContent(
       sentence,
-      step ? [html("span", { class: `action ${step.action}` }, step.action), quotedText(step.text)] : ending(),
+      step ? [html("span", { class: `action ${step.action}` }, step.action), inline(step.text)] : ending(),
     ).scrollTop = 0;
     onStep(step ? standingAfter(steps.slice(0, place + 1)) : null);
   }

@@ -2,6 +2,7 @@
 
 import { createMemoryView } from "../memory/memory.js";
 import { html, replaceContent } from "../shared/dom.js";
+import { styleElement } from "../shared/styles.js";
 import { followTheme } from "../shared/theme.js";
 import { notebookContainer } from "./notebook.js";
 
@@ -17,9 +18,7 @@ function render({ model, el }) {
   }
 
   show(chosen);
-  notebookContainer(model, el)
-    .attachShadow({ mode: "open" })
-    .append(html("style", {}, STYLES), root);
+  notebookContainer(model, el).attachShadow({ mode: "open" }).append(styleElement(), root);
   return followTheme(root);
 }
 

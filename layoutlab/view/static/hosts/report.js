@@ -21,7 +21,7 @@ async function openReport() {
     if (action === "steps") return { steps: plan.steps };
     const wanted = action === "own" ? data.chosen : { ...keyOf(plan), [action]: name };
     const next = find(wanted) ?? find({ ...wanted, strategy: "optimal" }); // a tuned plan has one target
-    if (!next) return { error: "That target's kernels refuse one of the pins." };
+    if (!next) return { error: "That target refuses one of the pins." };
     if (next === plan) return {};
     plan = next;
     explorer.refresh();
@@ -30,17 +30,15 @@ async function openReport() {
 
   const state = () => ({ ...plan.state, targets, hadPins: data.chosen.pinned });
   const explorer = mountExplorer(document.getElementById("explorer"), { scene: sceneFrom(data.scene), state, request });
-  for (const link of document.querySelectorAll("#findings [data-box]")) {
+  for (const link of document.querySelectorAll("section a[data-plan]")) {
     link.addEventListener("click", async () => {
+      const { plan: wanted, box } = link.dataset;
       await request({ action: "own" });
-      if ("optimal" in link.dataset) await request({ action: "strategy", name: "optimal" });
-      explorer.goTo(Number(link.dataset.box));
+      if (wanted === "optimal") await request({ action: "strategy", name: "optimal" });
+      if (wanted === "unpinned") await request({ action: "pinned", name: false });
+      if (box !== undefined) explorer.goTo(Number(box));
     });
   }
-  document.querySelector("#findings [data-lift]")?.addEventListener("click", async () => {
-    await request({ action: "own" });
-    await request({ action: "pinned", name: false });
-  });
 }
 
 openReport();

@@ -2,76 +2,42 @@
 
 import { markSample } from "../drawing/legend.js";
 import { createMemoryView } from "../memory/memory.js";
+import { block, inline } from "../shared/document.js";
 import { html, replaceContent } from "../shared/dom.js";
-import { changeOf, formatBytes } from "../shared/format.js";
-import { copiesByLine, lineLabel } from "../shared/lines.js";
-import { nameCode, nameLink, QUOTED, quotedText } from "../shared/names.js";
+import { nameCode, nameLink } from "../shared/names.js";
 import { offerTimes } from "../time/offers.js";
 import { timeOfNode } from "../time/time-panel.js";
 import { changeSection } from "./changes.js";
 import { layoutPicker } from "./picker.js";
-import { factList, firstFew, section, sentence } from "./sections.js";
+import { factList, firstFew, section } from "./sections.js";
 
-const CAUSE_LABELS = ["has", "needs", "and"];
 const MOST_CONSUMERS = 8;
 const NO_DETAILS = { copies: [], results: [], operands: [] };
 const SAID_BY_MEMORY_VIEW = ["axes", "dim order", "strides"];
 
-function causeText({ text, origin }, { goTo, beside }) {
-  return quotedText(sentence(text), beside, origin !== null && (() => goTo(origin)));
-}
-
-/** It may take solving, so it follows the rest of the card. */
-function mendOf(copy, { request, act, goTo, beside }) {
-  const element = html("span", {}, "…");
+/** The last fact on a copy's card. Finding a fix may take a solve, so it is filled in after the rest. */
+function fixRow(copy, context) {
+  const [term, fact] = [html("dt", {}, "fix"), html("dd", { "data-label": "fix" }, "…")];
   setTimeout(async () => {
-    const { text, action, boxes = {} } = element.isConnected ? await request({ action: "mend", copy }) : {};
-    const named = (part, index) => {
-      if (index % 2 === 0) return part;
-      return Object.hasOwn(boxes, part) ? nameLink(part, () => goTo(boxes[part]), beside) : nameCode(part, beside);
-    };
-    const apply = action && html("button", { class: "apply", onclick: () => act(action) }, "Apply");
-    if (text) replaceContent(element, sentence(text).split(QUOTED).map(named), " ", apply);
+    const { label, text, action } = fact.isConnected ? await context.request({ action: "fix", copy }) : {};
+    if (!text) return;
+    const apply = action && html("button", { class: "apply", onclick: () => context.act(action) }, "Apply");
+    term.textContent = fact.dataset.label = label;
+    replaceContent(fact, inline(text, context), " ", apply);
   });
-  return element;
+  return [term, fact];
 }
 
-function copyCard(copy, causes, context) {
-  const trips = copy.trips === 1 ? "" : copy.trips === null ? " on each trip" : ` over ${copy.trips} trips`;
-  const where = {
-    in: "This node moves data",
-    inside: `The kernel copies ${copy.name} inside itself`,
-    before: "Inserted before this node",
-    after: "Inserted after this node",
-  };
-  const { source, source_text: code, module } = copy.line ?? {};
-  const siblings = copiesByLine(context.state.copies).find(({ copies }) => copies.includes(copy));
-  const cause = (label, text) => html("p", { class: `cause ${label}` }, html("span", { class: "tag" }, label), text);
-  return html(
-    "div",
-    { class: "copy-card" },
-    html("div", { class: "head" }, markSample(copy.kind), html("b", {}, copy.size, trips), changeOf(copy)),
-    html("div", { class: "muted" }, copy.fusion ? `Fused into ${copy.fusion}` : where[copy.where]),
-    causes.map((each, index) => cause(CAUSE_LABELS[index], causeText(each, context))),
-    (source || code) &&
-      cause("line", [
-        source && html("code", { title: source }, lineLabel(copy.line)),
-        code && html("code", { class: "source-text" }, code),
-        siblings?.copies.length > 1 &&
-          html(
-            "span",
-            { class: "muted" },
-            `This line makes ${siblings.copies.length} copies, ${formatBytes(siblings.bytes)} in all.`,
-          ),
-      ]),
-    module && cause("in", nameCode(module)),
-    context.editable && cause("mend", mendOf(context.state.copies.indexOf(copy), context)),
-  );
+function copyCard({ copy, card }, context) {
+  const element = block(card, context);
+  element.prepend(markSample(context.state.copies[copy].kind));
+  if (context.editable) element.querySelector("dl").append(...fixRow(copy, context));
+  return element;
 }
 
 const timedPicker = (picker, context) => html("div", {}, layoutPicker(picker, context), offerTimes(picker, context));
 
-function resultSection({ tensor, picker, causes, facts, memory }, isFirst, context) {
+function resultSection({ tensor, picker, reasons, facts, memory }, isFirst, context) {
   const { scene, paint, changes, act, beside } = context;
   const order = paint.orderOf(tensor);
   const chip = html("span", { class: `chip ${paint.classOf(tensor)}` }, order.letters || order.digits);
@@ -82,7 +48,7 @@ function resultSection({ tensor, picker, causes, facts, memory }, isFirst, conte
     { class: "result" },
     html("h3", {}, "Layout of ", nameCode(scene.tensors[tensor].name, beside), order.digits && chip),
     picker && timedPicker(picker, context),
-    causes.map((cause) => html("p", { class: "reason" }, causeText(cause, context))),
+    reasons.map((reason) => html("p", { class: "reason" }, inline(reason, context))),
     factList([...shown, ...(changes?.tensors.has(tensor) ? [["changed", changes.tensors.get(tensor)]] : [])]),
     memory && (isFirst ? createMemoryView(memory, onPin) : lazily("In memory", () => createMemoryView(memory, onPin))),
   );
@@ -135,7 +101,7 @@ function whereabouts(number, { navigation }) {
   ];
 }
 
-/** A large model's report has `details` only where it copies. */
+/** The panel for one box. A large model's report has `details` only where it copies. */
 export function nodePanel(number, { operands, facts }, details, explorer) {
   const { scene, state, links, navigation, goTo } = explorer;
   const [box, known] = [scene.boxes[number], details ?? NO_DETAILS];
@@ -159,7 +125,7 @@ export function nodePanel(number, { operands, facts }, details, explorer) {
     notices.map(({ kind, text }) => html("p", { class: `notice ${kind}` }, text)),
     !details && html("p", { class: "muted" }, "To stay small, this report has reasons only for the nodes that copy."),
     timeOfNode(number, context),
-    known.copies.map(({ copy, causes }) => copyCard(state.copies[copy], causes, context)),
+    known.copies.map((copy) => copyCard(copy, context)),
     known.results.map((result, index) => resultSection(result, index === 0, context)),
     operands.length > 0 &&
       section(

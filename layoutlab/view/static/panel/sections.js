@@ -2,7 +2,7 @@
 
 import { html } from "../shared/dom.js";
 
-export const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}${text.endsWith(".") ? "" : "."}`;
+export const capitalized = (text) => `${text[0].toUpperCase()}${text.slice(1)}`;
 
 export function section(title, ...children) {
   return html("section", {}, html("h3", {}, title), children);

@@ -1,8 +1,5 @@
 // The lines of the model's source that copies come from.
 
-/** `file.py:12`, without its folders. */
-export const shortLine = (source) => source.split(/[/\\]/).at(-1);
-
 const keyOf = ({ line }) => line?.source && JSON.stringify([line.source, line.library_line]);
 
 /** For each line that copies: its copies, their bytes, and the box of the largest. The costliest line is first. */
@@ -20,5 +17,5 @@ export function copiesByLine(copies) {
 }
 
 export function lineLabel({ source, library_line: inner }) {
-  return inner ? `${shortLine(source)} → ${shortLine(inner)}` : shortLine(source);
+  return inner ? `${source} → ${inner}` : source;
 }

@@ -3,12 +3,12 @@
 import { html, replaceContent } from "../shared/dom.js";
 import { formatSeconds, formatShare } from "./durations.js";
 
-const LEAST_TOLD_SHARE = 0.0005;
+const LEAST_SHOWN_SHARE = 0.0005;
 
 function predictionOf({ seconds, share }) {
   if (seconds === undefined) return null;
   if (seconds === null) return html("span", { class: "muted" }, "no prediction");
-  if (Math.abs(share) < LEAST_TOLD_SHARE) return "no change, predicted";
+  if (Math.abs(share) < LEAST_SHOWN_SHARE) return "no change, predicted";
   const [sign, tone] = seconds > 0 ? ["+", "worse"] : ["−", "better"];
   const amount = `${sign}${formatSeconds(Math.abs(seconds))} (${sign}${formatShare(Math.abs(share))})`;
   return [html("span", { class: tone }, amount), " predicted"];
@@ -24,15 +24,18 @@ async function fillPredictions(key, rows, request) {
 }
 
 function offerRow(key, { label, order }, ask, predicts) {
-  const [predicted, outcome] = [html("span", { class: "predicted" }, predicts && "…"), html("div", { class: "raced" })];
+  const [predicted, outcome] = [
+    html("span", { class: "predicted" }, predicts && "…"),
+    html("div", { class: "benchmarked" }),
+  ];
   async function onclick() {
     button.disabled = true;
-    const { text, isFaster, isSlower, error } = await ask({ action: "race", key, layout: order });
+    const { text, isFaster, isSlower, error } = await ask({ action: "benchmark", key, layout: order });
     button.disabled = false;
     const tone = error || isSlower ? "worse" : isFaster ? "better" : "";
     if (error || text) replaceContent(outcome, html("span", { class: tone }, error ?? `Measured: ${text}`));
   }
-  const title = `Race ${label} against the same strategy without it. Nothing is pinned`;
+  const title = `Benchmark ${label} against the same strategy without it. Nothing is pinned`;
   const button = html("button", { title, "aria-label": `Measure ${label}`, onclick }, "Measure");
   return { order, predicted, element: html("li", {}, html("code", {}, label), predicted, button, outcome) };
 }

@@ -1,23 +1,24 @@
 // What the side panel says of time: for the whole run, and for one node.
 
-import { firstFew, section, sentence } from "../panel/sections.js";
+import { firstFew, section } from "../panel/sections.js";
+import { block, inline } from "../shared/document.js";
 import { html } from "../shared/dom.js";
-import { nameLink, quotedText } from "../shared/names.js";
+import { nameLink } from "../shared/names.js";
 import { formatSeconds, formatShare, slowestFirst } from "./durations.js";
 
 const MOST_SLOW_NODES = 4;
 
 const timeAndShare = (seconds, total) => [html("b", {}, formatSeconds(seconds)), ` (${formatShare(seconds / total)})`];
 
-function runSection({ lead: [share, rest], remarks, nodes, total }, goTo) {
+function runSection({ lead, remarks, nodes, total }, goTo) {
   const row = ({ name, box, kernel, seconds }) =>
     html("li", {}, timeAndShare(seconds, total), ` ${kernel} `, box === null ? name : nameLink(name, () => goTo(box)));
   const slowest = slowestFirst(nodes).slice(0, MOST_SLOW_NODES);
   return [
     section(
       "Time, measured",
-      html("p", {}, share && [html("b", {}, share), " "], rest),
-      remarks.map((remark) => html("p", { class: "remark" }, quotedText(sentence(remark)))),
+      html("p", {}, inline(lead)),
+      remarks.map((remark) => html("p", { class: "remark" }, inline(remark, { goTo }))),
     ),
     slowest.length > 0 && section("Slowest nodes", firstFew(slowest, MOST_SLOW_NODES, row)),
   ];
@@ -26,7 +27,7 @@ function runSection({ lead: [share, rest], remarks, nodes, total }, goTo) {
 export function timeOverview({ state, goTo }) {
   const { measured, fastest } = state.time ?? {};
   return [
-    fastest && section("Fastest, measured", html("p", { class: "verdict" }, quotedText(fastest.verdict))),
+    fastest && section("Fastest, measured", html("p", { class: "verdict" }, inline(fastest.verdict, { goTo }))),
     measured && runSection(measured, goTo),
   ];
 }
@@ -43,13 +44,10 @@ function kernelText(row, total, { scene, goTo, beside }) {
   return [timeAndShare(row.seconds, total), ` in ${row.kernel}.`, reorders];
 }
 
-function timedCopy({ seconds, size, change, isPredicted, why }, total, beside) {
+function timedCopy({ seconds, size, change, isPredicted, card }, total, context) {
   if (seconds === null) return html("p", {}, `The plan's copy of ${size} was not made.`);
   const whose = isPredicted ? `the copy of ${size}, ${change}.` : `a copy of ${size} that the plan does not have.`;
-  return [
-    html("p", {}, timeAndShare(seconds, total), ` for ${whose}`),
-    why?.map((line) => html("p", { class: "muted" }, quotedText(sentence(line), beside))),
-  ];
+  return [html("p", {}, timeAndShare(seconds, total), ` for ${whose}`), card && block(card, context)];
 }
 
 export function timeOfNode(box, context) {
@@ -64,7 +62,7 @@ export function timeOfNode(box, context) {
       { class: "node-time" },
       html("h3", {}, "Time, measured"),
       isNode && html("p", {}, kernelText(row, total, context)),
-      own.map((copy) => timedCopy(copy, total, context.beside)),
+      own.map((copy) => timedCopy(copy, total, context)),
     )
   );
 }

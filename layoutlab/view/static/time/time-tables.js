@@ -2,21 +2,16 @@
 
 import { markSample } from "../drawing/legend.js";
 import { html, sizeBar } from "../shared/dom.js";
-import { shortLine } from "../shared/lines.js";
 import { formatSeconds, formatShare, secondsOf, slowestFirst } from "./durations.js";
 
-const tailColumn = (title, value, shown = value) => ({
+const tailColumn = (title, value) => ({
   title,
   value: (row) => value(row) ?? "",
   class: "tail",
-  cell: (row) => html("bdi", {}, value(row) ? shown(row) : ""),
+  cell: (row) => html("bdi", {}, value(row) ?? ""),
 });
 
-const sourceColumn = tailColumn(
-  "Line",
-  (row) => row.source,
-  (row) => shortLine(row.source),
-);
+const sourceColumn = tailColumn("Line", (row) => row.source);
 
 function timedTable(rows, total, empty, columns) {
   const longest = rows.reduce((most, row) => Math.max(most, row.seconds ?? 0), 1e-9);

@@ -1,5 +1,6 @@
 // Time in the explorer: the Measure button, the switch between bytes and time, and the Fastest card.
 
+import { plainText } from "../shared/document.js";
 import { html, replaceContent } from "../shared/dom.js";
 import { heatLegend, paintByTime } from "./heat.js";
 import { tablesByTime } from "./time-tables.js";
@@ -59,7 +60,9 @@ export function createTime(scene, { state, editable, act, onSwitch }) {
       const { fastest, canTune } = state().time ?? {};
       legend.hidden = !shown();
       card.hidden = !fastest && !canTune;
-      card.title = fastest?.verdict ?? "Time the kernels in each layout on this machine, and race the best plans";
+      card.title = fastest
+        ? plainText(fastest.verdict)
+        : "Time the kernels in each layout on this machine, and benchmark the best plans";
       card.setAttribute("aria-pressed", Boolean(fastest?.isShown));
       replaceContent(card, fastestRows(fastest));
     },

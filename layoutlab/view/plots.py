@@ -18,7 +18,7 @@ _LEAST_MODULES, _CELLS = 4, 80
 
 
 def by_module(result: Result, axes: Axes | None) -> Axes:
-    """At the shallowest depth that tells several modules apart."""
+    """Chart the copies by module, at the shallowest depth that tells several modules apart."""
     nodes = result.graph.nodes
     scopes = [(nodes[c.at].scope if c.at in nodes else (), c.bytes or 0) for c in result.all_copies]
     totals = Counter[str]()
@@ -63,7 +63,7 @@ def side_by_side(results: Sequence[Result], axes: Axes | None) -> Axes:
 
 
 def cost_against_runtime(table: pd.DataFrame, axes: Axes | None) -> Axes:
-    """Points that would cover each other become one, whose area follows their number."""
+    """A scatter plot in which points that would cover each other become one, whose area follows their number."""
     axes, points = _styled(axes, 4.2), table[["cost", "runtime_ns"]].astype(float)
     cells = ((points - points.min()) / (points.max() - points.min()).clip(lower=1) * _CELLS).round()
     groups = points.groupby([cells["cost"], cells["runtime_ns"]])
@@ -90,7 +90,7 @@ def _largest(totals: Counter[str]) -> dict[str, int]:
 
 
 def _bars(series: Mapping[str, Mapping[str, int]], title: str, axes: Axes | None) -> Axes:
-    """Stacked, in the order of the first series' labels."""
+    """Draw stacked bars, in the order of the first series' labels."""
     labels = list(next(iter(series.values())))
     axes, ends = _styled(axes, 1.3 + 0.28 * max(len(labels), 2)), [0] * len(labels)
     for name, sizes in series.items():

@@ -4,28 +4,34 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from layoutlab.backends.delegates.partitions import DelegateTarget
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.diff import CopyChange, copy_changes
-from layoutlab.plan.pins import describe_pin
+from layoutlab.plan.reasons import mention
 from layoutlab.plan.result import Result
 from layoutlab.solve import better_boundary
+from layoutlab.support.spans import Code, Inline, Name, Text, listed_spans
 from layoutlab.support.wording import format_bytes, listed
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import describe
 from layoutlab.timing.targets import backend_of, solve
+from layoutlab.view.describe import text
+from layoutlab.view.describe.delegates import is_delegate
 
 
-class Mend(NamedTuple):
-    """A sentence, and how to get what it says: with the optimal plan, and perhaps one more `pin`."""
+class Fix(NamedTuple):
+    """What would remove some copies: the optimal plan, perhaps with one more `pin`. Or else why they stay."""
 
-    text: str
+    text: Inline
     is_possible: bool = True
     pin: tuple[str, DimOrder] | None = None
 
+    @property
+    def label(self) -> str:
+        return "fix" if self.is_possible else "stays"
 
-class Mender:
-    """An adviser on one plan's copies. Each mend that gives a figure has been solved for.
+
+class FixFinder:
+    """Finds the fixes for one plan's copies. Each figure that a fix gives has been solved for.
 
     `best` is the optimal plan, and `others` are the optimal plans on other targets.
     """
@@ -36,46 +42,47 @@ class Mender:
         self._at_boundary, self._gone_on = cache(self._best_at_boundary), cache(self._copies_gone_on)
 
     def saving(self, copy: Copy) -> int:
-        """The bytes of it that the optimal plan does without."""
+        """The bytes of a copy that the optimal plan does without."""
         is_better = self._best.cost < self._result.cost
         return max(-self._changes[copy].bytes, 0) if is_better and copy in self._changes else 0
 
-    def mend(self, copies: Sequence[Copy]) -> Mend:
-        """The largest of `copies` is first."""
+    def fix_for(self, copies: Sequence[Copy]) -> Fix:
+        """The fix for these copies, of which the largest is first."""
         changes = [self._changes[copy] for copy in copies if copy in self._changes]
         if any(map(self.saving, copies)) and sum(change.bytes for change in changes) < 0:
-            return Mend(f"the optimal plan {_saving(copies, changes)}{self._means(copies)}{self._how_to_get_it()}")
+            return Fix(Text(f"the optimal plan {_saving(copies, changes)}", self._means(copies), self._how_to_get_it()))
         for cause in self._result.explainer().copy(copies[0]).causes:
-            if cause.boundary and (mend := self._at_boundary(cause.boundary)):
-                return mend
+            if cause.boundary and (fix := self._at_boundary(cause.boundary)):
+                return fix
         them, they_are = ("it", "it is") if len(copies) == 1 else ("them", "they are")
         scope = "no choice of layouts" if self._best.is_optimal else "no choice of layouts that was tried"
         elsewhere = [name for name in self._others if self._gone_on(name).issuperset(copies)]
         aside = f"; on {listed(elsewhere)} {they_are} not needed" if elsewhere else ""
         given = ", given your pins" if self._result.pins else ""
-        return Mend(f"{scope} saves {them} on this target{given}{aside}", is_possible=False)
+        return Fix(f"{scope} saves {them} on this target{given}{aside}", is_possible=False)
 
-    def _how_to_get_it(self) -> str:
-        target = self._result.target
-        if self._result.graph.is_training or not backend_of(target).can_write:
+    def _how_to_get_it(self) -> Inline:
+        backend = backend_of(self._result.target)
+        if self._result.graph.is_training or not backend.can_write:
             return ""
-        what = "as much of that as today's delegate allows" if isinstance(target, DelegateTarget) else "that model"
-        return f". `layoutlab optimize` writes {what}"
+        what = "as much of that as today's delegate allows" if is_delegate(backend) else "that model"
+        return Text(". ", Code("layoutlab optimize"), f" writes {what}")
 
-    def _means(self, copies: Sequence[Copy]) -> str:
+    def _means(self, copies: Sequence[Copy]) -> Inline:
+        """The edits by which the optimal plan avoids the copies: those next to them, or else all that it makes."""
         best = self._best
-        if removed := best.graph.in_order({copy.at for copy in copies} & set(best.removed)):
-            return f", by removing {listed(list(map(str, removed)), 2)}"
-        near = {key for copy in copies for key in (copy.tensor, (copy.at, copy.slot))}
-        keys = [key for key in best.changes if key in near] or list(best.changes)
-        if keys:
-            return f", with {listed([describe_pin(best.graph, key, best.changes[key]) for key in keys], 3)}"
-        return f", by removing {listed(list(map(str, best.graph.in_order(best.removed))), 2)}" if best.removed else ""
+        removed = best.graph.in_order({copy.at for copy in copies} & set(best.removed))
+        if not removed and best.changes:
+            near = {key for copy in copies for key in (copy.tensor, (copy.at, copy.slot))}
+            changes = {key: order for key, order in best.changes.items() if key in near} or best.changes
+            return Text(", with ", listed_spans(text.pin_phrases(best.graph, changes), 3))
+        removed = removed or best.graph.in_order(best.removed)
+        return Text(", by removing ", listed_spans(list(map(mention, removed)), 2)) if removed else ""
 
     def _copies_gone_on(self, target: str) -> set[Copy | None]:
         return {each.before for each in copy_changes(self._result, self._others[target]) if each.after is None}
 
-    def _best_at_boundary(self, tensor: str) -> Mend | None:
+    def _best_at_boundary(self, tensor: str) -> Fix | None:
         best, graph = self._best, self._best.graph
         if best.observed_in:  # each trial would be a real run
             return None
@@ -84,8 +91,9 @@ class Mender:
         verb = "feed" if tensor in graph.inputs else "return"
         order = describe(better.pins[tensor], graph.axis_names[tensor])
         saving = format_bytes(best.cost - better.cost)
-        return Mend(
-            f"{verb} {tensor!r} as {order}, which saves {saving} under optimal", pin=(tensor, better.pins[tensor])
+        return Fix(
+            Text(f"{verb} ", Name(tensor), f" as {order}, which saves {saving} under optimal"),
+            pin=(tensor, better.pins[tensor]),
         )
 
 

@@ -83,7 +83,7 @@ def _row(result: Result, copy: Copy) -> tuple[Any, ...]:
 
 @per_graph
 def _rows_of(_: TypedGraph, base: Result) -> dict[int, tuple[Any, ...]]:
-    """The rows of a plan without pins serve all that amend it, which share its very copies."""
+    """The rows of a plan without pins, by the copies' identity, which the plans with pins share."""
     return {id(copy): _row(base, copy) for copy in base.all_copies}
 
 
@@ -107,14 +107,14 @@ def read_table(result: Result) -> pd.DataFrame:
 
 
 def _table(rows: list[dict[str, Any]], columns: list[str], counts: list[str]) -> pd.DataFrame:
-    """Lists become tuples, which can be grouped by. Counts stay integers even where some are unknown."""
+    """A DataFrame in which lists are tuples, so that they can be grouped by, and `counts` are nullable integers."""
     cells = [[tuple(row[key]) if isinstance(row[key], list) else row[key] for key in columns] for row in rows]
     table = pd.DataFrame(cells, columns=columns, dtype=object)
     return table.assign(**{key: _counts(list(table[key])) for key in counts}).infer_objects()
 
 
 def _counts(numbers: Sequence[int | None]) -> Any:
-    """Absurd sizes, such as a damaged file may lead to, stay Python's own integers."""
+    """A column of nullable integers. Absurd sizes, as from a damaged file, stay Python's own integers."""
     if None not in numbers and max(map(abs, numbers), default=0) <= _LARGEST_COUNT:  # type: ignore[arg-type]
         return pd.arrays.IntegerArray(np.array(numbers, np.int64), np.zeros(len(numbers), bool))
     fits = all(number is None or abs(number) <= _LARGEST_COUNT for number in numbers)

@@ -1,0 +1,592 @@
+var he=e=>e.length>21?`\u2026${e.slice(-20)}`:e;function me(e,t){let n=[];for(let s=e;s<t;s++)n.push(s);return n}function mt({boxes:e,looks:t,tensors:n,types:s,typeOf:r,groups:o,segments:l,placed:i,...a}){let p=0;function c(h){let[g,w,f,x]=t[h[0]],v=me(p,p+h[2]);return p+=v.length,{kind:g,title:w,label:f,size:x,name:h[1],writes:v,reads:h.slice(3)}}function m(h,g){let[w,f,x,v]=s[r[g]];return{name:h,
+type:w,bytes:f,shape:x,size:v}}let u=([h,g,w,f,x],v)=>({title:h,backward:w,enters:f,leaves:x,boxes:me(l[v-1]?.[1]??0,g),...i[v]});return{...a,boxes:e.map(c),tensors:n.map(m),groups:o.map(([h,g,w,f,x],v)=>({id:v,title:h,first:g,last:w,parent:f,isFusion:x})),segments:l.map(u)}}function ht(e,t,n){for(let[s,r]of Object.entries(t))s.startsWith("on")?e.addEventListener(s.slice(2),r):r!==!1&&r!=null&&e.setAttribute(s,r===!0?"":r);return A(e,n)}function A(e,...t){e.replaceChildren();for(let n of t.flat(1/0))n!=null&&n!==!1&&e.append(n);return e}function gt(e,t){let n=new Set(t);for(let r of[...e.children])n.has(r)||r.remove();let s=e.firstElementChild;for(let r of t)r===s?s=r.
+nextElementSibling:e.insertBefore(r,s)}function d(e,t={},...n){return ht(document.createElement(e),t,n)}function ke(e,t){function n(){o.value!==o.defaultValue&&(o.defaultValue=o.value,t(o))}let o=d("input",{spellcheck:"false",onkeydown:l=>l.key==="Enter"&&n(),onblur:()=>o.getRootNode().activeElement!==o&&n(),...e});return o}function Se(e,t){let n=e.value!==e.defaultValue&&e.getRootNode().activeElement===
+e;e.defaultValue=t,!n&&e.value!==t&&(e.value=t)}function E(e,t={},...n){return ht(document.createElementNS("http://www.w3.org/2000/svg",e),t,n)}function $e(e,t,n,s){let r=s*Math.SQRT2;return e==="in-kernel"?`M${t-r/2} ${n-r/2}h${r}v${r}h${-r}z`:`M${t} ${n-s}l${s} ${s}l${-s} ${s}l${-s} ${-s}z`}function Me(e,t){e.getAttribute("class")!==t&&e.setAttribute("class",t)}function Ee(e){let t=d("span",{class:"\
+size-bar"});return t.style.setProperty("--value",e),t}function Te(e,t){return e.style.setProperty("--largest",t.find(({scale:n})=>n)?.scale()??1),e}var xt=9,$o="Letters name the axes as they lie in memory. Digits give their places in that tensor's own shape, so NCHW and NHWC are both 0123 where the shape itself is in that order.";function Mo(e){let t=e.filter(({letters:n})=>n);return new Set(t.map(({digits:n})=>n)).size<new Set(t.map(({letters:n,digits:s})=>n+s)).size}function bt(e){return E("svg",{class:`edge ${e}`,width:28,height:8},E("path",
+{class:"line",d:"M1 4H27"}))}function Eo(){return E("svg",{width:18,height:12},E("rect",{class:"backward",x:1,y:1,width:16,height:10,rx:3}))}function Q(e){return E("svg",{width:14,height:14},E("path",{class:`mark ${e}`,d:$e(e,7,7,5.5)}))}function wt(e,t){let n=d("div",{class:"legend"}),s=(r,o,l)=>d("span",{title:r},o,l);return{element:n,update(r){let o=e.entries();A(n,o.slice(0,xt).map(({key:l,count:i})=>s(
+`${i} tensors, with their axes from outermost to innermost`,bt(e.classOf(l)),l)),o.length>xt&&s("Read their labels",bt("order-other"),"others"),d("span",{class:"spacer"}),Mo(e.inUse())&&d("span",{class:"muted hint",title:$o},"digits count a tensor's own axes"),t.segments.some(({backward:l})=>l)&&s("Autograd runs these nodes to get the gradients",Eo(),"backward pass"),s("A transpose or reshape of t\
+he model moves data",Q("explicit"),"explicit copy"),s("A use needs another layout than its tensor has",Q("inserted"),"inserted copy"),r.copies.some(({kind:l})=>l==="in-kernel")&&s("The operator copies inside itself",Q("in-kernel"),"in-kernel copy"),r.padded.length>0&&s("With its padding, a tensor takes this many times its size",d("b",{class:"padding"},"\xD72"),"padded"),r.ambiguous.length>0&&s("Ot\
+her dim orders describe the same bytes",d("b",{},"*"),"ambiguous"))}}}function Fe(e){let t=[],n=e.tensors.map(()=>[]),s=e.boxes.map(i=>i.reads.length>1?[...new Set(i.reads)]:i.reads);e.boxes.forEach((i,a)=>{for(let p of i.writes)t[p]=a;for(let p of s[a])n[p].push(a)});let r=i=>s[i].map(a=>t[a]),o=i=>e.boxes[i].writes.flatMap(a=>n[a]);function l(i,a){let p=new Set([i]);for(let c of p)for(let m of a(c))p.add(m);return p}return{writers:t,readers:n,reads:s,producers:r,consumers:o,
+reach:l}}function U(e){if(e<1024)return`${e} B`;let t=["KiB","MiB","GiB","TiB"],n=e/1024;for(;n>=1023.5&&t.length>1;)n/=1024,t.shift();return`${n.toFixed(n>=99.95?0:1)} ${t[0]}`}var le=e=>e?`${e>0?"+":"\u2212"}${U(Math.abs(e))}`:"\xB10",X=(e,t=e.strategy)=>e.totals.find(n=>n.strategy===t),je=e=>e.same?`${e.from}, ${e.same}`:`${e.from} \u2192 ${e.to}`;var xe={error:"\u26A0 ",unmodelled:"\u26A0 ",unsure:"\u26A0 ",check:"? "},To={key:"",letters:"",digits:""},Oo={of:e=>e.bytes??0,sum:e=>e.some(t=>t.bytes===null)?"size ?":U(e.reduce((t,n)=>t+n.bytes,0)),about:e=>`${e.from} \u2192 ${e.to}, ${e.size}`},Lo=({letters:e,digits:t})=>({key:"",letters:"",digits:`${e||t}?`});function yt(e,t,{changes:n,editedBox:s,settled:r}){let o=c=>e.orders[e.tensorOrders[c]];
+function l(c){return!r||!o(c).key?o(c):r.orders.has(c)?r.orders.get(c):r.wanted.has(c)?Lo(r.wanted.get(c)):To}let i=c=>l(c).digits===o(c).digits,a=new Map;for(let[c,m]of e.copies.entries())(!r||r.copies.has(c))&&a.set(m.box,[...a.get(m.box)??[],m]);let p=e.notices.filter(({kind:c,box:m})=>c in xe&&(!r||c!=="error"||r.boxes.has(m))).reverse();return{orderOf:l,classOf:c=>t.classOf(l(c).key),copiesAt:a,
+scale:Oo,largestCopy:e.copies.reduce((c,m)=>Math.max(c,m.bytes??0),1),flags:new Map(p.map(({box:c,kind:m})=>[c,m])),padded:new Map(e.padded.filter(({tensor:c})=>i(c)).map(c=>[c.tensor,c])),pruned:new Set(e.pruned),ambiguous:new Set(e.ambiguous.filter(i)),pinned:new Set(e.pins.map(c=>c.tensor)),changed:r?new Map([...r.fresh].map(c=>[c,""])):n?.tensors??new Map,flashes:!0,editedBox:r?.box??s??0}}var Co=8;function vt(e,t=""){let n=0;for(;n<e.length&&e[n]===t[n];)n++;let s=e.lastIndexOf("/",n-1);return n&&s>Co?`\u2026${e.slice(s)}`:e}var kt=e=>e.split(/(?<=[/.])/).map(t=>[t,d("wbr")]);function oe(e,t){return d("code",{title:e},kt(vt(e,t)))}function G(e,t,n){return d("a",{class:"link",role:"link",tabindex:0,title:e,onclick:t,onkeydown:r=>r.key==="Enter"&&t()},kt(vt(e,n)))}var St=e=>`${e[0].toUpperCase()}${e.slice(1)}`;function F(e,...t){return d("section",{},d("h3",{},e),t)}function q(e,t,n){let s=e.length>t&&d("p",{class:"muted"},`and ${(e.length-t).toLocaleString("en")} more`);return[d("ul",{},e.slice(0,t).map(n)),s]}function He(e){return d("dl",{},e.map(([t,n])=>[d("dt",{},t),d("dd",{},n)]))}var $t=6;function Ao(e,t){let n=new Set(t);return[e.filter(s=>!n.delete(s)),[...n]]}function Mt(e,t){let n=t.comparedWith??e,s=(c,m)=>c.orders[c.tensorOrders[m]],r=(c,m)=>s(c,m).letters||s(c,m).digits,o=[];for(let c=0;c<t.tensorOrders.length;c++)s(t,c).digits!==s(n,c).digits&&o.push(c);let[l,i]=Ao(t.copies,n.copies),a=({box:c,name:m,where:u})=>`${c} ${u} ${m}`,p=(c,m,u)=>{let h=new Set(m.map(a));return c.
+filter(g=>!h.has(a(g))).map(g=>({...g,change:u*g.bytes}))};return{tensors:new Map(o.map(c=>[c,`${r(n,c)} \u2192 ${r(t,c)}`])),copies:[...p(l,i,1),...p(i,l,-1)].sort((c,m)=>Math.abs(m.change)-Math.abs(c.change)),cost:X(t).bytes-X(n).bytes,failure:t.notices.find(({kind:c})=>c==="error")?.text,wasFailing:X(n).fails}}function Ge({tensors:e,cost:t,failure:n,wasFailing:s}){let r=`${e.size.toLocaleString(
+"en")} ${e.size===1?"tensor":"tensors"}`;return`${n?`${s?"The model still fails":"This breaks the model"}: ${n} `:""}${r} changed layout; the cost ${t?`changed by ${le(t)}`:"is the same"}.`}function Oe({scene:e,links:t,changes:n,goTo:s}){if(!n||n.tensors.size+n.copies.length===0)return null;let r=(i,a,...p)=>d("li",{class:"pin"},G(i,()=>s(a)),p),o=({box:i,change:a})=>r(e.boxes[i].name,i,d("span",{
+class:a>0||n.failure?"worse":"better"},`copy ${le(a)}`)),l=([i,a])=>r(e.tensors[i].name,t.writers[i],d("code",{},a));return F("Last change",d("p",{},Ge(n)),q(n.copies,$t,o),q([...n.tensors],$t,l))}var No=["fill","stroke","stroke-width","stroke-dasharray","opacity"],Ro=["fill","font-family","font-size","font-weight","text-anchor"],We=30;function ge(e,t,n){let s=URL.createObjectURL(new Blob([t],{type:n}));d("a",{href:s,download:e}).click(),setTimeout(()=>URL.revokeObjectURL(s),1e4)}function zo(e){let t=e.match(/^color\(srgb ([\d.]+) ([\d.]+) ([\d.]+)/);return t?`rgb(${t.slice(1).map(n=>Math.round(
+n*255))})`:e}function Et(e,{width:t,height:n},s){let r=e.cloneNode(!0),o=r.querySelectorAll("*");for(let[a,p]of e.querySelectorAll("*").entries()){let c=getComputedStyle(p),m=p.matches("text, tspan")?Ro:p.matches("g, title")?["opacity"]:No;for(let u of m)o[a].setAttribute(u,zo(c.getPropertyValue(u)))}for(let a of r.querySelectorAll(".fold"))a.remove();r.setAttribute("transform",`translate(${We} 0)`);
+let l={width:t+2*We,height:n+We},i=E("svg",l,E("rect",{...l,fill:s}),r);return new XMLSerializer().serializeToString(i).replace(/[\u0000-\u0008\u000b\u000c\u000e-\u001f]/g,"\uFFFD")}function Tt(e){let t=n=>typeof n=="string"?`"${n.replace(/^[=+\-@\t\r]/,"'$&").replaceAll('"','""')}"`:n??"";return`\uFEFF${e.map(n=>n.map(t).join(",")).join(`\r
+`)}\r
+`}var _o=2,Ot=e=>/^\d{1,15}$/.test(e.trim())?Number(e):e.trim(),Bo=e=>e.split(/[x×,\s()[\]]+/i).filter(Boolean).map(Ot);function Lt(e){let t=d("div",{class:"size-fields"}),n={dims:new Map,shapes:new Map},s=0;async function r(i){let a=(c,m)=>Object.fromEntries([...n[c]].filter(([,{value:u}])=>u.trim()).map(([u,{value:h}])=>[u,m(h)]));s++;let p=await e({action:"sizes",dims:a("dims",Ot),shapes:a("shap\
+es",Bo)});s--,i.setAttribute("aria-invalid",!p),p||(i.defaultValue=i.dataset.shown)}function o(i){let a=Object.entries(n).flatMap(([m,u])=>i[m].map(({name:h})=>(u.set(h,ke({"aria-label":`Size of ${h}`},r)),d("label",{},d("code",{title:h},h),u.get(h))))),p=a.splice(_o),c=p.length>0&&d("details",{},d("summary",{},`${p.length} more`),p);A(t,a.length>0&&d("h3",{},"Input sizes"),a,c)}function l(i,a,p){
+[i.placeholder,i.dataset.shown]=[p,a],!(s>0)&&(Se(i,a),i.value===a&&i.removeAttribute("aria-invalid"))}return{element:t,update(i){t.firstChild||o(i);for(let{name:a,given:p,example:c}of i.dims)l(n.dims.get(a),String(p??""),c===null?"any":`any, shown at ${c}`);for(let{name:a,given:p,declared:c}of i.shapes)l(n.shapes.get(a),p?.join("\xD7")??"",c??"any rank")}}}function Ct(e,{ask:t,act:n,showError:s}){let[r,o]=[d("pre",{hidden:!0}),Lt(n)],l=d("input",{type:"file",accept:".json",hidden:!0,async onchange(){let[u]=l.files;u&&await n({action:"load",name:u.name,text:await u.text()}),l.value=""}});async function i(u){let{text:h,error:g}=await t({action:u});return g&&s(g),h}async function a(){let u=await i("save");u&&ge(`${e.model}.plan.json`,u,"application/jso\
+n")}async function p(){let u=await i("python");A(r,u).hidden=!u,u&&navigator.clipboard?.writeText(u).catch(()=>getSelection().selectAllChildren(r))}let c=(u,h,g)=>d("button",{title:h,onclick:g},u),m=d("div",{class:"buttons"},c("Save","Download the target, sizes and pins",a),c("Load","Open a saved plan",()=>l.click()),c("Copy as Python","Code that gives the plan shown",p),l);return{element:d("div",
+{class:"dock",role:"group","aria-label":"Sizes and files"},o.element,m,r),update(){r.hidden=!0,o.update(e.inputs)}}}var At=({line:e})=>e?.source&&JSON.stringify([e.source,e.library_line]);function Le(e){let t=new Map;for(let n of e.filter(At)){let s=At(n);t.has(s)||t.set(s,{line:n.line,copies:[],bytes:0,largest:n});let r=t.get(s);r.copies.push(n),r.bytes+=n.bytes??0,n.bytes>r.largest.bytes&&(r.largest=n)}return[...t.values()].map(n=>({...n,box:n.largest.box})).sort((n,s)=>s.bytes-n.bytes)}function Ce({source:e,
+library_line:t}){return t?`${e} \u2192 ${t}`:e}var Io=30,Ue=new WeakMap,ce={error:["predicted failure","predicted failures"],unmodelled:["unmodelled op","unmodelled ops"],unsure:["unsure node","unsure nodes"],open:["open size","open sizes"],check:["run-time check","run-time checks"],note:["note","notes"]},Ae=(e,t)=>({title:e,value:t,class:"tail",cell:n=>d("bdi",{},t(n))});function qe(e,t){return{title:"Bytes",value:t,cell:r=>[d("span",{},t(r)===
+null?"unknown":U(t(r))),Ee(t(r)??0)],scale:()=>e.reduce((r,o)=>Math.max(r,t(o)??0),1),class:"size",width:"124px"}}var Nt={title:"Line",value:({line:e})=>e?.source??"",class:"tail",cell:({line:e})=>d("bdi",{},e?.source?Ce(e):"")};function Po(e){let t=({copies:s})=>[...new Set(s.map(({line:r})=>r.module).filter(Boolean))],n=s=>{let[r="",...o]=t(s);return o.length?`${r} and ${o.length} more`:r};return{
+rows:e,empty:"No copy has a known line.",sorted:0,columns:[qe(e,s=>s.bytes),{title:"Copies",value:s=>s.copies.length,width:"64px"},Nt,{title:"Code",value:s=>s.line.source_text??"",class:"orders"},Ae("Module",n)]}}function Rt(e,t,n){let s=a=>a.fusion?"fused":a.kind,r=({tensor:a})=>n.orders[n.tensorOrders[a]];if(!Ue.has(e.tensors)){let a=({name:p,type:c,bytes:m},u)=>({name:p,type:c,bytes:m,tensor:u,
+box:t.writers[u]});Ue.set(e.tensors,e.tensors.map(a))}let o=Ue.get(e.tensors),{hasLines:l}=e,i=n.copies.reduce((a,p)=>Math.max(a,je(p).length),10);return{Copies:{rows:n.copies,empty:"Nothing is copied.",sorted:0,columns:[qe(n.copies,a=>a.bytes),Ae("At",a=>e.boxes[a.box].name),Ae("Tensor",a=>a.name),{title:"From \u2192 to",value:je,class:"orders whole",width:`${Math.min(i,Io)*7+20}px`},{title:"Kind",
+value:s,cell:a=>[Q(a.kind),s(a)],class:"kind",width:"104px"},...l?[Nt]:[]]},...l&&{Lines:Po(Le(n.copies))},Tensors:{rows:o,empty:"There are no tensors.",columns:[{...qe(o,a=>a.bytes),class:"size plain"},Ae("Tensor",a=>a.name),{title:"Op",value:a=>e.boxes[a.box].title},{title:"Type",value:a=>a.type,class:"orders"},{title:"Layout",value:a=>`${r(a).letters} ${r(a).digits}`.trim(),class:"orders",width:"\
+104px"}]},Notices:{rows:n.notices,empty:"Nothing fails, nothing is left to check at run time, and every op is modelled.",columns:[{title:"Kind",value:({kind:a})=>ce[a][0],width:"140px"},{title:"What",value:({text:a})=>a}]}}}function _t(e){return e.map(t=>typeof t=="string"?t:t.type==="link"?"":t.text).join("")}function H(e,t={}){return e.map(n=>typeof n=="string"?n:Do(n,t))}function Do(e,{goTo:t,showPlan:n,beside:s}){switch(e.type){case"name":{let{text:r,box:o}=e;return t&&o!==null?G(r,()=>t(o),s):oe(r,s)}case"code":return d("code",{},e.text);case"strong":return d("b",{class:e.tone},e.text);case"link":return n?d("but\
+ton",{onclick:()=>n(e.plan)},e.text):""}}function ee(e,t={}){switch(e.type){case"paragraph":return d("p",{class:e.role},H(e.text,t));case"facts":return zt(e.facts,t);case"table":return Fo(e,t);case"code":return d("pre",{},e.code);case"card":{let n=[d("b",{},H(e.figure,t))," ",H(e.title,t)];return d("div",{class:"card"},n,zt(e.facts,t),e.code&&d("pre",{},e.code))}case"section":{let n=e.blocks.map(s=>ee(
+s,t));return d("section",{},d("h3",{},H(e.title,t)),n)}}}function zt(e,t){let n=e.map(([s,r])=>[d("dt",{"data-label":s},s),d("dd",{"data-label":s},H(r,t))]);return d("dl",{},n)}function Fo({columns:e,rows:t,leftOut:n},s){let r=e.map(a=>d("th",{},a)),l=t.map(a=>a.map(p=>d("td",{},H(p,s)))).map(a=>d("tr",{},a)),i=n>0&&d("p",{class:"muted"},`and ${n.toLocaleString("en")} more`);return d("div",{},d("t\
+able",{},d("thead",{},d("tr",{},r)),d("tbody",{},l)),i)}function K(e){return e<9995e-7?`${(e*1e6).toFixed(0)} \xB5s`:e<.9995?`${(e*1e3).toPrecision(3)} ms`:`${e.toFixed(e<9.995?2:1)} s`}var re=e=>`${(100*e).toFixed(e<.095?1:0)}%`,be=e=>e.reduce((t,n)=>t+(n.seconds??0),0),Ne=e=>e.filter(t=>t.seconds).toSorted((t,n)=>n.seconds-t.seconds);var Bt=4,Ve=(e,t)=>[d("b",{},K(e)),` (${re(e/t)})`];function jo({lead:e,remarks:t,nodes:n,total:s},r){let o=({name:i,box:a,kernel:p,seconds:c})=>d("li",{},Ve(c,s),` ${p} `,a===null?i:G(i,()=>r(a))),l=Ne(n).slice(0,Bt);return[F("Time, measured",d("p",{},H(e)),t.map(i=>d("p",{class:"remark"},H(i,{goTo:r})))),l.length>0&&F("Slowest nodes",q(l,Bt,o))]}function It({state:e,goTo:t}){let{measured:n,fastest:s}=e.
+time??{};return[s&&F("Fastest, measured",d("p",{class:"verdict"},H(s.verdict,{goTo:t}))),n&&jo(n,t)]}function Ho(e,t,{scene:n,goTo:s,beside:r}){if(!e)return"No kernel ran for this node.";if(e.seconds===null)return["Fused into the kernel of ",e.host===null?"another node":G(n.boxes[e.host].name,()=>s(e.host),r),"."];let o=`${e.reorders} ${e.reorders===1?"reorder":"reorders"}`,l=e.reorders>0&&` oneDN\
+N made ${o} inside it, in ${K(e.reorderSeconds)}.`;return[Ve(e.seconds,t),` in ${e.kernel}.`,l]}function Go({seconds:e,size:t,change:n,isPredicted:s,card:r},o,l){if(e===null)return d("p",{},`The plan's copy of ${t} was not made.`);let i=s?`the copy of ${t}, ${n}.`:`a copy of ${t} that the plan does not have.`;return[d("p",{},Ve(e,o),` for ${i}`),r&&ee(r,l)]}function Pt(e,t){let{nodes:n,copies:s,total:r}=t.
+state.time?.measured??{};if(!r)return null;let[o,l]=[n.find(a=>a.box===e),s.filter(a=>a.box===e)],i=t.scene.boxes[e].kind==="node";return(i||l.length>0)&&d("section",{class:"node-time"},d("h3",{},"Time, measured"),i&&d("p",{},Ho(o,r,t)),l.map(a=>Go(a,r,t)))}function Dt({state:e,ask:t,act:n}){async function s(){let{blocks:o}=await t({action:"delegates"});o&&(A(r,o.map(l=>ee(l))),o[0].rows.forEach(([[l]],i)=>{let a=r.querySelector("tbody").rows[i].cells[0];A(a,G(l,()=>n({action:"target",name:l})))}))}let r=d("div",{class:"delegates"},d("button",{onclick:s},"Compare delegates"));return e.hasDelegates&&F("Across the delegates of ExecuTorch",r)}var Wo=30;function Uo(e,{links:t,editable:n,act:s,goTo:r}){let o=e.box??t.writers[e.tensor],l=()=>s({action:"pin",key:e.key,layout:null});return d("li",{class:"pin"},o===void 0?oe(e.text):G(e.text,()=>r(o)),n&&d("button",{class:"close","aria-label":`Unpin ${e.text}`,onclick:l},"\xD7"))}function Ft(e){let{state:t,editable:n}=e;if(!n&&!t.pins.length)return null;let s=q(t.pins,Wo,o=>Uo(o,e)),r=d("p",
+{class:"muted"},"None yet. Click a node and choose a layout.");return F("Pins",t.pins.length?s:r)}var qo=4,jt=8,Vo=5,Xo=3;function Yo(e){let{state:t,editable:n,act:s}=e,r=n?{action:"unpin"}:{action:"pinned",name:!1},o=i=>s(i==="unpinned"?r:{action:"strategy",name:i}),l=t.remarks.map(i=>ee(i,e));return[d("p",{},H(X(t).lead,{showPlan:o})),l]}function Ko({state:e,goTo:t}){let n=Le(e.copies),s=({line:r,copies:o,bytes:l,box:i})=>d("li",{},d("b",{},U(l)),` in ${o.length} ${o.length===1?"copy":"copie\
+s"} from `,G(Ce(r),()=>t(i)),r.source_text&&d("code",{class:"source-text"},r.source_text));return n.length>0&&F("Lines that copy most",q(n,Xo,s))}function Zo({scene:e,state:t,links:n,goTo:s}){let o=[...t.padded].sort((l,i)=>i.bytes-l.bytes).slice(0,Vo).map(({tensor:l,bytes:i,why:a})=>d("li",{},d("b",{},U(i))," in ",G(e.tensors[l].name,()=>s(n.writers[l])),d("div",{class:"muted"},a)));return F("Mos\
+t padding",d("ul",{},o))}function Ht(e,{state:t,goTo:n}){let s=t.notices.filter(o=>o.kind===e),r=({box:o,text:l})=>{let i=o!==null&&d("button",{class:"link",onclick:()=>n(o)},"show");return d("li",{class:`notice ${e}`},l," ",i)};return s.length>0&&F(St(ce[e][1]),q(s,qo,r))}function Gt(e){let{state:t,editable:n}=e,s=r=>d("li",{},H(r,e));return[It(e),F("Findings",Yo(e)),Ht("error",e),Ft(e),Oe(e),Ko(
+e),t.padded.length>0&&Zo(e),t.changes.length>0&&F("This strategy sets",q(t.changes,jt,s)),t.removals.length>0&&F("This strategy removes",q(t.removals,jt,s)),Object.keys(ce).map(r=>r!=="error"&&Ht(r,e)),Dt(e),t.targetAbout&&F(`Target ${t.target}`,d("p",{},t.targetAbout)),F("Try",d("p",{},`Click a node to read why it has its layout${n?", and to change it":""}.`),d("p",{class:"muted"},"Drag to pan. H\
+old Ctrl and scroll, or pinch, to zoom. Press ? for the keys."))]}var Z=e=>e.reduce((t,n)=>t*n,1),Y=e=>!!(e.tiles||e.blocks);function ne({shape:e,order:t,strides:n,tiles:s=[],blocks:r=[]}){let o=t.map(a=>({axis:a,step:1,extent:e[a],stride:n?.[a]}));if(n)return o;function l(a,p){let{axis:c,step:m,extent:u}=o[a];return o[a]={axis:c,step:m*p,extent:Math.ceil(u/p)},{axis:c,step:m,extent:p}}for(let a of s){for(;o.length<a.length;)o.unshift({axis:null,step:1,extent:1});
+let p=o.length-a.length;o.push(...a.map((c,m)=>l(p+m,c)))}for(let[a,p]of r.toReversed())o.splice(t.length,0,l(t.indexOf(a),p));let i=1;for(let a of o.toReversed())[a.stride,i]=[i,i*Math.max(a.extent,1)];return o}var Xe=({axis:e,step:t,extent:n},s)=>e===null?0:Math.floor(s[e]/t)%n;function Re(e,t,n){return t.reduce((s,r)=>s+Xe(r,n)*r.stride,e.offset??0)}function te(e){if(!e.strides)return Z(ne(e).map(
+({extent:n})=>n));let t=e.shape.reduce((n,s,r)=>n+Math.max(e.strides[r]*(s-1),0),1);return Math.max((e.offset??0)+t,e.extent??0)}function*Ye(e){for(let t=0;t<Z(e);t++)yield e.map((n,s)=>Math.floor(t/Z(e.slice(s+1)))%n)}function Jo(e,t){let n=t>3?4:2,s=e.tiles?.map(i=>i.map((a,p)=>Math.min(a,p===i.length-1?4:n))),r=e.blocks?.map(([i,a])=>[i,Math.min(a,4)]),o=(i,a)=>Math.max(...ne(i).filter(p=>p.axis===
+a).map(({step:p})=>p)),l=e.shape.map((i,a)=>{let[p,c]=[o(e,a),o({...e,tiles:s,blocks:r},a)];if(p===1)return Math.min(i,t);let m=Math.max(Math.ceil(i%p*c/p),Math.min(i%p,2)),u=i%p&&Math.min(m,c-1);return Math.min(Math.floor(i/p),u||t<3?1:2)*c+u});return{...e,shape:l,tiles:s,blocks:r}}function Qo(e,t){let n=t.map(()=>0),[s,r,o]=[0,1,1],l=e.order.filter(a=>e.strides[a]!==0&&e.shape[a]>1).toReversed(),
+i=(e.offset??0)+e.shape.reduce((a,p,c)=>a+Math.min(e.strides[c]*(p-1),0),0);for(let a of[...l,null]){let p=a===null?Math.max(te(e),o):Math.abs(e.strides[a]),c=i%p,m=[c>0,p-c>o].map(u=>u?Math.ceil(r/2):0);if([s,r,i]=[s+m[0],r+m[0]+m[1],i-c],a===null)break;n[a]=r*Math.sign(e.strides[a]),s-=Math.min(n[a]*(t[a]-1),0),[r,o]=[r*t[a],p*e.shape[a]]}return{...e,shape:t,strides:n,offset:s,extent:r}}function Wt(e){
+let t=n=>Z(n.shape)<=144&&te(n)<=288;if(Z(e.shape)<=144&&te(e)<=1e4)return e;for(let n of[4,3,2]){let s=e.shape.map(o=>Math.min(o,n)),r=Y(e)?Jo(e,n):e.strides?Qo(e,s):{...e,shape:s};if(t(r))return r}return null}var er=/^[+-]?\d+$/,Ut=4096,qt=(e,t,n)=>e?.with(t,e[n]).with(n,e[t]);function Ke(e){let t=ne(e);return e.shape.map((n,s)=>t.find(r=>r.axis===s).stride)}var Vt=(e,t)=>({...e,order:qt(e.order,t-1,t)});function Xt(e,t){let[n,s,r]=[e.shape,e.names,e.strides].map(l=>qt(l,t-1,t)),o=e.order.map(l=>l===t?t-1:l===t-1?t:l);return{...e,shape:n,names:s,strides:r,order:o}}var Yt=({shape:e,order:t,names:n,bits:s})=>({
+shape:e,order:t,names:n,bits:s}),we=({tiles:e=[]})=>e.map(t=>`(${t})`).join("");function Kt(e,t){if(!t.trim())return{...e,tiles:void 0};if(e.strides)throw new RangeError("A view has no memory of its own to tile. Press Copy it first.");if(e.blocks)throw new RangeError("It is stored in blocks already.");let s=t.replace(/^\s*T?\s*\(|\)\s*$/g,"").split(/\)\s*\(/).map(r=>r.split(/[,x×]/).map(Number));
+if(!s.flat().every(r=>Number.isInteger(r)&&r>0&&r<=Ut))throw new RangeError(`A tile is a list of sizes from 1 to ${Ut}, such as 2,4.`);return{...e,tiles:s}}function tr(e,t,n){let s=e.split(":").map(u=>u.trim());if(!e||s.length>3||s.some(u=>u&&!er.test(u)))throw new RangeError(`\u201C${e}\u201D is no index or slice. Write them as NumPy does: 1:3, ::2, 0`);let[r,o,l=1]=s.map(u=>u?Number(u):void 0);if(s.
+length===1){if(r<-t||r>=t)throw new RangeError(`Axis ${n} has size ${t}, so it has no ${r}.`);return{start:r<0?r+t:r}}if(l===0)throw new RangeError("A slice's step cannot be 0.");let[i,a]=l>0?[0,t]:[-1,t-1],p=u=>Math.min(Math.max(u<0?u+t:u,i),a),c=r===void 0?l>0?i:a:p(r),m=o===void 0?l>0?a:i:p(o);return{start:c,step:l,count:Math.max(Math.ceil((m-c)/l),0)}}function Zt(e,t){let n=t.replace(/^\s*\w*\[|\]\s*$/g,
+"").replace(/,\s*$/,"");if(!n.trim())return e;if(Y(e))throw new RangeError("A slice is made with strides, and tiles or blocks have none.");let s=n.split(",").map(c=>c.trim()),r=s.includes("...")?s.indexOf("..."):s.length,o=e.shape.length-s.length+(r<s.length?1:0);if(o<0)throw new RangeError(`That is too many indices: the shape is (${e.shape.join(", ")}).`);let l=s.toSpliced(r,1,...Array(o).fill(":")),
+[i,a]=[l.map((c,m)=>tr(c,e.shape[m],m)),Ke(e)],p=[...i.keys()].filter(c=>i[c].count!==void 0);return{bits:e.bits,names:e.names&&p.map(c=>e.names[c]),shape:p.map(c=>i[c].count),strides:p.map(c=>a[c]*i[c].step),order:e.order.filter(c=>p.includes(c)).map(c=>p.indexOf(c)),offset:i.reduce((c,{start:m},u)=>c+m*a[u],e.offset??0),extent:te(e)}}var J=(e,t)=>e.names?.[t]||`axis ${t}`,ze=e=>`(${e.join(", ")})`,_e=e=>e.toLocaleString("en");function Jt(e){let{order:t,tiles:n,blocks:s}=e,r=p=>e.names?.every(Boolean)?e.names[p]:String.fromCharCode(97+p),o=p=>s.some(([c])=>c===p),l=s&&[...t.map(p=>o(p)?r(p).toUpperCase():r(p).toLowerCase()),...s.map(([p,c])=>`${c}${r(p).toLowerCase()}`)],i=Y(e)?null:Ke(e),a=t.length>0&&e.names?.every(Boolean);return[
+["shape",ze(e.shape)],["dim order",ze(t)],["strides",i?`${ze(i)} in elements`:"none can describe it"],i&&e.bits%8===0&&["in bytes",ze(i.map(p=>p*e.bits/8))],e.offset>0&&["offset",e.offset],(a||l)&&["letters",(l??t.map(r)).join("")],!e.strides&&!s&&["XLA",`{${t.toReversed()}${n?`:T${we(e)}`:""}}`]].filter(Boolean)}function Qt(e){let[t,n]=[Z(e.shape),te(e)],s=e.order.filter(l=>e.shape[l]===1),r=Z(s.
+map((l,i)=>e.shape.length-i)),o=e.strides?.some((l,i)=>l===0&&e.shape[i]>1);return[Y(e)&&n>t&&`Padding fills ${_e(n-t)} of its ${_e(n)} cells.`,e.strides&&!o&&t>0&&n>t&&`It is a view of ${_e(t)} of ${_e(n)} cells. The hollow ones are not its own.`,o&&"A stride of 0 puts several elements in one cell.",!Y(e)&&t>0&&r>1&&`${s.map(l=>J(e,l)).join(" and ")} ${s.length>1?"have":"has"} size 1, so ${r} dim\
+ orders describe these same bytes.`].filter(Boolean)}function en(e,t){let n=Y(e)?ne(e):ne(e).toSorted((l,i)=>l.axis-i.axis),s=n.filter(({extent:l})=>l>1||!Y(e)).map(l=>`${Xe(l,t)}\xD7${l.stride}`),r=Re(e,n,t),o=e.bits?`, byte ${Math.floor(r*e.bits/8)}`:"";return`[${t.join(", ")}] \u2192 ${[...e.offset?[e.offset]:[],...s].join(" + ")||0} = ${r}${o}`}var nr=3;function or(e,t){let n=Math.ceil(e/t);return[...n>nr?[t,null]:Array(n-1).fill(t),e-(n-1)*t]}function tn(e){let[t]=e.tiles;if(t.length>2)return null;let n=[-2,-1].map(u=>e.order.at(u)),[s,r]=[n.map(u=>e.shape[u]??1),[t.at(-2)??1,t.at(-1)]],[o,l]=[0,1].map(u=>or(s[u],r[u]));function i(u,h){if(u===null||h===null)return d("span",{class:"more"},u===null?"\u22EE":"\u22EF");let g=d("span",{class:"\
+fill"});return[g.style.height,g.style.width]=[`${100*u/r[0]}%`,`${100*h/r[1]}%`],d("span",{class:"tile"},g,d("b",{},`${u}\xD7${h}`))}let a=d("div",{class:"tiles"},o.map(u=>l.map(h=>i(u,h))));a.style.setProperty("--columns",l.length);let p=n.flatMap((u,h)=>u===void 0?[]:`${J(e,u)} ${s[h]}`),c=[0,1].map(u=>Math.ceil(s[u]/r[u]).toLocaleString("en")),m=`${p.join(" \xD7 ")||"One element"} takes ${c.join(
+"\xD7")} tiles of ${r.join("\xD7")}`;return[d("h4",{},`${m}; what is hatched is padding`),a]}var rr=8,sr="Point at an element or a cell.",ar=24;function ir({shape:e,names:t}){return[t?.indexOf("C")??-1,Math.max(e.length-3,0),...e.keys()].find(s=>e[s]>1)??0}function lr(e,t,n,s){let r=d("span",{class:`cell order-${(e[n]??0)%rr}`},s),o=e.reduce((l,i,a)=>a===n?l:l*t.shape[a]+i,0);return r.style.setProperty("--tint",`${14+46*o*(t.shape[n]??1)/Z(t.shape)}%`),r}function cr(e,t){let[n,s]=[e.shape.
+at(-2)??1,e.shape.at(-1)??1];return[...Ye(e.shape.slice(0,-2))].map((r,o)=>{let l=d("div",{class:"grid"},t.slice(o*n*s,(o+1)*n*s));l.style.setProperty("--columns",s);let i=r.map((a,p)=>e.shape[p]>1&&`${J(e,p)}=${a}`);return d("figure",{},d("figcaption",{},i.filter(Boolean).join(" ")),l)})}function dr(e,t){let n=Y(e)?"pad":"gap",s=o=>o>ar?d("span",{class:`cell ${n} run`},d("b",{},`${o.toLocaleString(
+"en")} cells`)):Array.from({length:o},()=>d("span",{class:`cell ${n}`})),r=[...t.keys(),te(e)].sort((o,l)=>o-l);return r.map((o,l)=>[s(o-(r[l-1]??-1)-1),t.get(o)?.[0]])}function pr(e,t){let[n,s]=[ne(t),ir(t)],r=d("code",{class:"arithmetic"},sr),o=t!==e&&Y(e),l=t===e||o,i=new Map,a=[],p=[...Ye(t.shape)].map(m=>{let u=Re(t,n,m),[h,g]=[0,1].map(()=>lr(m,t,s,l?u:""));i.set(u,[...i.get(u)??[g],h]);for(let w of[
+h,g])w.addEventListener("pointerenter",()=>{for(let f of a)f.classList.remove("lit");a=i.get(u);for(let f of a)f.classList.add("lit");r.textContent=(o?"In the miniature, ":"")+en(o?t:e,m)});return h}),c=["Elements",t!==e&&`, in miniature as ${t.shape.join("\xD7")}`,o&&t.tiles&&` with tiles of ${t.tiles[0].join("\xD7")}`,l&&`, each with its offset${o?" there":""}`,t.shape.length>1&&`; a colour for \
+each ${J(t,s)}`];return[d("h4",{},c),d("div",{class:"planes"},cr(t,p)),d("h4",{},"Memory, in reading order"),d("div",{class:"strip"},dr(t,i)),r]}function nn(e){if(Z(e.shape)===0)return d("p",{},"It has no elements.");let t=Wt(e);return[e.tiles&&tn(e),t?pr(e,t):d("p",{},"It has too many axes to draw its elements.")]}var ur="Axes in memory, outermost first. \u21C4 stores two the other way round.",fr="Axes as they are indexed. It is a view, so \u21C4 transposes it and moves nothing.";function mr(e,t){let n=e.strides?[...e.shape.keys()]:e.order,s=r=>{let o=`Swap ${J(e,n[r-1])} and ${J(e,n[r])}`;return d("button",{class:"swap",title:o,"aria-label":o,onclick:()=>t(e.strides?Xt(e,r):Vt(e,r),r)},"\u21C4")};return n.
+map((r,o)=>[o>0&&s(o),d("span",{class:"axis"},d("b",{},J(e,r)),` ${e.shape[r]}`)])}function Ze(e,t){let[n,s,r]=[d("div",{class:"picture"}),d("h4"),d("div",{class:"axes"})],[o,l]=[d("div"),d("div",{class:"buttons"})],i=d("p",{class:"worse",role:"status"}),a=k=>d("input",{placeholder:k,spellcheck:"false",oninput:()=>x()}),[p,c]=[a("1:3, ::2"),a("2,4")],m=d("div",{class:"fields"},d("label",{},"Slice",
+p),d("label",{},"Tile",c)),[u,h]=[e,e];function g(k){[u,p.value,c.value]=[k,"",we(k)],x()}function w(k,O){u=k,x(),r.querySelectorAll(".swap")[O-1].focus({preventScroll:!0})}function f(k,O){return d("button",{onclick:()=>{g(O),p.focus({preventScroll:!0})}},k)}function x(){try{h=Zt(Kt(u,c.value),p.value),i.textContent=""}catch(y){if(!(y instanceof RangeError))throw y;i.textContent=y.message}let k=!p.
+value&&c.value===we(e),O=!u.strides&&String(u.order)!==String(e.order),L=t&&k&&O&&u.shape===e.shape;s.textContent=u.strides?fr:ur,s.hidden=u.shape.length<2,A(n,nn(h)),A(r,mr(u,w)),A(l,L&&d("button",{onclick:()=>t(u.order)},"Pin this order"),h.strides&&f("Copy it",Yt(h)),(u!==e||!k)&&f("Start again",e)),A(o,d("dl",{},Jt(h).map(([y,b])=>[d("dt",{},y),d("dd",{},b)])),Qt(h).map(y=>d("p",{class:"muted"},
+y)))}g(e);let v=d("div",{class:"words"},s,r,m,i,l,o);return d("div",{class:"memory"},n,v)}var hr=5e-4;function gr({seconds:e,share:t}){if(e===void 0)return null;if(e===null)return d("span",{class:"muted"},"no prediction");if(Math.abs(t)<hr)return"no change, predicted";let[n,s]=e>0?["+","worse"]:["\u2212","better"],r=`${n}${K(Math.abs(e))} (${n}${re(Math.abs(t))})`;return[d("span",{class:s},r)," predicted"]}async function xr(e,t,n){for(let{order:s,predicted:r}of t){if(await new Promise(
+o=>setTimeout(o)),!r.isConnected)return;A(r,gr(await n({action:"predict",key:e,layout:s})))}}function br(e,{label:t,order:n},s,r){let[o,l]=[d("span",{class:"predicted"},r&&"\u2026"),d("div",{class:"benchmarked"})];async function i(){p.disabled=!0;let{text:c,isFaster:m,isSlower:u,error:h}=await s({action:"benchmark",key:e,layout:n});p.disabled=!1,(h||c)&&A(l,d("span",{class:h||u?"worse":m?"better":
+""},h??`Measured: ${c}`))}let a=`Benchmark ${t} against the same strategy without it. Nothing is pinned`,p=d("button",{title:a,"aria-label":`Measure ${t}`,onclick:i},"Measure");return{order:n,predicted:o,element:d("li",{},d("code",{},t),o,p,l)}}function on({key:e,offers:t},{state:n,ask:s,request:r}){let{canRace:o,isTimed:l,predicts:i}=n.time??{};if(!o||!l)return null;let a=t.filter(p=>!p.present).
+map(p=>br(e,p,s,i));return i&&xr(e,a,r),d("ul",{class:"offer-times","aria-label":"The change in time"},a.map(p=>p.element))}var wr="A pin switches to strategy propagate. Prices leave that switch out.";async function yr(e,t,n){for(let[{order:s},r]of t){if(await new Promise(p=>setTimeout(p)),!r.isConnected)return;let{change:o,fails:l,error:i}=await n(e,s),a=i||l||o>0?"worse":o<0?"better":"";i&&(r.title=i),(i||o!==void 0)&&r.lastChild.replaceWith(d("small",{class:a},i?"refused":l?"fails":le(o)))}}function rn(e,{state:t,act:n,
+price:s}){let r=i=>n({action:"pin",key:e.key,layout:i}),o=d("input",{placeholder:"other: 0,2,3,1","aria-label":"Another layout: letters, a dim order, channels_last, or XLA's braces",spellcheck:"false",async onkeydown(i){i.key!=="Enter"||!o.value.trim()||(o.defaultValue=o.value,await r(o.value)||(o.defaultValue=""))}}),l=e.offers.map(i=>{let a={"aria-pressed":String(i.present),title:`Pin to ${i.label}`,
+"aria-label":i.label},p=d("small",{},i.present?"now":"\u2026");return[i,d("button",{...a,onclick:()=>r(i.order)},i.label,p)]});return yr(e.key,l.filter(([i])=>!i.present),s),d("div",{class:"picker",role:"group","aria-label":"Layout"},t.switchesOnPin&&d("p",{class:"muted switch"},wr),l.map(([,i])=>i),o,e.pinned&&d("button",{class:"unpin",onclick:()=>r(null)},"Unpin"))}var vr=8,kr={copies:[],results:[],operands:[]},Sr=["axes","dim order","strides"];function $r(e,t){let[n,s]=[d("dt",{},"fix"),d("dd",{"data-label":"fix"},"\u2026")];return setTimeout(async()=>{let{label:r,text:o,action:l}=s.isConnected?await t.request({action:"fix",copy:e}):{};if(!o)return;let i=l&&d("button",{class:"apply",onclick:()=>t.act(l)},"Apply");n.textContent=s.dataset.label=r,A(s,H(o,t),"\
+ ",i)}),[n,s]}function Mr({copy:e,card:t},n){let s=ee(t,n);return s.prepend(Q(n.state.copies[e].kind)),n.editable&&s.querySelector("dl").append(...$r(e,n)),s}var sn=(e,t)=>d("div",{},rn(e,t),on(e,t));function Er({tensor:e,picker:t,reasons:n,facts:s,memory:r},o,l){let{scene:i,paint:a,changes:p,act:c,beside:m}=l,u=a.orderOf(e),h=d("span",{class:`chip ${a.classOf(e)}`},u.letters||u.digits),g=t&&(f=>c(
+{action:"pin",key:t.key,layout:f})),w=s.filter(([f])=>!r||!o||!Sr.includes(f));return d("section",{class:"result"},d("h3",{},"Layout of ",oe(i.tensors[e].name,m),u.digits&&h),t&&sn(t,l),n.map(f=>d("p",{class:"reason"},H(f,l))),He([...w,...p?.tensors.has(e)?[["changed",p.tensors.get(e)]]:[]]),r&&(o?Ze(r,g):an("In memory",()=>Ze(r,g))))}function an(e,t,n=!1){let r=d("details",{open:n,ontoggle:()=>r.
+open&&r.children.length===1&&r.append(t())},d("summary",{},e));return r}function Tr(e,t,n){let{scene:s,links:r,goTo:o,beside:l}=n,i=t.operands.find(({slot:u})=>u===e.slot),a=s.tensors[e.tensor],p=a?G(a.name,()=>o(r.writers[e.tensor]),l):oe(e.name,l),c=d("span",{class:"muted"},a?.type??e.type,i&&`, read as ${i.order}`),m=i?.picker&&an("Pin this use",()=>sn(i.picker,n),i.picker.pinned);return d("li",
+{value:e.slot},p," ",c,m)}function Or(e,{navigation:t}){let n=o=>{let l=()=>{t.trace(o);for(let[i,a]of s)a.setAttribute("aria-pressed",t.traced()===i)};return[o,d("button",{"aria-pressed":String(t.traced()===o),onclick:l},`Trace ${o}`)]},s=["producers","consumers"].map(n),r=t.around(e).map((o,l)=>[l>0&&" \u203A ",d("button",{class:"link",title:`Fold ${o.title}`,onclick:()=>t.fold(o)},o.label)]);return[
+r.length>0&&d("p",{class:"crumbs"},d("span",{class:"muted"},"Fold "),r),d("div",{class:"buttons"},s.map(([,o])=>o))]}function ln(e,{operands:t,facts:n},s,r){let{scene:o,state:l,links:i,navigation:a,goTo:p}=r,[c,m]=[o.boxes[e],s??kr],u={...r,beside:c.name},h=l.notices.filter(f=>f.box===e),g=[...new Set(i.consumers(e))],w=f=>d("li",{},G(o.boxes[f].name,()=>p(f),c.name),` ${o.boxes[f].title}`);return[
+d("div",{class:"panel-head"},d("div",{},d("h2",{},c.title),oe(c.name)),d("button",{class:"close","aria-label":"Close",onclick:()=>a.select(null)},"\xD7")),h.map(({kind:f,text:x})=>d("p",{class:`notice ${f}`},x)),!s&&d("p",{class:"muted"},"To stay small, this report has reasons only for the nodes that copy."),Pt(e,u),m.copies.map(f=>Mr(f,u)),m.results.map((f,x)=>Er(f,x===0,u)),t.length>0&&F("Operan\
+ds",d("ol",{start:0},t.map(f=>Tr(f,m,u)))),g.length>0&&F("Read by",q(g,vr,w)),Or(e,u),Oe(u),n.length>0&&F("From the file",He(n))]}function cn(){let e=new Map(ORDER_SLOTS.first.map((o,l)=>[o,l])),[t,n]=[[],[]];function s(o){let i=[...Array(ORDER_SLOTS.count).keys()].find(c=>![...e.values()].includes(c));if(i!==void 0)return i;let a=[...e.keys()].find(c=>!o.has(c)),p=e.get(a);return e.delete(a),p}function r(o){return o?o===ORDER_SLOTS.plain?"order-plain":e.has(o)?`order-${e.get(o)}`:"order-other":"order-none"}return{classOf:r,
+entries:()=>t,inUse:()=>n,update(o){let[l,i]=[new Uint32Array(o.orders.length),new Map];for(let a=0;a<o.tensorOrders.length;a++)l[o.tensorOrders[a]]++;o.orders.forEach(({key:a},p)=>{a&&l[p]&&i.set(a,(i.get(a)??0)+l[p])}),n=o.orders.filter((a,p)=>l[p]),t=[...i].map(([a,p])=>({key:a,count:p})).sort((a,p)=>p.count-a.count);for(let{key:a}of t){let p=a===ORDER_SLOTS.plain||e.has(a)?void 0:s(i);p!==void 0&&
+e.set(a,p)}}}}var dn=`/* Drawing. The text sizes here match the widths that scene.py reserves. */
+
+.drawing { position: relative; flex: 1; min-height: 0; }
+.canvas { position: absolute; inset: 0; background: var(--canvas); cursor: grab; touch-action: none; user-select: none; }
+.canvas:focus-visible { outline: 1px solid var(--accent); }
+.canvas svg { display: block; }
+.canvas [data-box] { cursor: pointer; }
+.canvas text { fill: var(--ink); text-anchor: middle; }
+
+.frame { fill: var(--frame); stroke: var(--rule); vector-effect: non-scaling-stroke; }
+.canvas .frame-title { fill: var(--muted); font: 10.5px var(--mono); text-anchor: start; stroke: var(--frame); stroke-width: 5; stroke-linejoin: round; paint-order: stroke; }
+.frame.backward, .legend .backward { fill: var(--backward-soft); stroke: var(--backward); stroke-opacity: 0.45; }
+.outlines-only .frame { fill: var(--rule); stroke: none; }
+.outlines-only .frame.backward { fill: color-mix(in srgb, var(--backward) 35%, var(--canvas)); }
+.outlines-only .frame.copying { fill: var(--copy); }
+.outlines-only .edge { display: none; }
+
+.edge .line { fill: none; stroke: var(--order); stroke-width: var(--width, 2); stroke-dasharray: var(--dash, none); }
+.edge .head { fill: var(--order); }
+.edge.wraps { opacity: 0.45; }
+
+.box rect { fill: var(--raised); stroke: var(--edge); }
+.box .title { font-size: 12.5px; font-weight: 600; }
+.canvas .box .name { fill: var(--muted); font: 10px var(--mono); }
+.box.input rect, .box.output rect { fill: var(--frame); stroke: var(--ink); stroke-width: 1.3; }
+.box.moves rect { fill: var(--copy-soft); stroke: var(--copy); }
+.box:is(.unmodelled, .unsure) rect { fill: var(--warn-soft); stroke: var(--warn); stroke-dasharray: 4 2; }
+.box.error rect { fill: var(--copy-soft); stroke: var(--copy); stroke-width: 2.5; stroke-dasharray: 6 3; }
+.box.check rect { stroke: var(--order-4); stroke-width: 1.6; stroke-dasharray: 2 2; }
+.bundle { cursor: zoom-in; }
+.fold { cursor: zoom-out; }
+.fold circle { fill: var(--raised); stroke: var(--edge); }
+.fold:hover circle { stroke: var(--accent); }
+.fold path { stroke: var(--muted); stroke-width: 1.5; }
+.box.pruned { opacity: 0.35; }
+.box:hover rect { stroke: var(--accent); }
+.box.has rect { fill: var(--accent-soft); stroke: var(--accent); stroke-width: 2; }
+.box.needs rect { fill: var(--needs-soft); stroke: var(--needs); stroke-width: 2; stroke-dasharray: 7 2; }
+.box:is(.found, .traced) rect { stroke: var(--accent); stroke-width: 2; }
+.dimmed .box:not(.selected, .has, .needs, .traced, .found) { opacity: 0.3; }
+.dimmed :is(.pill, .edge, .copies) { opacity: 0.55; }
+.box.selected rect { stroke: var(--accent); stroke-width: 3; }
+
+.pill rect { fill: color-mix(in srgb, var(--order) 13%, var(--frame)); stroke: color-mix(in srgb, var(--order) 45%, var(--frame)); }
+.pill text { font: 10.5px var(--mono); }
+.pill .letters { fill: var(--order); font-weight: 700; }
+.pill .digits { fill: var(--muted); }
+.pill:is(.stub, .onward) rect { fill: var(--frame); stroke: var(--order); stroke-dasharray: 2 2; }
+.pill.pinned rect { fill: var(--order); stroke: var(--ink); stroke-width: 2; }
+.canvas .pill.pinned :is(text, tspan) { fill: var(--paper); }
+.pill.changed:not(.pinned) rect { stroke: var(--order); stroke-width: 2.5; }
+.pill.flash rect { animation: flash 1.1s var(--delay) ease-out; }
+@keyframes flash { from { stroke: var(--order); stroke-width: 12; stroke-opacity: 0.5; } }
+
+.mark { stroke-linejoin: round; }
+.mark.explicit, .mark.in-kernel { fill: var(--copy); stroke: var(--frame); stroke-width: 1; }
+.mark.inserted { fill: var(--frame); stroke: var(--copy); stroke-width: 2.5; }
+.pill .growth { fill: var(--warn); font-weight: 700; }
+.badge { fill: var(--copy); }
+.canvas .badge-text { fill: var(--on-copy); font-size: 10px; font-weight: 650; }
+
+.far text, .far .badge, .far .fold { display: none; }
+.far .pill rect { fill: var(--order); stroke: none; }
+.far .edge .line { stroke-width: 1; stroke-dasharray: none; vector-effect: non-scaling-stroke; }
+.far .box rect { stroke-width: 0.5; vector-effect: non-scaling-stroke; }
+.far .box:is(.selected, .error, .unmodelled, .found) rect { stroke-width: 3; }
+.far .mark { stroke: var(--copy); transform: scale(2.4); transform-box: fill-box; transform-origin: center; }
+
+.zoom { position: absolute; bottom: 10px; left: 10px; display: flex; gap: 4px; }
+.zoom button { min-width: 28px; padding: 2px 8px; box-shadow: 0 1px 3px var(--shadow); }
+.minimap { position: absolute; right: 10px; bottom: 10px; border-radius: 4px; outline: 1px solid var(--edge); background: var(--paper); box-shadow: 0 1px 6px var(--shadow); cursor: crosshair; touch-action: none; }
+.minimap.hidden { display: none; }
+.minimap .land { fill: var(--rule); }
+.minimap .dots { stroke: var(--copy); stroke-width: 3; stroke-linecap: round; vector-effect: non-scaling-stroke; }
+.minimap .lens { fill: var(--accent); fill-opacity: 0.15; stroke: var(--accent); stroke-width: 1.5; vector-effect: non-scaling-stroke; }
+
+.legend { display: flex; flex-wrap: wrap; gap: 2px 14px; padding: 5px 12px; border-block: 1px solid var(--rule); font-size: 11.5px; }
+.legend > span { display: flex; align-items: center; gap: 5px; white-space: nowrap; }
+.legend .spacer { flex: 1; }
+
+@media (prefers-reduced-motion: reduce) {
+  .pill.flash rect { animation: none; }
+}
+`;var pn=`/* Frame */
+
+* { box-sizing: border-box; }
+[hidden] { display: none !important; }
+
+.explorer {
+  position: relative; display: flex; flex-direction: column; height: 100%; overflow: hidden; container-type: inline-size;
+  border: 1px solid var(--rule); border-radius: 8px; background: var(--paper); color: var(--ink);
+  font: 13px/1.45 Inter, system-ui, -apple-system, "Segoe UI", sans-serif; text-align: left;
+}
+:host(#explorer) .explorer { border-width: 1px 0 0; border-radius: 0; }
+.explorer.alone { padding: 12px 16px; }
+
+.explorer.slow::after {
+  content: ""; position: absolute; top: 0; left: -30%; width: 30%; height: 3px; background: var(--accent);
+  animation: busy 1s linear infinite;
+}
+@keyframes busy { to { transform: translateX(433%); } }
+
+/* A change in one of these then lays out and paints nothing of the others. */
+.drawing, .scroller, aside { contain: strict; }
+
+main { display: flex; flex: 1; min-height: 0; }
+.stage { display: flex; flex: 1; flex-direction: column; min-width: 0; min-height: 0; }
+.muted { color: var(--muted); }
+code, .link { font: 11.5px/1.4 var(--mono); overflow-wrap: anywhere; }
+
+button, select, input {
+  padding: 3px 9px; border: 1px solid var(--rule); border-radius: 6px; background: var(--paper); color: inherit;
+  font: inherit;
+}
+button, select, summary { cursor: pointer; }
+button:hover:enabled, select:hover { border-color: var(--accent); }
+button:disabled { cursor: default; opacity: 0.45; }
+:focus-visible { outline: 2px solid var(--accent); outline-offset: -1px; }
+.link, .close { padding: 0; border: 0; background: none; text-align: left; }
+.link { color: var(--accent); cursor: pointer; }
+.link:hover { text-decoration: underline; }
+.close { padding: 0 4px; color: var(--muted); font-size: 18px; line-height: 1; }
+
+/* Toolbar */
+
+header { display: flex; align-items: center; gap: 8px 16px; padding: 8px 12px; border-bottom: 1px solid var(--rule); }
+.model { flex: 1 1 0; min-width: 0; font-size: 11.5px; }
+.model > * { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+h1 { margin: 0; font-size: 15px; font-weight: 650; }
+
+.totals { display: flex; gap: 6px; }
+.total { display: grid; gap: 1px; width: 168px; padding: 5px 9px 7px; text-align: left; }
+.total[aria-pressed="true"] { border-color: var(--accent); background: var(--accent-soft); }
+.total .row { display: flex; align-items: baseline; justify-content: space-between; gap: 6px; color: var(--muted); font-size: 11px; white-space: nowrap; }
+.total .strategy { color: var(--ink); font-size: 12px; font-weight: 550; }
+.total b { color: var(--ink); font-size: 16px; font-weight: 650; font-variant-numeric: tabular-nums; }
+.total .bar { display: flex; overflow: hidden; height: 3px; border-radius: 2px; background: var(--rule); }
+.total .bar .moved { background: var(--copy); }
+.total .bar .padding { background: var(--padding); }
+.padding, .total .row.padding { color: var(--warn); }
+.change { overflow: hidden; font-weight: 600; text-overflow: ellipsis; }
+.worse { color: var(--copy); }
+.better { color: var(--good); }
+
+.settings { display: grid; gap: 4px; font-size: 12px; }
+.settings > * { display: flex; align-items: center; gap: 6px; }
+.settings label { color: var(--muted); }
+.settings select { max-width: 130px; color: var(--ink); font-weight: 600; }
+.settings input { width: 96px; }
+.settings :is(button, select, input) { flex: 1; padding: 2px 8px; }
+
+.notice { padding: 5px 8px; border-radius: 6px; background: var(--raised); overflow-wrap: anywhere; }
+.notice.error { background: var(--copy-soft); color: var(--copy); }
+.notice:is(.note, .unmodelled, .unsure) { background: var(--warn-soft); color: var(--warn); }
+.banner { display: flex; align-items: center; gap: 6px; padding: 5px 12px; border-bottom: 1px solid var(--rule); border-radius: 0; }
+.banner > span { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.banner > button { flex: none; }
+.flag { padding: 0 9px; border: 0; border-radius: 10px; background: var(--warn); color: var(--paper); font-size: 12px; font-weight: 650; }
+.flag.error { background: var(--copy); }
+.flag:is(.check, .open) { background: var(--order-4); }
+
+.message {
+  position: absolute; top: 10px; left: 50%; width: max-content; max-width: 80%; padding: 6px 12px; border-radius: 8px;
+  background: var(--ink); color: var(--paper); box-shadow: 0 2px 10px var(--shadow); cursor: pointer; overflow-wrap: anywhere;
+  transform: translateX(-50%);
+}
+.message.working { display: flex; align-items: center; gap: 12px; cursor: default; }
+.message.working button { padding: 0 9px; color: var(--ink); }
+.message.error { background: var(--copy); color: var(--on-copy); }
+
+/* Commands */
+
+nav { display: flex; flex-wrap: wrap; align-items: center; gap: 4px 8px; padding: 5px 12px; border-bottom: 1px solid var(--rule); font-size: 12px; }
+nav button { padding: 2px 9px; white-space: nowrap; }
+nav button:has(+ .joined) { border-radius: 6px 0 0 6px; }
+nav .joined { margin-left: -9px; border-radius: 0 6px 6px 0; }
+:is(nav, .buttons) button[aria-pressed="true"] { border-color: var(--accent); background: var(--accent-soft); }
+.search { position: relative; flex: 1; min-width: 150px; }
+.search input { width: 100%; padding: 2px 9px; }
+.search input::-webkit-search-cancel-button { display: none; }
+.count { color: var(--muted); font-size: 11.5px; font-variant-numeric: tabular-nums; white-space: nowrap; }
+.search .count { position: absolute; top: 3px; right: 8px; }
+.help { position: absolute; top: 8px; right: 10px; grid-template-columns: auto 1fr auto 1fr; max-height: 90%; margin: 0; padding: 10px 14px; overflow: auto; border: 1px solid var(--edge); border-radius: 8px; background: var(--paper); box-shadow: 0 2px 10px var(--shadow); }
+.help dd { font: inherit; font-size: 12px; }
+kbd { padding: 0 5px; border: 1px solid var(--edge); border-radius: 4px; color: var(--ink); font: 11px var(--mono); }
+
+/* Tables */
+
+.tables { display: flex; flex: none; flex-direction: column; height: 22%; min-height: 96px; max-height: 210px; }
+.tables > .bar { display: flex; align-items: center; justify-content: space-between; padding: 0 12px 0 4px; }
+.tabs button { padding: 3px 8px 2px; border: 0; border-bottom: 2px solid transparent; border-radius: 0; font-size: 12px; }
+.tabs button[aria-selected="true"] { border-color: var(--accent); font-weight: 600; }
+.scroller { position: relative; flex: 1; overflow: auto; }
+table { width: 100%; border-collapse: collapse; font-size: 12px; table-layout: fixed; }
+th, td { padding: 2px 6px 2px 12px; overflow: hidden; text-align: left; text-overflow: ellipsis; white-space: nowrap; }
+th { position: sticky; top: 0; z-index: 1; background: var(--raised); color: var(--muted); font-size: 11px; font-weight: 550; }
+th button { width: 100%; padding: 0; border: 0; background: none; text-align: left; }
+th[aria-sort="descending"] button::after { content: " \u2193"; }
+th[aria-sort="ascending"] button::after { content: " \u2191"; }
+tr[data-box] { cursor: pointer; }
+tr[data-box]:hover { background: var(--raised); }
+tr[data-box].selected { background: var(--accent-soft); }
+td.tail, td.orders { font: 11.5px var(--mono); }
+td.whole { overflow-wrap: anywhere; white-space: normal; }
+td.tail { direction: rtl; }
+td.size span:first-child { display: inline-block; width: 58px; font-variant-numeric: tabular-nums; text-align: right; }
+.size-bar { display: inline-block; height: 7px; margin-left: 6px; border-radius: 2px; background: var(--copy); opacity: 0.7; width: 36px; transform: scaleX(max(var(--value) / var(--largest), 0.03)); transform-origin: left; }
+.plain .size-bar { background: var(--order-plain); }
+td.kind svg { margin-right: 4px; vertical-align: -3px; }
+tr.wide td { padding-block: 10px; color: var(--muted); }
+
+@container (max-width: 880px) {
+  header { flex-wrap: wrap; }
+  .totals { flex: 1 0 100%; order: 1; }
+  .total { flex: 1; width: 0; }
+  .settings { display: flex; gap: 8px; }
+}
+`;var un=`/* On a phone the parts stand one below the other, each as tall as it needs, and the page scrolls. */
+
+@container (max-width: 640px) {
+  main { flex-direction: column; overflow-y: auto; }
+  .stage { display: contents; }
+  main > *, .stage > * { flex: none; }
+  .drawing { flex: none; height: clamp(320px, 60svh, 520px); }
+  aside { width: auto; contain: none; overflow: visible; border-left: 0; }
+  .tables { order: 1; height: 280px; max-height: none; border-top: 1px solid var(--rule); }
+  .stepper p { height: 8.8em; }
+  .total .row { flex-direction: column; gap: 0; white-space: normal; }
+  .settings { flex-wrap: wrap; }
+  .help { left: 10px; grid-template-columns: auto 1fr; }
+  .minimap { display: none; }
+  .scroller table { table-layout: auto; }
+  .scroller :is(th, td):is(:nth-child(3), :nth-child(5)) { display: none; }
+}
+
+/* On paper, \`.paper\` takes the place of all that scrolls. */
+
+.paper { display: none; }
+
+@media print {
+  .explorer, :host(#explorer) .explorer { display: block; height: auto; overflow: visible; border: 0; container-type: normal; print-color-adjust: exact; }
+  main, .settings, .banner, .paper .fold { display: none; }
+  header { flex-wrap: wrap; padding-inline: 0; break-inside: avoid; }
+  .paper { display: block; }
+  .paper h2 { margin: 14px 0 4px; break-after: avoid; }
+  .paper table { font-size: 11px; table-layout: auto; }
+  .paper :is(th, td) { position: static; border-bottom: 1px solid var(--rule); direction: ltr; overflow-wrap: anywhere; white-space: normal; }
+  .paper :is(th, td.size, td.kind) { white-space: nowrap; }
+  .paper tr { break-inside: avoid; }
+  .paper .legend { margin-bottom: 8px; break-after: avoid; }
+  .paper .canvas { position: static; background: none; column-gap: 10px; }
+  .paper .canvas svg { max-width: 100%; margin: 0 auto 4px; break-inside: avoid; }
+}
+`;var fn=`/* The stepper, between the commands and the drawing. Its height is fixed, so that the drawing never jumps. */
+
+.stepper { padding: 6px 12px; border-bottom: 1px solid var(--rule); background: var(--raised); }
+.stepper > div { display: flex; align-items: center; gap: 5px; }
+.stepper > div button { min-width: 30px; padding: 1px 9px; }
+.stepper button:nth-child(2):not(.link) { width: 60px; }
+.stepper input { flex: 1; min-width: 0; margin: 0 6px; padding: 0; accent-color: var(--accent); }
+.stepper p { height: 4.4em; margin: 4px 0 0; overflow: auto; }
+.stepper:not([hidden]) ~ .tables { display: none; }
+.action { margin-right: 6px; padding: 0 7px; border-radius: 9px; background: var(--accent); color: var(--paper); font-size: 11.5px; font-weight: 650; }
+.action.seed { background: var(--good); }
+.action.stop { background: var(--warn); }
+.action:is(.copy, .fail) { background: var(--copy); }
+`;var mn=`/* The memory view */
+
+.memory { --cell: 17px; display: flex; flex-direction: column-reverse; margin-top: 4px; }
+.alone .memory { --cell: 26px; flex-flow: row wrap; gap: 0 32px; margin: 0; }
+.alone .picture { flex: 1 1 420px; min-width: 0; }
+.alone .words { flex: 0 1 320px; }
+.memory h4 { margin: 8px 0 4px; color: var(--muted); font-size: 11.5px; font-weight: 550; }
+.memory p { margin: 6px 0; font-size: 12px; }
+
+.axes { display: flex; flex-wrap: wrap; align-items: center; gap: 2px; }
+.axis { padding: 2px 8px; border: 1px solid var(--edge); border-radius: 6px; background: var(--raised); font: 11.5px/1.4 var(--mono); }
+.swap { padding: 0 4px; border-color: transparent; color: var(--accent); }
+
+.planes { display: flex; flex-wrap: wrap; gap: 4px 10px; overflow-x: auto; }
+.planes figure { margin: 0; padding: 2px; }
+.planes figcaption { color: var(--muted); font: 10px/1.4 var(--mono); }
+.grid, .strip { display: grid; gap: 1px; }
+.grid { grid-template-columns: repeat(var(--columns), var(--cell)); }
+.strip { grid-template-columns: repeat(auto-fill, var(--cell)); row-gap: 4px; }
+.cell { height: var(--cell); border-radius: 2px; background: color-mix(in srgb, var(--order) var(--tint), var(--paper)); box-shadow: inset 0 -2px var(--order); font: calc(var(--cell) * 0.42 + 1px) / var(--cell) var(--mono); text-align: center; cursor: crosshair; }
+.cell.gap { box-shadow: inset 0 0 0 1px var(--edge); }
+.cell.pad, .tile { background: repeating-linear-gradient(135deg, var(--padding) 0 1px, var(--warn-soft) 1px 5px); }
+.cell.lit { z-index: 1; outline: 2px solid var(--ink); }
+.arithmetic { display: block; min-height: 2.8em; margin-top: 8px; }
+.alone .arithmetic { min-height: 0; font-size: 13px; }
+.cell.run { grid-column: span 4; cursor: default; }
+.cell.run b, .tile b { padding: 0 3px; border-radius: 3px; background: var(--paper); font-weight: 400; }
+
+.tiles { display: grid; grid-template-columns: repeat(var(--columns), minmax(0, 130px)); gap: 3px; }
+.tiles .more { color: var(--muted); text-align: center; place-self: center; }
+.tile { position: relative; height: 34px; border: 1px solid var(--edge); }
+.tile .fill { display: block; min-width: 2px; min-height: 2px; background: color-mix(in srgb, var(--order-0) 55%, var(--paper)); }
+.tile b { position: absolute; right: 2px; bottom: 2px; font: 10px var(--mono); }
+
+.memory .fields { display: flex; gap: 8px; margin-top: 8px; }
+.memory label { display: flex; flex: 1; align-items: center; gap: 5px; color: var(--muted); font-size: 12px; }
+.memory label:first-child { flex: 1.5; }
+.memory input { flex: 1; width: 0; padding: 2px 6px; color: var(--ink); font: 11.5px/1.4 var(--mono); }
+.memory :is(p, .buttons):empty { margin: 0; }
+`;var hn=`/* Side panel */
+
+aside { display: flex; flex: none; flex-direction: column; width: clamp(290px, 30%, 400px); border-left: 1px solid var(--rule); font-size: 12.5px; }
+.page { flex: 1; min-height: 0; padding: 12px 14px; overflow: auto; }
+.dock { flex: none; max-height: 50%; padding: 6px 14px 8px; overflow: auto; border-top: 1px solid var(--rule); }
+.dock h3 { margin: 0; }
+.dock .buttons { margin-top: 4px; }
+.dock [aria-invalid="true"] { border-color: var(--copy); color: var(--copy); }
+aside p { margin: 6px 0; }
+.page > section:not(:first-child), .panel-head + * { margin-top: 14px; }
+.panel-head { display: flex; align-items: flex-start; justify-content: space-between; }
+.panel-head code { color: var(--muted); }
+h2 { margin: 0; font-size: 15px; font-weight: 650; overflow-wrap: anywhere; }
+h3 { margin: 0 0 4px; color: var(--muted); font-size: 12px; font-weight: 600; }
+h3 code { color: var(--ink); }
+.chip { margin-left: 6px; padding: 1px 7px; border-radius: 9px; background: color-mix(in srgb, var(--order) 14%, transparent); color: var(--order); font: 700 11px var(--mono); }
+
+dl { display: grid; grid-template-columns: auto 1fr; gap: 1px 10px; margin: 6px 0 0; }
+dt { color: var(--muted); font-size: 12px; }
+dd { margin: 0; font: 11.5px/1.5 var(--mono); overflow-wrap: anywhere; }
+ol, ul { margin: 0; padding-left: 20px; }
+ul { padding: 0; list-style: none; }
+li { margin: 3px 0; }
+li::marker, summary { color: var(--muted); font-size: 11.5px; }
+li.pin { display: flex; align-items: flex-start; justify-content: space-between; gap: 8px; }
+li.pin > :last-child:not(:first-child) { flex: none; }
+
+.card { margin-top: 10px; padding: 8px 10px; border-radius: 8px; background: var(--copy-soft); overflow-wrap: anywhere; }
+.card > svg { margin-right: 4px; vertical-align: -2px; }
+.card > b { color: var(--copy); }
+.card dl { gap: 5px 8px; }
+.card dt { padding-top: 1px; font-size: 11px; font-weight: 650; }
+.card dd:not([data-label="line"], [data-label="code"], [data-label="in"]) { font: inherit; }
+dt[data-label="has"] { color: var(--accent); }
+dt[data-label="needs"] { color: var(--needs); }
+
+.source-text { display: block; color: var(--muted); overflow-wrap: anywhere; }
+aside p.note { color: var(--warn); }
+.buttons { display: flex; flex-wrap: wrap; gap: 4px; margin-top: 8px; font-size: 12px; }
+.crumbs { margin-top: 14px; }
+aside pre { margin: 6px 0 0; padding: 6px 8px; border-radius: 6px; background: var(--raised); font: 11.5px/1.4 var(--mono); white-space: pre-wrap; overflow-wrap: anywhere; }
+
+.size-fields label { display: flex; align-items: center; gap: 8px; margin: 3px 0; }
+.size-fields code { flex: 2; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.size-fields input { flex: 3; width: 0; font: 11.5px/1.4 var(--mono); }
+
+.picker { display: flex; flex-wrap: wrap; gap: 4px; margin: 6px 0; }
+.picker button, .picker input { padding: 3px 8px; font: 11.5px/1.4 var(--mono); }
+.picker button[aria-pressed="true"] { border-color: var(--accent); background: var(--accent); color: var(--paper); font-weight: 700; }
+.picker small { display: block; color: var(--muted); font-size: 10px; font-weight: 400; }
+.picker small.worse { color: var(--copy); }
+.picker small.better { color: var(--good); }
+.picker [aria-pressed="true"] small { color: inherit; }
+.picker input { flex: 1; width: 120px; min-width: 120px; }
+.picker .switch { flex-basis: 100%; margin: 0; font-size: 11.5px; }
+.picker .unpin { font-family: inherit; }
+
+aside table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
+aside table :is(th, td) { padding: 2px 8px 2px 0; text-align: left; vertical-align: top; }
+`;var gn=`/* Time */
+
+[data-heat="1"] { --heat-share: 10%; }
+[data-heat="2"] { --heat-share: 20%; }
+[data-heat="3"] { --heat-share: 34%; }
+[data-heat="4"] { --heat-share: 52%; }
+[data-heat="5"] { --heat-share: 74%; }
+[data-heat="6"] { --heat-share: 100%; }
+[data-heat] { --heat-fill: color-mix(in srgb, var(--heat) var(--heat-share, 0%), var(--raised)); }
+.canvas .box[data-heat] rect { fill: var(--heat-fill); }
+.canvas .box[data-heat]:not([data-heat="0"]) .name { fill: var(--ink); }
+
+.heat-legend { border-bottom: 0; }
+.heat-legend i { width: 16px; height: 10px; border: 1px solid var(--edge); border-radius: 3px; background: var(--heat-fill); }
+.timed .size-bar { background: var(--heat); opacity: 1; }
+
+.total.fastest { align-content: start; width: 150px; }
+.remark { color: var(--muted); }
+.offer-times { flex: 1 0 100%; margin-bottom: 6px; font-size: 11.5px; }
+.offer-times li { display: grid; grid-template-columns: auto 1fr auto; align-items: baseline; gap: 0 8px; }
+.offer-times button { padding: 0 7px; }
+.offer-times .benchmarked { grid-column: 1 / -1; overflow-wrap: anywhere; }
+`;var xn=`/* Themes. The colours' variables come from palette.py. */
+
+:host { display: block; }
+
+.explorer {
+  --mono: ui-monospace, "SF Mono", Menlo, Consolas, "DejaVu Sans Mono", monospace;
+  color-scheme: light;
+}
+
+.explorer.dark { color-scheme: dark; }
+
+.order-0 { --order: var(--order-0); }
+.order-1 { --order: var(--order-1); --dash: 6 3; }
+.order-2 { --order: var(--order-2); --dash: 2 2.5; }
+.order-3 { --order: var(--order-3); --dash: 8 2.5 2 2.5; }
+.order-4 { --order: var(--order-4); --dash: 12 3; }
+.order-5 { --order: var(--order-5); --dash: 3.5 5; }
+.order-6 { --order: var(--order-6); --dash: 7 2 2 2 2 2; }
+.order-7 { --order: var(--order-7); --dash: 2 2 2 6; }
+.order-other { --order: var(--order-other); --dash: 1 4; }
+.order-plain { --order: var(--order-plain); --width: 1.3; }
+.order-none { --order: var(--order-none); --width: 1; }
+`;function bn(){return d("style",{},[THEME_COLOURS,xn,pn,dn,hn,mn,gn,fn,un].join(""))}function wn(e){let t=matchMedia("(prefers-color-scheme: dark)");function n(){let{jpThemeLight:r,vscodeThemeKind:o}=document.body.dataset,l=r?r==="false":o&&!o.includes("light");e.classList.toggle("dark",l??t.matches)}let s=new MutationObserver(n);return s.observe(document.body,{attributeFilter:["data-jp-theme-light","data-vscode-theme-kind"]}),t.addEventListener("change",n),n(),()=>{s.disconnect(),
+t.removeEventListener("change",n)}}var yn=[.001,.003,.01,.03,.1,.3],vn=e=>yn.filter(t=>e>=t).length,Ir={of:e=>e.seconds,sum:e=>K(be(e)),about:e=>`${e.change}, ${e.size}, ${K(e.seconds)}`};function kn(e,{nodes:t,copies:n,total:s}){let r=n.filter(i=>i.seconds!==null&&i.box!==null),o=new Map(t.map(i=>[i.box,i]));function l(i){let a=i.map(c=>o.get(c)).filter(Boolean);if(a.every(c=>c.seconds===null))return a.length?{heat:0,text:"fused"}:
+null;let p=be(a);return{heat:vn(p/s),text:`${K(p)} \xB7 ${re(p/s)}`}}return{...e,timeOf:l,scale:Ir,copiesAt:Map.groupBy(r,i=>i.box),largestCopy:r.reduce((i,a)=>Math.max(i,a.seconds),1e-9)}}function Sn(){return d("div",{class:"legend heat-legend",hidden:!0},d("span",{class:"muted"},"Share of the kernels' time, at least"),yn.map(e=>d("span",{},d("i",{"data-heat":vn(e)}),`${100*e}%`)),d("span",{class:"\
+spacer"}),d("span",{class:"muted"},"Marks are the copies that ran"))}var ye=(e,t)=>({title:e,value:n=>t(n)??"",class:"tail",cell:n=>d("bdi",{},t(n)??"")}),Je=ye("Line",e=>e.source);function Be(e,t,n,s){let r=e.reduce((a,p)=>Math.max(a,p.seconds??0),1e-9);function o({seconds:a}){return a===null?d("span",{class:"muted"},"not run"):[d("span",{},K(a)),Ee(a)]}let l=a=>a.seconds,i=({seconds:a})=>a===null?null:a/t;return{rows:e,empty:n,sorted:0,columns:[{title:"Time",value:l,
+cell:o,scale:()=>r,class:"size timed",width:"124px",falls:!0},{title:"Share",value:i,cell:a=>a.seconds!==null&&re(i(a)),width:"62px",falls:!0},...s.filter(Boolean)]}}function $n(e,t){return[...Map.groupBy(Ne(e).filter(s=>s[t]),s=>s[t]).values()].map(s=>({...s[0],seconds:be(s),count:s.length}))}function Mn(e,{nodes:t,copies:n,total:s},r){let o=t.filter(u=>u.seconds!==null),[l,i]=[$n(o,"source"),$n(
+o,"module")],a={title:"Nodes",value:u=>u.count,width:"64px",falls:!0},p=ye("Module",u=>u.module),c=ye("Slowest",u=>u.name),m=({seconds:u,isPredicted:h})=>u===null?"plan only":h?"plan and run":"run only";return{Copies:Be(n,s,"The plan has no copies, and the run made none.",[{title:"Bytes",value:u=>u.bytes,cell:u=>u.size,width:"84px",falls:!0},ye("At",u=>e.boxes[u.box]?.name),{title:"Change",value:u=>u.
+change,class:"orders"},{title:"In",value:m,cell:u=>[Q(u.kind),m(u)],class:"kind",width:"120px"},l.length>0&&Je]),Nodes:Be(o,s,"No kernel ran.",[ye("Node",u=>u.name),{title:"Kernel",value:u=>u.kernel},i.length>0&&p,l.length>0&&Je]),...i.length>0&&{Modules:Be(i,s,"",[a,p,c])},...l.length>0&&{Lines:Be(l,s,"",[a,Je,c])},Tensors:r.Tensors,Notices:r.Notices}}function Pr(e){let t=(...n)=>d("span",{class:"row"},n);return[t(d("span",{class:"strategy"},"fastest"),e&&"measured"),t(d("b",{},e?.figure??"Find\u2026"),e?.range)]}function En(e,{state:t,editable:n,act:s,onSwitch:r}){let[o,l]=[!0,!1],i=()=>t().time?.measured?.total?t().time.measured:null,a=()=>o?i():null;function p(f){o=f,r()}async function c(f){if(l)return;l=!0;let x=await s({action:f});l=!1,x&&
+!o&&f==="measure"&&p(!0)}let m={key:"m",label:"Measure",title:"Measure this plan",run:()=>c("measure")},u=[{key:"b",label:"Bytes",title:"Show bytes",run:()=>p(!1),isOn:()=>!a()},{key:"t",label:"Time",title:"Show measured time",joins:!0,run:()=>p(!0),isOn:()=>!!a(),isEnabled:()=>!!i()}],h=()=>c(t().time.fastest?"fastest":"tune"),[g,w]=[d("button",{class:"total fastest",onclick:h}),Sn()];return{card:g,
+legend:w,commands:[...t().time&&n?[m]:[],...t().time&&(n||i())?u:[]],painted:f=>a()?kn(f,a()):f,tables:f=>a()?Mn(e,a(),f):f,update(){let{fastest:f,canTune:x}=t().time??{};w.hidden=!a(),g.hidden=!f&&!x,g.title=f?_t(f.verdict):"Time the kernels in each layout on this machine, and benchmark the best plans",g.setAttribute("aria-pressed",!!f?.isShown),A(g,Pr(f))}}}var Dr=[["arrows","Pan"],["+ \u2212 0","Zoom in, out, and to fit"]];function Tn(e,t,n){let s=[...n.filter(({key:c})=>c).map(({key:c,title:m})=>[c,m]),...Dr],r=d("dl",{class:"help",hidden:!0,onclick:()=>o()},s.map(([c,m])=>[d("dt",{},d("kbd",{},c)),d("dd",{},m)])),o=()=>r.toggleAttribute("hidden"),l=[...n,{key:"?",label:"?",title:"Show the keys",run:o}],i=new Map;for(let c of l.filter(({label:m})=>m)){
+let{key:m,label:u,title:h}=c,g={title:m?`${h} (${m})`:h,"aria-label":h,class:c.joins&&"joined"};i.set(c,d("button",{...g,onclick:()=>p(c)},u))}function a(){for(let[{isOn:c,isEnabled:m},u]of i)c&&u.setAttribute("aria-pressed",c()),u.disabled=!(m?.()??!0)}function p(c){(c.isEnabled?.()??!0)&&c.run(),a()}return e.addEventListener("keydown",c=>{let m=l.find(({key:u})=>u===c.key);!m||c.altKey||c.ctrlKey||
+c.metaKey||c.target.matches("input:not([type=range]), select, textarea")||(c.preventDefault(),c.stopPropagation(),c.key==="Escape"&&(r.hidden=!0),p(m))}),{element:d("nav",{},t.element,[...i.values()]),help:r,update:a}}var Fr="button, input, select, a, summary, [tabindex]",et=e=>[e.tagName,e.getAttribute("aria-label")??e.dataset.box??e.firstChild?.textContent].join(),On=(e,t)=>[...e.querySelectorAll(Fr)].filter(n=>et(n)===t),Qe=e=>e.isConnected&&!e.disabled&&!e.closest("[hidden]");function Ln(e,t){let n=null;function s(){if(!n||Qe(n.control)||!e.isConnected)return;let{control:o,identity:l,rank:i}=n,a=On(e,l)[i];
+a&&Qe(a)&&a.focus({preventScroll:!0}),a?.matches(":focus")?o.selectionStart!=null&&a.setSelectionRange(o.selectionStart,o.selectionEnd):t()}e.addEventListener("focusin",({target:o})=>{let l=et(o);n={control:o,identity:l,rank:On(e,l).indexOf(o)}}),e.addEventListener("focusout",({target:o})=>queueMicrotask(()=>{n?.control===o&&Qe(o)&&e.getRootNode().activeElement!==o&&(n=null)}));let r=new MutationObserver(
+s);return r.observe(e,{subtree:!0,childList:!0,attributeFilter:["disabled","hidden"]}),()=>r.disconnect()}function Cn(e,t){let n=i=>{let a=new Map;return new Map([...i].map(p=>{let c=et(p);return a.set(c,(a.get(c)??0)+1),[`${c} ${a.get(c)}`,p]}))},s=(i,a,p)=>{for(let[c,m]of n(e.querySelectorAll(a)))i.has(c)&&p(m,i.get(c))},[r,o]=["summary","input:not([type])"].map(i=>n(e.querySelectorAll(i))),{scrollTop:l}=e;
+t(),s(r,"summary",({parentElement:i},{parentElement:a})=>{i.open||=a.open,i.open&&i.dispatchEvent(new Event("toggle"))}),s(o,"input:not([type])",(i,a)=>{a.value!==a.defaultValue&&(i.value=a.value)}),e.scrollTop=l}var jr=7e3,Hr=150,Gr=600,Wr="Waiting for the kernel. If it has been restarted, run this cell again.";function An({notices:e},t,n){if(!e.length)return null;let s=Object.keys(ce),r=s.map(i=>e.find(a=>a.kind===i)).find(Boolean),o=s.map(i=>{let a=e.filter(c=>c.kind===i).length,p=`${a.toLocaleString("en")} ${ce[i][+(a>1)]}`;return a>0&&d("button",{class:`flag ${i}`,onclick:n},p)}),l=r.box!==null&&d("bu\
+tton",{class:"link",onclick:()=>t(r.box)},"show");return d("div",{class:`banner notice ${r.kind}`},o,d("span",{title:r.text},r.text),l)}function Nn(){let e=d("div",{class:"message",role:"status",hidden:!0,onclick:()=>n("")}),t;function n(s,r=!1){clearTimeout(t),A(e,s).hidden=!s,e.classList.toggle("error",r),s&&!r&&(t=setTimeout(()=>n(""),jr))}return{element:e,show:n}}function Rn(e,t){let n=d("span"),
+s=d("button",{onclick:()=>t({action:"stop"})},"Stop"),r=d("div",{class:"message working",role:"progressbar",hidden:!0},n,s),o=0;async function l(i){o++===0&&(n.textContent=Wr),e.setAttribute("aria-busy",!0);let a=[setTimeout(()=>e.classList.add("slow"),Hr),setTimeout(()=>r.removeAttribute("hidden"),Gr)],p=await t(i,c=>A(n,`${c}\u2026`));return a.forEach(clearTimeout),e.setAttribute("aria-busy",--o>
+0),o===0&&(e.classList.remove("slow"),r.hidden=!0),p}return{element:r,ask:l}}var tt={across:18,aboveBox:16,belowBox:7},Ur=6,qr=e=>e.reduce((t,n)=>t+n,0)/e.length;function Vr(e,t){for(let s of e)s.rank=["box","bundle"].includes(s.item.kind)?1:0;for(let{tail:s,head:r}of t)e[r].rank=Math.max(e[r].rank,e[s].rank+1);let n=e.reduce((s,r)=>Math.max(s,r.item.kind==="leave"?0:r.rank),0)+1;for(let[s,r]of e.entries()){let o=i=>Math.min(...t.filter(a=>a.tail===i).map(({head:a})=>e[a].
+rank)),l=t.filter(({tail:i})=>i===s);if(r.item.kind==="leave")r.rank=n;else if(r.item.kind==="stub")r.rank=o(s)-1;else if(r.rank===1&&l.length===1&&!t.some(({head:i})=>i===s)){let i=o(l[0].head);Number.isFinite(i)&&i%2&&([r.rank,e[l[0].head].rank]=[i-2,i-1])}}}function Xr(e,t){let n=[],s=0;for(let r of e)for(r.slot=s+r.width/2,s+=r.width+tt.across,n.push({cells:[r],weight:r.weight,shift:t(r)-r.slot});n.
+length>1&&n.at(-2).shift>n.at(-1).shift;){let[o,l]=n.splice(-2),i=o.weight+l.weight,a=(o.shift*o.weight+l.shift*l.weight)/i;n.push({cells:[...o.cells,...l.cells],weight:i,shift:a})}for(let{cells:r,shift:o}of n)for(let l of r)l.x=l.slot+o}function Yr(e,t){let n=e[t].filter(r=>r.item),s=e.item&&n.length?n:e[t];return s.length?qr(s.map(({x:r})=>r)):e.x}function zn(e,t){let n=c=>({x:0,above:[],below:[],
+width:2,weight:1,...c}),s=e.map(c=>n({item:c,width:c.size[0],weight:1e3}));Vr(s,t);let r=t.map(({tail:c,head:m})=>{let u=[s[c]];for(let h=s[c].rank+1;h<s[m].rank;h++)u.push(n({rank:h}));u.push(s[m]);for(let[h,g]of u.slice(1).entries())g.above.push(u[h]),u[h].below.push(g);return u}),o=[];for(let c of new Set([...s,...r.flat()]))o[c.rank]=[...o[c.rank]??[],c];let l=o.filter(Boolean);for(let c=0;c<=
+Ur;c++){let m=c%2?"below":"above";for(let u of c%2?l.toReversed():l){let h=new Map(u.map(g=>[g,Yr(g,m)]));Xr(u.sort((g,w)=>h.get(g)-h.get(w)),g=>h.get(g))}}let i=l.flat(),a=i.reduce((c,{x:m,width:u})=>Math.min(c,m-u/2),1/0),p=0;for(let c of l){let m=c.reduce((u,{item:h})=>Math.max(u,h?.size[1]??0),0);p+=c===l[0]?0:c[0].rank%2?tt.aboveBox:tt.belowBox;for(let u of c)Object.assign(u,{x:Math.round(u.x-
+a),y:p+m/2,reach:(u.item?.size[1]??m)/2});p+=m}return{size:[i.reduce((c,{x:m,width:u})=>Math.max(c,m+u/2),0),p],items:s.map(({item:c,x:m,y:u})=>({...c,at:[m,u]})),edges:t.map((c,m)=>({...c,curve:Kr(r[m])}))}}function Kr(e){let t=(o,l)=>o.x+Math.max(Math.min(l.x-o.x,o.width/3),-o.width/3),[n,s]=[e[0],e.at(-1)],r=[[t(n,e[1]),n.y+n.reach],...e.slice(1,-1).flatMap(({x:o,y:l,reach:i})=>[[o,l-i],[o,l+i]]),
+[t(s,e.at(-2)),s.y-s.reach]];return r.flatMap(([o,l],i)=>{if(!i)return[[o,l]];let[a,p]=r[i-1];return[[a,(p+l)/2],[o,(p+l)/2],[o,l]]})}var nt=7,_n=4,Zr=8,Jr=[184,44],Bn={character:6.4,height:18};function ot(e,t){function n(r,o,l){if(!o)return{item:{kind:"box",box:r,size:e.boxes[r].size},boxes:[r],reads:t.reads[r]};let i=new Set;for(let a of o.boxes)for(let p of t.reads[a])l[t.writers[p]]!==o&&i.add(p);return{item:{kind:"bundle",bundle:o,size:Jr},boxes:o.boxes,reads:[...i]}}function s(r,o,l){let[i,a,p]=[[],[],new Map],c=x=>i.push(
+x)-1,m=(x,v)=>c({...v,label:x,size:[x.length*Bn.character+14,Bn.height]}),[u,h]=[o[0].enters,o.at(-1).leaves],g=new Set([h,...r.flatMap(({reads:x})=>x)]),w=x=>o[0].boxes[0]<=x&&x<=o.at(-1).boxes.at(-1),f=x=>x!==u&&x!==h&&t.readers[x].length>Zr;u!==null&&p.set(u,c({kind:"enter",tensor:u,size:[1,1]}));for(let{item:x,boxes:v,reads:k}of r){let O=c(x),[L,y]=[0,0];for(let b of k)f(b)&&p.delete(b),!p.has(
+b)&&(L++<_n||!x.bundle)&&p.set(b,m(`\u2191 ${he(e.tensors[b].name)}`,{kind:"stub",tensor:b})),p.has(b)&&a.push({tail:p.get(b),head:O,tensor:b,to:x.box??-1});for(let b of v.flatMap($=>e.boxes[$].writes)){let $=t.readers[b].filter(M=>!x.bundle||l[M]!==x.bundle);if(x.bundle&&(!$.length||!g.has(b)&&y++>=_n))continue;p.set(b,c({kind:"tensor",tensor:b,size:e.tensors[b].size})),a.push({tail:O,head:p.get(
+b),tensor:b});let T=b===h?[]:$.filter(M=>f(b)||!w(M));if(!T.length)continue;let z=`\u2193 ${T.length} later ${T.length===1?"use":"uses"}`;a.push({tail:p.get(b),head:m(z,{kind:"onward",tensor:b,box:T[0]}),tensor:b})}}return p.has(h)&&a.push({tail:p.get(h),head:c({kind:"leave",tensor:h,size:[1,1]}),tensor:h}),{title:o.length===1&&!r.some(({item:x})=>x.bundle)?o[0].title:"",backward:o[0].backward,...zn(
+i,a)}}return r=>{let o=new Array(e.boxes.length).fill(null);for(let u of r)for(let h of u.boxes)o[h]=u;let l=[],[i,a,p,c]=[[],[],[],null],m=()=>{a.length&&l.push(s(a,i,o)),[i,a]=[[],[]]};for(let u of e.segments){let{boxes:h}=u;if(!c&&!h.some(g=>o[g])){m(),u.items||Object.assign(u,s(h.map(g=>n(g)),[u],o)),l.push(u);continue}!c&&i.length&&i[0].backward!==u.backward&&m(),i.push(u);for(let g of h)c=o[g]??
+c,c&&e.boxes[g].kind==="output"?p.push(n(g)):o[g]?g===c.boxes.at(-1)&&(a.push(n(g,c,o),...p),[p,c]=[[],null]):a.push(n(g));!c&&a.length>=nt&&m()}return m(),l}}var Ie={x:18,top:24,bottom:4},pe={row:12,column:44},Qr=220,es=700,ts=1.7,W=10,In=e=>Math.max(e.size[0]+2*Ie.x,Qr),de=e=>e.size[1]+Ie.top+Ie.bottom+(rt(e,"leave")?0:10),rt=(e,t)=>e.items.find(n=>n.kind===t);function ns(e){let t=e.reduce((i,a)=>i+de(a)+pe.row,0),n=e.reduce((i,a)=>i+(In(a)+pe.column)*(de(a)+pe.row),0),s=e.reduce((i,a)=>Math.max(i,de(a)),0),r=t<=es?t:Math.max(s,Math.sqrt(n/ts)),o=[],l=1/0;
+for(let i of e)l+de(i)/2>r&&(o.push([]),l=0),o.at(-1).push(i),l+=de(i)+pe.row;return o}function os(e,t){let[n,s]=[rt(e.segment,"leave"),rt(t.segment,"enter")];if(!n||!s)return null;let[r,o]=[e.origin[0]+n.at[0],e.origin[1]+n.at[1]],[l,i]=[t.origin[0]+s.at[0],t.origin[1]+s.at[1]],a=(o+i)/2,[p,c,m]=[e.y+e.height+14,t.x-pe.column/2,t.y-14],u=e.x===t.x?`M${r} ${o}C${r} ${a} ${l} ${a} ${l} ${i}`:`M${r}\
+ ${o}V${p-W}q0 ${W} ${W} ${W}H${c-W}q${W} 0 ${W} ${-W}V${m+W}q0 ${-W} ${W} ${-W}H${l-W}q${W} 0 ${W} ${W}V${i}`;return{tensor:s.tensor,path:u,wraps:e.x!==t.x}}function Pn(e){let t=[],n={width:0,height:0},s=0;for(let l of ns(e)){let i=l.reduce((p,c)=>Math.max(p,In(c)),0),a=20;for(let p of l){let c=[s+Math.round((i-p.size[0])/2),a+Ie.top];t.push({segment:p,x:s,y:a,width:i,height:de(p),origin:c}),a+=de(
+p)+pe.row}n.width=s+i,n.height=Math.max(n.height,a+10),s+=i+pe.column}let r=[];for(let l of t)for(let{kind:i,box:a,bundle:p,at:c}of l.segment.items){let m={frame:l,x:l.origin[0]+c[0],y:l.origin[1]+c[1],isFolded:!!p};for(let u of i==="box"?[a]:p?.boxes??[])r[u]=m}let o=t.slice(1).map((l,i)=>os(t[i],l));return{frames:t,connectors:o.filter(Boolean),places:r,size:n}}var Dn={width:132,height:96};function Fn(e){let[t,n,s]=[E("path",{class:"land"}),E("path",{class:"dots"}),E("rect",{class:"lens"})],r=E("svg",{class:"minimap","aria-hidden":"true",onpointerdown:i,onpointermove:i},t,n,s),[o,l]=[null,null];function i(a){if(!a.buttons)return;let p=r.getBoundingClientRect();e({x:(a.clientX-p.left)/p.width*o.width,y:(a.clientY-p.top)/p.height*o.height})}return{element:r,
+draw(a){({size:o,places:l}=a);let p=Math.min(Dn.width/o.width,Dn.height/o.height);r.setAttribute("width",o.width*p),r.setAttribute("height",o.height*p),r.setAttribute("viewBox",`0 0 ${o.width} ${o.height}`);let c=a.frames.map(({x:m,y:u,width:h,height:g})=>`M${m} ${u}h${h}v${g}h${-h}z`);t.setAttribute("d",c.join(""))},paint({copiesAt:a}){let c=[...new Set([...a.keys()].map(m=>l[m]))].map(({x:m,y:u})=>`\
+M${m} ${u}h0`).join("");c!==n.getAttribute("d")&&n.setAttribute("d",c)},show(a){for(let[p,c]of Object.entries(a))s.setAttribute(p,c);r.classList.toggle("hidden",a.width>=o.width&&a.height>=o.height)}}}var rs=6.1,ss=1.05,as=14,jn=["selected","needs","has","traced","found"];function is(e){return`M${e[0].join(" ")}C${e.slice(1).flat().join(" ")}`}function ls(e){let[t,n]=e.at(-1),[s,r]=e.findLast(([i,a])=>i!==t||a!==n)??[t,n-1],o=Math.atan2(n-r,t-s),l=i=>`${t-7*Math.cos(o+i)} ${n-7*Math.sin(o+i)}`;return`M${t} ${n}L${l(.5)}L${l(-.5)}z`}function at(e,t,n,...s){let[r,o]=e.size,l=E("rect",{x:-r/2,y:-o/
+2,width:r,height:o,rx:n});return E("g",{transform:`translate(${e.at.join(" ")})`,...t},l,s)}function cs(e,t){let n={class:`box ${t.kind}`,"data-box":e.box,"data-name":t.name};return at(e,n,t.kind==="input"||t.kind==="output"?18:6,E("text",{class:"title",y:-2},t.label),E("text",{class:"name",y:11},he(t.name)),E("title",{},`${t.title}
+${t.name}`))}function ds(e,t,n,{scale:s,largestCopy:r}){let[[o,l],[i,a]]=[t.at,t.size],p=!1,c=n.map(m=>{let u=e.edges.find(({tensor:v,to:k})=>v===m.tensor&&k===m.box),h={in:[o+i/2,l],inside:[o-i/2,l],after:[o,l+a/2+3],before:u?.curve.at(-1)},[g,w]=h[m.where]??h.in;p||=m.where==="before"&&g>o+4;let f=Math.max(12*Math.sqrt(s.of(m)/r),4),x=$e(m.kind,g,m.where==="before"?w-4:w,f);return E("path",{class:`\
+mark ${m.kind}`,d:x},E("title",{},s.about(m)))});return E("g",{class:"copies","data-box":t.box},c,Hn(t,n,s,p))}function Hn(e,t,n,s){let[[r,o],[l,i]]=[e.at,e.size],a=n.sum(t),p=e.bundle?`${a} in ${t.length}`:a,c=p.length*rs+9,[m,u]=[s?r-l/2-4:r+l/2-c+4,o-i/2-9];return[E("rect",{class:"badge",x:m,y:u,width:c,height:14,rx:4}),E("text",{class:"badge-text",x:m+c/2,y:u+10.5},p)]}var ps=12;function us(e,t){
+let{bundle:n,size:s}=e,r=n.within?.length<=ps?` in ${n.within}`:"",o=i=>{i.stopPropagation(),t(n)},l=at(e,{class:"box bundle","data-group":n.title,onclick:o},6,E("text",{class:"title",y:-2},n.label),E("text",{class:"name",y:13},`${n.boxes.length.toLocaleString("en")} nodes${r}`),E("title",{},`${n.title}
+Click to unfold`));return l.prepend(E("rect",{class:"under",x:4-s[0]/2,y:4-s[1]/2,width:s[0],height:s[1],rx:6})),l}function fs(e){return!e||e.growth<ss?null:E("tspan",{class:"growth",dx:6},`\xD7${e.growth.toFixed(e.growth<9.95?1:0)}`)}function ms(e,t){if(!t&&!e.hasAttribute("data-heat"))return;let n=e.querySelector(".name");n.dataset.own??=n.textContent,n.textContent=t?.text??n.dataset.own,t?e.dataset.
+heat=t.heat:delete e.dataset.heat}function st(e,t){let n=[];if(e.size>0)for(let s of t)e.has(s)&&n.push(e.get(s));return n}function it(e,t,n,s){let{segment:r}=e,o=r.edges.map(h=>{let g=E("path",{class:"line",d:is(h.curve)}),w=h.to!==void 0&&E("path",{class:"head",d:ls(h.curve)});return{tensor:h.tensor,element:E("g",{},g,w)}}),l=r.items.filter(h=>["box","bundle"].includes(h.kind)).map(h=>({item:h,members:h.
+bundle?.boxes??[h.box],label:h.bundle?.label??t.boxes[h.box].label,element:h.bundle?us(h,s):cs(h,t.boxes[h.box])})),i=r.items.filter(h=>["tensor","stub","onward"].includes(h.kind)).map(h=>{let g=t.tensors[h.tensor],w=E("text",{y:3.6},h.label),x={"data-box":h.box??n[h.tensor],"data-tensor":g.name,"data-jump":h.kind!=="tensor"},v=at(h,x,9,w,E("title"));return{item:h,tensor:g,text:w,element:v}}),a=E(
+"g"),p=[o,l,i].map(h=>h.map(g=>g.element)),c=E("g",{transform:`translate(${e.origin.join(" ")})`},p,a);function m(h,g){let{item:w,tensor:f,text:x,element:v}=h,k=g.orderOf(w.tensor),O=g.changed.has(w.tensor),L=[g.pinned.has(w.tensor)&&"pinned",O&&"changed",O&&g.flashes&&"flash"].filter(Boolean),y=[g.changed.get(w.tensor),g.ambiguous.has(w.tensor),g.padded.get(w.tensor)],b=JSON.stringify([k,g.classOf(
+w.tensor),L,y]);if(b===h.look)return;h.look=b,v.lastChild.textContent=[f.name,f.type,g.changed.get(w.tensor)].filter(Boolean).join(`
+`),v.setAttribute("class",["pill",w.kind,g.classOf(w.tensor),...L].join(" "));let $=O?Math.min(Math.abs(n[w.tensor]-g.editedBox)*as,700):0;v.style.setProperty("--delay",`${$}ms`),w.kind==="tensor"&&A(x,E("tspan",{},f.shape),k.letters&&E("tspan",{class:"letters",dx:6},k.letters),k.digits&&E("tspan",{class:k.letters?"digits":"letters",dx:6},k.digits),g.ambiguous.has(w.tensor)&&E("tspan",{class:"lett\
+ers"},"*"),fs(g.padded.get(w.tensor)))}function u({item:h,members:g,label:w,element:f},x){let[v,k]=[st(x.copiesAt,g).flat(),st(x.flags,g)],O=Object.keys(xe).find(b=>k.includes(b));for(let b in xe)f.classList.toggle(b,b===O);f.classList.toggle("pruned",g.every(b=>x.pruned.has(b))),f.classList.toggle("moves",v.some(b=>h.bundle||b.where.startsWith("in")));let[L,y]=[f.querySelector(".title"),(xe[O]??"")+
+w];return L.textContent!==y&&(L.textContent=y),ms(f,x.timeOf?.(g)),v.length?h.bundle?Hn(h,v,x.scale):ds(r,h,v,x):null}return{element:c,paint(h){for(let{tensor:w,element:f}of o)Me(f,`edge ${h.classOf(w)}`);for(let w of i)m(w,h);let g=E("g",{},l.map(w=>u(w,h)));g.isEqualNode(a)||a.replaceChildren(...g.childNodes)},highlight(h){for(let{members:g,element:w}of l){let f=st(h.marks,g),x=jn.find(v=>f.includes(
+v));for(let v of jn)w.classList.toggle(v,v===x)}}}}var Gn={ArrowLeft:[80,0],ArrowRight:[-80,0],ArrowUp:[0,80],ArrowDown:[0,-80]};function Wn(e,t,n){return t+32<=n?(n-t)/2:Math.min(Math.max(n/2-e,n-t-64),16)}function Un(e,{onChange:t}){let[n,s]=[null,null],[r,o,l]=[0,0,1],i=!1,a=new Map,p=!1,c=()=>Math.min((e.clientWidth-32)/n.width,(e.clientHeight-32)/n.height,1.2);function m(){let[y,b]=[e.clientWidth,e.clientHeight];r=Math.min(Math.max(r,60-n.width*
+l),y-60),o=Math.min(Math.max(o,60-n.height*l),b-60),t({x:r,y:o,scale:l},{x:-r/l,y:-o/l,width:y/l,height:b/l})}function u(y,b=l){l=b,r=Wn(y.x*l,n.width*l,e.clientWidth),o=Wn(y.y*l,n.height*l,e.clientHeight),m()}function h(y,b=e.clientWidth/2,$=e.clientHeight/2){let T=Math.min(Math.max(l*y,c()*.7),2.5);r=b-(b-r)*T/l,o=$-($-o)*T/l,l=T,m()}function g(y,b){r+=y,o+=b,m()}let w=()=>u({x:n.width/2,y:n.height/
+2},c());function f(y){let[b,$]=[r+y.x*l,o+y.y*l];return b<64||b>e.clientWidth-64||$<16||$>e.clientHeight-48}function x(){if(c()>=.7)return w();l=.9,r=Math.max((e.clientWidth-n.width*l)/2,16),o=0,f(s)?u(s):m()}function v(y){let b=y.ctrlKey||y.metaKey;if(!b&&!e.matches(":focus-within"))return;y.preventDefault();let $=y.deltaMode?16:1,T=e.getBoundingClientRect(),z=Math.max(-40,Math.min(40,y.deltaY*$));
+b?h(Math.exp(-z/130),y.clientX-T.left,y.clientY-T.top):g(-y.deltaX*$,-y.deltaY*$)}function k(){let[y,b=y]=a.values(),$=Math.hypot(y.x-b.x,y.y-b.y);return{x:(y.x+b.x)/2,y:(y.y+b.y)/2,span:$}}function O(y){y.buttons||a.delete(y.pointerId);let[b,$]=[a.get(y.pointerId),{x:y.clientX,y:y.clientY}];if(!b||!p&&Math.hypot($.x-b.x,$.y-b.y)<4)return;e.setPointerCapture(y.pointerId),p=!0;let T=k();a.set(y.pointerId,
+$);let[z,M]=[k(),e.getBoundingClientRect()];g(z.x-T.x,z.y-T.y),T.span&&z.span&&h(z.span/T.span,z.x-M.left,z.y-M.top)}e.addEventListener("wheel",v,{passive:!1}),e.addEventListener("pointerdown",y=>{y.isPrimary&&(a.clear(),p=!1),y.button===0&&a.set(y.pointerId,{x:y.clientX,y:y.clientY})}),e.addEventListener("pointermove",O);for(let y of["pointerup","pointercancel"])e.addEventListener(y,b=>a.delete(b.
+pointerId));e.addEventListener("click",y=>p&&y.stopImmediatePropagation(),{capture:!0}),e.addEventListener("keydown",y=>{if(!(y.ctrlKey||y.metaKey)){if(y.key in Gn)g(...Gn[y.key]);else if(y.key==="+"||y.key==="=")h(1.3);else if(y.key==="-")h(1/1.3);else if(y.key==="0")w();else return;y.preventDefault()}});let L=new ResizeObserver(()=>{!e.clientWidth||!e.clientHeight||(i?m():x(),i=!0)});return L.observe(
+e),{fit:w,zoom:h,centreOn:u,reveal(y,b){(!b||f(y))&&u(y,b?l:Math.max(l,.9))},setDrawing(y,b,$){[n,s]=[y,b??{x:0,y:0}],i&&($?g(($.x-b.x)*l,($.y-b.y)*l):x())},dispose:()=>L.disconnect()}}var qn=3e3,Vn=12e3,hs=.42,gs=6.2;function xs({items:e}){let{box:t,bundle:n}=e.find(({kind:s})=>s==="box"||s==="bundle");return n?.boxes[0]??t}function bs({segment:e,x:t,y:n,width:s,height:r},o,l){let[i,a]=[Math.floor((s-44)/gs),e.title||(o?.title??"")],p=a.length>i?`\u2026${a.slice(1-i)}`:a,c=u=>{u.stopPropagation(),l(o,xs(e))},m=o&&E("g",{class:"fold",transform:`translate(${t+s-14} ${n+13})`,onclick:c},
+E("circle",{r:8}),E("path",{d:"M-4 0h8"}),E("title",{},`Fold ${o.title}`));return{outline:E("rect",{class:e.backward?"frame backward":"frame",x:t,y:n,width:s,height:r,rx:10}),title:[E("text",{class:"frame-title",x:t+10,y:n+15},p),m]}}function ws(e,t){let[n,s]=[t.width/4,t.height/4];return e.x<t.x+t.width+n&&e.x+e.width>t.x-n&&e.y<t.y+t.height+s&&e.y+e.height>t.y-s}var Pe=e=>e.reduce((t,n)=>t+n.segment.
+items.length,0);function Xn(e,t,{groupOf:n,onSelect:s,onJump:r,onOpen:o,onFold:l}){let[i,a,p]=[E("g"),E("g"),new Map],c=d("div",{class:"canvas",tabindex:0,role:"application","aria-label":"The graph. Press ? for its keys."},E("svg",{width:"100%",height:"100%"},a)),[m,u,h,g,w]=[null,new Map,[],null,{marks:new Map}],f=null;function x(b){for(let[$,T]of p)b.has($)||(T.element.remove(),p.delete($));for(let $ of b){
+if(p.has($))continue;let T=it($,e,t.writers,o);g&&T.paint({...g,flashes:!1}),T.highlight(w),i.append(T.element),p.set($,T)}}let v=Fn(b=>k.centreOn(b)),k=Un(c,{onChange({x:b,y:$,scale:T},z){a.setAttribute("transform",`translate(${b} ${$}) scale(${T})`),c.classList.toggle("far",T<hs),f=z,v.show(z);let M=m.frames.filter(P=>ws(P,z));c.classList.toggle("outlines-only",Pe(M)>qn),x(new Set(Pe(M)>qn?[]:M))}});
+function O(){for(let{element:$,tensor:T,wraps:z}of h)Me($,`edge ${g.classOf(T)} ${z?"wraps":""}`);let b=new Set([...g.copiesAt.keys()].map($=>m.places[$].frame));for(let[$,{outline:T}]of u)T.classList.toggle("copying",b.has($));for(let $ of p.values())$.paint(g);v.paint(g)}c.addEventListener("click",b=>{let $=b.target.closest("[data-box]");($&&($.hasAttribute("data-jump")||c.classList.contains("fa\
+r"))?r:s)($&&Number($.dataset.box))});let L=(b,$,T)=>d("button",{title:$,"aria-label":$,onclick:T},b),y=d("div",{class:"zoom"},L("+","Zoom in",()=>k.zoom(1.4)),L("\u2212","Zoom out",()=>k.zoom(1/1.4)),L("Fit","Fit the whole graph",k.fit));return{element:d("div",{class:"drawing"},c,v.element,y),focus:()=>c.focus({preventScroll:!0}),isFolded:b=>m.places[b].isFolded,reveal:(b,$)=>k.reveal(m.places[b],
+$),dispose:k.dispose,middleBox(){let b=({x:T,y:z})=>Math.hypot(T-f.x-f.width/2,z-f.y-f.height/2),{places:$}=m;return $.reduce((T,z,M)=>f&&b(z)<b($[T])?M:T,0)},show(b,$,T=$){let z=$===void 0?null:m.places[T];m=Pn(b),u=new Map(m.frames.map(N=>[N,bs(N,n(N.segment),l)])),h=m.connectors.map(N=>({...N,element:E("g",{},E("path",{class:"line",d:N.path}))})),x(new Set);let[M,P]=["outline","title"].map(N=>[
+...u.values()].map(S=>S[N]));A(a,M,h.map(({element:N})=>N),P,i),v.draw(m),g&&O(),k.setDrawing(m.size,m.places[$??0],z)},paint(b){g=b,g&&O()},highlight(b){w=b,c.classList.toggle("dimmed",!!b.dims);for(let $ of p.values())$.highlight(w)},inFrames(b){return Pe(m.frames)>Vn?null:b(m.frames.map($=>{let[{outline:T,title:z},M]=[u.get($),it($,e,t.writers,o)];return M.paint({...g,flashes:!1}),{frame:$,elements:[
+T,z[0],M.element]}}))},whole(b){if(Pe(m.frames)>Vn)return null;c.classList.remove("far","outlines-only"),x(new Set(m.frames));let $=b(a,m.size,getComputedStyle(c).backgroundColor);return k.zoom(1),$}}}var ys=1500,vs=300,ks=2;function lt(e,t){let n=e.groups.map(f=>({...f,label:he(f.title)}));for(let f of n)f.depth=f.parent===null?0:n[f.parent].depth+1;let s=n.map(({title:f,first:x,depth:v})=>[v,f,e.boxes[x].name].join()),r=n.reduce((f,x)=>Math.max(f,x.depth+1),0),o=f=>e.boxes[f].kind!=="input"&&e.boxes[f].kind!=="output",l=({first:f,last:x})=>me(f,x+1).filter(o),i=f=>o(f)?n.filter(({first:x,last:v})=>x<=
+f&&f<=v):[],[a,p,c]=[new Set,r,null];function m(){let f=[];for(let{id:x,parent:v}of n)f[x]=v!==null&&(f[v]||a.has(v));return n.filter(({id:x})=>a.has(x)&&!f[x]).map(x=>({...x,within:n[x.parent]?.label,boxes:l(x)}))}function u(){let f=[[]],x=0;for(let{boxes:k}of e.segments){x>=nt&&(f.push([]),x=0);for(let O of k)c.has(O)?(f.push([]),x++):o(O)&&f.at(-1).push(O)}let v="no copies";return f.filter(k=>k.
+length>=ks).map(k=>({title:v,label:v,boxes:k}))}let h=()=>c?u():m(),g=()=>h().reduce((f,{boxes:x})=>f-x.length+1,e.boxes.length);function w(f){[p,c]=[Math.min(Math.max(f,0),r),null];let x=f<=r;a=new Set(n.filter(v=>v.depth>=p||v.isFusion&&x).map(({id:v})=>v))}if(w(r),g()>ys)for(;p>0&&g()>vs;)w(p-1);return{bundles:h,around:i,canFold:n.length>0,isNearCopies:()=>c!==null,changeDepth(f){let x=g();do w(
+p+f);while(g()===x&&p>0&&p<r);f>0&&g()===x&&w(r+1)},memento:()=>({depth:p,folded:new Set([...a].map(f=>s[f])),nearCopies:c}),resume(f,x){p=Math.min(f.depth,r+1),a=new Set(n.filter(({id:v})=>f.folded.has(s[v])).map(({id:v})=>v)),c=f.nearCopies&&new Set([...f.nearCopies].map(x))},fold(f){c=null,a.add(f.id)},open(f){if(c)for(let x of f.boxes)c.add(x);else a.delete(f.id)},reveal(f){if(c)c.add(f);else for(let{
+id:x}of i(f))a.delete(x)},keepNear(f){c=f&&new Set(f.flatMap(x=>[x,...t.producers(x),...t.consumers(x)]))}}}function Yn(e,t,n){let[s,r]=[lt(e,t),ot(e,t)],o=Xn(e,t,{groupOf:u,onSelect:w,onJump:x,onOpen:v,onFold:k}),[l,i,a,p,c]=[null,null,null,[],[]],m=!1;function u({items:S}){let _=S.flatMap(({kind:I,box:se,bundle:ue})=>I==="box"?[se]:ue?[ue.boxes[0],ue.boxes.at(-1)]:[]).filter(I=>!["input","output"].includes(e.boxes[I].kind)),B=({id:I})=>S.some(({bundle:se})=>se?.id===I);return _.length&&!s.isNearCopies()?
+s.around(_[0]).findLast(I=>I.last>=_.at(-1)&&!B(I)):void 0}let h=(S,R)=>o.show(r(s.bundles()),S,R);function g(){let S=a&&i!==null?t.reach(i,t[a]):[],R=[["found",c],["traced",S],["has",p[0]??[]],["needs",p[1]??[]],["selected",[i]]],_=new Map(R.flatMap(([B,I])=>[...I].map(se=>[se,B])));o.highlight({marks:_,dims:a&&i!==null||m})}function w(S){[i,p,a]=[S,[],S===null?null:a],m=!1,g(),n(S)}function f(S,R=!1){
+o.isFolded(S)&&(s.reveal(S),h(S)),o.reveal(S,R)}function x(S){S!=null&&(f(S),w(S))}function v(S){s.open(S),h(S.boxes[0])}function k(S,R=i){s.fold(S),h(R),o.reveal(R,!0)}function O(S){let[R,_]=[s.memento(),o.middleBox()],B=S();[s,r]=[lt(e,t),ot(e,t)],s.resume(R,B),[i,p,c]=[B(i)??null,[],[]],o.paint(null),h(B(_),_),g()}let L=()=>[...l.copies,...l.notices.filter(({kind:S})=>S==="error")].map(({box:S})=>S).
+filter(S=>S!==null);function y(S){let R=[...new Set(l.copies.toSorted((B,I)=>I.bytes-B.bytes).map(({box:B})=>B))],_=R.indexOf(i);x(R.at(_<0?Math.min(S,0):(_+S)%R.length))}function b(S){S(),h(i??void 0),i!==null&&o.reveal(i,!0)}function $(S){a=a===S?null:S,g()}let[T,z]=[()=>l.copies.length>0,()=>i!==null],M=(S,R)=>({key:S,title:`Trace all its ${R}`,run:()=>$(R),isEnabled:z}),P=(S,R,_,B)=>({key:S,label:R,
+title:_,joins:B>0,run:()=>b(()=>s.changeDepth(B)),isEnabled:()=>s.canFold}),N=[{key:"p",label:"\u2039",title:"Previous copy",run:()=>y(-1),isEnabled:T},{key:"n",label:"Copy \u203A",title:"Next copy, largest first",joins:!0,run:()=>y(1),isEnabled:T},{key:"c",label:"Only copies",title:"Show only the copies and their neighbours",run:()=>b(()=>s.keepNear(s.isNearCopies()?null:L())),isOn:()=>s.isNearCopies()},
+P("[","Fold","Fold one level",-1),P("]","Unfold","Unfold one level",1),{key:"f",title:"Fold the node's module",run:()=>k(s.around(i).at(-1)),isEnabled:()=>z()&&s.around(i).length>0},{key:"k",title:"Go to its producer",run:()=>x(t.producers(i)[0]),isEnabled:z},{key:"j",title:"Go to its consumer",run:()=>x(i===null?0:t.consumers(i)[0])},M("u","producers"),M("d","consumers"),{key:"Escape",title:"Sele\
+ct nothing",run:()=>w(null)}];return h(),{drawing:o,commands:N,goTo:x,select:w,reveal:f,fold:k,trace:$,changeScene:O,around:S=>s.around(S),selected:()=>i,traced:()=>a,update(S){l=S,s.isNearCopies()&&(s.keepNear([...L(),...i===null?[]:[i]]),h(i??o.middleBox()))},light(S){p=S,g()},mark(S,R){[c,m]=[S,R&&S.length>0],g()}}}var Jn=.7,Kn=1200,Zn=40,Ss="The drawing is too large to print. Fold it, or show only the copies.";function $s(e,{rows:t,columns:n,sorted:s}){let r=a=>n[s].value(a)??0,o=a=>d("tr",{},n.map(p=>d("td",{class:p.class},(p.cell??p.value)(a)))),l=s===void 0?t:t.toSorted((a,p)=>r(p)-r(a)),i=n.map(({title:a})=>d("th",{},a));return[d("h2",{},`${e}: ${t.length.toLocaleString("en")}`),d("table",{},d("thead",{},
+d("tr",{},i)),Te(d("tbody",{},l.map(o)),n))]}function*Ms({frame:e,elements:t}){for(let n=0;n===0||n+Zn<e.height;n+=Kn-Zn){let[s,r]=[e.width+4,Math.min(e.height-n,Kn)+4],o=`${e.x-2} ${e.y+n-2} ${s} ${r}`,l=t.map(i=>i.cloneNode(!0));yield E("svg",{viewBox:o,width:s*Jn},l)}}function Es(e){let t=e.flatMap(r=>[...Ms(r)]),n=d("div",{class:"canvas"},t),s=e.reduce((r,{frame:o})=>Math.max(r,o.width),0);return n.
+style.columnWidth=`${s*Jn*.85}px`,n}function Qn(e,{drawing:t,legend:n,tables:s,stateNow:r}){let[o,l]=[null,!1];function i(){a();let c=r(),m=Object.entries(s.all()).filter(([u,{rows:h}])=>u!=="Tensors"&&h.length>0);o=d("div",{class:"paper"},d("p",{},`Below is strategy ${c.strategy} on target ${c.target}.`),m.map(([u,h])=>$s(u,h)),d("h2",{},"The graph, down each column and on to the next"),n.element.
+cloneNode(!0),t.inFrames(Es)??d("p",{},Ss)),e.append(o),l=e.classList.contains("dark"),e.classList.remove("dark")}function a(){o&&(o.remove(),o=null,e.classList.toggle("dark",l))}let p=new AbortController;return addEventListener("beforeprint",i,{signal:p.signal}),addEventListener("afterprint",a,{signal:p.signal}),()=>p.abort()}var eo={ArrowDown:1,ArrowUp:-1,PageDown:5,PageUp:-5};function to(e){let t=(n,s,...r)=>({key:n,title:s,run(){let o=l=>[...e.querySelectorAll(l)].find(i=>i.checkVisibility());r.map(o).find(Boolean)?.focus()}});return[t("l","Go to the layouts, or the panel","aside .result .picker button","aside :is(a, button, input)"),t("i","Go to the input sizes",".size-fields input"),t("r","Go to the table's rows",
+"tr.selected","tr[data-box]","[role=tab]",".stepper input"),t("s","Go to the strategies and the target",".total[aria-pressed=true]"),t("g","Go to the drawing",".canvas")]}function no(e){function t(s){for(let r of e.querySelectorAll("tr[tabindex]"))r.tabIndex=r===s?0:-1}let n=()=>t(e.querySelector("tr[tabindex]:focus")??e.querySelector("tr[tabindex]"));new MutationObserver(n).observe(e,{childList:!0}),
+e.addEventListener("focusin",s=>t(s.target.closest("tr"))),e.addEventListener("keydown",s=>{if(!(s.key in eo))return;s.preventDefault();let r=[...e.querySelectorAll("tr[tabindex]")],o=r.indexOf(s.target.closest("tr")),l=Math.min(Math.max(o+eo[s.key],0),r.length-1);r[l].focus()})}var ct=e=>e.toLowerCase().replace(/(?<=\d)x(?=\d)/g,"\xD7"),oo=({orders:e})=>e.map(({letters:t,digits:n,key:s})=>ct(`${t} ${n} ${s}`));function ro(e,{onMatches:t,goTo:n,onLeave:s}){let r=d("span",{class:"count","aria-live":"polite"}),o=d("input",{type:"search",placeholder:"Name, op, shape or layout","aria-label":"Search",spellcheck:"false",oninput:g,onkeydown(f){f.key==="Enter"&&a.length&&w(f.shiftKey?
+-1:1),f.key==="Escape"&&(o.value="",g(),s())}}),[l,i,a,p,c]=[null,null,[],-1,null],m=()=>ct(o.value).split(/\s+/).filter(Boolean);function u({title:f,name:x,writes:v}){let k=v.map(O=>e.tensors[O]);return ct([f,x,...k.map(O=>`${O.name} ${O.shape} ${O.type.replaceAll(", ","\xD7")}`)].join(" "))}function h(f){l!==e.boxes&&([l,i]=[e.boxes,e.boxes.map(u)]);let x=oo(c);return f.reduce((v,k)=>{let O=x.map(
+y=>y.includes(k)),L=y=>O[c.tensorOrders[y]];return v.filter(y=>i[y].includes(k)||e.boxes[y].writes.some(L))},me(0,i.length))}function g(f){let x=m();a=x.length?h(x):[],p=-1,r.textContent=x.length?`${a.length.toLocaleString("en")} found`:"",t(a,!!f)}function w(f){p=(Math.max(p,f<0?0:-1)+f+a.length)%a.length,r.textContent=`${p+1} of ${a.length.toLocaleString("en")}`,n(a[p])}return{element:d("span",{
+class:"search"},o,r),focus:()=>o.select(),update(f){let x=[c??f,f].flatMap(oo).join(" ");c=f,m().some(v=>l!==e.boxes||x.includes(v))&&g()}}}var Ts=900;function Os(e){let[t,n]=[X(e),X(e,"optimal")],s=e.pins.length?"given your pins, ":"",r=t.fails?"fails":`costs ${U(t.bytes)}, with ${t.count}`,o=`Done: ${s}${e.strategy} ${r}. `;if(!n||e.strategy==="optimal")return o;if(n.fails)return`${o}Strategy optimal fails${t.fails?" too":""}. `;let[l,i]=[n.proven?"The optimum":"The best plan found",t.bytes-n.bytes];return t.fails?`${o}${l} runs, an\
+d costs ${U(n.bytes)}. `:`${o}${l} costs ${i>0?`${U(n.bytes)}, ${U(i)} less`:"no less"}. `}function Ls(e){let t=n=>new Map(e.flatMap(s=>s[n].map(([r,o,l,i])=>[r,{key:o,letters:l,digits:i}])));return{orders:t("decided"),wanted:t("wanted"),copies:new Set(e.map(({copy:n})=>n)),boxes:new Set(e.map(({box:n})=>n)),fresh:new Set(e.at(-1).decided.map(([n])=>n)),box:e.at(-1).box}}function so({onStep:e,showOptimum:t}){
+let n=(f,x,v)=>d("button",{title:x,"aria-label":x,onclick:v},f),s=n("Play","Play or pause",()=>u(!m)),r=d("input",{type:"range",min:0,"aria-label":"Step",oninput:()=>h(Number(r.value))}),[o,l]=[d("span",{class:"count"}),d("p",{"aria-live":"polite"})],i=d("div",{class:"stepper",hidden:!0},d("div",{},n("\u2039","Previous step",()=>h(c-1)),s,n("\u203A","Next step",()=>h(c+1)),r,o),l),[a,p,c,m]=[null,
+null,0,null];function u(f){clearInterval(m),f&&c===a.length&&w(0),m=f?setInterval(()=>w(c+1),Ts):null,s.textContent=f?"Pause":"Play"}function h(f){u(!1),w(f)}function g(){let f=d("button",{class:"link",onclick:t},"Show strategy optimal");return[Os(p),p.strategy!=="optimal"&&f]}function w(f){c=r.value=Math.min(Math.max(f,0),a.length);let x=a[c];o.textContent=x?`${c+1} of ${a.length}`:"end",x||u(!1),
+A(l,x?[d("span",{class:`action ${x.action}`},x.action),H(x.text)]:g()).scrollTop=0,e(x?Ls(a.slice(0,c+1)):null)}return{element:i,isOpen:()=>a!==null,step:f=>h(c+f),open(f,x){[a,p,r.max,i.hidden]=[f,x,f.length,!1],i.parentElement.scrollIntoView({block:"nearest"}),w(0)},close(){u(!1),[a,i.hidden]=[null,!0]}}}var dt=20,Cs=400,As=new Intl.Collator("en",{numeric:!0});function ao(e,t,n,s){let[r,o,l]=[d("tr"),d("tbody"),d("div",{class:"tabs",role:"tablist"})],i=d("div",{class:"scroller",onscroll:$},d("table",{},d("thead",{},r),o)),a=d("button",{class:"link",title:"Download this table",onclick:k},"CSV"),p=d("div",{class:"tables"},d("div",{class:"bar"},l,a),i);no(o);let c={},[m,u,h,g,w]=[null,"Copies",null,0,
+new Map],f=()=>`${u} ${m[u].columns[0].title}`,x=()=>c[f()]??{column:m[u].sorted,falls:!0};function v(){let[{rows:M,columns:P},{column:N,falls:S}]=[m[u],x()];if(N===void 0)return M;let{value:R}=P[N],_=(B,I)=>typeof B=="string"?As.compare(B,I):(B??0)-(I??0);return M.toSorted((B,I)=>_(R(B),R(I))*(S?-1:1))}function k(){let{columns:M}=m[u],P=[M.map(({title:N})=>N),...v().map(N=>M.map(({value:S})=>S(N)))];
+ge(`${e.model}-${u.toLowerCase()}.csv`,Tt(P),"text/csv")}function O({title:M,width:P,falls:N=M==="Bytes"},S){let{column:R,falls:_}=x(),I=d("th",{"aria-sort":R===S&&(_?"descending":"ascending")},d("button",{onclick:()=>{c[f()]={column:S,falls:R===S?!_:N},b()}},M));return I.style.width=P??"",I}function L(M){let P=()=>M.box!==null&&n(M.box);return d("tr",{"data-box":M.box,tabindex:0,onclick:P,onkeydown:N=>N.
+key==="Enter"&&P()},m[u].columns.map(N=>d("td",{class:N.class,title:N.value(M)},(N.cell??N.value)(M))))}function y(M){let[{columns:P},N]=[m[u],w],S=P.map(({title:R})=>R).join();return w=new Map,M.map(R=>{let _=JSON.stringify([S,R.box,R.line,...P.map(({value:I})=>I(R))]),B=!w.has(_)&&N.get(_)||L(R);return w.set(_,B),B})}function b(M=dt){let[{columns:P,empty:N},S]=[m[u],v()],R=(...I)=>d("tr",{class:"\
+wide"},d("td",{colspan:P.length},I));g=M;let _=I=>d("button",{role:"tab","aria-selected":String(I===u),onclick:()=>z(I)},`${I} `,d("span",{class:"muted"},m[I].rows.length.toLocaleString("en")));A(l,Object.keys(m).map(_)),A(r,P.map(O));let B=S.length>M?`${(S.length-M).toLocaleString("en")} more`:!S.length&&N;gt(Te(o,P),[...y(S.slice(0,M)),...B?[R(B)]:[]]),T()}function $(){i.scrollTop+2*i.clientHeight>
+i.scrollHeight&&g<m[u].rows.length&&b(2*g)}function T(){for(let M of o.children)M.classList.toggle("selected",M.dataset.box===String(h))}function z(M){u=M,b(),i.scrollTop=0}return{element:p,open:z,all:()=>m,update(M){m=s(Rt(e,t,M)),m[u]||(u="Copies"),b(Math.max(g,dt))},select(M){h=M;let P=v().findIndex(_=>M!==null&&_.box===M);P>=g&&P<Cs&&b(P+dt),T();let N=o.querySelector(".selected"),[S,R]=[i.scrollTop+
+r.offsetHeight,i.scrollTop+i.clientHeight];N&&(N.offsetTop<S||N.offsetTop+N.offsetHeight>R)&&(i.scrollTop=N.offsetTop-i.clientHeight/2)}}}var io={current:"What happens today: each node keeps the file's layout if the target allows it",propagate:"Greedy, as in XLA: spread the pins, then the heaviest kernels' layouts",optimal:"The least that can be copied under this target's model",tuned:"The changes that tuning chose"},lo=e=>["current","propagate","optimal"].every(t=>X(e,t));function Ns({change:e,fails:t}){return e!==0&&d("span",{class:`\
+change ${e>0||t?"worse":"better"}`},le(e))}function Rs({bytes:e,moved:t,padding:n}){return d("span",{class:"row padding"},`${e>t?"with":"+"} ${U(n)} padding`)}function zs(e,t){return[[d("span",{class:"strategy"},e),d("b",{},"\u2026"),t&&"\xA0"].map(s=>s&&d("span",{class:"row"},s)),d("span",{class:"bar"})]}function co(e,{editable:t,act:n,fastest:s}){let r=new Map(Object.keys(io).map(f=>[f,d("button",
+{class:"total","data-strategy":f,onclick:()=>n({action:"strategy",name:f})})])),o=d("select",{"aria-label":"Target",onchange:()=>n({action:"target",name:o.value})}),l=d("select",{"aria-label":"Pins",onchange:()=>n({action:"pinned",name:l.value==="yours"})},["yours","none"].map(f=>d("option",{},f))),[i,a]=[d("label",{},"Target",o),d("label",{},"Pins",l)],p=d("button",{onclick:()=>n({action:"redo"})},
+"Redo"),c=d("button",{onclick:()=>n({action:"undo"})},"Undo"),m=d("button",{onclick:()=>n({action:"reset"})},"Reset"),u=ke({type:"number",min:0,max:e.configs-1,placeholder:`0 to ${e.configs-1}`},({value:f})=>f&&n({action:"config",number:Number(f)})),[h,g]=[d("div",{class:"muted"}),d("div",{class:"muted baseline"})];return{element:d("header",{},d("div",{class:"model"},d("h1",{title:e.model},e.model),
+d("div",{class:"muted",title:e.about},e.about),h,g),d("div",{class:"totals",role:"group","aria-label":"Strategies"},[...r.values()],s),d("div",{class:"settings"},t&&e.configs>0&&d("label",{},"Config",u),i,a,t&&d("div",{},c,p,m))),update(f){let x=Math.max(1,...f.totals.map(k=>k.moved+k.padding)),v=f.totals.some(k=>k.padding>0);r.forEach((k,O)=>{let L=X(f,O);if(k.setAttribute("aria-pressed",O===f.strategy),
+k.hidden=O==="tuned"&&(!L||!!f.time?.fastest),!L){A(k,zs(O,v));return}k.title=`${io[L.strategy]}.
+${L.bytes.toLocaleString("en")} bytes, ${L.verdict}.`;let y=["moved","padding"].map(b=>{let $=d("span",{class:b});return $.style.width=`${100*L[b]/x}%`,$});A(k,d("span",{class:"row"},d("span",{class:"strategy"},L.strategy),L.fails?d("span",{class:"change worse"},"\u26A0 fails"):L.count),d("span",{class:"row"},d("b",{},L.cost),Ns(L)),v&&Rs(L),d("span",{class:"bar"},y))}),Se(u,String(f.config??"")),
+[h.textContent,h.title,h.hidden]=[`bytes at ${e.sizes}`,e.sizes,!e.sizes],[g.textContent,g.hidden]=[`as written, without pins: ${f.baseline}`,!f.baseline],o.length!==f.targets.length&&A(o,f.targets.map(k=>d("option",{value:k},k))),[i.hidden,a.hidden]=[f.targets.length<2,!f.hadPins],[o.value,l.value]=[f.target,f.pins.length?"yours":"none"],p.disabled=!f.canRedo,o.title=f.targetAbout,c.disabled=!f.canUndo,
+m.disabled=!f.canReset}}}function po(e,t){let{scene:n,editable:s,request:r}=t,[o,l,i,a]=[null,null,null,0],p=d("div",{class:"explorer",tabindex:-1}),[c,m,u]=[Fe(n),cn(),Nn()],{ask:h,element:g}=Rn(p,t.request),w=Yn(n,c,mo),{drawing:f,goTo:x}=w,v=ro(n,{onMatches:w.mark,goTo:x,onLeave:f.focus}),k=so({onStep:ue,showOptimum:()=>_({action:"strategy",name:"optimal"})}),O=En(n,{state:()=>o??t.state(),editable:s,act:_,onSwitch:I}),
+[L,y]=[co(n,{editable:s,act:_,fastest:O.card}),wt(m,n)],b=ao(n,c,x,O.tables),$=s?Ct(n,{ask:h,act:_,showError:C=>u.show(C,!0)}):null,T=[v,y,b],[z,M]=[d("div",{class:"page"}),d("div")],P=d("aside",{"aria-label":"Details"},z,$?.element),N=(C,D,j)=>({key:C,title:j,run:()=>_({action:D})}),S=Tn(p,v,[{key:"/",title:"Search",run:v.focus},...to(p),...w.commands,{key:"w",label:"Watch",title:"Watch propagati\
+on",run:se,isOn:k.isOpen,isEnabled:()=>o.hasSteps},{key:",",title:"Previous step",run:()=>k.step(-1),isEnabled:k.isOpen},{key:".",title:"Next step",run:()=>k.step(1),isEnabled:k.isOpen},...s?[N("z","undo","Undo"),N("Z","redo","Redo")]:[],...O.commands,{label:"SVG",title:"Download the drawing",run:fo}]);f.element.append(u.element,g,S.help);let R=[S.element,k.element,f.element,O.legend,y.element,b.element];
+p.append(L.element,M,d("main",{},d("div",{class:"stage"},R),P));async function _(C){let D=await h(C),j=!D.error&&!D.stopped;j||L.update(o);let ae=j&&(C.action==="pin"||C.action==="unpin")&&i,V=[D.message,D.stopped&&"Stopped. The plan is as it was.",ae&&Ge(ae)];return ae?.failure&&V.reverse(),u.show(D.error??V.filter(Boolean).join(" "),!!(D.error||ae?.failure)),j}function B(C){l=yt(o,m,{changes:i,editedBox:w.
+selected(),settled:C}),f.paint(C?l:O.painted(l))}function I(){k.close(),B(null);for(let C of[O,S,b])C.update(o)}async function se(){if(k.isOpen())return k.close(),ue(null);if(!(o.isReplayed||o.strategy==="propagate")&&!await _({action:"strategy",name:"propagate"}))return;let[D,{steps:j}]=[o,await h({action:"steps"})];j?.length&&D===o?k.open(j,o):u.show("There are no steps to show for this graph."),
+S.update()}function ue(C){B(C),w.light([C?.box==null?[]:[C.box]]),C?.box!=null&&w.reveal(C.box,!0)}let uo=Qn(p,{drawing:f,legend:y,tables:b,stateNow:()=>o});function fo(){let C=f.whole(Et);C?ge(`${n.model}.svg`,C,"image/svg+xml"):u.show("The drawing is too large for one file. Fold it, or show only the copies.",!0)}function mo(C){b.select(C),S.update(),De(!0)}async function De(C){let[D,j]=[++a,w.selected()],
+V={scene:n,state:o,paint:l,changes:i,links:c,navigation:w,editable:s,ask:h,act:_,price:(fe,ve)=>t.request({action:"price",key:fe,layout:ve}),goTo:x,request:r},ie=j===null&&Gt(V);if(j!==null){let{details:fe,record:ve,error:ut,stopped:yo}=await h({action:"details",box:j});if(D!==a||yo)return;if(ut)return u.show(ut,!0);if(!ve)return;let vo=fe?.copies.length?fe.copies:fe?.results??[],ft=ko=>vo.flatMap(
+({chains:So})=>So[ko]??[]);k.isOpen()||w.light([ft(0),ft(1)]),ie=ln(j,ve,fe,V)}C&&z.matches(":focus-within")&&f.focus(),C?A(z,ie).scrollTop=0:Cn(z,()=>A(z,ie))}function ho(C){let D=({kind:V,name:ie})=>`${V} ${ie}`,[j,ae]=[n.boxes,new Map(C.boxes.map((V,ie)=>[D(V),ie]))];return Object.assign(n,C),Object.assign(c,Fe(n)),V=>j[V]?ae.get(D(j[V])):void 0}function pt(C){let D=o;if(!(D===t.state()&&!C)){o=
+t.state(),C&&w.changeScene(()=>ho(C)),i=D&&!C?Mt(D,o):null,k.close(),m.update(o),B(null);for(let j of[w,O,S,$,...D&&!C?[]:T])j?.update(o);L.update(o),A(M,An(o,x,()=>b.open("Notices"))),requestAnimationFrame(()=>setTimeout(go,0,o,D))}}async function go(C,D){if(C===o){if(D)for(let j of T)j.update(o);De(!1),lo(o)||await xo(C),D&&s&&C===o&&t.request({action:"still"})}}async function xo(C){let{totals:D}=await h(
+{action:"totals"});C!==o||!D||(o.totals=D,L.update(o),w.selected()===null&&De(!1))}e.attachShadow({mode:"open"}).append(bn(),p);let[bo,wo]=[wn(p),Ln(p,f.focus)];return pt(),{refresh:pt,goTo:x,dispose(){bo(),wo(),uo(),k.close(),f.dispose()}}}async function _s(){let e=Uint8Array.from(atob(document.getElementById("data").textContent),t=>t.charCodeAt(0));return new Response(new Blob([e]).stream().pipeThrough(new DecompressionStream("gzip"))).json()}async function Bs(){let e=await _s(),t=({state:a})=>({target:a.target,strategy:a.strategy,pinned:a.pins.length>0}),n=a=>e.plans.find(p=>Object.entries(t(p)).every(([c,m])=>m===a[c])),s=[...new Set(
+e.plans.map(({state:a})=>a.target))],r=n(e.chosen);async function o({action:a,name:p,box:c}){if(a==="details")return{details:e.details[r.details[c]],record:e.records[c]};if(a==="steps")return{steps:r.steps};let m=a==="own"?e.chosen:{...t(r),[a]:p},u=n(m)??n({...m,strategy:"optimal"});return u?u===r?{}:(r=u,i.refresh(),{}):{error:"That target refuses one of the pins."}}let l=()=>({...r.state,targets:s,
+hadPins:e.chosen.pinned}),i=po(document.getElementById("explorer"),{scene:mt(e.scene),state:l,request:o});for(let a of document.querySelectorAll("section a[data-plan]"))a.addEventListener("click",async()=>{let{plan:p,box:c}=a.dataset;await o({action:"own"}),p==="optimal"&&await o({action:"strategy",name:"optimal"}),p==="unpinned"&&await o({action:"pinned",name:!1}),c!==void 0&&i.goTo(Number(c))})}
+Bs();

@@ -1,0 +1,592 @@
+var he=e=>e.length>21?`\u2026${e.slice(-20)}`:e;function me(e,t){let o=[];for(let n=e;n<t;n++)o.push(n);return o}function ht({boxes:e,looks:t,tensors:o,types:n,typeOf:r,groups:s,segments:l,placed:i,...a}){let p=0;function c(h){let[g,w,f,x]=t[h[0]],v=me(p,p+h[2]);return p+=v.length,{kind:g,title:w,label:f,size:x,name:h[1],writes:v,reads:h.slice(3)}}function m(h,g){let[w,f,x,v]=n[r[g]];return{name:h,
+type:w,bytes:f,shape:x,size:v}}let u=([h,g,w,f,x],v)=>({title:h,backward:w,enters:f,leaves:x,boxes:me(l[v-1]?.[1]??0,g),...i[v]});return{...a,boxes:e.map(c),tensors:o.map(m),groups:s.map(([h,g,w,f,x],v)=>({id:v,title:h,first:g,last:w,parent:f,isFusion:x})),segments:l.map(u)}}function gt(e,t,o){for(let[n,r]of Object.entries(t))n.startsWith("on")?e.addEventListener(n.slice(2),r):r!==!1&&r!=null&&e.setAttribute(n,r===!0?"":r);return A(e,o)}function A(e,...t){e.replaceChildren();for(let o of t.flat(1/0))o!=null&&o!==!1&&e.append(o);return e}function xt(e,t){let o=new Set(t);for(let r of[...e.children])o.has(r)||r.remove();let n=e.firstElementChild;for(let r of t)r===n?n=r.
+nextElementSibling:e.insertBefore(r,n)}function d(e,t={},...o){return gt(document.createElement(e),t,o)}function ke(e,t){function o(){s.value!==s.defaultValue&&(s.defaultValue=s.value,t(s))}let s=d("input",{spellcheck:"false",onkeydown:l=>l.key==="Enter"&&o(),onblur:()=>s.getRootNode().activeElement!==s&&o(),...e});return s}function Se(e,t){let o=e.value!==e.defaultValue&&e.getRootNode().activeElement===
+e;e.defaultValue=t,!o&&e.value!==t&&(e.value=t)}function E(e,t={},...o){return gt(document.createElementNS("http://www.w3.org/2000/svg",e),t,o)}function $e(e,t,o,n){let r=n*Math.SQRT2;return e==="in-kernel"?`M${t-r/2} ${o-r/2}h${r}v${r}h${-r}z`:`M${t} ${o-n}l${n} ${n}l${-n} ${n}l${-n} ${-n}z`}function Me(e,t){e.getAttribute("class")!==t&&e.setAttribute("class",t)}function Ee(e){let t=d("span",{class:"\
+size-bar"});return t.style.setProperty("--value",e),t}function Te(e,t){return e.style.setProperty("--largest",t.find(({scale:o})=>o)?.scale()??1),e}var bt=9,On="Letters name the axes as they lie in memory. Digits give their places in that tensor's own shape, so NCHW and NHWC are both 0123 where the shape itself is in that order.";function Ln(e){let t=e.filter(({letters:o})=>o);return new Set(t.map(({digits:o})=>o)).size<new Set(t.map(({letters:o,digits:n})=>o+n)).size}function wt(e){return E("svg",{class:`edge ${e}`,width:28,height:8},E("path",
+{class:"line",d:"M1 4H27"}))}function Cn(){return E("svg",{width:18,height:12},E("rect",{class:"backward",x:1,y:1,width:16,height:10,rx:3}))}function Q(e){return E("svg",{width:14,height:14},E("path",{class:`mark ${e}`,d:$e(e,7,7,5.5)}))}function vt(e,t){let o=d("div",{class:"legend"}),n=(r,s,l)=>d("span",{title:r},s,l);return{element:o,update(r){let s=e.entries();A(o,s.slice(0,bt).map(({key:l,count:i})=>n(
+`${i} tensors, with their axes from outermost to innermost`,wt(e.classOf(l)),l)),s.length>bt&&n("Read their labels",wt("order-other"),"others"),d("span",{class:"spacer"}),Ln(e.inUse())&&d("span",{class:"muted hint",title:On},"digits count a tensor's own axes"),t.segments.some(({backward:l})=>l)&&n("Autograd runs these nodes to get the gradients",Cn(),"backward pass"),n("A transpose or reshape of t\
+he model moves data",Q("explicit"),"explicit copy"),n("A use needs another layout than its tensor has",Q("inserted"),"inserted copy"),r.copies.some(({kind:l})=>l==="in-kernel")&&n("The operator copies inside itself",Q("in-kernel"),"in-kernel copy"),r.padded.length>0&&n("With its padding, a tensor takes this many times its size",d("b",{class:"padding"},"\xD72"),"padded"),r.ambiguous.length>0&&n("Ot\
+her dim orders describe the same bytes",d("b",{},"*"),"ambiguous"))}}}function Fe(e){let t=[],o=e.tensors.map(()=>[]),n=e.boxes.map(i=>i.reads.length>1?[...new Set(i.reads)]:i.reads);e.boxes.forEach((i,a)=>{for(let p of i.writes)t[p]=a;for(let p of n[a])o[p].push(a)});let r=i=>n[i].map(a=>t[a]),s=i=>e.boxes[i].writes.flatMap(a=>o[a]);function l(i,a){let p=new Set([i]);for(let c of p)for(let m of a(c))p.add(m);return p}return{writers:t,readers:o,reads:n,producers:r,consumers:s,
+reach:l}}function U(e){if(e<1024)return`${e} B`;let t=["KiB","MiB","GiB","TiB"],o=e/1024;for(;o>=1023.5&&t.length>1;)o/=1024,t.shift();return`${o.toFixed(o>=99.95?0:1)} ${t[0]}`}var le=e=>e?`${e>0?"+":"\u2212"}${U(Math.abs(e))}`:"\xB10",X=(e,t=e.strategy)=>e.totals.find(o=>o.strategy===t),je=e=>e.same?`${e.from}, ${e.same}`:`${e.from} \u2192 ${e.to}`;var xe={error:"\u26A0 ",unmodelled:"\u26A0 ",unsure:"\u26A0 ",check:"? "},An={key:"",letters:"",digits:""},Nn={of:e=>e.bytes??0,sum:e=>e.some(t=>t.bytes===null)?"size ?":U(e.reduce((t,o)=>t+o.bytes,0)),about:e=>`${e.from} \u2192 ${e.to}, ${e.size}`},_n=({letters:e,digits:t})=>({key:"",letters:"",digits:`${e||t}?`});function yt(e,t,{changes:o,editedBox:n,settled:r}){let s=c=>e.orders[e.tensorOrders[c]];
+function l(c){return!r||!s(c).key?s(c):r.orders.has(c)?r.orders.get(c):r.wanted.has(c)?_n(r.wanted.get(c)):An}let i=c=>l(c).digits===s(c).digits,a=new Map;for(let[c,m]of e.copies.entries())(!r||r.copies.has(c))&&a.set(m.box,[...a.get(m.box)??[],m]);let p=e.notices.filter(({kind:c,box:m})=>c in xe&&(!r||c!=="error"||r.boxes.has(m))).reverse();return{orderOf:l,classOf:c=>t.classOf(l(c).key),copiesAt:a,
+scale:Nn,largestCopy:e.copies.reduce((c,m)=>Math.max(c,m.bytes??0),1),flags:new Map(p.map(({box:c,kind:m})=>[c,m])),padded:new Map(e.padded.filter(({tensor:c})=>i(c)).map(c=>[c.tensor,c])),pruned:new Set(e.pruned),ambiguous:new Set(e.ambiguous.filter(i)),pinned:new Set(e.pins.map(c=>c.tensor)),changed:r?new Map([...r.fresh].map(c=>[c,""])):o?.tensors??new Map,flashes:!0,editedBox:r?.box??n??0}}var Rn=8;function kt(e,t=""){let o=0;for(;o<e.length&&e[o]===t[o];)o++;let n=e.lastIndexOf("/",o-1);return o&&n>Rn?`\u2026${e.slice(n)}`:e}var St=e=>e.split(/(?<=[/.])/).map(t=>[t,d("wbr")]);function ne(e,t){return d("code",{title:e},St(kt(e,t)))}function G(e,t,o){return d("a",{class:"link",role:"link",tabindex:0,title:e,onclick:t,onkeydown:r=>r.key==="Enter"&&t()},St(kt(e,o)))}var $t=e=>`${e[0].toUpperCase()}${e.slice(1)}`;function F(e,...t){return d("section",{},d("h3",{},e),t)}function q(e,t,o){let n=e.length>t&&d("p",{class:"muted"},`and ${(e.length-t).toLocaleString("en")} more`);return[d("ul",{},e.slice(0,t).map(o)),n]}function He(e){return d("dl",{},e.map(([t,o])=>[d("dt",{},t),d("dd",{},o)]))}var Mt=6;function zn(e,t){let o=new Set(t);return[e.filter(n=>!o.delete(n)),[...o]]}function Et(e,t){let o=t.comparedWith??e,n=(c,m)=>c.orders[c.tensorOrders[m]],r=(c,m)=>n(c,m).letters||n(c,m).digits,s=[];for(let c=0;c<t.tensorOrders.length;c++)n(t,c).digits!==n(o,c).digits&&s.push(c);let[l,i]=zn(t.copies,o.copies),a=({box:c,name:m,where:u})=>`${c} ${u} ${m}`,p=(c,m,u)=>{let h=new Set(m.map(a));return c.
+filter(g=>!h.has(a(g))).map(g=>({...g,change:u*g.bytes}))};return{tensors:new Map(s.map(c=>[c,`${r(o,c)} \u2192 ${r(t,c)}`])),copies:[...p(l,i,1),...p(i,l,-1)].sort((c,m)=>Math.abs(m.change)-Math.abs(c.change)),cost:X(t).bytes-X(o).bytes,failure:t.notices.find(({kind:c})=>c==="error")?.text,wasFailing:X(o).fails}}function Ge({tensors:e,cost:t,failure:o,wasFailing:n}){let r=`${e.size.toLocaleString(
+"en")} ${e.size===1?"tensor":"tensors"}`;return`${o?`${n?"The model still fails":"This breaks the model"}: ${o} `:""}${r} changed layout; the cost ${t?`changed by ${le(t)}`:"is the same"}.`}function Oe({scene:e,links:t,changes:o,goTo:n}){if(!o||o.tensors.size+o.copies.length===0)return null;let r=(i,a,...p)=>d("li",{class:"pin"},G(i,()=>n(a)),p),s=({box:i,change:a})=>r(e.boxes[i].name,i,d("span",{
+class:a>0||o.failure?"worse":"better"},`copy ${le(a)}`)),l=([i,a])=>r(e.tensors[i].name,t.writers[i],d("code",{},a));return F("Last change",d("p",{},Ge(o)),q(o.copies,Mt,s),q([...o.tensors],Mt,l))}var Bn=["fill","stroke","stroke-width","stroke-dasharray","opacity"],In=["fill","font-family","font-size","font-weight","text-anchor"],We=30;function ge(e,t,o){let n=URL.createObjectURL(new Blob([t],{type:o}));d("a",{href:n,download:e}).click(),setTimeout(()=>URL.revokeObjectURL(n),1e4)}function Pn(e){let t=e.match(/^color\(srgb ([\d.]+) ([\d.]+) ([\d.]+)/);return t?`rgb(${t.slice(1).map(o=>Math.round(
+o*255))})`:e}function Tt(e,{width:t,height:o},n){let r=e.cloneNode(!0),s=r.querySelectorAll("*");for(let[a,p]of e.querySelectorAll("*").entries()){let c=getComputedStyle(p),m=p.matches("text, tspan")?In:p.matches("g, title")?["opacity"]:Bn;for(let u of m)s[a].setAttribute(u,Pn(c.getPropertyValue(u)))}for(let a of r.querySelectorAll(".fold"))a.remove();r.setAttribute("transform",`translate(${We} 0)`);
+let l={width:t+2*We,height:o+We},i=E("svg",l,E("rect",{...l,fill:n}),r);return new XMLSerializer().serializeToString(i).replace(/[\u0000-\u0008\u000b\u000c\u000e-\u001f]/g,"\uFFFD")}function Ot(e){let t=o=>typeof o=="string"?`"${o.replace(/^[=+\-@\t\r]/,"'$&").replaceAll('"','""')}"`:o??"";return`\uFEFF${e.map(o=>o.map(t).join(",")).join(`\r
+`)}\r
+`}var Dn=2,Lt=e=>/^\d{1,15}$/.test(e.trim())?Number(e):e.trim(),Fn=e=>e.split(/[x×,\s()[\]]+/i).filter(Boolean).map(Lt);function Ct(e){let t=d("div",{class:"size-fields"}),o={dims:new Map,shapes:new Map},n=0;async function r(i){let a=(c,m)=>Object.fromEntries([...o[c]].filter(([,{value:u}])=>u.trim()).map(([u,{value:h}])=>[u,m(h)]));n++;let p=await e({action:"sizes",dims:a("dims",Lt),shapes:a("shap\
+es",Fn)});n--,i.setAttribute("aria-invalid",!p),p||(i.defaultValue=i.dataset.shown)}function s(i){let a=Object.entries(o).flatMap(([m,u])=>i[m].map(({name:h})=>(u.set(h,ke({"aria-label":`Size of ${h}`},r)),d("label",{},d("code",{title:h},h),u.get(h))))),p=a.splice(Dn),c=p.length>0&&d("details",{},d("summary",{},`${p.length} more`),p);A(t,a.length>0&&d("h3",{},"Input sizes"),a,c)}function l(i,a,p){
+[i.placeholder,i.dataset.shown]=[p,a],!(n>0)&&(Se(i,a),i.value===a&&i.removeAttribute("aria-invalid"))}return{element:t,update(i){t.firstChild||s(i);for(let{name:a,given:p,example:c}of i.dims)l(o.dims.get(a),String(p??""),c===null?"any":`any, shown at ${c}`);for(let{name:a,given:p,declared:c}of i.shapes)l(o.shapes.get(a),p?.join("\xD7")??"",c??"any rank")}}}function At(e,{ask:t,act:o,showError:n}){let[r,s]=[d("pre",{hidden:!0}),Ct(o)],l=d("input",{type:"file",accept:".json",hidden:!0,async onchange(){let[u]=l.files;u&&await o({action:"load",name:u.name,text:await u.text()}),l.value=""}});async function i(u){let{text:h,error:g}=await t({action:u});return g&&n(g),h}async function a(){let u=await i("save");u&&ge(`${e.model}.plan.json`,u,"application/jso\
+n")}async function p(){let u=await i("python");A(r,u).hidden=!u,u&&navigator.clipboard?.writeText(u).catch(()=>getSelection().selectAllChildren(r))}let c=(u,h,g)=>d("button",{title:h,onclick:g},u),m=d("div",{class:"buttons"},c("Save","Download the target, sizes and pins",a),c("Load","Open a saved plan",()=>l.click()),c("Copy as Python","Code that gives the plan shown",p),l);return{element:d("div",
+{class:"dock",role:"group","aria-label":"Sizes and files"},s.element,m,r),update(){r.hidden=!0,s.update(e.inputs)}}}var Nt=({line:e})=>e?.source&&JSON.stringify([e.source,e.library_line]);function Le(e){let t=new Map;for(let o of e.filter(Nt)){let n=Nt(o);t.has(n)||t.set(n,{line:o.line,copies:[],bytes:0,largest:o});let r=t.get(n);r.copies.push(o),r.bytes+=o.bytes??0,o.bytes>r.largest.bytes&&(r.largest=o)}return[...t.values()].map(o=>({...o,box:o.largest.box})).sort((o,n)=>n.bytes-o.bytes)}function Ce({source:e,
+library_line:t}){return t?`${e} \u2192 ${t}`:e}var jn=30,Ue=new WeakMap,ce={error:["predicted failure","predicted failures"],unmodelled:["unmodelled op","unmodelled ops"],unsure:["unsure node","unsure nodes"],open:["open size","open sizes"],check:["run-time check","run-time checks"],note:["note","notes"]},Ae=(e,t)=>({title:e,value:t,class:"tail",cell:o=>d("bdi",{},t(o))});function qe(e,t){return{title:"Bytes",value:t,cell:r=>[d("span",{},t(r)===
+null?"unknown":U(t(r))),Ee(t(r)??0)],scale:()=>e.reduce((r,s)=>Math.max(r,t(s)??0),1),class:"size",width:"124px"}}var _t={title:"Line",value:({line:e})=>e?.source??"",class:"tail",cell:({line:e})=>d("bdi",{},e?.source?Ce(e):"")};function Hn(e){let t=({copies:n})=>[...new Set(n.map(({line:r})=>r.module).filter(Boolean))],o=n=>{let[r="",...s]=t(n);return s.length?`${r} and ${s.length} more`:r};return{
+rows:e,empty:"No copy has a known line.",sorted:0,columns:[qe(e,n=>n.bytes),{title:"Copies",value:n=>n.copies.length,width:"64px"},_t,{title:"Code",value:n=>n.line.source_text??"",class:"orders"},Ae("Module",o)]}}function Rt(e,t,o){let n=a=>a.fusion?"fused":a.kind,r=({tensor:a})=>o.orders[o.tensorOrders[a]];if(!Ue.has(e.tensors)){let a=({name:p,type:c,bytes:m},u)=>({name:p,type:c,bytes:m,tensor:u,
+box:t.writers[u]});Ue.set(e.tensors,e.tensors.map(a))}let s=Ue.get(e.tensors),{hasLines:l}=e,i=o.copies.reduce((a,p)=>Math.max(a,je(p).length),10);return{Copies:{rows:o.copies,empty:"Nothing is copied.",sorted:0,columns:[qe(o.copies,a=>a.bytes),Ae("At",a=>e.boxes[a.box].name),Ae("Tensor",a=>a.name),{title:"From \u2192 to",value:je,class:"orders whole",width:`${Math.min(i,jn)*7+20}px`},{title:"Kind",
+value:n,cell:a=>[Q(a.kind),n(a)],class:"kind",width:"104px"},...l?[_t]:[]]},...l&&{Lines:Hn(Le(o.copies))},Tensors:{rows:s,empty:"There are no tensors.",columns:[{...qe(s,a=>a.bytes),class:"size plain"},Ae("Tensor",a=>a.name),{title:"Op",value:a=>e.boxes[a.box].title},{title:"Type",value:a=>a.type,class:"orders"},{title:"Layout",value:a=>`${r(a).letters} ${r(a).digits}`.trim(),class:"orders",width:"\
+104px"}]},Notices:{rows:o.notices,empty:"Nothing fails, nothing is left to check at run time, and every op is modelled.",columns:[{title:"Kind",value:({kind:a})=>ce[a][0],width:"140px"},{title:"What",value:({text:a})=>a}]}}}function Bt(e){return e.map(t=>typeof t=="string"?t:t.type==="link"?"":t.text).join("")}function H(e,t={}){return e.map(o=>typeof o=="string"?o:Gn(o,t))}function Gn(e,{goTo:t,showPlan:o,beside:n}){switch(e.type){case"name":{let{text:r,box:s}=e;return t&&s!==null?G(r,()=>t(s),n):ne(r,n)}case"code":return d("code",{},e.text);case"strong":return d("b",{class:e.tone},e.text);case"link":return o?d("but\
+ton",{onclick:()=>o(e.plan)},e.text):""}}function ee(e,t={}){switch(e.type){case"paragraph":return d("p",{class:e.role},H(e.text,t));case"facts":return zt(e.facts,t);case"table":return Wn(e,t);case"code":return d("pre",{},e.code);case"card":{let o=[d("b",{},H(e.figure,t))," ",H(e.title,t)];return d("div",{class:"card"},o,zt(e.facts,t),e.code&&d("pre",{},e.code))}case"section":{let o=e.blocks.map(n=>ee(
+n,t));return d("section",{},d("h3",{},H(e.title,t)),o)}}}function zt(e,t){let o=e.map(([n,r])=>[d("dt",{"data-label":n},n),d("dd",{"data-label":n},H(r,t))]);return d("dl",{},o)}function Wn({columns:e,rows:t,leftOut:o},n){let r=e.map(a=>d("th",{},a)),l=t.map(a=>a.map(p=>d("td",{},H(p,n)))).map(a=>d("tr",{},a)),i=o>0&&d("p",{class:"muted"},`and ${o.toLocaleString("en")} more`);return d("div",{},d("t\
+able",{},d("thead",{},d("tr",{},r)),d("tbody",{},l)),i)}function K(e){return e<9995e-7?`${(e*1e6).toFixed(0)} \xB5s`:e<.9995?`${(e*1e3).toPrecision(3)} ms`:`${e.toFixed(e<9.995?2:1)} s`}var re=e=>`${(100*e).toFixed(e<.095?1:0)}%`,be=e=>e.reduce((t,o)=>t+(o.seconds??0),0),Ne=e=>e.filter(t=>t.seconds).toSorted((t,o)=>o.seconds-t.seconds);var It=4,Ve=(e,t)=>[d("b",{},K(e)),` (${re(e/t)})`];function Un({lead:e,remarks:t,nodes:o,total:n},r){let s=({name:i,box:a,kernel:p,seconds:c})=>d("li",{},Ve(c,n),` ${p} `,a===null?i:G(i,()=>r(a))),l=Ne(o).slice(0,It);return[F("Time, measured",d("p",{},H(e)),t.map(i=>d("p",{class:"remark"},H(i,{goTo:r})))),l.length>0&&F("Slowest nodes",q(l,It,s))]}function Pt({state:e,goTo:t}){let{measured:o,fastest:n}=e.
+time??{};return[n&&F("Fastest, measured",d("p",{class:"verdict"},H(n.verdict,{goTo:t}))),o&&Un(o,t)]}function qn(e,t,{scene:o,goTo:n,beside:r}){if(!e)return"No kernel ran for this node.";if(e.seconds===null)return["Fused into the kernel of ",e.host===null?"another node":G(o.boxes[e.host].name,()=>n(e.host),r),"."];let s=`${e.reorders} ${e.reorders===1?"reorder":"reorders"}`,l=e.reorders>0&&` oneDN\
+N made ${s} inside it, in ${K(e.reorderSeconds)}.`;return[Ve(e.seconds,t),` in ${e.kernel}.`,l]}function Vn({seconds:e,size:t,change:o,isPredicted:n,card:r},s,l){if(e===null)return d("p",{},`The plan's copy of ${t} was not made.`);let i=n?`the copy of ${t}, ${o}.`:`a copy of ${t} that the plan does not have.`;return[d("p",{},Ve(e,s),` for ${i}`),r&&ee(r,l)]}function Dt(e,t){let{nodes:o,copies:n,total:r}=t.
+state.time?.measured??{};if(!r)return null;let[s,l]=[o.find(a=>a.box===e),n.filter(a=>a.box===e)],i=t.scene.boxes[e].kind==="node";return(i||l.length>0)&&d("section",{class:"node-time"},d("h3",{},"Time, measured"),i&&d("p",{},qn(s,r,t)),l.map(a=>Vn(a,r,t)))}function Ft({state:e,ask:t,act:o}){async function n(){let{blocks:s}=await t({action:"delegates"});s&&(A(r,s.map(l=>ee(l))),s[0].rows.forEach(([[l]],i)=>{let a=r.querySelector("tbody").rows[i].cells[0];A(a,G(l,()=>o({action:"target",name:l})))}))}let r=d("div",{class:"delegates"},d("button",{onclick:n},"Compare delegates"));return e.hasDelegates&&F("Across the delegates of ExecuTorch",r)}var Xn=30;function Yn(e,{links:t,editable:o,act:n,goTo:r}){let s=e.box??t.writers[e.tensor],l=()=>n({action:"pin",key:e.key,layout:null});return d("li",{class:"pin"},s===void 0?ne(e.text):G(e.text,()=>r(s)),o&&d("button",{class:"close","aria-label":`Unpin ${e.text}`,onclick:l},"\xD7"))}function jt(e){let{state:t,editable:o}=e;if(!o&&!t.pins.length)return null;let n=q(t.pins,Xn,s=>Yn(s,e)),r=d("p",
+{class:"muted"},"None yet. Click a node and choose a layout.");return F("Pins",t.pins.length?n:r)}var Kn=4,Ht=8,Jn=5,Zn=3;function Qn(e){let{state:t,editable:o,act:n}=e,r=o?{action:"unpin"}:{action:"pinned",name:!1},s=i=>n(i==="unpinned"?r:{action:"strategy",name:i}),l=t.remarks.map(i=>ee(i,e));return[d("p",{},H(X(t).lead,{showPlan:s})),l]}function er({state:e,goTo:t}){let o=Le(e.copies),n=({line:r,copies:s,bytes:l,box:i})=>d("li",{},d("b",{},U(l)),` in ${s.length} ${s.length===1?"copy":"copie\
+s"} from `,G(Ce(r),()=>t(i)),r.source_text&&d("code",{class:"source-text"},r.source_text));return o.length>0&&F("Lines that copy most",q(o,Zn,n))}function tr({scene:e,state:t,links:o,goTo:n}){let s=[...t.padded].sort((l,i)=>i.bytes-l.bytes).slice(0,Jn).map(({tensor:l,bytes:i,why:a})=>d("li",{},d("b",{},U(i))," in ",G(e.tensors[l].name,()=>n(o.writers[l])),d("div",{class:"muted"},a)));return F("Mos\
+t padding",d("ul",{},s))}function Gt(e,{state:t,goTo:o}){let n=t.notices.filter(s=>s.kind===e),r=({box:s,text:l})=>{let i=s!==null&&d("button",{class:"link",onclick:()=>o(s)},"show");return d("li",{class:`notice ${e}`},l," ",i)};return n.length>0&&F($t(ce[e][1]),q(n,Kn,r))}function Wt(e){let{state:t,editable:o}=e,n=r=>d("li",{},H(r,e));return[Pt(e),F("Findings",Qn(e)),Gt("error",e),jt(e),Oe(e),er(
+e),t.padded.length>0&&tr(e),t.changes.length>0&&F("This strategy sets",q(t.changes,Ht,n)),t.removals.length>0&&F("This strategy removes",q(t.removals,Ht,n)),Object.keys(ce).map(r=>r!=="error"&&Gt(r,e)),Ft(e),t.targetAbout&&F(`Target ${t.target}`,d("p",{},t.targetAbout)),F("Try",d("p",{},`Click a node to read why it has its layout${o?", and to change it":""}.`),d("p",{class:"muted"},"Drag to pan. H\
+old Ctrl and scroll, or pinch, to zoom. Press ? for the keys."))]}var J=e=>e.reduce((t,o)=>t*o,1),Y=e=>!!(e.tiles||e.blocks);function oe({shape:e,order:t,strides:o,tiles:n=[],blocks:r=[]}){let s=t.map(a=>({axis:a,step:1,extent:e[a],stride:o?.[a]}));if(o)return s;function l(a,p){let{axis:c,step:m,extent:u}=s[a];return s[a]={axis:c,step:m*p,extent:Math.ceil(u/p)},{axis:c,step:m,extent:p}}for(let a of n){for(;s.length<a.length;)s.unshift({axis:null,step:1,extent:1});
+let p=s.length-a.length;s.push(...a.map((c,m)=>l(p+m,c)))}for(let[a,p]of r.toReversed())s.splice(t.length,0,l(t.indexOf(a),p));let i=1;for(let a of s.toReversed())[a.stride,i]=[i,i*Math.max(a.extent,1)];return s}var Xe=({axis:e,step:t,extent:o},n)=>e===null?0:Math.floor(n[e]/t)%o;function _e(e,t,o){return t.reduce((n,r)=>n+Xe(r,o)*r.stride,e.offset??0)}function te(e){if(!e.strides)return J(oe(e).map(
+({extent:o})=>o));let t=e.shape.reduce((o,n,r)=>o+Math.max(e.strides[r]*(n-1),0),1);return Math.max((e.offset??0)+t,e.extent??0)}function*Ye(e){for(let t=0;t<J(e);t++)yield e.map((o,n)=>Math.floor(t/J(e.slice(n+1)))%o)}function or(e,t){let o=t>3?4:2,n=e.tiles?.map(i=>i.map((a,p)=>Math.min(a,p===i.length-1?4:o))),r=e.blocks?.map(([i,a])=>[i,Math.min(a,4)]),s=(i,a)=>Math.max(...oe(i).filter(p=>p.axis===
+a).map(({step:p})=>p)),l=e.shape.map((i,a)=>{let[p,c]=[s(e,a),s({...e,tiles:n,blocks:r},a)];if(p===1)return Math.min(i,t);let m=Math.max(Math.ceil(i%p*c/p),Math.min(i%p,2)),u=i%p&&Math.min(m,c-1);return Math.min(Math.floor(i/p),u||t<3?1:2)*c+u});return{...e,shape:l,tiles:n,blocks:r}}function nr(e,t){let o=t.map(()=>0),[n,r,s]=[0,1,1],l=e.order.filter(a=>e.strides[a]!==0&&e.shape[a]>1).toReversed(),
+i=(e.offset??0)+e.shape.reduce((a,p,c)=>a+Math.min(e.strides[c]*(p-1),0),0);for(let a of[...l,null]){let p=a===null?Math.max(te(e),s):Math.abs(e.strides[a]),c=i%p,m=[c>0,p-c>s].map(u=>u?Math.ceil(r/2):0);if([n,r,i]=[n+m[0],r+m[0]+m[1],i-c],a===null)break;o[a]=r*Math.sign(e.strides[a]),n-=Math.min(o[a]*(t[a]-1),0),[r,s]=[r*t[a],p*e.shape[a]]}return{...e,shape:t,strides:o,offset:n,extent:r}}function Ut(e){
+let t=o=>J(o.shape)<=144&&te(o)<=288;if(J(e.shape)<=144&&te(e)<=1e4)return e;for(let o of[4,3,2]){let n=e.shape.map(s=>Math.min(s,o)),r=Y(e)?or(e,o):e.strides?nr(e,n):{...e,shape:n};if(t(r))return r}return null}var rr=/^[+-]?\d+$/,qt=4096,Vt=(e,t,o)=>e?.with(t,e[o]).with(o,e[t]);function Ke(e){let t=oe(e);return e.shape.map((o,n)=>t.find(r=>r.axis===n).stride)}var Xt=(e,t)=>({...e,order:Vt(e.order,t-1,t)});function Yt(e,t){let[o,n,r]=[e.shape,e.names,e.strides].map(l=>Vt(l,t-1,t)),s=e.order.map(l=>l===t?t-1:l===t-1?t:l);return{...e,shape:o,names:n,strides:r,order:s}}var Kt=({shape:e,order:t,names:o,bits:n})=>({
+shape:e,order:t,names:o,bits:n}),we=({tiles:e=[]})=>e.map(t=>`(${t})`).join("");function Jt(e,t){if(!t.trim())return{...e,tiles:void 0};if(e.strides)throw new RangeError("A view has no memory of its own to tile. Press Copy it first.");if(e.blocks)throw new RangeError("It is stored in blocks already.");let n=t.replace(/^\s*T?\s*\(|\)\s*$/g,"").split(/\)\s*\(/).map(r=>r.split(/[,x×]/).map(Number));
+if(!n.flat().every(r=>Number.isInteger(r)&&r>0&&r<=qt))throw new RangeError(`A tile is a list of sizes from 1 to ${qt}, such as 2,4.`);return{...e,tiles:n}}function sr(e,t,o){let n=e.split(":").map(u=>u.trim());if(!e||n.length>3||n.some(u=>u&&!rr.test(u)))throw new RangeError(`\u201C${e}\u201D is no index or slice. Write them as NumPy does: 1:3, ::2, 0`);let[r,s,l=1]=n.map(u=>u?Number(u):void 0);if(n.
+length===1){if(r<-t||r>=t)throw new RangeError(`Axis ${o} has size ${t}, so it has no ${r}.`);return{start:r<0?r+t:r}}if(l===0)throw new RangeError("A slice's step cannot be 0.");let[i,a]=l>0?[0,t]:[-1,t-1],p=u=>Math.min(Math.max(u<0?u+t:u,i),a),c=r===void 0?l>0?i:a:p(r),m=s===void 0?l>0?a:i:p(s);return{start:c,step:l,count:Math.max(Math.ceil((m-c)/l),0)}}function Zt(e,t){let o=t.replace(/^\s*\w*\[|\]\s*$/g,
+"").replace(/,\s*$/,"");if(!o.trim())return e;if(Y(e))throw new RangeError("A slice is made with strides, and tiles or blocks have none.");let n=o.split(",").map(c=>c.trim()),r=n.includes("...")?n.indexOf("..."):n.length,s=e.shape.length-n.length+(r<n.length?1:0);if(s<0)throw new RangeError(`That is too many indices: the shape is (${e.shape.join(", ")}).`);let l=n.toSpliced(r,1,...Array(s).fill(":")),
+[i,a]=[l.map((c,m)=>sr(c,e.shape[m],m)),Ke(e)],p=[...i.keys()].filter(c=>i[c].count!==void 0);return{bits:e.bits,names:e.names&&p.map(c=>e.names[c]),shape:p.map(c=>i[c].count),strides:p.map(c=>a[c]*i[c].step),order:e.order.filter(c=>p.includes(c)).map(c=>p.indexOf(c)),offset:i.reduce((c,{start:m},u)=>c+m*a[u],e.offset??0),extent:te(e)}}var Z=(e,t)=>e.names?.[t]||`axis ${t}`,Re=e=>`(${e.join(", ")})`,ze=e=>e.toLocaleString("en");function Qt(e){let{order:t,tiles:o,blocks:n}=e,r=p=>e.names?.every(Boolean)?e.names[p]:String.fromCharCode(97+p),s=p=>n.some(([c])=>c===p),l=n&&[...t.map(p=>s(p)?r(p).toUpperCase():r(p).toLowerCase()),...n.map(([p,c])=>`${c}${r(p).toLowerCase()}`)],i=Y(e)?null:Ke(e),a=t.length>0&&e.names?.every(Boolean);return[
+["shape",Re(e.shape)],["dim order",Re(t)],["strides",i?`${Re(i)} in elements`:"none can describe it"],i&&e.bits%8===0&&["in bytes",Re(i.map(p=>p*e.bits/8))],e.offset>0&&["offset",e.offset],(a||l)&&["letters",(l??t.map(r)).join("")],!e.strides&&!n&&["XLA",`{${t.toReversed()}${o?`:T${we(e)}`:""}}`]].filter(Boolean)}function eo(e){let[t,o]=[J(e.shape),te(e)],n=e.order.filter(l=>e.shape[l]===1),r=J(n.
+map((l,i)=>e.shape.length-i)),s=e.strides?.some((l,i)=>l===0&&e.shape[i]>1);return[Y(e)&&o>t&&`Padding fills ${ze(o-t)} of its ${ze(o)} cells.`,e.strides&&!s&&t>0&&o>t&&`It is a view of ${ze(t)} of ${ze(o)} cells. The hollow ones are not its own.`,s&&"A stride of 0 puts several elements in one cell.",!Y(e)&&t>0&&r>1&&`${n.map(l=>Z(e,l)).join(" and ")} ${n.length>1?"have":"has"} size 1, so ${r} dim\
+ orders describe these same bytes.`].filter(Boolean)}function to(e,t){let o=Y(e)?oe(e):oe(e).toSorted((l,i)=>l.axis-i.axis),n=o.filter(({extent:l})=>l>1||!Y(e)).map(l=>`${Xe(l,t)}\xD7${l.stride}`),r=_e(e,o,t),s=e.bits?`, byte ${Math.floor(r*e.bits/8)}`:"";return`[${t.join(", ")}] \u2192 ${[...e.offset?[e.offset]:[],...n].join(" + ")||0} = ${r}${s}`}var ar=3;function ir(e,t){let o=Math.ceil(e/t);return[...o>ar?[t,null]:Array(o-1).fill(t),e-(o-1)*t]}function oo(e){let[t]=e.tiles;if(t.length>2)return null;let o=[-2,-1].map(u=>e.order.at(u)),[n,r]=[o.map(u=>e.shape[u]??1),[t.at(-2)??1,t.at(-1)]],[s,l]=[0,1].map(u=>ir(n[u],r[u]));function i(u,h){if(u===null||h===null)return d("span",{class:"more"},u===null?"\u22EE":"\u22EF");let g=d("span",{class:"\
+fill"});return[g.style.height,g.style.width]=[`${100*u/r[0]}%`,`${100*h/r[1]}%`],d("span",{class:"tile"},g,d("b",{},`${u}\xD7${h}`))}let a=d("div",{class:"tiles"},s.map(u=>l.map(h=>i(u,h))));a.style.setProperty("--columns",l.length);let p=o.flatMap((u,h)=>u===void 0?[]:`${Z(e,u)} ${n[h]}`),c=[0,1].map(u=>Math.ceil(n[u]/r[u]).toLocaleString("en")),m=`${p.join(" \xD7 ")||"One element"} takes ${c.join(
+"\xD7")} tiles of ${r.join("\xD7")}`;return[d("h4",{},`${m}; what is hatched is padding`),a]}var lr=8,cr="Point at an element or a cell.",dr=24;function pr({shape:e,names:t}){return[t?.indexOf("C")??-1,Math.max(e.length-3,0),...e.keys()].find(n=>e[n]>1)??0}function ur(e,t,o,n){let r=d("span",{class:`cell order-${(e[o]??0)%lr}`},n),s=e.reduce((l,i,a)=>a===o?l:l*t.shape[a]+i,0);return r.style.setProperty("--tint",`${14+46*s*(t.shape[o]??1)/J(t.shape)}%`),r}function fr(e,t){let[o,n]=[e.shape.
+at(-2)??1,e.shape.at(-1)??1];return[...Ye(e.shape.slice(0,-2))].map((r,s)=>{let l=d("div",{class:"grid"},t.slice(s*o*n,(s+1)*o*n));l.style.setProperty("--columns",n);let i=r.map((a,p)=>e.shape[p]>1&&`${Z(e,p)}=${a}`);return d("figure",{},d("figcaption",{},i.filter(Boolean).join(" ")),l)})}function mr(e,t){let o=Y(e)?"pad":"gap",n=s=>s>dr?d("span",{class:`cell ${o} run`},d("b",{},`${s.toLocaleString(
+"en")} cells`)):Array.from({length:s},()=>d("span",{class:`cell ${o}`})),r=[...t.keys(),te(e)].sort((s,l)=>s-l);return r.map((s,l)=>[n(s-(r[l-1]??-1)-1),t.get(s)?.[0]])}function hr(e,t){let[o,n]=[oe(t),pr(t)],r=d("code",{class:"arithmetic"},cr),s=t!==e&&Y(e),l=t===e||s,i=new Map,a=[],p=[...Ye(t.shape)].map(m=>{let u=_e(t,o,m),[h,g]=[0,1].map(()=>ur(m,t,n,l?u:""));i.set(u,[...i.get(u)??[g],h]);for(let w of[
+h,g])w.addEventListener("pointerenter",()=>{for(let f of a)f.classList.remove("lit");a=i.get(u);for(let f of a)f.classList.add("lit");r.textContent=(s?"In the miniature, ":"")+to(s?t:e,m)});return h}),c=["Elements",t!==e&&`, in miniature as ${t.shape.join("\xD7")}`,s&&t.tiles&&` with tiles of ${t.tiles[0].join("\xD7")}`,l&&`, each with its offset${s?" there":""}`,t.shape.length>1&&`; a colour for \
+each ${Z(t,n)}`];return[d("h4",{},c),d("div",{class:"planes"},fr(t,p)),d("h4",{},"Memory, in reading order"),d("div",{class:"strip"},mr(t,i)),r]}function no(e){if(J(e.shape)===0)return d("p",{},"It has no elements.");let t=Ut(e);return[e.tiles&&oo(e),t?hr(e,t):d("p",{},"It has too many axes to draw its elements.")]}var gr="Axes in memory, outermost first. \u21C4 stores two the other way round.",xr="Axes as they are indexed. It is a view, so \u21C4 transposes it and moves nothing.";function br(e,t){let o=e.strides?[...e.shape.keys()]:e.order,n=r=>{let s=`Swap ${Z(e,o[r-1])} and ${Z(e,o[r])}`;return d("button",{class:"swap",title:s,"aria-label":s,onclick:()=>t(e.strides?Yt(e,r):Xt(e,r),r)},"\u21C4")};return o.
+map((r,s)=>[s>0&&n(s),d("span",{class:"axis"},d("b",{},Z(e,r)),` ${e.shape[r]}`)])}function Je(e,t){let[o,n,r]=[d("div",{class:"picture"}),d("h4"),d("div",{class:"axes"})],[s,l]=[d("div"),d("div",{class:"buttons"})],i=d("p",{class:"worse",role:"status"}),a=k=>d("input",{placeholder:k,spellcheck:"false",oninput:()=>x()}),[p,c]=[a("1:3, ::2"),a("2,4")],m=d("div",{class:"fields"},d("label",{},"Slice",
+p),d("label",{},"Tile",c)),[u,h]=[e,e];function g(k){[u,p.value,c.value]=[k,"",we(k)],x()}function w(k,T){u=k,x(),r.querySelectorAll(".swap")[T-1].focus({preventScroll:!0})}function f(k,T){return d("button",{onclick:()=>{g(T),p.focus({preventScroll:!0})}},k)}function x(){try{h=Zt(Jt(u,c.value),p.value),i.textContent=""}catch(y){if(!(y instanceof RangeError))throw y;i.textContent=y.message}let k=!p.
+value&&c.value===we(e),T=!u.strides&&String(u.order)!==String(e.order),L=t&&k&&T&&u.shape===e.shape;n.textContent=u.strides?xr:gr,n.hidden=u.shape.length<2,A(o,no(h)),A(r,br(u,w)),A(l,L&&d("button",{onclick:()=>t(u.order)},"Pin this order"),h.strides&&f("Copy it",Kt(h)),(u!==e||!k)&&f("Start again",e)),A(s,d("dl",{},Qt(h).map(([y,b])=>[d("dt",{},y),d("dd",{},b)])),eo(h).map(y=>d("p",{class:"muted"},
+y)))}g(e);let v=d("div",{class:"words"},n,r,m,i,l,s);return d("div",{class:"memory"},o,v)}var wr=5e-4;function vr({seconds:e,share:t}){if(e===void 0)return null;if(e===null)return d("span",{class:"muted"},"no prediction");if(Math.abs(t)<wr)return"no change, predicted";let[o,n]=e>0?["+","worse"]:["\u2212","better"],r=`${o}${K(Math.abs(e))} (${o}${re(Math.abs(t))})`;return[d("span",{class:n},r)," predicted"]}async function yr(e,t,o){for(let{order:n,predicted:r}of t){if(await new Promise(
+s=>setTimeout(s)),!r.isConnected)return;A(r,vr(await o({action:"predict",key:e,layout:n})))}}function kr(e,{label:t,order:o},n,r){let[s,l]=[d("span",{class:"predicted"},r&&"\u2026"),d("div",{class:"benchmarked"})];async function i(){p.disabled=!0;let{text:c,isFaster:m,isSlower:u,error:h}=await n({action:"benchmark",key:e,layout:o});p.disabled=!1,(h||c)&&A(l,d("span",{class:h||u?"worse":m?"better":
+""},h??`Measured: ${c}`))}let a=`Benchmark ${t} against the same strategy without it. Nothing is pinned`,p=d("button",{title:a,"aria-label":`Measure ${t}`,onclick:i},"Measure");return{order:o,predicted:s,element:d("li",{},d("code",{},t),s,p,l)}}function ro({key:e,offers:t},{state:o,ask:n,request:r}){let{canRace:s,isTimed:l,predicts:i}=o.time??{};if(!s||!l)return null;let a=t.filter(p=>!p.present).
+map(p=>kr(e,p,n,i));return i&&yr(e,a,r),d("ul",{class:"offer-times","aria-label":"The change in time"},a.map(p=>p.element))}var Sr="A pin switches to strategy propagate. Prices leave that switch out.";async function $r(e,t,o){for(let[{order:n},r]of t){if(await new Promise(p=>setTimeout(p)),!r.isConnected)return;let{change:s,fails:l,error:i}=await o(e,n),a=i||l||s>0?"worse":s<0?"better":"";i&&(r.title=i),(i||s!==void 0)&&r.lastChild.replaceWith(d("small",{class:a},i?"refused":l?"fails":le(s)))}}function so(e,{state:t,act:o,
+price:n}){let r=i=>o({action:"pin",key:e.key,layout:i}),s=d("input",{placeholder:"other: 0,2,3,1","aria-label":"Another layout: letters, a dim order, channels_last, or XLA's braces",spellcheck:"false",async onkeydown(i){i.key!=="Enter"||!s.value.trim()||(s.defaultValue=s.value,await r(s.value)||(s.defaultValue=""))}}),l=e.offers.map(i=>{let a={"aria-pressed":String(i.present),title:`Pin to ${i.label}`,
+"aria-label":i.label},p=d("small",{},i.present?"now":"\u2026");return[i,d("button",{...a,onclick:()=>r(i.order)},i.label,p)]});return $r(e.key,l.filter(([i])=>!i.present),n),d("div",{class:"picker",role:"group","aria-label":"Layout"},t.switchesOnPin&&d("p",{class:"muted switch"},Sr),l.map(([,i])=>i),s,e.pinned&&d("button",{class:"unpin",onclick:()=>r(null)},"Unpin"))}var Mr=8,Er={copies:[],results:[],operands:[]},Tr=["axes","dim order","strides"];function Or(e,t){let[o,n]=[d("dt",{},"fix"),d("dd",{"data-label":"fix"},"\u2026")];return setTimeout(async()=>{let{label:r,text:s,action:l}=n.isConnected?await t.request({action:"fix",copy:e}):{};if(!s)return;let i=l&&d("button",{class:"apply",onclick:()=>t.act(l)},"Apply");o.textContent=n.dataset.label=r,A(n,H(s,t),"\
+ ",i)}),[o,n]}function Lr({copy:e,card:t},o){let n=ee(t,o);return n.prepend(Q(o.state.copies[e].kind)),o.editable&&n.querySelector("dl").append(...Or(e,o)),n}var ao=(e,t)=>d("div",{},so(e,t),ro(e,t));function Cr({tensor:e,picker:t,reasons:o,facts:n,memory:r},s,l){let{scene:i,paint:a,changes:p,act:c,beside:m}=l,u=a.orderOf(e),h=d("span",{class:`chip ${a.classOf(e)}`},u.letters||u.digits),g=t&&(f=>c(
+{action:"pin",key:t.key,layout:f})),w=n.filter(([f])=>!r||!s||!Tr.includes(f));return d("section",{class:"result"},d("h3",{},"Layout of ",ne(i.tensors[e].name,m),u.digits&&h),t&&ao(t,l),o.map(f=>d("p",{class:"reason"},H(f,l))),He([...w,...p?.tensors.has(e)?[["changed",p.tensors.get(e)]]:[]]),r&&(s?Je(r,g):io("In memory",()=>Je(r,g))))}function io(e,t,o=!1){let r=d("details",{open:o,ontoggle:()=>r.
+open&&r.children.length===1&&r.append(t())},d("summary",{},e));return r}function Ar(e,t,o){let{scene:n,links:r,goTo:s,beside:l}=o,i=t.operands.find(({slot:u})=>u===e.slot),a=n.tensors[e.tensor],p=a?G(a.name,()=>s(r.writers[e.tensor]),l):ne(e.name,l),c=d("span",{class:"muted"},a?.type??e.type,i&&`, read as ${i.order}`),m=i?.picker&&io("Pin this use",()=>ao(i.picker,o),i.picker.pinned);return d("li",
+{value:e.slot},p," ",c,m)}function Nr(e,{navigation:t}){let o=s=>{let l=()=>{t.trace(s);for(let[i,a]of n)a.setAttribute("aria-pressed",t.traced()===i)};return[s,d("button",{"aria-pressed":String(t.traced()===s),onclick:l},`Trace ${s}`)]},n=["producers","consumers"].map(o),r=t.around(e).map((s,l)=>[l>0&&" \u203A ",d("button",{class:"link",title:`Fold ${s.title}`,onclick:()=>t.fold(s)},s.label)]);return[
+r.length>0&&d("p",{class:"crumbs"},d("span",{class:"muted"},"Fold "),r),d("div",{class:"buttons"},n.map(([,s])=>s))]}function lo(e,{operands:t,facts:o},n,r){let{scene:s,state:l,links:i,navigation:a,goTo:p}=r,[c,m]=[s.boxes[e],n??Er],u={...r,beside:c.name},h=l.notices.filter(f=>f.box===e),g=[...new Set(i.consumers(e))],w=f=>d("li",{},G(s.boxes[f].name,()=>p(f),c.name),` ${s.boxes[f].title}`);return[
+d("div",{class:"panel-head"},d("div",{},d("h2",{},c.title),ne(c.name)),d("button",{class:"close","aria-label":"Close",onclick:()=>a.select(null)},"\xD7")),h.map(({kind:f,text:x})=>d("p",{class:`notice ${f}`},x)),!n&&d("p",{class:"muted"},"To stay small, this report has reasons only for the nodes that copy."),Dt(e,u),m.copies.map(f=>Lr(f,u)),m.results.map((f,x)=>Cr(f,x===0,u)),t.length>0&&F("Operan\
+ds",d("ol",{start:0},t.map(f=>Ar(f,m,u)))),g.length>0&&F("Read by",q(g,Mr,w)),Nr(e,u),Oe(u),o.length>0&&F("From the file",He(o))]}function co(){let e=new Map(ORDER_SLOTS.first.map((s,l)=>[s,l])),[t,o]=[[],[]];function n(s){let i=[...Array(ORDER_SLOTS.count).keys()].find(c=>![...e.values()].includes(c));if(i!==void 0)return i;let a=[...e.keys()].find(c=>!s.has(c)),p=e.get(a);return e.delete(a),p}function r(s){return s?s===ORDER_SLOTS.plain?"order-plain":e.has(s)?`order-${e.get(s)}`:"order-other":"order-none"}return{classOf:r,
+entries:()=>t,inUse:()=>o,update(s){let[l,i]=[new Uint32Array(s.orders.length),new Map];for(let a=0;a<s.tensorOrders.length;a++)l[s.tensorOrders[a]]++;s.orders.forEach(({key:a},p)=>{a&&l[p]&&i.set(a,(i.get(a)??0)+l[p])}),o=s.orders.filter((a,p)=>l[p]),t=[...i].map(([a,p])=>({key:a,count:p})).sort((a,p)=>p.count-a.count);for(let{key:a}of t){let p=a===ORDER_SLOTS.plain||e.has(a)?void 0:n(i);p!==void 0&&
+e.set(a,p)}}}}var po=`/* Drawing. The text sizes here match the widths that scene.py reserves. */
+
+.drawing { position: relative; flex: 1; min-height: 0; }
+.canvas { position: absolute; inset: 0; background: var(--canvas); cursor: grab; touch-action: none; user-select: none; }
+.canvas:focus-visible { outline: 1px solid var(--accent); }
+.canvas svg { display: block; }
+.canvas [data-box] { cursor: pointer; }
+.canvas text { fill: var(--ink); text-anchor: middle; }
+
+.frame { fill: var(--frame); stroke: var(--rule); vector-effect: non-scaling-stroke; }
+.canvas .frame-title { fill: var(--muted); font: 10.5px var(--mono); text-anchor: start; stroke: var(--frame); stroke-width: 5; stroke-linejoin: round; paint-order: stroke; }
+.frame.backward, .legend .backward { fill: var(--backward-soft); stroke: var(--backward); stroke-opacity: 0.45; }
+.outlines-only .frame { fill: var(--rule); stroke: none; }
+.outlines-only .frame.backward { fill: color-mix(in srgb, var(--backward) 35%, var(--canvas)); }
+.outlines-only .frame.copying { fill: var(--copy); }
+.outlines-only .edge { display: none; }
+
+.edge .line { fill: none; stroke: var(--order); stroke-width: var(--width, 2); stroke-dasharray: var(--dash, none); }
+.edge .head { fill: var(--order); }
+.edge.wraps { opacity: 0.45; }
+
+.box rect { fill: var(--raised); stroke: var(--edge); }
+.box .title { font-size: 12.5px; font-weight: 600; }
+.canvas .box .name { fill: var(--muted); font: 10px var(--mono); }
+.box.input rect, .box.output rect { fill: var(--frame); stroke: var(--ink); stroke-width: 1.3; }
+.box.moves rect { fill: var(--copy-soft); stroke: var(--copy); }
+.box:is(.unmodelled, .unsure) rect { fill: var(--warn-soft); stroke: var(--warn); stroke-dasharray: 4 2; }
+.box.error rect { fill: var(--copy-soft); stroke: var(--copy); stroke-width: 2.5; stroke-dasharray: 6 3; }
+.box.check rect { stroke: var(--order-4); stroke-width: 1.6; stroke-dasharray: 2 2; }
+.bundle { cursor: zoom-in; }
+.fold { cursor: zoom-out; }
+.fold circle { fill: var(--raised); stroke: var(--edge); }
+.fold:hover circle { stroke: var(--accent); }
+.fold path { stroke: var(--muted); stroke-width: 1.5; }
+.box.pruned { opacity: 0.35; }
+.box:hover rect { stroke: var(--accent); }
+.box.has rect { fill: var(--accent-soft); stroke: var(--accent); stroke-width: 2; }
+.box.needs rect { fill: var(--needs-soft); stroke: var(--needs); stroke-width: 2; stroke-dasharray: 7 2; }
+.box:is(.found, .traced) rect { stroke: var(--accent); stroke-width: 2; }
+.dimmed .box:not(.selected, .has, .needs, .traced, .found) { opacity: 0.3; }
+.dimmed :is(.pill, .edge, .copies) { opacity: 0.55; }
+.box.selected rect { stroke: var(--accent); stroke-width: 3; }
+
+.pill rect { fill: color-mix(in srgb, var(--order) 13%, var(--frame)); stroke: color-mix(in srgb, var(--order) 45%, var(--frame)); }
+.pill text { font: 10.5px var(--mono); }
+.pill .letters { fill: var(--order); font-weight: 700; }
+.pill .digits { fill: var(--muted); }
+.pill:is(.stub, .onward) rect { fill: var(--frame); stroke: var(--order); stroke-dasharray: 2 2; }
+.pill.pinned rect { fill: var(--order); stroke: var(--ink); stroke-width: 2; }
+.canvas .pill.pinned :is(text, tspan) { fill: var(--paper); }
+.pill.changed:not(.pinned) rect { stroke: var(--order); stroke-width: 2.5; }
+.pill.flash rect { animation: flash 1.1s var(--delay) ease-out; }
+@keyframes flash { from { stroke: var(--order); stroke-width: 12; stroke-opacity: 0.5; } }
+
+.mark { stroke-linejoin: round; }
+.mark.explicit, .mark.in-kernel { fill: var(--copy); stroke: var(--frame); stroke-width: 1; }
+.mark.inserted { fill: var(--frame); stroke: var(--copy); stroke-width: 2.5; }
+.pill .growth { fill: var(--warn); font-weight: 700; }
+.badge { fill: var(--copy); }
+.canvas .badge-text { fill: var(--on-copy); font-size: 10px; font-weight: 650; }
+
+.far text, .far .badge, .far .fold { display: none; }
+.far .pill rect { fill: var(--order); stroke: none; }
+.far .edge .line { stroke-width: 1; stroke-dasharray: none; vector-effect: non-scaling-stroke; }
+.far .box rect { stroke-width: 0.5; vector-effect: non-scaling-stroke; }
+.far .box:is(.selected, .error, .unmodelled, .found) rect { stroke-width: 3; }
+.far .mark { stroke: var(--copy); transform: scale(2.4); transform-box: fill-box; transform-origin: center; }
+
+.zoom { position: absolute; bottom: 10px; left: 10px; display: flex; gap: 4px; }
+.zoom button { min-width: 28px; padding: 2px 8px; box-shadow: 0 1px 3px var(--shadow); }
+.minimap { position: absolute; right: 10px; bottom: 10px; border-radius: 4px; outline: 1px solid var(--edge); background: var(--paper); box-shadow: 0 1px 6px var(--shadow); cursor: crosshair; touch-action: none; }
+.minimap.hidden { display: none; }
+.minimap .land { fill: var(--rule); }
+.minimap .dots { stroke: var(--copy); stroke-width: 3; stroke-linecap: round; vector-effect: non-scaling-stroke; }
+.minimap .lens { fill: var(--accent); fill-opacity: 0.15; stroke: var(--accent); stroke-width: 1.5; vector-effect: non-scaling-stroke; }
+
+.legend { display: flex; flex-wrap: wrap; gap: 2px 14px; padding: 5px 12px; border-block: 1px solid var(--rule); font-size: 11.5px; }
+.legend > span { display: flex; align-items: center; gap: 5px; white-space: nowrap; }
+.legend .spacer { flex: 1; }
+
+@media (prefers-reduced-motion: reduce) {
+  .pill.flash rect { animation: none; }
+}
+`;var uo=`/* Frame */
+
+* { box-sizing: border-box; }
+[hidden] { display: none !important; }
+
+.explorer {
+  position: relative; display: flex; flex-direction: column; height: 100%; overflow: hidden; container-type: inline-size;
+  border: 1px solid var(--rule); border-radius: 8px; background: var(--paper); color: var(--ink);
+  font: 13px/1.45 Inter, system-ui, -apple-system, "Segoe UI", sans-serif; text-align: left;
+}
+:host(#explorer) .explorer { border-width: 1px 0 0; border-radius: 0; }
+.explorer.alone { padding: 12px 16px; }
+
+.explorer.slow::after {
+  content: ""; position: absolute; top: 0; left: -30%; width: 30%; height: 3px; background: var(--accent);
+  animation: busy 1s linear infinite;
+}
+@keyframes busy { to { transform: translateX(433%); } }
+
+/* A change in one of these then lays out and paints nothing of the others. */
+.drawing, .scroller, aside { contain: strict; }
+
+main { display: flex; flex: 1; min-height: 0; }
+.stage { display: flex; flex: 1; flex-direction: column; min-width: 0; min-height: 0; }
+.muted { color: var(--muted); }
+code, .link { font: 11.5px/1.4 var(--mono); overflow-wrap: anywhere; }
+
+button, select, input {
+  padding: 3px 9px; border: 1px solid var(--rule); border-radius: 6px; background: var(--paper); color: inherit;
+  font: inherit;
+}
+button, select, summary { cursor: pointer; }
+button:hover:enabled, select:hover { border-color: var(--accent); }
+button:disabled { cursor: default; opacity: 0.45; }
+:focus-visible { outline: 2px solid var(--accent); outline-offset: -1px; }
+.link, .close { padding: 0; border: 0; background: none; text-align: left; }
+.link { color: var(--accent); cursor: pointer; }
+.link:hover { text-decoration: underline; }
+.close { padding: 0 4px; color: var(--muted); font-size: 18px; line-height: 1; }
+
+/* Toolbar */
+
+header { display: flex; align-items: center; gap: 8px 16px; padding: 8px 12px; border-bottom: 1px solid var(--rule); }
+.model { flex: 1 1 0; min-width: 0; font-size: 11.5px; }
+.model > * { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+h1 { margin: 0; font-size: 15px; font-weight: 650; }
+
+.totals { display: flex; gap: 6px; }
+.total { display: grid; gap: 1px; width: 168px; padding: 5px 9px 7px; text-align: left; }
+.total[aria-pressed="true"] { border-color: var(--accent); background: var(--accent-soft); }
+.total .row { display: flex; align-items: baseline; justify-content: space-between; gap: 6px; color: var(--muted); font-size: 11px; white-space: nowrap; }
+.total .strategy { color: var(--ink); font-size: 12px; font-weight: 550; }
+.total b { color: var(--ink); font-size: 16px; font-weight: 650; font-variant-numeric: tabular-nums; }
+.total .bar { display: flex; overflow: hidden; height: 3px; border-radius: 2px; background: var(--rule); }
+.total .bar .moved { background: var(--copy); }
+.total .bar .padding { background: var(--padding); }
+.padding, .total .row.padding { color: var(--warn); }
+.change { overflow: hidden; font-weight: 600; text-overflow: ellipsis; }
+.worse { color: var(--copy); }
+.better { color: var(--good); }
+
+.settings { display: grid; gap: 4px; font-size: 12px; }
+.settings > * { display: flex; align-items: center; gap: 6px; }
+.settings label { color: var(--muted); }
+.settings select { max-width: 130px; color: var(--ink); font-weight: 600; }
+.settings input { width: 96px; }
+.settings :is(button, select, input) { flex: 1; padding: 2px 8px; }
+
+.notice { padding: 5px 8px; border-radius: 6px; background: var(--raised); overflow-wrap: anywhere; }
+.notice.error { background: var(--copy-soft); color: var(--copy); }
+.notice:is(.note, .unmodelled, .unsure) { background: var(--warn-soft); color: var(--warn); }
+.banner { display: flex; align-items: center; gap: 6px; padding: 5px 12px; border-bottom: 1px solid var(--rule); border-radius: 0; }
+.banner > span { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.banner > button { flex: none; }
+.flag { padding: 0 9px; border: 0; border-radius: 10px; background: var(--warn); color: var(--paper); font-size: 12px; font-weight: 650; }
+.flag.error { background: var(--copy); }
+.flag:is(.check, .open) { background: var(--order-4); }
+
+.message {
+  position: absolute; top: 10px; left: 50%; width: max-content; max-width: 80%; padding: 6px 12px; border-radius: 8px;
+  background: var(--ink); color: var(--paper); box-shadow: 0 2px 10px var(--shadow); cursor: pointer; overflow-wrap: anywhere;
+  transform: translateX(-50%);
+}
+.message.working { display: flex; align-items: center; gap: 12px; cursor: default; }
+.message.working button { padding: 0 9px; color: var(--ink); }
+.message.error { background: var(--copy); color: var(--on-copy); }
+
+/* Commands */
+
+nav { display: flex; flex-wrap: wrap; align-items: center; gap: 4px 8px; padding: 5px 12px; border-bottom: 1px solid var(--rule); font-size: 12px; }
+nav button { padding: 2px 9px; white-space: nowrap; }
+nav button:has(+ .joined) { border-radius: 6px 0 0 6px; }
+nav .joined { margin-left: -9px; border-radius: 0 6px 6px 0; }
+:is(nav, .buttons) button[aria-pressed="true"] { border-color: var(--accent); background: var(--accent-soft); }
+.search { position: relative; flex: 1; min-width: 150px; }
+.search input { width: 100%; padding: 2px 9px; }
+.search input::-webkit-search-cancel-button { display: none; }
+.count { color: var(--muted); font-size: 11.5px; font-variant-numeric: tabular-nums; white-space: nowrap; }
+.search .count { position: absolute; top: 3px; right: 8px; }
+.help { position: absolute; top: 8px; right: 10px; grid-template-columns: auto 1fr auto 1fr; max-height: 90%; margin: 0; padding: 10px 14px; overflow: auto; border: 1px solid var(--edge); border-radius: 8px; background: var(--paper); box-shadow: 0 2px 10px var(--shadow); }
+.help dd { font: inherit; font-size: 12px; }
+kbd { padding: 0 5px; border: 1px solid var(--edge); border-radius: 4px; color: var(--ink); font: 11px var(--mono); }
+
+/* Tables */
+
+.tables { display: flex; flex: none; flex-direction: column; height: 22%; min-height: 96px; max-height: 210px; }
+.tables > .bar { display: flex; align-items: center; justify-content: space-between; padding: 0 12px 0 4px; }
+.tabs button { padding: 3px 8px 2px; border: 0; border-bottom: 2px solid transparent; border-radius: 0; font-size: 12px; }
+.tabs button[aria-selected="true"] { border-color: var(--accent); font-weight: 600; }
+.scroller { position: relative; flex: 1; overflow: auto; }
+table { width: 100%; border-collapse: collapse; font-size: 12px; table-layout: fixed; }
+th, td { padding: 2px 6px 2px 12px; overflow: hidden; text-align: left; text-overflow: ellipsis; white-space: nowrap; }
+th { position: sticky; top: 0; z-index: 1; background: var(--raised); color: var(--muted); font-size: 11px; font-weight: 550; }
+th button { width: 100%; padding: 0; border: 0; background: none; text-align: left; }
+th[aria-sort="descending"] button::after { content: " \u2193"; }
+th[aria-sort="ascending"] button::after { content: " \u2191"; }
+tr[data-box] { cursor: pointer; }
+tr[data-box]:hover { background: var(--raised); }
+tr[data-box].selected { background: var(--accent-soft); }
+td.tail, td.orders { font: 11.5px var(--mono); }
+td.whole { overflow-wrap: anywhere; white-space: normal; }
+td.tail { direction: rtl; }
+td.size span:first-child { display: inline-block; width: 58px; font-variant-numeric: tabular-nums; text-align: right; }
+.size-bar { display: inline-block; height: 7px; margin-left: 6px; border-radius: 2px; background: var(--copy); opacity: 0.7; width: 36px; transform: scaleX(max(var(--value) / var(--largest), 0.03)); transform-origin: left; }
+.plain .size-bar { background: var(--order-plain); }
+td.kind svg { margin-right: 4px; vertical-align: -3px; }
+tr.wide td { padding-block: 10px; color: var(--muted); }
+
+@container (max-width: 880px) {
+  header { flex-wrap: wrap; }
+  .totals { flex: 1 0 100%; order: 1; }
+  .total { flex: 1; width: 0; }
+  .settings { display: flex; gap: 8px; }
+}
+`;var fo=`/* On a phone the parts stand one below the other, each as tall as it needs, and the page scrolls. */
+
+@container (max-width: 640px) {
+  main { flex-direction: column; overflow-y: auto; }
+  .stage { display: contents; }
+  main > *, .stage > * { flex: none; }
+  .drawing { flex: none; height: clamp(320px, 60svh, 520px); }
+  aside { width: auto; contain: none; overflow: visible; border-left: 0; }
+  .tables { order: 1; height: 280px; max-height: none; border-top: 1px solid var(--rule); }
+  .stepper p { height: 8.8em; }
+  .total .row { flex-direction: column; gap: 0; white-space: normal; }
+  .settings { flex-wrap: wrap; }
+  .help { left: 10px; grid-template-columns: auto 1fr; }
+  .minimap { display: none; }
+  .scroller table { table-layout: auto; }
+  .scroller :is(th, td):is(:nth-child(3), :nth-child(5)) { display: none; }
+}
+
+/* On paper, \`.paper\` takes the place of all that scrolls. */
+
+.paper { display: none; }
+
+@media print {
+  .explorer, :host(#explorer) .explorer { display: block; height: auto; overflow: visible; border: 0; container-type: normal; print-color-adjust: exact; }
+  main, .settings, .banner, .paper .fold { display: none; }
+  header { flex-wrap: wrap; padding-inline: 0; break-inside: avoid; }
+  .paper { display: block; }
+  .paper h2 { margin: 14px 0 4px; break-after: avoid; }
+  .paper table { font-size: 11px; table-layout: auto; }
+  .paper :is(th, td) { position: static; border-bottom: 1px solid var(--rule); direction: ltr; overflow-wrap: anywhere; white-space: normal; }
+  .paper :is(th, td.size, td.kind) { white-space: nowrap; }
+  .paper tr { break-inside: avoid; }
+  .paper .legend { margin-bottom: 8px; break-after: avoid; }
+  .paper .canvas { position: static; background: none; column-gap: 10px; }
+  .paper .canvas svg { max-width: 100%; margin: 0 auto 4px; break-inside: avoid; }
+}
+`;var mo=`/* The stepper, between the commands and the drawing. Its height is fixed, so that the drawing never jumps. */
+
+.stepper { padding: 6px 12px; border-bottom: 1px solid var(--rule); background: var(--raised); }
+.stepper > div { display: flex; align-items: center; gap: 5px; }
+.stepper > div button { min-width: 30px; padding: 1px 9px; }
+.stepper button:nth-child(2):not(.link) { width: 60px; }
+.stepper input { flex: 1; min-width: 0; margin: 0 6px; padding: 0; accent-color: var(--accent); }
+.stepper p { height: 4.4em; margin: 4px 0 0; overflow: auto; }
+.stepper:not([hidden]) ~ .tables { display: none; }
+.action { margin-right: 6px; padding: 0 7px; border-radius: 9px; background: var(--accent); color: var(--paper); font-size: 11.5px; font-weight: 650; }
+.action.seed { background: var(--good); }
+.action.stop { background: var(--warn); }
+.action:is(.copy, .fail) { background: var(--copy); }
+`;var ho=`/* The memory view */
+
+.memory { --cell: 17px; display: flex; flex-direction: column-reverse; margin-top: 4px; }
+.alone .memory { --cell: 26px; flex-flow: row wrap; gap: 0 32px; margin: 0; }
+.alone .picture { flex: 1 1 420px; min-width: 0; }
+.alone .words { flex: 0 1 320px; }
+.memory h4 { margin: 8px 0 4px; color: var(--muted); font-size: 11.5px; font-weight: 550; }
+.memory p { margin: 6px 0; font-size: 12px; }
+
+.axes { display: flex; flex-wrap: wrap; align-items: center; gap: 2px; }
+.axis { padding: 2px 8px; border: 1px solid var(--edge); border-radius: 6px; background: var(--raised); font: 11.5px/1.4 var(--mono); }
+.swap { padding: 0 4px; border-color: transparent; color: var(--accent); }
+
+.planes { display: flex; flex-wrap: wrap; gap: 4px 10px; overflow-x: auto; }
+.planes figure { margin: 0; padding: 2px; }
+.planes figcaption { color: var(--muted); font: 10px/1.4 var(--mono); }
+.grid, .strip { display: grid; gap: 1px; }
+.grid { grid-template-columns: repeat(var(--columns), var(--cell)); }
+.strip { grid-template-columns: repeat(auto-fill, var(--cell)); row-gap: 4px; }
+.cell { height: var(--cell); border-radius: 2px; background: color-mix(in srgb, var(--order) var(--tint), var(--paper)); box-shadow: inset 0 -2px var(--order); font: calc(var(--cell) * 0.42 + 1px) / var(--cell) var(--mono); text-align: center; cursor: crosshair; }
+.cell.gap { box-shadow: inset 0 0 0 1px var(--edge); }
+.cell.pad, .tile { background: repeating-linear-gradient(135deg, var(--padding) 0 1px, var(--warn-soft) 1px 5px); }
+.cell.lit { z-index: 1; outline: 2px solid var(--ink); }
+.arithmetic { display: block; min-height: 2.8em; margin-top: 8px; }
+.alone .arithmetic { min-height: 0; font-size: 13px; }
+.cell.run { grid-column: span 4; cursor: default; }
+.cell.run b, .tile b { padding: 0 3px; border-radius: 3px; background: var(--paper); font-weight: 400; }
+
+.tiles { display: grid; grid-template-columns: repeat(var(--columns), minmax(0, 130px)); gap: 3px; }
+.tiles .more { color: var(--muted); text-align: center; place-self: center; }
+.tile { position: relative; height: 34px; border: 1px solid var(--edge); }
+.tile .fill { display: block; min-width: 2px; min-height: 2px; background: color-mix(in srgb, var(--order-0) 55%, var(--paper)); }
+.tile b { position: absolute; right: 2px; bottom: 2px; font: 10px var(--mono); }
+
+.memory .fields { display: flex; gap: 8px; margin-top: 8px; }
+.memory label { display: flex; flex: 1; align-items: center; gap: 5px; color: var(--muted); font-size: 12px; }
+.memory label:first-child { flex: 1.5; }
+.memory input { flex: 1; width: 0; padding: 2px 6px; color: var(--ink); font: 11.5px/1.4 var(--mono); }
+.memory :is(p, .buttons):empty { margin: 0; }
+`;var go=`/* Side panel */
+
+aside { display: flex; flex: none; flex-direction: column; width: clamp(290px, 30%, 400px); border-left: 1px solid var(--rule); font-size: 12.5px; }
+.page { flex: 1; min-height: 0; padding: 12px 14px; overflow: auto; }
+.dock { flex: none; max-height: 50%; padding: 6px 14px 8px; overflow: auto; border-top: 1px solid var(--rule); }
+.dock h3 { margin: 0; }
+.dock .buttons { margin-top: 4px; }
+.dock [aria-invalid="true"] { border-color: var(--copy); color: var(--copy); }
+aside p { margin: 6px 0; }
+.page > section:not(:first-child), .panel-head + * { margin-top: 14px; }
+.panel-head { display: flex; align-items: flex-start; justify-content: space-between; }
+.panel-head code { color: var(--muted); }
+h2 { margin: 0; font-size: 15px; font-weight: 650; overflow-wrap: anywhere; }
+h3 { margin: 0 0 4px; color: var(--muted); font-size: 12px; font-weight: 600; }
+h3 code { color: var(--ink); }
+.chip { margin-left: 6px; padding: 1px 7px; border-radius: 9px; background: color-mix(in srgb, var(--order) 14%, transparent); color: var(--order); font: 700 11px var(--mono); }
+
+dl { display: grid; grid-template-columns: auto 1fr; gap: 1px 10px; margin: 6px 0 0; }
+dt { color: var(--muted); font-size: 12px; }
+dd { margin: 0; font: 11.5px/1.5 var(--mono); overflow-wrap: anywhere; }
+ol, ul { margin: 0; padding-left: 20px; }
+ul { padding: 0; list-style: none; }
+li { margin: 3px 0; }
+li::marker, summary { color: var(--muted); font-size: 11.5px; }
+li.pin { display: flex; align-items: flex-start; justify-content: space-between; gap: 8px; }
+li.pin > :last-child:not(:first-child) { flex: none; }
+
+.card { margin-top: 10px; padding: 8px 10px; border-radius: 8px; background: var(--copy-soft); overflow-wrap: anywhere; }
+.card > svg { margin-right: 4px; vertical-align: -2px; }
+.card > b { color: var(--copy); }
+.card dl { gap: 5px 8px; }
+.card dt { padding-top: 1px; font-size: 11px; font-weight: 650; }
+.card dd:not([data-label="line"], [data-label="code"], [data-label="in"]) { font: inherit; }
+dt[data-label="has"] { color: var(--accent); }
+dt[data-label="needs"] { color: var(--needs); }
+
+.source-text { display: block; color: var(--muted); overflow-wrap: anywhere; }
+aside p.note { color: var(--warn); }
+.buttons { display: flex; flex-wrap: wrap; gap: 4px; margin-top: 8px; font-size: 12px; }
+.crumbs { margin-top: 14px; }
+aside pre { margin: 6px 0 0; padding: 6px 8px; border-radius: 6px; background: var(--raised); font: 11.5px/1.4 var(--mono); white-space: pre-wrap; overflow-wrap: anywhere; }
+
+.size-fields label { display: flex; align-items: center; gap: 8px; margin: 3px 0; }
+.size-fields code { flex: 2; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.size-fields input { flex: 3; width: 0; font: 11.5px/1.4 var(--mono); }
+
+.picker { display: flex; flex-wrap: wrap; gap: 4px; margin: 6px 0; }
+.picker button, .picker input { padding: 3px 8px; font: 11.5px/1.4 var(--mono); }
+.picker button[aria-pressed="true"] { border-color: var(--accent); background: var(--accent); color: var(--paper); font-weight: 700; }
+.picker small { display: block; color: var(--muted); font-size: 10px; font-weight: 400; }
+.picker small.worse { color: var(--copy); }
+.picker small.better { color: var(--good); }
+.picker [aria-pressed="true"] small { color: inherit; }
+.picker input { flex: 1; width: 120px; min-width: 120px; }
+.picker .switch { flex-basis: 100%; margin: 0; font-size: 11.5px; }
+.picker .unpin { font-family: inherit; }
+
+aside table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
+aside table :is(th, td) { padding: 2px 8px 2px 0; text-align: left; vertical-align: top; }
+`;var xo=`/* Time */
+
+[data-heat="1"] { --heat-share: 10%; }
+[data-heat="2"] { --heat-share: 20%; }
+[data-heat="3"] { --heat-share: 34%; }
+[data-heat="4"] { --heat-share: 52%; }
+[data-heat="5"] { --heat-share: 74%; }
+[data-heat="6"] { --heat-share: 100%; }
+[data-heat] { --heat-fill: color-mix(in srgb, var(--heat) var(--heat-share, 0%), var(--raised)); }
+.canvas .box[data-heat] rect { fill: var(--heat-fill); }
+.canvas .box[data-heat]:not([data-heat="0"]) .name { fill: var(--ink); }
+
+.heat-legend { border-bottom: 0; }
+.heat-legend i { width: 16px; height: 10px; border: 1px solid var(--edge); border-radius: 3px; background: var(--heat-fill); }
+.timed .size-bar { background: var(--heat); opacity: 1; }
+
+.total.fastest { align-content: start; width: 150px; }
+.remark { color: var(--muted); }
+.offer-times { flex: 1 0 100%; margin-bottom: 6px; font-size: 11.5px; }
+.offer-times li { display: grid; grid-template-columns: auto 1fr auto; align-items: baseline; gap: 0 8px; }
+.offer-times button { padding: 0 7px; }
+.offer-times .benchmarked { grid-column: 1 / -1; overflow-wrap: anywhere; }
+`;var bo=`/* Themes. The colours' variables come from palette.py. */
+
+:host { display: block; }
+
+.explorer {
+  --mono: ui-monospace, "SF Mono", Menlo, Consolas, "DejaVu Sans Mono", monospace;
+  color-scheme: light;
+}
+
+.explorer.dark { color-scheme: dark; }
+
+.order-0 { --order: var(--order-0); }
+.order-1 { --order: var(--order-1); --dash: 6 3; }
+.order-2 { --order: var(--order-2); --dash: 2 2.5; }
+.order-3 { --order: var(--order-3); --dash: 8 2.5 2 2.5; }
+.order-4 { --order: var(--order-4); --dash: 12 3; }
+.order-5 { --order: var(--order-5); --dash: 3.5 5; }
+.order-6 { --order: var(--order-6); --dash: 7 2 2 2 2 2; }
+.order-7 { --order: var(--order-7); --dash: 2 2 2 6; }
+.order-other { --order: var(--order-other); --dash: 1 4; }
+.order-plain { --order: var(--order-plain); --width: 1.3; }
+.order-none { --order: var(--order-none); --width: 1; }
+`;function wo(){return d("style",{},[THEME_COLOURS,bo,uo,po,go,ho,xo,mo,fo].join(""))}function vo(e){let t=matchMedia("(prefers-color-scheme: dark)");function o(){let{jpThemeLight:r,vscodeThemeKind:s}=document.body.dataset,l=r?r==="false":s&&!s.includes("light");e.classList.toggle("dark",l??t.matches)}let n=new MutationObserver(o);return n.observe(document.body,{attributeFilter:["data-jp-theme-light","data-vscode-theme-kind"]}),t.addEventListener("change",o),o(),()=>{n.disconnect(),
+t.removeEventListener("change",o)}}var yo=[.001,.003,.01,.03,.1,.3],ko=e=>yo.filter(t=>e>=t).length,jr={of:e=>e.seconds,sum:e=>K(be(e)),about:e=>`${e.change}, ${e.size}, ${K(e.seconds)}`};function So(e,{nodes:t,copies:o,total:n}){let r=o.filter(i=>i.seconds!==null&&i.box!==null),s=new Map(t.map(i=>[i.box,i]));function l(i){let a=i.map(c=>s.get(c)).filter(Boolean);if(a.every(c=>c.seconds===null))return a.length?{heat:0,text:"fused"}:
+null;let p=be(a);return{heat:ko(p/n),text:`${K(p)} \xB7 ${re(p/n)}`}}return{...e,timeOf:l,scale:jr,copiesAt:Map.groupBy(r,i=>i.box),largestCopy:r.reduce((i,a)=>Math.max(i,a.seconds),1e-9)}}function $o(){return d("div",{class:"legend heat-legend",hidden:!0},d("span",{class:"muted"},"Share of the kernels' time, at least"),yo.map(e=>d("span",{},d("i",{"data-heat":ko(e)}),`${100*e}%`)),d("span",{class:"\
+spacer"}),d("span",{class:"muted"},"Marks are the copies that ran"))}var ve=(e,t)=>({title:e,value:o=>t(o)??"",class:"tail",cell:o=>d("bdi",{},t(o)??"")}),Ze=ve("Line",e=>e.source);function Be(e,t,o,n){let r=e.reduce((a,p)=>Math.max(a,p.seconds??0),1e-9);function s({seconds:a}){return a===null?d("span",{class:"muted"},"not run"):[d("span",{},K(a)),Ee(a)]}let l=a=>a.seconds,i=({seconds:a})=>a===null?null:a/t;return{rows:e,empty:o,sorted:0,columns:[{title:"Time",value:l,
+cell:s,scale:()=>r,class:"size timed",width:"124px",falls:!0},{title:"Share",value:i,cell:a=>a.seconds!==null&&re(i(a)),width:"62px",falls:!0},...n.filter(Boolean)]}}function Mo(e,t){return[...Map.groupBy(Ne(e).filter(n=>n[t]),n=>n[t]).values()].map(n=>({...n[0],seconds:be(n),count:n.length}))}function Eo(e,{nodes:t,copies:o,total:n},r){let s=t.filter(u=>u.seconds!==null),[l,i]=[Mo(s,"source"),Mo(
+s,"module")],a={title:"Nodes",value:u=>u.count,width:"64px",falls:!0},p=ve("Module",u=>u.module),c=ve("Slowest",u=>u.name),m=({seconds:u,isPredicted:h})=>u===null?"plan only":h?"plan and run":"run only";return{Copies:Be(o,n,"The plan has no copies, and the run made none.",[{title:"Bytes",value:u=>u.bytes,cell:u=>u.size,width:"84px",falls:!0},ve("At",u=>e.boxes[u.box]?.name),{title:"Change",value:u=>u.
+change,class:"orders"},{title:"In",value:m,cell:u=>[Q(u.kind),m(u)],class:"kind",width:"120px"},l.length>0&&Ze]),Nodes:Be(s,n,"No kernel ran.",[ve("Node",u=>u.name),{title:"Kernel",value:u=>u.kernel},i.length>0&&p,l.length>0&&Ze]),...i.length>0&&{Modules:Be(i,n,"",[a,p,c])},...l.length>0&&{Lines:Be(l,n,"",[a,Ze,c])},Tensors:r.Tensors,Notices:r.Notices}}function Hr(e){let t=(...o)=>d("span",{class:"row"},o);return[t(d("span",{class:"strategy"},"fastest"),e&&"measured"),t(d("b",{},e?.figure??"Find\u2026"),e?.range)]}function To(e,{state:t,editable:o,act:n,onSwitch:r}){let[s,l]=[!0,!1],i=()=>t().time?.measured?.total?t().time.measured:null,a=()=>s?i():null;function p(f){s=f,r()}async function c(f){if(l)return;l=!0;let x=await n({action:f});l=!1,x&&
+!s&&f==="measure"&&p(!0)}let m={key:"m",label:"Measure",title:"Measure this plan",run:()=>c("measure")},u=[{key:"b",label:"Bytes",title:"Show bytes",run:()=>p(!1),isOn:()=>!a()},{key:"t",label:"Time",title:"Show measured time",joins:!0,run:()=>p(!0),isOn:()=>!!a(),isEnabled:()=>!!i()}],h=()=>c(t().time.fastest?"fastest":"tune"),[g,w]=[d("button",{class:"total fastest",onclick:h}),$o()];return{card:g,
+legend:w,commands:[...t().time&&o?[m]:[],...t().time&&(o||i())?u:[]],painted:f=>a()?So(f,a()):f,tables:f=>a()?Eo(e,a(),f):f,update(){let{fastest:f,canTune:x}=t().time??{};w.hidden=!a(),g.hidden=!f&&!x,g.title=f?Bt(f.verdict):"Time the kernels in each layout on this machine, and benchmark the best plans",g.setAttribute("aria-pressed",!!f?.isShown),A(g,Hr(f))}}}var Gr=[["arrows","Pan"],["+ \u2212 0","Zoom in, out, and to fit"]];function Oo(e,t,o){let n=[...o.filter(({key:c})=>c).map(({key:c,title:m})=>[c,m]),...Gr],r=d("dl",{class:"help",hidden:!0,onclick:()=>s()},n.map(([c,m])=>[d("dt",{},d("kbd",{},c)),d("dd",{},m)])),s=()=>r.toggleAttribute("hidden"),l=[...o,{key:"?",label:"?",title:"Show the keys",run:s}],i=new Map;for(let c of l.filter(({label:m})=>m)){
+let{key:m,label:u,title:h}=c,g={title:m?`${h} (${m})`:h,"aria-label":h,class:c.joins&&"joined"};i.set(c,d("button",{...g,onclick:()=>p(c)},u))}function a(){for(let[{isOn:c,isEnabled:m},u]of i)c&&u.setAttribute("aria-pressed",c()),u.disabled=!(m?.()??!0)}function p(c){(c.isEnabled?.()??!0)&&c.run(),a()}return e.addEventListener("keydown",c=>{let m=l.find(({key:u})=>u===c.key);!m||c.altKey||c.ctrlKey||
+c.metaKey||c.target.matches("input:not([type=range]), select, textarea")||(c.preventDefault(),c.stopPropagation(),c.key==="Escape"&&(r.hidden=!0),p(m))}),{element:d("nav",{},t.element,[...i.values()]),help:r,update:a}}var Wr="button, input, select, a, summary, [tabindex]",et=e=>[e.tagName,e.getAttribute("aria-label")??e.dataset.box??e.firstChild?.textContent].join(),Lo=(e,t)=>[...e.querySelectorAll(Wr)].filter(o=>et(o)===t),Qe=e=>e.isConnected&&!e.disabled&&!e.closest("[hidden]");function Co(e,t){let o=null;function n(){if(!o||Qe(o.control)||!e.isConnected)return;let{control:s,identity:l,rank:i}=o,a=Lo(e,l)[i];
+a&&Qe(a)&&a.focus({preventScroll:!0}),a?.matches(":focus")?s.selectionStart!=null&&a.setSelectionRange(s.selectionStart,s.selectionEnd):t()}e.addEventListener("focusin",({target:s})=>{let l=et(s);o={control:s,identity:l,rank:Lo(e,l).indexOf(s)}}),e.addEventListener("focusout",({target:s})=>queueMicrotask(()=>{o?.control===s&&Qe(s)&&e.getRootNode().activeElement!==s&&(o=null)}));let r=new MutationObserver(
+n);return r.observe(e,{subtree:!0,childList:!0,attributeFilter:["disabled","hidden"]}),()=>r.disconnect()}function Ao(e,t){let o=i=>{let a=new Map;return new Map([...i].map(p=>{let c=et(p);return a.set(c,(a.get(c)??0)+1),[`${c} ${a.get(c)}`,p]}))},n=(i,a,p)=>{for(let[c,m]of o(e.querySelectorAll(a)))i.has(c)&&p(m,i.get(c))},[r,s]=["summary","input:not([type])"].map(i=>o(e.querySelectorAll(i))),{scrollTop:l}=e;
+t(),n(r,"summary",({parentElement:i},{parentElement:a})=>{i.open||=a.open,i.open&&i.dispatchEvent(new Event("toggle"))}),n(s,"input:not([type])",(i,a)=>{a.value!==a.defaultValue&&(i.value=a.value)}),e.scrollTop=l}var Ur=7e3,qr=150,Vr=600,Xr="Waiting for the kernel. If it has been restarted, run this cell again.";function No({notices:e},t,o){if(!e.length)return null;let n=Object.keys(ce),r=n.map(i=>e.find(a=>a.kind===i)).find(Boolean),s=n.map(i=>{let a=e.filter(c=>c.kind===i).length,p=`${a.toLocaleString("en")} ${ce[i][+(a>1)]}`;return a>0&&d("button",{class:`flag ${i}`,onclick:o},p)}),l=r.box!==null&&d("bu\
+tton",{class:"link",onclick:()=>t(r.box)},"show");return d("div",{class:`banner notice ${r.kind}`},s,d("span",{title:r.text},r.text),l)}function _o(){let e=d("div",{class:"message",role:"status",hidden:!0,onclick:()=>o("")}),t;function o(n,r=!1){clearTimeout(t),A(e,n).hidden=!n,e.classList.toggle("error",r),n&&!r&&(t=setTimeout(()=>o(""),Ur))}return{element:e,show:o}}function Ro(e,t){let o=d("span"),
+n=d("button",{onclick:()=>t({action:"stop"})},"Stop"),r=d("div",{class:"message working",role:"progressbar",hidden:!0},o,n),s=0;async function l(i){s++===0&&(o.textContent=Xr),e.setAttribute("aria-busy",!0);let a=[setTimeout(()=>e.classList.add("slow"),qr),setTimeout(()=>r.removeAttribute("hidden"),Vr)],p=await t(i,c=>A(o,`${c}\u2026`));return a.forEach(clearTimeout),e.setAttribute("aria-busy",--s>
+0),s===0&&(e.classList.remove("slow"),r.hidden=!0),p}return{element:r,ask:l}}var tt={across:18,aboveBox:16,belowBox:7},Yr=6,Kr=e=>e.reduce((t,o)=>t+o,0)/e.length;function Jr(e,t){for(let n of e)n.rank=["box","bundle"].includes(n.item.kind)?1:0;for(let{tail:n,head:r}of t)e[r].rank=Math.max(e[r].rank,e[n].rank+1);let o=e.reduce((n,r)=>Math.max(n,r.item.kind==="leave"?0:r.rank),0)+1;for(let[n,r]of e.entries()){let s=i=>Math.min(...t.filter(a=>a.tail===i).map(({head:a})=>e[a].
+rank)),l=t.filter(({tail:i})=>i===n);if(r.item.kind==="leave")r.rank=o;else if(r.item.kind==="stub")r.rank=s(n)-1;else if(r.rank===1&&l.length===1&&!t.some(({head:i})=>i===n)){let i=s(l[0].head);Number.isFinite(i)&&i%2&&([r.rank,e[l[0].head].rank]=[i-2,i-1])}}}function Zr(e,t){let o=[],n=0;for(let r of e)for(r.slot=n+r.width/2,n+=r.width+tt.across,o.push({cells:[r],weight:r.weight,shift:t(r)-r.slot});o.
+length>1&&o.at(-2).shift>o.at(-1).shift;){let[s,l]=o.splice(-2),i=s.weight+l.weight,a=(s.shift*s.weight+l.shift*l.weight)/i;o.push({cells:[...s.cells,...l.cells],weight:i,shift:a})}for(let{cells:r,shift:s}of o)for(let l of r)l.x=l.slot+s}function Qr(e,t){let o=e[t].filter(r=>r.item),n=e.item&&o.length?o:e[t];return n.length?Kr(n.map(({x:r})=>r)):e.x}function zo(e,t){let o=c=>({x:0,above:[],below:[],
+width:2,weight:1,...c}),n=e.map(c=>o({item:c,width:c.size[0],weight:1e3}));Jr(n,t);let r=t.map(({tail:c,head:m})=>{let u=[n[c]];for(let h=n[c].rank+1;h<n[m].rank;h++)u.push(o({rank:h}));u.push(n[m]);for(let[h,g]of u.slice(1).entries())g.above.push(u[h]),u[h].below.push(g);return u}),s=[];for(let c of new Set([...n,...r.flat()]))s[c.rank]=[...s[c.rank]??[],c];let l=s.filter(Boolean);for(let c=0;c<=
+Yr;c++){let m=c%2?"below":"above";for(let u of c%2?l.toReversed():l){let h=new Map(u.map(g=>[g,Qr(g,m)]));Zr(u.sort((g,w)=>h.get(g)-h.get(w)),g=>h.get(g))}}let i=l.flat(),a=i.reduce((c,{x:m,width:u})=>Math.min(c,m-u/2),1/0),p=0;for(let c of l){let m=c.reduce((u,{item:h})=>Math.max(u,h?.size[1]??0),0);p+=c===l[0]?0:c[0].rank%2?tt.aboveBox:tt.belowBox;for(let u of c)Object.assign(u,{x:Math.round(u.x-
+a),y:p+m/2,reach:(u.item?.size[1]??m)/2});p+=m}return{size:[i.reduce((c,{x:m,width:u})=>Math.max(c,m+u/2),0),p],items:n.map(({item:c,x:m,y:u})=>({...c,at:[m,u]})),edges:t.map((c,m)=>({...c,curve:es(r[m])}))}}function es(e){let t=(s,l)=>s.x+Math.max(Math.min(l.x-s.x,s.width/3),-s.width/3),[o,n]=[e[0],e.at(-1)],r=[[t(o,e[1]),o.y+o.reach],...e.slice(1,-1).flatMap(({x:s,y:l,reach:i})=>[[s,l-i],[s,l+i]]),
+[t(n,e.at(-2)),n.y-n.reach]];return r.flatMap(([s,l],i)=>{if(!i)return[[s,l]];let[a,p]=r[i-1];return[[a,(p+l)/2],[s,(p+l)/2],[s,l]]})}var ot=7,Bo=4,ts=8,os=[184,44],Io={character:6.4,height:18};function nt(e,t){function o(r,s,l){if(!s)return{item:{kind:"box",box:r,size:e.boxes[r].size},boxes:[r],reads:t.reads[r]};let i=new Set;for(let a of s.boxes)for(let p of t.reads[a])l[t.writers[p]]!==s&&i.add(p);return{item:{kind:"bundle",bundle:s,size:os},boxes:s.boxes,reads:[...i]}}function n(r,s,l){let[i,a,p]=[[],[],new Map],c=x=>i.push(
+x)-1,m=(x,v)=>c({...v,label:x,size:[x.length*Io.character+14,Io.height]}),[u,h]=[s[0].enters,s.at(-1).leaves],g=new Set([h,...r.flatMap(({reads:x})=>x)]),w=x=>s[0].boxes[0]<=x&&x<=s.at(-1).boxes.at(-1),f=x=>x!==u&&x!==h&&t.readers[x].length>ts;u!==null&&p.set(u,c({kind:"enter",tensor:u,size:[1,1]}));for(let{item:x,boxes:v,reads:k}of r){let T=c(x),[L,y]=[0,0];for(let b of k)f(b)&&p.delete(b),!p.has(
+b)&&(L++<Bo||!x.bundle)&&p.set(b,m(`\u2191 ${he(e.tensors[b].name)}`,{kind:"stub",tensor:b})),p.has(b)&&a.push({tail:p.get(b),head:T,tensor:b,to:x.box??-1});for(let b of v.flatMap($=>e.boxes[$].writes)){let $=t.readers[b].filter(M=>!x.bundle||l[M]!==x.bundle);if(x.bundle&&(!$.length||!g.has(b)&&y++>=Bo))continue;p.set(b,c({kind:"tensor",tensor:b,size:e.tensors[b].size})),a.push({tail:T,head:p.get(
+b),tensor:b});let O=b===h?[]:$.filter(M=>f(b)||!w(M));if(!O.length)continue;let R=`\u2193 ${O.length} later ${O.length===1?"use":"uses"}`;a.push({tail:p.get(b),head:m(R,{kind:"onward",tensor:b,box:O[0]}),tensor:b})}}return p.has(h)&&a.push({tail:p.get(h),head:c({kind:"leave",tensor:h,size:[1,1]}),tensor:h}),{title:s.length===1&&!r.some(({item:x})=>x.bundle)?s[0].title:"",backward:s[0].backward,...zo(
+i,a)}}return r=>{let s=new Array(e.boxes.length).fill(null);for(let u of r)for(let h of u.boxes)s[h]=u;let l=[],[i,a,p,c]=[[],[],[],null],m=()=>{a.length&&l.push(n(a,i,s)),[i,a]=[[],[]]};for(let u of e.segments){let{boxes:h}=u;if(!c&&!h.some(g=>s[g])){m(),u.items||Object.assign(u,n(h.map(g=>o(g)),[u],s)),l.push(u);continue}!c&&i.length&&i[0].backward!==u.backward&&m(),i.push(u);for(let g of h)c=s[g]??
+c,c&&e.boxes[g].kind==="output"?p.push(o(g)):s[g]?g===c.boxes.at(-1)&&(a.push(o(g,c,s),...p),[p,c]=[[],null]):a.push(o(g));!c&&a.length>=ot&&m()}return m(),l}}var Ie={x:18,top:24,bottom:4},pe={row:12,column:44},ns=220,rs=700,ss=1.7,W=10,Po=e=>Math.max(e.size[0]+2*Ie.x,ns),de=e=>e.size[1]+Ie.top+Ie.bottom+(rt(e,"leave")?0:10),rt=(e,t)=>e.items.find(o=>o.kind===t);function as(e){let t=e.reduce((i,a)=>i+de(a)+pe.row,0),o=e.reduce((i,a)=>i+(Po(a)+pe.column)*(de(a)+pe.row),0),n=e.reduce((i,a)=>Math.max(i,de(a)),0),r=t<=rs?t:Math.max(n,Math.sqrt(o/ss)),s=[],l=1/0;
+for(let i of e)l+de(i)/2>r&&(s.push([]),l=0),s.at(-1).push(i),l+=de(i)+pe.row;return s}function is(e,t){let[o,n]=[rt(e.segment,"leave"),rt(t.segment,"enter")];if(!o||!n)return null;let[r,s]=[e.origin[0]+o.at[0],e.origin[1]+o.at[1]],[l,i]=[t.origin[0]+n.at[0],t.origin[1]+n.at[1]],a=(s+i)/2,[p,c,m]=[e.y+e.height+14,t.x-pe.column/2,t.y-14],u=e.x===t.x?`M${r} ${s}C${r} ${a} ${l} ${a} ${l} ${i}`:`M${r}\
+ ${s}V${p-W}q0 ${W} ${W} ${W}H${c-W}q${W} 0 ${W} ${-W}V${m+W}q0 ${-W} ${W} ${-W}H${l-W}q${W} 0 ${W} ${W}V${i}`;return{tensor:n.tensor,path:u,wraps:e.x!==t.x}}function Do(e){let t=[],o={width:0,height:0},n=0;for(let l of as(e)){let i=l.reduce((p,c)=>Math.max(p,Po(c)),0),a=20;for(let p of l){let c=[n+Math.round((i-p.size[0])/2),a+Ie.top];t.push({segment:p,x:n,y:a,width:i,height:de(p),origin:c}),a+=de(
+p)+pe.row}o.width=n+i,o.height=Math.max(o.height,a+10),n+=i+pe.column}let r=[];for(let l of t)for(let{kind:i,box:a,bundle:p,at:c}of l.segment.items){let m={frame:l,x:l.origin[0]+c[0],y:l.origin[1]+c[1],isFolded:!!p};for(let u of i==="box"?[a]:p?.boxes??[])r[u]=m}let s=t.slice(1).map((l,i)=>is(t[i],l));return{frames:t,connectors:s.filter(Boolean),places:r,size:o}}var Fo={width:132,height:96};function jo(e){let[t,o,n]=[E("path",{class:"land"}),E("path",{class:"dots"}),E("rect",{class:"lens"})],r=E("svg",{class:"minimap","aria-hidden":"true",onpointerdown:i,onpointermove:i},t,o,n),[s,l]=[null,null];function i(a){if(!a.buttons)return;let p=r.getBoundingClientRect();e({x:(a.clientX-p.left)/p.width*s.width,y:(a.clientY-p.top)/p.height*s.height})}return{element:r,
+draw(a){({size:s,places:l}=a);let p=Math.min(Fo.width/s.width,Fo.height/s.height);r.setAttribute("width",s.width*p),r.setAttribute("height",s.height*p),r.setAttribute("viewBox",`0 0 ${s.width} ${s.height}`);let c=a.frames.map(({x:m,y:u,width:h,height:g})=>`M${m} ${u}h${h}v${g}h${-h}z`);t.setAttribute("d",c.join(""))},paint({copiesAt:a}){let c=[...new Set([...a.keys()].map(m=>l[m]))].map(({x:m,y:u})=>`\
+M${m} ${u}h0`).join("");c!==o.getAttribute("d")&&o.setAttribute("d",c)},show(a){for(let[p,c]of Object.entries(a))n.setAttribute(p,c);r.classList.toggle("hidden",a.width>=s.width&&a.height>=s.height)}}}var ls=6.1,cs=1.05,ds=14,Ho=["selected","needs","has","traced","found"];function ps(e){return`M${e[0].join(" ")}C${e.slice(1).flat().join(" ")}`}function us(e){let[t,o]=e.at(-1),[n,r]=e.findLast(([i,a])=>i!==t||a!==o)??[t,o-1],s=Math.atan2(o-r,t-n),l=i=>`${t-7*Math.cos(s+i)} ${o-7*Math.sin(s+i)}`;return`M${t} ${o}L${l(.5)}L${l(-.5)}z`}function at(e,t,o,...n){let[r,s]=e.size,l=E("rect",{x:-r/2,y:-s/
+2,width:r,height:s,rx:o});return E("g",{transform:`translate(${e.at.join(" ")})`,...t},l,n)}function fs(e,t){let o={class:`box ${t.kind}`,"data-box":e.box,"data-name":t.name};return at(e,o,t.kind==="input"||t.kind==="output"?18:6,E("text",{class:"title",y:-2},t.label),E("text",{class:"name",y:11},he(t.name)),E("title",{},`${t.title}
+${t.name}`))}function ms(e,t,o,{scale:n,largestCopy:r}){let[[s,l],[i,a]]=[t.at,t.size],p=!1,c=o.map(m=>{let u=e.edges.find(({tensor:v,to:k})=>v===m.tensor&&k===m.box),h={in:[s+i/2,l],inside:[s-i/2,l],after:[s,l+a/2+3],before:u?.curve.at(-1)},[g,w]=h[m.where]??h.in;p||=m.where==="before"&&g>s+4;let f=Math.max(12*Math.sqrt(n.of(m)/r),4),x=$e(m.kind,g,m.where==="before"?w-4:w,f);return E("path",{class:`\
+mark ${m.kind}`,d:x},E("title",{},n.about(m)))});return E("g",{class:"copies","data-box":t.box},c,Go(t,o,n,p))}function Go(e,t,o,n){let[[r,s],[l,i]]=[e.at,e.size],a=o.sum(t),p=e.bundle?`${a} in ${t.length}`:a,c=p.length*ls+9,[m,u]=[n?r-l/2-4:r+l/2-c+4,s-i/2-9];return[E("rect",{class:"badge",x:m,y:u,width:c,height:14,rx:4}),E("text",{class:"badge-text",x:m+c/2,y:u+10.5},p)]}var hs=12;function gs(e,t){
+let{bundle:o,size:n}=e,r=o.within?.length<=hs?` in ${o.within}`:"",s=i=>{i.stopPropagation(),t(o)},l=at(e,{class:"box bundle","data-group":o.title,onclick:s},6,E("text",{class:"title",y:-2},o.label),E("text",{class:"name",y:13},`${o.boxes.length.toLocaleString("en")} nodes${r}`),E("title",{},`${o.title}
+Click to unfold`));return l.prepend(E("rect",{class:"under",x:4-n[0]/2,y:4-n[1]/2,width:n[0],height:n[1],rx:6})),l}function xs(e){return!e||e.growth<cs?null:E("tspan",{class:"growth",dx:6},`\xD7${e.growth.toFixed(e.growth<9.95?1:0)}`)}function bs(e,t){if(!t&&!e.hasAttribute("data-heat"))return;let o=e.querySelector(".name");o.dataset.own??=o.textContent,o.textContent=t?.text??o.dataset.own,t?e.dataset.
+heat=t.heat:delete e.dataset.heat}function st(e,t){let o=[];if(e.size>0)for(let n of t)e.has(n)&&o.push(e.get(n));return o}function it(e,t,o,n){let{segment:r}=e,s=r.edges.map(h=>{let g=E("path",{class:"line",d:ps(h.curve)}),w=h.to!==void 0&&E("path",{class:"head",d:us(h.curve)});return{tensor:h.tensor,element:E("g",{},g,w)}}),l=r.items.filter(h=>["box","bundle"].includes(h.kind)).map(h=>({item:h,members:h.
+bundle?.boxes??[h.box],label:h.bundle?.label??t.boxes[h.box].label,element:h.bundle?gs(h,n):fs(h,t.boxes[h.box])})),i=r.items.filter(h=>["tensor","stub","onward"].includes(h.kind)).map(h=>{let g=t.tensors[h.tensor],w=E("text",{y:3.6},h.label),x={"data-box":h.box??o[h.tensor],"data-tensor":g.name,"data-jump":h.kind!=="tensor"},v=at(h,x,9,w,E("title"));return{item:h,tensor:g,text:w,element:v}}),a=E(
+"g"),p=[s,l,i].map(h=>h.map(g=>g.element)),c=E("g",{transform:`translate(${e.origin.join(" ")})`},p,a);function m(h,g){let{item:w,tensor:f,text:x,element:v}=h,k=g.orderOf(w.tensor),T=g.changed.has(w.tensor),L=[g.pinned.has(w.tensor)&&"pinned",T&&"changed",T&&g.flashes&&"flash"].filter(Boolean),y=[g.changed.get(w.tensor),g.ambiguous.has(w.tensor),g.padded.get(w.tensor)],b=JSON.stringify([k,g.classOf(
+w.tensor),L,y]);if(b===h.look)return;h.look=b,v.lastChild.textContent=[f.name,f.type,g.changed.get(w.tensor)].filter(Boolean).join(`
+`),v.setAttribute("class",["pill",w.kind,g.classOf(w.tensor),...L].join(" "));let $=T?Math.min(Math.abs(o[w.tensor]-g.editedBox)*ds,700):0;v.style.setProperty("--delay",`${$}ms`),w.kind==="tensor"&&A(x,E("tspan",{},f.shape),k.letters&&E("tspan",{class:"letters",dx:6},k.letters),k.digits&&E("tspan",{class:k.letters?"digits":"letters",dx:6},k.digits),g.ambiguous.has(w.tensor)&&E("tspan",{class:"lett\
+ers"},"*"),xs(g.padded.get(w.tensor)))}function u({item:h,members:g,label:w,element:f},x){let[v,k]=[st(x.copiesAt,g).flat(),st(x.flags,g)],T=Object.keys(xe).find(b=>k.includes(b));for(let b in xe)f.classList.toggle(b,b===T);f.classList.toggle("pruned",g.every(b=>x.pruned.has(b))),f.classList.toggle("moves",v.some(b=>h.bundle||b.where.startsWith("in")));let[L,y]=[f.querySelector(".title"),(xe[T]??"")+
+w];return L.textContent!==y&&(L.textContent=y),bs(f,x.timeOf?.(g)),v.length?h.bundle?Go(h,v,x.scale):ms(r,h,v,x):null}return{element:c,paint(h){for(let{tensor:w,element:f}of s)Me(f,`edge ${h.classOf(w)}`);for(let w of i)m(w,h);let g=E("g",{},l.map(w=>u(w,h)));g.isEqualNode(a)||a.replaceChildren(...g.childNodes)},highlight(h){for(let{members:g,element:w}of l){let f=st(h.marks,g),x=Ho.find(v=>f.includes(
+v));for(let v of Ho)w.classList.toggle(v,v===x)}}}}var Wo={ArrowLeft:[80,0],ArrowRight:[-80,0],ArrowUp:[0,80],ArrowDown:[0,-80]};function Uo(e,t,o){return t+32<=o?(o-t)/2:Math.min(Math.max(o/2-e,o-t-64),16)}function qo(e,{onChange:t}){let[o,n]=[null,null],[r,s,l]=[0,0,1],i=!1,a=new Map,p=!1,c=()=>Math.min((e.clientWidth-32)/o.width,(e.clientHeight-32)/o.height,1.2);function m(){let[y,b]=[e.clientWidth,e.clientHeight];r=Math.min(Math.max(r,60-o.width*
+l),y-60),s=Math.min(Math.max(s,60-o.height*l),b-60),t({x:r,y:s,scale:l},{x:-r/l,y:-s/l,width:y/l,height:b/l})}function u(y,b=l){l=b,r=Uo(y.x*l,o.width*l,e.clientWidth),s=Uo(y.y*l,o.height*l,e.clientHeight),m()}function h(y,b=e.clientWidth/2,$=e.clientHeight/2){let O=Math.min(Math.max(l*y,c()*.7),2.5);r=b-(b-r)*O/l,s=$-($-s)*O/l,l=O,m()}function g(y,b){r+=y,s+=b,m()}let w=()=>u({x:o.width/2,y:o.height/
+2},c());function f(y){let[b,$]=[r+y.x*l,s+y.y*l];return b<64||b>e.clientWidth-64||$<16||$>e.clientHeight-48}function x(){if(c()>=.7)return w();l=.9,r=Math.max((e.clientWidth-o.width*l)/2,16),s=0,f(n)?u(n):m()}function v(y){let b=y.ctrlKey||y.metaKey;if(!b&&!e.matches(":focus-within"))return;y.preventDefault();let $=y.deltaMode?16:1,O=e.getBoundingClientRect(),R=Math.max(-40,Math.min(40,y.deltaY*$));
+b?h(Math.exp(-R/130),y.clientX-O.left,y.clientY-O.top):g(-y.deltaX*$,-y.deltaY*$)}function k(){let[y,b=y]=a.values(),$=Math.hypot(y.x-b.x,y.y-b.y);return{x:(y.x+b.x)/2,y:(y.y+b.y)/2,span:$}}function T(y){y.buttons||a.delete(y.pointerId);let[b,$]=[a.get(y.pointerId),{x:y.clientX,y:y.clientY}];if(!b||!p&&Math.hypot($.x-b.x,$.y-b.y)<4)return;e.setPointerCapture(y.pointerId),p=!0;let O=k();a.set(y.pointerId,
+$);let[R,M]=[k(),e.getBoundingClientRect()];g(R.x-O.x,R.y-O.y),O.span&&R.span&&h(R.span/O.span,R.x-M.left,R.y-M.top)}e.addEventListener("wheel",v,{passive:!1}),e.addEventListener("pointerdown",y=>{y.isPrimary&&(a.clear(),p=!1),y.button===0&&a.set(y.pointerId,{x:y.clientX,y:y.clientY})}),e.addEventListener("pointermove",T);for(let y of["pointerup","pointercancel"])e.addEventListener(y,b=>a.delete(b.
+pointerId));e.addEventListener("click",y=>p&&y.stopImmediatePropagation(),{capture:!0}),e.addEventListener("keydown",y=>{if(!(y.ctrlKey||y.metaKey)){if(y.key in Wo)g(...Wo[y.key]);else if(y.key==="+"||y.key==="=")h(1.3);else if(y.key==="-")h(1/1.3);else if(y.key==="0")w();else return;y.preventDefault()}});let L=new ResizeObserver(()=>{!e.clientWidth||!e.clientHeight||(i?m():x(),i=!0)});return L.observe(
+e),{fit:w,zoom:h,centreOn:u,reveal(y,b){(!b||f(y))&&u(y,b?l:Math.max(l,.9))},setDrawing(y,b,$){[o,n]=[y,b??{x:0,y:0}],i&&($?g(($.x-b.x)*l,($.y-b.y)*l):x())},dispose:()=>L.disconnect()}}var Vo=3e3,Xo=12e3,ws=.42,vs=6.2;function ys({items:e}){let{box:t,bundle:o}=e.find(({kind:n})=>n==="box"||n==="bundle");return o?.boxes[0]??t}function ks({segment:e,x:t,y:o,width:n,height:r},s,l){let[i,a]=[Math.floor((n-44)/vs),e.title||(s?.title??"")],p=a.length>i?`\u2026${a.slice(1-i)}`:a,c=u=>{u.stopPropagation(),l(s,ys(e))},m=s&&E("g",{class:"fold",transform:`translate(${t+n-14} ${o+13})`,onclick:c},
+E("circle",{r:8}),E("path",{d:"M-4 0h8"}),E("title",{},`Fold ${s.title}`));return{outline:E("rect",{class:e.backward?"frame backward":"frame",x:t,y:o,width:n,height:r,rx:10}),title:[E("text",{class:"frame-title",x:t+10,y:o+15},p),m]}}function Ss(e,t){let[o,n]=[t.width/4,t.height/4];return e.x<t.x+t.width+o&&e.x+e.width>t.x-o&&e.y<t.y+t.height+n&&e.y+e.height>t.y-n}var Pe=e=>e.reduce((t,o)=>t+o.segment.
+items.length,0);function Yo(e,t,{groupOf:o,onSelect:n,onJump:r,onOpen:s,onFold:l}){let[i,a,p]=[E("g"),E("g"),new Map],c=d("div",{class:"canvas",tabindex:0,role:"application","aria-label":"The graph. Press ? for its keys."},E("svg",{width:"100%",height:"100%"},a)),[m,u,h,g,w]=[null,new Map,[],null,{marks:new Map}],f=null;function x(b){for(let[$,O]of p)b.has($)||(O.element.remove(),p.delete($));for(let $ of b){
+if(p.has($))continue;let O=it($,e,t.writers,s);g&&O.paint({...g,flashes:!1}),O.highlight(w),i.append(O.element),p.set($,O)}}let v=jo(b=>k.centreOn(b)),k=qo(c,{onChange({x:b,y:$,scale:O},R){a.setAttribute("transform",`translate(${b} ${$}) scale(${O})`),c.classList.toggle("far",O<ws),f=R,v.show(R);let M=m.frames.filter(P=>Ss(P,R));c.classList.toggle("outlines-only",Pe(M)>Vo),x(new Set(Pe(M)>Vo?[]:M))}});
+function T(){for(let{element:$,tensor:O,wraps:R}of h)Me($,`edge ${g.classOf(O)} ${R?"wraps":""}`);let b=new Set([...g.copiesAt.keys()].map($=>m.places[$].frame));for(let[$,{outline:O}]of u)O.classList.toggle("copying",b.has($));for(let $ of p.values())$.paint(g);v.paint(g)}c.addEventListener("click",b=>{let $=b.target.closest("[data-box]");($&&($.hasAttribute("data-jump")||c.classList.contains("fa\
+r"))?r:n)($&&Number($.dataset.box))});let L=(b,$,O)=>d("button",{title:$,"aria-label":$,onclick:O},b),y=d("div",{class:"zoom"},L("+","Zoom in",()=>k.zoom(1.4)),L("\u2212","Zoom out",()=>k.zoom(1/1.4)),L("Fit","Fit the whole graph",k.fit));return{element:d("div",{class:"drawing"},c,v.element,y),focus:()=>c.focus({preventScroll:!0}),isFolded:b=>m.places[b].isFolded,reveal:(b,$)=>k.reveal(m.places[b],
+$),dispose:k.dispose,middleBox(){let b=({x:O,y:R})=>Math.hypot(O-f.x-f.width/2,R-f.y-f.height/2),{places:$}=m;return $.reduce((O,R,M)=>f&&b(R)<b($[O])?M:O,0)},show(b,$,O=$){let R=$===void 0?null:m.places[O];m=Do(b),u=new Map(m.frames.map(N=>[N,ks(N,o(N.segment),l)])),h=m.connectors.map(N=>({...N,element:E("g",{},E("path",{class:"line",d:N.path}))})),x(new Set);let[M,P]=["outline","title"].map(N=>[
+...u.values()].map(S=>S[N]));A(a,M,h.map(({element:N})=>N),P,i),v.draw(m),g&&T(),k.setDrawing(m.size,m.places[$??0],R)},paint(b){g=b,g&&T()},highlight(b){w=b,c.classList.toggle("dimmed",!!b.dims);for(let $ of p.values())$.highlight(w)},inFrames(b){return Pe(m.frames)>Xo?null:b(m.frames.map($=>{let[{outline:O,title:R},M]=[u.get($),it($,e,t.writers,s)];return M.paint({...g,flashes:!1}),{frame:$,elements:[
+O,R[0],M.element]}}))},whole(b){if(Pe(m.frames)>Xo)return null;c.classList.remove("far","outlines-only"),x(new Set(m.frames));let $=b(a,m.size,getComputedStyle(c).backgroundColor);return k.zoom(1),$}}}var $s=1500,Ms=300,Es=2;function lt(e,t){let o=e.groups.map(f=>({...f,label:he(f.title)}));for(let f of o)f.depth=f.parent===null?0:o[f.parent].depth+1;let n=o.map(({title:f,first:x,depth:v})=>[v,f,e.boxes[x].name].join()),r=o.reduce((f,x)=>Math.max(f,x.depth+1),0),s=f=>e.boxes[f].kind!=="input"&&e.boxes[f].kind!=="output",l=({first:f,last:x})=>me(f,x+1).filter(s),i=f=>s(f)?o.filter(({first:x,last:v})=>x<=
+f&&f<=v):[],[a,p,c]=[new Set,r,null];function m(){let f=[];for(let{id:x,parent:v}of o)f[x]=v!==null&&(f[v]||a.has(v));return o.filter(({id:x})=>a.has(x)&&!f[x]).map(x=>({...x,within:o[x.parent]?.label,boxes:l(x)}))}function u(){let f=[[]],x=0;for(let{boxes:k}of e.segments){x>=ot&&(f.push([]),x=0);for(let T of k)c.has(T)?(f.push([]),x++):s(T)&&f.at(-1).push(T)}let v="no copies";return f.filter(k=>k.
+length>=Es).map(k=>({title:v,label:v,boxes:k}))}let h=()=>c?u():m(),g=()=>h().reduce((f,{boxes:x})=>f-x.length+1,e.boxes.length);function w(f){[p,c]=[Math.min(Math.max(f,0),r),null];let x=f<=r;a=new Set(o.filter(v=>v.depth>=p||v.isFusion&&x).map(({id:v})=>v))}if(w(r),g()>$s)for(;p>0&&g()>Ms;)w(p-1);return{bundles:h,around:i,canFold:o.length>0,isNearCopies:()=>c!==null,changeDepth(f){let x=g();do w(
+p+f);while(g()===x&&p>0&&p<r);f>0&&g()===x&&w(r+1)},memento:()=>({depth:p,folded:new Set([...a].map(f=>n[f])),nearCopies:c}),resume(f,x){p=Math.min(f.depth,r+1),a=new Set(o.filter(({id:v})=>f.folded.has(n[v])).map(({id:v})=>v)),c=f.nearCopies&&new Set([...f.nearCopies].map(x))},fold(f){c=null,a.add(f.id)},open(f){if(c)for(let x of f.boxes)c.add(x);else a.delete(f.id)},reveal(f){if(c)c.add(f);else for(let{
+id:x}of i(f))a.delete(x)},keepNear(f){c=f&&new Set(f.flatMap(x=>[x,...t.producers(x),...t.consumers(x)]))}}}function Ko(e,t,o){let[n,r]=[lt(e,t),nt(e,t)],s=Yo(e,t,{groupOf:u,onSelect:w,onJump:x,onOpen:v,onFold:k}),[l,i,a,p,c]=[null,null,null,[],[]],m=!1;function u({items:S}){let z=S.flatMap(({kind:I,box:se,bundle:ue})=>I==="box"?[se]:ue?[ue.boxes[0],ue.boxes.at(-1)]:[]).filter(I=>!["input","output"].includes(e.boxes[I].kind)),B=({id:I})=>S.some(({bundle:se})=>se?.id===I);return z.length&&!n.isNearCopies()?
+n.around(z[0]).findLast(I=>I.last>=z.at(-1)&&!B(I)):void 0}let h=(S,_)=>s.show(r(n.bundles()),S,_);function g(){let S=a&&i!==null?t.reach(i,t[a]):[],_=[["found",c],["traced",S],["has",p[0]??[]],["needs",p[1]??[]],["selected",[i]]],z=new Map(_.flatMap(([B,I])=>[...I].map(se=>[se,B])));s.highlight({marks:z,dims:a&&i!==null||m})}function w(S){[i,p,a]=[S,[],S===null?null:a],m=!1,g(),o(S)}function f(S,_=!1){
+s.isFolded(S)&&(n.reveal(S),h(S)),s.reveal(S,_)}function x(S){S!=null&&(f(S),w(S))}function v(S){n.open(S),h(S.boxes[0])}function k(S,_=i){n.fold(S),h(_),s.reveal(_,!0)}function T(S){let[_,z]=[n.memento(),s.middleBox()],B=S();[n,r]=[lt(e,t),nt(e,t)],n.resume(_,B),[i,p,c]=[B(i)??null,[],[]],s.paint(null),h(B(z),z),g()}let L=()=>[...l.copies,...l.notices.filter(({kind:S})=>S==="error")].map(({box:S})=>S).
+filter(S=>S!==null);function y(S){let _=[...new Set(l.copies.toSorted((B,I)=>I.bytes-B.bytes).map(({box:B})=>B))],z=_.indexOf(i);x(_.at(z<0?Math.min(S,0):(z+S)%_.length))}function b(S){S(),h(i??void 0),i!==null&&s.reveal(i,!0)}function $(S){a=a===S?null:S,g()}let[O,R]=[()=>l.copies.length>0,()=>i!==null],M=(S,_)=>({key:S,title:`Trace all its ${_}`,run:()=>$(_),isEnabled:R}),P=(S,_,z,B)=>({key:S,label:_,
+title:z,joins:B>0,run:()=>b(()=>n.changeDepth(B)),isEnabled:()=>n.canFold}),N=[{key:"p",label:"\u2039",title:"Previous copy",run:()=>y(-1),isEnabled:O},{key:"n",label:"Copy \u203A",title:"Next copy, largest first",joins:!0,run:()=>y(1),isEnabled:O},{key:"c",label:"Only copies",title:"Show only the copies and their neighbours",run:()=>b(()=>n.keepNear(n.isNearCopies()?null:L())),isOn:()=>n.isNearCopies()},
+P("[","Fold","Fold one level",-1),P("]","Unfold","Unfold one level",1),{key:"f",title:"Fold the node's module",run:()=>k(n.around(i).at(-1)),isEnabled:()=>R()&&n.around(i).length>0},{key:"k",title:"Go to its producer",run:()=>x(t.producers(i)[0]),isEnabled:R},{key:"j",title:"Go to its consumer",run:()=>x(i===null?0:t.consumers(i)[0])},M("u","producers"),M("d","consumers"),{key:"Escape",title:"Sele\
+ct nothing",run:()=>w(null)}];return h(),{drawing:s,commands:N,goTo:x,select:w,reveal:f,fold:k,trace:$,changeScene:T,around:S=>n.around(S),selected:()=>i,traced:()=>a,update(S){l=S,n.isNearCopies()&&(n.keepNear([...L(),...i===null?[]:[i]]),h(i??s.middleBox()))},light(S){p=S,g()},mark(S,_){[c,m]=[S,_&&S.length>0],g()}}}var Qo=.7,Jo=1200,Zo=40,Ts="The drawing is too large to print. Fold it, or show only the copies.";function Os(e,{rows:t,columns:o,sorted:n}){let r=a=>o[n].value(a)??0,s=a=>d("tr",{},o.map(p=>d("td",{class:p.class},(p.cell??p.value)(a)))),l=n===void 0?t:t.toSorted((a,p)=>r(p)-r(a)),i=o.map(({title:a})=>d("th",{},a));return[d("h2",{},`${e}: ${t.length.toLocaleString("en")}`),d("table",{},d("thead",{},
+d("tr",{},i)),Te(d("tbody",{},l.map(s)),o))]}function*Ls({frame:e,elements:t}){for(let o=0;o===0||o+Zo<e.height;o+=Jo-Zo){let[n,r]=[e.width+4,Math.min(e.height-o,Jo)+4],s=`${e.x-2} ${e.y+o-2} ${n} ${r}`,l=t.map(i=>i.cloneNode(!0));yield E("svg",{viewBox:s,width:n*Qo},l)}}function Cs(e){let t=e.flatMap(r=>[...Ls(r)]),o=d("div",{class:"canvas"},t),n=e.reduce((r,{frame:s})=>Math.max(r,s.width),0);return o.
+style.columnWidth=`${n*Qo*.85}px`,o}function en(e,{drawing:t,legend:o,tables:n,stateNow:r}){let[s,l]=[null,!1];function i(){a();let c=r(),m=Object.entries(n.all()).filter(([u,{rows:h}])=>u!=="Tensors"&&h.length>0);s=d("div",{class:"paper"},d("p",{},`Below is strategy ${c.strategy} on target ${c.target}.`),m.map(([u,h])=>Os(u,h)),d("h2",{},"The graph, down each column and on to the next"),o.element.
+cloneNode(!0),t.inFrames(Cs)??d("p",{},Ts)),e.append(s),l=e.classList.contains("dark"),e.classList.remove("dark")}function a(){s&&(s.remove(),s=null,e.classList.toggle("dark",l))}let p=new AbortController;return addEventListener("beforeprint",i,{signal:p.signal}),addEventListener("afterprint",a,{signal:p.signal}),()=>p.abort()}var tn={ArrowDown:1,ArrowUp:-1,PageDown:5,PageUp:-5};function on(e){let t=(o,n,...r)=>({key:o,title:n,run(){let s=l=>[...e.querySelectorAll(l)].find(i=>i.checkVisibility());r.map(s).find(Boolean)?.focus()}});return[t("l","Go to the layouts, or the panel","aside .result .picker button","aside :is(a, button, input)"),t("i","Go to the input sizes",".size-fields input"),t("r","Go to the table's rows",
+"tr.selected","tr[data-box]","[role=tab]",".stepper input"),t("s","Go to the strategies and the target",".total[aria-pressed=true]"),t("g","Go to the drawing",".canvas")]}function nn(e){function t(n){for(let r of e.querySelectorAll("tr[tabindex]"))r.tabIndex=r===n?0:-1}let o=()=>t(e.querySelector("tr[tabindex]:focus")??e.querySelector("tr[tabindex]"));new MutationObserver(o).observe(e,{childList:!0}),
+e.addEventListener("focusin",n=>t(n.target.closest("tr"))),e.addEventListener("keydown",n=>{if(!(n.key in tn))return;n.preventDefault();let r=[...e.querySelectorAll("tr[tabindex]")],s=r.indexOf(n.target.closest("tr")),l=Math.min(Math.max(s+tn[n.key],0),r.length-1);r[l].focus()})}var ct=e=>e.toLowerCase().replace(/(?<=\d)x(?=\d)/g,"\xD7"),rn=({orders:e})=>e.map(({letters:t,digits:o,key:n})=>ct(`${t} ${o} ${n}`));function sn(e,{onMatches:t,goTo:o,onLeave:n}){let r=d("span",{class:"count","aria-live":"polite"}),s=d("input",{type:"search",placeholder:"Name, op, shape or layout","aria-label":"Search",spellcheck:"false",oninput:g,onkeydown(f){f.key==="Enter"&&a.length&&w(f.shiftKey?
+-1:1),f.key==="Escape"&&(s.value="",g(),n())}}),[l,i,a,p,c]=[null,null,[],-1,null],m=()=>ct(s.value).split(/\s+/).filter(Boolean);function u({title:f,name:x,writes:v}){let k=v.map(T=>e.tensors[T]);return ct([f,x,...k.map(T=>`${T.name} ${T.shape} ${T.type.replaceAll(", ","\xD7")}`)].join(" "))}function h(f){l!==e.boxes&&([l,i]=[e.boxes,e.boxes.map(u)]);let x=rn(c);return f.reduce((v,k)=>{let T=x.map(
+y=>y.includes(k)),L=y=>T[c.tensorOrders[y]];return v.filter(y=>i[y].includes(k)||e.boxes[y].writes.some(L))},me(0,i.length))}function g(f){let x=m();a=x.length?h(x):[],p=-1,r.textContent=x.length?`${a.length.toLocaleString("en")} found`:"",t(a,!!f)}function w(f){p=(Math.max(p,f<0?0:-1)+f+a.length)%a.length,r.textContent=`${p+1} of ${a.length.toLocaleString("en")}`,o(a[p])}return{element:d("span",{
+class:"search"},s,r),focus:()=>s.select(),update(f){let x=[c??f,f].flatMap(rn).join(" ");c=f,m().some(v=>l!==e.boxes||x.includes(v))&&g()}}}var As=900;function Ns(e){let[t,o]=[X(e),X(e,"optimal")],n=e.pins.length?"given your pins, ":"",r=t.fails?"fails":`costs ${U(t.bytes)}, with ${t.count}`,s=`Done: ${n}${e.strategy} ${r}. `;if(!o||e.strategy==="optimal")return s;if(o.fails)return`${s}Strategy optimal fails${t.fails?" too":""}. `;let[l,i]=[o.proven?"The optimum":"The best plan found",t.bytes-o.bytes];return t.fails?`${s}${l} runs, an\
+d costs ${U(o.bytes)}. `:`${s}${l} costs ${i>0?`${U(o.bytes)}, ${U(i)} less`:"no less"}. `}function _s(e){let t=o=>new Map(e.flatMap(n=>n[o].map(([r,s,l,i])=>[r,{key:s,letters:l,digits:i}])));return{orders:t("decided"),wanted:t("wanted"),copies:new Set(e.map(({copy:o})=>o)),boxes:new Set(e.map(({box:o})=>o)),fresh:new Set(e.at(-1).decided.map(([o])=>o)),box:e.at(-1).box}}function an({onStep:e,showOptimum:t}){
+let o=(f,x,v)=>d("button",{title:x,"aria-label":x,onclick:v},f),n=o("Play","Play or pause",()=>u(!m)),r=d("input",{type:"range",min:0,"aria-label":"Step",oninput:()=>h(Number(r.value))}),[s,l]=[d("span",{class:"count"}),d("p",{"aria-live":"polite"})],i=d("div",{class:"stepper",hidden:!0},d("div",{},o("\u2039","Previous step",()=>h(c-1)),n,o("\u203A","Next step",()=>h(c+1)),r,s),l),[a,p,c,m]=[null,
+null,0,null];function u(f){clearInterval(m),f&&c===a.length&&w(0),m=f?setInterval(()=>w(c+1),As):null,n.textContent=f?"Pause":"Play"}function h(f){u(!1),w(f)}function g(){let f=d("button",{class:"link",onclick:t},"Show strategy optimal");return[Ns(p),p.strategy!=="optimal"&&f]}function w(f){c=r.value=Math.min(Math.max(f,0),a.length);let x=a[c];s.textContent=x?`${c+1} of ${a.length}`:"end",x||u(!1),
+A(l,x?[d("span",{class:`action ${x.action}`},x.action),H(x.text)]:g()).scrollTop=0,e(x?_s(a.slice(0,c+1)):null)}return{element:i,isOpen:()=>a!==null,step:f=>h(c+f),open(f,x){[a,p,r.max,i.hidden]=[f,x,f.length,!1],i.parentElement.scrollIntoView({block:"nearest"}),w(0)},close(){u(!1),[a,i.hidden]=[null,!0]}}}var dt=20,Rs=400,zs=new Intl.Collator("en",{numeric:!0});function ln(e,t,o,n){let[r,s,l]=[d("tr"),d("tbody"),d("div",{class:"tabs",role:"tablist"})],i=d("div",{class:"scroller",onscroll:$},d("table",{},d("thead",{},r),s)),a=d("button",{class:"link",title:"Download this table",onclick:k},"CSV"),p=d("div",{class:"tables"},d("div",{class:"bar"},l,a),i);nn(s);let c={},[m,u,h,g,w]=[null,"Copies",null,0,
+new Map],f=()=>`${u} ${m[u].columns[0].title}`,x=()=>c[f()]??{column:m[u].sorted,falls:!0};function v(){let[{rows:M,columns:P},{column:N,falls:S}]=[m[u],x()];if(N===void 0)return M;let{value:_}=P[N],z=(B,I)=>typeof B=="string"?zs.compare(B,I):(B??0)-(I??0);return M.toSorted((B,I)=>z(_(B),_(I))*(S?-1:1))}function k(){let{columns:M}=m[u],P=[M.map(({title:N})=>N),...v().map(N=>M.map(({value:S})=>S(N)))];
+ge(`${e.model}-${u.toLowerCase()}.csv`,Ot(P),"text/csv")}function T({title:M,width:P,falls:N=M==="Bytes"},S){let{column:_,falls:z}=x(),I=d("th",{"aria-sort":_===S&&(z?"descending":"ascending")},d("button",{onclick:()=>{c[f()]={column:S,falls:_===S?!z:N},b()}},M));return I.style.width=P??"",I}function L(M){let P=()=>M.box!==null&&o(M.box);return d("tr",{"data-box":M.box,tabindex:0,onclick:P,onkeydown:N=>N.
+key==="Enter"&&P()},m[u].columns.map(N=>d("td",{class:N.class,title:N.value(M)},(N.cell??N.value)(M))))}function y(M){let[{columns:P},N]=[m[u],w],S=P.map(({title:_})=>_).join();return w=new Map,M.map(_=>{let z=JSON.stringify([S,_.box,_.line,...P.map(({value:I})=>I(_))]),B=!w.has(z)&&N.get(z)||L(_);return w.set(z,B),B})}function b(M=dt){let[{columns:P,empty:N},S]=[m[u],v()],_=(...I)=>d("tr",{class:"\
+wide"},d("td",{colspan:P.length},I));g=M;let z=I=>d("button",{role:"tab","aria-selected":String(I===u),onclick:()=>R(I)},`${I} `,d("span",{class:"muted"},m[I].rows.length.toLocaleString("en")));A(l,Object.keys(m).map(z)),A(r,P.map(T));let B=S.length>M?`${(S.length-M).toLocaleString("en")} more`:!S.length&&N;xt(Te(s,P),[...y(S.slice(0,M)),...B?[_(B)]:[]]),O()}function $(){i.scrollTop+2*i.clientHeight>
+i.scrollHeight&&g<m[u].rows.length&&b(2*g)}function O(){for(let M of s.children)M.classList.toggle("selected",M.dataset.box===String(h))}function R(M){u=M,b(),i.scrollTop=0}return{element:p,open:R,all:()=>m,update(M){m=n(Rt(e,t,M)),m[u]||(u="Copies"),b(Math.max(g,dt))},select(M){h=M;let P=v().findIndex(z=>M!==null&&z.box===M);P>=g&&P<Rs&&b(P+dt),O();let N=s.querySelector(".selected"),[S,_]=[i.scrollTop+
+r.offsetHeight,i.scrollTop+i.clientHeight];N&&(N.offsetTop<S||N.offsetTop+N.offsetHeight>_)&&(i.scrollTop=N.offsetTop-i.clientHeight/2)}}}var cn={current:"What happens today: each node keeps the file's layout if the target allows it",propagate:"Greedy, as in XLA: spread the pins, then the heaviest kernels' layouts",optimal:"The least that can be copied under this target's model",tuned:"The changes that tuning chose"},dn=e=>["current","propagate","optimal"].every(t=>X(e,t));function Bs({change:e,fails:t}){return e!==0&&d("span",{class:`\
+change ${e>0||t?"worse":"better"}`},le(e))}function Is({bytes:e,moved:t,padding:o}){return d("span",{class:"row padding"},`${e>t?"with":"+"} ${U(o)} padding`)}function Ps(e,t){return[[d("span",{class:"strategy"},e),d("b",{},"\u2026"),t&&"\xA0"].map(n=>n&&d("span",{class:"row"},n)),d("span",{class:"bar"})]}function pn(e,{editable:t,act:o,fastest:n}){let r=new Map(Object.keys(cn).map(f=>[f,d("button",
+{class:"total","data-strategy":f,onclick:()=>o({action:"strategy",name:f})})])),s=d("select",{"aria-label":"Target",onchange:()=>o({action:"target",name:s.value})}),l=d("select",{"aria-label":"Pins",onchange:()=>o({action:"pinned",name:l.value==="yours"})},["yours","none"].map(f=>d("option",{},f))),[i,a]=[d("label",{},"Target",s),d("label",{},"Pins",l)],p=d("button",{onclick:()=>o({action:"redo"})},
+"Redo"),c=d("button",{onclick:()=>o({action:"undo"})},"Undo"),m=d("button",{onclick:()=>o({action:"reset"})},"Reset"),u=ke({type:"number",min:0,max:e.configs-1,placeholder:`0 to ${e.configs-1}`},({value:f})=>f&&o({action:"config",number:Number(f)})),[h,g]=[d("div",{class:"muted"}),d("div",{class:"muted baseline"})];return{element:d("header",{},d("div",{class:"model"},d("h1",{title:e.model},e.model),
+d("div",{class:"muted",title:e.about},e.about),h,g),d("div",{class:"totals",role:"group","aria-label":"Strategies"},[...r.values()],n),d("div",{class:"settings"},t&&e.configs>0&&d("label",{},"Config",u),i,a,t&&d("div",{},c,p,m))),update(f){let x=Math.max(1,...f.totals.map(k=>k.moved+k.padding)),v=f.totals.some(k=>k.padding>0);r.forEach((k,T)=>{let L=X(f,T);if(k.setAttribute("aria-pressed",T===f.strategy),
+k.hidden=T==="tuned"&&(!L||!!f.time?.fastest),!L){A(k,Ps(T,v));return}k.title=`${cn[L.strategy]}.
+${L.bytes.toLocaleString("en")} bytes, ${L.verdict}.`;let y=["moved","padding"].map(b=>{let $=d("span",{class:b});return $.style.width=`${100*L[b]/x}%`,$});A(k,d("span",{class:"row"},d("span",{class:"strategy"},L.strategy),L.fails?d("span",{class:"change worse"},"\u26A0 fails"):L.count),d("span",{class:"row"},d("b",{},L.cost),Bs(L)),v&&Is(L),d("span",{class:"bar"},y))}),Se(u,String(f.config??"")),
+[h.textContent,h.title,h.hidden]=[`bytes at ${e.sizes}`,e.sizes,!e.sizes],[g.textContent,g.hidden]=[`as written, without pins: ${f.baseline}`,!f.baseline],s.length!==f.targets.length&&A(s,f.targets.map(k=>d("option",{value:k},k))),[i.hidden,a.hidden]=[f.targets.length<2,!f.hadPins],[s.value,l.value]=[f.target,f.pins.length?"yours":"none"],p.disabled=!f.canRedo,s.title=f.targetAbout,c.disabled=!f.canUndo,
+m.disabled=!f.canReset}}}function un(e,t){let{scene:o,editable:n,request:r}=t,[s,l,i,a]=[null,null,null,0],p=d("div",{class:"explorer",tabindex:-1}),[c,m,u]=[Fe(o),co(),_o()],{ask:h,element:g}=Ro(p,t.request),w=Ko(o,c,bn),{drawing:f,goTo:x}=w,v=sn(o,{onMatches:w.mark,goTo:x,onLeave:f.focus}),k=an({onStep:ue,showOptimum:()=>z({action:"strategy",name:"optimal"})}),T=To(o,{state:()=>s??t.state(),editable:n,act:z,onSwitch:I}),
+[L,y]=[pn(o,{editable:n,act:z,fastest:T.card}),vt(m,o)],b=ln(o,c,x,T.tables),$=n?At(o,{ask:h,act:z,showError:C=>u.show(C,!0)}):null,O=[v,y,b],[R,M]=[d("div",{class:"page"}),d("div")],P=d("aside",{"aria-label":"Details"},R,$?.element),N=(C,D,j)=>({key:C,title:j,run:()=>z({action:D})}),S=Oo(p,v,[{key:"/",title:"Search",run:v.focus},...on(p),...w.commands,{key:"w",label:"Watch",title:"Watch propagati\
+on",run:se,isOn:k.isOpen,isEnabled:()=>s.hasSteps},{key:",",title:"Previous step",run:()=>k.step(-1),isEnabled:k.isOpen},{key:".",title:"Next step",run:()=>k.step(1),isEnabled:k.isOpen},...n?[N("z","undo","Undo"),N("Z","redo","Redo")]:[],...T.commands,{label:"SVG",title:"Download the drawing",run:xn}]);f.element.append(u.element,g,S.help);let _=[S.element,k.element,f.element,T.legend,y.element,b.element];
+p.append(L.element,M,d("main",{},d("div",{class:"stage"},_),P));async function z(C){let D=await h(C),j=!D.error&&!D.stopped;j||L.update(s);let ae=j&&(C.action==="pin"||C.action==="unpin")&&i,V=[D.message,D.stopped&&"Stopped. The plan is as it was.",ae&&Ge(ae)];return ae?.failure&&V.reverse(),u.show(D.error??V.filter(Boolean).join(" "),!!(D.error||ae?.failure)),j}function B(C){l=yt(s,m,{changes:i,editedBox:w.
+selected(),settled:C}),f.paint(C?l:T.painted(l))}function I(){k.close(),B(null);for(let C of[T,S,b])C.update(s)}async function se(){if(k.isOpen())return k.close(),ue(null);if(!(s.isReplayed||s.strategy==="propagate")&&!await z({action:"strategy",name:"propagate"}))return;let[D,{steps:j}]=[s,await h({action:"steps"})];j?.length&&D===s?k.open(j,s):u.show("There are no steps to show for this graph."),
+S.update()}function ue(C){B(C),w.light([C?.box==null?[]:[C.box]]),C?.box!=null&&w.reveal(C.box,!0)}let gn=en(p,{drawing:f,legend:y,tables:b,stateNow:()=>s});function xn(){let C=f.whole(Tt);C?ge(`${o.model}.svg`,C,"image/svg+xml"):u.show("The drawing is too large for one file. Fold it, or show only the copies.",!0)}function bn(C){b.select(C),S.update(),De(!0)}async function De(C){let[D,j]=[++a,w.selected()],
+V={scene:o,state:s,paint:l,changes:i,links:c,navigation:w,editable:n,ask:h,act:z,price:(fe,ye)=>t.request({action:"price",key:fe,layout:ye}),goTo:x,request:r},ie=j===null&&Wt(V);if(j!==null){let{details:fe,record:ye,error:ft,stopped:$n}=await h({action:"details",box:j});if(D!==a||$n)return;if(ft)return u.show(ft,!0);if(!ye)return;let Mn=fe?.copies.length?fe.copies:fe?.results??[],mt=En=>Mn.flatMap(
+({chains:Tn})=>Tn[En]??[]);k.isOpen()||w.light([mt(0),mt(1)]),ie=lo(j,ye,fe,V)}C&&R.matches(":focus-within")&&f.focus(),C?A(R,ie).scrollTop=0:Ao(R,()=>A(R,ie))}function wn(C){let D=({kind:V,name:ie})=>`${V} ${ie}`,[j,ae]=[o.boxes,new Map(C.boxes.map((V,ie)=>[D(V),ie]))];return Object.assign(o,C),Object.assign(c,Fe(o)),V=>j[V]?ae.get(D(j[V])):void 0}function ut(C){let D=s;if(!(D===t.state()&&!C)){s=
+t.state(),C&&w.changeScene(()=>wn(C)),i=D&&!C?Et(D,s):null,k.close(),m.update(s),B(null);for(let j of[w,T,S,$,...D&&!C?[]:O])j?.update(s);L.update(s),A(M,No(s,x,()=>b.open("Notices"))),requestAnimationFrame(()=>setTimeout(vn,0,s,D))}}async function vn(C,D){if(C===s){if(D)for(let j of O)j.update(s);De(!1),dn(s)||await yn(C),D&&n&&C===s&&t.request({action:"still"})}}async function yn(C){let{totals:D}=await h(
+{action:"totals"});C!==s||!D||(s.totals=D,L.update(s),w.selected()===null&&De(!1))}e.attachShadow({mode:"open"}).append(wo(),p);let[kn,Sn]=[vo(p),Co(p,f.focus)];return ut(),{refresh:ut,goTo:x,dispose(){kn(),Sn(),gn(),k.close(),f.dispose()}}}var Ds="max(100vh - 130px, 480px)";function fn(e){return window.self===window.top?`min(${e}px, ${Ds})`:`${e}px`}function mn(e,t){let o=`.${e.get("_marker")}`,n=d("style",{},`${o}, .jp-OutputArea-child:has(${o}) { display: none !important; }`),r=d("div",{class:"layoutlab","data-lm-suppress-shortcuts":"true"});return t.replaceChildren(n,r),r}function Fs(e,t,o){if(t.length+o.length===0)return e;let[n,r]=[new Set(t),[]],s=0,l=()=>{for(;o[s]?.[0]===r.length;)r.push(o[s++][1])};return e.forEach((i,a)=>{l(),n.has(a)||r.push(i)}),l(),r}function pt(e,t){let{head:o,orders:n=[],padded:r=[],removed:s=[],added:l=[]}=t??{},i={...e,orders:[...e.orders],tensorOrders:e.tensorOrders.slice()};for(let[c,m]of n)i.tensorOrders[c]=i.orders.push(m)-1;let a=new Set(
+n.map(([c])=>c)),p=e.padded.filter(({tensor:c})=>!a.has(c));return i.padded=[...p,...r].sort((c,m)=>c.tensor-m.tensor),{...i,copies:Fs(e.copies,s,l),...o}}var hn=["_scene","_whole","_state"];function js({model:e,el:t}){let o=new Map,n=Math.random().toString(36).slice(2),[r,s,l,i,a]=[0,!1,{},null,null];function p(v,k){let T=`${n}-${r++}`,L=new Promise(y=>o.set(T,{resolve:y,onProgress:k}));return e.send({...v,id:T}),L}async function c(){for(s=!0;o.size>0;)await p({action:"poll"});s=!1}function m(v){let k=o.get(v.id);k&&("progress"in v?(k.onProgress?.(
+v.progress),s||c()):(o.delete(v.id),k.resolve(v)))}function u(){let v=l;if(l=Object.fromEntries(hn.map(k=>[k,e.get(k)])),l._whole!==v._whole&&(i=JSON.parse(l._whole)),l._whole!==v._whole||l._state!==v._state){let{patch:k,extras:T,comparedWith:L}=JSON.parse(l._state);a={...pt(i,k),...T},a.comparedWith=L&&pt(i,L)}return l._scene!==v._scene&&ht(JSON.parse(l._scene))}let h=()=>f.refresh(u()),[g,w]=[u(),
+mn(e,t)];w.style.height=fn(g.height);let f=un(w,{scene:g,state:()=>a,request:p,editable:!0}),x=[...hn.map(v=>[`change:${v}`,h]),["msg:custom",m]];for(let[v,k]of x)e.on(v,k);return()=>{for(let[v,k]of x)e.off(v,k);f.dispose()}}var Bc={render:js};export{Bc as default};

@@ -1,0 +1,17 @@
+// @ts-check
+// The style sheets, as one element for a shadow root.
+
+import drawing from "../drawing/drawing.css";
+import explorer from "../explorer/explorer.css";
+import media from "../explorer/media.css";
+import stepper from "../explorer/stepper.css";
+import memory from "../memory/memory.css";
+import panel from "../panel/panel.css";
+import time from "../time/time.css";
+import { html } from "./dom.js";
+import theme from "./theme.css";
+
+/** @returns {HTMLStyleElement} */
+export function styleElement() {
+  return html("style", {}, [THEME_COLOURS, theme, explorer, drawing, panel, memory, time, stepper, media].join(""));
+}
