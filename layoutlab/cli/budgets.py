@@ -1,38 +1,36 @@
-"""Guarding a pull request: a figure against a budget, with all that the figure leaves out."""
+"""The verdicts of `check` and `diff`: a figure against a budget, with all that the figure leaves out."""
 
 import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from decimal import Decimal
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from layoutlab.graph.infer.open_sizes import unsettled_sizes
-from layoutlab.plan.copies import Copy, total_bytes
+from layoutlab.cli.unknowns import UnknownCopy, gaps, place_of, unknown_copies
+from layoutlab.graph.typed import Problem
 from layoutlab.plan.result import Result
 from layoutlab.support.errors import LayoutLabError
+from layoutlab.support.spans import Inline
 from layoutlab.support.wording import counted, format_bytes, listed
 from layoutlab.view.describe import text
 from layoutlab.view.describe.boundary import caller_conversions
-from layoutlab.view.describe.records import unmodelled_counts
+from layoutlab.view.document import Section, fact_sheet
+from layoutlab.view.document.blocks import Fact
 
+_Item = TypeVar("_Item")
 _MOST_NAMED = 10
 _UNITS = {"": 1, "B": 1, "KIB": 1 << 10, "MIB": 1 << 20, "GIB": 1 << 30, "KB": 10**3, "MB": 10**6, "GB": 10**9}
 
 
-class Judgement(NamedTuple):
-    """Whether a guard passed, and what to print."""
+class Verdict(NamedTuple):
+    """Whether a guard passed, and what it says."""
 
     passed: bool
-    text: str
-
-
-class _Gap(NamedTuple):
-    """One kind of thing that the model cannot vouch for: in a few words, and then case by case."""
-
-    label: str
-    phrase: str
-    cases: list[str]
+    sheet: Section
 
 
 def bytes_in(amount: str | None, option: str) -> int | None:
+    """Parse an option's number of bytes, which may have a unit."""
     if amount is None:
         return None
     found = re.fullmatch(r"([0-9]{1,18}(?:\.[0-9]{1,9})?) ?([A-Z]*)", amount.strip().upper().replace("_", ""))
@@ -41,95 +39,109 @@ def bytes_in(amount: str | None, option: str) -> int | None:
     return int(Decimal(found[1]) * _UNITS[found[2]])
 
 
-def judge_plan(result: Result, budget: int | None, *, is_strict: bool) -> Judgement:
-    """With `is_strict`, weight copies count, and a gap is a fault."""
-    copies, gaps = result.all_copies if is_strict else result.copies, _gaps(result)
-    size = total_bytes(copies)
+def judge_plan(result: Result, budget: int | None, *, is_strict: bool) -> Verdict:
+    """Fail a plan that has a problem or may copy more than its budget; with `is_strict`, also one with any gap."""
+    graph, copies, size = result.graph, result.all_copies, result.moved_bytes
+    problems, unknown, doubts = _problems(result), unknown_copies(result), gaps(result)
     is_over = budget is not None and size > budget
-    passed = not (result.problems or is_over or (is_strict and gaps))
+    is_uncounted = bool(unknown) and (budget is not None or is_strict)
 
     figure = f"{format_bytes(size)} in {counted(len(copies), 'copy', 'copies')}" if copies else "no copies"
-    if any(map(_is_unknown, copies)):
-        figure = f"at least {figure}"
-    if result.graph.sizes:
-        figure += f" at {text.sizes_phrase(result.graph)}"
+    if unknown:
+        figure = f"at least {figure}" if size else "copies of unknown size"
+    if graph.sizes:
+        figure += f" at {text.sizes_phrase(graph)}"
     if budget is not None:
-        figure += f", {'over' if is_over else 'within'} the budget of {format_bytes(budget)}"
-    clauses = [f"{result.graph.program.name} on {result.target.name}, {result.strategy}: {figure}"]
-    if result.problems:
-        clauses.append(counted(len(result.problems), "predicted failure"))
-    left_out = _uncounted(result, counts_weights=is_strict)
-    if not is_strict:
-        left_out += [gap.phrase for gap in gaps]
-    elif gaps:
-        clauses.append(f"--strict refuses {_all_of([gap.phrase for gap in gaps])}")
-    if left_out:
+        figure += f", {_against(is_over, unknown)} the budget of {format_bytes(budget)}"
+    clauses = [f"{graph.program.name} on {result.target.name}, {result.strategy}: {figure}"]
+    if problems:
+        clauses.append(counted(len(problems), "predicted failure"))
+    unsure = [gap.phrase for gap in doubts]
+    if is_strict and (unknown or doubts):
+        clauses.append(f"--strict refuses {_all_of(['what cannot be counted'] * bool(unknown) + unsure)}")
+    if left_out := _outside_the_figure(result) + ([] if is_strict else unsure):
         clauses.append(f"left out: {_all_of(left_out)}")
 
-    facts = [(problem.kind, problem.message) for problem in result.problems]
-    if budget is not None:
+    facts: list[Fact] = [(problem.kind, problem.message) for problem in problems]
+    if budget is not None and (is_over or not unknown):
         margin = f"{size - budget:,} over" if is_over else f"{budget - size:,} under"
-        facts.append(("budget", f"{size:,} bytes are copied, {margin} the budget"))
+        facts.append(("budget", f"{'at least ' if unknown else ''}{size:,} bytes are copied, {margin} the budget"))
+    if budget is not None and result.weight_copies:
+        facts.append(("weights", f"{size - result.copy_bytes:,} of those bytes are weights, copied on every call"))
     if is_over:
-        facts += [("copy", _place(copy)) for copy in sorted(copies, key=lambda copy: -(copy.bytes or 0))[:_MOST_NAMED]]
-    for gap in gaps:
-        facts += [(gap.label, case) for case in gap.cases[:_MOST_NAMED]]
-        if len(gap.cases) > _MOST_NAMED:
-            facts.append((gap.label, f"and {len(gap.cases) - _MOST_NAMED:,} more"))
-    facts += [("note", note) for note in text.warnings(result.graph, ())]
-    return Judgement(passed, text.block(f"{'passed' if passed else 'FAILED'}: {'; '.join(clauses)}", facts))
+        facts += _first_few("copy", list(map(place_of, sorted(copies, key=lambda copy: -(copy.bytes or 0)))))
+    facts += _first_few("unknown", [each.description for each in unknown])
+    for gap in doubts:
+        facts += _first_few(gap.label, gap.cases)
+    facts += [("note", note) for note in text.warnings(graph, ())]
+    return _verdict(not (problems or is_over or is_uncounted or (is_strict and doubts)), clauses, facts)
 
 
-def judge_growth(before: Result, after: Result, budget: int) -> Judgement:
-    """The figure is the one that a comparison opens with: all copies, those of weights too."""
+def judge_growth(before: Result, after: Result, budget: int) -> Verdict:
+    """Fail a change that may add more bytes of copies than the budget, those of weights too, or that adds a problem."""
     added = after.moved_bytes - before.moved_bytes
-    passed = added <= budget
+    old_unknown, new_unknown = unknown_copies(before), unknown_copies(after)
+    unknown = _without(new_unknown, [each.likeness for each in old_unknown], lambda each: each.likeness)
+    old_problems = [_likeness(before, each) for each in _problems(before)]
+    problems = _without(_problems(after), old_problems, lambda each: _likeness(after, each))
+    is_over = added > budget
+
     change = f"{added:,} bytes of copies are added" if added >= 0 else f"{-added:,} bytes of copies are saved"
-    clauses = [f"{change}, {'within' if passed else 'over'} the budget of {budget:,}"]
+    if unknown:
+        change += f", and {counted(len(unknown), 'copy', 'copies')} of unknown size or trips added"
+    clauses = [f"{change}, {_against(is_over, unknown)} the budget of {budget:,}"]
+    if problems:
+        clauses.append(counted(len(problems), "newly predicted failure"))
     for side, result in (("before", before), ("after", after)):
-        left_out = [*_uncounted(result, counts_weights=True), *(gap.phrase for gap in _gaps(result))]
-        if result.problems:
-            left_out.append(counted(len(result.problems), "predicted failure"))
-        if left_out:
+        if left_out := [*_outside_the_figure(result), *(gap.phrase for gap in gaps(result))]:
             clauses.append(f"left out {side}: {_all_of(left_out)}")
-    return Judgement(passed, text.block(f"{'passed' if passed else 'FAILED'}: {'; '.join(clauses)}", []))
+    if kept := len(new_unknown) - len(unknown):
+        clauses.append(f"both have {counted(kept, 'copy', 'copies')} of unknown size or trips")
+    if kept := len(_problems(after)) - len(problems):
+        clauses.append(f"both have {counted(kept, 'predicted failure')}")
+    facts: list[Fact] = [(problem.kind, problem.message) for problem in problems]
+    facts += _first_few("unknown", [each.description for each in unknown])
+    return _verdict(not (is_over or unknown or problems), clauses, facts)
 
 
-def _uncounted(result: Result, *, counts_weights: bool) -> list[str]:
-    """Bytes that are known, and are no part of the figure."""
-    phrases = []
-    if result.weight_copies and not counts_weights:
-        weights = counted(len(result.weight_copies), "weight copy", "weight copies")
-        phrases.append(f"{format_bytes(total_bytes(result.weight_copies))} in {weights}")
-    if result.padding_bytes:
-        phrases.append(f"{format_bytes(result.padding_bytes)} of padding")
-    for name in caller_conversions(result):
-        phrases.append(f"the caller's conversion of {name!r} ({format_bytes(result.graph.bytes[name])})")
-    return phrases
+def _verdict(passed: bool, clauses: Iterable[str], facts: Sequence[Fact]) -> Verdict:
+    return Verdict(passed, fact_sheet(f"{'passed' if passed else 'FAILED'}: {'; '.join(clauses)}", facts))
 
 
-def _gaps(result: Result) -> list[_Gap]:
-    graph = result.graph
-    copies = [_place(copy) for copy in result.all_copies if _is_unknown(copy)]
-    sizes = [f"{name}: {why}" for name, why in unsettled_sizes(graph).items()]
-    ops = [f"{op} ×{count}" for op, count in unmodelled_counts(graph, result.unmodelled).items()]
-    doubts = [f"{graph.nodes[name]}: {doubt}" for name, doubt in result.doubts.items()]
-    gaps = [
-        _Gap("unknown", f"{counted(len(copies), 'copy', 'copies')} of unknown size or trips", copies),
-        _Gap("unknown", counted(len(sizes), "unknown size"), sizes),
-        _Gap("unmodelled", counted(len(result.unmodelled), "unmodelled node"), ops),
-        _Gap("unsure", counted(len(doubts), "unsure node"), doubts),
-    ]
-    return [gap for gap in gaps if gap.cases]
+def _against(is_over: bool, unknown: Sequence[UnknownCopy]) -> str:
+    return "over" if is_over else "which may be over" if unknown else "within"
 
 
-def _is_unknown(copy: Copy) -> bool:
-    return copy.bytes is None or copy.trips is None
+def _problems(result: Result) -> list[Problem]:
+    return [*result.problems, *result.graph.frozen_sizes]
 
 
-def _place(copy: Copy) -> str:
-    trips = ", on each of an unknown number of trips" if copy.trips is None else ""
-    return f"{format_bytes(copy.bytes)} of {copy.tensor!r}, {copy.where} {copy.at!r}{trips}"
+def _likeness(result: Result, problem: Problem) -> Hashable:
+    """What a problem keeps from one export to the next, which renumbers the nodes."""
+    node = result.graph.nodes.get(problem.at)
+    return problem.kind, problem in result.graph.frozen_sizes, (node.op, node.scope) if node else problem.at
+
+
+def _without(items: Iterable[_Item], known: Iterable[Hashable], key: Callable[[_Item], Hashable]) -> list[_Item]:
+    """The items that are left when each known key has taken one away."""
+    spare, left = Counter(known), []
+    for item in items:
+        spare[key(item)] -= 1
+        if spare[key(item)] < 0:
+            left.append(item)
+    return left
+
+
+def _outside_the_figure(result: Result) -> list[str]:
+    """Phrases for the bytes that are known, and are no copies of the model's."""
+    phrases = [f"{format_bytes(result.padding_bytes)} of padding"] if result.padding_bytes else []
+    sizes = {name: format_bytes(result.graph.bytes[name]) for name in caller_conversions(result)}
+    return phrases + [f"the caller's conversion of {name!r} ({size})" for name, size in sizes.items()]
+
+
+def _first_few(label: str, cases: Sequence[Inline]) -> list[Fact]:
+    rest = [f"and {len(cases) - _MOST_NAMED:,} more"] if len(cases) > _MOST_NAMED else []
+    return [(label, case) for case in (*cases[:_MOST_NAMED], *rest)]
 
 
 def _all_of(phrases: list[str]) -> str:

@@ -22,6 +22,7 @@ from layoutlab.support.wording import printable
 from layoutlab.timing.targets import solve
 from layoutlab.view.describe import text
 from layoutlab.view.describe.delegates import rewrite_outlook
+from layoutlab.view.document import to_text
 
 
 class _UnusableInput(click.ClickException):
@@ -134,7 +135,7 @@ def diff(plan_of: Planner, before: str, after: str, as_json: bool, output: str |
         _echo(repr(comparison), saving and f"On {printable(new._result.graph.program.name)}: {saving}")
     if most is not None:
         verdict = judge_growth(old._result, new._result, most)
-        click.echo(verdict.text if as_json else f"\n{verdict.text}", err=as_json)
+        click.echo(("" if as_json else "\n") + to_text(verdict.sheet), err=as_json)
         raise SystemExit(0 if verdict.passed else 1)
 
 
@@ -148,7 +149,7 @@ def check(plan_of: Planner, model: str, budget: str | None, strict: bool) -> Non
     most = bytes_in(budget, "--max-copy-bytes")
     result = plan_of(model)._result
     verdict = judge_plan(result, most, is_strict=strict)
-    _echo(verdict.text, optimal_saving(result))
+    _echo(to_text(verdict.sheet), optimal_saving(result))
     raise SystemExit(0 if verdict.passed else 1)
 
 

@@ -19,10 +19,10 @@ _LONGEST_CHECK = 600  # characters; leaving a longer one out can only hide a fro
 
 
 class FrozenSize(NamedTuple):
-    """The symbol `name` must be `value`, from the check of `condition` on."""
+    """The symbol `name` must be `value`, from the check of `condition` on. None means that no value passes."""
 
     name: str
-    value: int
+    value: int | None
     condition: Condition
 
 
@@ -44,11 +44,12 @@ def frozen_sizes(
             break
         name = waiting.popleft()
         narrowed = _narrowed(name, about[name], ranges)
-        if narrowed is None:  # nothing passes, so the model does not run at one value either
+        if narrowed is None:
+            yield FrozenSize(name, None, _first_to_leave(0, name, about[name], ranges))
             return
         if narrowed != ranges[name]:
             if narrowed[0] == narrowed[1]:
-                culprits[name] = _first_to_fix(name, about[name], ranges)
+                culprits[name] = _first_to_leave(1, name, about[name], ranges)
             ranges[name] = narrowed
             others = {other for condition in about[name] for other in condition.symbols} - {name, *waiting}
             waiting.extend(sorted(others & suspects.keys()))
@@ -65,12 +66,13 @@ def _takes_two_values(name: str, conditions: Sequence[Condition], examples: Mapp
     return all(_may_hold(condition, trial) for trial in trials for condition in conditions)
 
 
-def _first_to_fix(name: str, conditions: Sequence[Condition], ranges: Mapping[str, Interval]) -> Condition:
+def _first_to_leave(most: int, name: str, conditions: Sequence[Condition], ranges: Mapping[str, Interval]) -> Condition:
+    """The first check after which the symbol has `most` values left, or fewer."""
     low, high = 1, len(conditions)
     while low < high:
         middle = (low + high) // 2
         narrowed = _narrowed(name, conditions[:middle], {**ranges, name: (1, _LARGEST_SIZE)})
-        low, high = (low, middle) if narrowed and narrowed[0] == narrowed[1] else (middle + 1, high)
+        low, high = (low, middle) if not narrowed or narrowed[1] - narrowed[0] < most else (middle + 1, high)
     return conditions[low - 1]
 
 

@@ -151,15 +151,13 @@ class TypedGraph:
                 for name in sorted(symbols(size)):
                     axes.setdefault(name, f"axis {axis} of {tensor!r}")
         conditions = sorted(places, key=lambda condition: self.places[places[condition]])
-        return tuple(
-            Problem(
-                places[condition],
-                "error",
-                f"{self.nodes[places[condition]]} needs {condition}, so the dynamic size {name} ({axes[name]}) runs "
-                f"only at {value}. Export it without that constant, or fix the size with dims or --dim {name}={value}.",
-            )
-            for name, value, condition in frozen_sizes(axes, conditions, self.sizes)
-        )
+        problems = []
+        for name, value, condition in frozen_sizes(axes, conditions, self.sizes):
+            node, advice = self.nodes[places[condition]], "Export it without that constant, or fix the size"
+            runs = f"only at {value}. {advice} with dims or --dim {name}={value}" if value else "at no value above 0"
+            message = f"{node} needs {condition}, so the dynamic size {name} ({axes[name]}) runs {runs}."
+            problems.append(Problem(node.name, "error", message))
+        return tuple(problems)
 
     @cached_property
     def bytes(self) -> dict[str, int | None]:

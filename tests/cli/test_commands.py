@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import nbformat
 import pytest
@@ -69,3 +70,19 @@ def test_lab_makes_one_notebook_for_each_model(tmp_path):
     notebook = nbformat.read(notebooks[1], as_version=4)
     nbformat.validate(notebook)
     assert f"ll.explore({second.relative_to(tmp_path).as_posix()!r})" in notebook.cells[0].source
+
+
+def test_lab_asks_nothing_of_any_server(tmp_path, monkeypatch):
+    from jupyterlab import NeverCheckForUpdate
+    from jupyterlab.labapp import LabApp
+
+    app = LabApp()
+    monkeypatch.setattr(LabApp, "launch_instance", lambda argv: app.parse_command_line(argv))
+    CliRunner().invoke(main, ["lab", "--folder", str(tmp_path)], catch_exceptions=False)
+    assert (app.news_url, app.check_for_updates_class, app.extension_manager) == (None, NeverCheckForUpdate, "readonly")
+
+
+def test_a_character_that_the_code_page_lacks_is_escaped(tmp_path):
+    shutil.copy(ll.examples.path("tile_padding"), tmp_path / "µ.hlo")
+    result = CliRunner(charset="cp932").invoke(main, ["show", str(tmp_path / "µ.hlo")], catch_exceptions=False)
+    assert result.output.startswith("\\xb5.hlo on hlo")

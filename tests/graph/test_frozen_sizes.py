@@ -101,3 +101,9 @@ def test_in_tosa_an_open_size_only_waits_to_be_refined(tmp_path):
     graph = ll.load(tmp_path / "m.mlir")._typed
     assert "runs only at 5" in graph.single_valued_sizes[0].message
     assert graph.frozen_sizes == ()
+
+
+def test_a_size_that_no_value_suits():
+    proto = with_constants("g (float[n,4,8] x) => (y) { y = Reshape(x, s) }", s=ints(5, 8))
+    assert sizes_that_run(proto) == []
+    assert "runs at no value above 0" in ll.load(proto)._typed.frozen_sizes[0].message

@@ -21,9 +21,11 @@ def blocks(page):
     return re.findall(r"^```(python|sh|toml)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize(
-    "page", [*filter(blocks, PAGES), *RELEASED], ids=lambda page: f"{page.parent.name}/{page.name}"
-)
+# A page whose examples have not changed since a release runs once.
+DISTINCT = {tuple(blocks(page)): page for page in (*RELEASED, *PAGES) if blocks(page)}
+
+
+@pytest.mark.parametrize("page", DISTINCT.values(), ids=lambda page: f"{page.parent.name}/{page.name}")
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
