@@ -13,16 +13,13 @@ from layoutlab.api.rewriting import rewrite
 from layoutlab.cli.budgets import bytes_in, judge_growth, judge_plan
 from layoutlab.cli.measuring import measure_command, tune_command
 from layoutlab.cli.plans import Planner, model_path, with_planner
-from layoutlab.cli.savings import optimal_saving
 from layoutlab.lab import prepare_folder, start_jupyter
-from layoutlab.plan.request import STRATEGIES
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.paths import user_path
 from layoutlab.support.wording import printable
-from layoutlab.timing.targets import solve
-from layoutlab.view.describe import text
-from layoutlab.view.describe.delegates import rewrite_outlook
-from layoutlab.view.document import to_text
+from layoutlab.view.describe.cards import overview
+from layoutlab.view.describe.outlook import optimal_saving
+from layoutlab.view.document import Paragraph, to_text
 
 
 class _UnusableInput(click.ClickException):
@@ -74,18 +71,7 @@ def show(plan_of: Planner, model: str, as_json: bool, top: int) -> None:
     if as_json:
         click.echo(json.dumps(plan.to_dict()))
         return
-    shown = plan._result
-    results = [
-        shown if each == shown.strategy else solve(shown.graph, shown.request.with_strategy(each))
-        for each in dict.fromkeys((*STRATEGIES, shown.strategy))
-    ]
-    _echo(
-        repr(plan),
-        text.strategies_text(results),
-        optimal_saving(shown, results[STRATEGIES.index("optimal")]),
-        rewrite_outlook(shown),
-        text.reasons_text(shown, plan._explainer, top),
-    )
+    click.echo(to_text(*overview(plan._result, top)))
 
 
 @main.command()
@@ -96,7 +82,7 @@ def report(plan_of: Planner, model: str, output: str) -> None:
     """Write the explorer as one HTML file that works offline."""
     plan = plan_of(model)
     file = plan.to_html(output)
-    _echo(repr(plan), optimal_saving(plan._result), f"Wrote {printable(str(file))}")
+    _echo(repr(plan), to_text(Paragraph(optimal_saving(plan._result))), f"Wrote {printable(str(file))}")
 
 
 @main.command()
@@ -128,11 +114,7 @@ def diff(plan_of: Planner, before: str, after: str, as_json: bool, output: str |
     comparison = compare(old, new)
     if output is not None:
         comparison.to_html(output)
-    if as_json:
-        click.echo(json.dumps(comparison.to_dict()))
-    else:
-        saving = optimal_saving(new._result)
-        _echo(repr(comparison), saving and f"On {printable(new._result.graph.program.name)}: {saving}")
+    click.echo(json.dumps(comparison.to_dict()) if as_json else repr(comparison))
     if most is not None:
         verdict = judge_growth(old._result, new._result, most)
         click.echo(("" if as_json else "\n") + to_text(verdict.sheet), err=as_json)
@@ -149,7 +131,7 @@ def check(plan_of: Planner, model: str, budget: str | None, strict: bool) -> Non
     most = bytes_in(budget, "--max-copy-bytes")
     result = plan_of(model)._result
     verdict = judge_plan(result, most, is_strict=strict)
-    _echo(to_text(verdict.sheet), optimal_saving(result))
+    _echo(to_text(verdict.sheet), to_text(Paragraph(optimal_saving(result))))
     raise SystemExit(0 if verdict.passed else 1)
 
 
