@@ -24,7 +24,10 @@ class _Ties(NamedTuple):
 def infer_axis_names(
     nodes: Mapping[str, Node], axes: Mapping[str, Axes], types: Mapping[str, TensorType]
 ) -> dict[str, AxisNames]:
-    """Breadth first, so where ops disagree the nearest one names an axis. No tensor gets one name twice."""
+    """Name the axes of every tensor, starting from the ops that know them.
+
+    Breadth first, so where ops disagree the nearest one names an axis. No tensor gets one name twice.
+    """
     names: dict[str, list[str | None]] = {
         tensor: [None] * len(type_.shape) for tensor, type_ in types.items() if type_.shape is not None
     }

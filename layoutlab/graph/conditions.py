@@ -34,7 +34,7 @@ class Condition:
         return sizes.symbols(self.left) | sizes.symbols(self.right)
 
     def plainly(self) -> Condition:
-        """`min(512, n) == n` as `512 >= n`, and `n//5 - 1 >= 1` as `n >= 10`."""
+        """Simplify the condition: `min(512, n) == n` becomes `512 >= n`, and `n//5 - 1 >= 1` becomes `n >= 10`."""
         if self.relation == ">=" and (least := sizes.least_symbol_value(self.left - self.right)):
             return Condition(least[0], ">=", least[1])
         for capped, size in ((self.left, self.right), (self.right, self.left)):
@@ -52,7 +52,7 @@ class Condition:
 
 
 def cap_of(capped: Size, size: Size) -> Size | None:
-    """`cap`, if `capped` is `min(cap, size)`, as after slicing a table to a length."""
+    """Return `cap` if `capped` is `min(cap, size)`, as after slicing a table to a length."""
     atom = None if isinstance(capped, int) else capped.atom
     if atom is None or atom.op != "min" or size not in atom.arguments:
         return None

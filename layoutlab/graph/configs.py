@@ -34,7 +34,10 @@ class Configs:
 
 
 def order_from_columns(columns: Iterable[int], rank: int) -> DimOrder | None:
-    """The columns list axes innermost first, and may stop early: the others then lie outside, in logical order."""
+    """Read a dim order from a configuration's columns.
+
+    The columns list axes innermost first, and may stop early: the others then lie outside, in logical order.
+    """
     listed = [int(axis) for axis in columns if axis >= 0]
     if len(set(listed)) < len(listed) or max(listed, default=-1) >= rank:
         raise ValueError(f"{listed} is no layout of a tensor with {rank} axes")

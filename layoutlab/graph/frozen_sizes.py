@@ -19,7 +19,7 @@ _LONGEST_CHECK = 600  # characters; leaving a longer one out can only hide a fro
 
 
 class FrozenSize(NamedTuple):
-    """The symbol `name` must be `value`, from the check of `condition` on. None means that no value passes."""
+    """A symbol that must be `value`, from the check of `condition` on. None means that no value passes."""
 
     name: str
     value: int | None
@@ -29,7 +29,7 @@ class FrozenSize(NamedTuple):
 def frozen_sizes(
     names: Collection[str], conditions: Sequence[Condition], examples: Mapping[str, int]
 ) -> Iterator[FrozenSize]:
-    """Those of the inputs' symbols that one value alone gets past these checks, which every run makes, in order."""
+    """Find the symbols that at most one value gets past these checks, which every run makes in this order."""
     about = defaultdict[str, list[Condition]](list)
     for condition in conditions:
         for name in condition.symbols if len(str(condition)) <= _LONGEST_CHECK else ():

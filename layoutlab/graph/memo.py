@@ -14,7 +14,10 @@ _Value = TypeVar("_Value")
 def per_graph(
     function: Callable[Concatenate[TypedGraph, _Rest], _Value],
 ) -> Callable[Concatenate[TypedGraph, _Rest], _Value]:
-    """The other arguments are compared by value, and the least recently used answer goes first."""
+    """Cache a function's answers with the graph that is its first argument.
+
+    The other arguments are compared by value, and the least recently used answer goes first.
+    """
 
     @wraps(function)
     def remembered(graph: TypedGraph, /, *arguments: _Rest.args, **named: _Rest.kwargs) -> _Value:

@@ -56,7 +56,7 @@ def line_in(stack_trace: str) -> SourceLine:
 
 
 def scope_of(module_paths: Iterable[str]) -> tuple[str, ...]:
-    """From each enclosing module's full dotted path, outermost first."""
+    """A node's module scope, from each enclosing module's full dotted path, outermost first."""
     paths = [path for path in module_paths if path]
     return tuple(path.removeprefix(f"{outer}.") for outer, path in pairwise(["", *paths]))
 

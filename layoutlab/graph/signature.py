@@ -121,7 +121,10 @@ class Output:
 
 @dataclass(frozen=True)
 class Signature:
-    """Operands' axes of one label must be equally long, or broadcast, or (`unrelated`) need not agree at all."""
+    """What a rule returns: the labels of a node's operands and results.
+
+    Operands' axes of one label must be equally long, or broadcast, or (`unrelated`) need not agree at all.
+    """
 
     family: str
     operands: Sequence[Labels | None]

@@ -54,7 +54,7 @@ class TypedGraph:
     `sizes` are the symbols' example values. `trips` says how often each node runs there; None is unknown.
 
     `starts` has where each piece of a split begins, and `size_origins` the tensor and axis of each symbol that
-    inference made up. Under a plan, `folded` has the strides and offsets that the graph reads, and `base` is the graph
+    inference created. Under a plan, `folded` has the strides and offsets that the graph reads, and `base` is the graph
     without them.
     """
 
@@ -119,7 +119,7 @@ class TypedGraph:
         return [self.nodes[name] for name in sorted(names, key=self.places.__getitem__)]
 
     def runs(self, node: Node) -> bool:
-        """False for a node in a dead branch, one that is computed ahead of time, and one inside a fusion."""
+        """Whether a node runs as a kernel: it is in no dead branch or fusion, and not computed ahead of time."""
         if self.trips[node.name] == 0 or node.fusion is not None:
             return False
         is_folded = self.program.conventions.folds_constants

@@ -12,7 +12,7 @@ Buffer: TypeAlias = bytes | mmap.mmap
 
 @dataclass(frozen=True)
 class Table:
-    """A read past the end of the data raises `struct.error`."""
+    """One table of a FlatBuffer. A read past the end of the data raises `struct.error`."""
 
     data: Buffer
     position: int
@@ -22,7 +22,7 @@ class Table:
         return cls(data, struct.unpack_from("<I", data)[0])
 
     def number(self, slot: int, code: str) -> Any:
-        """`code` is a `struct` format. An absent field is 0."""
+        """Read a numeric field. `code` is a `struct` format. An absent field is 0."""
         place = self._field(slot)
         return 0 if place is None else self._read(code, place)
 

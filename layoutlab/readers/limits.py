@@ -16,7 +16,10 @@ def check_depth(depth: int) -> None:
 
 
 def check_written_out(main: _Body, contents: Callable[[_Body], tuple[int, Iterable[_Body]]]) -> None:
-    """Before any call is written out. `contents` gives a body's own number of nodes, and a body for each call in it."""
+    """Refuse a program that would have too many nodes or levels once its calls are written out.
+
+    `contents` gives a body's own number of nodes, and a body for each call in it.
+    """
     sizes: dict[_Body, int] = {}
 
     def size(body: _Body, depth: int) -> int:

@@ -7,7 +7,7 @@ _PARTS = re.compile(rf"{STRING}|[(\[{{]|[)\]}}]|,")
 
 
 def split_list(text: str) -> list[str]:
-    """At the commas that are outside all brackets and strings."""
+    """Split a list at the commas that are outside all brackets and strings."""
     items, depth, start = [], 0, 0
     for part in _PARTS.finditer(text):
         if part[0] == "," and depth == 0:
@@ -18,7 +18,7 @@ def split_list(text: str) -> list[str]:
 
 
 def closing(text: str, start: int) -> int | None:
-    """Just past the bracket that closes the one at `start`."""
+    """The index just past the bracket that closes the one at `start`."""
     depth = 0
     for part in _PARTS.finditer(text, start):
         depth += (part[0] in "([{") - (part[0] in ")]}")

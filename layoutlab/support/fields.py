@@ -26,7 +26,7 @@ def optional(record: Mapping[str, Any], key: str, kind: type[_Value]) -> _Value 
 
 
 def many(record: Mapping[str, Any], key: str, kind: type[_Value]) -> list[_Value]:
-    """A list that is absent is empty."""
+    """The list under this key, each item checked to be of this kind. One that is absent is empty."""
     return [checked(item, kind, f"each of `{key}`") for item in optional(record, key, list) or ()]
 
 

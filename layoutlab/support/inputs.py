@@ -50,7 +50,7 @@ class InputFile:
         return self.status is not None and _status(self.path) != self.status
 
     def sha256(self) -> str | None:
-        """That of what was read. None for a large file that has changed since."""
+        """The SHA-256 of what was read; None for a large file that has changed since."""
         if self.digest is not None or self.status is None or self.has_changed():
             return self.digest
         digest = _sha256(self.path)
@@ -65,7 +65,7 @@ def stamped(path: Path, role: Role) -> InputFile:
 
 
 def refuse_changed(files: Iterable[InputFile]) -> None:
-    """A saved plan may change, since all of it was read."""
+    """Raise if a file has changed since it was read. A saved plan may, since all of it was read."""
     if changed := next((file for file in files if file.role != "plan" and file.has_changed()), None):
         raise ModelError(f"{changed.path} has changed since it was loaded. Load the model again.")
 

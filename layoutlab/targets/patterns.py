@@ -27,7 +27,7 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True)
 class Pattern:
-    """An alternative without parts stands for row-major."""
+    """The orders that a kernel takes, as alternatives. One without parts stands for row-major."""
 
     text: str
     alternatives: tuple[tuple[Part, ...], ...]

@@ -51,7 +51,7 @@ class OneDnnTiler(Tiler):
 
 
 def _widths(graph: TypedGraph, node: Node) -> _Widths | None:
-    """None for another op, or where a size is unknown or 0."""
+    """The widths of a convolution; None for another op, or where a size is unknown or 0."""
     axes, sizes = graph.axes[node.name], dict[str, int]()
     roles = dict(axes.roles)
     if axes.family != "convolution" or len(roles.get("channel", ())) != 2 or "depth" not in roles:
@@ -69,7 +69,10 @@ def _widths(graph: TypedGraph, node: Node) -> _Widths | None:
 
 
 def _is_transposed(node: Node) -> bool:
-    """A reader may have wrapped the rule in others, which move its axes or add a bias."""
+    """Whether this is a transposed convolution's rule.
+
+    A reader may have wrapped the rule in others, which move its axes or add a bias.
+    """
     rule = node.rule
     while inner := getattr(rule, "rule", None):
         rule = inner

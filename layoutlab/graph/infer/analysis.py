@@ -41,12 +41,12 @@ def _settled(given: Given) -> TypedGraph:
 
 
 def _refuse_unknown_sizes(graph: TypedGraph) -> None:
-    """A size that inference makes up may be given too, even where the other given ones have settled it."""
+    """Raise if `dims` names a size that neither the inputs nor inference has, with or without the other sizes."""
     program = graph.given.program
     known = {*input_symbols(program), *program.symbol_spellings.values(), *graph.size_origins}
-    if strangers := [name for name in graph.given.dims if name not in known]:
+    if absent := [name for name in graph.given.dims if name not in known]:
         plain = _settled(Given(program))
-        for name in strangers:
+        for name in absent:
             if name not in plain.size_origins:
                 raise no_such_size(program, name, [each for each in open_sizes(plain) if each in plain.size_origins])
 
@@ -121,7 +121,7 @@ def _analysed(program: Program, given: Given, folded: Mapping[str, Size]) -> Typ
 def _all_axes(
     nodes: Mapping[str, Node], signatures: Mapping[str, Signature], types: Mapping[str, TensorType]
 ) -> dict[str, Axes]:
-    """Equal axes are one object, by which later stages know the nodes that are alike."""
+    """Work out every node's axes. Equal axes are one object, by which later stages know the nodes that are alike."""
     unranked = {name for name, type_ in types.items() if type_.shape is None}
     by_signature: dict[int, Axes] = {}
     distinct: dict[Axes, Axes] = {}
@@ -161,7 +161,7 @@ def _tensors_in_order(program: Program, nodes: Mapping[str, Node]) -> list[str]:
 
 
 def _with_solved_sizes(found: Findings) -> dict[str, TensorType]:
-    """A size that looked data-dependent may have been settled by a later check."""
+    """The types with each size filled in that looked data-dependent, and that a later check settled."""
     inputs = found.known.input_symbols
     solved = {
         name: size

@@ -44,7 +44,10 @@ class Findings:
 
 
 def infer_types(program: Program, declared: Mapping[str, TensorType], bound: Mapping[str, Size]) -> Findings:
-    """`declared` gives the inputs' types, and a last resort for what no rule can tell. `bound` has fixed sizes."""
+    """Infer the type of every tensor.
+
+    `declared` gives the inputs' types, and a last resort for what no rule can tell. `bound` has fixed sizes.
+    """
     inputs = {name: declared.get(name, _UNKNOWN) for name in program.body.parameters}
     input_symbols = frozenset(name for type_ in inputs.values() for name in type_.symbols)
     found = Findings(Assumptions(input_symbols), {**inputs, **program.weights})
@@ -90,7 +93,10 @@ class _Inference:
                 seen[key] = outcome
 
     def _outcome(self, node: Node, operands: list[TensorType]) -> Inferred | None:
-        """None if it holds for this node alone: no rule gave it, or it has a size that is named after the node."""
+        """What a repeat of this node can reuse.
+
+        None if it holds for this node alone: no rule gave it, or it has a size that is named after the node.
+        """
         found = self.found
         results = [found.types[name] if name else _UNKNOWN for name in node.results]
         own = {name for type_ in results for name in type_.symbols} - found.known.input_symbols
@@ -117,7 +123,7 @@ class _Inference:
         return self._given.get(size.text, size)
 
     def _infer(self, node: Node, known: Assumptions) -> bool:
-        """Whether all went plainly: nothing failed, and nothing was learnt that could change another node's types."""
+        """Infer one node. Return whether nothing failed, and nothing was learnt that could change other types."""
         found = self.found
         operands = [_UNKNOWN if name is None else found.types[name] for name in node.operands]
         context = _NodeContext(self, node, known)

@@ -8,7 +8,10 @@ from layoutlab.graph.typed import TypedGraph
 
 
 def open_sizes(graph: TypedGraph) -> dict[str, str]:
-    """By symbol. An unknown rank is listed as `x.ndim` where it arises, and a number of pieces as `len(parts)`."""
+    """The sizes that are no plain number, each with the reason.
+
+    By symbol. An unknown rank is listed as `x.ndim` where it arises, and a number of pieces as `len(parts)`.
+    """
     found: dict[str, str] = {}
     for name, type_ in graph.types.items():
         if graph.tensor_trips[name] == 0:

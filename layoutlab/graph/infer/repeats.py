@@ -9,7 +9,10 @@ from layoutlab.tensor.types import TensorType
 
 
 class Inferred(NamedTuple):
-    """The operands are kept only so that their identities stay taken."""
+    """What inference found for a node, for its repeats to reuse.
+
+    The operands are kept only so that their identities stay taken.
+    """
 
     signature: Signature
     results: list[TensorType]
@@ -30,7 +33,7 @@ class SharedTypes:
 
 
 def likeness(node: Node, types: Mapping[str, TensorType], declared: Mapping[str, TensorType]) -> Hashable:
-    """Equal for nodes that share their rule, and whose operands and declared results share their types."""
+    """A key that is equal for nodes with one rule, whose operands and declared results share their types."""
     key = [id(node.rule), len(node.operands)]
     for name in node.operands:
         key.append(id(name and types[name]))

@@ -16,7 +16,10 @@ _MOST_LISTED = 8
 
 
 def checked_sizes(program: Program, dims: Mapping[str, int], shapes: Mapping[str, Sequence[int]]) -> Given:
-    """Names that no input has are let through, since only inference can tell whether it makes up such a size."""
+    """Validate the sizes that the user gave.
+
+    Names that no input has are let through, since only inference can tell whether it creates such a size.
+    """
     inputs, known = _inputs(program), input_symbols(program)
     checked = {name: _checked_shape(name, shape, inputs) for name, shape in shapes.items()}
     bound = {}

@@ -56,7 +56,7 @@ _LONGEST_OPERAND = 2000  # characters; products of longer formulas would grow wi
 
 
 def fold(operation: str, contents: Sequence[Content | None], dtype: str | None, known: Assumptions) -> Content | None:
-    """The operation on broadcast operands, as values of `dtype`."""
+    """Compute the operation on known, broadcast operands, as values of `dtype`."""
     present = [content for content in contents if content is not None]
     if len(present) < len(contents):
         return None
@@ -165,7 +165,7 @@ def _rational(operation: str, ratios: Sequence[Ratio], known: Assumptions) -> Ra
 
 
 def _truncated(ratio: Ratio, known: Assumptions) -> Size:
-    """Integer division and casts round towards zero, where `//` rounds down."""
+    """Round towards zero, as integer division and casts do, where `//` rounds down."""
     numerator, denominator = ratio.numerator, ratio.denominator
     if (whole := sizes.divide_exactly(numerator, denominator)) is not None:
         return whole

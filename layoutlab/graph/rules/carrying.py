@@ -92,7 +92,7 @@ def _given_up(type_: TensorType, passes: int) -> TensorType:
 
 
 def _as_parameter(type_: TensorType, name: str, open_size: Callable[[int], Size]) -> TensorType:
-    """Whatever differs from trip to trip gets a name, so that the body can tell how it changes."""
+    """A carried type as the body takes it, with a symbol for whatever differs from trip to trip."""
     if isinstance(type_.foreign, TensorList) and type_.foreign.count is None:
         return replace(type_, foreign=replace(type_.foreign, growth=Growth(name, 0)))
     if type_.shape is None:
@@ -109,7 +109,7 @@ def _outer_symbols(call: Call) -> frozenset[str]:
 
 
 def _across_trips(type_: TensorType, outer: frozenset[str]) -> TensorType:
-    """A list keeps items from many trips, so one trip's symbol says nothing of them."""
+    """Drop one trip's own symbols from a list's type, since the list keeps items from many trips."""
     held = type_.foreign
     if not isinstance(held, TensorList) or held.element is None or set(held.element.symbols) <= outer:
         return type_
@@ -147,7 +147,7 @@ def after_trips(
 def _sizes_after(
     call: Call, starts: dict[str, Size], steps: dict[str, Size], trips: Size, outer: frozenset[str]
 ) -> dict[str, Size]:
-    """By the symbol of each size that changes. `steps` has its next value, as a formula of this trip's."""
+    """The final value of each changing size, by its symbol. `steps` has its next value, as a formula of this trip's."""
     ends: dict[str, Size] = {}
     for name, step in steps.items():
         own = next((Formula({(atom,): 1}) for atom in _atoms(step) if atom.text == name), None)
@@ -165,7 +165,7 @@ def _atoms(size: Size) -> Sequence[Atom]:
 
 
 def _followed(starts: dict[str, Size], steps: dict[str, Size], trips: int, outer: frozenset[str]) -> dict[str, Size]:
-    """Trip by trip. A size is dropped once it rests on an unknown one, or grows too long."""
+    """Follow the sizes trip by trip. One is dropped once it rests on an unknown one, or grows too long."""
     sizes = starts
     for _ in range(trips):
         try:

@@ -29,7 +29,7 @@ class WithBias:
 
 @dataclass(frozen=True)
 class Depthwise:
-    """The weight is height x width x channels x multiplier."""
+    """The rule of a depthwise convolution, whose weight is height x width x channels x multiplier."""
 
     window: Window
 
@@ -43,7 +43,10 @@ class Depthwise:
 
 
 def resize_by_fractions(call: Call) -> Signature:
-    """Operands: the image; a numerator and a denominator for each axis; the offsets; the borders."""
+    """The rule of TOSA's resize.
+
+    Operands: the image; a numerator and a denominator for each axis; the offsets; the borders.
+    """
     image = call.shape(0, 4)
     scales, offsets, borders = (call.sizes(Operand(index)) for index in (1, 2, 3))
     if (len(scales), len(offsets), len(borders)) != (4, 2, 2):

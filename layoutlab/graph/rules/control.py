@@ -47,7 +47,10 @@ class _Links:
 
 
 def call_function(call: Call) -> Signature:
-    """The region is this call's own copy of the function, and takes the operands that are present."""
+    """The rule of a call.
+
+    The region is this call's own copy of the function, and takes the operands that are present.
+    """
     links, arguments = _Links(), [call.types[index] for index in call.present]
     returned = call.context.infer_region(0, arguments, always_runs=True)
     call.context.count_runs(0, 1)
@@ -59,7 +62,9 @@ def call_function(call: Call) -> Signature:
 
 @dataclass(frozen=True)
 class Branch:
-    """Region 0 runs if operand 0 is true, and else region 1; or `by_index`, the region of that number.
+    """The rule of a conditional.
+
+    Region 0 runs if operand 0 is true, and else region 1; or `by_index`, the region of that number.
 
     `arguments` has, for each region, the operands that it is handed. Unless `mixes_dtypes`, the format has all regions
     return the same ones.
@@ -105,7 +110,10 @@ class Branch:
 
 @dataclass(frozen=True)
 class While:
-    """The operands are carried. Region 0 is the body, and region 1 the condition, which is asked before each trip."""
+    """The rule of a while loop.
+
+    The operands are carried. Region 0 is the body, and region 1 the condition, which is asked before each trip.
+    """
 
     trips: int | None = None
 
@@ -122,7 +130,10 @@ class While:
 
 
 def repeat(call: Call) -> Signature:
-    """Operand 0 is the number of trips, and the others are carried. The body takes the trip's number before those."""
+    """The rule of a counted loop.
+
+    Operand 0 is the number of trips, and the others are carried. The body takes the trip's number before those.
+    """
     carried, returned = fixed_point(call, [TensorType((), "int64")], call.types[1:], [], skip=0)
     trips, links = call.size(Operand(0)), _Links()
     call.context.count_runs(0, None if trips is None else call.known.maximum(trips, 0))
@@ -131,8 +142,11 @@ def repeat(call: Call) -> Signature:
 
 
 def loop(call: Call) -> Signature:
-    """Operands: most trips, first condition, carried values. The body takes the trip's number before those, and
-    returns the next condition, the carried values, and values to stack."""
+    """The rule of ONNX's Loop.
+
+    Operands: most trips, first condition, carried values. The body takes the trip's number before those, and
+    returns the next condition, the carried values, and values to stack.
+    """
     first = call.types[2:]
     keeps_going = TensorType((), "bool", make_content(True))
     lead = [TensorType((), "int64"), keeps_going]

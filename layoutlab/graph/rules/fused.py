@@ -12,7 +12,7 @@ from layoutlab.tensor.orders import DimOrder
 
 
 def with_own_labels(call: Call, operands: Sequence[Labels | None]) -> list[Labels | None]:
-    """An operand without labels could be read in any order for free, so each of the others gets some of its own."""
+    """Give labels of its own to each operand that has none, since it could otherwise be read in any order for free."""
     given = [*operands, *[None] * (len(call.names) - len(operands))]
     for index in call.present:
         shape = call.types[index].shape
@@ -23,7 +23,10 @@ def with_own_labels(call: Call, operands: Sequence[Labels | None]) -> list[Label
 
 @dataclass(frozen=True)
 class LikeOperands:
-    """Each result has the type of the operand whose number `models` gives. Features are the first one's last axis."""
+    """The rule of an op whose results are typed like its operands.
+
+    Each result has the type of the operand whose number `models` gives. Features are the first one's last axis.
+    """
 
     family: str
     models: tuple[int, ...] = (0,)
@@ -88,7 +91,7 @@ class GroupNorm:
 
 
 def gated_halves(call: Call) -> Signature:
-    """One half of the features gates the other."""
+    """The rule of an op in which one half of the features gates the other."""
     axes = labels(call.rank(0, least=1))
     output = Output(axes, call.dtype(), {axes[-1]: call.shape(0)[-1] // 2})
     return Signature("slice", with_own_labels(call, [axes]), [output], {"along": axes[-1:]})

@@ -17,7 +17,10 @@ def _check_heads(*counts: int) -> None:
 
 
 def _signature(call: Call, known: dict[int, Labels], results: list[Output]) -> Signature:
-    """Only the batch is the same axis in all of them: the other sizes are stated for each result."""
+    """Build an attention op's signature.
+
+    Only the batch is the same axis in all of them: the other sizes are stated for each result.
+    """
     operands = with_own_labels(call, [known.get(index) for index in range(len(call.names))])
     unrelated = {label for axes in known.values() for label in axes} - {"b"}
     return Signature("attention", operands, results, _FEATURES, unrelated=unrelated)
@@ -54,7 +57,9 @@ class ProjectingAttention:
 
 @dataclass(frozen=True)
 class MultiHeadAttention:
-    """Operands: query, key, value, and from `past` on the two caches. Results: output, the two caches, scores.
+    """The rule of ONNX Runtime's multi-head attention.
+
+    Operands: query, key, value, and from `past` on the two caches. Results: output, the two caches, scores.
 
     A query alone holds all three, and a key without a value holds both. A key with four axes is a finished cache.
     """
@@ -91,7 +96,9 @@ class MultiHeadAttention:
 
 @dataclass(frozen=True)
 class GroupedQueryAttention:
-    """Operands: query, key, value, the two caches, and at `total` how many tokens there are in all.
+    """The rule of grouped-query attention.
+
+    Operands: query, key, value, the two caches, and at `total` how many tokens there are in all.
 
     A query without a key holds all three. A cache grows only where it is too short, and never if it `slides`.
     """
@@ -123,7 +130,10 @@ class GroupedQueryAttention:
 
 @dataclass(frozen=True)
 class LinearAttention:
-    """Operands: query, key, value, and a state for each head. Results: output, last state, the state at each token."""
+    """The rule of linear attention.
+
+    Operands: query, key, value, and a state for each head. Results: output, last state, the state at each token.
+    """
 
     heads: int
     value_heads: int

@@ -52,7 +52,7 @@ class Labelled:
 
 @dataclass(frozen=True)
 class Broadcast:
-    """Operand axis `i` becomes result axis `axes[i]`."""
+    """The rule of a broadcast in which operand axis `i` becomes result axis `axes[i]`."""
 
     axes: tuple[int, ...]
     rank: int
@@ -67,7 +67,10 @@ class Broadcast:
 
 @dataclass(frozen=True)
 class Alike:
-    """The operands of the results' rank have the results' axes. Those at `changed` get the file's sizes."""
+    """The rule of an op that keeps its operands' axes.
+
+    The operands of the results' rank have the results' axes. Those at `changed` get the file's sizes.
+    """
 
     family: str
     rank: int
@@ -83,7 +86,10 @@ class Alike:
         return Signature(self.family, operands, results, roles, unrelated=along)
 
     def _image_roles(self, axes: Labels) -> dict[str, Labels]:
-        """A window has no roles of its own. Two axes that it leaves alone are taken as batch and channels."""
+        """The roles of a windowed op's axes.
+
+        A window has no roles of its own. Two axes that it leaves alone are taken as batch and channels.
+        """
         kept = [label for axis, label in enumerate(axes) if axis not in self.changed]
         if len(kept) != 2:
             return {"spatial": axes}
@@ -91,7 +97,7 @@ class Alike:
 
 
 def pairwise(call: Call) -> Signature:
-    """Each result is like the operand in its place."""
+    """The rule of an op each of whose results is like the operand in its place."""
     own = [None if type_.shape is None else labels(len(type_.shape), f"t{i}_") for i, type_ in enumerate(call.types)]
     results = [
         Output(axes, exactly=replace(type_, constant=False)) for axes, type_ in zip(own, call.types, strict=True)
@@ -101,7 +107,10 @@ def pairwise(call: Call) -> Signature:
 
 @dataclass(frozen=True)
 class Rearranged:
-    """Each result draws on its operands in its own way. Its sizes are the file's; a rank of None means no tensor."""
+    """The rule of an op whose results share no axis with its operands.
+
+    Each result draws on its operands in its own way. Its sizes are the file's; a rank of None means no tensor.
+    """
 
     family: str
     ranks: tuple[int | None, ...]
@@ -131,7 +140,10 @@ class Relabel:
 
 @dataclass(frozen=True)
 class DotGeneral:
-    """Each pair lists the left operand's axes and the right one's. The result has batch, left and right axes."""
+    """The rule of XLA's general product.
+
+    Each pair lists the left operand's axes and the right one's. The result has batch, left and right axes.
+    """
 
     batch: tuple[tuple[int, ...], tuple[int, ...]]
     contracted: tuple[tuple[int, ...], tuple[int, ...]]

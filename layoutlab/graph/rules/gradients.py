@@ -9,7 +9,9 @@ from layoutlab.graph.signature import Labels, Output, Signature, labels
 
 @dataclass(frozen=True)
 class Backward:
-    """A gradient has the axes of the tensor that it belongs to, so the forward rule's labels serve its backward op too.
+    """The rule of a gradient op.
+
+    A gradient has the axes of the tensor that it belongs to, so the forward rule's labels serve its backward op too.
 
     All three tuples hold this node's operand numbers. `inputs` are the forward op's operands. `outputs` have the axes
     of its result: the incoming gradient, and what it saved. `results` says whose gradient each result is; None stands

@@ -9,7 +9,7 @@ from layoutlab.tensor.content import Content, is_numeric, make_content, small_sh
 
 @dataclass(frozen=True)
 class Gather:
-    """The indices' axes take the place of the data's `axis`."""
+    """The rule of a gather, in which the indices' axes take the place of the data's `axis`."""
 
     axis: int
 
@@ -35,7 +35,7 @@ def _gathered(call: Call, axis: int) -> Content | None:
 
 @dataclass(frozen=True)
 class GatherElements:
-    """One index along `axis` for each element of the result."""
+    """The rule of a gather with one index along `axis` for each element of the result."""
 
     axis: int
 
@@ -60,7 +60,10 @@ class ScatterElements:
 
 @dataclass(frozen=True)
 class GatherND:
-    """The indices' last axis holds coordinates into the data's axes after the first `batch_axes`."""
+    """The rule of a gather by coordinates.
+
+    The indices' last axis holds coordinates into the data's axes after the first `batch_axes`.
+    """
 
     batch_axes: int = 0
 

@@ -22,7 +22,10 @@ FIELDS = (*DTYPE_FIELDS, "ndim", "shape", *LAYOUT_FIELDS)
 
 @dataclass(frozen=True)
 class Read:
-    """One field. Strides and offsets never follow from a type: only a plan can bind their symbols."""
+    """The rule of an op that reads a field of a tensor.
+
+    One field. Strides and offsets never follow from a type: only a plan can bind their symbols.
+    """
 
     field: str
     axis: int | None = None

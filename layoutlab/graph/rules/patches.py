@@ -45,7 +45,10 @@ class Unpool:
 
 @dataclass(frozen=True)
 class DeformedConvolution:
-    """Operands: image, weight, an offset for each tap and position, bias, and a mask like the offsets."""
+    """The rule of a deformable convolution.
+
+    Operands: image, weight, an offset for each tap and position, bias, and a mask like the offsets.
+    """
 
     window: Window
     groups: int

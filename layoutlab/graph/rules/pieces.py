@@ -51,7 +51,7 @@ def _joined(call: Call, data: list[int], axis: int) -> Content | None:
 
 @dataclass(frozen=True)
 class Slice:
-    """Python's slices: a negative index counts from the end, and any index is clamped."""
+    """The rule of a slice, as in Python: a negative index counts from the end, and any index is clamped."""
 
     starts: Parameter
     ends: Parameter
@@ -148,7 +148,7 @@ class Tile:
 
 @dataclass(frozen=True)
 class Select:
-    """Each result is one index along the axis, which it does not keep."""
+    """The rule of an op whose results are each one index along the axis, which they do not keep."""
 
     axis: int
 

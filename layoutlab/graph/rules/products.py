@@ -120,7 +120,10 @@ def _term(text: str, ellipsis: Labels) -> Labels:
 
 
 def _without_diagonals(call: Call, index: int, axes: Labels) -> Labels:
-    """A repeated letter takes a diagonal: its axes are equally long, but lie in memory each on its own."""
+    """Give each axis of an einsum's operand a label of its own.
+
+    A repeated letter takes a diagonal: its axes are equally long, but lie in memory each on its own.
+    """
     shape = call.shape(index, len(axes))
     for axis, label in enumerate(axes):
         call.same(shape[axes.index(label)], shape[axis], f"the axes of {call.names[index]!r} called {label}")

@@ -10,7 +10,7 @@ from layoutlab.tensor.content import Content, make_content
 
 @dataclass(frozen=True)
 class Reduce:
-    """With no axes given it reduces all, or nothing if `empty_is_identity`."""
+    """The rule of a reduction. With no axes given it reduces all, or nothing if `empty_is_identity`."""
 
     axes: Parameter
     keep_axes: bool
@@ -38,7 +38,10 @@ class Reduce:
 
 @dataclass(frozen=True)
 class Along:
-    """The result has the operand's shape, and each element depends on a whole line along `axes`."""
+    """The rule of an op such as softmax or a cumulative sum.
+
+    The result has the operand's shape, and each element depends on a whole line along `axes`.
+    """
 
     family: str
     axes: Parameter

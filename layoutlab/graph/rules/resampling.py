@@ -15,7 +15,10 @@ from layoutlab.tensor.sizes import Size
 
 @dataclass(frozen=True)
 class Resize:
-    """By `scales` or to `sizes`. `fit` is `stretch`, or keeps the aspect ratio: `not_larger`, `not_smaller`."""
+    """The rule of a resize.
+
+    By `scales` or to `sizes`. `fit` is `stretch`, or keeps the aspect ratio: `not_larger`, `not_smaller`.
+    """
 
     scales: Parameter
     sizes: Parameter = None
@@ -99,7 +102,7 @@ def grid_sample(call: Call) -> Signature:
 
 @dataclass(frozen=True)
 class RegionPool:
-    """One patch of a fixed size for each box of operand 1."""
+    """The rule of a pool that gives one patch of a fixed size for each box of operand 1."""
 
     height: int
     width: int

@@ -9,7 +9,9 @@ from layoutlab.tensor.sizes import Size
 
 @dataclass(frozen=True)
 class Attention:
-    """Operands: query, key, value, mask, past key, past value. Results: output, present key and value, scores.
+    """The rule of ONNX's Attention.
+
+    Operands: query, key, value, mask, past key, past value. Results: output, present key and value, scores.
 
     With four axes the heads have their own; with three they are folded into the features, and counted here.
     """
@@ -89,7 +91,10 @@ class Spectrogram:
 
 
 def dot_product_attention(call: Call) -> Signature:
-    """Query, key, value and mask, with any leading axes. Key and value may have fewer heads than the query."""
+    """The rule of scaled dot-product attention.
+
+    Query, key, value and mask, with any leading axes. Key and value may have fewer heads than the query.
+    """
     lead = labels(call.rank(0, least=2) - 2, "b")
     theirs = [labels(call.rank(index, least=2) - 2, f"t{index}_") for index in (1, 2)]
     operands = [(*lead, "q", "d"), (*theirs[0], "s", "d"), (*theirs[1], "s", "e")]

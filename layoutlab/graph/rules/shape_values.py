@@ -22,7 +22,10 @@ class OneSize:
 
 
 def slice_by_sizes(call: Call) -> Signature:
-    """Operands: the tensor, a start for each axis, and a size for each, where -1 means the rest. Nothing is clamped."""
+    """The rule of TOSA's slice.
+
+    Operands: the tensor, a start for each axis, and a size for each, where -1 means the rest. Nothing is clamped.
+    """
     starts, wanted = call.sizes(Operand(1)), call.sizes(Operand(2))
     if len(starts) != len(wanted):
         raise InvalidNodeError(f"it has {len(starts)} starts for {len(wanted)} sizes")
@@ -46,17 +49,20 @@ def slice_by_sizes(call: Call) -> Signature:
 
 
 def pad_by_pairs(call: Call) -> Signature:
-    """Operand 1 has what is added before and after the first axis, then the second, and so on."""
+    """The rule of TOSA's pad.
+
+    Operand 1 has what is added before and after the first axis, then the second, and so on.
+    """
     pads = _or_unknown(call, Operand(1))
     call.shape(0, len(pads) // 2)
     return Pad([*pads[::2], *pads[1::2]])(call)
 
 
 def tile_by_counts(call: Call) -> Signature:
-    """Operand 1 has how often each axis is repeated."""
+    """The rule of TOSA's tile. Operand 1 has how often each axis is repeated."""
     return Tile(_or_unknown(call, Operand(1)))(call)
 
 
 def _or_unknown(call: Call, operand: Operand) -> list[Size | None]:
-    """MLIR writes -1 for a number that only a run will tell."""
+    """Read -1 as unknown, which is how MLIR writes a number that only a run will tell."""
     return [None if size == -1 else size for size in call.sizes(operand)]

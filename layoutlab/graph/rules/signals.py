@@ -8,7 +8,10 @@ from layoutlab.graph.signature import Output, Signature, labels
 
 @dataclass(frozen=True)
 class Fourier:
-    """Along one axis, which operand 1 may give another length. One side of a spectrum stands for a real signal."""
+    """The rule of a Fourier transform.
+
+    Along one axis, which operand 1 may give another length. One side of a spectrum stands for a real signal.
+    """
 
     axis: Parameter
     one_sided: bool

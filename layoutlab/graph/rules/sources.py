@@ -54,7 +54,7 @@ class ShapeOf:
 
 @dataclass(frozen=True)
 class Steps:
-    """Like `arange`, with the three numbers as parameters."""
+    """The rule of an op like `arange`, with the three numbers as parameters."""
 
     start_limit_step: Parameter
 
@@ -74,7 +74,7 @@ def size_of(call: Call) -> Signature:
 
 
 def arange(call: Call) -> Signature:
-    """From operand 0 up to operand 1, in steps of operand 2 or else of 1."""
+    """The rule of a range from operand 0 up to operand 1, in steps of operand 2 or else of 1."""
     contents = [call.content(0), call.content(1), call.content(2) if call.has(2) else make_content(1)]
     start, limit, step = (content.item() if content is not None and content.size == 1 else None for content in contents)
     count, content = _range_length(call, start, limit, step), None

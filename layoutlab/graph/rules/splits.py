@@ -41,7 +41,10 @@ class OpenPieces:
 
 @dataclass(frozen=True)
 class Split:
-    """A piece for each result. Without amounts it goes the `otherwise` way, and their number is the count."""
+    """The rule of a split.
+
+    A piece for each result. Without amounts it goes the `otherwise` way, and their number is the count.
+    """
 
     axis: int
     way: Way

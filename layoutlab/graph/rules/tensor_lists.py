@@ -35,7 +35,7 @@ def _giving_tensor(call: Call, type_: TensorType) -> Signature:
 
 
 def _position(call: Call, operand: int, count: Size | None, spare: int = 0) -> Size | None:
-    """From the front; None if unknown. `spare` is 1 where the place after the last item counts too."""
+    """An item's position from the front; None if unknown. `spare` is 1 where the place after the last counts too."""
     position = call.size(Operand(operand))
     if not isinstance(position, int):
         return None
@@ -59,7 +59,7 @@ def construct(call: Call) -> Signature:
 
 
 def insert(call: Call) -> Signature:
-    """Operands: the list, the new item, and its position, by default the end."""
+    """The rule of adding an item to a list. Operands: the list, the new item, and its position, by default the end."""
     held, new = _held(call), call.type(1)
     position = _position(call, 2, held.count, spare=1) if call.has(2) else held.count
     if held.items is not None and isinstance(position, int):
@@ -69,7 +69,10 @@ def insert(call: Call) -> Signature:
 
 
 def erase(call: Call) -> Signature:
-    """Operands: the list, and the position of the item to drop, by default the last."""
+    """The rule of dropping an item from a list.
+
+    Operands: the list, and the position of the item to drop, by default the last.
+    """
     held = _held(call)
     if held.count == 0:
         raise InvalidNodeError(f"{call.names[0]!r} is empty")
@@ -85,7 +88,7 @@ def length(call: Call) -> Signature:
 
 
 def item(call: Call) -> Signature:
-    """Operands: the list and a position."""
+    """The rule of taking an item from a list. Operands: the list and a position."""
     held = _held(call)
     position, type_ = _position(call, 1, held.count), held.element or TensorType()
     if held.items is not None and isinstance(position, int):
@@ -98,7 +101,9 @@ def item(call: Call) -> Signature:
 
 @dataclass(frozen=True)
 class SplitToList:
-    """Operand 1 has each piece's length, or one for all. Without it they are 1 long, and may drop the axis.
+    """The rule of a split into a list.
+
+    Operand 1 has each piece's length, or one for all. Without it they are 1 long, and may drop the axis.
 
     If `is_seen_through`, all that read the list take their pieces from the operand, and so decide its order.
     """
@@ -214,7 +219,10 @@ def _agreed(call: Call, axis: int, sizes: Sequence[Size]) -> Size:
 
 
 def map_over(call: Call) -> Signature:
-    """Region 0 runs on each item of operand 0, with the same item of each other list and the whole of each tensor."""
+    """The rule of a map over lists.
+
+    Region 0 runs on each item of operand 0, with the same item of each other list and the whole of each tensor.
+    """
     count = _held(call).count
     handed = [
         type_.foreign.element or TensorType() if isinstance(type_.foreign, TensorList) else type_

@@ -16,7 +16,7 @@ from layoutlab.tensor.types import UNNAMED, TensorType
 
 @dataclass(frozen=True)
 class Transpose:
-    """Result axis `i` is operand axis `permutation[i]`. Without one, the axes are reversed."""
+    """The rule of a transpose. Result axis `i` is operand axis `permutation[i]`. Without one, the axes are reversed."""
 
     permutation: tuple[int, ...] | None = None
 
@@ -40,7 +40,10 @@ def identity(call: Call) -> Signature:
 
 @dataclass(frozen=True)
 class Reshape:
-    """A size of -1 takes up the rest. A size of 0 keeps the operand's, unless `zero_is_empty`."""
+    """The rule of a reshape.
+
+    A size of -1 takes up the rest. A size of 0 keeps the operand's, unless `zero_is_empty`.
+    """
 
     shape: Parameter
     zero_is_empty: bool = False
@@ -97,7 +100,7 @@ def _are_equally_many(before: Sequence[Size], after: Sequence[Size]) -> bool:
 
 @dataclass(frozen=True)
 class Flatten:
-    """To a matrix: the axes before `axis` become its rows."""
+    """The rule of a reshape to a matrix, whose rows are the axes before `axis`."""
 
     axis: int
 
@@ -123,7 +126,7 @@ class Regroup:
 
 
 def reshape_like(call: Call) -> Signature:
-    """To the shape of the second operand."""
+    """The rule of a reshape to the shape of the second operand."""
     return replace(regroup(call, _solve(call, call.shape(0), list(call.shape(1)))), types_only=(1,))
 
 

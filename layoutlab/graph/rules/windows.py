@@ -11,7 +11,10 @@ from layoutlab.tensor.sizes import Size, ceil_divide
 
 @dataclass(frozen=True)
 class Window:
-    """An empty field takes its default. `pads` lists the beginnings, then the ends; `same` pads to size / stride."""
+    """The sliding window of a convolution or a pool.
+
+    An empty field takes its default. `pads` lists the beginnings, then the ends; `same` pads to size / stride.
+    """
 
     kernel: tuple[int, ...] = ()
     strides: tuple[int, ...] = ()
@@ -57,7 +60,7 @@ class Window:
 
 @dataclass(frozen=True)
 class Convolution:
-    """The weight is filters x depth x kernel; `weight` and `bias` are operand numbers."""
+    """The rule of a convolution. The weight is filters x depth x kernel; `weight` and `bias` are operand numbers."""
 
     window: Window
     groups: int = 1
@@ -77,7 +80,7 @@ class Convolution:
 
 
 def stated_convolution(call: Call) -> Signature:
-    """One whose window is not fully known, so that its result's sizes are the file's."""
+    """The rule of a convolution whose window is not fully known, so that its result's sizes are the file's."""
     signature = _signature(call, Convolution(Window()), ("filters", "depth"), 0, [None] * (call.rank(0, least=2) - 2))
     result = signature.results[0]
     return replace(signature, results=[replace(result, sizes=dict.fromkeys(result.labels or ()))])
@@ -85,7 +88,10 @@ def stated_convolution(call: Call) -> Signature:
 
 @dataclass(frozen=True)
 class TransposedConvolution:
-    """The weight is depth x filters x kernel. `output_sizes` overrides the pads."""
+    """The rule of a transposed convolution.
+
+    The weight is depth x filters x kernel. `output_sizes` overrides the pads.
+    """
 
     window: Window
     groups: int = 1
@@ -154,7 +160,10 @@ class AdaptivePool:
 
 @dataclass(frozen=True)
 class Pool:
-    """A second result holds the indices of the maxima. Without a window it pools each whole channel."""
+    """The rule of a pool.
+
+    A second result holds the indices of the maxima. Without a window it pools each whole channel.
+    """
 
     window: Window | None = None
 

@@ -84,7 +84,10 @@ class _Kernel:
 
 
 def with_values(call: Call, sizes: Sequence[Size | Operand | None]) -> list[Size | None]:
-    """Those that are operands are known only at run time, unless inference has followed their values."""
+    """The sizes, with operands replaced by their values.
+
+    Those that are operands are known only at run time, unless inference has followed their values.
+    """
     return [call.size(size) if isinstance(size, Operand) else size for size in sizes]
 
 

@@ -31,7 +31,10 @@ _Split: TypeAlias = tuple[Node, StepSpec]
 
 @dataclass(frozen=True)
 class BuiltSource:
-    """`values` has those of the weights and numbers for which the recipe gives any."""
+    """What the executor and a saved plan need of a built graph.
+
+    `values` has those of the weights and numbers for which the recipe gives any.
+    """
 
     recipe: Record
     values: Mapping[str, Any]
@@ -49,7 +52,7 @@ class _Place:
 
 
 def read_recipe(recipe: Record, counts: Mapping[str, int] | None = None) -> Program:
-    """`counts` has the numbers of pieces that inference has found so far."""
+    """Turn a builder's recipe into a program. `counts` has the numbers of pieces that inference has found so far."""
     check_written_out(None, partial(_contents, recipe))
     lowering = _Lowering(recipe, counts or {})
     declared = lowering.declared
@@ -152,7 +155,7 @@ class _Lowering:
         )
 
     def _match_cast(self, name: str, spec: StepSpec, place: _Place) -> Rule:
-        """A new symbol is bound where it first stands alone."""
+        """The rule of a `match_cast`. A new symbol is bound where it first stands alone."""
         if spec.operand_count != 1:
             raise ModelError(f"match_cast cannot take {spec.operand_count} operands.")
         written, binds = optional(spec.settings, "shape", list), []
@@ -164,7 +167,10 @@ class _Lowering:
         return MatchCast(shape, checked_dtype(optional(spec.settings, "dtype", str)), tuple(binds))
 
     def _split(self, own: str, node: Node, spec: StepSpec, place: _Place) -> Node:
-        """Until its pieces have been counted it has one result, and each piece that is used gets a node."""
+        """Give a split's node its rule and results.
+
+        Until its pieces have been counted it has one result, and each piece that is used gets a node.
+        """
         if not node.operands:
             raise ModelError("a split needs an operand.")
         count, arguments = self._counts.get(node.name), {"split": split_of(spec), "is_open": True}

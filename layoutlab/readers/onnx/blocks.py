@@ -11,7 +11,7 @@ from layoutlab.readers.onnx.runtime_operators import BLOCKED_DOMAIN
 
 
 def padded_channels(graph: onnx.GraphProto, nodes: Iterable[onnx.NodeProto]) -> dict[str, int]:
-    """For each tensor that a blocked convolution reads. No file states a block's size, but the weight is padded too."""
+    """The padded channels of each tensor that a blocked convolution reads, which its padded weight tells."""
     convolutions = [node for node in nodes if node.domain == BLOCKED_DOMAIN and node.op_type == "Conv"]
     if not convolutions:
         return {}
@@ -25,7 +25,7 @@ def padded_channels(graph: onnx.GraphProto, nodes: Iterable[onnx.NodeProto]) -> 
 
 
 def as_reorder(node: Node) -> Node:
-    """A reorder is a copy that no plan can drop or turn. Any other node stays as it is."""
+    """Mark a reorder as a copy that no plan can drop or turn. Any other node stays as it is."""
     if not isinstance(node.rule, Reorder) or len(node.operands) != 1 or len(node.results) != 1:
         return node
     if None in (*node.operands, *node.results):

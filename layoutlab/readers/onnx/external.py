@@ -47,7 +47,7 @@ def _locations_of(tensors: Iterable[onnx.TensorProto]) -> list[onnx.StringString
 
 
 def data_files(program: Program, path: Path) -> tuple[InputFile, ...]:
-    """For a model that was skimmed from `path`. If that is a link, they may lie beside either of its ends."""
+    """The files of weights that the model at `path` refers to. If that is a link, they may lie beside either end."""
     assert isinstance(program.source, OnnxSource)
     model = program.source.model
     entries = _locations_of(model.graph.initializer)

@@ -109,7 +109,10 @@ class _Builder:
 
     @cached_property
     def _reserved(self) -> set[str]:
-        """The main graph keeps its names, even where a subgraph that comes earlier uses them too."""
+        """The names of the main graph's values.
+
+        The main graph keeps its names, even where a subgraph that comes earlier uses them too.
+        """
         return {name for node in self.source.model.graph.node for name in node.output[:]}
 
     def name_open_sizes(self, tensor: str) -> None:

@@ -29,5 +29,8 @@ def origin_of(node: onnx.NodeProto, name: str) -> tuple[tuple[str, ...], SourceL
 
 @lru_cache(maxsize=1024)
 def _traced_line(doc_string: str) -> SourceLine:
-    """A verbose TorchScript export writes the stack as `file.py(12): forward`, innermost first."""
+    """The source line in a node's doc string.
+
+    A verbose TorchScript export writes the stack as `file.py(12): forward`, innermost first.
+    """
     return line_of([Frame(file, int(line)) for file, line in reversed(_TRACED_FRAME.findall(doc_string))])

@@ -14,7 +14,7 @@ class NodeSource(NamedTuple):
     attributes: Mapping[str, onnx.AttributeProto]
 
     def copy(self) -> onnx.NodeProto:
-        """With the attributes that are in force, where a function's node only refers to its caller's."""
+        """Copy the node. With the attributes that are in force, where a function's node only refers to its caller's."""
         node = onnx.NodeProto.FromString(self.proto.SerializeToString())
         if any(attribute.ref_attr_name for attribute in node.attribute):
             del node.attribute[:]

@@ -16,7 +16,10 @@ _LONGEST_SHOWN = 12
 
 @dataclass(frozen=True)
 class NodeSpec:
-    """Attributes are those in force: a function's references are already replaced."""
+    """One node, as its operator's row sees it.
+
+    Attributes are those in force: a function's references are already replaced.
+    """
 
     attributes: Mapping[str, AttributeProto]
     opset: int

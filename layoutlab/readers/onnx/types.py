@@ -46,7 +46,7 @@ def read_type(proto: onnx.TypeProto, size_called: Callable[[str], Size | None]) 
 
 
 def as_text(value: str | bytes) -> str:
-    """Protobuf hands over bytes where a string field is not valid UTF-8."""
+    """Decode a string field, which protobuf hands over as bytes where it is not valid UTF-8."""
     return value if isinstance(value, str) else value.decode(errors="backslashreplace")
 
 
@@ -84,7 +84,7 @@ def read_constant(tensor: onnx.TensorProto | onnx.SparseTensorProto, folder: Pat
 
 @lru_cache(maxsize=4096)
 def _constant_type(shape: tuple[int, ...], code: int) -> tuple[TensorType | None, bool]:
-    """None for an impossible shape; and whether its values may feed a shape."""
+    """A constant's type, None for an impossible shape; and whether its values may feed a shape."""
     if min(shape, default=0) < 0:
         return None, False
     dtype = dtype_name(code)

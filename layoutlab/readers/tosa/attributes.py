@@ -18,12 +18,15 @@ _NAMED = {"i1": "bool", "index": "int64", "bf16": "bfloat16", "!tosa.mxint8": "i
 
 
 def generic(key: str, text: str) -> str:
-    """LLVM 22 leaves the dialect's name off an enum's value."""
+    """Spell an attribute in generic form. LLVM 22 leaves the dialect's name off an enum's value."""
     return f"#tosa.{_ENUMS[key]}<{text}>" if key in _ENUMS and re.fullmatch(r"[A-Z]\w*", text) else text
 
 
 def from_clause(key: str, text: str) -> str:
-    """LLVM 24 writes `perms([1, 0])` and `axis(2)`, and leaves their integer types to the op's definition."""
+    """Turn a clause into a generic attribute.
+
+    LLVM 24 writes `perms([1, 0])` and `axis(2)`, and leaves their integer types to the op's definition.
+    """
     if text.startswith("["):
         listed = text[1:-1].strip()
         kind = "i32" if key == "perms" else "i64"
@@ -32,13 +35,13 @@ def from_clause(key: str, text: str) -> str:
 
 
 def integers(text: str) -> tuple[int, ...]:
-    """Those in `array<i64: 1, 2>`, `[1, 2]` or `2 : i32`."""
+    """The integers in `array<i64: 1, 2>`, `[1, 2]` or `2 : i32`."""
     listed = text.partition(":")[2 if text.startswith("array") else 0]
     return tuple(int(number) for number in re.findall(r"-?[0-9]{1,18}", listed))
 
 
 def parse_type(text: str, aliases: Mapping[str, str]) -> TensorType:
-    """An alias may stand for the whole type, or for its elements."""
+    """Parse an MLIR type. An alias may stand for the whole type, or for its elements."""
     text = aliases.get(text, text)
     if found := _SHAPE.fullmatch(text):
         return TensorType((int(found[1]),), "int64")

@@ -31,5 +31,8 @@ def read_location(text: str, aliases: Mapping[str, str]) -> tuple[tuple[str, ...
 
 
 def _is_mlir(file: str) -> bool:
-    """`mlir-opt` gives an op without a location its place in the text that it read."""
+    """Whether a location is in MLIR text.
+
+    `mlir-opt` gives an op without a location its place in the text that it read.
+    """
     return file in ("-", "<stdin>") or file.endswith(".mlir")

@@ -33,7 +33,10 @@ fully_connected = general.Labelled(
 
 
 def mark_version(module: Operation) -> None:
-    """A file does not state its version, so one op that only 0.80 has tells it for all."""
+    """Mark every op as TOSA 0.80 if the file is.
+
+    A file does not state its version, so one op that only 0.80 has tells it for all.
+    """
     operations = [module]
     for op in operations:
         operations += [inner for block in op.regions for inner in block.operations]

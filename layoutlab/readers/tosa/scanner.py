@@ -56,7 +56,7 @@ class Scanner:
         return self.match(pattern) or self.fail(wanted)
 
     def items(self, item: Callable[[], _Item], closer: str) -> list[_Item]:
-        """A list with commas, whose opening bracket has been taken."""
+        """Read a list with commas, whose opening bracket has been taken."""
         found: list[_Item] = []
         while not self.take(closer):
             if found and not self.take(","):
@@ -65,11 +65,11 @@ class Scanner:
         return found
 
     def bracketed(self) -> str:
-        """From the bracket at the cursor to the one that closes it."""
+        """Read from the bracket at the cursor to the one that closes it."""
         return self._until(self._scan(lambda mark, depth: depth == 0).end())
 
     def value(self, ends: str = ",") -> str:
-        """Up to one of `ends` or a closing bracket, outside all brackets of its own."""
+        """Read up to one of `ends` or a closing bracket, outside all brackets of its own."""
         return self._until(self._scan(lambda mark, depth: depth < 0 or (depth == 0 and mark in ends)).start()).strip()
 
     def _scan(self, is_last: Callable[[str, int], bool]) -> re.Match[str]:

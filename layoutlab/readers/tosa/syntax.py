@@ -218,7 +218,7 @@ class _Parser(Scanner):
         op.attributes = self._dictionary() if self.take("attributes") else {}
 
     def _handed(self, op: Operation) -> list[str]:
-        """`(%inner = %outer, ...)`: the outer values become operands, and the inner names are returned."""
+        """Read `(%inner = %outer, ...)`: the outer values become operands, and the inner names are returned."""
 
         def pair() -> str:
             name = self.need(_VALUE, "a value's name")

@@ -9,7 +9,7 @@ _NATIVE = ("all-gather", "all-reduce", "collective-permute")
 
 
 def unwrapped(own: Instruction, computation: Computation) -> Instruction:
-    """A start as the op that it wraps, with that op's shape; a `done` as an op that hands on what it is given.
+    """Rewrite a `start` as the op that it wraps, with that op's shape, and a `done` as one that hands that on.
 
     A start's tuple holds the operands, the wrapped op's result, and a context.
     """

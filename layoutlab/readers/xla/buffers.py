@@ -37,7 +37,7 @@ class Aliasing:
 
 
 class _Read(NamedTuple):
-    """The node at `place` reads a value, and `may_overwrite` it as it goes."""
+    """A read of a value by the node at `place`, which `may_overwrite` it as it goes."""
 
     place: int
     may_overwrite: bool
@@ -68,7 +68,10 @@ def with_needed_copies(body: Region, aliasing: Aliasing) -> Region:
 
 
 def _marked(region: Region, aliasing: Aliasing, results: list[tuple[str, str | None]]) -> Region:
-    """`results` are those that need a buffer of their own, each with the parameter that has it first."""
+    """Mark the region's copies that a buffer needs.
+
+    `results` are those that need a buffer of their own, each with the parameter that has it first.
+    """
     has_copies = any(node.op in _COPIES for node in region.nodes)
     reasons = dict(_Lifetimes(region, aliasing, results).needed_copies()) if has_copies else {}
     nodes = []
@@ -180,7 +183,7 @@ class _Lifetimes:
                 value.buffer = buffer
 
     def needed_copies(self) -> Iterator[tuple[str, str]]:
-        """Each with its reason. The others are dropped in turn, so of two copies in a row only one is needed."""
+        """The copies that cannot be dropped, each with its reason. Of two in a row, only one is needed."""
         for node in self._region.nodes:
             if node.op not in _COPIES or not node.always_copies or len(node.operands) != 1:
                 continue

@@ -30,7 +30,10 @@ _TYPES = """invalid pred s8 s16 s32 s64 u8 u16 u32 u64 f16 f32 f64 bf16 c64 c128
 
 @dataclass(frozen=True)
 class Features:
-    """Lists are padded with 0, which is an axis too, so each is cut to a length that follows from the shapes."""
+    """The features of one TpuGraphs node.
+
+    Lists are padded with 0, which is an axis too, so each is cut to a length that follows from the shapes.
+    """
 
     number: int
     op: str
@@ -73,5 +76,5 @@ class Features:
 
     @property
     def groups(self) -> tuple[int, int]:
-        """Of features, and of the batch."""
+        """The numbers of feature groups and of batch groups."""
         return max(self.row[107], 1), max(self.row[108], 1)

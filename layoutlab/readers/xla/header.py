@@ -15,7 +15,9 @@ from layoutlab.tensor.types import UNNAMED
 
 
 def with_header(region: Region, module: HloModule, arrays: dict[str, Array], names: set[str]) -> Region:
-    """The header's layouts hold for the parameters and the result, also before they are written into the body.
+    """Apply the header's layouts to the entry computation.
+
+    The header's layouts hold for the parameters and the result, also before they are written into the body.
 
     `arrays` and `names` are brought up to date.
     """

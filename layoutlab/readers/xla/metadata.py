@@ -26,7 +26,7 @@ def source_line(instruction: Instruction, module: HloModule) -> SourceLine:
 
 
 def _stack(number: str, module: HloModule) -> Iterator[Frame]:
-    """Innermost first."""
+    """The instruction's stack frames, innermost first."""
     rows, places, files = (module.tables.get(name, {}) for name in ("StackFrames", "FileLocations", "FileNames"))
     # The first frame has no parent. Some versions print that as 1, and every other parent as one too many.
     shift = 1 if _fields(rows.get("1", "")).get("parent_frame_id") == "1" else 0
@@ -57,7 +57,7 @@ def shown_attributes(instruction: Instruction) -> dict[str, str]:
 
 
 def trip_count(loop: Instruction, caller: Computation, condition: Computation, body: Computation) -> int | None:
-    """As the compiler noted it, or else for a counter that steps from one constant up to another."""
+    """A loop's trips: as the compiler noted them, or else for a counter that steps from one constant to another."""
     if known := re.search(r"known_trip_count\W+n\W+([0-9]{1,18})", loop.attributes.get("backend_config", "")):
         return int(known[1])
     try:

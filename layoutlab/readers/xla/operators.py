@@ -74,7 +74,7 @@ def rule_for(instruction: Instruction, operands: Sequence[Array], results: Seque
 def rule_by_shapes(
     op: str, dimensions: tuple[int, ...], operands: Sequence[Array], results: Sequence[Array]
 ) -> Rule | None:
-    """For the ops that their shapes and their `dimensions` describe."""
+    """The rule of an op that its shapes and its `dimensions` describe."""
     shapes = [array.type.shape for array in (*results, *operands)]
     rank = len(shapes[0] or ()) if results else 0
     if results and shapes[0] is not None:
@@ -130,7 +130,10 @@ def _convolution(instruction: Instruction) -> Rule:
 
 
 def _bitcast(operand: Array, result: Array) -> Rule:
-    """A reshape of the axes as they lie in memory. It is a view if each group of them is also in logical order."""
+    """The rule of a bitcast.
+
+    A reshape of the axes as they lie in memory. It is a view if each group of them is also in logical order.
+    """
     sides = [[(array.type.shape or ())[axis] for axis in array.order] for array in (operand, result)]
     before, after = list(labels(len(operand.order), "in")), list(labels(len(result.order), "out"))
     is_view = product(sides[0]) == product(sides[1])

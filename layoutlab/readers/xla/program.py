@@ -106,7 +106,7 @@ class _Builder:
         return with_needed_copies(region, Aliasing(self.arrays, self._in_place, donated, self._is_scheduled))
 
     def _computation(self, name: str, place: _Place) -> tuple[Region, list[Value], Value]:
-        """Its region, and its parameters and result with their tuples."""
+        """Build a computation's region, and its parameters and result with their tuples."""
         if name not in self._module.computations or name in place.open:
             fault = "calls itself" if name in place.open else "is not defined"
             raise ModelError(f"the computation {name!r} {fault}.")

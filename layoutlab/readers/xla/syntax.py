@@ -69,7 +69,7 @@ class HloModule:
 
 
 def parse_module(text: str) -> HloModule:
-    """Lines outside computations that mean nothing here, as in a log, are passed over."""
+    """Parse HLO text. Lines outside computations that mean nothing here, as in a log, are passed over."""
     module, table = HloModule(), dict[str, str]()
     computation: Computation | None = None
     number, seen_header = 0, False
@@ -117,7 +117,7 @@ def _closed(computation: Computation, module: HloModule) -> Computation | None:
 
 
 def _whole(line: str, lines: Iterator[tuple[int, str]]) -> str:
-    """An instruction goes on while a bracket is open, or after a comma."""
+    """Join an instruction's lines, which go on while a bracket is open, or after a comma."""
     parts, depth = [line], 0
     while True:
         if parts[-1].count("(") != parts[-1].count(")") or parts[-1].count("{") != parts[-1].count("}"):

@@ -74,7 +74,10 @@ def _nodes_and_edges(path: Path) -> tuple[list[Features], list[list[int]]]:
 
 
 def _without_combiners(nodes: Sequence[Features], edges: list[list[int]]) -> list[int]:
-    """The scalar computations that reductions call look like operands. They are taken out of `edges` too."""
+    """The numbers of the nodes outside all combiners.
+
+    The scalar computations that reductions call look like operands. They are taken out of `edges` too.
+    """
     inside: set[int] = set()
     for own in nodes:
         if own.op in _COMBINERS:
@@ -91,7 +94,7 @@ def _without_combiners(nodes: Sequence[Features], edges: list[list[int]]) -> lis
 
 
 def _in_operand_order(own: Features, operands: list[Features]) -> tuple[list[Features], bool]:
-    """The likeliest order, and whether that is certain wherever it matters to a layout."""
+    """A node's operands in their likeliest order, and whether that is certain wherever it matters to a layout."""
     if own.op in ("convolution", "dot") and operands:
         fits = _fits_convolution if own.op == "convolution" else _fits_dot
         first, last = operands[0], operands[-1]
