@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from layoutlab.graph.conditions import Condition
-from layoutlab.tensor.ranges import range_of
+from layoutlab.graph.ranges import range_of
 from layoutlab.tensor.terms import Interval
 
 _LARGEST_SIZE = 1 << 40

@@ -16,12 +16,12 @@ from layoutlab.graph.ir import Node, Program, Region
 from layoutlab.graph.rules.control import call_function
 from layoutlab.readers.limits import check_depth
 from layoutlab.readers.names import unique
-from layoutlab.readers.onnx.blocks import as_reorder, padded_channels
 from layoutlab.readers.onnx.fallback import LibraryInference
 from layoutlab.readers.onnx.operators import rule_for
-from layoutlab.readers.onnx.ordering import Unpacked, in_running_order, unpacked
+from layoutlab.readers.onnx.passes.blocks import as_reorder, padded_channels
+from layoutlab.readers.onnx.passes.ordering import Unpacked, in_running_order, unpacked
+from layoutlab.readers.onnx.passes.sequences import seeing_through_splits, with_rejoined_splits
 from layoutlab.readers.onnx.scopes import origin_of
-from layoutlab.readers.onnx.sequences import seeing_through_splits, with_rejoined_splits
 from layoutlab.readers.onnx.source import NodeSource, OnnxSource
 from layoutlab.readers.onnx.spec import NodeSpec
 from layoutlab.readers.onnx.types import Symbols, as_text, read_constant, read_type
