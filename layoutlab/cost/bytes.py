@@ -24,7 +24,7 @@ class FlatPrice(NamedTuple):
 
 @dataclass(frozen=True)
 class Bytes(CostModel):
-    """The bytes that are copied."""
+    """The cost model that counts the bytes that are copied."""
 
     variation: ClassVar[Variation] = "none"
 
@@ -35,7 +35,7 @@ class Bytes(CostModel):
         return FlatPrice(copy_bytes(setting.graph, node.reads[0] or "", setting.graph.trips[node.name]))
 
     def of_copy(self, setting: Setting, copy: Copy, written: Mapping[str, DimOrder]) -> int | None:
-        """A copy inside a kernel or a fusion may be of more or less than its tensor."""
+        """The copy's own bytes, since one inside a kernel or a fusion may move more or less than its tensor."""
         return copy.bytes
 
 

@@ -1,7 +1,7 @@
 """The objective: what a copy, a kernel and a buffer cost.
 
 A model hands out prices that hold no names and compare by value, so that the repeated blocks of a model make equal
-puzzles, which are solved once. Prices are whole numbers, never negative, and None where a size is unknown.
+subproblems, which are solved once. Prices are whole numbers, never negative, and None where a size is unknown.
 """
 
 from abc import ABC, abstractmethod
@@ -26,7 +26,7 @@ Variation: TypeAlias = Literal["none", "footprint", "any"]
 
 
 class Setting(NamedTuple):
-    """What prices are asked about: a graph on a target, under some pins."""
+    """The context of a price: a graph on a target, under some pins."""
 
     graph: TypedGraph
     target: Target
@@ -40,17 +40,20 @@ class TensorPrice(Hashable, Protocol):
     """What one tensor costs in each essential order, over all its trips."""
 
     def copy(self, source: DimOrder | None, goal: DimOrder) -> int | None:
-        """With the buffer that the copy fills. `source` is None for a view, whose operand has other axes."""
+        """The cost of one copy, with the buffer that it fills.
+
+        `source` is None for a view, whose operand has other axes.
+        """
 
     def buffer(self, order: DimOrder) -> int:
-        """For the buffer that its producer writes."""
+        """The cost of the buffer that the tensor's producer writes."""
 
 
 class KernelPrice(Hashable, Protocol):
     """What one node costs in each choice of layouts, over all its trips."""
 
     def of(self, orders: tuple[DimOrder | None, ...]) -> int:
-        """An order for each of `node.reads + node.writes`; None where the node or the tensor has no say."""
+        """The node's cost, given an order for each of `node.reads + node.writes`; None where there is no choice."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,7 @@ class CostModel(ABC):
     def tensor(self, setting: Setting, name: str) -> TensorPrice: ...
 
     def view(self, setting: Setting, node: Node) -> TensorPrice:
-        """For a transpose or a reshape that moves data, and so writes its result as a copy would."""
+        """The price of a transpose or a reshape that moves data, and so writes its result as a copy would."""
         return self.tensor(setting, node.writes[0] or "")
 
     def kernel(self, setting: Setting, node: Node) -> KernelPrice | None:
@@ -85,11 +88,11 @@ class CostModel(ABC):
         return self.view(setting, node).copy(None, written[node.writes[0] or ""])
 
     def of_call(self, node: Node, operands: Sequence[Strided]) -> int:
-        """In a replay, which knows the exact strides that each node is handed."""
+        """The cost of one call in a replay, which knows the exact strides of the operands."""
         return 0
 
     def of_buffers(self, setting: Setting, tensors: Iterable[str], written: Mapping[str, DimOrder]) -> dict[str, int]:
-        """By tensor, without those that cost nothing."""
+        """The cost of each tensor's buffer, without those that cost nothing."""
         priced = () if self.variation == "none" else tensors
         return {name: cost for name in priced if (cost := self.tensor(setting, name).buffer(written[name]))}
 
@@ -105,6 +108,6 @@ class CostModel(ABC):
 
 
 def copying_cost(price: TensorPrice, written: DimOrder, wanted: Iterable[DimOrder | None], unknown: int = 0) -> int:
-    """Of giving a tensor's readers their orders. Those that want one order share a copy."""
+    """The cost of giving a tensor's readers their orders. Readers that want one order share a copy."""
     costs = (price.copy(written, order) for order in set(wanted) if order is not None and order != written)
     return sum(unknown if cost is None else cost for cost in costs)

@@ -37,13 +37,16 @@ class PaddedPrice:
         return (self.storage.padded_bytes(goal) or 0) * self.trips
 
     def buffer(self, order: DimOrder) -> int:
-        """A layout may pack elements into less than their dtype takes, which is no padding."""
+        """The bytes of padding in this order.
+
+        A layout that packs elements into less than their dtype takes has none.
+        """
         return 0 if self.unpadded is None else max(self.copy(None, order) - self.unpadded * self.trips, 0)
 
 
 @dataclass(frozen=True)
 class PaddedBytes(CostModel):
-    """The bytes that are copied, and the padding that is written with every copy and every result."""
+    """The cost model that counts copied bytes, and the padding that is written with every copy and result."""
 
     variation: ClassVar[Variation] = "footprint"
 
@@ -55,9 +58,10 @@ class PaddedBytes(CostModel):
         return PaddedPrice(setting.storage(name), graph.tensor_trips[name] or 1, unpadded)
 
     def of_copy(self, setting: Setting, copy: Copy, written: Mapping[str, DimOrder]) -> int | None:
-        """What is copied inside a fusion is never stored, and so never padded.
+        """The padded bytes of a copy, with two exceptions that count their plain bytes.
 
-        A copy that a buffer needs is an op like any other: its result pays for the padding.
+        A copy inside a fusion is never stored, and so never padded. A copy that a buffer needs is an op like any other,
+        so its result pays for the padding.
         """
         return copy.bytes if copy.fusion or copy.is_needed else super().of_copy(setting, copy, written)
 

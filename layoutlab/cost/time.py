@@ -19,34 +19,37 @@ class Stopwatch(Hashable, Protocol):
 
     @property
     def whole(self) -> float:
-        """Of all the kernels of the model as written."""
+        """The seconds of all the kernels of the model as written."""
 
     def call(self, node: str, operands: Sequence[Strided]) -> float | None:
-        """With the copies that the kernel hides. None if it raises on these operands."""
+        """The seconds of one call, with the copies inside its kernel; None if it raises on these operands."""
 
     def conversion(self, tensor: str, source: DimOrder, goal: DimOrder) -> float:
-        """Between two essential orders."""
+        """The seconds of converting a tensor from one essential order to another."""
 
     def feeding(self, tensor: str, order: DimOrder) -> float:
-        """Of converting an input from the way the caller has it to an essential order. Nothing if it lies so."""
+        """The seconds of converting an input from the caller's layout to an essential order; 0 if it has that order."""
 
 
 @dataclass(frozen=True)
 class Time(CostModel):
-    """Measured time, in ticks. Each conversion also pays a `toll`, so that a plan adds only those that clearly gain."""
+    """The cost model that counts measured time, in ticks.
+
+    Each conversion also pays a `penalty`, so that a plan adds only those that clearly gain.
+    """
 
     stopwatch: Stopwatch
-    toll: int = 0
+    penalty: int = 0
 
     def tensor(self, setting: Setting, name: str) -> TensorPrice:
         return _Converting(self, name, is_fed=name in setting.graph.inputs and name not in setting.pins)
 
     def of_copy(self, setting: Setting, copy: Copy, written: Mapping[str, DimOrder]) -> int | None:
-        """A copy that a node makes itself is part of its call."""
+        """The ticks of an inserted conversion. A copy that a node makes itself is part of its call."""
         return super().of_copy(setting, copy, written) if copy.where in ("before", "after") else 0
 
     def of_call(self, node: Node, operands: Sequence[Strided]) -> int:
-        """Takes the place of a kernel's price by dim orders, since kernels read even the strides of axes of size 1."""
+        """The ticks of one call. It is priced by exact strides, since kernels read even those of axes of size 1."""
         seconds = self.stopwatch.call(node.name, operands)
         return _FAILING if seconds is None else self.ticks(seconds)
 
@@ -54,7 +57,7 @@ class Time(CostModel):
         return round(TICKS * seconds / self.stopwatch.whole) if seconds else 0
 
     def seconds(self, ticks: int) -> float | None:
-        """None for a cost that includes a call that raises."""
+        """A cost in seconds; None if it includes a call that raises."""
         return None if ticks >= _FAILING else ticks * self.stopwatch.whole / TICKS
 
 
@@ -65,7 +68,7 @@ class _Converting(NamedTuple):
 
     def copy(self, source: DimOrder | None, goal: DimOrder) -> int:
         model = self.model
-        return model.toll + model.ticks(model.stopwatch.conversion(self.name, source or goal, goal))
+        return model.penalty + model.ticks(model.stopwatch.conversion(self.name, source or goal, goal))
 
     def buffer(self, order: DimOrder) -> int:
         return self.model.ticks(self.model.stopwatch.feeding(self.name, order)) if self.is_fed else 0

@@ -10,8 +10,9 @@ from layoutlab.tensor.orders import DimOrder
 class Assignment:
     """The essential order of every tensor and use.
 
-    `layouts` is how each ranked tensor is held. `written` is how its producer writes it, which differs where a copy
-    follows to meet a pin or a graph output. `reads` is what a node needs at a slot; one that is absent takes any.
+    `layouts` has each ranked tensor's order as its readers find it. `written` is how its producer writes it, which
+    differs where a copy follows to meet a pin or a graph output. `reads` is what a node needs at a slot; one that is
+    absent takes any.
     """
 
     layouts: MutableMapping[str, DimOrder]

@@ -10,7 +10,7 @@ from layoutlab.support.patched import differing
 
 
 class Delta(NamedTuple):
-    """Only the `tensors` may be held, written, read, padded or pinned otherwise.
+    """The difference between two plans: only the `tensors` may differ in layout, padding or pin.
 
     A pin changes how its tensor's orders are spelled. So a copy of that tensor is both `removed` and `added`.
     """
@@ -21,7 +21,7 @@ class Delta(NamedTuple):
 
 
 def delta(before: Result, after: Result) -> Delta | None:
-    """None unless both amend one plan, as those do that differ only in their pins on a dense target."""
+    """The difference between two plans with one base; None for others, such as those of a replayed target."""
     if before.base is None or before.base is not after.base:
         return None
     graph, old, new = after.graph, before.assignment, after.assignment
@@ -36,12 +36,12 @@ def delta(before: Result, after: Result) -> Delta | None:
 
 
 def is_pinned(result: Result, copy: Copy) -> bool:
-    """If not, it is spelled as in any other plan on that target."""
+    """Whether a pin is on one of the copy's tensors. If none is, it is spelled as in any other plan on that target."""
     return copy.tensor in result.pins or copy.goal_tensor in result.pins
 
 
 def place_of(result: Result, copy: Copy) -> int:
-    """Among the copies of a result that has a base, which are in running order."""
+    """The index of a copy among those of a result that has a base, which are in running order."""
     places = result.graph.places
     first = bisect_left(result.copies, places.get(copy.at, -1), key=lambda each: places.get(each.at, -1))
     return result.copies.index(copy, first)

@@ -16,7 +16,7 @@ _FARTHEST_MOVE = 64  # tensors looked at on the way
 
 @dataclass(frozen=True)
 class CopyChange:
-    """A copy that has `changed` stays where it was, with another size or other orders."""
+    """How one copy differs between two plans. One that has `changed` stays in place, with another size or order."""
 
     change: Literal["added", "removed", "moved", "changed"]
     before: Copy | None
@@ -24,13 +24,16 @@ class CopyChange:
 
     @property
     def bytes(self) -> int:
-        """What it adds to the total."""
+        """The bytes that the change adds to the total."""
         before, after = (copy.bytes or 0 if copy else 0 for copy in (self.before, self.after))
         return after - before
 
 
 def copy_changes(before: Result, after: Result) -> list[CopyChange]:
-    """The largest first. Exporters renumber nodes, so a copy is also known by its module, op, shape and orders."""
+    """The copies that differ between two plans, largest first.
+
+    Exporters renumber nodes, so a copy is also matched by its module, op, shape and orders.
+    """
     left, right, found = dict.fromkeys(before.all_copies), dict.fromkeys(after.all_copies), list[CopyChange]()
 
     def pair(key: Callable[[Result, Copy], Hashable]) -> list[tuple[Copy, Copy]]:
@@ -42,12 +45,12 @@ def copy_changes(before: Result, after: Result) -> list[CopyChange]:
             del left[old], right[new]
         return pairs
 
-    pair(lambda result, copy: (copy.at, copy.tensor, _looks(result, copy)))
+    pair(lambda result, copy: (copy.at, copy.tensor, _signature(result, copy)))
     if (
         before.graph.given.program is not after.graph.given.program
         and before.graph.nodes.keys() != after.graph.nodes.keys()
     ):
-        pair(_looks)
+        pair(_signature)
     found += [CopyChange("changed", *each) for each in pair(lambda _, copy: (copy.at, copy.tensor, copy.where))]
     found += [CopyChange("moved", *each) for each in pair(lambda _, copy: copy.tensor)]
     arrivals = {copy.tensor: copy for copy in right}
@@ -67,7 +70,7 @@ def copy_changes(before: Result, after: Result) -> list[CopyChange]:
     return sorted(found, key=lambda change: -abs(change.bytes))
 
 
-def _looks(result: Result, copy: Copy) -> Hashable:
+def _signature(result: Result, copy: Copy) -> Hashable:
     node = result.graph.nodes.get(copy.at)
     place = node and (node.scope, node.op)
     return place, copy.where, copy.bytes, result.graph.shapes[copy.tensor], copy.source, copy.goal
@@ -89,7 +92,7 @@ def _nearby(result: Result, tensor: str) -> Iterator[str]:
 
 
 def layout_changes(before: Result, after: Result) -> Iterator[tuple[str, DimOrder, DimOrder]]:
-    """The tensors of both whose elements lie otherwise: under one name, or under the one that a rewrite gave."""
+    """The tensors whose layouts differ between two plans, matched by name or by the name that a rewrite gave."""
     renamed = _orders_as_rewritten(before.graph, after.graph)
     for name, type_ in before.graph.types.items():
         old, new = (
@@ -103,17 +106,20 @@ def layout_changes(before: Result, after: Result) -> Iterator[tuple[str, DimOrde
 
 
 def _is_bypassed(original: TypedGraph, rewritten: TypedGraph, tensor: str) -> bool:
-    """Whether a node that read it now reads its operand's memory, which has another name."""
+    """Whether a node that read the tensor now reads the memory of its producer's operand, which has another name."""
     readers = [rewritten.nodes[each.name] for each in original.readers[tensor] if each.name in rewritten.nodes]
     operand = original.producers[tensor].operands[0] or ""
-    forms = {name for each in readers for name in each.operands if name and name.rpartition("_")[0] == operand}
-    return bool(forms) or any(operand in each.operands and tensor not in each.operands for each in readers)
+    variants = {name for each in readers for name in each.operands if name and name.rpartition("_")[0] == operand}
+    return bool(variants) or any(operand in each.operands and tensor not in each.operands for each in readers)
 
 
 def _orders_as_rewritten(original: TypedGraph, rewritten: TypedGraph) -> dict[str, DimOrder]:
-    """A rewrite gives a turned tensor its order as a suffix. A transpose that it drops leaves its operand's memory."""
+    """The order in which a rewritten graph has each tensor of the original that it permuted.
+
+    A rewrite gives a permuted tensor its order as a suffix. A transpose that it drops leaves its operand's memory.
+    """
     orders: dict[str, DimOrder] = {}
-    for name, type_ in reversed(list(rewritten.types.items())):  # so that the first form of each is kept
+    for name, type_ in reversed(list(rewritten.types.items())):  # so that the first variant of each is kept
         stem, _, digits = name.rpartition("_")
         if name in original.types:
             orders.pop(name, None)

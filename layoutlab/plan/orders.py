@@ -1,6 +1,6 @@
-"""Between a tensor's whole layout and the short form that solvers compare.
+"""Converting between a tensor's whole layout and the short order that solvers compare.
 
-The short form is the essential order, with the blocks that the target's tiler asks for.
+The short order is the essential order, with the blocks that the target's tiler asks for.
 """
 
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ def shortened(graph: TypedGraph, target: Target, tensor: str, order: DimOrder) -
 
 @per_graph
 def file_orders(graph: TypedGraph, target: Target) -> dict[str, DimOrder]:
-    """Each ranked tensor's order in the file, in short."""
+    """Each ranked tensor's short order in the file."""
     stated = graph.program.dim_orders
     usual = target.tiler.retiles
     return {

@@ -15,7 +15,7 @@ Pins: TypeAlias = Mapping[PinKey, DimOrder]
 
 
 def resolve_pins(graph: TypedGraph, pins: Mapping[PinKey, Spelling]) -> dict[PinKey, DimOrder]:
-    """Each layout as a dim order, sorted so that the order of the user's edits leaves no trace."""
+    """Parse and check pins. They are sorted, so that the order of the user's edits leaves no trace."""
     if not isinstance(pins, Mapping):
         raise PinError(f"Pins are a dict, such as {{'x': 'NHWC'}}, not {pins!r}.")
     resolved = {}

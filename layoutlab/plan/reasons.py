@@ -1,4 +1,4 @@
-"""Why a layout or a copy is as it is, in the form that every back end gives."""
+"""Why a layout or a copy is as it is, as values that every back end returns."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,7 +24,7 @@ class Cause:
 
 @dataclass(frozen=True)
 class Reason:
-    """A headline and its causes. A layout has one; a copy has what the tensor has, then what is needed."""
+    """A headline and its causes. A layout has one cause; a copy has why the tensor lies so, then what is needed."""
 
     headline: Inline
     causes: tuple[Cause, ...]
@@ -42,7 +42,7 @@ class Explanation:
     """One step of `propagate`, or of a replay, in words.
 
     `decided` has the tensors that it lays out and `wanted` those that it asks for, each with its full order. `copy` is
-    a place among the copies.
+    an index into the plan's copies.
     """
 
     action: str

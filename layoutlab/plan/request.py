@@ -14,7 +14,7 @@ from layoutlab.targets.target import Target
 from layoutlab.tensor.spelling import Spelling
 
 STRATEGIES = ("current", "propagate", "optimal")
-TUNED = "tuned"  # in place of a strategy, where the fixes are given
+TUNED = "tuned"  # in place of a strategy, where the edits are given
 OPTIMIZATION_LEVELS = ("disabled", "basic", "extended", "all")
 
 
@@ -58,20 +58,20 @@ class Request:
         return replace(self, strategy=strategy, edits=None)
 
     def with_target(self, target: Target) -> Request:
-        """Options and given fixes hold only on the target for which they were asked."""
+        """This request for another target, without the options and edits that hold only for the old one."""
         if target == self.target:
             return replace(self, target=target)
         plain = self.with_strategy("optimal" if self.strategy == TUNED else self.strategy)
         return replace(plain, target=target, reorder_dense_rows=False, optimization_level=None, passes=())
 
     def with_edits(self, edits: Edits) -> Request:
-        """It then gives one plan, with no search and no timing."""
+        """This request with given edits in place of a search, so that it gives one plan without any timing."""
         return replace(self, strategy=TUNED, edits=edits) if edits else self.with_strategy("current")
 
     def with_spelled_edits(
         self, graph: TypedGraph, changes: Mapping[PinKey, Spelling], removed: Iterable[str]
     ) -> Request:
-        """Fixes as a user or a file spells them."""
+        """This request with edits as a user or a file spells them, which are checked against the graph."""
         if isinstance(removed, str) or not isinstance(removed, Iterable):
             raise LayoutLabError(f"`removed` is a list of nodes' names, not {removed!r}.")
         names = list(removed)
@@ -94,18 +94,18 @@ class Request:
         return replace(self, passes=tuple(map(str, passes)))
 
     def with_pins(self, graph: TypedGraph, pins: Mapping[PinKey, Spelling]) -> Request:
-        """In place of its own."""
+        """This request with these pins in place of its own."""
         return replace(self, pins=resolve_pins(graph, pins), config=None)
 
     def with_pin(self, graph: TypedGraph, key: PinKey, layout: Spelling | None) -> Request:
-        """None lifts the pin."""
+        """This request with one pin set, or lifted if `layout` is None."""
         pinned_tensor(graph, key)
         key = key if isinstance(key, str) else (key[0], key[1])
         pins: dict[PinKey, Spelling] = {other: order for other, order in self.pins.items() if other != key}
         return self.with_pins(graph, pins if layout is None else {**pins, key: layout})
 
     def with_sizes(self, graph: TypedGraph, sizes: Mapping[str, int]) -> Request:
-        """Only those that differ from the graph's become fixed."""
+        """This request at other sizes. Only those that differ from the graph's become fixed."""
         other = {name: size for name, size in sizes.items() if graph.sizes.get(name, size) != size}
         return replace(self, dims={**self.dims, **other})
 

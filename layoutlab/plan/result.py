@@ -1,4 +1,4 @@
-"""What a strategy found, in the form that every view reads."""
+"""What a strategy found, as the value that every view reads."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,10 +8,9 @@ from typing import Any, Protocol
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import Problem, TypedGraph
 from layoutlab.plan.assignment import Assignment
-from layoutlab.plan.copies import Copy, by_tensor, total_bytes
+from layoutlab.plan.copies import Copy, PatchedCopies, by_tensor, total_bytes
 from layoutlab.plan.edits import Conversion, Edits
 from layoutlab.plan.orders import Storage, storage_of
-from layoutlab.plan.patched_copies import PatchedCopies
 from layoutlab.plan.pins import PinKey, Pins
 from layoutlab.plan.reasons import Explanation, Reason
 from layoutlab.plan.request import Request
@@ -33,7 +32,7 @@ class Bound:
 
 
 class Explainer(Protocol):
-    """The reasons of one result."""
+    """The source of one result's reasons."""
 
     def layout(self, tensor: str) -> Reason: ...
 
@@ -79,7 +78,7 @@ class Result:
 
     @property
     def for_writing(self) -> "Result":
-        """The plan that a writer is given."""
+        """The plan to give to a writer, which is this one unless a back end says otherwise."""
         return self
 
     @property
@@ -168,7 +167,7 @@ class Result:
         return self.held[tensor].storage if tensor in self.held else None
 
     def dim_order(self, tensor: str) -> DimOrder | None:
-        """The full order in which a tensor is held; None if its rank is unknown."""
+        """The full dim order of a tensor; None if its rank is unknown."""
         if tensor in self.held:
             return self.held[tensor].stated_order or self.held[tensor].dim_order()
         return self.full_order(tensor, self.layouts[tensor]) if tensor in self.layouts else None
@@ -221,5 +220,5 @@ def _is_unknown(copy: Copy) -> bool:
 
 @per_graph
 def _shared_full_orders(graph: TypedGraph, target: Target) -> dict[Hashable, DimOrder]:
-    """What every plan on them has worked out for tensors without a pin."""
+    """The cache of `full_order` for tensors without a pin, which all plans of a graph on a target share."""
     return {}

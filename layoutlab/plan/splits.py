@@ -29,17 +29,17 @@ class Piece:
 
 
 def split_axis(graph: TypedGraph, node: Node) -> int | None:
-    """None for a node that is no split along one known axis."""
+    """The axis along which a node splits; None if it is no split along one known axis."""
     axes = graph.axes[node.name]
     along = dict(axes.roles).get("along", ())
     is_split = axes.family == "split" and axes.reads[0] is not None and len(along) == 1
     return (axes.reads[0] or ()).index(along[0]) if is_split and graph.runs(node) else None
 
 
-def replayed_pieces(graph: TypedGraph, held: Mapping[str, StridedTensor]) -> Iterator[Piece]:
+def replayed_pieces(graph: TypedGraph, strided: Mapping[str, StridedTensor]) -> Iterator[Piece]:
     for name, start in graph.starts.items():
         node = graph.producers[name]
-        axis, whole, piece = split_axis(graph, node), held.get(node.operands[0] or ""), held.get(name)
+        axis, whole, piece = split_axis(graph, node), strided.get(node.operands[0] or ""), strided.get(name)
         if axis is None or whole is None or piece is None:
             continue
         if piece.storage != whole.storage:

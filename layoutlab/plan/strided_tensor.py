@@ -1,4 +1,4 @@
-"""A tensor as a replayed runtime holds it: its exact strides, whose memory it lies in, and why."""
+"""A tensor in a replay: its exact strides, whose memory it lies in, and why."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple

@@ -84,7 +84,7 @@ def reorders(groups: tuple[AxisGroup, ...], read: DimOrder, written: DimOrder) -
 
 @lru_cache(maxsize=4096)
 def needed_for(groups: tuple[AxisGroup, ...], written: DimOrder) -> DimOrder | None:
-    """The operand's order that gives this one, tiles apart; None if there is none."""
+    """The operand's order from which a view gives `written`, tiles apart; None if there is none."""
     return reshaped(_paired(groups, written), [AxisGroup(group.after, group.before) for group in groups])
 
 

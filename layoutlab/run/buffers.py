@@ -1,4 +1,4 @@
-"""A tensor as the executor holds it: flat memory, and the layout by which to read it."""
+"""A tensor in the executor: flat memory, and the layout by which to read it."""
 
 from __future__ import annotations
 
@@ -28,8 +28,8 @@ class Buffer:
     own_strides: tuple[int, ...] | None = None
 
     @classmethod
-    def holding(cls, values: NDArray[Any], layout: DimOrder) -> Buffer:
-        """New memory. Any padding is zero."""
+    def from_values(cls, values: NDArray[Any], layout: DimOrder) -> Buffer:
+        """A new buffer with these values. Any padding is zero."""
         buffer = cls.allocated(values.shape, values.dtype, layout)
         buffer.fill(values)
         return buffer
@@ -41,8 +41,8 @@ class Buffer:
         return cls(memory, shape, layout)
 
     @classmethod
-    def around(cls, array: NDArray[Any], layout: DimOrder, byte_offset: int) -> Buffer | None:
-        """The array's own memory, if it lies in this layout."""
+    def wrapping(cls, array: NDArray[Any], layout: DimOrder, byte_offset: int) -> Buffer | None:
+        """A buffer on the array's own memory; None unless it lies in this layout."""
         strides = strides_of(layout, array.shape)
         if tiling_of(layout) or any(
             array.strides[a] != strides[a] * array.itemsize for a in essential_axes(array.shape)
@@ -75,7 +75,7 @@ class Buffer:
         else:
             np.copyto(self.array, values)
 
-    def seen_as(self, shape: tuple[int, ...], layout: DimOrder) -> Buffer:
+    def reinterpreted(self, shape: tuple[int, ...], layout: DimOrder) -> Buffer:
         """The same memory under another shape and layout. Nothing moves, so a wrong plan gives wrong numbers."""
         count: int = prod(shape)
         if count != prod(self.shape) or (count and _reach(shape, layout) > self.memory.size):
@@ -96,6 +96,6 @@ def _reach(shape: tuple[int, ...], layout: DimOrder) -> int:
 
 
 def _strided(array: NDArray[Any], shape: tuple[int, ...], strides: tuple[int, ...]) -> NDArray[Any]:
-    """By way of raw bytes, since `as_strided` cannot name the dtypes of ml_dtypes."""
+    """A view with these strides, made through raw bytes since `as_strided` cannot name the dtypes of ml_dtypes."""
     steps = [step * array.itemsize for step in strides]
     return as_strided(array.view(f"V{array.itemsize}"), shape, steps).view(array.dtype)

@@ -31,7 +31,7 @@ _MOST_TRIPS = 1_000_000
 
 @dataclass(frozen=True)
 class _Sizes:
-    """Lets a rule work on the sizes of this run."""
+    """The context through which a rule reads the sizes of this run."""
 
     values: Mapping[str, int]
 
@@ -70,7 +70,7 @@ class Executor:
             fields = self._feeds.fields[name]
             array = np.zeros(fields.shape, "V1") if array is None else array  # it can be asked, but not computed with
             layout = memory.layout(name, array.ndim)
-            memory.define(name, Buffer.around(array, layout, fields.byte_offset) or Buffer.holding(array, layout))
+            memory.define(name, Buffer.wrapping(array, layout, fields.byte_offset) or Buffer.from_values(array, layout))
         self._bind(graph.inputs)
         self._region(graph.program.body)
 
@@ -104,7 +104,7 @@ class Executor:
         self._check(node, waiting, is_last=True)
 
     def _check(self, node: Node, conditions: Sequence[Condition], *, is_last: bool = False) -> list[Condition]:
-        """Returns those that are about the node's own results, and so must wait."""
+        """Check a node's conditions, and return those that must wait because they are about its own results."""
         own = {symbol for name in node.writes if name for symbol, _ in self._origins[name]}
         waiting = [condition for condition in conditions if condition.symbols & own and not is_last]
         for condition in conditions:
@@ -117,7 +117,7 @@ class Executor:
 
     def _bind(self, tensors: Sequence[str]) -> None:
         for name in tensors:
-            shape = self.memory.held(name).shape if self._origins[name] else ()
+            shape = self.memory.buffer(name).shape if self._origins[name] else ()
             self.sizes.update({symbol: shape[axis] for symbol, axis in self._origins[name] if axis < len(shape)})
 
     def _compute(self, node: Node) -> None:
@@ -137,7 +137,7 @@ class Executor:
 
     def _view(self, node: Node) -> None:
         assert node.invocation is not None
-        shape, settings = self.memory.held(node.operands[0] or "").shape, node.invocation.arguments
+        shape, settings = self.memory.buffer(node.operands[0] or "").shape, node.invocation.arguments
         blank = np.broadcast_to(0, shape)
         if node.op == "transpose":
             axes = settings["axes"] or None
@@ -154,7 +154,7 @@ class Executor:
         return value
 
     def _number(self, node: Node, slot: int) -> Any:
-        array = self.memory.held(node.reads[slot] or "").array
+        array = self.memory.buffer(node.reads[slot] or "").array
         if array.size != 1:
             raise InvalidNodeError(f"{node.reads[slot]!r} must be one number, but has shape {array.shape}")
         return array.item()
@@ -189,7 +189,7 @@ class Executor:
     def _fields(self, tensor: str) -> TensorFields:
         if tensor in self._feeds.fields and tensor not in self._result.pins:
             return self._feeds.fields[tensor]
-        buffer = self.memory.held(tensor)
+        buffer = self.memory.buffer(tensor)
         dtype = (
             self._feeds.fields[tensor].dtype if tensor in self._feeds.fields else data_type(buffer.memory.dtype.name)
         )
@@ -203,7 +203,7 @@ class Executor:
         return fields
 
     def _read(self, node: Node, read: Read) -> None:
-        """Always from the buffer, even where the plan has folded it: so a run shows whether the fold was true."""
+        """Read a field from the buffer, even a folded one, so that a run shows whether the fold was true."""
         tensor = node.operands[0] or ""
         value = attrgetter(read.field)(self._fields(tensor))
         if read.axis is not None and read.axis >= len(value):
@@ -221,38 +221,38 @@ class Executor:
         self.sizes.update({key: fields.shape[axis] for axis, key, _ in cast.binds})
 
     def _control(self, node: Node) -> None:
-        handed = [self._handed(node, slot) for slot in range(len(node.operands))]
+        passed = [self._argument(node, slot) for slot in range(len(node.operands))]
         if node.op == "call":
-            handed = self._enter(node, 0, handed)
+            passed = self._enter(node, 0, passed)
         elif node.op == "cond":
-            handed = self._enter(node, 0 if self._number(node, 0) else 1, [])
+            passed = self._enter(node, 0 if self._number(node, 0) else 1, [])
         elif node.op == "loop":
-            handed = handed[1:]
+            passed = passed[1:]
             for trip in range(self._size(node, Operand(0))):
-                handed = self._enter(node, 0, [(Buffer.holding(np.array(trip, np.int64), ()), False), *handed])
+                passed = self._enter(node, 0, [(Buffer.from_values(np.array(trip, np.int64), ()), False), *passed])
         else:
             for _ in range(_MOST_TRIPS):
-                self._enter(node, 1, handed)
+                self._enter(node, 1, passed)
                 if not self._number(node, len(node.reads) - 1):
                     break
-                handed = self._enter(node, 0, handed)
+                passed = self._enter(node, 0, passed)
             else:
                 raise InvalidNodeError(f"it has gone round {_MOST_TRIPS:,} times")
-        self._receive([name or "" for name in node.results], handed)
+        self._receive([name or "" for name in node.results], passed)
 
-    def _handed(self, node: Node, slot: int) -> tuple[Buffer, bool]:
+    def _argument(self, node: Node, slot: int) -> tuple[Buffer, bool]:
         return self.memory.read(node, slot), self._graph.types[node.reads[slot] or ""].constant
 
-    def _enter(self, node: Node, index: int, handed: Sequence[tuple[Buffer, bool]]) -> list[tuple[Buffer, bool]]:
+    def _enter(self, node: Node, index: int, passed: Sequence[tuple[Buffer, bool]]) -> list[tuple[Buffer, bool]]:
         region = node.regions[index]
-        self._receive(region.parameters, handed)
+        self._receive(region.parameters, passed)
         self._region(region)
         first = len(node.operands) + sum(len(other.results) for other in node.regions[:index])
-        return [self._handed(node, first + place) for place in range(len(region.results))]
+        return [self._argument(node, first + place) for place in range(len(region.results))]
 
-    def _receive(self, names: Sequence[str], handed: Sequence[tuple[Buffer, bool]]) -> None:
-        for name, (buffer, is_constant) in zip(names, handed, strict=True):
+    def _receive(self, names: Sequence[str], passed: Sequence[tuple[Buffer, bool]]) -> None:
+        for name, (buffer, is_constant) in zip(names, passed, strict=True):
             if self._graph.types[name].dtype not in (None, buffer.memory.dtype.name):
                 raise InvalidNodeError(f"{name!r} is {self._graph.types[name].dtype}, but gets {buffer.memory.dtype}")
-            self.memory.hand_on(name, buffer, is_constant)
+            self.memory.pass_through(name, buffer, is_constant)
         self._bind(names)

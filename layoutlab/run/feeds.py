@@ -17,7 +17,7 @@ from layoutlab.tensor.types import TensorType
 
 
 def random_values(name: str, shape: tuple[int, ...], dtype: str) -> NDArray[Any]:
-    """They depend on the name alone, so that two plans of one graph get the same."""
+    """Random values seeded by the name alone, so that two plans of one graph get the same."""
     random = np.random.default_rng(zlib.crc32(name.encode(errors="replace")))
     is_whole = is_integer(dtype) or dtype == "bool"
     try:
@@ -46,7 +46,7 @@ class RunInputs:
         self.sizes = dict(graph.sizes) | self.sizes
         for name in graph.inputs:
             if name not in given:
-                self._add(name, self._made_up(name, graph.types[name]), graph)
+                self._add(name, self._random_input(name, graph.types[name]), graph)
             self._check(name, graph.types[name])
 
     def _add(self, name: str, feed: Any, graph: TypedGraph) -> None:
@@ -61,12 +61,12 @@ class RunInputs:
                     raise RunError(f"{name!r} makes {size} {value}, but the plan holds from {size.bounds[0]:.0f} up.")
                 self.sizes.setdefault(size.text, value)
 
-    def _made_up(self, name: str, type_: TensorType) -> NDArray[Any]:
+    def _random_input(self, name: str, type_: TensorType) -> NDArray[Any]:
         if type_.content is not None:
             return np.array(evaluate(type_.content.item(), self.sizes), type_.dtype)
         shape = type_.shape_at(self.sizes)
         if shape is None or type_.dtype is None:
-            raise RunError(f"{name!r} must be fed, because its type {type_} does not say enough to make one up.")
+            raise RunError(f"{name!r} must be fed, because its type {type_} does not say enough for random values.")
         return random_values(name, shape, type_.dtype)
 
     def _check(self, name: str, type_: TensorType) -> None:

@@ -20,7 +20,7 @@ _UFUNCS = {
 
 
 def _windows(image: Array, kernel: Sequence[int], stride: int) -> Array:
-    """Batch, channels, positions, and then the window's own axes."""
+    """An image's sliding windows, as a view with the axes batch, channels, positions, and then the window's own."""
     every = sliding_window_view(image, tuple(kernel), tuple(range(2, image.ndim)))
     return np.asarray(every[(slice(None), slice(None), *[slice(None, None, stride)] * len(kernel))])
 

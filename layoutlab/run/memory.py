@@ -20,8 +20,8 @@ from layoutlab.tensor.tiles import tiling_of
 
 
 @dataclass
-class Made:
-    """One of the plan's copies as it was made, over all its trips."""
+class CopyTotals:
+    """The totals of one of the plan's copies in a run, over all its trips."""
 
     times: int = 0
     bytes: int = 0
@@ -38,70 +38,73 @@ class Memory:
         self._of_tensors: dict[tuple[str, DimOrder, str], Copy] = {
             (copy.tensor, copy.goal, copy.where): copy for copy in result.copies if copy.where != "in"
         }
-        self.made: dict[Copy, Made] = {}
+        self.totals: dict[Copy, CopyTotals] = {}
 
     @property
     def names(self) -> list[str]:
         return list(self._buffers)
 
     def layout(self, tensor: str, rank: int, order: DimOrder | None = None) -> DimOrder:
-        """By default the one that its producer writes. A tensor of unknown rank is row-major."""
+        """A tensor's full layout, by default as its producer writes it. A tensor of unknown rank is row-major."""
         order = self._assignment.written.get(tensor) if order is None else order
         return row_major(rank) if order is None else self._result.full_order(tensor, order)
 
-    def held(self, tensor: str) -> Buffer:
+    def buffer(self, tensor: str) -> Buffer:
         return self._buffers[tensor][self._assignment.layouts.get(tensor)]
 
     def write(self, tensor: str, values: NDArray[Any]) -> None:
-        self.define(tensor, Buffer.holding(values, self.layout(tensor, values.ndim)))
+        self.define(tensor, Buffer.from_values(values, self.layout(tensor, values.ndim)))
 
-    def hand_on(self, tensor: str, buffer: Buffer, is_constant: bool) -> None:
-        """Into or out of a region. A constant has been laid out ahead of time for each use."""
+    def pass_through(self, tensor: str, buffer: Buffer, is_constant: bool) -> None:
+        """Pass a buffer into or out of a region. A constant has been laid out ahead of time for each use."""
         layout = self.layout(tensor, len(buffer.shape))
         if is_constant or self._graph.types[tensor].constant or self._is_retiled_vector(tensor, buffer.layout, layout):
             self.write(tensor, buffer.array)
         else:
-            self.define(tensor, buffer.seen_as(buffer.shape, layout))
+            self.define(tensor, buffer.reinterpreted(buffer.shape, layout))
 
     def define(self, tensor: str, buffer: Buffer) -> None:
-        written, held = self._assignment.written.get(tensor), self._assignment.layouts.get(tensor)
-        if held == written or tensor not in self._graph.copyable:
-            self._buffers[tensor] = {held: buffer}
+        written, final = self._assignment.written.get(tensor), self._assignment.layouts.get(tensor)
+        if final == written or tensor not in self._graph.copyable:
+            self._buffers[tensor] = {final: buffer}
             return
         kept = {} if tensor in self._result.pins else {written: buffer}
-        self._buffers[tensor] = kept | {held: self._reordered(tensor, buffer, held, "after")}
+        self._buffers[tensor] = kept | {final: self._reordered(tensor, buffer, final, "after")}
 
     def read(self, node: Node, slot: int) -> Buffer:
-        """Uses that need one order share a copy, which lasts until the tensor is defined again."""
+        """A node's operand in the order that it needs.
+
+        Uses share a copy, which lasts until the tensor is defined again.
+        """
         tensor = node.reads[slot] or ""
         needed, buffers = self._assignment.reads.get((node.name, slot)), self._buffers[tensor]
         if needed is None or tensor not in self._graph.copyable:
-            return self.held(tensor)
+            return self.buffer(tensor)
         if needed not in buffers:
-            buffers[needed] = self._reordered(tensor, self.held(tensor), needed, "before")
+            buffers[needed] = self._reordered(tensor, self.buffer(tensor), needed, "before")
         return buffers[needed]
 
     def view(self, node: Node, shape: tuple[int, ...], arrange: Callable[[NDArray[Any]], NDArray[Any]]) -> None:
-        """A transpose or a reshape: the operand's memory itself, unless the plan has it move data."""
+        """Run a transpose or a reshape: its result is the operand's memory, unless the plan has it move data."""
         source, operand, result = self.read(node, 0), node.operands[0] or "", node.results[0] or ""
         layout, types = self.layout(result, len(shape)), self._graph.types
         if node.name in self._in_views:
             self.define(result, self._copied(self._in_views[node.name], source, shape, layout, arrange))
         elif node.is_alias and types[operand].shape is None:
-            self.hand_on(result, source, types[operand].constant)
+            self.pass_through(result, source, types[operand].constant)
         elif types[operand].constant or types[result].constant or types[operand].shape is None:
             self.write(result, arrange(source.array))  # ahead of time, or beyond what a plan can see
         elif self._graph.axes[node.name].family == ABSORBED:
             raise RunError(
-                f"{node} leans on a reordered weight, which only `rewrite` makes. Plan without that to run it."
+                f"{node} relies on a reordered weight, which only `rewrite` makes. Plan without that to run it."
             )
         elif self._is_retiled_vector(result, source.layout, layout) and operand not in self._graph.copyable:
             self.write(result, arrange(source.array))
         else:
-            self.define(result, source.seen_as(shape, layout))
+            self.define(result, source.reinterpreted(shape, layout))
 
     def _is_retiled_vector(self, tensor: str, before: DimOrder, after: DimOrder) -> bool:
-        """A plan takes a tensor with one long axis to be free in any layout, even where a tile spreads it out."""
+        """Whether a tensor with one long axis has tiles on either side. A plan takes any layout of it to be free."""
         return tensor not in self._graph.copyable and (tiling_of(before).cuts_axes or tiling_of(after).cuts_axes)
 
     def _reordered(self, tensor: str, source: Buffer, order: DimOrder | None, where: str) -> Buffer:
@@ -118,10 +121,10 @@ class Memory:
         layout: DimOrder,
         arrange: Callable[[NDArray[Any]], NDArray[Any]],
     ) -> Buffer:
-        goal, made = Buffer.allocated(shape, source.memory.dtype, layout), self.made.setdefault(copy, Made())
+        goal, totals = Buffer.allocated(shape, source.memory.dtype, layout), self.totals.setdefault(copy, CopyTotals())
         start = perf_counter()
         goal.fill(arrange(source.array))
-        made.seconds += perf_counter() - start
-        made.times += 1
-        made.bytes += byte_count(source.memory.dtype.name, prod(shape)) or 0
+        totals.seconds += perf_counter() - start
+        totals.times += 1
+        totals.bytes += byte_count(source.memory.dtype.name, prod(shape)) or 0
         return goal

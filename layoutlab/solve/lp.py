@@ -25,7 +25,7 @@ if hasattr(os, "register_at_fork"):  # a child would wait for ever on workers th
 
 
 class Picked(NamedTuple):
-    """The columns chosen, or None if time ran out first. `bound` is at most the least cost."""
+    """The solution of a program: its `columns`, or None if time ran out first. `bound` is at most the least cost."""
 
     columns: list[int] | None
     bound: int
@@ -40,19 +40,19 @@ class OneOf(NamedTuple):
 
 
 class Group(NamedTuple):
-    """Alternatives, ready to be added any number of times."""
+    """Alternative columns, which can be added to a program any number of times."""
 
     columns: list[Column]
     worst_tie: int
 
     @classmethod
     def of(cls, costs: Sequence[tuple[int | None, int]]) -> Group:
-        """Each has a weight and a tie."""
+        """A group with one column for each pair of a weight and a tie-breaker."""
         return cls([(weight or 0, weight is None, tie, True) for weight, tie in costs], max(tie for _, tie in costs))
 
 
 class LinearProgram:
-    """Columns between 0 and 1, with weights. A weight is None if unknown; ties only settle equal weights.
+    """A linear program over columns between 0 and 1. A weight is None if unknown; ties only settle equal weights.
 
     One with a `base`, which must have been solved, has that one's columns and rows before its own.
     """
@@ -79,7 +79,7 @@ class LinearProgram:
         return self.column_count - 1
 
     def pick_one(self, group: Group) -> OneOf:
-        """From new columns."""
+        """Add a group's columns, and a row that picks exactly one of them."""
         columns = range(self.column_count, self.column_count + len(group.columns))
         self._columns += group.columns
         self.column_count = columns.stop
@@ -88,7 +88,7 @@ class LinearProgram:
         return OneOf(columns, self.row_count - 1)
 
     def cover(self, wanting: Sequence[int], providers: Sequence[int]) -> None:
-        """If one of `wanting` is picked, or if there are none, so is a provider. No column may be among both."""
+        """Require a provider if one of `wanting` is picked, or if `wanting` is empty. No column may be in both."""
         self._add_row(0 if wanting else 1, inf, providers, wanting)
 
     def _add_row(self, lower: float, upper: float, plus: Sequence[int], minus: Sequence[int]) -> None:
@@ -106,7 +106,7 @@ class LinearProgram:
         self._released += covers
 
     def minimise(self, deadline: float) -> Picked:
-        """`deadline` is on the clock of `time.monotonic`."""
+        """Solve for the cheapest whole columns. `deadline` is on the clock of `time.monotonic`."""
         if self.column_count == 0:
             return Picked([], 0, True)
         self._unit = gcd(self._unit, *{column[0] for column in self._columns})
@@ -122,7 +122,7 @@ class LinearProgram:
             return Picked(None, 0, False)
         if self.base is None:
             self._relaxed = highs.getLp(), highs.getBasis()
-        values, bound, finished = _made_whole(highs, np.flatnonzero(is_choice).astype(np.int32), deadline)
+        values, bound, finished = _solve_integral(highs, np.flatnonzero(is_choice).astype(np.int32), deadline)
         columns = None if values is None else np.flatnonzero((values > 0.5) & (is_choice > 0)).tolist()
         return Picked(columns, max(ceil(bound * (1 - _ROUNDING) - 0.75), 0) * unit, finished)
 
@@ -152,8 +152,13 @@ def _run(highs: highspy.Highs, deadline: float) -> None:
     highs.run()
 
 
-def _made_whole(highs: highspy.Highs, choices: np.ndarray, deadline: float) -> tuple[np.ndarray | None, float, bool]:
-    """From the solved relaxation: the best whole values found, a lower bound, and whether the search ran to its end."""
+def _solve_integral(
+    highs: highspy.Highs, choices: np.ndarray, deadline: float
+) -> tuple[np.ndarray | None, float, bool]:
+    """Turn a solved relaxation into whole values, by branch and bound if it is fractional.
+
+    Returns the best values found, a lower bound, and whether the search ran to its end.
+    """
     values, relaxed = np.array(highs.getSolution().col_value), highs.getInfo().objective_function_value
     if np.abs(values - values.round()).max() < _TOLERANCE:
         return values, relaxed, True

@@ -1,4 +1,4 @@
-"""Holding back the garbage collector while large structures are built."""
+"""Pausing the garbage collector while large structures are built."""
 
 import gc
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """It would walk the growing heap again and again, and find nothing to free."""
+    """Pause the garbage collector, which would otherwise rescan the growing heap and find nothing to free."""
     was_on = gc.isenabled()
     gc.disable()
     try:

@@ -1,4 +1,4 @@
-"""Asking the model of one op. It says on purpose what it does not know, and any other failure is reported."""
+"""Calling the model of one op, so that its failure costs only that node and is reported."""
 
 import warnings
 from collections.abc import Callable
@@ -11,7 +11,7 @@ _Answer = TypeVar("_Answer")
 
 
 class UnmodelledError(Exception):
-    """The op's model does not cover this overload, or these arguments."""
+    """Raised by an op's model that does not cover this overload, or these arguments."""
 
 
 class BrokenCallWarning(ModelError, UserWarning):  # noqa: N818
@@ -19,7 +19,7 @@ class BrokenCallWarning(ModelError, UserWarning):  # noqa: N818
 
 
 def ask(model: Callable[[_Question], _Answer | None], question: _Question, subject: object) -> _Answer | None:
-    """None if the model cannot tell. One failing node does not cost the user the rest of the graph."""
+    """Call an op's model; None if it does not cover the call, or fails, which is then reported as a warning."""
     try:
         return model(question)
     except UnmodelledError:

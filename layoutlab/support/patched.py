@@ -15,7 +15,10 @@ class _Mark(Enum):
 
 
 class PatchedDict(MutableMapping[_Key, _Value]):
-    """It starts equal to a mapping, which it never changes. `patch` has just what differs from the first original."""
+    """A mapping stored as changes to another, which it never modifies.
+
+    `patch` has just what differs from the first original.
+    """
 
     def __init__(self, start: Mapping[_Key, _Value]) -> None:
         self.original: Mapping[_Key, _Value] = start.original if isinstance(start, PatchedDict) else start
@@ -55,7 +58,10 @@ class PatchedDict(MutableMapping[_Key, _Value]):
 
 
 class PatchedList(Sequence[_Value]):
-    """It starts equal to a list, which it never changes, and may grow. It has no slices and no negative places."""
+    """A list stored as changes to another, which it never modifies.
+
+    It can grow, but has no slices or negative indices.
+    """
 
     def __init__(self, original: Sequence[_Value], length: int = 0) -> None:
         self.original, self._length = original, max(length, len(original))

@@ -10,19 +10,19 @@ from layoutlab.graph.typed import TypedGraph
 from layoutlab.tensor.orders import DimOrder, Shape, completed
 from layoutlab.tensor.tiles import UNTILED, Tiling, tiling_of
 
-ClaimOrigin: TypeAlias = Literal["pin", "kernel", "boundary", "none"]
+ProposalOrigin: TypeAlias = Literal["pin", "kernel", "boundary", "none"]
 
 
-class Claim(NamedTuple):
+class Proposal(NamedTuple):
     """One way in which `propagate` could lay out a node's tensors next, and how that order got there."""
 
-    origin: ClaimOrigin  # what demanded the order; "none" if it is only a default
+    origin: ProposalOrigin  # what demanded the order; "none" if it is only a default
     padding: float  # how many times its own size the most padded of the tensors would take
     reshapes: int  # how many that merge or split axes it has passed
     is_partial: bool  # it says nothing of some of the node's axes
 
 
-Precedence: TypeAlias = Callable[[Claim], tuple[float, ...]]
+Precedence: TypeAlias = Callable[[Proposal], tuple[float, ...]]
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Tiler:
 
     keeps_stated: bool = False  # a tensor has the tiles that the file gives it
     retiles: bool = False  # a new order or shape brings new tiles, so padding is part of the cost
-    precedence: Precedence | None = None  # ranks the claims of `propagate`, where padding decides which one wins
+    precedence: Precedence | None = None  # ranks the proposals of `propagate`, where padding decides which one wins
 
     def short_blocks(self, shape: Shape, order: DimOrder) -> tuple[tuple[int, int], ...]:
         """What the short form of a layout must keep besides its essential order."""

@@ -18,7 +18,7 @@ _VERSIONED_HEADER = 32  # bytes before the DLTensor: version, context, deleter, 
 
 
 class DLTensor(ctypes.Structure):
-    """DLPack's struct of that name."""
+    """DLPack's `DLTensor` struct, in ctypes."""
 
     _fields_ = (
         ("data", ctypes.c_void_p),
@@ -41,7 +41,10 @@ _pointer_in = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char
 
 
 def fields_of(array: Any) -> TensorFields:
-    """NumPy and PyTorch hand DLPack a pointer with the offset added in, so those two are asked directly."""
+    """The DLTensor fields of a live array.
+
+    NumPy and PyTorch hand DLPack a pointer with the offset added in, so those two are asked directly.
+    """
     if isinstance(array, np.ndarray | np.generic):
         return _numpy_fields(np.asarray(array))
     if _is_torch(array):
@@ -53,7 +56,7 @@ def fields_of(array: Any) -> TensorFields:
 
 
 def storage_length(array: Any) -> int:
-    """How many of its elements fit in the memory that it lies in; 0 where only DLPack tells, which does not say."""
+    """How many elements fit in an array's underlying memory; 0 for a plain DLPack producer, which does not say."""
     if isinstance(array, np.ndarray):
         start, end = byte_bounds(_owner(array))
         return (end - start) // array.itemsize
@@ -61,7 +64,7 @@ def storage_length(array: Any) -> int:
 
 
 def as_numpy(array: Any) -> NDArray[Any] | None:
-    """None if NumPy cannot hold such elements."""
+    """A NumPy view of an array's memory; None if NumPy cannot hold such elements."""
     if isinstance(array, np.ndarray | np.generic):
         return np.asarray(array)
     exported = _Exported(array.detach() if _is_torch(array) else array)

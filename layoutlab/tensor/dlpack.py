@@ -30,12 +30,12 @@ class DataType(NamedTuple):
 
     @property
     def bytes(self) -> int:
-        """Of one element. One that is narrower than a byte counts as a whole one."""
+        """The bytes of one element. One that is narrower than a byte counts as a whole one."""
         return max((self.bits * self.lanes + 7) // 8, 1)
 
 
 def data_type(dtype: str) -> DataType | None:
-    """For a name such as `bfloat16` or `float32x4`."""
+    """The DLPack dtype with a name such as `bfloat16` or `float32x4`; None if there is none."""
     found = re.fullmatch(r"(.+?)(?:(?<!comple)_?x([1-9][0-9]{0,3}))?", dtype)
     if found is None:
         return None
@@ -48,7 +48,10 @@ def data_type(dtype: str) -> DataType | None:
 
 @dataclass(frozen=True, repr=False)
 class TensorFields:
-    """Strides count elements. The offset is from the start of the buffer to the first element."""
+    """A tensor's dtype, shape, strides and offset.
+
+    Strides count elements. The offset is from the start of the buffer to the first element.
+    """
 
     dtype: DataType
     shape: tuple[int, ...]
@@ -65,7 +68,7 @@ class TensorFields:
 
     @property
     def dim_order(self) -> tuple[int, ...]:
-        """As PyTorch's `dim_order` gives it. An axis that runs backwards is placed by the size of its step."""
+        """The dim order, as PyTorch gives it. An axis that runs backwards is placed by the size of its step."""
         return self._forwards.dim_order()
 
     @property

@@ -27,6 +27,6 @@ def is_integer(dtype: str | None) -> bool:
 
 
 def short_name(dtype: str | None) -> str:
-    """`f32` for `float32`."""
+    """A dtype's short name, such as `f32` for `float32`."""
     match = _SIZED.fullmatch(dtype or "")
     return _PREFIXES[match[1]] + match[2] + match[3].replace("_", "") if match else dtype or "?"

@@ -51,7 +51,7 @@ def symbol_name(text: str) -> str:
 
 
 def unused_symbol_name(text: str, taken: set[str]) -> str:
-    """A name like `text` that is not taken, and is from now on."""
+    """A symbol's name like `text` that is not in `taken`, to which it is added."""
     name = symbol_name(text)
     if name + "_" * _MOST_UNDERSCORES in taken:
         name = f"{name}_{len(taken)}"

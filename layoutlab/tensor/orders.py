@@ -20,7 +20,7 @@ def row_major(rank: int) -> DimOrder:
 
 
 def channels_last(rank: int) -> DimOrder:
-    """Axis 1 moved innermost."""
+    """The row-major order with axis 1 moved innermost."""
     return (0, *range(2, rank), 1) if rank > 2 else row_major(rank)
 
 

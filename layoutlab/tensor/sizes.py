@@ -209,7 +209,7 @@ def least_symbol_value(size: Size) -> tuple[Formula, int] | None:
 
 @lru_cache(maxsize=1 << 14)
 def is_nonnegative(size: Size, depth: int = _PROOF_DEPTH) -> bool:
-    """True only if the size is at least 0 for every value of its symbols. False means "not proved"."""
+    """Whether the size is provably at least 0 for every value of its symbols. False means "not proved"."""
     low, high = bounds(size)
     if isinstance(size, int) or low >= 0 or high < 0 or depth == 0 or len(size.text) > _LONGEST_PROVED:
         return low >= 0
@@ -230,7 +230,7 @@ def is_nonnegative(size: Size, depth: int = _PROOF_DEPTH) -> bool:
 
 
 def _grows_from_nonnegative(size: Formula) -> bool:
-    """Write each atom as its least value plus an excess: no negative coefficient may remain."""
+    """Whether no negative coefficient remains once each atom is written as its least value plus an excess."""
     if any(atom.bounds[0] == -inf for atom in size.atoms):
         return False
     shifted = total(

@@ -25,7 +25,7 @@ _FORMAT_NAMES = (*_ROW_MAJOR, "column_major", *_CHANNELS_LAST)
 
 
 def parse_order(spelling: Spelling, names: AxisNames) -> DimOrder:
-    """The dim order of a tensor whose axes have these names; None stands for an axis without one."""
+    """Parse a layout for a tensor whose axes have these names; None stands for an axis without one."""
     rank = len(names)
     try:
         if isinstance(spelling, str):
@@ -45,7 +45,7 @@ def parse_order(spelling: Spelling, names: AxisNames) -> DimOrder:
 
 
 def conventional_names(rank: int) -> AxisNames:
-    """For a tensor that nothing else is known of."""
+    """The usual axis names for a tensor of which only the rank is known."""
     return tuple(_CONVENTIONAL[rank][0]) if rank in (4, 5) else (None,) * rank
 
 

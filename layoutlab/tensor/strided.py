@@ -55,7 +55,7 @@ def order_by_strides(shape: Sequence[int], strides: Sequence[Sequence[int]]) -> 
 
 
 def _compare(shape: Sequence[int], strides: Sequence[Sequence[int]], first: int, second: int) -> int:
-    """Negative if the first axis lies further in, positive if further out, 0 if no operand says."""
+    """Compare two axes: negative if the first lies further in, positive if further out, 0 if no operand says."""
     for own in strides:
         if own[first] and own[second]:
             if own[first] != own[second]:
@@ -80,14 +80,14 @@ class Strided:
         object.__setattr__(self, "strides", tuple(self.strides))
 
     def is_contiguous(self, memory_format: object = CONTIGUOUS) -> bool:
-        """As `Tensor.is_contiguous`."""
+        """Whether it is contiguous in this memory format, as `Tensor.is_contiguous` answers."""
         order = format_order(memory_format, len(self.shape))
         if order is None:
             return False
         return lies_as(self, order) or (0 in self.shape and order == orders.row_major(len(order)))
 
     def dim_order(self, ambiguity_check: bool | Iterable[object] = False) -> tuple[int, ...]:
-        """As `Tensor.dim_order`. With True, or a list of memory formats, an ambiguous order is an error."""
+        """Its dim order, as in PyTorch. With True, or a list of memory formats, an ambiguous order is an error."""
         rank = len(self.shape)
         formats = [] if isinstance(ambiguity_check, bool) else list(ambiguity_check)
         is_unclear = 1 in self.shape or any(a == b for a, b in pairwise(self.strides))
@@ -109,7 +109,7 @@ class Strided:
         return list(orders.equivalent_orders(self.dim_order(), self.shape))
 
     def view(self, shape: Sequence[int]) -> Self | None:
-        """As `Tensor.view`; None where that raises because the strides do not allow it."""
+        """The view with this shape, as `Tensor.view` gives it; None where the strides do not allow one."""
         shape = tuple(shape)
         if prod(shape) != prod(self.shape):
             raise LayoutLabError(f"Shapes {self.shape} and {shape} hold different numbers of elements.")

@@ -39,7 +39,7 @@ class Tiling:
         return self is not UNTILED and self != UNTILED  # nearly every order has that very one
 
     def __str__(self) -> str:
-        """As XLA prints it after the colon. Blocks are spelled with their order, as a tag."""
+        """The tiles as XLA prints them after the colon. Blocks are spelled with their order, as a tag."""
         tiles = "".join(f"({','.join(str(side or '*') for side in tile)})" for tile in self.tiles)
         extras = (("L", self.tail, 1), ("E", self.bits, 0), ("S", self.space, 0))
         marks = "".join(f"{key}({value})" for key, value, usual in extras if value != usual)
@@ -94,7 +94,10 @@ class Level(NamedTuple):
 
 
 def levels_of(shape: Sequence[int], order: DimOrder) -> list[Level]:
-    """From outermost to innermost. Axes that a tile combines are left whole, since no level is theirs alone."""
+    """A layout's levels of memory, from outermost to innermost.
+
+    Axes that a tile combines are left whole, since no level is theirs alone.
+    """
     tiling, levels = tiling_of(order), [Level(axis, 1, shape[axis]) for axis in order]
     for tile in tiling.tiles:
         levels[:0] = [Level(None, 1, 1)] * (len(tile) - len(levels))
@@ -163,7 +166,7 @@ def padded_bytes(shape: Sequence[int], order: DimOrder, dtype: str | None) -> in
 
 
 def parse_tiling(text: str) -> Tiling:
-    """What follows the colon in XLA's braces. Marks that move no element, such as `#(s32)`, are passed over."""
+    """Parse what follows the colon in XLA's braces. Marks that move no element, such as `#(s32)`, are passed over."""
     text = "".join(text.split()).upper()
     found = re.match(r"(?:D\([^()]*\))?T((?:\([^()]*\))+)", text)
     tiles = re.findall(r"\(([^()]+)\)", found[1]) if found else []
@@ -194,7 +197,7 @@ class _Run(NamedTuple):
 
 
 def same_addresses(left: Sequence[int], left_order: DimOrder, right: Sequence[int], right_order: DimOrder) -> bool:
-    """For two shapes whose elements would lie alike without tiles: whether they still do with them.
+    """Whether two tiled layouts give each element one address, given that they would without their tiles.
 
     Where a tile combines axes, only equal sizes under equal tiles are taken to.
     """

@@ -15,10 +15,10 @@ UNNAMED = symbol("?", least=0)
 
 @dataclass(frozen=True)
 class TensorType:
-    """None means unknown.
+    """A value's shape, dtype and, if it is small, its content. None means unknown.
 
-    `constant` values follow from weights and known sizes alone. `foreign` is a reader's own description of a value
-    that is no tensor, such as a sequence.
+    `constant` values follow from weights and known sizes alone. `foreign` is a reader's own description of a value that
+    is no tensor, such as a sequence.
     """
 
     shape: Shape | None = None
@@ -32,7 +32,7 @@ class TensorType:
 
     @property
     def symbols(self) -> list[str]:
-        """Those in its sizes, and in its values if those are sizes."""
+        """The symbols in its sizes, and in its values if those are sizes."""
         sizes = [*(self.shape or ()), *(() if self.content is None else self.content.flat)]
         return [name for size in sizes if isinstance(size, Formula) for name in sorted(size.symbols)]
 

@@ -8,7 +8,7 @@ import layoutlab as ll
 
 
 class RandomGraph:
-    """Every tensor is kept as a stand-in and as its true values. Loops and branches are decided when it is built."""
+    """A random built graph, with each tensor's true values. Loops and branches are decided when it is built."""
 
     def __init__(self, random, length):
         self.random, self.b = random, ll.Builder()
@@ -100,7 +100,7 @@ class RandomGraph:
         return self.b.concat([x, -x], axis), np.concatenate([values, -values], axis)
 
     def inside(self, x, values, others):
-        """Two steps in a body of their own. Their true values are left in `self.last`."""
+        """Add two steps in a body of their own. Their true values are left in `self.last`."""
         self.depth += 1
         tensor, self.last = self.step(self.step((x, values), others), others)
         self.depth -= 1

@@ -91,7 +91,7 @@ class Tiled(Plain):
 
 
 class Blocked(Plain):
-    """Convolutions want their channels in blocks, and sums keep any block."""
+    """A target whose convolutions want their channels in blocks, and whose sums keep any block."""
 
     def layouts(self, name):
         rank = len(self.shapes[name])
@@ -122,7 +122,7 @@ def _is_free(world, op, read, written):
 
 
 def _ways(world, op):
-    """Each as the operands' layouts, the result's, and the op's own cost. A view that copies reads None."""
+    """The ways to run an op: the operands' layouts, the result's, and its own cost. A view that copies reads None."""
     rank, results = len(world.shapes[op.result]), world.layouts(op.result)
     if op.kind in VIEWS:
         pairs = itertools.product(world.layouts(op.operands[0]), results)

@@ -1,8 +1,4 @@
-"""Small random ONNX graphs, and a brute-force account of their cheapest plan.
-
-The account shares no code with layoutlab. It writes out the targets' rules for these few ops by hand, and it compares
-layouts by the address of every element.
-"""
+"""Small random ONNX graphs, and their cheapest plan by brute force."""
 
 import itertools
 import math
@@ -132,7 +128,7 @@ def _broadcasts_to(small, large):
 
 
 def ways_to_run(graph, op, target):
-    """Each way as (the operands' layouts, the result's layout, whether the op itself moves data)."""
+    """The ways to run an op, each as (the operands' layouts, the result's layout, whether the op moves data)."""
     shape, out = graph.shapes[op.operands[0]], graph.shapes[op.result]
     rank, every = len(shape), orders(len(shape))
     innermost = [order for order in every if order[-1] == rank - 1]
@@ -168,16 +164,16 @@ def least_bytes(graph, target, pins):
     outputs = [name for name in graph.outputs if name not in pinned]
 
     def cost(choice):
-        forms, total = {"x": {pinned.get("x", plain["x"])}}, 0
+        copies_of, total = {"x": {pinned.get("x", plain["x"])}}, 0
         for op, (reads, written, moves) in zip(graph.ops, choice, strict=True):
             for name, layout in zip(op.operands, reads, strict=True):
-                forms[name].add(layout)
+                copies_of[name].add(layout)
             held = pinned.get(op.result, written)
             total += size[op.result] * (moves + (held != written))
-            forms[op.result] = {held}
+            copies_of[op.result] = {held}
         for name in outputs:
-            forms[name].add(plain[name])
-        return total + sum(size[name] * (len(layouts - {None}) - 1) for name, layouts in forms.items())
+            copies_of[name].add(plain[name])
+        return total + sum(size[name] * (len(layouts - {None}) - 1) for name, layouts in copies_of.items())
 
     return min(map(cost, itertools.product(*ways)))
 

@@ -22,7 +22,7 @@ new_capsule = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_void_p, ctypes.c_char
 
 
 class Producer:
-    """Offers any DLTensor, as no framework will."""
+    """A DLPack producer of any DLTensor, even one that no framework would export."""
 
     name = b"dltensor"
 

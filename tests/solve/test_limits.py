@@ -17,7 +17,7 @@ from layoutlab.solve.dense.strategies import optimal
 
 @pytest.fixture
 def graph(monkeypatch):
-    monkeypatch.setattr(optimal, "_remembered", {})
+    monkeypatch.setattr(optimal, "_cache", {})
     return ll.load(random_graph(3, op_count=60).proto())
 
 
@@ -47,7 +47,7 @@ def test_a_plan_that_ran_out_of_time_is_not_remembered(graph, monkeypatch):
 
 
 def test_the_limit_covers_the_solve_without_pins_and_the_one_with(graph, monkeypatch):
-    """On a clock by which every run of HiGHS takes all the time that it is given."""
+    """The clock is faked, so that every run of HiGHS takes all the time that it is given."""
     clock, run = [0.0], highspy.Highs.run
 
     def slow(highs):
@@ -63,7 +63,7 @@ def test_the_limit_covers_the_solve_without_pins_and_the_one_with(graph, monkeyp
 
 
 def least_of_tangle(seed):
-    """Its relaxation is fractional, so HiGHS branches, which it does on threads."""
+    """The optimum of a graph whose relaxation is fractional, so that HiGHS branches, which it does on threads."""
     rng = random.Random(seed)
     nodes = [
         f"a{i} = Transpose<perm={rng.sample(range(3), 3)}>(t{rng.randrange(i)}) "

@@ -62,14 +62,14 @@ def test_pinning_in_steps_equals_a_fresh_solve(strategy):
         (a, first), (b, second) = random_pins(graph, seed, 2).items()
         plan = ll.assign(ll.load(graph.proto()), target, strategy)
         stepwise = [plan.pin(a, first).pin(b, second), plan.pin(b, second).pin(a, first[::-1]).pin(a, first)]
-        optimal._remembered.clear()
+        optimal._cache.clear()
         fresh = ll.assign(ll.load(graph.proto()), target, strategy, {a: first, b: second})
         assert [other.to_dict() for other in stepwise] == [fresh.to_dict()] * 2
         assert fresh.pin(a, None).pin(b, None) == plan
 
 
 def test_operand_pins_hold_or_are_refused():
-    held = 0
+    layout = 0
     for seed in range(150):
         rng, graph = random.Random(seed), random_graph(seed, op_count=8)
         loaded, pins = ll.load(graph.proto()), random_pins(graph, seed, seed % 2)
@@ -80,12 +80,12 @@ def test_operand_pins_hold_or_are_refused():
         except ll.LayoutLabError as error:
             assert "does not take that order" in str(error)  # noqa: PT017
             continue
-        held += 1
+        layout += 1
         assert all(faults(plan._result) == [] for plan in plans)
         assert plans[2].to_dict()["optimal"], seed
         assert plans[2].copy_bytes == min(plan.copy_bytes for plan in plans), seed
         assert all(copy["why"] for plan in plans for copy in plan.to_dict()["copies"])
-    assert held > 80
+    assert layout > 80
 
 
 def test_the_checker_notices_a_spoiled_plan():
@@ -106,7 +106,7 @@ def test_the_checker_notices_a_spoiled_plan():
 
 def test_a_proof_over_candidate_orders_only_says_so(monkeypatch):
     monkeypatch.setattr(candidates, "MOST_FOR_FULL_PROOF", 0)
-    monkeypatch.setattr(optimal, "_remembered", {})
+    monkeypatch.setattr(optimal, "_cache", {})
     restricted = 0
     for seed in range(30):
         graph = ll.load(random_graph(seed, op_count=20).proto())
@@ -121,7 +121,7 @@ def test_a_proof_over_candidate_orders_only_says_so(monkeypatch):
 def test_out_of_time_gives_a_valid_plan_and_a_true_bound(monkeypatch):
     graph, twin = (ll.load(random_graph(3, op_count=400).proto()) for _ in range(2))
     least = ll.assign(twin, "nhwc", "optimal").copy_bytes
-    monkeypatch.setattr(optimal, "_remembered", {})
+    monkeypatch.setattr(optimal, "_cache", {})
     monkeypatch.setattr(engine, "TIME_LIMIT", 0)
     plan = ll.assign(graph, "nhwc", "optimal")
     assert plan.to_dict()["lower_bound"] < least <= plan.copy_bytes <= ll.assign(graph, "nhwc", "propagate").copy_bytes

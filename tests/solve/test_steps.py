@@ -10,12 +10,12 @@ from layoutlab.tensor.spelling import describe
 
 
 def assert_steps_lead_to(plan):
-    result, standing, told = plan._result, {}, []
+    result, standing, copied = plan._result, {}, []
     graph = result.graph
     for step in result.explainer().steps():
         if step.copy is not None:
             copy = result.all_copies[step.copy]
-            told.append(step.copy)
+            copied.append(step.copy)
             causes = result.explainer().copy(copy).causes
             assert all(str(cause.text)[1:] in str(step.text) for cause in causes)
             if copy.where == "after" and copy.tensor in graph.copyable and copy.tensor not in result.pins:
@@ -24,7 +24,7 @@ def assert_steps_lead_to(plan):
             assert Name(name) in spans_of(step.text)
             assert describe(order, graph.axis_names[name]) in str(step.text)
         standing |= step.decided
-    assert sorted(told) == list(range(len(result.all_copies)))
+    assert sorted(copied) == list(range(len(result.all_copies)))
     final = {name: result.dim_order(name) for name in graph.copyable if name not in graph.program.weights}
     assert {name: standing.get(name) for name in final} == final
 

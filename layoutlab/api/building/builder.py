@@ -27,26 +27,25 @@ _SPLITS = {  # the way that each function goes for a number, and for a list
 
 
 class Builder:
-    """Each method adds a node and returns its result. `graph` ends the work.
+    """A graph under construction. Each method adds a node and returns its result, and `graph` returns the graph.
 
-    >>> b = Builder()
-    >>> x = b.input("x", ("n", 3, 8, 8))
-    >>> graph = b.graph(b.relu(b.conv(x, b.weight("w", (4, 3, 3, 3)))))
+    >>> b = Builder() >>> x = b.input("x", ("n", 3, 8, 8)) >>> graph = b.graph(b.relu(b.conv(x, b.weight("w", (4, 3, 3,
+    3)))))
     """
 
     def __init__(self, name: str = "graph") -> None:
         self._recorder = Recorder(str(name))
 
     def input(self, name: str, shape: Shape | None = None, dtype: str | None = "float32") -> Value:
-        """A size is a number, a symbol, a formula, or None. None for the shape or the dtype leaves that unknown."""
+        """Add an input. A size is a number, a symbol, a formula, or None. A shape or a dtype of None is unknown."""
         return self._recorder.declare("inputs", {"name": name, "shape": shape, "dtype": _dtype_name(dtype)})
 
     def size(self, name: str) -> Value:
-        """An input that is one whole number, 0 or more. Formulas know it by its name, and `dims` can fix it."""
+        """Add an input that is one whole number, 0 or more. Formulas know it by its name, and `dims` can fix it."""
         return self._recorder.declare("inputs", {"name": name, "is_size": True})
 
     def weight(self, name: str, shape: Sequence[int] | np.ndarray[Any, Any], dtype: str | None = None) -> Value:
-        """A constant: this NumPy array, or random values of this shape, by default in float32."""
+        """Add a constant: this NumPy array, or random values of this shape, by default in float32."""
         if isinstance(shape, np.ndarray):
             values = shape.astype(np.float64) if shape.dtype.kind == "V" else shape
             if values.dtype.kind not in "biuf" or not np.isfinite(values).all():
@@ -57,7 +56,7 @@ class Builder:
         return self._recorder.declare("weights", {"name": name} | record)
 
     def graph(self, *outputs: Value | Pieces) -> Graph:
-        """What has been built so far, with these outputs. More can be built afterwards."""
+        """The graph built so far, with these outputs. More can be built afterwards."""
         recorder = self._recorder
         if not outputs or len(recorder.bodies) > 1:
             raise BuildError("`graph` takes at least one output, and is called outside any branch, loop or function.")
@@ -65,7 +64,7 @@ class Builder:
         return Graph(recorder.analysed(recorder.recipe | {"outputs": names}))
 
     def conv(self, x: Value, weight: Value, stride: int = 1, pad: int = 0) -> Value:
-        """The axes are batch, channels and space; the weight's are filters, channels and space."""
+        """Add a convolution. The axes are batch, channels and space; the weight's are filters, channels and space."""
         return self._recorder.value("conv", [x, weight], {"stride": stride, "pad": pad})
 
     def max_pool(self, x: Value, size: int, stride: int | None = None) -> Value:
@@ -102,7 +101,7 @@ class Builder:
         return self._recorder.value("transpose", [x], {"axes": axes or []})
 
     def reshape(self, x: Value, shape: Size | Sequence[Size]) -> Value:
-        """One size may be -1."""
+        """Add a reshape. One size may be -1."""
         return self._recorder.value("reshape", [x], {"shape": _listed(shape)})
 
     def concat(self, tensors: Sequence[Value] | Pieces, axis: int = 0) -> Value:
@@ -117,7 +116,7 @@ class Builder:
         size_splits: Sequence[Size] | None = None,
         split_size: Size | None = None,
     ) -> Pieces:
-        """By a count that divides the axis, by every piece's size, or by one size of which the last may fall short."""
+        """Add a split: into equal pieces, into given sizes, or by one size of which the last may fall short."""
         ways = {
             "num_splits": ("equal", num_splits),
             "size_splits": ("sizes", size_splits),
@@ -133,7 +132,7 @@ class Builder:
         return self._split(x, axis, way, amount)
 
     def split_like(self, function: str, x: Value, argument: Size | Sequence[Size], axis: int = 0) -> Pieces:
-        """The same op, with the argument and the edge cases of a framework's function, such as `"torch.chunk"`."""
+        """Add a split with the argument and the edge cases of a framework's function, such as `"torch.chunk"`."""
         if function not in _SPLITS:
             raise BuildError(
                 f"There is no split like {function!r}.{suggestion(function, _SPLITS)} Use {', '.join(_SPLITS)}."
@@ -143,30 +142,33 @@ class Builder:
         return self._split(x, axis, way, argument)
 
     def match_cast(self, x: Value, shape: Shape | None = None, dtype: str | None = None) -> Value:
-        """The same tensor, checked. A new symbol is bound where it first stands alone, and None takes any size."""
+        """Check a tensor's type at run time.
+
+        A new symbol is bound where it first stands alone, and None takes any size.
+        """
         return self._recorder.value("match_cast", [x], {"shape": shape, "dtype": _dtype_name(dtype)})
 
     def cond(self, condition: Value, then: Callable[[], Any], otherwise: Callable[[], Any]) -> Any:
-        """Each branch is a function without arguments that returns a tensor, or several."""
+        """Add a conditional. Each branch is a function without arguments that returns a tensor, or several."""
         return self._control("cond", [condition], [self._recorder.trace(branch, []) for branch in (then, otherwise)])
 
     def loop(self, trips: int | Value, body: Callable[..., Any], *carried: Value) -> Any:
-        """`body(trip, *carried)` returns the tensors to carry on."""
+        """Add a counted loop. `body(trip, *carried)` returns the tensors to carry on."""
         traced = self._recorder.trace(body, ["trip", *["carried"] * len(carried)])
         return self._control("loop", [trips, *carried], [traced], len(carried))
 
     def while_loop(self, condition: Callable[..., Value], body: Callable[..., Any], *carried: Value) -> Any:
-        """Both take the carried tensors. The condition is asked before each trip."""
+        """Add a while loop. Both functions take the carried tensors, and the condition is tested before each trip."""
         bodies = [self._recorder.trace(each, ["carried"] * len(carried)) for each in (body, condition)]
         if len(bodies[1]["outputs"]) != 1:
             raise BuildError("A loop's condition returns one tensor.")
         return self._control("while_loop", carried, bodies, len(carried))
 
     def function(self, python_function: Callable[..., Any]) -> Callable[..., Any]:
-        """A decorator. The function is written once, and each call of it gets shapes of its own."""
+        """Decorate a Python function, so that it is written once and each call of it gets shapes of its own."""
         recorder, parameters = self._recorder, list(inspect.signature(python_function).parameters)
         stem = python_function.__name__.strip("<>")
-        name, functions = recorder.claim(None, f"@{stem}"), recorder.recipe["functions"]
+        name, functions = recorder.unique_name(None, f"@{stem}"), recorder.recipe["functions"]
 
         @wraps(python_function)
         def call(*arguments: Value) -> Any:
@@ -187,7 +189,7 @@ class Builder:
 
     @contextmanager
     def module(self, name: str) -> Iterator[None]:
-        """The nodes built inside belong to this module, by which the explorer folds and the plots group."""
+        """Put the nodes built inside the block in a module, by which the explorer folds and the plots group."""
         self._recorder.scope.append(str(name))
         try:
             yield
@@ -223,5 +225,5 @@ def _listed(value: Any) -> list[Any]:
 
 
 def _dtype_name(dtype: Any) -> str | None:
-    """From a name, or a dtype of NumPy or PyTorch."""
+    """The name of a dtype that is given by name, or as NumPy's or PyTorch's object."""
     return None if dtype is None else str(getattr(dtype, "__name__", dtype)).removeprefix("torch.")

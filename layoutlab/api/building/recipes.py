@@ -19,7 +19,7 @@ from layoutlab.support.errors import BuildError, ModelError
 
 
 class Recorder:
-    """`bodies` are those being written: the graph's, then any branch, loop or function inside it."""
+    """The writer of a builder's recipe. `bodies` are those still open: the graph's, then any nested in it."""
 
     def __init__(self, name: str) -> None:
         self.recipe: dict[str, Any] = {"name": name, "inputs": [], "weights": [], "functions": {}, "steps": []}
@@ -29,7 +29,7 @@ class Recorder:
         self._used: set[str] = set()
         self._counts = Counter[str]()
 
-    def claim(self, name: str | None, stem: str) -> str:
+    def unique_name(self, name: str | None, stem: str) -> str:
         while name is None:
             self._counts[stem] += 1
             name = None if (numbered := f"{stem}{self._counts[stem]}") in self._taken else numbered
@@ -42,11 +42,11 @@ class Recorder:
         step = next((step for step in reversed(self.bodies[-1]["steps"]) if step["name"] == old), None)
         if step is None or old in self._used:
             raise BuildError(f"{old!r} cannot be named now. Name an op's only result, before it is used.")
-        step["name"] = self.claim(new, "")
+        step["name"] = self.unique_name(new, "")
 
     def declare(self, kind: str, record: dict[str, Any]) -> Value:
         self.analysed({"name": "", "inputs": self.recipe["inputs"]} | {kind: [*self.recipe[kind], plain(record)]})
-        self.claim(record["name"], "")
+        self.unique_name(record["name"], "")
         self.recipe[kind].append(plain(record))
         return Value(self, record["name"])
 
@@ -64,7 +64,7 @@ class Recorder:
         bodies: Sequence[Mapping[str, Any]] = (),
         name: str | None = None,
     ) -> str:
-        """A tensor among the settings, such as a size that only a run knows, becomes one more operand."""
+        """Record an op, and return its name. A tensor among the settings becomes one more operand."""
         operands = list(operands)
 
         def setting(value: Any) -> Any:
@@ -75,7 +75,7 @@ class Recorder:
 
         written = {key: setting(value) for key, value in (settings or {}).items() if value is not None}
         parts = {"with": written, "scope": list(self.scope), **_origin(), "bodies": list(bodies)}
-        step = {"op": op, "operands": [self.reference(each) for each in operands], "name": self.claim(name, stem)}
+        step = {"op": op, "operands": [self.reference(each) for each in operands], "name": self.unique_name(name, stem)}
         self.bodies[-1]["steps"].append(step | {key: part for key, part in parts.items() if part})
         return str(step["name"])
 
@@ -93,7 +93,7 @@ class Recorder:
 
     def trace(self, function: Callable[..., Any], parameters: Sequence[str]) -> dict[str, Any]:
         """The body that a Python function writes when it is handed stand-ins."""
-        body: dict[str, Any] = {"parameters": [self.claim(None, stem) for stem in parameters], "steps": []}
+        body: dict[str, Any] = {"parameters": [self.unique_name(None, stem) for stem in parameters], "steps": []}
         outer, self.scope = self.scope, []
         self.bodies.append(body)
         try:
@@ -106,7 +106,7 @@ class Recorder:
         return body
 
     def piece_count(self, name: str) -> int:
-        """From what has been written so far. The parameters of a body that is still open count as unknown."""
+        """The number of pieces of a split, inferred from the recipe so far. An open body's parameters are unknown."""
         step: Any = next((step for body in self.bodies for step in body["steps"] if step["name"] == name), {})
         way, amounts = (step.get("with", {}).get(key) for key in ("way", "amounts"))
         if way in ("sizes", "cuts"):
@@ -131,7 +131,7 @@ class Recorder:
 
 
 def plain(value: Any) -> Any:
-    """As JSON has it."""
+    """The value with tuples and NumPy's types replaced by those that JSON has."""
     if isinstance(value, dict):
         return {key: plain(each) for key, each in value.items()}
     if isinstance(value, list | tuple | range):

@@ -37,9 +37,9 @@ class Run:
 
     @property
     def tensors(self) -> dict[str, Any]:
-        """By name, each as it was last held: a NumPy array with the planned strides, on the run's own memory."""
+        """Each tensor's last value by name: a NumPy array with the planned strides, on the run's own memory."""
         memory = self._executor.memory
-        return {name: memory.held(name).array for name in memory.names} | self._executor.sequences
+        return {name: memory.buffer(name).array for name in memory.names} | self._executor.sequences
 
     @property
     def outputs(self) -> tuple[Any, ...]:
@@ -48,22 +48,22 @@ class Run:
 
     @property
     def copy_bytes(self) -> int:
-        """As counted while the copies were made."""
-        return sum(made.bytes for made in self._executor.memory.made.values())
+        """The bytes that were copied, as counted during the run."""
+        return sum(totals.bytes for totals in self._executor.memory.totals.values())
 
     @property
     def copies(self) -> pd.DataFrame:
         """A row for each copy that was made, with its `bytes` and measured `seconds` over all its `times`."""
         import pandas as pd
 
-        rows = [(c.at, c.tensor, c.kind, m.times, m.bytes, m.seconds) for c, m in self._executor.memory.made.items()]
+        rows = [(c.at, c.tensor, c.kind, m.times, m.bytes, m.seconds) for c, m in self._executor.memory.totals.items()]
         return pd.DataFrame(rows, columns=["at", "tensor", "kind", "times", "bytes", "seconds"])
 
     def __repr__(self) -> str:
-        made, result = self._executor.memory.made.values(), self._result
-        copies = f"{format_bytes(self.copy_bytes)} in {counted(sum(each.times for each in made), 'copy', 'copies')}"
+        totals, result = self._executor.memory.totals.values(), self._result
+        copies = f"{format_bytes(self.copy_bytes)} in {counted(sum(each.times for each in totals), 'copy', 'copies')}"
         facts = [
-            ("copied", f"{copies}, which took {sum(each.seconds for each in made) * 1e3:.3f} ms (measured)"),
+            ("copied", f"{copies}, which took {sum(each.seconds for each in totals) * 1e3:.3f} ms (measured)"),
             ("checks", f"{self._executor.checked} passed"),
         ]
         for name, value in zip(result.graph.outputs, self.outputs, strict=True):

@@ -7,18 +7,18 @@ The TPU's own part is closed. Its modules show that where two orders meet, the o
 the earlier convolution or dot.
 """
 
-from layoutlab.targets.tiling import Claim
+from layoutlab.targets.tiling import Proposal
 
 # In TPU modules a boundary's order loses where a convolution's pads 1.17 times as much, and wins at 2 times.
 _BOUNDARY_HANDICAP = 1.5
 
 
-def tpu_precedence(claim: Claim) -> tuple[float, ...]:
-    """Lowest first. An order says little of a reduction's operand, so that claim waits for a better one."""
-    if claim.origin == "none":
+def tpu_precedence(proposal: Proposal) -> tuple[float, ...]:
+    """Lowest first. An order says little of a reduction's operand, so that proposal waits for a better one."""
+    if proposal.origin == "none":
         return (3,)
-    if claim.is_partial:
-        return 2, claim.padding, claim.reshapes
-    if claim.origin == "pin":
-        return 0, claim.reshapes
-    return 1, claim.padding * (_BOUNDARY_HANDICAP if claim.origin == "boundary" else 1), claim.reshapes
+    if proposal.is_partial:
+        return 2, proposal.padding, proposal.reshapes
+    if proposal.origin == "pin":
+        return 0, proposal.reshapes
+    return 1, proposal.padding * (_BOUNDARY_HANDICAP if proposal.origin == "boundary" else 1), proposal.reshapes

@@ -16,8 +16,8 @@ from layoutlab.cost.model import copying_cost
 from layoutlab.cost.padded import PADDED_BYTES
 from layoutlab.graph.configs import MOST_AXES, Configs, Slot
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.solve.dense.problem.network import Network, Wire, build_network
-from layoutlab.solve.dense.problem.sites import Port, configured
+from layoutlab.solve.dense.problem.network import Edge, Network, build_network
+from layoutlab.solve.dense.problem.variables import Port, configured
 from layoutlab.solve.dense.strategies.propagate import propagate_among
 from layoutlab.support.errors import ModelError
 from layoutlab.targets.target import Demand, Target
@@ -52,7 +52,7 @@ def config_costs(
 class _Scorer:
     def __init__(self, network: Network, configs: Configs) -> None:
         graph, slots = network.graph, {slot.key: slot for slot in configs.slots}
-        self._parts = [_Part(network, sites, wires, slots) for sites, wires in _parts(network)]
+        self._parts = [_Part(network, variables, edges, slots) for variables, edges in _parts(network)]
         settled = network.file_orders.keys() - graph.copyable
         self._base = np.array([0, sum(network.cost.of_buffers(network.setting, settled, network.file_orders).values())])
 
@@ -67,41 +67,45 @@ def _codes(rows: NDArray[np.int8]) -> NDArray[np.int32]:
     return codes
 
 
-def _parts(network: Network) -> Iterator[tuple[list[int], list[Wire]]]:
-    neighbours: list[set[int]] = [set() for _ in network.sites]
-    for site, offers in enumerate(network.offers):
-        for offer in offers:
-            neighbours[site].add(offer.other.site)
-            neighbours[offer.other.site].add(site)
+def _parts(network: Network) -> Iterator[tuple[list[int], list[Edge]]]:
+    neighbours: list[set[int]] = [set() for _ in network.variables]
+    for variable, arcs in enumerate(network.arcs):
+        for arc in arcs:
+            neighbours[variable].add(arc.other.variable)
+            neighbours[arc.other.variable].add(variable)
     seen: set[int] = set()
-    for start in range(len(network.sites)):
-        sites = [] if start in seen else [start]
+    for start in range(len(network.variables)):
+        variables = [] if start in seen else [start]
         seen.add(start)
-        for site in sites:
-            sites += neighbours[site] - seen
-            seen |= neighbours[site]
-        if sites:
-            wires = dict.fromkeys(wire for site in sites for _, wire in network.wired_ends(site))
-            yield sorted(sites), list(wires)
+        for variable in variables:
+            variables += neighbours[variable] - seen
+            seen |= neighbours[variable]
+        if variables:
+            edges = dict.fromkeys(edge for variable in variables for _, edge in network.incident_edges(variable))
+            yield sorted(variables), list(edges)
 
 
 @dataclass
 class _Part:
     network: Network
-    sites: list[int]
-    wires: list[Wire]
+    variables: list[int]
+    edges: list[Edge]
     slots: dict[str | tuple[str, int], Slot]
     _known: dict[bytes, tuple[int, int]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        sites = {number: self.network.sites[number] for number in self.sites}
+        variables = {number: self.network.variables[number] for number in self.variables}
         self._own = {
-            number: [self.slots[site.key(port)] for port in site.ports]
-            for number, site in sites.items()
-            if site.is_configurable and all(site.key(port) in self.slots for port in site.ports)
+            number: [self.slots[variable.key(port)] for port in variable.ports]
+            for number, variable in variables.items()
+            if variable.is_configurable and all(variable.key(port) in self.slots for port in variable.ports)
         }
-        self._outputs = {Port(site.ports[0].tensor, None): n for n, site in sites.items() if site.kind == "output"}
-        self._prices = {number: price for number, site in sites.items() if (price := self.network.view_price(site))}
+        self._outputs = {
+            Port(variable.ports[0].tensor, None): n for n, variable in variables.items() if variable.kind == "output"
+        }
+        self._prices = {
+            number: price for number, variable in variables.items() if (price := self.network.view_price(variable))
+        }
 
     def costs(self, rows: NDArray[np.int8], codes: NDArray[np.int32]) -> NDArray[np.int64]:
         slots = [slot for own in self._own.values() for slot in own]
@@ -117,24 +121,24 @@ class _Part:
 
     def _cost(self, row: list[list[int]]) -> tuple[int, int]:
         network = self.network
-        sites = {number: network.sites[number] for number in self.sites}
+        variables = {number: network.variables[number] for number in self.variables}
         for number, slots in self._own.items():
             wholes = (slot_order(slot, row[slot.node][slot.column :][:MOST_AXES]) for slot in slots)
-            pairs = zip(sites[number].ports, wholes, strict=True)
+            pairs = zip(variables[number].ports, wholes, strict=True)
             orders = tuple(whole and network.short(port.tensor, whole) for port, whole in pairs)
-            sites[number] = configured(sites[number], orders)
-            if orders[-1] is not None and (output := self._outputs.get(sites[number].ports[-1])) is not None:
-                sites[output] = configured(sites[output], orders[-1:])  # a pinned result is returned as it is
-        decided = propagate_among(network, sites, self.sites).decided
+            variables[number] = configured(variables[number], orders)
+            if orders[-1] is not None and (output := self._outputs.get(variables[number].ports[-1])) is not None:
+                variables[output] = configured(variables[output], orders[-1:])  # a pinned result is returned as it is
+        decided = propagate_among(network, variables, self.variables).decided
         copied = total = 0
-        for wire in self.wires:
-            written: DimOrder = decided[wire.writer.site][wire.writer.port]
-            wanted = {decided[site][port] for site, port in wire.readers}
-            copied += copying_cost(BYTES.tensor(network.setting, wire.tensor), written, wanted)
-            total += wire.price.buffer(written) + copying_cost(wire.price, written, wanted)
+        for edge in self.edges:
+            written: DimOrder = decided[edge.writer.variable][edge.writer.port]
+            wanted = {decided[variable][port] for variable, port in edge.readers}
+            copied += copying_cost(BYTES.tensor(network.setting, edge.tensor), written, wanted)
+            total += edge.price.buffer(written) + copying_cost(edge.price, written, wanted)
         for number, price in self._prices.items():
             if size := price.of(decided[number]):
-                copied += network.graph.bytes[sites[number].ports[0].tensor] or 0
+                copied += network.graph.bytes[variables[number].ports[0].tensor] or 0
                 total += size
         if total > _LARGEST_COST:
             raise ModelError(f"{network.graph.program.name} has a tensor too large to rank: a size may be damaged.")

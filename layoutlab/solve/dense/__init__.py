@@ -1,1 +1,1 @@
-"""Targets whose kernels state the orders that they take: the problem, the strategies, the judging, the reasons."""
+"""The engine for targets whose kernels state the orders that they take."""

@@ -11,29 +11,29 @@ from layoutlab.plan.assignment import Assignment
 from layoutlab.plan.copies import running_order
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Bound
-from layoutlab.solve.dense.amend.network import with_pins
-from layoutlab.solve.dense.amend.plan import amended
-from layoutlab.solve.dense.evaluate.accounts import bill, check, copies_in
 from layoutlab.solve.dense.evaluate.assignment import lay_out
 from layoutlab.solve.dense.evaluate.compiled_copies import fused_copies
 from layoutlab.solve.dense.evaluate.copies import padding_bytes
 from layoutlab.solve.dense.evaluate.scope import whole
+from layoutlab.solve.dense.evaluate.totals import check, copies_in, cost_of
 from layoutlab.solve.dense.explain.reasons import DenseExplainer
 from layoutlab.solve.dense.folding import with_reads_folded
+from layoutlab.solve.dense.incremental.network import with_pins
+from layoutlab.solve.dense.incremental.plan import updated
 from layoutlab.solve.dense.problem.absorb_flatten import with_flattens_absorbed
 from layoutlab.solve.dense.problem.network import Network, build_network
 from layoutlab.solve.dense.result import DenseResult
 from layoutlab.solve.dense.strategies.current import solve_current
 from layoutlab.solve.dense.strategies.optimal import solve_optimal
 from layoutlab.solve.dense.strategies.propagate import solve_propagate
-from layoutlab.solve.dense.strategies.trails import Record
+from layoutlab.solve.dense.strategies.provenance import PropagationLog
 from layoutlab.targets.target import Target
 
 TIME_LIMIT = 30.0  # seconds, for all the solving that one request takes
 
 
 class _UnfinishedError(Exception):
-    """Carries a result that ran out of time past the memo, which must not keep it."""
+    """Raised with a result that ran out of time, so that the cache does not keep it."""
 
 
 def solve_dense(graph: TypedGraph, request: Request, cost: CostModel) -> DenseResult:
@@ -47,19 +47,19 @@ def solve_dense(graph: TypedGraph, request: Request, cost: CostModel) -> DenseRe
 
 
 def _solve(graph: TypedGraph, request: Request, cost: CostModel, deadline: float) -> DenseResult:
-    """Pins always amend the plan without any, so that the answer does not depend on the order of edits."""
+    """Solve without pins, then apply the pins to that plan, so that the order of edits cannot matter."""
     share = (monotonic() + deadline) / 2 if request.pins else deadline
     try:
-        base = _unpinned(graph, _Question(request.target, request.strategy, cost, share))
+        base = _unpinned(graph, _SolveKey(request.target, request.strategy, cost, share))
     except _UnfinishedError as unfinished:
         base = unfinished.args[0]
         if request.pins:
             return solve_network(with_pins(base.network, request.pins), request, deadline)
-    return amended(base, request, deadline)
+    return updated(base, request, deadline)
 
 
 @dataclass(frozen=True)
-class _Question:
+class _SolveKey:
     target: Target
     strategy: str
     cost: CostModel
@@ -67,18 +67,18 @@ class _Question:
 
 
 @per_graph
-def _unpinned(graph: TypedGraph, asked: _Question) -> DenseResult:
-    request = Request(asked.target, asked.strategy).at_sizes_of(graph)
-    result = solve_network(build_network(graph, asked.target, asked.cost), request, asked.deadline)
+def _unpinned(graph: TypedGraph, key: _SolveKey) -> DenseResult:
+    request = Request(key.target, key.strategy).at_sizes_of(graph)
+    result = solve_network(build_network(graph, key.target, key.cost), request, key.deadline)
     if result.bound.timed_out:
         raise _UnfinishedError(result)
     return result
 
 
 def solve_network(network: Network, request: Request, deadline: float = inf) -> DenseResult:
-    """Worked out whole."""
+    """Run the request's strategy on the whole network, then cost and check the plan."""
     graph, strategy, scope = network.graph, request.strategy, whole(network.graph)
-    record, optimum = Record(), None
+    record, optimum = PropagationLog(), None
     if strategy == "current":
         solution = solve_current(network)
     elif strategy == "propagate":
@@ -90,7 +90,7 @@ def solve_network(network: Network, request: Request, deadline: float = inf) -> 
     # Today, two equal transposes both run.
     lay_out(network, solution, scope.tensors, assignment, share_view_copies=strategy != "current")
     copies = [*copies_in(scope, network, assignment, strategy), *fused_copies(graph, network.target)]
-    cost, unavoidable = bill(network, assignment, scope.tensors, copies)
+    cost, unavoidable = cost_of(network, assignment, scope.tensors, copies)
     result = DenseResult(
         graph=graph,
         request=request,

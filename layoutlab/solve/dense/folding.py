@@ -39,7 +39,7 @@ def _noted(result: DenseResult, note: str) -> DenseResult:
 
 
 def _fixed_values(result: DenseResult) -> dict[str, Size | None]:
-    """By the text of each read. None for one that the plan leaves open."""
+    """The value of each read of a stride or an offset, by its text; None where the plan leaves it open."""
     reads = [(node.operands[0] or "", read) for node, read in reads_of(result.graph) if read.field in LAYOUT_FIELDS]
     return {read.spelled(tensor): _fixed_value(result, tensor, read) for tensor, read in reads}
 
@@ -50,7 +50,7 @@ def _fixed_value(result: DenseResult, tensor: str, read: Read) -> Size | None:
     if read.axis is not None:
         strides = result.placer.strides(tensor)
         return None if strides is None else strides[read.axis]
-    place, dtype = result.placer.held(tensor), data_type(result.graph.types[tensor].dtype or "")
+    place, dtype = result.placer.placement(tensor), data_type(result.graph.types[tensor].dtype or "")
     if not place.is_allocated or place.offset is None or result.graph.types[tensor].shape is None:
         return None
     if read.field == "elem_offset" or place.offset == 0:

@@ -11,7 +11,7 @@ from layoutlab.plan.splits import Piece
 from layoutlab.solve.dense.evaluate.aliasing import Placer
 from layoutlab.solve.dense.problem.network import Network, Solution
 from layoutlab.solve.dense.strategies.optimal import Optimum
-from layoutlab.solve.dense.strategies.trails import Record
+from layoutlab.solve.dense.strategies.provenance import PropagationLog
 from layoutlab.tensor.sizes import evaluate
 from layoutlab.tensor.strided import Strided
 
@@ -21,12 +21,12 @@ class DenseResult(Result):
     """A result with the network and the solution that it came from.
 
     `unavoidable` is the part of the cost that no strategy sees. `explained` keeps each copy's reason once it has been
-    asked for, with the sites that it depends on.
+    asked for, with the variables that it depends on.
     """
 
     network: Network
     solution: Solution
-    record: Record
+    record: PropagationLog
     optimum: Optimum | None
     unavoidable: int
     base: "DenseResult | None" = None
@@ -44,13 +44,13 @@ class DenseResult(Result):
         plain = super().strided(tensor)
         if plain is None or not self._has_views:
             return plain
-        sizes, place = self.graph.sizes, self.placer.held(tensor)
+        sizes, place = self.graph.sizes, self.placer.placement(tensor)
         strides = tuple(evaluate(stride, sizes) or 0 for stride in place.strides or plain.strides)
         offset = None if place.offset is None else evaluate(place.offset, sizes)
         return None if offset is None or min((offset, *strides)) < 0 else Strided(plain.shape, strides, offset)
 
     def storage_name(self, tensor: str) -> str | None:
-        return self.placer.held(tensor).storage if self.target.views != "none" else None
+        return self.placer.placement(tensor).storage if self.target.views != "none" else None
 
     @cached_property
     def _has_views(self) -> bool:

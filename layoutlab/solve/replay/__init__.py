@@ -1,1 +1,1 @@
-"""Targets whose layouts follow from a framework's own rules, and so are found by going through the graph in order."""
+"""The engine for targets whose layouts follow from a framework's own rules, applied to each node in running order."""

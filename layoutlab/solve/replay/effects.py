@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from layoutlab.graph import aten_names as aten
+from layoutlab.graph import aten
 from layoutlab.graph.call import Operand
 from layoutlab.graph.ir import Node
 
@@ -19,7 +19,7 @@ def only_copies(node: Node) -> bool:
     return node.invocation is not None and node.invocation.kernel in _PLAIN_COPIES
 
 
-def hands_on(node: Node) -> bool:
+def passes_through(node: Node) -> bool:
     """Whether its result has its first operand's elements, as a view or as a copy as the strides decide."""
     return node.invocation is not None and node.invocation.kernel in _VIEWS_OR_COPIES
 

@@ -1,4 +1,4 @@
-"""The record that a replay keeps: every tensor as it is held, and the copies, faults and doubts so far."""
+"""The state of a replay: every tensor's strides, and the copies, faults and doubts so far."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ from layoutlab.tensor.orders import DimOrder, order_of
 
 @dataclass(frozen=True, eq=False)
 class Turn:
-    """One node, replayed. `results` are as it leaves them, before any conversion."""
+    """The outcome of replaying one node. `results` are as it leaves them, before any conversion."""
 
     step: Step
     results: Sequence[StridedTensor]
@@ -45,7 +45,7 @@ class Converted(NamedTuple):
 
 @dataclass
 class Ledger:
-    """What a replay has found so far. `events` are in running order."""
+    """All that a replay has found so far. `events` are in running order."""
 
     graph: TypedGraph
     held: dict[str, StridedTensor] = field(default_factory=dict)
@@ -58,16 +58,16 @@ class Ledger:
     conversions: dict[PinKey, Conversion] = field(default_factory=dict)
     events: list[Turn | Converted] = field(default_factory=list)
 
-    def essential(self, tensor: str, held: StridedTensor) -> DimOrder:
+    def essential(self, tensor: str, strided: StridedTensor) -> DimOrder:
         axes = self.graph.essential_axes.get(tensor, ())
-        return tuple(axis for axis in held.stated_order or order_of(held.strides, held.shape) if axis in axes)
+        return tuple(axis for axis in strided.stated_order or order_of(strided.strides, strided.shape) if axis in axes)
 
     def assignment(self) -> Assignment:
-        layouts = {name: self.essential(name, held) for name, held in self.held.items()}
+        layouts = {name: self.essential(name, strided) for name, strided in self.held.items()}
         return Assignment(layouts, layouts, self.reads)
 
     def costs(self, model: CostModel, setting: Setting) -> Counter[str]:
-        """By node, and for the buffer of an input or a weight by that tensor."""
+        """The replay's cost by node, and for the buffer of an input or a weight by that tensor."""
         graph, costs = self.graph, Counter[str]()
         layouts = {} if model.variation == "none" else self.assignment().layouts  # else no price asks for an order
         for copy in (*self.copies, *self.weight_copies):
@@ -118,7 +118,7 @@ class Ledger:
         (self.weight_copies if is_of_weight else self.copies).append(copy)
 
     def turn_of(self, step: Step, results: Sequence[StridedTensor]) -> Turn:
-        """With the step's copies, which are not yet entered."""
+        """The outcome of a step, with its copies, which are not yet added to this state."""
         node, own = step.node, Ledger(self.graph, self.held)
         for moved in step.moved if self.graph.trips[node.name] != 0 else ():
             need = Cause(Text(mention(node), " ", moved.why), node.name)
@@ -139,6 +139,6 @@ class Ledger:
         if step.fault is not None:
             culprits = [step.operands[slot] for slot in step.fault.mend]
             names = listed([repr(tensor.name) for tensor in culprits])
-            mend = f" To fix it, make {names} contiguous first." if culprits else ""
+            advice = f" To fix it, make {names} contiguous first." if culprits else ""
             cause = f" Cause: {layout_cause(self.graph, culprits[0]).text}." if culprits else ""
-            self.problems.append(Problem(node.name, step.fault.kind, f"{node} {step.fault.text}.{mend}{cause}"))
+            self.problems.append(Problem(node.name, step.fault.kind, f"{node} {step.fault.text}.{advice}{cause}"))

@@ -21,7 +21,10 @@ _NO_GRAD_BLOCK = "wrap_with_set_grad_enabled"
 
 @dataclass(frozen=True)
 class Move:
-    """Fixes to add, and fixes to take back. Moves of one `kind` are the same edit in equal blocks of a model."""
+    """A candidate change in the search: edits to add, and edits to take back.
+
+    Moves of one `kind` are the same edit in equal blocks of a model.
+    """
 
     added: Edits = field(default_factory=Edits)
     undone: Edits = field(default_factory=Edits)
@@ -36,7 +39,7 @@ class Move:
 
 @per_graph
 def editable_nodes(graph: TypedGraph) -> frozenset[str]:
-    """Those around which a program can be rewritten: none in a branch, a loop or an autocast region."""
+    """The nodes around which a program can be rewritten: none in a branch, a loop or an autocast region."""
 
     def inside(region: Region) -> Iterator[str]:
         for node in region.nodes:
@@ -57,7 +60,7 @@ class Moves:
     may_change_inputs: bool
 
     def whole_formats(self) -> Iterator[Edits]:
-        """One format for all the inputs, all the weights, or both; then for each input alone."""
+        """Edits that give one format to all the inputs, all the weights, or both; then to each input alone."""
         graph = self.walk.graph
         weights = tuple(graph.program.weights)
         for last in (True, False):
@@ -74,7 +77,7 @@ class Moves:
         return [[move for kind in kinds for copy in copies for move in kind(copy)] for copies in groups.values()]
 
     def _stored_weights(self, copy: Copy) -> Iterator[Move]:
-        """The weight in the order that makes its view lie as the copy wants it."""
+        """Moves that store a weight in the order that makes its view lie as the copy wants it."""
         turn = self.walk.turns.get(copy.at)
         for source, goal, *_ in turn.step.moved if turn else ():
             weight = self.walk.ledger.held.get(source.storage)
@@ -83,14 +86,14 @@ class Moves:
                 yield Move(edits, kind=self._kind("store", copy))
 
     def _removals(self, copy: Copy) -> Iterator[Move]:
-        """With the later calls that would take over its copy."""
+        """Moves that remove the copying node: alone, and with the later calls that would take over its copy."""
         if copy.where == "in" and (nodes := self._removable(copy.at)):
             yield Move(Edits(removed=nodes), kind=self._kind("remove", copy))
             if later := self._idle_calls.get(copy.at):
                 yield Move(Edits(removed=nodes.union(later)), kind=self._kind("remove all", copy))
 
     def _undoings(self, copy: Copy) -> Iterator[Move]:
-        """A fix that was taken together with others may do nothing, or harm."""
+        """Moves that take back an edit, since one that was taken together with others may do nothing, or harm."""
         for key in (copy.tensor, (copy.at, copy.slot or 0)):
             if copy.kind == "inserted" and key in self.chosen.changes:
                 yield Move(undone=Edits({key: self.chosen.changes[key]}), kind=self._kind("undo", copy))
@@ -99,11 +102,11 @@ class Moves:
                 yield Move(undone=Edits(removed=frozenset([name])), kind=self._kind("keep", copy))
 
     def _conversions(self, copy: Copy) -> Iterator[Move]:
-        """At the smallest tensors that hand the layout on to the copy, and of equal ones the earliest."""
-        graph, held = self.walk.graph, self.walk.ledger.held[copy.tensor]
-        if held.is_weight:
+        """Moves that convert the smallest tensors that pass the layout on to the copy, earliest first."""
+        graph, strided = self.walk.graph, self.walk.ledger.held[copy.tensor]
+        if strided.is_weight:
             return
-        makers = (graph.nodes[name] for name in (held.origin.node, *held.origin.through) if name)
+        makers = (graph.nodes[name] for name in (strided.origin.node, *strided.origin.through) if name)
         upstream = [name for node in makers for name in node.results[:1] if name]
         names = sorted(dict.fromkeys([*upstream, copy.tensor]), key=lambda name: graph.bytes[name] or 0)
         for last in (False, True):
@@ -118,9 +121,9 @@ class Moves:
     def _formatted(self, names: tuple[str, ...], last: bool) -> Edits:
         changes: dict[PinKey, DimOrder] = {}
         for name in filter(self._may_change, names):
-            held = self.walk.ledger.held[name]
-            order = channels_last(len(held.shape)) if last else row_major(len(held.shape))
-            if (len(order) in (4, 5) or not last) and held.strides != strides_of(order, held.shape):
+            strided = self.walk.ledger.held[name]
+            order = channels_last(len(strided.shape)) if last else row_major(len(strided.shape))
+            if (len(order) in (4, 5) or not last) and strided.strides != strides_of(order, strided.shape):
                 changes[name] = order
         return Edits(changes)
 
@@ -166,7 +169,7 @@ def _order_for_view(weight: StridedTensor, view: StridedTensor, goal: StridedTen
     """The weight's axes in the order in which the goal goes through those of the view.
 
     An axis of the view runs along those of the weight whose range of strides it meets. One of size 1 can only be
-    told by its stride.
+    recognised by its stride.
     """
     axes, found = order_of(weight.strides, weight.shape), list[int]()
     for own in order_of(goal.strides, goal.shape):

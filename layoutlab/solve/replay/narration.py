@@ -15,7 +15,7 @@ from layoutlab.tensor.spelling import describe
 
 @dataclass(frozen=True)
 class ReplayNarrator:
-    """Tells a replayed result. `spell` gives a tensor's layout in words."""
+    """The steps of a replayed result in words. `spell` describes a tensor's layout."""
 
     result: Result
     spell: Callable[[str, StridedTensor], str]
@@ -42,12 +42,12 @@ class ReplayNarrator:
         return name in self.result.held and name in self.result.graph.copyable
 
     def _given(self, name: str) -> Explanation:
-        held = self.result.held[name]
-        text = Text(Name(name), f" starts as {self.spell(name, held)}: ", held.origin.text, ".")
-        return Explanation("seed", name, held.origin.text, text, self._final(name))
+        strided = self.result.held[name]
+        text = Text(Name(name), f" starts as {self.spell(name, strided)}: ", strided.origin.text, ".")
+        return Explanation("seed", name, strided.origin.text, text, self._final(name))
 
     def _written(self, node: Node, converted: dict[str, Copy]) -> Iterator[Explanation]:
-        """`converted` has the results that are copied into another order at once."""
+        """The steps for a node's results. `converted` has those that are copied into another order at once."""
         result = self.result
         parameters = (name for region in node.regions for name in region.parameters)
         names = [name for name in (*parameters, *node.results) if name and self._matters(name)]
@@ -68,13 +68,13 @@ class ReplayNarrator:
 
     def _rule(self, node: Node, name: str) -> tuple[bool, Inline]:
         """Whether the layout begins at this node, and why it is as it is."""
-        held = self.result.held[name]
+        strided = self.result.held[name]
         if node.name in self.result.removed:
             return False, "this plan removes the node, whose copy serves nothing"
-        if node.name not in held.origin.through:
-            return True, Text("it ", held.origin.action) if held.origin.action else held.origin.text
-        if held.storage != name:
-            return False, Text("it lies in the memory of ", Name(held.storage), ", and nothing moves")
+        if node.name not in strided.origin.through:
+            return True, Text("it ", strided.origin.action) if strided.origin.action else strided.origin.text
+        if strided.storage != name:
+            return False, Text("it lies in the memory of ", Name(strided.storage), ", and nothing moves")
         return False, "it follows the layout of an operand"
 
     def _copy(self, number: int, copy: Copy) -> Explanation:

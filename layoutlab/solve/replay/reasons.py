@@ -17,9 +17,9 @@ from layoutlab.tensor.spelling import describe
 from layoutlab.tensor.strided import is_dense
 
 
-def spell(graph: TypedGraph, tensor: str, held: StridedTensor) -> str:
-    order = describe(held.stated_order or held.dim_order(), graph.axis_names[tensor])
-    return order if is_dense(held) else f"{order} {'broadcast' if 0 in held.strides else 'with gaps'}"
+def spell(graph: TypedGraph, tensor: str, strided: StridedTensor) -> str:
+    order = describe(strided.stated_order or strided.dim_order(), graph.axis_names[tensor])
+    return order if is_dense(strided) else f"{order} {'broadcast' if 0 in strided.strides else 'with gaps'}"
 
 
 def layout_cause(graph: TypedGraph, tensor: StridedTensor) -> Cause:
@@ -46,21 +46,21 @@ def reshape_obstacle(graph: TypedGraph, reshape: Node, order: DimOrder, tensors:
 
 
 class ReplayExplainer:
-    """The reasons of a replayed result, which the replay wrote down as it went."""
+    """The explainer of a replayed result, whose reasons the replay wrote down as it went."""
 
     def __init__(self, result: Result) -> None:
         self._result = result
 
     def layout(self, tensor: str) -> Reason:
-        graph, held = self._result.graph, self._result.held.get(tensor)
-        if held is None:
+        graph, strided = self._result.graph, self._result.held.get(tensor)
+        if strided is None:
             return Reason(Text(Name(tensor), " has no known layout"), (Cause("it has an unknown number of axes"),))
-        shares = Text(", in the memory of ", Name(held.storage)) if held.storage != tensor else ""
-        causes = [layout_cause(graph, held)]
+        shares = Text(", in the memory of ", Name(strided.storage)) if strided.storage != tensor else ""
+        causes = [layout_cause(graph, strided)]
         if (maker := graph.producers.get(tensor)) is not None and maker.name in self._result.removed:
             removal = Text("this plan removes ", mention(maker), ", whose copy serves nothing")
             causes.append(Cause(removal, maker.name, (maker.name,)))
-        headline = Text(Name(tensor), f" is {graph.types[tensor]}, laid out as {spell(graph, tensor, held)}", shares)
+        headline = Text(Name(tensor), f" is {graph.types[tensor]}, laid out as {spell(graph, tensor, strided)}", shares)
         return Reason(headline, tuple(causes))
 
     def copy(self, copy: Copy) -> Reason:

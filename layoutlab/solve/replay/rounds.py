@@ -1,4 +1,4 @@
-"""Which moves to try together. Those that fail together are halved, until each has had its own chance."""
+"""Choosing which moves to try together. Those that fail together are bisected, until each has been tried alone."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ class Rounds:
         self._failures = 0
 
     def pick(self, groups: Sequence[Sequence[Move]]) -> list[Move]:
-        """At most one from each group, none at the same place as another, and no two that have failed together."""
+        """The next round's moves: at most one of each group or place, and no two that have failed together."""
         picked: list[Move] = []
         taken, sides = set[str](), dict[int, bool]()
         for group in groups:
@@ -33,7 +33,7 @@ class Rounds:
         self._spent.update(moves)
 
     def failed(self, moves: Sequence[Move]) -> None:
-        """The same edit in equal blocks stays together for as long as there are other edits to part it from."""
+        """Bisect moves that failed together. The same edit in equal blocks stays in one half for as long as it can."""
         if len(moves) == 1:
             self.spend(moves)
             return

@@ -1,4 +1,4 @@
-"""The strategies on a replayed target. Each finds fixes that a user could make, and replays them for their cost."""
+"""The strategies on a replayed target. Each finds edits that a user could make, and replays them for their cost."""
 
 from dataclasses import replace
 from typing import Protocol
@@ -22,7 +22,7 @@ from layoutlab.support.progress import reached
 # The budgets count nodes replayed and not time, so that the answer is repeatable.
 _NODES_FOR_FORMATS, _FEWEST_FORMATS = 4_000, 2
 _NODES_FOR_ROUNDS, _FEWEST_ROUNDS, _MOST_ROUNDS = 20_000, 12, 120
-_MOST_MENDS = 4  # replays in which conversions that would cut an alias are moved
+_MOST_RETRIES = 4  # replays in which conversions that would cut an alias are moved
 
 
 class Runtime(Protocol):
@@ -36,7 +36,7 @@ class Runtime(Protocol):
 
 
 def solve_replayed(graph: TypedGraph, request: Request, cost: CostModel, runtime: Runtime) -> Result:
-    """A request that has `edits` is only replayed with those."""
+    """Run the request's strategy on a replayed target. A request that has `edits` is only replayed with those."""
     search = _Search(Trial(Recall(graph), request.pins), runtime, cost, Setting(graph, request.target, request.pins))
     if request.edits is not None or request.strategy == "current":
         return result_of(search.replay(request.edits or Edits()), request, cost)
@@ -64,17 +64,17 @@ def result_of(walk: Walk, request: Request, cost: CostModel) -> Result:
     )
 
 
-def _with_named_storages(held: dict[str, StridedTensor]) -> dict[str, StridedTensor]:
-    """A converted operand is no tensor of the graph, so its memory goes by the first one that lies in it."""
+def _with_named_storages(strided: dict[str, StridedTensor]) -> dict[str, StridedTensor]:
+    """The tensors, with the memory of each converted operand named after the first tensor that lies in it."""
     owners: dict[str, str] = {}
     return {
-        name: tensor if tensor.storage in held else replace(tensor, storage=owners.setdefault(tensor.storage, name))
-        for name, tensor in held.items()
+        name: tensor if tensor.storage in strided else replace(tensor, storage=owners.setdefault(tensor.storage, name))
+        for name, tensor in strided.items()
     }
 
 
 class _Search:
-    """A search for one request. `chosen` are the fixes that it has settled on, and `kept` is their adapted replay."""
+    """A search for one request. `chosen` are the edits that it has settled on, and `kept` is their adapted replay."""
 
     def __init__(self, trial: Trial, runtime: Runtime, cost: CostModel, setting: Setting) -> None:
         self._trial, self._runtime, self._cost, self._setting = trial, runtime, cost, setting
@@ -91,7 +91,10 @@ class _Search:
         return walk.edits
 
     def best(self) -> Edits:
-        """The cheapest mix of two formats; then any edit that helps, within a budget. It proves nothing."""
+        """The best edits found: the cheapest mix of two formats, then any that help, within a budget.
+
+        It proves nothing.
+        """
         self._kept = self._scored(self.replay(Edits()))
         if not self._is_done:
             self._try(Edits())
@@ -112,29 +115,29 @@ class _Search:
         return Scored(walk, walk.ledger.costs(self._cost, self._setting))
 
     def _adapted(self, edits: Edits) -> Scored:
-        """With weights stored as their kernels want them, and a conversion before each node that would fail.
+        """Replay with weights stored as their kernels want them, and a conversion before each node that would fail.
 
-        One that would lose a write in place goes instead to where that memory is first written.
+        A conversion that would lose a write in place goes instead to where that memory is first written.
         """
         banned = frozenset[PinKey]()
-        for attempt in range(_MOST_MENDS + 1):
+        for attempt in range(_MOST_RETRIES + 1):
             walk = self._runtime.replay(replace(self._trial, edits=edits, adapts=True, banned=banned))
             if walk.changes != edits.changes:
                 walk = self.replay(replace(edits, changes=walk.changes))
             cutting = {hazard.conversion for hazard in walk.hazards} & walk.edits.changes.keys()
-            mends = {key: order for hazard in walk.hazards for key, order in hazard.mend.items()}
-            mends = {key: order for key, order in mends.items() if self._may_mend(key, edits)}
-            if not (cutting or mends) or attempt == _MOST_MENDS:
+            fixes = {key: order for hazard in walk.hazards for key, order in hazard.fix.items()}
+            fixes = {key: order for key, order in fixes.items() if self._may_fix(key, edits)}
+            if not (cutting or fixes) or attempt == _MOST_RETRIES:
                 break
             banned = banned.union(filter(None, cutting))
-            edits = replace(edits, changes={k: v for k, v in (mends | dict(edits.changes)).items() if k not in banned})
+            edits = replace(edits, changes={k: v for k, v in (fixes | dict(edits.changes)).items() if k not in banned})
         return self._scored(walk)
 
-    def _may_mend(self, key: PinKey, edits: Edits) -> bool:
+    def _may_fix(self, key: PinKey, edits: Edits) -> bool:
         return key not in self._trial.pins and key not in edits.changes and key not in self._trial.graph.inputs
 
     def _try(self, edits: Edits, trial: Scored | None = None) -> bool:
-        """Keeps them if they are better."""
+        """Keep these edits if they score better and are safe, and say whether they were kept."""
         trial = trial or self._adapted(edits)
         if trial.score >= self._kept.score or _adds_hazards(self._kept.walk, trial.walk):
             return False
@@ -157,7 +160,10 @@ class _Search:
             self._try(self._chosen | edits)
 
     def _refine(self) -> None:
-        """Each round tries a move for every copy at once, so a model of many blocks takes no more rounds than one."""
+        """Search locally, in rounds.
+
+        Each tries a move for every copy at once, so many blocks take no more rounds than one.
+        """
         rounds, most = Rounds(), min(max(_NODES_FOR_ROUNDS // self._size, _FEWEST_ROUNDS), _MOST_ROUNDS)
         groups = self._moves.by_cause()
         for number in range(most):

@@ -1,4 +1,4 @@
-"""One node's turn in a replay: what a kernel model is handed, and how it says what it did."""
+"""One node in a replay: what the model of its kernel is given, and how that reports what it did."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from layoutlab.tensor.sizes import Formula, evaluate
 from layoutlab.tensor.strided import CONTIGUOUS, format_order, is_dense, order_by_strides
 
 
-class Moved(NamedTuple):
+class KernelCopy(NamedTuple):
     """A copy that a kernel makes.
 
     `is_own` marks one that is the op's very purpose, as opposed to one hidden inside it. One that `is_traced` shows as
@@ -31,7 +31,7 @@ class Moved(NamedTuple):
 
 
 class Fault(NamedTuple):
-    """How a node fails. `mend` gives operands the orders in which the node would work."""
+    """How a node fails. `mend` has, by operand, the orders in which the node would work."""
 
     kind: str
     text: Inline
@@ -51,7 +51,7 @@ class Step:
     shapes: list[tuple[int, ...]]
     dtypes: list[str | None]
     sizes: Mapping[str, int]
-    moved: list[Moved] = field(default_factory=list)
+    moved: list[KernelCopy] = field(default_factory=list)
     fault: Fault | None = None
     doubt: str | None = None
 
@@ -64,7 +64,7 @@ class Step:
         return self.shapes[0]
 
     def get(self, name: str, default: Any = None) -> Any:
-        """An argument, with tensors as they are held and sizes as numbers."""
+        """An argument of the call, with tensors as they lie and sizes as numbers."""
         value = self._concrete(self.call.arguments.get(name))
         return default if value is None else value
 
@@ -87,7 +87,7 @@ class Step:
         return replace(self.new(order, shape=shape), origin=leader.origin)
 
     def like(self, tensor: StridedTensor) -> StridedTensor:
-        """As `empty_like`: the same order, with any gaps closed."""
+        """A new tensor as `empty_like` makes it: in the same order, with any gaps closed."""
         if is_dense(tensor):
             return replace(tensor, offset=0, storage="")
         return self.following(tensor, order_by_strides(tensor.shape, [tensor.strides]), tensor.shape)
@@ -97,13 +97,13 @@ class Step:
     ) -> StridedTensor:
         goal = replace(goal, name=tensor.name, dtype=tensor.dtype, is_weight=False)
         if tensor.shape and 0 not in tensor.shape:
-            self.moved.append(Moved(tensor, goal, why, is_own, is_traced))
+            self.moved.append(KernelCopy(tensor, goal, why, is_own, is_traced))
         return goal
 
     def contiguous(
         self, tensor: StridedTensor, memory_format: str = CONTIGUOUS, why: Inline = "", is_own: bool = False
     ) -> StridedTensor:
-        """As `Tensor.contiguous`."""
+        """Model `Tensor.contiguous`: the tensor itself if it has this format, and else a copy."""
         if tensor.is_contiguous(memory_format):
             return tensor
         wanted = "contiguous" if memory_format == CONTIGUOUS else memory_format
@@ -111,7 +111,7 @@ class Step:
         return self.copy(tensor, goal, why or f"works on {wanted} tensors only", is_own)
 
     def reshape(self, tensor: StridedTensor, shape: Sequence[int], why: Inline, is_own: bool = False) -> StridedTensor:
-        """As `Tensor.reshape`: a view if there is one, and else a view of a contiguous copy."""
+        """Model `Tensor.reshape`: a view if there is one, and else a view of a contiguous copy."""
         view = tensor.view(shape) or self.contiguous(tensor, why=why, is_own=is_own).view(shape)
         assert view is not None
         return view

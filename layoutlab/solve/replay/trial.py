@@ -1,4 +1,4 @@
-"""One replay's question, and what the replays of one search remember between them."""
+"""The input of one replay, and the cache that the replays of one search share."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from layoutlab.plan.edits import Edits
 from layoutlab.plan.pins import PinKey, Pins
 from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.ledger import Turn
-from layoutlab.solve.replay.writes import Flow
+from layoutlab.solve.replay.writes import WriteFlow
 from layoutlab.tensor.sizes import symbols
 
 _STAND_IN_SIZE = 3  # for a size that depends on the data; such a tensor's strides and bytes are not reported
@@ -19,12 +19,12 @@ _STAND_IN_SIZE = 3  # for a size that depends on the data; such a tensor's strid
 
 @dataclass(eq=False)
 class Recall:
-    """What earlier replays of one graph found. A node that is handed the same tensors again does the same again."""
+    """A cache of earlier replays of one graph. A node that is given the same tensors again does the same again."""
 
     graph: TypedGraph
     turns: dict[Hashable, Turn] = field(default_factory=dict)
     fed: dict[Hashable, StridedTensor] = field(default_factory=dict)
-    original: Flow | None = None  # of the model as exported
+    original: WriteFlow | None = None  # of the model as exported
 
     @cached_property
     def sizes(self) -> dict[str, int]:
@@ -41,9 +41,9 @@ class Recall:
 
 @dataclass(frozen=True)
 class Trial:
-    """A program to replay: the graph, with the user's pins and a strategy's fixes.
+    """A program to replay: the graph, with the user's pins and a strategy's edits.
 
-    One that `adapts` adds the changes that mend a fault or save a weight's copy, but none of those that are `banned`.
+    One that `adapts` adds the changes that fix a fault or save a weight's copy, but none of those that are `banned`.
     The conversions that are `forced` copy even a tensor that lies in their order.
     """
 

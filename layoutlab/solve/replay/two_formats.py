@@ -1,8 +1,8 @@
-"""Where to run channels-last, as a choice between two formats for each node.
+"""Choosing where to run channels-last, as a choice between two formats for each node.
 
-Two replays, one with every image made contiguous before each node and one with every image made channels-last, tell
-what each node costs in each format and what it then writes. The cheapest mix follows exactly. That is a good guess
-and no more, because real nodes also see strides that are in neither format.
+Two replays, one with every image made contiguous before each node and one with every image made channels-last, show
+what each node costs in each format and what it then writes. The cheapest mix follows exactly. That is a good guess and
+no more, because real nodes also see strides that are in neither format.
 """
 
 from collections import Counter
@@ -89,6 +89,6 @@ def cheapest_formats(
 
 
 def _costs(ledger: Ledger, cost: CostModel, setting: Setting) -> Counter[str]:
-    """By node, without the conversions that the trial itself put before it."""
+    """A replay's cost by node, without the conversions that the trial itself put before each."""
     own = replace(ledger, copies=[copy for copy in ledger.copies if copy.where != "before"])
     return own.costs(cost, setting)

@@ -15,7 +15,7 @@ from layoutlab.solve.replay.effects import only_copies, written_slots
 from layoutlab.solve.replay.ledger import Converted, Ledger, Turn
 from layoutlab.solve.replay.step import Step
 from layoutlab.solve.replay.trial import Trial
-from layoutlab.solve.replay.writes import Flow, Hazard, hangs_on_memory, hazards_of
+from layoutlab.solve.replay.writes import Hazard, WriteFlow, depends_on_aliasing, hazards_of
 from layoutlab.support.modelling import ask
 from layoutlab.support.progress import tracked
 from layoutlab.support.spans import Name, Text
@@ -50,17 +50,17 @@ class Walk:
         return self
 
     def check_writes(self) -> None:
-        """Adds a problem wherever this replay's sharing of memory gives other values than the model's own."""
+        """Add a problem wherever this replay's sharing of memory gives other values than the model's own."""
         trial = self._trial
-        if (trial.pins or trial.edits or self.changes) and hangs_on_memory(self.graph):
+        if (trial.pins or trial.edits or self.changes) and depends_on_aliasing(self.graph):
             if trial.recall.original is None:
-                trial.recall.original = Flow(Walk(Trial(trial.recall), self._model).run().ledger)
+                trial.recall.original = WriteFlow(Walk(Trial(trial.recall), self._model).run().ledger)
             self.hazards = hazards_of(trial.recall.original, self.ledger)
             self.ledger.problems += [hazard.problem for hazard in self.hazards]
 
     @cached_property
     def edits(self) -> Edits:
-        """Once it has run, those that made a difference."""
+        """The edits that made a difference, once the replay has run."""
         changes = {key: order for key, order in self.changes.items() if self._is_needed(key)}
         removed = (name for name in self._trial.edits.removed if name in self.turns and self.turns[name].is_removed)
         return Edits(changes, frozenset(removed))
@@ -89,14 +89,14 @@ class Walk:
         if (name, pin) not in known:
             is_weight = name in self.graph.program.weights
             role = "a weight, stored" if is_weight else "a graph input, fed"
-            held = self._as_stored(name, Origin(Text(Name(name), f" is {role} as the file has it")), exactly=True)
+            strided = self._as_stored(name, Origin(Text(Name(name), f" is {role} as the file has it")), exactly=True)
             if pin is not None:
-                held = replace(held, strides=strides_of(pin[0], held.shape), origin=pin[1])
-            known[name, pin] = replace(held, name=name, storage=name, is_weight=is_weight)
+                strided = replace(strided, strides=strides_of(pin[0], strided.shape), origin=pin[1])
+            known[name, pin] = replace(strided, name=name, storage=name, is_weight=is_weight)
         return known[name, pin]
 
     def _as_stored(self, name: str, origin: Origin, exactly: bool = False) -> StridedTensor:
-        """With the file's strides, if they are for this shape; else dense in the file's order."""
+        """A tensor with the file's strides, if they are for this shape, and else dense in the file's order."""
         program, shape = self.graph.program, self._trial.recall.shapes[name]
         sizes = {**program.size_hints, **self._trial.recall.sizes}
         strides = tuple(evaluate(stride, sizes) or 0 for stride in program.strides.get(name, ()))
@@ -117,16 +117,16 @@ class Walk:
             self.ledger.held[result.name] = self._convert(node, result.name, result, *pin)
 
     def _enter(self, node: Node) -> list[StridedTensor]:
-        """A branch, a call or a loop. A loop's state is taken to lie on every trip as it does on the first."""
-        held, outside, first = self.ledger.held, self._shared, node.regions[0]
-        carried = [held[name] for name in node.operands if name] if first.parameters else []
+        """Replay a branch, a call or a loop. A loop's state is taken to lie on every trip as it does on the first."""
+        strided, outside, first = self.ledger.held, self._shared, node.regions[0]
+        carried = [strided[name] for name in node.operands if name] if first.parameters else []
         for region in node.regions:
             self._shared = {}  # a subgraph sees only the tensors that it is handed
             for name, tensor in zip(region.parameters, carried, strict=False):
                 self._keep(node, self._named(node, name, tensor))
             self._region(region)
         self._shared = {} if any(map(written_slots, first.walk())) else outside
-        results = [held[name] for name in first.results]
+        results = [strided[name] for name in first.results]
         if any(before.strides != after.strides for before, after in zip(carried, results, strict=False)):
             self.ledger.doubts[node.name] = "its body changes the state's strides, and only the first trip is replayed"
         elif not carried and any(region.results != first.results for region in node.regions):
@@ -151,10 +151,10 @@ class Walk:
         known, is_removed = self._trial.recall.turns, node.name in self._trial.edits.removed
         key = node.name, is_removed, self.traced and self.traced.turns[node.name], *operands
         if (turn := known.get(key)) is None:
-            turn = known[key] = self._play(node, list(operands), is_removed)
+            turn = known[key] = self._replay_node(node, list(operands), is_removed)
         return turn
 
-    def _play(self, node: Node, operands: list[StridedTensor], is_removed: bool) -> Turn:
+    def _replay_node(self, node: Node, operands: list[StridedTensor], is_removed: bool) -> Turn:
         graph, recall, names = self.graph, self._trial.recall, list(filter(None, node.results))
         shapes, dtypes = [recall.shapes[name] for name in names], [graph.types[name].dtype for name in names]
         step = Step(node, node.invocation or Invocation(node.op, "", {}), operands, shapes, dtypes, recall.sizes)
@@ -170,11 +170,13 @@ class Walk:
             return Turn(absent, [self._named(node, names[0], step.first)], is_removed=True)
         if graph.program.dim_orders:
             stored = (self._as_stored(name, result.origin) for name, result in zip(names, results, strict=True))
-            results = [replace(held, storage=result.storage) for held, result in zip(stored, results, strict=True)]
+            results = [
+                replace(strided, storage=result.storage) for strided, result in zip(stored, results, strict=True)
+            ]
         return self.ledger.turn_of(step, [self._named(node, *pair) for pair in zip(names, results, strict=True)])
 
     def _adapt(self, step: Step) -> dict[PinKey, DimOrder]:
-        """The changes that it adds."""
+        """Add the changes that fix this step's fault or save a copy of a weight, and return them."""
         wanted: dict[PinKey, DimOrder] = {}
         weights, banned = self.graph.program.weights, self._trial.banned
         for source, goal, _, is_own, *_ in step.moved:
@@ -193,29 +195,31 @@ class Walk:
 
     def _operand(self, node: Node, slot: int) -> StridedTensor:
         name, key, conversions = node.operands[slot] or "", (node.name, slot), self.ledger.conversions
-        held = self.ledger.held[name]
+        strided = self.ledger.held[name]
         if (pin := self._pin(key)) is None:
-            return held
+            return strided
         if (name, pin[0]) not in self._shared:
-            self._shared[name, pin[0]] = key, held.storage, self._convert(node, key, held, *pin)
+            self._shared[name, pin[0]] = key, strided.storage, self._convert(node, key, strided, *pin)
         first, _, converted = self._shared[name, pin[0]]
         if first in conversions:
             conversions[key] = conversions[first]
         self.ledger.reads[key] = self.ledger.essential(name, converted)
         return converted
 
-    def _convert(self, node: Node, key: PinKey, held: StridedTensor, order: DimOrder, origin: Origin) -> StridedTensor:
-        goal = replace(held, strides=strides_of(order, held.shape), origin=origin)
-        is_met = goal.strides == held.strides
-        copies = key in self._trial.forced or not (is_met or (self.traced is None and lies_as(held, order)))
+    def _convert(
+        self, node: Node, key: PinKey, strided: StridedTensor, order: DimOrder, origin: Origin
+    ) -> StridedTensor:
+        goal = replace(strided, strides=strides_of(order, strided.shape), origin=origin)
+        is_met = goal.strides == strided.strides
+        copies = key in self._trial.forced or not (is_met or (self.traced is None and lies_as(strided, order)))
         if copies or not is_met:
             self.ledger.conversions[key] = Conversion(order, copies, key)
         if not copies:
             return goal
-        self.ledger.add_copy(node, "after" if key == held.name else "before", held, goal, Cause(origin.text))
-        storage = held.name if key == held.name else f"{held.name}, converted for {key}"
+        self.ledger.add_copy(node, "after" if key == strided.name else "before", strided, goal, Cause(origin.text))
+        storage = strided.name if key == strided.name else f"{strided.name}, converted for {key}"
         goal = replace(goal, offset=0, storage=storage, is_weight=False)
-        self.ledger.events.append(Converted(key, held, goal))
+        self.ledger.events.append(Converted(key, strided, goal))
         return goal
 
     def _named(self, node: Node, name: str, result: StridedTensor) -> StridedTensor:

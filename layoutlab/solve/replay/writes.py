@@ -1,4 +1,4 @@
-"""Whether a replay still computes what the model did, where that hangs on which tensors share memory.
+"""Checking that a replay still computes what the model did, where that depends on which tensors share memory.
 
 Every storage carries the writes in place that have reached it, and a copy starts with those of its source. Views and
 copies keep each element's logical place. So if every read, every output and at the end every input and weight has met
@@ -17,7 +17,7 @@ from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import Problem, TypedGraph
 from layoutlab.plan.pins import PinKey, Pins, subject
 from layoutlab.plan.strided_tensor import StridedTensor
-from layoutlab.solve.replay.effects import hands_on, reads_storage, written_slots
+from layoutlab.solve.replay.effects import passes_through, reads_storage, written_slots
 from layoutlab.solve.replay.ledger import Converted, Ledger, Turn
 from layoutlab.solve.replay.reasons import layout_cause
 from layoutlab.tensor.dtypes import byte_count
@@ -27,11 +27,11 @@ _MOST_WORK: Any = 10_000  # on whether two views overlap, after which they are t
 
 
 class Hazard(NamedTuple):
-    """A wrong result. `conversion` is the pin that brings it about, if one does, and `mend` may undo it."""
+    """A wrong result. `conversion` is the pin that causes it, if one does, and `fix` has pins that may undo it."""
 
     problem: Problem
     conversion: PinKey | None
-    mend: Pins
+    fix: Pins
 
 
 class _Write(NamedTuple):
@@ -53,7 +53,7 @@ class _Copy(NamedTuple):
 _Reader = tuple[str, int] | str  # an operand, or a tensor that the caller sees afterwards
 
 
-class Flow:
+class WriteFlow:
     """The writes that reach each read of one replay."""
 
     def __init__(self, ledger: Ledger) -> None:
@@ -61,7 +61,7 @@ class Flow:
         self.turns: dict[str, Turn] = {}
         self.copies: dict[str, _Copy] = {}
         self.reads: dict[_Reader, tuple[StridedTensor, frozenset[_Write]]] = {}
-        self._met: dict[str, frozenset[_Write]] = {}
+        self._writes_to: dict[str, frozenset[_Write]] = {}
         for event in ledger.events:
             if isinstance(event, Converted):
                 self._copy(event.goal, _Copy(event.source, event.key, None))
@@ -71,27 +71,27 @@ class Flow:
             self._read(name, self.held[name])
 
     def _read(self, reader: _Reader, tensor: StridedTensor) -> None:
-        self.reads[reader] = tensor, self._met.get(tensor.storage, frozenset())
+        self.reads[reader] = tensor, self._writes_to.get(tensor.storage, frozenset())
 
     def _copy(self, goal: StridedTensor, copy: _Copy) -> None:
         if goal.storage != copy.source.storage:
             self.copies[goal.storage] = copy
-            self._met[goal.storage] = self._met.get(copy.source.storage, frozenset())
+            self._writes_to[goal.storage] = self._writes_to.get(copy.source.storage, frozenset())
 
     def _turn(self, turn: Turn) -> None:
         node, operands = turn.step.node, turn.step.operands
         self.turns[node.name] = turn
         written = [_Write(node.name, slot, self._is_apart(operands[slot])) for slot in written_slots(node)]
         if operands and turn.results and not written:
-            if hands_on(node):
+            if passes_through(node):
                 self._copy(turn.results[0], _Copy(operands[0], None, node))
-            if hands_on(node) or turn.results[0].storage == operands[0].storage:
+            if passes_through(node) or turn.results[0].storage == operands[0].storage:
                 return
         for slot, tensor in enumerate(operands):
             self._read((node.name, slot), tensor)
         for write in written:
             storage = operands[write.slot].storage
-            self._met[storage] = self._met.get(storage, frozenset()) | {write}
+            self._writes_to[storage] = self._writes_to.get(storage, frozenset()) | {write}
 
     def _is_apart(self, tensor: StridedTensor) -> bool:
         copy = self.copies.get(tensor.storage)
@@ -110,44 +110,44 @@ class Flow:
         return found
 
     def touches(self, write: _Write, tensor: StridedTensor) -> bool:
-        """False if a write that has reached the tensor's storage is known to miss its elements."""
+        """Whether a write that has reached the tensor's storage may change its elements."""
         target = self.target(write)
         seen = next((each for each in self.lineage(tensor) if each.storage == target.storage), target)
         return self.share(seen, target)
 
     def share(self, one: StridedTensor, other: StridedTensor) -> bool:
-        """Views that lie apart at the example sizes may meet at others."""
+        """Whether two tensors may share elements. Views that lie apart at the example sizes may meet at others."""
         return one.storage == other.storage and (bool(self.graph.sizes) or _overlap(one, other))
 
 
 @per_graph
-def hangs_on_memory(graph: TypedGraph) -> bool:
+def depends_on_aliasing(graph: TypedGraph) -> bool:
     return any(written_slots(node) or reads_storage(node) for node in graph.nodes.values())
 
 
-def hazards_of(original: Flow, ledger: Ledger) -> list[Hazard]:
-    """One for each node whose effect differs from the original's."""
+def hazards_of(original: WriteFlow, ledger: Ledger) -> list[Hazard]:
+    """The hazards of a replay: one for each node whose effect differs from the original's."""
     found: dict[str, Hazard] = {}
-    for hazard in _Comparison(original, Flow(ledger), ledger).hazards():
+    for hazard in _Comparison(original, WriteFlow(ledger), ledger).hazards():
         found.setdefault(hazard.problem.at, hazard)
     return list(found.values())
 
 
 @dataclass(frozen=True)
 class _Comparison:
-    original: Flow
-    planned: Flow
+    original: WriteFlow
+    planned: WriteFlow
     ledger: Ledger
 
     def hazards(self) -> Iterator[Hazard]:
-        for reader, (tensor, met) in self.planned.reads.items():
-            before, wanted = self.original.reads.get(reader, (tensor, met))
-            if met == wanted:
+        for reader, (tensor, writes) in self.planned.reads.items():
+            before, wanted = self.original.reads.get(reader, (tensor, writes))
+            if writes == wanted:
                 continue
-            for write in sorted(wanted - met):
+            for write in sorted(wanted - writes):
                 if self.original.touches(write, before):
                     yield from self._hazard(write, tensor, f"no longer reaches {self._spell(reader)}")
-            for write in sorted(met - wanted):
+            for write in sorted(writes - wanted):
                 if self.planned.touches(write, tensor):
                     yield from self._hazard(write, tensor, f"now also changes {self._spell(reader)}")
         for name, turn in self.planned.turns.items():
@@ -156,7 +156,7 @@ class _Comparison:
                 yield from self._moved_storage(turn, self.original.turns[name])
 
     def _overwritten_operands(self, turn: Turn, before: Turn) -> Iterator[Hazard]:
-        """As in `x[1:] += x[:-1].clone()` without the clone."""
+        """The hazards of a node that now overwrites its own operand, as `x[1:] += x[:-1].clone()` without the clone."""
         now, then = turn.step.operands, before.step.operands
         for written in written_slots(turn.step.node):
             for slot, tensor in enumerate(now):
@@ -174,37 +174,37 @@ class _Comparison:
 
     def _hazard(self, write: _Write, tensor: StridedTensor, effect: str) -> Iterator[Hazard]:
         node, target = self.planned.turns[write.node].step.node, self.planned.target(write)
-        cut, mend = self._cut(target, tensor), self._as_exported(self.original.target(write))
+        cut, fix = self._cut(target, tensor), self._as_exported(self.original.target(write))
         if cut is None:
             cause = "a tensor that the exported model copies is no longer copied"
         elif cut.node is None:
             assert cut.conversion is not None
             cause = f"the conversion of {subject(cut.conversion)} leaves a copy where the model has one tensor"
-            mend = self._converting_owner(cut.conversion, cut.source) or mend
+            fix = self._converting_owner(cut.conversion, cut.source) or fix
         elif self.planned.turns[cut.node.name].step.fault is not None:
             return  # it raises first
         else:
             layout = layout_cause(self.ledger.graph, cut.source)
             cause = f"{cut.node} copies where the exported model has a view, since {layout.text}"
         text = f"{node} writes in place, and that {effect}: {cause}."
-        yield Hazard(Problem(node.name, "wrong-result", text), cut and cut.conversion, mend)
+        yield Hazard(Problem(node.name, "wrong-result", text), cut and cut.conversion, fix)
 
     def _cut(self, *tensors: StridedTensor) -> _Copy | None:
-        """A copy that the original lacks, behind just one of the tensors if there is such a one."""
+        """A copy that the original lacks, preferably one that lies behind just one of the tensors."""
         first, second = ([each.storage for each in self.planned.lineage(tensor)[:-1]] for tensor in tensors)
         storages = sorted([*first, *second], key=lambda storage: storage in first and storage in second)
         copies = ((storage, self.planned.copies[storage]) for storage in storages)
         return next((copy for storage, copy in copies if copy.conversion or storage not in self.original.copies), None)
 
     def _converting_owner(self, key: PinKey, source: StridedTensor) -> Pins:
-        """The same conversion where the memory is first written, if the tensor is all of that memory."""
+        """A pin for the same conversion where the memory is first written, if the tensor is all of that memory."""
         owner = self.planned.held.get(source.storage)
         if owner is None or _place(owner) != _place(source):
             return {}
         return {owner.name: self.ledger.conversions[key].order}
 
     def _as_exported(self, tensor: StridedTensor) -> Pins:
-        """The owner of its memory, laid out as in the original: all of its views then are what they were."""
+        """A pin that lays out the owner of the tensor's memory as in the original, which restores all its views."""
         owner = self.original.held[tensor.storage]
         return {owner.name: order_of(owner.strides, owner.shape)}
 
@@ -232,7 +232,7 @@ def _overlaps_itself(tensor: StridedTensor) -> bool:
 
 
 def _overlap(one: StridedTensor, other: StridedTensor) -> bool:
-    """NumPy works this out from the addresses alone, so the arrays need no memory."""
+    """Whether two views share an address. NumPy works that out from the strides, so the arrays need no memory."""
 
     def addresses(tensor: StridedTensor) -> np.ndarray:
         size = byte_count(tensor.dtype, 1) or 1

@@ -1,6 +1,6 @@
-"""Telling apart the effects of many moves that were replayed at once.
+"""Attributing a change in score to the moves that caused it, when many were replayed at once.
 
-A node does the same whenever it is handed the same tensors. So the tensors that differ between two replays join the
+A node does the same whenever it is given the same tensors. So the tensors that differ between two replays join the
 nodes into zones, and what happens in one zone owes nothing to the moves in another.
 """
 
@@ -51,7 +51,7 @@ class Zone:
 
 
 def zones_of(before: Scored, after: Scored, moves: Sequence[Move]) -> list[Zone]:
-    """`after` is `before` with the moves. A node and a tensor of one name count as one place."""
+    """Group the moves that lead from `before` to `after` into zones. A node and a tensor of one name are one place."""
     changed = _changed_tensors(before.walk, after.walk)
     sets = _joined(before.walk, after.walk, changed, moves)
     zones: dict[Hashable, Zone] = {}
@@ -79,7 +79,7 @@ def _memory(tensor: StridedTensor) -> tuple[object, ...]:
 
 
 def _changed_tensors(before: Walk, after: Walk) -> set[str]:
-    """A lowered program's tensors may agree where those that it was traced with do not."""
+    """The tensors that lie differently in two replays, or in the traced replays from which those were lowered."""
     pairs = {(before, after), (before.traced or before, after.traced or after)}
     return {
         name
@@ -109,10 +109,10 @@ def _joined(before: Walk, after: Walk, changed: set[str], moves: Sequence[Move])
 
 
 def _guarded(before: Walk, after: Walk, changed: set[str]) -> Iterable[str]:
-    """Where no removal may show: in an output's strides, in whose memory an output lies, or at an unsure node."""
+    """The places where a removal would show: in an output's strides or storage, or at a poorly modelled node."""
     graph, old, new = before.graph, before.ledger.held, after.ledger.held
     outside = (*graph.inputs, *graph.program.weights, *graph.outputs)
-    sharing = [Counter(held[name].storage for name in outside) for held in (old, new)]
+    sharing = [Counter(strided[name].storage for name in outside) for strided in (old, new)]
     for name in changed.intersection(graph.outputs):
         if old[name].strides != new[name].strides or sharing[1][new[name].storage] > sharing[0][old[name].storage]:
             yield name

@@ -1,1 +1,1 @@
-"""What a solution amounts to, worked out without knowing which strategy found it."""
+"""Turning a solution into layouts, copies and a cost, without knowing which strategy found it."""

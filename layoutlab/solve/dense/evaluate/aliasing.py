@@ -56,7 +56,7 @@ class Placer:
         self.written.update({name: Placement(name, is_allocated=False) for name in graph.inputs})
         self._walk(graph.program.body)
 
-    def held(self, tensor: str) -> Placement:
+    def placement(self, tensor: str) -> Placement:
         return self._in_order(tensor, self.result.assignment.layouts.get(tensor))
 
     def strides(self, tensor: str) -> tuple[Size, ...] | None:
@@ -69,9 +69,9 @@ class Placer:
         return self._in_order(tensor, order).strides or symbolic_strides(shape, whole)
 
     def _in_order(self, tensor: str, order: DimOrder | None) -> Placement:
-        written, held = self.result.assignment.written.get(tensor), self.result.assignment.layouts.get(tensor)
-        is_at_hand = order == written and (order == held or tensor not in self.result.pins)
-        is_copied = tensor in self._graph.copyable and not is_at_hand
+        written, layout = self.result.assignment.written.get(tensor), self.result.assignment.layouts.get(tensor)
+        is_available = order == written and (order == layout or tensor not in self.result.pins)
+        is_copied = tensor in self._graph.copyable and not is_available
         return Placement(tensor) if is_copied else self.written.get(tensor, Placement(tensor))
 
     def _order_read(self, node: Node, slot: int) -> DimOrder | None:
@@ -79,7 +79,7 @@ class Placer:
             (node.name, slot), self.result.assignment.layouts.get(node.reads[slot] or "")
         )
 
-    def _hand_on(self, node: Node, slot: int, name: str | None) -> None:
+    def _pass_through(self, node: Node, slot: int, name: str | None) -> None:
         operand = node.reads[slot]
         if name is not None and operand is not None and not self._graph.types[name].constant:
             found = replace(self._in_order(operand, self._order_read(node, slot)), strides=None)
@@ -92,7 +92,7 @@ class Placer:
                 self.written.update({name: Placement(name, is_allocated=False) for name in node.writes if name})
                 self._walk_regions(node)
             elif family in VIEW_FAMILIES and node.name not in self._moving:
-                self._hand_on(node, 0, node.results[0])
+                self._pass_through(node, 0, node.results[0])
             elif (axis := split_axis(self._graph, node)) is not None:
                 self._split(node, axis)
 
@@ -100,10 +100,10 @@ class Placer:
         is_call = node.rule is call_function and node.name not in self._graph.failing and None not in node.operands
         for region in node.regions:
             for slot, name in enumerate(region.parameters if is_call else ()):
-                self._hand_on(node, slot, name)
+                self._pass_through(node, slot, name)
             self._walk(region)
         for slot, result in enumerate(node.results if is_call else (), len(node.operands)):
-            self._hand_on(node, slot, result)
+            self._pass_through(node, slot, result)
 
     def _split(self, node: Node, axis: int) -> None:
         operand, order = node.operands[0] or "", self._order_read(node, 0)

@@ -7,14 +7,14 @@ from layoutlab.plan.assignment import Assignment
 from layoutlab.plan.orders import boundary_order, shortened
 from layoutlab.plan.pins import Pins, pinned_tensor, subject
 from layoutlab.solve.dense.evaluate.scope import Scope
-from layoutlab.solve.dense.problem.sites import Site, node_sites, taking_pins
+from layoutlab.solve.dense.problem.variables import Variable, configured_by_pins, node_variables
 from layoutlab.targets.target import Target
 
 
 def violations(graph: TypedGraph, target: Target, pins: Pins, assignment: Assignment, scope: Scope) -> Iterator[str]:
     for tensor in scope.tensors:
-        held, written, axes = assignment.layouts[tensor], assignment.written[tensor], graph.essential_axes[tensor]
-        if (held != axes or written != axes) and not tuple(sorted(held)) == tuple(sorted(written)) == axes:
+        layout, written, axes = assignment.layouts[tensor], assignment.written[tensor], graph.essential_axes[tensor]
+        if (layout != axes or written != axes) and not tuple(sorted(layout)) == tuple(sorted(written)) == axes:
             yield f"{tensor!r} has no valid order"
     for tensors, pattern, orders in (
         (graph.inputs, target.inputs, assignment.written),
@@ -30,23 +30,23 @@ def violations(graph: TypedGraph, target: Target, pins: Pins, assignment: Assign
             found = assignment.layouts[key] if isinstance(key, str) else assignment.reads.get(key)
             if found != shortened(graph, target, tensor, order):
                 yield f"the pin on {subject(key)} does not hold"
-    sites = node_sites(graph, target)
+    variables = node_variables(graph, target)
     for node in scope.nodes:
-        for site in sites.get(node.name, ()):
-            if not _is_accepted(node.name, taking_pins(graph, target, pins, site), assignment):
+        for variable in variables.get(node.name, ()):
+            if not _is_accepted(node.name, configured_by_pins(graph, target, pins, variable), assignment):
                 yield f"{node} does not take the orders that it is given"
 
 
-def _is_accepted(node: str, site: Site, assignment: Assignment) -> bool:
-    wishes, costly = [], site.choices.costly
-    for number, (tensor, slot) in enumerate(site.ports):
+def _is_accepted(node: str, variable: Variable, assignment: Assignment) -> bool:
+    constraints, costly = [], variable.choices.costly
+    for number, (tensor, slot) in enumerate(variable.ports):
         if costly[number]:
             order = assignment.written[tensor] if slot is None else assignment.reads.get((node, slot))
             if order is None:
                 return False
-            wishes.append((number, order))
-    if site.kind == "view" and len(wishes) < len(site.ports):
+            constraints.append((number, order))
+    if variable.kind == "view" and len(constraints) < len(variable.ports):
         return True
-    if site.kind == "view":  # it may move data, if one permutation of the operand or of the result is enough
-        return site.can_move or any(map(site.choices.fit, wishes))
-    return site.choices.fit(*wishes) is not None
+    if variable.kind == "view":  # it may move data, if one permutation of the operand or of the result is enough
+        return variable.can_move or any(map(variable.choices.fit, constraints))
+    return variable.choices.fit(*constraints) is not None

@@ -21,7 +21,7 @@ from layoutlab.tensor.tiles import tiling_of
 def needless_copies(
     graph: TypedGraph, assignment: Assignment, counted: Collection[str], scope: Scope
 ) -> Iterator[Copy]:
-    """Nodes that write their elements out again although the order stays. A better plan drops them."""
+    """The copies of nodes that write their elements again although the order stays. A better plan drops them."""
     for node in scope.nodes:
         is_uncounted = node.always_copies and not node.needed_because and node.name not in counted
         if is_uncounted and next(iter(node.operands), "") in scope.tensors and graph.trips[node.name] != 0:
@@ -38,7 +38,7 @@ def needless_copies(
 
 
 def needed_copies(graph: TypedGraph, assignment: Assignment, scope: Scope) -> Iterator[Copy]:
-    """Those that give a value the buffer that it needs. Every plan has them, in whatever orders it has chosen."""
+    """The copies that give a value the buffer that it needs. Every plan has them, in whatever orders it chose."""
     for node in scope.nodes:
         if not is_needed_copy(graph, node) or node.operands[0] not in scope.tensors:
             continue
@@ -56,7 +56,7 @@ def is_needed_copy(graph: TypedGraph, node: Node) -> bool:
 
 
 def fused_copies(graph: TypedGraph, target: Target) -> Iterator[Copy]:
-    """A fusion is charged at its boundary: its copies together count no more than it reads or writes."""
+    """The copies inside fusions. Those of one fusion together count no more than it reads or writes."""
     if not graph.fused:
         return
     orders, room = file_orders(graph, target), dict[str, int]()

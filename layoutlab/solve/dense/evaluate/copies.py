@@ -14,46 +14,46 @@ from layoutlab.plan.orders import storage_of
 from layoutlab.plan.pins import Pins
 from layoutlab.plan.views import View, needed_for, reorders, view_groups
 from layoutlab.solve.dense.evaluate.scope import Scope
-from layoutlab.solve.dense.problem.sites import node_sites
+from layoutlab.solve.dense.problem.variables import node_variables
 from layoutlab.targets.target import Target
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.tiles import tiling_of
 
 
 def find_copies(setting: Setting, cost: CostModel, assignment: Assignment, scope: Scope) -> list[Copy]:
-    """Of the scope's tensors. Uses that need one order share a copy, made as often as the tensor is."""
+    """The copies of a scope's tensors. Uses that need one order share a copy, made as often as the tensor is."""
     graph, target, pins = setting
     copies = [
-        _copy_after(graph, assignment, name, name) for name in graph.inputs if _is_turned(graph, assignment, name)
+        _copy_after(graph, assignment, name, name) for name in graph.inputs if _is_reordered(graph, assignment, name)
     ]
     made: set[tuple[str, DimOrder]] = set()
-    running, reads, layouts = node_sites(graph, target), assignment.reads, assignment.layouts
+    running, reads, layouts = node_variables(graph, target), assignment.reads, assignment.layouts
     for node in scope.nodes:
         if node.name not in running:
             continue
         for slot, tensor in enumerate(node.reads):
             if tensor is None or tensor not in graph.copyable:
                 continue
-            needed, held = reads.get((node.name, slot)), layouts[tensor]
-            if needed is None or needed == held or (tensor, needed) in made:
+            needed, layout = reads.get((node.name, slot)), layouts[tensor]
+            if needed is None or needed == layout or (tensor, needed) in made:
                 continue
             if tensor in pins or needed != assignment.written[tensor]:
                 made.add((tensor, needed))
                 trips = graph.tensor_trips[tensor]
                 size = copy_bytes(graph, tensor, trips)
                 # An output lies in two orders. Where the source matters, the network has priced the written one.
-                source = assignment.written[tensor] if cost.variation == "any" and tensor not in pins else held
+                source = assignment.written[tensor] if cost.variation == "any" and tensor not in pins else layout
                 copies.append(Copy(node.name, "before", slot, tensor, source, needed, tensor, size, trips))
         if graph.axes[node.name].family in VIEW_FAMILIES:
             copies += _copy_in_view(graph, target, pins, assignment, node)
         for name in node.writes:
-            if name and _is_turned(graph, assignment, name):
+            if name and _is_reordered(graph, assignment, name):
                 copies.append(_copy_after(graph, assignment, node.name, name))
     return [copy for copy in copies if copy.tensor in scope.tensors]
 
 
 def padding_bytes(setting: Setting, tensors: Iterable[str], written: Mapping[str, DimOrder]) -> dict[str, int]:
-    """The padding that is written with each of them that has any, over all its trips."""
+    """The bytes of padding that are written with each tensor that has any, over all its trips."""
     (graph, target, pins), found = setting, {}
     for tensor in tensors:
         order = written[tensor]
@@ -66,7 +66,7 @@ def padding_bytes(setting: Setting, tensors: Iterable[str], written: Mapping[str
 
 
 def with_padding(graph: TypedGraph, target: Target, pins: Pins, assignment: Assignment, copy: Copy) -> Copy:
-    """With the padding of the buffer that it fills."""
+    """The copy, with the padding of the buffer that it fills."""
     tensor, order = copy.tensor, copy.goal
     if copy.where == "in":
         tensor = graph.nodes[copy.at].results[0] or ""
@@ -109,7 +109,7 @@ def _reblocks(graph: TypedGraph, node: Node, read: DimOrder, written: DimOrder) 
     return before != after and not node.is_alias
 
 
-def _is_turned(graph: TypedGraph, assignment: Assignment, tensor: str) -> bool:
+def _is_reordered(graph: TypedGraph, assignment: Assignment, tensor: str) -> bool:
     return tensor in graph.copyable and assignment.written[tensor] != assignment.layouts[tensor]
 
 

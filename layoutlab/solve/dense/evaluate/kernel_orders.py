@@ -9,7 +9,7 @@ from layoutlab.tensor.orders import DimOrder, row_major
 
 
 def label_order(result: Result, node: Node, at_hand: Mapping[int, DimOrder]) -> list[str] | None:
-    """For a kernel whose tensors share one order: all its labels, outermost first. None for any other kernel.
+    """All labels of a kernel whose tensors share one order, outermost first; None for any other kernel.
 
     `at_hand` has whole orders in which operands exist already. They are kept as far as they can be.
     """

@@ -10,8 +10,8 @@ from layoutlab.plan.views import describe_axes, merge_obstacle
 from layoutlab.solve.dense.evaluate.assignment import order_at
 from layoutlab.solve.dense.explain.narration import narrate
 from layoutlab.solve.dense.explain.trace import Chain, Tracer
-from layoutlab.solve.dense.problem.network import End, Wire
-from layoutlab.solve.dense.problem.sites import Site
+from layoutlab.solve.dense.problem.network import Edge, Endpoint
+from layoutlab.solve.dense.problem.variables import Variable
 from layoutlab.solve.dense.result import DenseResult
 from layoutlab.support.spans import Inline, Name, Text, listed_spans
 from layoutlab.support.wording import format_bytes
@@ -23,7 +23,7 @@ _MOST_NAMED = 4  # of the nodes along a chain; the rest are only counted
 
 
 class DenseExplainer:
-    """The reasons of a dense result, traced when they are asked for."""
+    """The explainer of a dense result, which traces each reason when it is first asked for."""
 
     def __init__(self, result: DenseResult) -> None:
         self._result, self._graph, self._network = result, result.graph, result.network
@@ -46,7 +46,7 @@ class DenseExplainer:
         return narrate(self._result, self.copy)
 
     def explained(self, copy: Copy) -> tuple[Reason, frozenset[int]]:
-        """With the sites on which the reason depends."""
+        """A copy's reason, and the variables on which it depends."""
         if (known := self._result.explained.get(copy)) is not None:
             return known
         self._tracer.looked_at.clear()
@@ -76,75 +76,77 @@ class DenseExplainer:
             )
         elif is_regrouped:  # the two orders count different axes, so say what keeps them apart
             reader = self._read_end(copy.at, 0)
-            regrouping = self._regrouping(self._network.sites[reader.site], reader)
+            regrouping = self._regrouping(self._network.variables[reader.variable], reader)
             causes.append(Cause(Text(place, f" lies between them: {regrouping}")))
         return Reason(headline, tuple(causes))
 
     def _layout_cause(self, tensor: str) -> Cause:
-        graph, held = self._graph, self._result.assignment.layouts[tensor]
+        graph, layout = self._graph, self._result.assignment.layouts[tensor]
         if tensor in self._result.pins:
             return Cause(self._pinned([tensor]))
         if graph.types[tensor].constant:
             return Cause("it is a constant, so it is laid out ahead of time as each use needs it, for free")
         if tensor in graph.fused:
             return Cause(Text("it is inside the fusion ", Name(graph.fused[tensor]), ", and is never stored"))
-        if len(held) < 2 and tensor not in graph.copyable:
+        if len(layout) < 2 and tensor not in graph.copyable:
             return Cause("at most one of its axes is longer than 1, so every order gives the same bytes")
         if tensor not in graph.copyable:
             return Cause("it is in code that never runs at these sizes")
-        wire = self._network.wires_of[tensor][0]
-        if held != order_at(self._result.solution, wire.writer):
-            output = next(end for end in wire.readers if self._network.sites[end.site].kind == "output")
-            return self._cause(Chain(output, (), is_forced=True), tensor, "lies", self._spell(tensor, held))
-        instead = None if held == self._network.file_orders[tensor] else self._network.file_orders[tensor]
-        chain = self._tracer.trace([wire.writer, *self._readers(wire, held)], instead)
-        return self._cause(chain, tensor, "lies", self._spell(tensor, held))
+        edge = self._network.edges_of[tensor][0]
+        if layout != order_at(self._result.solution, edge.writer):
+            output = next(end for end in edge.readers if self._network.variables[end.variable].kind == "output")
+            return self._cause(Chain(output, (), is_forced=True), tensor, "lies", self._spell(tensor, layout))
+        instead = None if layout == self._network.file_orders[tensor] else self._network.file_orders[tensor]
+        chain = self._tracer.trace([edge.writer, *self._readers(edge, layout)], instead)
+        return self._cause(chain, tensor, "lies", self._spell(tensor, layout))
 
     def _colliding_chains(self, copy: Copy) -> tuple[Chain, Chain]:
         network, solution = self._network, self._result.solution
         if copy.slot is None:
-            return self._across(network.wires_of[copy.tensor][0], copy.goal)
+            return self._across(network.edges_of[copy.tensor][0], copy.goal)
         reader = self._read_end(copy.at, copy.slot)
-        if (wire := network.wire_at(reader)) is None:  # a vector, reshaped into another order than it has
-            return Chain(reader, (), is_forced=True), self._tracer.trace([End(reader.site, 1)], None)
-        needed = solution[reader.site][reader.port]
-        held = order_at(solution, wire.writer)
-        if copy.where == "before" or (needed is not None and needed != held):
-            return self._across(wire, needed or held, reader)
+        if (edge := network.edge_at(reader)) is None:  # a vector, reshaped into another order than it has
+            return Chain(reader, (), is_forced=True), self._tracer.trace([Endpoint(reader.variable, 1)], None)
+        needed = solution[reader.variable][reader.port]
+        layout = order_at(solution, edge.writer)
+        if copy.where == "before" or (needed is not None and needed != layout):
+            return self._across(edge, needed or layout, reader)
         # The view reads its operand as it lies, so what it has to meet is on the side of its result.
         result = self._graph.nodes[copy.at].writes[0] or ""
-        has = self._tracer.trace([reader if copy.at in network.forced_moves else wire.writer], None)
-        if result not in network.wires_of:
+        has = self._tracer.trace([reader if copy.at in network.forced_moves else edge.writer], None)
+        if result not in network.edges_of:
             return has, Chain(reader, (), is_forced=True)
-        onward, written = network.wires_of[result][0], self._result.assignment.written[result]
+        onward, written = network.edges_of[result][0], self._result.assignment.written[result]
         if written != order_at(solution, onward.writer):
             return self._across(onward, written)
         return has, self._tracer.trace([*self._readers(onward, written), onward.writer], None)
 
-    def _read_end(self, node: str, slot: int) -> End:
+    def _read_end(self, node: str, slot: int) -> Endpoint:
         end = self._network.read_end(node, slot)
         assert end is not None, "a node copies only what it has a demand on"
         return end
 
-    def _across(self, wire: Wire, needed: DimOrder, first: End | None = None) -> tuple[Chain, Chain]:
-        held = order_at(self._result.solution, wire.writer)
-        wanting = sorted(self._readers(wire, needed), key=lambda end: end != first)
-        return self._tracer.trace([wire.writer, *self._readers(wire, held)], needed), self._tracer.trace(wanting, held)
+    def _across(self, edge: Edge, needed: DimOrder, first: Endpoint | None = None) -> tuple[Chain, Chain]:
+        layout = order_at(self._result.solution, edge.writer)
+        wanting = sorted(self._readers(edge, needed), key=lambda end: end != first)
+        return self._tracer.trace([edge.writer, *self._readers(edge, layout)], needed), self._tracer.trace(
+            wanting, layout
+        )
 
-    def _readers(self, wire: Wire, order: DimOrder) -> list[End]:
-        return [end for end in wire.readers if self._result.solution[end.site][end.port] == order]
+    def _readers(self, edge: Edge, order: DimOrder) -> list[Endpoint]:
+        return [end for end in edge.readers if self._result.solution[end.variable][end.port] == order]
 
     def _cause(self, chain: Chain, subject: str, verb: str, layout: str, copy: Copy | None = None) -> Cause:
         """A chain in words: its demand, the nodes that pass that on, and the `layout` that it gives to `subject`."""
-        sites, tensor = self._network.sites, self._network.port(chain.cause).tensor
-        site, here = sites[chain.cause.site], copy.at if copy else ""
-        order = self._result.solution[chain.cause.site][chain.cause.port] or self._result.assignment.layouts[tensor]
-        origin, spelled = site.node.name if site.node else None, self._spell(tensor, order)
-        path = {node.name: None for index in chain.path if (node := sites[index].node) is not None}
+        variables, tensor = self._network.variables, self._network.port(chain.cause).tensor
+        variable, here = variables[chain.cause.variable], copy.at if copy else ""
+        order = self._result.solution[chain.cause.variable][chain.cause.port] or self._result.assignment.layouts[tensor]
+        origin, spelled = variable.node.name if variable.node else None, self._spell(tensor, order)
+        path = {node.name: None for index in chain.path if (node := variables[index].node) is not None}
         parts = [self._demand(chain, order, spelled)]
         if origin != here:
-            parts.append(at_line(site.node))
-        elif copy and site.kind == "view" and chain.is_forced and tensor == copy.tensor and order != copy.source:
+            parts.append(at_line(variable.node))
+        elif copy and variable.kind == "view" and chain.is_forced and tensor == copy.tensor and order != copy.source:
             obstacle = merge_obstacle(self._graph, self._graph.nodes[here], copy.source)
             parts.append(f", but {self._spell(tensor, copy.source)} has {obstacle}" if obstacle else "")
         through = [name for name in path if name != here]
@@ -155,31 +157,31 @@ class DenseExplainer:
             parts += "; that carries through ", listed_spans([*shown, *through[_MOST_NAMED:]], _MOST_NAMED)
         if spelled != layout:  # the axes of the two tensors are numbered differently
             parts += ", so " if through else "; so ", _beside(subject, origin or here), f" {verb} as {layout}"
-        boundary = tensor if site.kind in ("input", "output") else None
+        boundary = tensor if variable.kind in ("input", "output") else None
         return Cause(Text(*parts), origin, (origin, *path) if origin else tuple(path), boundary)
 
     def _demand(self, chain: Chain, order: DimOrder, spelled: str) -> Inline:
         """What the start of a chain asks for, and why."""
-        site, (tensor, slot) = self._network.sites[chain.cause.site], self._network.port(chain.cause)
-        if site.kind == "pin":
+        variable, (tensor, slot) = self._network.variables[chain.cause.variable], self._network.port(chain.cause)
+        if variable.kind == "pin":
             return self._pinned([tensor])
-        if site.node is None:
+        if variable.node is None:
             if not chain.is_forced:
                 role = "a graph input, which this target lets arrive in any order"
                 return Text(Name(tensor), f" is {role}; here it is {spelled}")
-            moves = "input, which arrives" if site.kind == "input" else "output, which must leave"
-            pattern = self._result.target.inputs if site.kind == "input" else self._result.target.outputs
+            moves = "input, which arrives" if variable.kind == "input" else "output, which must leave"
+            pattern = self._result.target.inputs if variable.kind == "input" else self._result.target.outputs
             how = "as the file has it:" if pattern == FILE_ORDER else "row-major, as"
             return Text(Name(tensor), f" is a graph {moves} {how} {spelled}")
         pins = self._result.pins
-        ports = [port for port in site.ports if port.slot is not None or site.is_configured] if pins else []
-        if keys := [key for key in map(site.key, ports) if key in pins]:
+        ports = [port for port in variable.ports if port.slot is not None or variable.is_configured] if pins else []
+        if keys := [key for key in map(variable.key, ports) if key in pins]:
             return self._pinned(keys)
         if not chain.is_forced:
             why = self._free_choice(tensor, order)
         else:
-            why = self._regrouping(site, chain.cause) if site.kind == "view" else site.why
-        return Text(mention(site.node), f" {'writes' if slot is None else 'reads'} {spelled}: {why}")
+            why = self._regrouping(variable, chain.cause) if variable.kind == "view" else variable.why
+        return Text(mention(variable.node), f" {'writes' if slot is None else 'reads'} {spelled}: {why}")
 
     def _pinned(self, keys: Sequence[PinKey]) -> Text:
         pins = [mention_pin(self._graph, key, self._result.pins[key]) for key in keys]
@@ -194,16 +196,16 @@ class DenseExplainer:
             return "it could take other orders, but none is cheaper, and a tie goes to the file's"
         return "it could take other orders, but none is cheaper"
 
-    def _regrouping(self, site: Site, end: End) -> str:
-        """What a reshape does to the axes, told from the side that has a group of several."""
-        for port in sorted(range(len(site.ports)), key=lambda port: port != end.port):
-            tensor, slot = site.ports[port]
-            groups = [axes for axes in site.choices.ports[port].values() if len(axes) > 1]
+    def _regrouping(self, variable: Variable, end: Endpoint) -> str:
+        """What a reshape does to the axes, described from the side that has a group of several."""
+        for port in sorted(range(len(variable.ports)), key=lambda port: port != end.port):
+            tensor, slot = variable.ports[port]
+            groups = [axes for axes in variable.choices.ports[port].values() if len(axes) > 1]
             if groups:
                 which = ", and ".join([describe_axes(self._graph, tensor, axes) for axes in groups])
                 action = f"splits into {which}" if slot is None else f"merges {which}"
                 return f"it {action}, which is free only when they lie together in that order"
-        return site.why
+        return variable.why
 
     def _spell(self, tensor: str, order: DimOrder) -> str:
         return describe(self._result.full_order(tensor, order), self._graph.axis_names[tensor])

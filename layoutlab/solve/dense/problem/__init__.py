@@ -1,1 +1,1 @@
-"""From a graph, a target and pins to a network of decisions."""
+"""The layout problem of a graph on a target, as a network of variables and edges."""

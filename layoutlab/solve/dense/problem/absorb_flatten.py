@@ -26,7 +26,10 @@ def with_flattens_absorbed(graph: TypedGraph) -> TypedGraph:
 
 
 def _absorbed(graph: TypedGraph, node: Node) -> Axes | None:
-    """For a reshape that does nothing but merge axes of fixed sizes into its last one."""
+    """The axes of a reshape as a kernel that takes the merged ones in any order.
+
+    None unless it does nothing but merge axes of fixed sizes into its last one.
+    """
     axes = graph.axes[node.name]
     before, after = (axes.reads[0], axes.writes[0]) if axes.family == "reshape" else (None, None)
     if not before or not after or before.count(after[-1]) < 2 or len(set(after)) < len(after):

@@ -16,12 +16,12 @@ from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.tiles import Tiling, tiled, tiling_of
 
 Option: TypeAlias = tuple[DimOrder, ...]  # an order for each port
-Wish: TypeAlias = tuple[int, DimOrder]  # a port, and the order wanted there
+PortOrder: TypeAlias = tuple[int, DimOrder]  # a port, and the order wanted there
 _MOST_LISTED = 720
 
 
-class Stretch(NamedTuple):
-    """A run of labels in a pattern. None stands for any run of those that no stretch names."""
+class Segment(NamedTuple):
+    """A run of labels in a pattern. None stands for any run of those that no segment names."""
 
     labels: tuple[int, ...] | None
     any_order: bool = True
@@ -29,45 +29,45 @@ class Stretch(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Choices:
-    """The options of one site.
+    """The domain of one variable: the options that it may take.
 
     `ports` gives each tensor's axes by label. Only `costly` ports can cause a copy.
 
     `block_labels` has, for each port, the labels of the axes through which a block passes; None if all ports have the
-    same axes. `also` is one more option, which the patterns need not allow. `given` is a port without labels, which
-    has one order whatever the others have.
+    same axes. `also` is one more option, which the patterns need not allow. `given` is a port without labels, which has
+    one order whatever the others have.
     """
 
     label_count: int
     ports: tuple[dict[int, DimOrder], ...]
     costly: tuple[bool, ...]
-    alternatives: tuple[tuple[Stretch, ...], ...]
-    required: tuple[Wish, ...] = ()
+    alternatives: tuple[tuple[Segment, ...], ...]
+    required: tuple[PortOrder, ...] = ()
     block_labels: tuple[dict[int, str], ...] | None = ()
     also: Option | None = None
-    given: Wish | None = None
-    _fits: dict[tuple[Wish, ...], Option | None] = field(default_factory=dict, init=False, repr=False)
+    given: PortOrder | None = None
+    _fits: dict[tuple[PortOrder, ...], Option | None] = field(default_factory=dict, init=False, repr=False)
 
-    def fit(self, *wishes: Wish) -> Option | None:
-        """The option nearest to the file's that grants all wishes; None if there is none."""
-        if wishes not in self._fits:
-            self._fits[wishes] = self._fit(wishes)
-        return self._fits[wishes]
+    def fit(self, *constraints: PortOrder) -> Option | None:
+        """The option nearest to the file's that has all these orders; None if there is none."""
+        if constraints not in self._fits:
+            self._fits[constraints] = self._fit(constraints)
+        return self._fits[constraints]
 
-    def _fit(self, wishes: tuple[Wish, ...]) -> Option | None:
-        every = (*self.required, *wishes)
+    def _fit(self, constraints: tuple[PortOrder, ...]) -> Option | None:
+        every = (*self.required, *constraints)
         if self.also is not None and all(self.also[port] == order for port, order in every):
             return self.also
         if self.given is not None:
-            if any(port == self.given[0] and order != self.given[1] for port, order in wishes):
+            if any(port == self.given[0] and order != self.given[1] for port, order in constraints):
                 return None
-            wishes = tuple(wish for wish in wishes if wish != self.given)
-            every = (*self.required, *wishes)
-        firsts = [order for stretches in self.alternatives for order in islice(self._orders(stretches, wishes), 1)]
-        blocked = [wish for wish in every if tiling_of(wish[1])]
+            constraints = tuple(constraint for constraint in constraints if constraint != self.given)
+            every = (*self.required, *constraints)
+        firsts = [order for segments in self.alternatives for order in islice(self._orders(segments, constraints), 1)]
+        blocked = [constraint for constraint in every if tiling_of(constraint[1])]
         if not firsts or not blocked:
             return self._option(min(firsts)) if firsts else None
-        options = (self._with_blocks(self._option(min(firsts)), *wish) for wish in blocked)
+        options = (self._with_blocks(self._option(min(firsts)), *constraint) for constraint in blocked)
         return next((option for option in options if all(option[port] == order for port, order in every)), None)
 
     def _with_blocks(self, option: Option, port: int, order: DimOrder) -> Option:
@@ -90,8 +90,8 @@ class Choices:
     def options(self) -> tuple[Option, ...] | None:
         """All options that differ in a costly port, the default first; None if there are too many to list."""
         found = {self._costly_part(self.default): self.default}
-        for stretches in self.alternatives:
-            orders = list(islice(self._orders(stretches, ()), _MOST_LISTED + 1))
+        for segments in self.alternatives:
+            orders = list(islice(self._orders(segments, ()), _MOST_LISTED + 1))
             if len(orders) > _MOST_LISTED:
                 return None
             for option in (self._required_blocks(self._option(order)) for order in orders):
@@ -105,15 +105,13 @@ class Choices:
         return (
             not self.required
             and self.also is None
-            and any(
-                stretches and all(stretch.labels is None for stretch in stretches) for stretches in self.alternatives
-            )
+            and any(segments and all(segment.labels is None for segment in segments) for segments in self.alternatives)
             and all(port.keys() == ports[0].keys() and all(len(axes) == 1 for axes in port.values()) for port in ports)
         )
 
     @property
     def regroups_every_port(self) -> bool:
-        """As a reshape does that both merges and splits axes."""
+        """Whether every port has a group of several axes, as in a reshape that both merges and splits."""
         return all(any(len(axes) > 1 for axes in port.values()) for port in self.ports)
 
     @cached_property
@@ -124,11 +122,11 @@ class Choices:
     def is_demanding(self) -> bool:
         """Whether there is an order that it does not take."""
         has_groups = any(len(axes) > 1 for port in self.ports for axes in port.values())
-        is_open = any(stretches and not any(stretch.labels for stretch in stretches) for stretches in self.alternatives)
+        is_open = any(segments and not any(segment.labels for segment in segments) for segments in self.alternatives)
         return self.is_fixed or bool(self.required) or has_groups or not is_open
 
     def _required_blocks(self, option: Option) -> Option:
-        blocked = next((wish for wish in self.required if tiling_of(wish[1])), None)
+        blocked = next((constraint for constraint in self.required if tiling_of(constraint[1])), None)
         return option if blocked is None else self._with_blocks(option, *blocked)
 
     def _costly_part(self, option: Option) -> Option:
@@ -142,24 +140,24 @@ class Choices:
 
     def first_order(self, chains: Sequence[Sequence[int]]) -> tuple[int, ...] | None:
         """The order of all labels that is nearest to the file's, and has the labels of each chain in turn."""
-        firsts = (order for stretches in self.alternatives for order in islice(self._following(stretches, chains), 1))
+        firsts = (order for segments in self.alternatives for order in islice(self._following(segments, chains), 1))
         return min(firsts, default=None)
 
-    def _orders(self, stretches: Sequence[Stretch], wishes: Sequence[Wish]) -> Iterator[tuple[int, ...]]:
+    def _orders(self, segments: Sequence[Segment], constraints: Sequence[PortOrder]) -> Iterator[tuple[int, ...]]:
         chains = []
-        for port, order in (*self.required, *wishes):
+        for port, order in (*self.required, *constraints):
             chain = label_order(self.ports[port], order)
             if chain is None:
                 return iter(())
             chains.append(chain)
-        return self._following(stretches, chains)
+        return self._following(segments, chains)
 
-    def _following(self, stretches: Sequence[Stretch], chains: Sequence[Sequence[int]]) -> Iterator[tuple[int, ...]]:
+    def _following(self, segments: Sequence[Segment], chains: Sequence[Sequence[int]]) -> Iterator[tuple[int, ...]]:
         before: list[set[int]] = [set() for _ in range(self.label_count)]
-        ordered = [stretch.labels for stretch in stretches if stretch.labels and not stretch.any_order]
+        ordered = [segment.labels for segment in segments if segment.labels and not segment.any_order]
         for earlier, later in (pair for chain in (*ordered, *chains) for pair in pairwise(chain)):
             before[later].add(earlier)
-        return _Search(stretches, before).extend((), 0)
+        return _Search(segments, before).extend((), 0)
 
 
 def label_order(port: dict[int, DimOrder], order: DimOrder) -> tuple[int, ...] | None:
@@ -171,31 +169,31 @@ def label_order(port: dict[int, DimOrder], order: DimOrder) -> tuple[int, ...] |
 
 
 class _Search:
-    """Lists, in ascending order, the label orders that fit the stretches and put each label after its predecessors."""
+    """A search for label orders that fit the segments and put each label after its predecessors, in ascending order."""
 
-    def __init__(self, stretches: Sequence[Stretch], before: Sequence[set[int]]) -> None:
-        self._stretches, self._before = stretches, before
-        self._named = {label for stretch in stretches for label in stretch.labels or ()}
+    def __init__(self, segments: Sequence[Segment], before: Sequence[set[int]]) -> None:
+        self._segments, self._before = segments, before
+        self._named = {label for segment in segments for label in segment.labels or ()}
         self._dead_ends: set[tuple[frozenset[int], int]] = set()
 
-    def extend(self, placed: tuple[int, ...], stretch: int) -> Iterator[tuple[int, ...]]:
+    def extend(self, placed: tuple[int, ...], segment: int) -> Iterator[tuple[int, ...]]:
         done = frozenset(placed)
         if len(placed) == len(self._before):
             yield placed
-        elif (done, stretch) not in self._dead_ends:
+        elif (done, segment) not in self._dead_ends:
             is_dead = True
             for label, predecessors in enumerate(self._before):
-                home = None if label in done or not predecessors <= done else self._home(label, stretch, done)
+                home = None if label in done or not predecessors <= done else self._home(label, segment, done)
                 for order in () if home is None else self.extend((*placed, label), home):
                     is_dead = False
                     yield order
             if is_dead:
-                self._dead_ends.add((done, stretch))
+                self._dead_ends.add((done, segment))
 
     def _home(self, label: int, start: int, done: frozenset[int]) -> int | None:
-        """The first stretch from `start` on that takes the label, unless an unfinished one stands in the way."""
-        for index in range(start, len(self._stretches)):
-            members = self._stretches[index].labels
+        """The first segment from `start` on that takes the label, unless an unfinished one stands in the way."""
+        for index in range(start, len(self._segments)):
+            members = self._segments[index].labels
             if label in members if members is not None else label not in self._named:
                 return index
             if members is not None and not done.issuperset(members):

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from layoutlab.graph.signature import Labels
-from layoutlab.solve.dense.problem.choices import Choices, Stretch
+from layoutlab.solve.dense.problem.choices import Choices, Segment
 from layoutlab.targets.patterns import REST, Part, Pattern
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.tiles import tiling_of
@@ -15,7 +15,7 @@ _Roles: TypeAlias = tuple[tuple[str, Labels], ...]
 
 
 class Member(NamedTuple):
-    """One tensor of a site. `stated` is its essential order in the file."""
+    """One tensor of a variable. `stated` is its essential order in the file."""
 
     labels: Labels
     essential: DimOrder
@@ -28,7 +28,10 @@ class Member(NamedTuple):
 def choices_for(
     members: tuple[Member, ...], roles: _Roles, pattern: Pattern, keeps_blocks: bool, is_view: bool
 ) -> Choices:
-    """Cached, so that the blocks of a model share their choices and all that has been worked out about them."""
+    """The orders that these tensors may take together under a pattern.
+
+    It is cached, so that the blocks of a model share their choices and all that has been worked out about them.
+    """
     labels = _in_order(members, [member.stated for member in members])
     ports = []
     for member in members:
@@ -39,7 +42,7 @@ def choices_for(
         ports.append(port)
     logical = tuple(map(labels.index, _in_order(members, [member.essential for member in members])))
     alternatives = tuple(
-        _stretches(parts, dict(roles), labels) if parts else (Stretch(logical, any_order=False),)
+        _segments(parts, dict(roles), labels) if parts else (Segment(logical, any_order=False),)
         for parts in pattern.alternatives
     )
     block_labels = _block_labels(members, is_view) if keeps_blocks else ()
@@ -50,7 +53,10 @@ def choices_for(
 
 
 def _block_labels(members: Sequence[Member], is_view: bool) -> tuple[dict[int, str], ...]:
-    """A block passes between lone axes of one label, but not to one that is broadcast. A view must keep it whole."""
+    """For each tensor, the labels of the axes through which a block can pass.
+
+    A block passes between single axes of one label, but not to one that is broadcast. A view must keep it whole.
+    """
     found = [
         {
             axis: f"{label}/{axis in member.essential}"
@@ -75,11 +81,11 @@ def _in_order(members: Sequence[Member], orders: Sequence[DimOrder]) -> list[str
     return labels
 
 
-def _stretches(parts: Sequence[Part], roles: dict[str, Labels], labels: list[str]) -> tuple[Stretch, ...]:
-    stretches, unnamed = [], set(labels)
+def _segments(parts: Sequence[Part], roles: dict[str, Labels], labels: list[str]) -> tuple[Segment, ...]:
+    segments, unnamed = [], set(labels)
     for part in parts:
         own = [label for label in roles.get(part.role, ()) if label in unnamed]
         unnamed.difference_update(own)
         if own or part.role == REST:
-            stretches.append(Stretch(tuple(map(labels.index, own)) or None, part.any_order))
-    return tuple(stretches)
+            segments.append(Segment(tuple(map(labels.index, own)) or None, part.any_order))
+    return tuple(segments)

@@ -1,1 +1,1 @@
-"""Three ways to pick an option for each site."""
+"""Three ways to pick an option for each variable."""

@@ -1,12 +1,12 @@
-"""The options that the solver considers for each site.
+"""The options that the solver considers for each variable.
 
-An optimal plan falls into regions without a copy. A transparent site maps orders one to one, so a region's orders
-all follow from those of any one member. It is therefore enough to give every other site all of its options, give each
-transparent site the file's, and close that set under spreading: some optimal plan lies inside.
+An optimal plan falls into regions without a copy. A transparent variable maps orders one to one, so a region's orders
+all follow from those of any one member. It is therefore enough to give every other variable all of its options, give
+each transparent variable the file's, and close that set under spreading: some optimal plan lies inside.
 
-That holds while no order is cheaper than another. Where prices vary with the order, every site gets all its options.
-Where those would be too many, each site starts from its default alone, and the proof covers only the candidates that
-spread from there.
+That holds while no order is cheaper than another. Where prices vary with the order, every variable gets all its
+options. Where those would be too many, each variable starts from its default alone, and the proof covers only the
+candidates that spread from there.
 """
 
 from __future__ import annotations
@@ -16,30 +16,38 @@ from dataclasses import dataclass, field, replace
 from itertools import permutations, product
 from math import prod
 
-from layoutlab.solve.dense.problem.network import End
-from layoutlab.solve.dense.strategies.components import Amendment, Candidate, Cell, Fixed, Link, Puzzle, from_nothing
+from layoutlab.solve.dense.problem.network import Endpoint
+from layoutlab.solve.dense.strategies.subproblems import (
+    Candidate,
+    Fixed,
+    LocalEdge,
+    LocalVariable,
+    Subproblem,
+    Update,
+    full_update,
+)
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.tiles import TiledOrder
 
 MOST_FOR_FULL_PROOF = 12_000
-_MOST_PER_SITE = 24
+_MOST_PER_VARIABLE = 24
 
 
-def candidates_for(puzzle: Puzzle) -> Candidates:
-    everything = from_nothing(puzzle)
-    found = Candidates(is_exhaustive=True).amended(everything) or Candidates(is_exhaustive=False).amended(everything)
+def candidates_for(subproblem: Subproblem) -> Candidates:
+    everything = full_update(subproblem)
+    found = Candidates(is_exhaustive=True).updated(everything) or Candidates(is_exhaustive=False).updated(everything)
     assert found is not None
     return found
 
 
 @dataclass
 class Candidates:
-    """The options of a puzzle.
+    """The options that are considered in a subproblem.
 
-    `found` has each cell's options, its default first, and `offered` each link's orders. `link_at` has, by cell, the
-    link at each port.
+    `found` has each variable's options, its default first, and `offered` each edge's orders. `edge_at` has, by
+    variable, the edge at each port.
 
-    `grown` are the cells whose options differ from those in the set that this one amends.
+    `grown` are the variables whose options differ from those in the set that this one was updated from.
     """
 
     is_exhaustive: bool
@@ -48,7 +56,7 @@ class Candidates:
     count: int = 0
     found: dict[int, dict[Candidate, None]] = field(default_factory=dict)
     offered: dict[int, dict[DimOrder, None]] = field(default_factory=dict)
-    link_at: dict[int, dict[int, int]] = field(default_factory=dict)
+    edge_at: dict[int, dict[int, int]] = field(default_factory=dict)
     grown: set[int] = field(default_factory=set)
     _queue: list[tuple[int, DimOrder]] = field(default_factory=list)
 
@@ -61,139 +69,149 @@ class Candidates:
         """Whether every order that spreads from the defaults is among them."""
         return not (self.is_exhaustive or self.is_capped)
 
-    def amended(self, amendment: Amendment) -> Candidates | None:
-        """None if they would be too many to be exhaustive."""
-        puzzle, cells, links = amendment
-        if self.is_exhaustive and not self._are_few_enough(amendment):
+    def updated(self, update: Update) -> Candidates | None:
+        """These candidates, extended to a changed subproblem; None if they would be too many to be exhaustive."""
+        subproblem, variables, edges = update
+        if self.is_exhaustive and not self._are_few_enough(update):
             return None
-        found, offered, link_at = dict(self.found), dict(self.offered), dict(self.link_at)
-        new = replace(self, found=found, offered=offered, link_at=link_at, grown=set(cells), _queue=[])
-        link_at.update({site: dict(link_at.get(site, ())) for site in cells})
-        for index in links:
-            new._connect(index, puzzle.links[index])
-        kept = {index for site in cells if site in found for index in link_at[site].values()}.difference(links)
+        found, offered, edge_at = dict(self.found), dict(self.offered), dict(self.edge_at)
+        new = replace(self, found=found, offered=offered, edge_at=edge_at, grown=set(variables), _queue=[])
+        edge_at.update({number: dict(edge_at.get(number, ())) for number in variables})
+        for index in edges:
+            new._connect(index, subproblem.edges[index])
+        kept = {index for number in variables if number in found for index in edge_at[number].values()}.difference(
+            edges
+        )
         new._queue += [(index, order) for index in sorted(kept) for order in offered[index]]
-        return new if new._seed(amendment) and new._spread(puzzle) else None
+        return new if new._seed(update) and new._spread(subproblem) else None
 
-    def _are_few_enough(self, amendment: Amendment) -> bool:
+    def _are_few_enough(self, update: Update) -> bool:
         room = MOST_FOR_FULL_PROOF
-        for site in amendment.cells:
-            options = self._first_options(amendment.puzzle, site)
+        for number in update.variables:
+            options = self._first_options(update.subproblem, number)
             if options is None or (room := room - len(options)) < 0:
                 return False
         return True
 
-    def _connect(self, index: int, link: Link) -> None:
+    def _connect(self, index: int, edge: LocalEdge) -> None:
         self.offered[index] = {}
-        for end in link.ends:
+        for end in edge.ends:
             if isinstance(end, Fixed):
                 self._offer(index, end.order)
             else:
-                self.link_at[end.site][end.port] = index
+                self.edge_at[end.variable][end.port] = index
 
-    def _seed(self, amendment: Amendment) -> bool:
-        puzzle, known = amendment.puzzle, dict[Cell, list[Candidate]]()
-        for site in amendment.cells:
-            cell, self.found[site] = puzzle.cells[site], {}
-            if puzzle.variation == "footprint" or (seeds := known.get(cell)) is None:  # only there do links matter
-                seeds = known[cell] = self._seeds(puzzle, site)
+    def _seed(self, update: Update) -> bool:
+        subproblem, known = update.subproblem, dict[LocalVariable, list[Candidate]]()
+        for number in update.variables:
+            variable, self.found[number] = subproblem.variables[number], {}
+            if (
+                subproblem.variation == "footprint" or (seeds := known.get(variable)) is None
+            ):  # only there do edges matter
+                seeds = known[variable] = self._seeds(subproblem, number)
             for seed in seeds:
-                self._add(site, seed)
-        joint = sum(prod(len(self.found[cell]) for cell in coupling.cells) for coupling in puzzle.couplings)
+                self._add(number, seed)
+        joint = sum(
+            prod(len(self.found[variable]) for variable in coupling.variables) for coupling in subproblem.couplings
+        )
         return not self.is_exhaustive or joint <= MOST_FOR_FULL_PROOF
 
-    def _seeds(self, puzzle: Puzzle, site: int) -> list[Candidate]:
-        cell, seeds = puzzle.cells[site], list[Candidate]()
-        for seed in self._first_options(puzzle, site) or ():
-            seeds += [seed, (None, cell.preferred[-1] or seed[-1])] if cell.can_move else [seed]
-        if cell.can_move and self.is_exhaustive and puzzle.variation == "any":
-            seeds += [(None, order) for order in permutations(cell.choices.default[-1])]
+    def _seeds(self, subproblem: Subproblem, number: int) -> list[Candidate]:
+        variable, seeds = subproblem.variables[number], list[Candidate]()
+        for seed in self._first_options(subproblem, number) or ():
+            seeds += [seed, (None, variable.preferred[-1] or seed[-1])] if variable.can_move else [seed]
+        if variable.can_move and self.is_exhaustive and subproblem.variation == "any":
+            seeds += [(None, order) for order in permutations(variable.choices.default[-1])]
         return list(dict.fromkeys(seeds))
 
-    def _first_options(self, puzzle: Puzzle, site: int) -> Sequence[Candidate] | None:
-        cell = puzzle.cells[site]
-        choices = cell.choices
+    def _first_options(self, subproblem: Subproblem, number: int) -> Sequence[Candidate] | None:
+        variable = subproblem.variables[number]
+        choices = variable.choices
         if self.is_exhaustive:
-            return (choices.default,) if choices.is_transparent and puzzle.variation == "none" else choices.options
+            return (choices.default,) if choices.is_transparent and subproblem.variation == "none" else choices.options
         options = [choices.default]
-        for port, wanted in enumerate(cell.preferred):
+        for port, wanted in enumerate(variable.preferred):
             if wanted is not None:
                 options += filter(None, [choices.fit((port, wanted))])  # as `current` has it
-                if puzzle.variation == "footprint":
-                    price = puzzle.links[self.link_at[site][port]].price
+                if subproblem.variation == "footprint":
+                    price = subproblem.edges[self.edge_at[number][port]].price
                     options.append(min(choices.options or options, key=lambda o: price.copy(None, o[port]) or 0))
-        if puzzle.variation == "any":
-            options += (choices.options or ())[:_MOST_PER_SITE]
+        if subproblem.variation == "any":
+            options += (choices.options or ())[:_MOST_PER_VARIABLE]
         return options
 
-    def _spread(self, puzzle: Puzzle) -> bool:
-        cells = puzzle.cells
+    def _spread(self, subproblem: Subproblem) -> bool:
+        variables = subproblem.variables
         for index, order in self._queue:
             if self.is_exhaustive and self.count > MOST_FOR_FULL_PROOF:
                 return False
-            link = puzzle.links[index]
-            if isinstance(link.writer, End):
-                self._reach(cells[link.writer.site], link.writer, order)
-                if cells[link.writer.site].can_move:
-                    self._add(link.writer.site, (None, order))
-            for end in link.readers:
-                if isinstance(end, End):
-                    self._reach(cells[end.site], end, order)
+            edge = subproblem.edges[index]
+            if isinstance(edge.writer, Endpoint):
+                self._reach(variables[edge.writer.variable], edge.writer, order)
+                if variables[edge.writer.variable].can_move:
+                    self._add(edge.writer.variable, (None, order))
+            for end in edge.readers:
+                if isinstance(end, Endpoint):
+                    self._reach(variables[end.variable], end, order)
         spread_over = {index for index, _ in self._queue}
-        for site, cell in enumerate(cells):
-            minds_addresses = cell.price is not None and cell.price.view is not None
-            if minds_addresses and (site in self.grown or not spread_over.isdisjoint(self.link_at[site].values())):
-                self._add_free_pairs(cell, site)
+        for number, variable in enumerate(variables):
+            depends_on_addresses = variable.price is not None and variable.price.view is not None
+            if depends_on_addresses and (
+                number in self.grown or not spread_over.isdisjoint(self.edge_at[number].values())
+            ):
+                self._add_free_pairs(variable, number)
         if self.is_exhaustive:
-            self.leaves_blocks_open |= any(_leaves_blocks_open(puzzle.cells[s], self.found[s]) for s in self.grown)
+            self.leaves_blocks_open |= any(
+                _leaves_blocks_open(subproblem.variables[s], self.found[s]) for s in self.grown
+            )
         self._queue = []
         return True
 
-    def _reach(self, cell: Cell, end: End, order: DimOrder) -> None:
-        (site, port), choices = end, cell.choices
+    def _reach(self, variable: LocalVariable, end: Endpoint, order: DimOrder) -> None:
+        (number, port), choices = end, variable.choices
         if self.is_exhaustive:
             is_open = choices.is_transparent
-        elif not (is_open := len(self.found[site]) < _MOST_PER_SITE):
+        elif not (is_open := len(self.found[number]) < _MOST_PER_VARIABLE):
             self.is_capped = True
         if is_open or isinstance(order, TiledOrder):
             option = choices.fit((port, order))
-            if option is not None and option not in self.found[site]:
-                self._add(site, option)
+            if option is not None and option not in self.found[number]:
+                self._add(number, option)
 
-    def _add_free_pairs(self, cell: Cell, site: int) -> None:
-        """Tiles and blocks can make a reshape free between two orders that no choice of labels pairs."""
-        if cell.choices.given or cell.choices.required:
+    def _add_free_pairs(self, variable: LocalVariable, number: int) -> None:
+        """Add the pairs of orders between which tiles or blocks make a reshape free, which labels do not show."""
+        if variable.choices.given or variable.choices.required:
             return
-        reads, onward = (self.offered.get(self.link_at[site].get(port, -1), {}) for port in (0, 1))
-        writes = dict.fromkeys([*(option[-1] or () for option in self.found[site]), *onward])
+        reads, onward = (self.offered.get(self.edge_at[number].get(port, -1), {}) for port in (0, 1))
+        writes = dict.fromkeys([*(option[-1] or () for option in self.found[number]), *onward])
         pairs = (
             (read, written)
             for read, written in product(reads, writes)
-            if cell.can_move or cell.choices.fit((0, read)) or cell.choices.fit((1, written))
+            if variable.can_move or variable.choices.fit((0, read)) or variable.choices.fit((1, written))
         )
-        self.found[site] = self.found[site] | dict.fromkeys(pair for pair in pairs if cell.cost(pair) == 0)
-        self.grown.add(site)
+        self.found[number] = self.found[number] | dict.fromkeys(pair for pair in pairs if variable.cost(pair) == 0)
+        self.grown.add(number)
 
-    def _offer(self, link: int, order: DimOrder) -> None:
-        if order not in self.offered[link]:
-            self.offered[link] = self.offered[link] | {order: None}
-            self._queue.append((link, order))
+    def _offer(self, edge: int, order: DimOrder) -> None:
+        if order not in self.offered[edge]:
+            self.offered[edge] = self.offered[edge] | {order: None}
+            self._queue.append((edge, order))
 
-    def _add(self, site: int, option: Candidate) -> None:
-        if option in self.found[site]:
+    def _add(self, number: int, option: Candidate) -> None:
+        if option in self.found[number]:
             return
-        if site not in self.grown:
-            self.grown.add(site)
-            self.found[site] = dict(self.found[site])
-        self.found[site][option] = None
+        if number not in self.grown:
+            self.grown.add(number)
+            self.found[number] = dict(self.found[number])
+        self.found[number][option] = None
         self.count += 1
-        for port, link in self.link_at[site].items():
-            if (order := option[port]) is not None and order not in self.offered[link]:
-                self._offer(link, order)
+        for port, edge in self.edge_at[number].items():
+            if (order := option[port]) is not None and order not in self.offered[edge]:
+                self._offer(edge, order)
 
 
-def _leaves_blocks_open(cell: Cell, options: dict[Candidate, None]) -> bool:
-    """A blocked order is only ever taken from a neighbour, which misses some options unless one port decides all."""
-    ports = (port for port, costly in zip(cell.choices.ports, cell.choices.costly, strict=True) if costly)
+def _leaves_blocks_open(variable: LocalVariable, options: dict[Candidate, None]) -> bool:
+    """Whether blocked options may be missing: they only come from neighbours, so one port must decide all."""
+    ports = (port for port, costly in zip(variable.choices.ports, variable.choices.costly, strict=True) if costly)
     is_blocked = any(isinstance(order, TiledOrder) for option in options for order in option)
-    return is_blocked and any(len(port) < cell.choices.label_count for port in ports)
+    return is_blocked and any(len(port) < variable.choices.label_count for port in ports)

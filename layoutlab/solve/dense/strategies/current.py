@@ -5,16 +5,18 @@ from layoutlab.tensor.orders import DimOrder
 
 
 def solve_current(network: Network) -> Solution:
-    return network.by_site(_nearest_to_file)
+    return network.by_variable(_nearest_to_file)
 
 
 def _nearest_to_file(network: Network, number: int) -> tuple[DimOrder | None, ...]:
-    site = network.sites[number]
-    if site.kind != "view" or site.is_configured or site.ports[-1].slot is not None:
-        return site.choices.default
+    variable = network.variables[number]
+    if variable.kind != "view" or variable.is_configured or variable.ports[-1].slot is not None:
+        return variable.choices.default
     # A view writes the file's order, or a pinned one, as cheaply as any.
-    wanted = network.preferred_order(site.ports[-1].tensor)
+    wanted = network.preferred_order(variable.ports[-1].tensor)
     moving = (
-        (None, wanted) if site.can_move and network.graph.program.conventions.reshapes_reorder else site.choices.default
+        (None, wanted)
+        if variable.can_move and network.graph.program.conventions.reshapes_reorder
+        else variable.choices.default
     )
-    return site.choices.fit((len(site.ports) - 1, wanted)) or moving
+    return variable.choices.fit((len(variable.ports) - 1, wanted)) or moving

@@ -1,32 +1,32 @@
-"""What a run of propagation leaves behind."""
+"""The steps and the outcome of a run of propagation."""
 
 from typing import Literal, NamedTuple
 
 from layoutlab.solve.dense.problem.choices import Option
-from layoutlab.solve.dense.problem.network import End, Offer
+from layoutlab.solve.dense.problem.network import Arc, Endpoint
 from layoutlab.tensor.orders import DimOrder
 
 
 class Decision(NamedTuple):
-    """One step of the record.
+    """One step of a run of propagation.
 
-    `seed`: the site decides by itself. `spread`: it takes an order from `origin`. `stop`: it refuses that order.
+    `seed`: the variable decides by itself. `spread`: it takes an order from `origin`. `stop`: it refuses that order.
     """
 
     action: Literal["seed", "spread", "stop"]
-    site: int
-    origin: End | None = None
+    variable: int
+    origin: Endpoint | None = None
     port: int | None = None
 
 
 class Propagated(NamedTuple):
-    """The option that each site took, and the steps that led there."""
+    """The option that each variable took, and the steps that led there."""
 
     decided: dict[int, Option]
     steps: list[Decision]
 
 
-def offered_order(offer: Offer, own: Option) -> DimOrder:
-    """What a site that took this option proposes to the other end."""
-    order, axes = own[offer.end.port], offer.axes
+def order_along(arc: Arc, own: Option) -> DimOrder:
+    """The order that a variable with the option `own` proposes along an arc."""
+    order, axes = own[arc.end.port], arc.axes
     return order if axes is None else tuple(axes[axis] for axis in order if axis in axes)

@@ -11,28 +11,31 @@ from typing import NamedTuple
 from layoutlab.plan.result import Bound
 from layoutlab.solve.dense.problem.network import Network, Solution
 from layoutlab.solve.dense.strategies.candidates import candidates_for
-from layoutlab.solve.dense.strategies.components import (
-    Candidate,
-    Excerpt,
-    Puzzle,
-    from_nothing,
-    puzzles,
-    settled_cost,
-)
 from layoutlab.solve.dense.strategies.current import solve_current
 from layoutlab.solve.dense.strategies.elimination import solve_by_elimination
 from layoutlab.solve.dense.strategies.encoding import Encoding
 from layoutlab.solve.dense.strategies.propagate import solve_propagate
+from layoutlab.solve.dense.strategies.subproblems import (
+    Candidate,
+    Component,
+    Subproblem,
+    full_update,
+    settled_cost,
+    subproblems,
+)
 from layoutlab.support.progress import reached
 
-LEAST_FOR_WARM_START = 64  # cells; a smaller puzzle is solved afresh, and remembered
-LEAST_OPTIONS_TO_ELIMINATE = 12  # for each cell; with fewer the linear program is quick, and can be amended
-_MOST_REMEMBERED = 4096
+LEAST_FOR_WARM_START = 64  # variables; a smaller subproblem is solved cold, and cached
+LEAST_OPTIONS_TO_ELIMINATE = 12  # for each variable; with fewer the linear program is quick, and can be updated
+_MOST_CACHED = 4096
 
 
 @dataclass(frozen=True)
 class Solved:
-    """A puzzle's answer. `is_closed` if every order that spreads was a candidate. A large one keeps its encoding."""
+    """A subproblem's solution.
+
+    It `is_closed` if every order that spreads was a candidate. A large one keeps its encoding, for warm starts.
+    """
 
     picks: Sequence[Candidate] | None
     bound: Bound
@@ -41,21 +44,21 @@ class Solved:
 
 
 class SolvedPart(NamedTuple):
-    """A puzzle of the network, with its answer."""
+    """A subproblem of the network, with its answer."""
 
-    cut: Excerpt
+    component: Component
     solved: Solved
 
 
-class Tally(NamedTuple):
-    """Of some parts: their bounds' sum, and how many fall short of a full proof."""
+class BoundSum(NamedTuple):
+    """The sum of some subproblems' bounds, and how many of them fall short of a full proof."""
 
     cost: int
     unproven: int
     timed_out: int
 
     @classmethod
-    def of(cls, parts: Iterable[SolvedPart]) -> Tally:
+    def of(cls, parts: Iterable[SolvedPart]) -> BoundSum:
         bounds = [part.solved.bound for part in parts]
         unproven = sum(not (each.over_all_orders or each.cost == 0) for each in bounds)
         return cls(sum(each.cost for each in bounds), unproven, sum(each.timed_out for each in bounds))
@@ -66,7 +69,7 @@ class Tally(NamedTuple):
 
 @dataclass(frozen=True)
 class Optimum:
-    """The cheapest solution found. Only one that was worked out whole has its `parts`."""
+    """The cheapest solution found. Only one that was solved from scratch has its `parts`."""
 
     solution: Solution
     bound: Bound
@@ -74,46 +77,53 @@ class Optimum:
 
     @cached_property
     def part_of(self) -> dict[str, int]:
-        """The place among `parts` of each tensor's puzzle."""
-        return {name: place for place, part in enumerate(self.parts) for name in part.cut.links}
+        """For each tensor, the index of its subproblem among `parts`."""
+        return {name: place for place, part in enumerate(self.parts) for name in part.component.edges}
 
     @cached_property
-    def tally(self) -> Tally:
-        return Tally.of(self.parts)
+    def bound_sum(self) -> BoundSum:
+        return BoundSum.of(self.parts)
 
     def __reduce__(self) -> tuple[object, ...]:
-        """The parts hold HiGHS's own objects, and only a remembered plan needs them."""
+        """Pickle without the parts, which hold HiGHS's own objects and which only a cached plan needs."""
         return Optimum, (self.solution, self.bound)
 
 
-_remembered: dict[Puzzle, Solved] = {}
+_cache: dict[Subproblem, Solved] = {}
 
 
 def solve_optimal(network: Network, deadline: float) -> Optimum:
     solution, parts = list(solve_current(network)), list[SolvedPart]()
-    for part, picks in picked(network, solved_afresh(network, network.wires_of, deadline)):
-        for site, option in zip(part.cut.places, picks, strict=True):
-            solution[site] = option
+    for part, picks in picked(network, solved_cold(network, network.edges_of, deadline)):
+        for variable, option in zip(part.component.places, picks, strict=True):
+            solution[variable] = option
         parts.append(part)
-    return Optimum(solution, Tally.of(parts).bound(network), parts)
+    return Optimum(solution, BoundSum.of(parts).bound(network), parts)
 
 
-def solved_afresh(network: Network, tensors: Iterable[str], deadline: float) -> Iterator[SolvedPart]:
-    """The puzzles that these tensors are in."""
-    return (SolvedPart(cut, _solve(cut.puzzle, deadline)) for cut in puzzles(network, tensors))
+def solved_cold(network: Network, tensors: Iterable[str], deadline: float) -> Iterator[SolvedPart]:
+    """Solve the subproblems that these tensors are in, without a warm start."""
+    return (
+        SolvedPart(component, _solve(component.subproblem, deadline)) for component in subproblems(network, tensors)
+    )
 
 
 def picked(network: Network, parts: Iterable[SolvedPart]) -> Iterator[tuple[SolvedPart, Sequence[Candidate]]]:
-    """Each part with its picks, which are never dearer than another strategy's."""
+    """Each part with its options, which never cost more than another strategy's."""
     simpler = cache(lambda: (solve_current(network), solve_propagate(network)[0]))
-    for count, (cut, solved) in enumerate(parts, 1):
+    for count, (component, solved) in enumerate(parts, 1):
         reached(f"Solving for the optimum: part {count:,}")
         best = solved.picks
         if best is None or not _beats_simpler(network, solved):
-            plans = [*([] if best is None else [best]), *([whole[site] for site in cut.places] for whole in simpler())]
-            best = min(plans, key=cut.puzzle.cost)
-            solved = replace(solved, bound=replace(solved.bound, cost=min(solved.bound.cost, cut.puzzle.cost(best))))
-        yield SolvedPart(cut, solved), best
+            plans = [
+                *([] if best is None else [best]),
+                *([whole[variable] for variable in component.places] for whole in simpler()),
+            ]
+            best = min(plans, key=component.subproblem.cost)
+            solved = replace(
+                solved, bound=replace(solved.bound, cost=min(solved.bound.cost, component.subproblem.cost(best)))
+            )
+        yield SolvedPart(component, solved), best
 
 
 def _beats_simpler(network: Network, solved: Solved) -> bool:
@@ -123,30 +133,32 @@ def _beats_simpler(network: Network, solved: Solved) -> bool:
     return holds_them and not solved.bound.timed_out
 
 
-def _solve(puzzle: Puzzle, deadline: float) -> Solved:
-    """From a cold start, so that the answer depends on the puzzle alone."""
-    is_small = len(puzzle.cells) < LEAST_FOR_WARM_START
-    if is_small and (solved := _remembered.get(puzzle)) is not None:
+def _solve(subproblem: Subproblem, deadline: float) -> Solved:
+    """Solve a subproblem from a cold start, so that the answer depends on nothing else."""
+    is_small = len(subproblem.variables) < LEAST_FOR_WARM_START
+    if is_small and (solved := _cache.get(subproblem)) is not None:
         return solved
-    defaults = [cell.choices.default for cell in puzzle.cells]
-    if is_small and (not defaults or (puzzle.cost(defaults, unknown=1) == 0 and _wins_every_tie(puzzle))):
-        return Solved(defaults, Bound(puzzle.cost(defaults)))
+    defaults = [variable.choices.default for variable in subproblem.variables]
+    if is_small and (not defaults or (subproblem.cost(defaults, unknown=1) == 0 and _defaults_win_ties(subproblem))):
+        return Solved(defaults, Bound(subproblem.cost(defaults)))
     if monotonic() >= deadline:
         return Solved(None, Bound(timed_out=True))
-    candidates = candidates_for(puzzle)
-    if not is_small and candidates.count >= LEAST_OPTIONS_TO_ELIMINATE * len(puzzle.cells):
-        picks = solve_by_elimination(puzzle, [list(candidates.found[cell]) for cell in range(len(puzzle.cells))])
+    candidates = candidates_for(subproblem)
+    if not is_small and candidates.count >= LEAST_OPTIONS_TO_ELIMINATE * len(subproblem.variables):
+        picks = solve_by_elimination(
+            subproblem, [list(candidates.found[variable]) for variable in range(len(subproblem.variables))]
+        )
         if picks is not None:
-            return Solved(picks, Bound(puzzle.cost(picks), candidates.hold_an_optimum), candidates.is_closed)
-    encoding = Encoding(puzzle, candidates).built(from_nothing(puzzle))
+            return Solved(picks, Bound(subproblem.cost(picks), candidates.hold_an_optimum), candidates.is_closed)
+    encoding = Encoding(subproblem, candidates).built(full_update(subproblem))
     solved = solve_encoded(encoding, deadline)
     if solved.bound.timed_out:
         return solved
     if not is_small:
         return replace(solved, encoding=encoding)
-    if len(_remembered) >= _MOST_REMEMBERED:
-        _remembered.clear()
-    _remembered[puzzle] = solved
+    if len(_cache) >= _MOST_CACHED:
+        _cache.clear()
+    _cache[subproblem] = solved
     return solved
 
 
@@ -156,9 +168,9 @@ def solve_encoded(encoding: Encoding, deadline: float) -> Solved:
     return Solved(answer.picks, bound, candidates.is_closed)
 
 
-def _wins_every_tie(puzzle: Puzzle) -> bool:
+def _defaults_win_ties(subproblem: Subproblem) -> bool:
     return all(
         wanted in (None, order)
-        for cell in puzzle.cells
-        for wanted, order in zip(cell.preferred, cell.choices.default, strict=True)
+        for variable in subproblem.variables
+        for wanted, order in zip(variable.preferred, variable.choices.default, strict=True)
     )

@@ -1,93 +1,101 @@
-"""Strategy `propagate`, after XLA: decide the most important site, spread its orders as far as they go, repeat."""
+"""Strategy `propagate`, after XLA: decide the most important variable, spread its orders as far as they go, repeat."""
 
 from collections.abc import Callable, Mapping, Sequence
 from math import inf
 
 from layoutlab.solve.dense.problem.choices import Option
 from layoutlab.solve.dense.problem.network import Network, Solution
-from layoutlab.solve.dense.problem.sites import Site
-from layoutlab.solve.dense.strategies.claims import ClaimQueue, has_pinned_operand
-from layoutlab.solve.dense.strategies.decisions import Decision, Propagated, offered_order
-from layoutlab.solve.dense.strategies.trails import Record
+from layoutlab.solve.dense.problem.variables import Variable
+from layoutlab.solve.dense.strategies.decisions import Decision, Propagated, order_along
+from layoutlab.solve.dense.strategies.priority import PriorityPropagation, has_pinned_operand
+from layoutlab.solve.dense.strategies.provenance import PropagationLog
 from layoutlab.support.progress import tracked
 
 _LEADING_FAMILIES = ("convolution", "matmul", "reshape")
 
 
-def solve_propagate(network: Network) -> tuple[Solution, Record]:
-    numbers = range(len(network.sites))
-    decided, steps = propagate_among(network, network.sites, numbers)
-    return list(map(decided.__getitem__, numbers)), Record(steps)
+def solve_propagate(network: Network) -> tuple[Solution, PropagationLog]:
+    numbers = range(len(network.variables))
+    decided, steps = propagate_among(network, network.variables, numbers)
+    return list(map(decided.__getitem__, numbers)), PropagationLog(steps)
 
 
-def propagate_among(network: Network, sites: Sequence[Site] | Mapping[int, Site], numbers: Sequence[int]) -> Propagated:
-    """Over the sites with these numbers. `sites` are the network's, or those with other orders configured."""
+def propagate_among(
+    network: Network, variables: Sequence[Variable] | Mapping[int, Variable], numbers: Sequence[int]
+) -> Propagated:
+    """Propagate over the variables with these numbers.
+
+    `variables` are the network's, or those with other orders configured.
+    """
     if precedence := network.target.tiler.precedence:
-        return ClaimQueue(network, sites, precedence).run(numbers)
-    if sites is network.sites:
-        return _spread(network, sites, sorted(numbers, key=ranks(network).__getitem__))
-    return _spread(network, sites, sorted(numbers, key=lambda number: _rank(network, sites[number])))
+        return PriorityPropagation(network, variables, precedence).run(numbers)
+    if variables is network.variables:
+        return _propagate(network, variables, sorted(numbers, key=ranks(network).__getitem__))
+    return _propagate(network, variables, sorted(numbers, key=lambda number: _rank(network, variables[number])))
 
 
-def _spread(network: Network, sites: Sequence[Site] | Mapping[int, Site], seeds: Sequence[int]) -> Propagated:
+def _propagate(
+    network: Network, variables: Sequence[Variable] | Mapping[int, Variable], seeds: Sequence[int]
+) -> Propagated:
     outcome = Propagated({}, [])
     for seed in tracked(seeds, "Propagating"):
         if seed not in outcome.decided:
-            flood(network, sites, [sow(sites, seed, outcome)], outcome, outcome.decided.get)
+            spread(network, variables, [decide_seed(variables, seed, outcome)], outcome, outcome.decided.get)
     return outcome
 
 
-def sow(sites: Sequence[Site] | Mapping[int, Site], seed: int, outcome: Propagated) -> int:
-    outcome.decided[seed] = sites[seed].choices.default
+def decide_seed(variables: Sequence[Variable] | Mapping[int, Variable], seed: int, outcome: Propagated) -> int:
+    outcome.decided[seed] = variables[seed].choices.default
     outcome.steps.append(Decision("seed", seed))
     return seed
 
 
-def flood(
+def spread(
     network: Network,
-    sites: Sequence[Site] | Mapping[int, Site],
+    variables: Sequence[Variable] | Mapping[int, Variable],
     pending: list[int],
     outcome: Propagated,
     settled_as: Callable[[int], Option | None],
     most: float = inf,
 ) -> None:
-    """Depth first, until nothing is `pending` or `most` sites have made their offers.
+    """Spread orders depth first, until nothing is `pending` or `most` variables have been visited.
 
-    A site with only one option decides nothing by taking it, so it waits for its own turn.
+    A variable with only one option decides nothing by taking it, so it waits for its own turn.
     """
-    offers, (decided, steps) = network.offers, outcome
+    arcs, (decided, steps) = network.arcs, outcome
     while pending and (most := most - 1) >= 0:
-        site = pending.pop()
-        for offer in offers[site]:
-            (other, port), order = offer.other, offered_order(offer, decided[site])
+        variable = pending.pop()
+        for arc in arcs[variable]:
+            (other, port), order = arc.other, order_along(arc, decided[variable])
             settled = settled_as(other)
-            option = settled or sites[other].choices.fit((port, order))
+            option = settled or variables[other].choices.fit((port, order))
             if option is None or option[port] != order:
-                if offer.axes is None:
-                    steps.append(Decision("stop", other, offer.end, port))
-            elif settled is None and not sites[other].choices.is_fixed:
+                if arc.axes is None:
+                    steps.append(Decision("stop", other, arc.end, port))
+            elif settled is None and not variables[other].choices.is_fixed:
                 decided[other] = option
-                steps.append(Decision("spread", other, offer.end, port))
+                steps.append(Decision("spread", other, arc.end, port))
                 pending.append(other)
 
 
 def ranks(network: Network) -> Sequence[tuple[int, int]]:
-    """Seeds take their turns by these, and then by their numbers."""
-    return network.by_site(_own_rank)
+    """Each variable's rank as a seed. Seeds take their turns by rank, and then by number."""
+    return network.by_variable(_own_rank)
 
 
 def _own_rank(network: Network, number: int) -> tuple[int, int]:
-    return _rank(network, network.sites[number])
+    return _rank(network, network.variables[number])
 
 
-def _rank(network: Network, site: Site) -> tuple[int, int]:
-    """Pins; then convolutions, products and reshapes, heaviest first; then other demands; then whatever is left."""
-    graph, node = network.graph, site.node
+def _rank(network: Network, variable: Variable) -> tuple[int, int]:
+    """A seed's rank: pins; convolutions, products and reshapes, heaviest first; other demands; then the rest."""
+    graph, node = network.graph, variable.node
     if node is None:
-        return (0 if site.kind == "pin" else 3 if site.choices.is_fixed else 4), 0
-    is_pinned = site.is_configured or (bool(network.pins) and has_pinned_operand(network, site))
-    if not (is_pinned or site.is_configurable) and (
-        site.choices.is_transparent or not (site.choices.is_fixed or site.kind == "view" or _is_picky(site))
+        return (0 if variable.kind == "pin" else 3 if variable.choices.is_fixed else 4), 0
+    is_pinned = variable.is_configured or (bool(network.pins) and has_pinned_operand(network, variable))
+    if not (is_pinned or variable.is_configurable) and (
+        variable.choices.is_transparent
+        or not (variable.choices.is_fixed or variable.kind == "view" or _names_labels(variable))
     ):
         return 4, 0
     weight = sum(graph.bytes[tensor] or 0 for tensor in node.reads + node.writes if tensor)
@@ -95,5 +103,5 @@ def _rank(network: Network, site: Site) -> tuple[int, int]:
     return (0 if is_pinned else 1 if is_leading else 2), -weight
 
 
-def _is_picky(site: Site) -> bool:
-    return all(any(stretch.labels for stretch in stretches) for stretches in site.choices.alternatives)
+def _names_labels(variable: Variable) -> bool:
+    return all(any(segment.labels for segment in segments) for segments in variable.choices.alternatives)

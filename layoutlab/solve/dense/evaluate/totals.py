@@ -1,4 +1,4 @@
-"""What the tensors of a scope copy and cost, and the check that ends every solve."""
+"""The copies and the cost of the tensors in a scope, and the check that ends every solve."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -13,15 +13,15 @@ from layoutlab.solve.dense.evaluate.scope import Scope
 from layoutlab.solve.dense.problem.network import Network
 
 
-class Bill(NamedTuple):
-    """A cost, and the part of it that no strategy sees: copies that are made anyway, and tensors without a choice."""
+class Cost(NamedTuple):
+    """A cost, and the part of it that no strategy can change: copies that are always made, and fixed tensors."""
 
     cost: int
     unavoidable: int
 
 
 def copies_in(scope: Scope, network: Network, assignment: Assignment, strategy: str) -> list[Copy]:
-    """All but those inside fusions, which no layout changes."""
+    """The copies of a scope's tensors, except those inside fusions, which no layout changes."""
     graph, target, pins = network.setting
     copies = find_copies(network.setting, network.cost, assignment, scope)
     if strategy == "current":
@@ -30,13 +30,13 @@ def copies_in(scope: Scope, network: Network, assignment: Assignment, strategy: 
     return [*copies, *needed_copies(graph, assignment, scope)]
 
 
-def bill(network: Network, assignment: Assignment, tensors: Collection[str], copies: Sequence[Copy]) -> Bill:
-    """For these tensors' buffers, these copies, and every kernel that has a price."""
+def cost_of(network: Network, assignment: Assignment, tensors: Collection[str], copies: Sequence[Copy]) -> Cost:
+    """The cost of these tensors' buffers, of these copies, and of every kernel that has a price."""
     cost, setting, written = network.cost, network.setting, assignment.written
     buffers = cost.of_buffers(setting, tensors, written)
     settled = sum(price for name, price in buffers.items() if name not in network.graph.copyable)
     anyway = [copy for copy in copies if copy.fusion or copy.is_needed]
-    return Bill(
+    return Cost(
         cost.of_copies(setting, copies, written) + cost.of_kernels(setting, assignment) + sum(buffers.values()),
         settled + cost.of_copies(setting, anyway, written),
     )

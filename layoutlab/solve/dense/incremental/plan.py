@@ -1,4 +1,4 @@
-"""A result under pins: the strategy's choices amended, and then only the tensors that those change."""
+"""A result under pins: the strategy's choices are updated, and then only the tensors that those change."""
 
 from collections import deque
 from dataclasses import replace
@@ -6,18 +6,17 @@ from dataclasses import replace
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.assignment import Assignment
-from layoutlab.plan.copies import by_tensor, running_order
-from layoutlab.plan.patched_copies import PatchedCopies
+from layoutlab.plan.copies import PatchedCopies, by_tensor, running_order
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Bound
-from layoutlab.solve.dense.amend.network import PinnedNetwork, with_pins
-from layoutlab.solve.dense.amend.optimum import amended_optimum
-from layoutlab.solve.dense.amend.propagation import amended_propagation
-from layoutlab.solve.dense.amend.reasons import AmendedExplainer
-from layoutlab.solve.dense.amend.scope import changed_tensors, scope_of
-from layoutlab.solve.dense.evaluate.accounts import bill, check, copies_in
 from layoutlab.solve.dense.evaluate.assignment import lay_out
 from layoutlab.solve.dense.evaluate.copies import padding_bytes
+from layoutlab.solve.dense.evaluate.totals import check, copies_in, cost_of
+from layoutlab.solve.dense.incremental.network import PinnedNetwork, with_pins
+from layoutlab.solve.dense.incremental.optimum import updated_optimum
+from layoutlab.solve.dense.incremental.propagation import updated_propagation
+from layoutlab.solve.dense.incremental.reasons import IncrementalExplainer
+from layoutlab.solve.dense.incremental.scope import changed_tensors, scope_of
 from layoutlab.solve.dense.problem.network import Solution
 from layoutlab.solve.dense.result import DenseResult
 from layoutlab.solve.dense.strategies.current import solve_current
@@ -26,16 +25,16 @@ from layoutlab.support.patched import PatchedDict, differing
 _MOST_RECENT = 10  # enough for an explorer's plan to outlast the offers that it prices
 
 
-def amended(base: DenseResult, request: Request, deadline: float) -> DenseResult:
-    """`base` answers the same request without pins."""
+def updated(base: DenseResult, request: Request, deadline: float) -> DenseResult:
+    """The result of a request with pins, derived from `base`, which answers the same request without any."""
     if not request.pins:
         return replace(base, request=request, base=base)
     network, record, optimum = with_pins(base.network, request.pins), base.record, None
     if base.optimum is not None:
-        optimum = amended_optimum(network, base.optimum, deadline)
+        optimum = updated_optimum(network, base.optimum, deadline)
         solution = optimum.solution
     elif request.strategy == "propagate":
-        solution, record = amended_propagation(network, base)
+        solution, record = updated_propagation(network, base)
     else:
         solution = solve_current(network)
     recent = _recent(base.graph, base)
@@ -74,21 +73,22 @@ def _evaluated(
         del copies_by_tensor[tensor]
     copies_by_tensor.update((tensor, own) for tensor, own in new.items() if own != old.get(tensor))
 
-    refund, charge = bill(near.network, start, scope.tensors, before), bill(network, assignment, scope.tensors, after)
-    unavoidable = near.unavoidable - refund.unavoidable + charge.unavoidable
+    old_cost = cost_of(near.network, start, scope.tensors, before)
+    new_cost = cost_of(network, assignment, scope.tensors, after)
+    unavoidable = near.unavoidable - old_cost.unavoidable + new_cost.unavoidable
     result = replace(
         near,
         request=request,
         network=network,
         solution=solution,
         assignment=assignment,
-        cost=near.cost - refund.cost + charge.cost,
+        cost=near.cost - old_cost.cost + new_cost.cost,
         unavoidable=unavoidable,
         bound=Bound() if bound is None else replace(bound, cost=bound.cost + unavoidable),
         copies=PatchedCopies(graph, base.copies, copies_by_tensor),
         base=base,
         padding=padding,
-        explainer_type=AmendedExplainer,
+        explainer_type=IncrementalExplainer,
         explained={},
     )
     check(result, scope)

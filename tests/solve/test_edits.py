@@ -1,4 +1,4 @@
-"""The fixes that `optimal` makes in a PyTorch program, besides adding conversions. Each is written, and then run."""
+"""The edits that `optimal` makes in a PyTorch program, besides adding conversions. Each is written, and then run."""
 
 import torch
 from helpers.chains import observe
@@ -43,7 +43,7 @@ def test_a_weight_is_stored_so_that_its_permute_is_free(tmp_path):
     assert (list(plan.changes.values()), copied) == ([(3, 2, 0, 1)], 0)
 
 
-def test_every_equal_block_gets_the_fix(tmp_path):
+def test_every_equal_block_gets_the_edit(tmp_path):
     blocks = [Calling(lambda layer, x: layer(x.mT.contiguous().relu().mT), nn.Linear(8, 8)) for _ in range(8)]
     plan, copied = fixed(nn.Sequential(*blocks), TOKENS, tmp_path)
     assert (len(plan.removed), plan.copy_bytes, copied) == (8, 0, 0)
