@@ -176,6 +176,8 @@ class Result:
         """An essential order with its tiles, and the axes of size 1 put back: where a pin or the file has them."""
         known, type_ = self._pinned_orders if tensor in self.pins else self._full_orders, self.graph.types[tensor]
         is_stated = tensor in self.pins or tensor in self.graph.program.dim_orders
+        if not is_stated and len(order) == len(type_.shape or ()) and not self.request.target.tiler.retiles:
+            return order  # it lacks no axis, and no tile is added
         key = (tensor, order) if is_stated else (type_.shape, type_.dtype, order)
         if (whole := known.get(key)) is None:
             whole = known[key] = self.storage(tensor).layout(order)

@@ -15,7 +15,10 @@ MOST_ITEMS = 256  # a longer list is known only by what its items have in common
 
 
 class Cut(NamedTuple):
-    """The items are the pieces of an axis that was `whole` long. All but the last are `step` long, if that is known."""
+    """A list whose items are the pieces of an axis that was `whole` long.
+
+    All but the last are `step` long, if known.
+    """
 
     axis: int
     whole: Size
@@ -23,7 +26,7 @@ class Cut(NamedTuple):
 
 
 class Growth(NamedTuple):
-    """A list is `added` longer than the loop's `parameter` was when this trip began.
+    """The length of a list in a loop: `added` more than the loop's `parameter` had when this trip began.
 
     `totals` are those of the added items, as in `TensorList`.
     """
@@ -63,7 +66,7 @@ class TensorList:
         return TensorList(self.element, count, growth=growth, totals=_summed(self.totals, totals))
 
     def or_else(self, other: TensorList) -> TensorList:
-        """What is true of both lists."""
+        """The most that is known of a list that is either this one or the other."""
         if self == other:  # types compare equal whatever their values
             return self if self is other else self.without_values()
         count = self.count if self.count == other.count else None

@@ -119,9 +119,10 @@ def test_current_does_not_spread_a_pin_and_propagate_does():
 
 def test_propagate_records_its_steps_from_the_pin_on():
     result = plan_of(CONVS, strategy="propagate", pins={"a": "NHWC"}, **WEIGHTS)._result
-    sites = result.network.sites
+    variables = result.network.variables
     steps = [
-        (step.action, sites[step.site].node.name if sites[step.site].node else "pin") for step in result.record.steps
+        (step.action, variables[step.variable].node.name if variables[step.variable].node else "pin")
+        for step in result.record.steps
     ]
     assert steps[:4] == [("seed", "pin"), ("stop", "conv1"), ("spread", "relu"), ("stop", "conv2")]
 

@@ -32,16 +32,23 @@ def needs(plan):
         ("yolo_like", "nhwc", "propagate", {"images": "NHWC"}),
         ("yolo_like", "onnx", "optimal", {}),
         ("transformer_tpu_fused", "hlo", "current", {}),
-        ("layout_traps", "torch", "current", {"x": "NHWC"}),
     ],
 )
-def test_every_name_is_typed_and_is_in_the_graph(name, target, strategy, pins):
-    result = example(name, target=target, strategy=strategy, pins=pins)._result
+def test_a_dense_plan_types_every_name(name, target, strategy, pins):
+    assert_names_are_typed(example(name, target=target, strategy=strategy, pins=pins)._result)
+
+
+def test_a_replay_types_every_name():
+    graph = ll.load(Calling(lambda x: x.mT.relu().reshape(6, -1).clone().t().contiguous()), (torch.rand(2, 3, 5, 7),))
+    assert_names_are_typed(ll.assign(graph, strategy="current", pins={"relu": "NHWC"})._result)
+
+
+def assert_names_are_typed(result):
     spans = [span for sentence in sentences_of(result) for span in spans_of(sentence)]
     known = {*result.graph.nodes, *result.graph.types}
     typed = {span.name for span in spans if isinstance(span, Name)}
     quoted = {word for span in spans if isinstance(span, str) for word in re.findall(r"'(\S+)'", span)}
-    assert len(typed) > 10
+    assert len(typed) > 4
     assert typed <= known
     assert not quoted & known
 

@@ -12,7 +12,7 @@ from layoutlab.support.errors import RunError
 from layoutlab.support.wording import counted, format_bytes
 from layoutlab.tensor.arrays import fields_of
 from layoutlab.tensor.dlpack import TensorFields
-from layoutlab.view.describe import text
+from layoutlab.view.document import fact_sheet, to_text
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -71,4 +71,5 @@ class Run:
             if getattr(value, "ndim", 1) == 0:
                 shown += f" = {value}"
             facts.append(("output", f"{name}: {shown}"))
-        return text.block(f"A run of {result.graph.program.name} on {result.target.name}, {result.strategy}", facts)
+        headline = f"A run of {result.graph.program.name} on {result.target.name}, {result.strategy}"
+        return to_text(fact_sheet(headline, facts))

@@ -27,7 +27,7 @@ from layoutlab.support.patched import PatchedDict, PatchedList
 
 _FIRST_STEPS = 8  # after so many variables, a spread checks whether it can reuse a later tree
 _MOST_PIECES = 256
-_Change = TypeVar("_Doubt")
+_Change = TypeVar("_Change")
 _Turn: TypeAlias = tuple[tuple[int, int], int]  # a seed's rank and number
 
 
@@ -86,10 +86,9 @@ class _Rerun:
         self._turns: list[_Turn] = []
         self._dropped: set[SpreadTree] = set()
         self.reused: dict[SpreadTree, set[int]] = {}
-        self._cut_off = defaultdict[SpreadTree, list[int]](list)  # its variables that may have lost their way
-        self._openings = defaultdict[SpreadTree, list[tuple[Endpoint, Endpoint]]](
-            list
-        )  # its ends that face a free variable's
+        # By tree: its variables that may have lost their path, and its endpoints that face a free variable's.
+        self._cut_off = defaultdict[SpreadTree, list[int]](list)
+        self._openings = defaultdict[SpreadTree, list[tuple[Endpoint, Endpoint]]](list)
 
     def run(self) -> Propagated:
         network = self._network
