@@ -21,7 +21,7 @@ from layoutlab.support.wording import printable
 from layoutlab.tensor.spelling import Spelling
 from layoutlab.timing.targets import solve
 from layoutlab.view.describe import summary, text
-from layoutlab.view.describe.records import plan_record
+from layoutlab.view.describe.records import all_problems, plan_record
 from layoutlab.view.document import to_text
 from layoutlab.view.hosts.report import report_html
 
@@ -82,10 +82,24 @@ class Plan:
 
     @property
     def weight_copies(self) -> pd.DataFrame:
-        """Like `copies`, for the weights that a runtime copies on every call."""
+        """A table like `copies`, of the weights that a runtime copies on every call."""
         from layoutlab.view.tables import copy_table
 
         return copy_table(self._result, self._result.weight_copies, self._explainer)
+
+    @property
+    def traffic(self) -> pd.DataFrame:
+        """A row for each other move of data, such as a `cat`, a cast or state written back. No total counts these."""
+        from layoutlab.view.tables import traffic_table
+
+        return traffic_table(self._result)
+
+    @property
+    def lines(self) -> pd.DataFrame:
+        """A row for each source line that moves data, with its code, copies and traffic. The most bytes come first."""
+        from layoutlab.view.tables import line_table
+
+        return line_table(self._result)
 
     @property
     def steps(self) -> pd.DataFrame:
@@ -147,7 +161,7 @@ class Plan:
         reasons = [str(self._explainer.layout(tensor)) for tensor in tensors]
         reasons += [text.copy_text(graph, self._explainer, copy) for copy in copies]
         nodes = {name, *(graph.producers[tensor].name for tensor in tensors if tensor in graph.producers)}
-        problems = [printable(str(problem.message)) for problem in result.problems if problem.at in nodes]
+        problems = [printable(str(problem.message)) for problem in all_problems(result) if problem.at in nodes]
         return _Text("\n\n".join([*reasons, *problems]))
 
     def pin(self, name: PinKey, layout: Spelling | None) -> Plan:

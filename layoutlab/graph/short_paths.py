@@ -1,9 +1,13 @@
-"""Cutting the paths in a program's source lines, since all that we write quotes those lines."""
+"""Cutting the paths in a program's source lines and attributes, which all that we write may quote."""
 
+import re
 from collections.abc import Iterable
 from typing import Protocol
 
 from layoutlab.support.paths import shortest_names
+
+# The folders of an absolute path, up to the last slash before a quote. A folder's name may hold spaces.
+_FOLDERS = re.compile(r"""(?<![\w.)\]/\\])(?:[A-Za-z]:|~)?[/\\]+(?:[^/\\"'\n]+[/\\]+)+""")
 
 
 class _Located(Protocol):
@@ -25,3 +29,8 @@ def short_lines(lines: Iterable[str]) -> dict[str, str]:
     parts = {line: line.rpartition(":") for line in set(lines)}
     names = shortest_names(path or line for line, (path, _, _) in parts.items())
     return {line: f"{names[path]}:{number}" if path else names[line] for line, (path, _, number) in parts.items()}
+
+
+def without_folders(value: str) -> str:
+    """An attribute's value with each absolute path in it cut to its last part."""
+    return _FOLDERS.sub("…/", value)

@@ -16,6 +16,7 @@ from layoutlab.tensor.spelling import letters
 from layoutlab.view.describe.dynamic import declared_type, piece_records, read_records
 from layoutlab.view.describe.lines import line_of_copy
 from layoutlab.view.describe.records import tensor_record
+from layoutlab.view.describe.traffic import LINE_COLUMNS, TRAFFIC_COLUMNS, line_records, traffic_records
 
 _LARGEST_COUNT = 2**63 - 1
 _TENSOR_COLUMNS = [
@@ -99,6 +100,14 @@ def step_table(result: Result) -> pd.DataFrame:
 
 def piece_table(result: Result) -> pd.DataFrame:
     return _table(piece_records(result), ["at", "tensor", "start", "size", "kind", "offset", "bytes", "why"], ["bytes"])
+
+
+def traffic_table(result: Result) -> pd.DataFrame:
+    return _table(traffic_records(result), TRAFFIC_COLUMNS, ["bytes"])
+
+
+def line_table(result: Result) -> pd.DataFrame:
+    return _table(line_records(result), LINE_COLUMNS, LINE_COLUMNS[2:])
 
 
 def read_table(result: Result) -> pd.DataFrame:

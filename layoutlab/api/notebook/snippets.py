@@ -1,6 +1,7 @@
 """The Python that gives a plan again."""
 
 from collections.abc import MutableMapping
+from pathlib import Path
 from secrets import token_hex
 from typing import Any
 
@@ -16,7 +17,10 @@ from layoutlab.timing.targets import find_target, is_built_in
 
 
 def as_python(result: Result, variables: MutableMapping[str, Any]) -> str:
-    """From the model's file, or else from one of the user's `variables`. Failing both, the plan is put among those."""
+    """Code that gives the plan again, from the model's file or else from one of the user's `variables`.
+
+    Failing both, the plan itself is put among those variables.
+    """
     request, source, target = result.request, _from_file(result) or _from_variable(result, variables), _target(result)
     if source is None or target is None:
         variables[name := f"plan_{token_hex(3)}"] = Plan(result)
@@ -35,11 +39,20 @@ def _from_file(result: Result) -> str | None:
     except LayoutLabError:
         return None
     bundled = (name for name in examples.names() if examples.path(name) == program.path)
-    return next((f"ll.examples.path({name!r})" for name in bundled), repr(str(program.path.absolute())))
+    return next((f"ll.examples.path({name!r})" for name in bundled), repr(_spelled(program.path)))
+
+
+def _spelled(path: Path) -> str:
+    """A path that leads to the file without naming the user, since the code ends up in a notebook that is shared."""
+    whole, here, home = path.absolute(), Path.cwd(), Path.home()
+    if whole.is_relative_to(here) and not (home.is_relative_to(here) and whole.is_relative_to(home)):
+        relative = whole.relative_to(here).as_posix()
+        return relative if relative[0] != "~" and "." in relative else f"./{relative}"
+    return f"~/{whole.relative_to(home).as_posix()}" if whole.is_relative_to(home) else str(whole)
 
 
 def _from_variable(result: Result, variables: MutableMapping[str, Any]) -> str | None:
-    """Loading a graph again keeps its sizes, so it must have none that the plan lacks."""
+    """The name of a variable that holds the graph. Loading it keeps its sizes, so it may have only the plan's."""
     for name, value in list(variables.items()):
         if isinstance(value, Graph) and name.isidentifier() and not name.startswith("_"):
             given, request = value._typed.given, result.request
@@ -54,7 +67,7 @@ def _target(result: Result) -> str | None:
     if is_built_in(target):
         return target.name
     try:
-        return str(target.path.absolute()) if target.path and find_target(target.path) == target else None
+        return _spelled(target.path) if target.path and find_target(target.path) == target else None
     except LayoutLabError:
         return None
 

@@ -14,7 +14,7 @@ from layoutlab.tensor.tiles import tiling_of
 from layoutlab.view.describe import text
 from layoutlab.view.describe.cards import copy_card
 from layoutlab.view.describe.outlook import optimal_saving
-from layoutlab.view.describe.records import copy_record, problem_records
+from layoutlab.view.describe.records import all_problems, copy_record, problem_records
 from layoutlab.view.document import Block, Card, Fact, Paragraph, Table, fact_sheet
 
 FORMAT = 1
@@ -80,7 +80,7 @@ class Sides:
         sides = list(zip(("before", "after"), self.results, strict=True))
         facts: list[Fact] = [(label, text.plan_headline(result)) for label, result in sides]
         for label, result in sides:
-            facts += [(problem.kind, Text(f"{label}: ", problem.message)) for problem in result.problems[:1]]
+            facts += [(problem.kind, Text(f"{label}: ", problem.message)) for problem in all_problems(result)[:1]]
         sizes = [text.sizes_phrase(result.graph) or "fixed sizes" for result in self.results]
         if sizes[0] != sizes[1]:
             facts.append(("note", f"the bytes are counted at {sizes[0]} before, and at {sizes[1]} after"))

@@ -6,11 +6,12 @@ from layoutlab.support.spans import Inline, Link, Strong, Text, joined
 from layoutlab.support.wording import counted, format_bytes
 from layoutlab.timing.targets import solve
 from layoutlab.view.describe import text
+from layoutlab.view.describe.records import awaits_compiler
 
 
 def optimal_saving(result: Result, best: Result | None = None) -> Inline:
     """What strategy optimal would gain over this plan, or "" if it is that plan. `best` is solved for unless given."""
-    if result.strategy == "optimal":
+    if result.strategy == "optimal" or awaits_compiler(result):
         return ""
     try:
         best = best or solve(result.graph, result.request.with_strategy("optimal"))
@@ -29,9 +30,10 @@ def lead(result: Result, best: Result | None, cost_of_pins: int) -> Text:
     count = counted(len(result.all_copies), "copy", "copies")
     copies = Text("copies ", Strong(text.total(result)), f" on each run, in {count}")
     padding = Text(", and is padded by ", Strong(format_bytes(result.padding_bytes)))
+    nothing = "has copies that are unknown until it is compiled" if awaits_compiler(result) else "copies nothing"
     total = Text(
         f"On target {result.target.name}, the {'propagated' if result.strategy == 'propagate' else result.strategy} ",
-        Text("plan ", copies if result.all_copies else "copies nothing"),
+        Text("plan ", copies if result.all_copies else nothing),
         padding if result.padding_bytes else "",
         "." if result.cost > result.moved_bytes or not result.padding_bytes else ", which is no cost on this target.",
     )

@@ -6,15 +6,17 @@ from typing import Any
 
 from layoutlab.backends.xla.configs import measured_ns
 from layoutlab.graph.infer.open_sizes import open_sizes
-from layoutlab.graph.typed import TypedGraph
+from layoutlab.graph.typed import Problem, TypedGraph
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.pins import Pins, pin_subject_record
 from layoutlab.plan.result import Explainer, Result
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import AxisNames, tag
 from layoutlab.tensor.tiles import tiling_of
+from layoutlab.timing.targets import backend_of
 from layoutlab.view.describe.dynamic import piece_records, read_records
 from layoutlab.view.describe.lines import line_of_copy
+from layoutlab.view.describe.traffic import traffic_records
 
 FORMAT = 1
 
@@ -36,11 +38,12 @@ def plan_record(result: Result, explainer: Explainer) -> dict[str, Any]:
         "padding_bytes": result.padding_bytes,
         "cost": result.cost,
         "lower_bound": result.bound.cost,
-        "optimal": result.is_optimal,
+        "optimal": result.is_optimal and not awaits_compiler(result),
         "bound_covers": "all orders" if result.bound.over_all_orders else "candidate orders",
         "tensors": {name: tensor_record(result, name) for name in graph.types},
         "copies": [copy_record(result, copy, explainer) for copy in result.copies],
         "weight_copies": [copy_record(result, copy, explainer) for copy in result.weight_copies],
+        "traffic": traffic_records(result),
         "problems": problem_records(result),
         "checks": [{"at": check.at, "condition": str(check.condition)} for check in graph.checks],
         "open_sizes": open_sizes(graph),
@@ -53,14 +56,26 @@ def plan_record(result: Result, explainer: Explainer) -> dict[str, Any]:
     }
 
 
+def all_problems(result: Result) -> tuple[Problem, ...]:
+    """The predicted failures, and then the dynamic axes that run at one value only, at which the plan does run."""
+    return (*result.problems, *result.graph.frozen_sizes)
+
+
+def awaits_compiler(result: Result) -> bool:
+    """Whether the plan is of a module as written, to which a compiler has yet to add copies of its own."""
+    program = result.graph.program
+    return program.awaits_compiler and result.target.name == program.default_target
+
+
 def problem_records(result: Result) -> list[dict[str, str]]:
-    return [{"at": each.at, "kind": each.kind, "message": str(each.message)} for each in result.problems]
+    return [{"at": each.at, "kind": each.kind, "message": str(each.message)} for each in all_problems(result)]
 
 
 def pointers(result: Result) -> list[str]:
     """Where to look for what this plan cannot show."""
-    if result.target.name == result.graph.program.default_target == "onnx":
-        return ["This is the file as written. Target onnxruntime shows what ONNX Runtime really runs."]
+    caveat = backend_of(result.target).caveat
+    if caveat and result.target.name == result.graph.program.default_target:
+        return [caveat]
     return speed_pointers(result) if result.request.edits is None else []
 
 

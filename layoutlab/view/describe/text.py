@@ -21,18 +21,23 @@ from layoutlab.tensor.spelling import describe
 from layoutlab.tensor.tiles import padded_shape, tiling_of
 from layoutlab.view.describe.boundary import caller_conversions, conversion_costs
 from layoutlab.view.describe.lines import line_of_copy
-from layoutlab.view.describe.records import pointers, unmodelled_counts
+from layoutlab.view.describe.records import all_problems, awaits_compiler, pointers, unmodelled_counts
+from layoutlab.view.describe.traffic import large_traffic
 from layoutlab.view.document import Fact, Section, Table, fact_sheet, to_text
 
 _MOST_LISTED, _MOST_PINS, _MOST_PADDED = 5, 12, 3
 
 
 def total(result: Result) -> str:
-    return ("at least " if result.is_partly_unknown else "") + format_bytes(result.moved_bytes)
+    return ("at least " if result.is_partly_unknown or awaits_compiler(result) else "") + format_bytes(
+        result.moved_bytes
+    )
 
 
 def copies_phrase(result: Result) -> str:
     count = len(result.all_copies)
+    if not count and awaits_compiler(result):
+        return "copies unknown until it is compiled"
     copies = f"{total(result)} in {counted(count, 'copy', 'copies')}" if count else "no copies"
     return f"{copies}, and {format_bytes(result.padding_bytes)} of padding" if result.padding_bytes else copies
 
@@ -43,6 +48,8 @@ def verdict(result: Result) -> str:
         return "modelled, for a plan that does not run correctly"
     if result.observed_in:
         return f"observed in {result.observed_in}"
+    if awaits_compiler(result):
+        return "modelled, without the copies that the compiler will add"
     if result.strategy != "optimal":
         return "modelled"
     if result.held and not result.is_optimal:
@@ -154,7 +161,9 @@ def graph_facts(graph: TypedGraph) -> list[Fact]:
         facts += _labelled(label, [f"{name}: {graph.types[name]}" for name in names])
     common = Counter(node.op for node in graph.nodes.values()).most_common()
     facts.append(("ops", listed([f"{op} ×{count}" for op, count in common], most=8) or "none"))
-    return facts + _caveats(graph, graph.problems, () if graph.program.dialect else graph.unmodelled)
+    return facts + _caveats(
+        graph, (*graph.problems, *graph.frozen_sizes), () if graph.program.dialect else graph.unmodelled
+    )
 
 
 def plan_headline(result: Result) -> str:
@@ -179,6 +188,7 @@ def plan_facts(result: Result) -> list[Fact]:
         facts.append(
             ("weights", f"{size} of that is {counted(len(result.weight_copies), 'weight')} copied on every call")
         )
+    facts += [("traffic", phrase) for phrase in large_traffic(result)]
     if kinds := Counter(piece.kind for piece in result.pieces.values()):
         parts = [counted(count, kind, "copies" if kind == "copy" else "") for kind, count in kinds.items()]
         aside = ", which as slices are outside the total" if "copy" in kinds else ""
@@ -190,7 +200,7 @@ def plan_facts(result: Result) -> list[Fact]:
     facts += _labelled("input", conversion_costs(result, caller_conversions(result)))
     facts += _labelled("removes", removals(result))
     facts += _labelled("unsure", [Text(mention(graph.nodes[name]), ": ", why) for name, why in result.doubts.items()])
-    facts += _caveats(graph, result.problems, result.unmodelled)
+    facts += _caveats(graph, all_problems(result), result.unmodelled)
     return facts + [("note", note) for note in (*result.notes, *pointers(result))]
 
 

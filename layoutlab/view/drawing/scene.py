@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from layoutlab.graph.memo import per_graph
+from layoutlab.graph.short_paths import without_folders
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.tensor.types import TensorType
 from layoutlab.view.describe import text
@@ -117,7 +118,7 @@ class Scene:
             "source": node.source,
             "code": node.source_text,
             "library": node.library_line,
-            **node.attributes,
+            **{name: without_folders(value) for name, value in node.attributes.items()},
         }
         operands = [
             {"slot": slot, "tensor": numbers[name]}

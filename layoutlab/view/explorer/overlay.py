@@ -22,6 +22,7 @@ from layoutlab.view.describe import text
 from layoutlab.view.describe.cards import spelled_orders
 from layoutlab.view.describe.delegates import delegate_outlook
 from layoutlab.view.describe.lines import line_of_copy
+from layoutlab.view.describe.records import all_problems, awaits_compiler
 from layoutlab.view.document import Paragraph, block_data, inline_data
 from layoutlab.view.drawing.legend import legend_entry
 from layoutlab.view.drawing.scene import Scene
@@ -111,7 +112,7 @@ class Overlay:
         result, graph = self._result, self._graph
         unmodelled = graph.in_order(result.unmodelled)
         entries = [
-            *(("error", problem.at, problem.message) for problem in result.problems),
+            *(("error", problem.at, problem.message) for problem in all_problems(result)),
             *(("note", "", line) for line in text.plan_warnings(result)),
             *(("unmodelled", node.name, f"{node} is unmodelled, and keeps the file's layouts.") for node in unmodelled),
             *(("unsure", name, f"Unsure of {graph.nodes[name]}: {doubt}.") for name, doubt in result.doubts.items()),
@@ -190,7 +191,7 @@ def _order(entry: tuple[str, str, str]) -> dict[str, str]:
 
 def cost_phrase(result: Result) -> str:
     """The total with its padding, where the target counts that."""
-    return ("at least " if result.is_partly_unknown else "") + format_bytes(result.cost)
+    return ("at least " if result.is_partly_unknown or awaits_compiler(result) else "") + format_bytes(result.cost)
 
 
 def total_of(strategy: str, result: Result) -> dict[str, Any]:
@@ -204,5 +205,5 @@ def total_of(strategy: str, result: Result) -> dict[str, Any]:
         "count": counted(len(result.all_copies), "copy", "copies"),
         "fails": bool(result.problems),
         "verdict": text.verdict(result),
-        "proven": strategy == "optimal" and result.is_optimal and not result.problems,
+        "proven": strategy == "optimal" and result.is_optimal and not (result.problems or awaits_compiler(result)),
     }

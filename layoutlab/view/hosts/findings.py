@@ -5,13 +5,15 @@ from importlib.metadata import version
 
 from layoutlab.plan.result import Result
 from layoutlab.support.inputs import digest_phrase
-from layoutlab.support.spans import Link, Text, joined
+from layoutlab.support.spans import Link, Text, joined, sentence
 from layoutlab.support.wording import counted, format_bytes, listed
 from layoutlab.view.describe import delegates, text
 from layoutlab.view.describe.cards import finding_card
 from layoutlab.view.describe.fixes import FixFinder
 from layoutlab.view.describe.lines import Finding, findings_of
 from layoutlab.view.describe.outlook import lead
+from layoutlab.view.describe.records import all_problems
+from layoutlab.view.describe.traffic import large_traffic
 from layoutlab.view.document import Block, Card, Fact, Facts, Paragraph, Section
 from layoutlab.view.explorer.session import Snapshot
 
@@ -35,16 +37,18 @@ def plan_findings(snapshot: Snapshot, others: Mapping[str, Result], with_delegat
     """Predicted failures, then copies, then delegates. `others` are the optimal plans on the other targets."""
     result = snapshot.shown
     sections = [_problems(result), *_copies(result, snapshot.result("optimal"), others)]
+    sections.append(Section("Other traffic", [Paragraph(sentence(phrase)) for phrase in large_traffic(result)]))
     if with_delegates and delegates.can_compare(result.graph):
         sections.append(Section("Across the delegates of ExecuTorch", delegates.comparison(result.graph)))
     return [section for section in sections if section.blocks]
 
 
 def _problems(result: Result) -> Section:
-    shown = f", the first {_MOST_PROBLEMS}" if len(result.problems) > _MOST_PROBLEMS else ""
+    problems = all_problems(result)
+    shown = f", the first {_MOST_PROBLEMS}" if len(problems) > _MOST_PROBLEMS else ""
     return Section(
-        counted(len(result.problems), "predicted failure") + shown,
-        [Paragraph(Text("⚠ ", problem.message), "error") for problem in result.problems[:_MOST_PROBLEMS]],
+        counted(len(problems), "predicted failure") + shown,
+        [Paragraph(Text("⚠ ", problem.message), "error") for problem in problems[:_MOST_PROBLEMS]],
     )
 
 

@@ -34,7 +34,7 @@ export function changesBetween(shownBefore, state) {
       (a, b) => Math.abs(b.change) - Math.abs(a.change),
     ),
     cost: totalOf(state).bytes - totalOf(previous).bytes,
-    failure: state.notices.find(({ kind }) => kind === "error")?.text,
+    failure: totalOf(state).fails && state.notices.find(({ kind }) => kind === "error")?.text,
     wasFailing: totalOf(previous).fails,
   };
 }
