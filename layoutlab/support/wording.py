@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 _UNITS = ("KiB", "MiB", "GiB", "TiB")
-_LARGEST_TOLD = 1 << 80  # only a damaged file gets there, and a float may not hold what it comes to
+_LARGEST_SHOWN = 1 << 80  # only a damaged file gets there, and a float may not hold what it comes to
 
 
 @lru_cache(maxsize=1024, typed=True)
@@ -13,8 +13,8 @@ def format_bytes(count: int | None) -> str:
         return "unknown size"
     if count < 1024:
         return f"{count} B"
-    if count > _LARGEST_TOLD:
-        return f"more than {format_bytes(_LARGEST_TOLD)}"
+    if count > _LARGEST_SHOWN:
+        return f"more than {format_bytes(_LARGEST_SHOWN)}"
     value = float(count)
     for unit in _UNITS:
         value /= 1024
@@ -24,7 +24,7 @@ def format_bytes(count: int | None) -> str:
 
 
 def format_seconds(seconds: float) -> str:
-    """To three figures, and a microsecond at best."""
+    """A time to three figures, and to a microsecond at best."""
     if seconds < 0.9995e-3:
         return f"{seconds * 1e6:.0f} µs"
     if seconds < 0.9995:
@@ -42,6 +42,6 @@ def counted(count: int, one: str, many: str = "") -> str:
 
 
 def listed(items: Sequence[str], most: int = 4) -> str:
-    """`a`, `a and b`, `a, b, c and 5 more`."""
+    """A list in words: `a`, `a and b`, `a, b, c and 5 more`."""
     shown = [*items[: most - 1], f"{len(items) - most + 1} more"] if len(items) > most else list(items)
     return " and ".join([", ".join(shown[:-1]), shown[-1]] if len(shown) > 1 else shown)

@@ -114,5 +114,5 @@ DARK = Palette(
 
 
 def on_any_paper(name: str) -> str:
-    """For HTML inside a notebook's page, whose theme we are not told: halfway between the two themes' colours."""
+    """A colour halfway between the two themes', for HTML inside a notebook's page, whose theme is unknown."""
     return f"color-mix(in srgb, {getattr(LIGHT, name)}, {getattr(DARK, name)})"

@@ -72,6 +72,6 @@ def _names(axes: str | None, rank: int) -> AxisNames:
 
 
 def _end(view: Strided) -> int:
-    """One past its last element."""
+    """The offset just past a view's last element."""
     steps = zip(view.shape, view.strides, strict=True)
     return view.offset + 1 + sum(max(stride * (size - 1), 0) for size, stride in steps)

@@ -1,4 +1,4 @@
-"""Charts."""
+"""Charts of plans and rankings."""
 
 from __future__ import annotations
 

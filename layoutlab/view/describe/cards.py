@@ -19,7 +19,7 @@ from layoutlab.view.document import Block, Card, Fact, Paragraph, Table
 
 
 def copy_card(result: Result, explainer: Explainer, copy: Copy, more: Sequence[Fact] = ()) -> Card:
-    """Its size, its place, the demands that collided, and its source line. `more` facts follow those."""
+    """A copy's size, place, colliding demands and source line. `more` facts follow those."""
     facts = [*cause_facts(explainer.copy(copy), copy.is_needed), *line_facts(line_of_copy(result.graph, copy)), *more]
     return Card(format_bytes(copy.bytes), _copy_phrase(result, copy), facts)
 

@@ -21,7 +21,7 @@ class Line(NamedTuple):
 
     @property
     def place(self) -> str:
-        """`model.py:12`, with the library's line if that one only calls a library."""
+        """The file and line, as `model.py:12`, with the library's line if that one only calls a library."""
         if self.library_line is None:
             return self.source or ""
         return f"{self.source} (through {self.library_line})"

@@ -80,7 +80,7 @@ def pointers(result: Result) -> list[str]:
 
 
 def speed_pointers(result: Result) -> list[str]:
-    """In eager PyTorch a plan that copies nothing can take twice the time of another."""
+    """A pointer to `tune`, since in eager PyTorch a plan that copies nothing can take twice the time of another."""
     if result.target.name != "torch":
         return []
     return ["Kernels' speed also depends on the format: `tune` measures it, and finds the fastest layouts."]

@@ -15,7 +15,7 @@ class _Digraph(graphviz.Digraph):  # type: ignore[misc]
     """A digraph that draws itself with the Graphviz that layoutlab brings."""
 
     def _repr_image_svg_xml(self) -> str:
-        """So that a notebook can show it without a system `dot`."""
+        """The picture that a notebook shows, drawn without a system `dot`."""
         return run_dot([self.source], "svg")[0]
 
 
@@ -47,7 +47,7 @@ def plan_digraph(result: Result) -> graphviz.Digraph:
 
 
 def _label(*lines: str) -> str:
-    """Backslashes, entities and angle brackets all mean something to Graphviz."""
+    """A label with its backslashes, entities and angle brackets escaped, since Graphviz reads them all."""
     escaped = (printable(line).replace("\\", "\\\\").replace("&", "&amp;") for line in lines)
     label: str = graphviz.nohtml("\\n".join(escaped))
     return label

@@ -31,7 +31,7 @@ def stub_size(text: str) -> Size:
 
 
 def tensor_label(graph: TypedGraph, type_: TensorType) -> Label:
-    """Its shape, with room for the axis letters and the dim order, whatever an edit makes of them."""
+    """A tensor's shape, with room for the axis letters and the dim order, whatever an edit makes of them."""
     text, rank = _spelled(graph, type_), len(type_.shape or ())
     growth = _GROWTH_ROOM if graph.program.conventions.states_tiles else 0
     room = 2 * rank + 3 + growth if rank > 1 else 0
@@ -43,7 +43,7 @@ def short_name(name: str) -> str:
 
 
 def _spelled(graph: TypedGraph, type_: TensorType) -> str:
-    """Formulas where they fit; else the example sizes, marked as such."""
+    """A shape as formulas where they fit, and else as the example sizes, marked as such."""
     if type_.shape is None:
         return "rank unknown" if type_.foreign is None else "no tensor"
     if type_.shape == () and type_.content is not None and type_.content.item() is not None:

@@ -64,7 +64,7 @@ class Outline:
 
 
 def outline_of(graph: TypedGraph) -> Outline:
-    """Weights, what is computed from them, and arithmetic on shapes are left out."""
+    """The boxes and segments to draw, without weights, what is computed from them, and arithmetic on shapes."""
     boxes = _with_inputs_and_outputs(graph, _boxes(graph, graph.program.body))
     writers = {name: index for index, box in enumerate(boxes) for name in box.writes}
     readers: dict[str, list[int]] = {name: [] for name in writers}
@@ -115,7 +115,7 @@ def _boxes(graph: TypedGraph, region: Region, outer: Box | None = None) -> Itera
 
 
 def _title(node: Node) -> str:
-    """`conv2d` for `aten.conv2d.default`."""
+    """A node's title, such as `conv2d` for `aten.conv2d.default`."""
     if isinstance(node.rule, Read):
         return node.rule.spelled("")
     return node.op.split(".")[1] if node.op.startswith(("aten.", "dim_order_ops.", "tosa.")) else node.op
@@ -133,7 +133,7 @@ def _is_drawn(graph: TypedGraph, node: Node, results: Sequence[str]) -> bool:
 
 
 def _segments(boxes: Sequence[Box], born: Mapping[str, int], readers: Mapping[str, list[int]]) -> list[Segment]:
-    """Cut where only one tensor crosses and a module ends; elsewhere only to keep a segment small."""
+    """Cut the boxes where only one tensor crosses and a module ends; elsewhere only to keep a segment small."""
     change = [0] * (len(boxes) + 1)
     for tensor, users in readers.items():
         first = born[tensor]

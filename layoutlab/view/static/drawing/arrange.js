@@ -44,7 +44,10 @@ function connector(from, to) {
   return { tensor: enter.tensor, path, wraps: from.x !== to.x };
 }
 
-/** Gives each segment's frame, the connectors between frames, each box's centre, and the size of the whole. */
+/**
+ * Sets the segments in columns.
+ * Gives each segment's frame, the connectors between frames, each box's centre, and the size of the whole.
+ */
 export function arrange(segments) {
   const frames = [];
   const size = { width: 0, height: 0 };

@@ -16,7 +16,7 @@ function boxIn({ items }) {
   return bundle?.boxes[0] ?? box;
 }
 
-/** `group` is what the frame's button folds, if anything. */
+/** A segment's frame. `group` is what the frame's button folds, if anything. */
 function frameElement({ segment, x, y, width, height }, group, onFold) {
   const [room, whole] = [Math.floor((width - 44) / FRAME_CHARACTER), segment.title || (group?.title ?? "")];
   const title = whole.length > room ? `…${whole.slice(1 - room)}` : whole;

@@ -58,13 +58,13 @@ export function createFolding(scene, links) {
   if (shownCount() > MOST_SHOWN_AT_FIRST) while (depth > 0 && shownCount() > FEW_ENOUGH) setDepth(depth - 1);
 
   return {
-    /** Each has a `title`, a `label`, and the `boxes` that it stands for. */
+    /** The folded groups. Each has a `title`, a `label`, and the `boxes` that it stands for. */
     bundles,
     /** The groups that a box is in, outermost first. */
     around,
     canFold: groups.length > 0,
     isNearCopies: () => nearCopies !== null,
-    /** One level more or less, passing over those that change nothing. */
+    /** Folds one level more or less, passing over those that change nothing. */
     changeDepth(step) {
       const before = shownCount();
       do setDepth(depth + step);
@@ -90,7 +90,7 @@ export function createFolding(scene, links) {
       if (nearCopies) nearCopies.add(box);
       else for (const { id } of around(box)) folded.delete(id);
     },
-    /** With null, the groups again. */
+    /** Shows only what is near these boxes; or with null, the groups again. */
     keepNear(boxes) {
       nearCopies = boxes && new Set(boxes.flatMap((box) => [box, ...links.producers(box), ...links.consumers(box)]));
     },

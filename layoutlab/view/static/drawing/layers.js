@@ -5,7 +5,10 @@ const SWEEPS = 6;
 
 const average = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
-/** Boxes get the odd rows and tensors the even ones. Each source sinks to just above its first reader. */
+/**
+ * Gives each cell its row.
+ * Boxes get the odd rows and tensors the even ones. Each source sinks to just above its first reader.
+ */
 function rankCells(cells, edges) {
   for (const cell of cells) cell.rank = ["box", "bundle"].includes(cell.item.kind) ? 1 : 0;
   for (const { tail, head } of edges) cells[head].rank = Math.max(cells[head].rank, cells[tail].rank + 1);
@@ -23,7 +26,7 @@ function rankCells(cells, edges) {
   }
 }
 
-/** As near to where they want to be as their order and their widths allow: cells that collide move as one block. */
+/** Places a row's cells as near to where they want to be as they fit. Cells that collide move as one block. */
 function spread(row, wanted) {
   const blocks = [];
   let right = 0;
@@ -47,7 +50,10 @@ function pull(cell, side) {
   return others.length ? average(others.map(({ x }) => x)) : cell.x;
 }
 
-/** Edges are in running order. Gives the items with their centres, the edges with their curves, and the size. */
+/**
+ * Places items in rows.
+ * Edges are in running order. Gives the items with their centres, the edges with their curves, and the size.
+ */
 export function placeInLayers(items, edges) {
   const cell = (fields) => ({ x: 0, above: [], below: [], width: 2, weight: 1, ...fields });
   const cells = items.map((item) => cell({ item, width: item.size[0], weight: 1000 }));

@@ -18,7 +18,7 @@ const BY_BYTES = {
 /** What a reader has asked of a tensor that is still undecided. */
 const askedOrder = ({ letters, digits }) => ({ key: "", letters: "", digits: `${letters || digits}?` });
 
-/** While the stepper is open, `settled` has how things stand at its step. */
+/** How a state is painted. While the stepper is open, `settled` has how things stand at its step. */
 export function paintFor(state, palette, { changes, editedBox, settled }) {
   const finalOrder = (tensor) => state.orders[state.tensorOrders[tensor]];
   function orderOf(tensor) {

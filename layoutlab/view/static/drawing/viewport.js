@@ -12,7 +12,7 @@ function centred(point, length, room) {
   return Math.min(Math.max(room / 2 - point, room - length - 4 * MARGIN), MARGIN);
 }
 
-/** `onChange` gets the transform and the part of the drawing that is in view. */
+/** Panning and zooming. `onChange` gets the transform and the part of the drawing that is in view. */
 export function createViewport(element, { onChange }) {
   let [size, home] = [null, null];
   let [x, y, scale] = [0, 0, 1];
@@ -143,7 +143,10 @@ export function createViewport(element, { onChange }) {
     reveal(point, onlyIfOutside) {
       if (!onlyIfOutside || isOutside(point)) centreOn(point, onlyIfOutside ? scale : Math.max(scale, READABLE_SCALE));
     },
-    /** For a new drawing. What was at `from` is now at `point`, and stays put; without that, the view starts afresh. */
+    /**
+     * Takes a new drawing. What was at `from` is now at `point`, and stays put; without that, the view starts afresh.
+     * For a new drawing. What was at `from` is now at `point`, and stays put; without that, the view starts afresh.
+     */
     setDrawing(newSize, point, from) {
       [size, home] = [newSize, point ?? { x: 0, y: 0 }];
       if (!isPlaced) return;

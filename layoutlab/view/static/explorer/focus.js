@@ -11,7 +11,10 @@ const identityOf = (control) =>
 const namesakes = (scope, identity) => [...scope.querySelectorAll(CONTROLS)].filter((c) => identityOf(c) === identity);
 const isUsable = (control) => control.isConnected && !control.disabled && !control.closest("[hidden]");
 
-/** When the focused control is rebuilt, its successor gets the focus. If there is none, `retreat` is called. */
+/**
+ * Keeps the focus through repaints.
+ * When the focused control is rebuilt, its successor gets the focus. If there is none, `retreat` is called.
+ */
 export function holdFocus(root, retreat) {
   let held = null;
 

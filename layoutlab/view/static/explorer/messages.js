@@ -42,7 +42,10 @@ export function createMessage() {
   return { element, show };
 }
 
-/** `ask` is the host's `request`, with its progress and a button to stop it if it takes long. */
+/**
+ * The notice of a long wait.
+ * `ask` is the host's `request`, with its progress and a button to stop it if it takes long.
+ */
 export function createWaiter(root, request) {
   const stage = html("span");
   const stop = html("button", { onclick: () => request({ action: "stop" }) }, "Stop");

@@ -71,7 +71,10 @@ export function createNavigation(scene, links, onSelect) {
     drawing.reveal(anchor, true);
   }
 
-  /** `change` replaces the scene, and gives the new number of each old box that is still drawn. */
+  /**
+   * Carries the view over to another scene.
+   * `change` replaces the scene, and gives the new number of each old box that is still drawn.
+   */
   function changeScene(change) {
     const [memento, middle] = [folding.memento(), drawing.middleBox()];
     const renumbered = change();

@@ -2,7 +2,7 @@
 
 const ROW_STEPS = { ArrowDown: 1, ArrowUp: -1, PageDown: 5, PageUp: -5 };
 
-/** Each part's selectors are in order of preference. */
+/** The commands that move the focus between the explorer's parts. Each part's selectors are in order of preference. */
 export function regionCommands(root) {
   const jump = (key, title, ...selectors) => ({
     key,

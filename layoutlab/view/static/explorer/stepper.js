@@ -34,7 +34,7 @@ function standingAfter(steps) {
   };
 }
 
-/** `onStep` gets how things stand at the step; or null, at the end. */
+/** The bar that steps through a plan's decisions. `onStep` gets how things stand at the step; or null, at the end. */
 export function createStepper({ onStep, showOptimum }) {
   const control = (label, title, onclick) => html("button", { title, "aria-label": title, onclick }, label);
   const play = control("Play", "Play or pause", () => setPlaying(!timer));

@@ -9,7 +9,7 @@ const PAGE = 20;
 const MOST_SCROLLED_TO = 400;
 const byName = new Intl.Collator("en", { numeric: true });
 
-/** `inUnit` turns the tables by bytes into those that are shown. */
+/** The tables under the drawing. `inUnit` turns the tables by bytes into those that are shown. */
 export function createTables(scene, links, goTo, inUnit) {
   const [heading, body, tabs] = [html("tr"), html("tbody"), html("div", { class: "tabs", role: "tablist" })];
   const scroller = html(

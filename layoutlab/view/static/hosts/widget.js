@@ -39,7 +39,7 @@ function render({ model, el }) {
     }
   }
 
-  /** Gives the scene, if that has changed. */
+  /** Reads the synced traits. Gives the scene, if that has changed. */
   function readTraits() {
     const old = texts;
     texts = Object.fromEntries(TRAITS.map((name) => [name, model.get(name)]));

@@ -9,7 +9,10 @@ const MOST_NUMBERED_CELLS = 10000; // a longer offset does not fit in a cell
 export const productOf = (sizes) => sizes.reduce((product, size) => product * size, 1);
 export const isCut = (spec) => Boolean(spec.tiles || spec.blocks);
 
-/** Outermost first. Each counts `index / step % extent` of its axis, and is worth `stride` elements. */
+/**
+ * The nested loops that walk a tensor's memory.
+ * Outermost first. Each counts `index / step % extent` of its axis, and is worth `stride` elements.
+ */
 export function levelsOf({ shape, order, strides, tiles = [], blocks = [] }) {
   const levels = order.map((axis) => ({ axis, step: 1, extent: shape[axis], stride: strides?.[axis] }));
   if (strides) return levels;

@@ -22,7 +22,7 @@ function axisRow(whole, onSwap) {
   ]);
 }
 
-/** `onPin`, if given, is offered an order that the user has made by swapping axes. */
+/** The view of one tensor's memory. `onPin`, if given, is offered an order that the user has made by swapping axes. */
 export function createMemoryView(first, onPin) {
   // The fields are kept while all else is redrawn, so that typing goes on.
   const [picture, heading, axes] = [html("div", { class: "picture" }), html("h4"), html("div", { class: "axes" })];

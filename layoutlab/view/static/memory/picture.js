@@ -33,7 +33,10 @@ function planesOf(small, cells) {
   });
 }
 
-/** `own` has the tensor's cells by address. A long run of other cells is drawn as one, with its length. */
+/**
+ * Memory as a strip of cells.
+ * `own` has the tensor's cells by address. A long run of other cells is drawn as one, with its length.
+ */
 function stripOf(small, own) {
   const kind = isCut(small) ? "pad" : "gap";
   const run = (length) =>

@@ -26,7 +26,7 @@ export const denseCopy = ({ shape, order, names, bits }) => ({ shape, order, nam
 
 export const tilesText = ({ tiles = [] }) => tiles.map((tile) => `(${tile})`).join("");
 
-/** From `2,4`, or as XLA writes tiles: `T(8,128)(2,1)`. */
+/** The spec with the tiles that the user typed: `2,4`, or as XLA writes them, `T(8,128)(2,1)`. */
 export function withTiles(spec, text) {
   if (!text.trim()) return { ...spec, tiles: undefined };
   if (spec.strides) throw new RangeError("A view has no memory of its own to tile. Press Copy it first.");

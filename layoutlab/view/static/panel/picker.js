@@ -5,7 +5,7 @@ import { signedBytes } from "../shared/format.js";
 
 const SWITCH = "A pin switches to strategy propagate. Prices leave that switch out.";
 
-/** One offer at a time, so that an edit never waits for more than one; and only while they can be seen. */
+/** Prices the offers one at a time, so that an edit never waits for more than one, and only while they can be seen. */
 async function fillPrices(key, buttons, price) {
   for (const [{ order }, button] of buttons) {
     await new Promise((resolve) => setTimeout(resolve));

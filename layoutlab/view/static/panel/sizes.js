@@ -4,7 +4,7 @@ import { field, html, replaceContent, showValue } from "../shared/dom.js";
 
 const MOST_OPEN_FIELDS = 2;
 
-/** What is not a number goes to the kernel as it was typed, and comes back in the error. */
+/** A typed size as a number. What is not a number goes to the kernel as it was typed, and comes back in the error. */
 const asSize = (text) => (/^\d{1,15}$/.test(text.trim()) ? Number(text) : text.trim());
 const asShape = (text) =>
   text

@@ -14,7 +14,10 @@ export function replaceContent(element, ...children) {
   return element;
 }
 
-/** Those that it has already stay in place, so that the browser need not lay them out again. */
+/**
+ * Sets an element's children.
+ * Those that it has already stay in place, so that the browser need not lay them out again.
+ */
 export function setChildren(element, children) {
   const wanted = new Set(children);
   for (const child of [...element.children]) if (!wanted.has(child)) child.remove();
@@ -61,12 +64,15 @@ export function markPath(kind, x, y, radius) {
   return `M${x} ${y - radius}l${radius} ${radius}l${-radius} ${radius}l${-radius} ${-radius}z`;
 }
 
-/** Setting it again would have the browser restyle the element. */
+/** Sets the class only if it differs, since the browser would restyle the element. */
 export function setClass(element, name) {
   if (element.getAttribute("class") !== name) element.setAttribute("class", name);
 }
 
-/** Its length is set by its table's `withBarScale`, so that a new largest value has no row laid out again. */
+/**
+ * A bar in a table's cell.
+ * Its length is set by its table's `withBarScale`, so that a new largest value has no row laid out again.
+ */
 export function sizeBar(value) {
   const bar = html("span", { class: "size-bar" });
   bar.style.setProperty("--value", value);

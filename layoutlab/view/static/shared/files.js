@@ -12,13 +12,13 @@ export function download(name, text, type) {
   setTimeout(() => URL.revokeObjectURL(href), 10000);
 }
 
-/** Browsers give mixed colours in a syntax that drawing programs do not read. */
+/** A colour in a syntax that drawing programs read, which that of a browser's mixed colours is not. */
 function plainColour(value) {
   const parts = value.match(/^color\(srgb ([\d.]+) ([\d.]+) ([\d.]+)/);
   return parts ? `rgb(${parts.slice(1).map((part) => Math.round(part * 255))})` : value;
 }
 
-/** Every style is written on its element, so that the file needs no style sheet. */
+/** The drawing as an SVG file. Every style is written on its element, so that the file needs no style sheet. */
 export function svgText(world, { width, height }, background) {
   const copy = world.cloneNode(true);
   const copies = copy.querySelectorAll("*");

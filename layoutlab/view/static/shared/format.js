@@ -13,8 +13,8 @@ export function formatBytes(count) {
 
 export const signedBytes = (count) => (count ? `${count > 0 ? "+" : "−"}${formatBytes(Math.abs(count))}` : "±0");
 
-/** Undefined while the kernel is still solving that strategy. */
+/** A strategy's total, or undefined while the kernel is still solving it. */
 export const totalOf = (state, strategy = state.strategy) => state.totals.find((total) => total.strategy === strategy);
 
-/** Where both orders read alike, it says what moves. */
+/** A copy's two orders, or what moves if they read alike. */
 export const changeOf = (copy) => (copy.same ? `${copy.from}, ${copy.same}` : `${copy.from} → ${copy.to}`);

@@ -11,7 +11,10 @@ import time from "../time/time.css";
 import { html } from "./dom.js";
 import theme from "./theme.css";
 
-/** @returns {HTMLStyleElement} */
+/**
+ * A new element with all the styles.
+ * @returns {HTMLStyleElement}
+ */
 export function styleElement() {
   return html("style", {}, [THEME_COLOURS, theme, explorer, drawing, panel, memory, time, stepper, media].join(""));
 }

@@ -14,7 +14,7 @@ function predictionOf({ seconds, share }) {
   return [html("span", { class: tone }, amount), " predicted"];
 }
 
-/** One at a time, and only while they can be seen, as the picker's own prices are. */
+/** Predicts the offers' times one by one, and only while they can be seen. */
 async function fillPredictions(key, rows, request) {
   for (const { order, predicted } of rows) {
     await new Promise((resolve) => setTimeout(resolve));

@@ -13,7 +13,10 @@ function fastestRows(fastest) {
   ];
 }
 
-/** `state` gives the state that is shown. `onSwitch` has all of it shown again, by bytes or by time. */
+/**
+ * The controls for time.
+ * `state` gives the state that is shown. `onSwitch` has all of it shown again, by bytes or by time.
+ */
 export function createTime(scene, { state, editable, act, onSwitch }) {
   let [wantsTime, isWaiting] = [true, false];
   const measured = () => (state().time?.measured?.total ? state().time.measured : null);
