@@ -88,7 +88,8 @@ def judge_growth(before: Result, after: Result, budget: int) -> Verdict:
 
     change = f"{added:,} bytes of copies are added" if added >= 0 else f"{-added:,} bytes of copies are saved"
     if unknown:
-        change += f", and {counted(len(unknown), 'copy', 'copies')} of unknown size or trips added"
+        uncounted = f"{counted(len(unknown), 'new copy', 'new copies')} of unknown size or trips"
+        change = f"{change}, besides {uncounted}" if added else uncounted
     clauses = [f"{change}, {_against(is_over, unknown)} the budget of {budget:,}"]
     if problems:
         clauses.append(counted(len(problems), "newly predicted failure"))

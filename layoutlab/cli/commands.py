@@ -14,6 +14,7 @@ from layoutlab.cli.budgets import bytes_in, judge_growth, judge_plan
 from layoutlab.cli.measuring import measure_command, tune_command
 from layoutlab.cli.plans import Planner, model_path, with_planner
 from layoutlab.lab import prepare_folder, start_jupyter
+from layoutlab.plan.result import Result
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.paths import user_path
 from layoutlab.support.wording import printable
@@ -54,6 +55,11 @@ main.add_command(measure_command)
 main.add_command(tune_command)
 
 
+def _saving(result: Result) -> str:
+    """What strategy optimal would gain, where there is anything to gain."""
+    return to_text(Paragraph(optimal_saving(result))) if result.cost or result.fails else ""
+
+
 def _echo(*paragraphs: str) -> None:
     click.echo("\n\n".join(filter(None, paragraphs)))
 
@@ -82,7 +88,7 @@ def report(plan_of: Planner, model: str, output: str) -> None:
     """Write the explorer as one HTML file that works offline."""
     plan = plan_of(model)
     file = plan.to_html(output)
-    _echo(repr(plan), to_text(Paragraph(optimal_saving(plan._result))), f"Wrote {printable(str(file))}")
+    _echo(repr(plan), _saving(plan._result), f"Wrote {printable(str(file))}")
 
 
 @main.command()
@@ -127,11 +133,11 @@ def diff(plan_of: Planner, before: str, after: str, as_json: bool, output: str |
 @click.option("--max-copy-bytes", "budget", metavar="N", help="The most that one run may copy: 1048576, or 1MiB.")
 @click.option("--strict", is_flag=True, help="Also fail on anything unknown, unmodelled or unsure.")
 def check(plan_of: Planner, model: str, budget: str | None, strict: bool) -> None:
-    """Exit with 1 if the model would fail or give wrong numbers, or if it copies more than its budget."""
+    """Exit with 1 if the model would fail or give wrong numbers, or may copy more than its budget."""
     most = bytes_in(budget, "--max-copy-bytes")
     result = plan_of(model)._result
     verdict = judge_plan(result, most, is_strict=strict)
-    _echo(to_text(verdict.sheet), to_text(Paragraph(optimal_saving(result))))
+    _echo(to_text(verdict.sheet), _saving(result))
     raise SystemExit(0 if verdict.passed else 1)
 
 

@@ -76,7 +76,7 @@ def _unknown(graph: TypedGraph, copy: Copy) -> UnknownCopy:
         advice = Text("on each trip of a loop that only a run can count. A budget needs a loop with a fixed count.")
     elif missing:
         options = " ".join(f"--dim {shlex.quote(f'{name}=N')}" for name in missing)
-        advice = Text(f"whose shape is {type_}. Give the most that it can be, with ", Code(options), ".")
+        advice = Text(f"which is {type_}. Give the most that it can be, with ", Code(options), ".")
     else:
         advice = Text(f"whose type is only known as {type_}.")
     sizes = {**graph.sizes, **dict.fromkeys(missing, UNNAMED)}

@@ -13,7 +13,7 @@ from layoutlab.cli import main
 from layoutlab.graph.signature import KERNEL_FAMILIES
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 RELEASED = sorted((ROOT / "tests/fixtures").glob("examples_of_*/*.md"))  # as each release's manual had them
 
 
