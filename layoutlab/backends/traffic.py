@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from layoutlab.backends.delegates.backend import DelegateBackend
-from layoutlab.backends.executorch.backend import PortableBackend
 from layoutlab.backends.registry import backend_of
 from layoutlab.graph import aten
 from layoutlab.graph.aten.record import Effect
@@ -48,7 +46,7 @@ class Traffic:
 
 def traffic_of(result: Result) -> tuple[Traffic, ...]:
     """The plan's traffic, in running order. A node that is one of the plan's copies is not listed again."""
-    moves = _moves(result.graph, isinstance(backend_of(result.target), PortableBackend | DelegateBackend))
+    moves = _moves(result.graph, backend_of(result.target).runs_as in ("portable", "delegated"))
     counted = {copy.at for copy in result.all_copies if copy.kind == "explicit"} if moves else set()
     return tuple(move for move in moves if move.at not in counted or move.kind == "state")
 

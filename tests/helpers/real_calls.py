@@ -153,7 +153,8 @@ def _real_call(trace, operands, results, has_run):
 
 def verdict(real, heeds_doubts=True):
     """`right`, `flagged`, `unmodelled` or `wrong`, and what is wrong. A tensor with no elements has no layout."""
-    graph = ll.Graph(analyse(build_program(real.trace, real.op, "PyTorch", "aten", {}), None, None))
+    program = build_program(real.trace, real.op, "PyTorch", "aten", {}, has_onednn=torch.backends.mkldnn.enabled)
+    graph = ll.Graph(analyse(program, None, None))
     result = ll.assign(graph, "torch", "current")._result
     if result.graph.problems:
         return "wrong", result.graph.problems[0].message

@@ -1,6 +1,7 @@
 """The back end that every delegate shares."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from layoutlab.backends.backend import ReplayedBackend
 from layoutlab.backends.delegates.kernels import Delegate
@@ -30,6 +31,7 @@ class DelegateBackend(ReplayedBackend):
 
     delegate: Delegate
     narrates: bool = True
+    runs_as: Literal["delegated"] = "delegated"
     can_write: bool = True
 
     def solve(self, graph: TypedGraph, request: Request, cost: CostModel) -> Result:

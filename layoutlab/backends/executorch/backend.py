@@ -1,6 +1,7 @@
 """The targets `executorch` and `executorch-skip-dim-order`."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from layoutlab.backends.backend import ReplayedBackend
 from layoutlab.backends.executorch.portable import VERSION
@@ -22,6 +23,7 @@ class PortableBackend(ReplayedBackend):
     """A program lowered to ExecuTorch's portable kernels."""
 
     uses_dim_order: bool
+    runs_as: Literal["portable"] = "portable"
     can_write: bool = True
     may_change_inputs: bool = False  # a lowered program's callers rely on the exported formats
 

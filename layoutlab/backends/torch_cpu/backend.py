@@ -1,6 +1,7 @@
 """The target `torch`."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from layoutlab.backends.backend import ReplayedBackend
 from layoutlab.backends.torch_cpu.fast_paths import fast_path_doubts
@@ -20,6 +21,7 @@ class EagerBackend(ReplayedBackend):
     """PyTorch's kernels, called one by one."""
 
     may_change_inputs: bool = True
+    runs_as: Literal["eager"] = "eager"
 
     def replay(self, trial: Trial) -> Walk:
         walk = Walk(trial, run_eagerly).run()

@@ -1,7 +1,6 @@
-"""The backward kernels that are neither elementwise nor a loss's."""
+"""The backward kernels that are not elementwise, a loss's or a convolution's."""
 
 from layoutlab.backends.torch_cpu.images import (
-    convolution_format,
     doubt_direct_call,
     exact_format,
     through_format,
@@ -12,14 +11,13 @@ from layoutlab.backends.torch_cpu.pointwise import (
     in_suggested_format,
     pointwise,
 )
-from layoutlab.backends.torch_cpu.views import unsqueezed, without
 from layoutlab.graph.aten.spec import spatial_count
 from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.step import Step
 from layoutlab.tensor.strided import CHANNELS_LAST, CONTIGUOUS, is_dense, suggested_format
 
 
-def _wanted(step: Step, *gradients: StridedTensor) -> list[StridedTensor]:
+def wanted_gradients(step: Step, *gradients: StridedTensor) -> list[StridedTensor]:
     """The kernel's results: these gradients, then vectors of parameters, less those that `output_mask` turns off."""
     mask = step.get("output_mask", [True] * len(gradients))
     kept = [gradient for gradient, is_wanted in zip(gradients, mask, strict=False) if is_wanted]
@@ -28,38 +26,14 @@ def _wanted(step: Step, *gradients: StridedTensor) -> list[StridedTensor]:
     return [*kept, *contiguous_results(step)[len(kept) :]]
 
 
-def convolution(step: Step) -> list[StridedTensor]:
-    gradient, image, weight = step.operands[:3]
-    is_signal = len(image.shape) == 3
-    if is_signal:  # it runs as a 2-D one, of a contiguous signal
-        gradient, image, weight = (unsqueezed(tensor, 2) for tensor in (gradient, step.contiguous(image), weight))
-    chosen = convolution_format(step, image, weight)
-    for tensor in (image, weight):
-        step.contiguous(tensor, chosen.memory_format, chosen.why)
-    # The native kernels for the input and for the weight each convert the gradient for themselves.
-    passes = 1 if chosen.is_onednn else sum(step.get("output_mask")[:2])
-    for _ in range(passes):
-        step.contiguous(gradient, chosen.memory_format, chosen.why)
-    if chosen.is_onednn is None and passes > 1 and not gradient.is_contiguous(chosen.memory_format):
-        step.doubt = "on several threads oneDNN runs it, and converts the gradient once, not twice"
-    if step.get("groups") > 1 and chosen.memory_format != CONTIGUOUS:
-        step.doubt = "with groups, it may convert its weight's gradient too, which is not counted"
-    elif step.get("transposed") and 1 in weight.shape[:2] and chosen.memory_format != CONTIGUOUS:
-        step.doubt = "with one channel, its weight's gradient may have the strides of either format"
-    elif step.get("groups") > 1 or len(image.shape) == 5 or weight.shape[0] == 1:
-        doubt_unless_contiguous(step)
-    results = [step.following(chosen.leader, chosen.memory_format, tensor.shape) for tensor in (image, weight)]
-    return _wanted(step, *(without(result, 2) if is_signal else result for result in results))
-
-
 def batch_norm(step: Step) -> list[StridedTensor]:
     gradient, image = step.operands[:2]
     if not all(vector.is_contiguous() for vector in step.operands[2:]):
         step.doubt = "it may close the gaps in its parameters and statistics, which is not counted"
     exact = exact_format(image)
     if exact and exact_format(gradient) and suggested_format(gradient) == suggested_format(image):
-        return _wanted(step, step.following(image, exact, image.shape))
-    return _wanted(step, in_suggested_format(step, image, image.shape))
+        return wanted_gradients(step, step.following(image, exact, image.shape))
+    return wanted_gradients(step, in_suggested_format(step, image, image.shape))
 
 
 def group_norm(step: Step) -> list[StridedTensor]:
@@ -68,7 +42,7 @@ def group_norm(step: Step) -> list[StridedTensor]:
     for tensor in (gradient, image):
         step.contiguous(tensor, suggested_format(image), "works in the format of the forward pass's input")
     doubt_direct_call(step)
-    return _wanted(step, in_suggested_format(step, image, image.shape))
+    return wanted_gradients(step, in_suggested_format(step, image, image.shape))
 
 
 def layer_norm(step: Step) -> list[StridedTensor]:

@@ -1,9 +1,7 @@
-"""Convolutions, norms, pools, pads and resampling: the kernels that know of channels-last."""
+"""Norms, pools, pads and resampling: kernels that know of channels-last."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import prod
-from typing import NamedTuple
 
 from layoutlab.backends.torch_cpu.pointwise import contiguous_results, elementwise, in_suggested_format, on_contiguous
 from layoutlab.backends.torch_cpu.views import narrowed, unsqueezed, without
@@ -13,76 +11,7 @@ from layoutlab.solve.replay.step import Fault, Step
 from layoutlab.tensor.orders import row_major
 from layoutlab.tensor.strided import CHANNELS_LAST, CONTIGUOUS, suggested_format
 
-_LARGE_IMAGE, _LARGE_BATCH = 20_480, 16  # the elements and images from which PyTorch prefers oneDNN
 _SMALL_IMAGE = 128  # height plus width, up to which upsampling prefers its channels-last kernel
-
-
-class ConvolutionFormat(NamedTuple):
-    """How a convolution runs, forwards or backwards. `is_onednn` is None where the number of threads decides."""
-
-    memory_format: str
-    leader: StridedTensor
-    why: str
-    is_onednn: bool | None
-
-
-def convolution_format(step: Step, image: StridedTensor, weight: StridedTensor) -> ConvolutionFormat:
-    leader = next((tensor for tensor in (image, weight) if suggested_format(tensor) != CONTIGUOUS), None)
-    is_unusual = max(weight.shape[-2:]) == 1 or image.dtype != "float32" or len(image.shape) == 5
-    if (step.get("groups", 1) > 1 and is_unusual) or (leader and len(image.shape) == 5):
-        step.doubt = "oneDNN or the native kernel may run it, depending on the machine, its threads and the sizes"
-    elif _is_transposed(step) and (step.get("groups", 1) > 1 or len(image.shape) == 5):
-        step.doubt = "the copies that a grouped or 3-D transposed convolution makes inside its kernel are not counted"
-    is_onednn = _uses_onednn(step, image, weight)
-    if leader is None:
-        return ConvolutionFormat(
-            CONTIGUOUS, image, "runs contiguous unless its input or weight is channels-last", is_onednn
-        )
-    return ConvolutionFormat(
-        suggested_format(leader), leader, f"runs channels-last because {leader.name!r} is", is_onednn
-    )
-
-
-def _is_transposed(step: Step) -> bool:
-    return bool(step.get("transposed")) or "transpose" in step.call.kernel
-
-
-def _pads_unevenly(step: Step, weight: StridedTensor) -> bool:
-    sizes = weight.shape[2:]
-    dilations = step.get("dilation", (1,)) * len(sizes)
-    return step.get("padding") == "same" and any(
-        gap * (size - 1) % 2 for gap, size in zip(dilations, sizes, strict=False)
-    )
-
-
-def convolution(step: Step) -> StridedTensor:
-    image, weight, *bias = step.operands[:3]
-    result = _convolution(step, image, weight, step.shape)
-    if not all(tensor.is_contiguous() for tensor in bias):
-        step.doubt = "some of its kernels close the gaps in its bias, which is not counted"
-    if _pads_unevenly(step, weight) and step.moved:
-        step.doubt = "it first pads one side of its input, which changes what it has to convert"
-    return result
-
-
-def _uses_onednn(step: Step, image: StridedTensor, weight: StridedTensor) -> bool | None:
-    is_large = image.shape[0] > 1 or prod(image.shape[:4]) > _LARGE_IMAGE or min(weight.shape[-2:]) > 3
-    if image.dtype != "float32" or not (is_large or step.get("groups", 1) > 1):
-        return False
-    steps = (*step.get("stride", ()), *step.get("dilation", ()))
-    return True if max(*steps, *weight.shape[-2:]) > 1 or image.shape[0] >= _LARGE_BATCH else None
-
-
-def _convolution(step: Step, image: StridedTensor, weight: StridedTensor, shape: tuple[int, ...]) -> StridedTensor:
-    if len(image.shape) < len(weight.shape):
-        return without(_convolution(step, unsqueezed(image, 0), weight, (1, *shape)), 0)
-    if len(shape) == 3:  # it runs as a 2-D one, of a contiguous signal
-        image = unsqueezed(step.contiguous(image), 2)
-        return without(_convolution(step, image, unsqueezed(weight, 2), (*shape[:2], 1, shape[2])), 2)
-    chosen = convolution_format(step, image, weight)
-    for tensor in (image, weight):
-        step.contiguous(tensor, chosen.memory_format, chosen.why)
-    return in_suggested_format(step, chosen.leader, shape)
 
 
 def in_own_format(step: Step) -> list[StridedTensor]:

@@ -15,12 +15,13 @@ from layoutlab.backends.torch_cpu import (
     views,
     writes,
 )
+from layoutlab.backends.torch_cpu.convolutions import kernels as convolutions
 from layoutlab.graph import aten
 from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.step import Kernel, Step
 
 _MODULES = (views, pointwise, pieces, writes, images, products, attention, sequences, losses, gradients)
-_BY_NAME = {module.__name__.rpartition(".")[2]: module for module in _MODULES}
+_BY_NAME = {module.__name__.rpartition(".")[2]: module for module in _MODULES} | {"convolutions": convolutions}
 
 
 def _model_called(path: str) -> Kernel:

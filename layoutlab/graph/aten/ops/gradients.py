@@ -47,7 +47,7 @@ RECORDS = (
     AtenOp("_prelu_kernel_backward", lambda call: Elementwise(None, (None, None)), "gradients.prelu"),
     AtenOp(_backward("nll_loss nll_loss2d"), training.class_loss_gradient, "losses.class_gradient"),
     # Layers
-    AtenOp("convolution_backward", training.convolution_gradients, "gradients.convolution"),
+    AtenOp("convolution_backward", training.convolution_gradients, "convolutions.backward"),
     AtenOp(_backward("native_batch_norm batch_norm"), training.channel_norm_gradients, "gradients.batch_norm"),
     AtenOp("native_group_norm_backward", training.channel_norm_gradients, "gradients.group_norm"),
     AtenOp("native_layer_norm_backward", training.layer_norm_gradients, "gradients.layer_norm"),

@@ -35,7 +35,7 @@ RECORDS = (
     AtenOp(
         "convolution _convolution conv1d conv2d conv3d conv_transpose1d conv_transpose2d conv_transpose3d",
         images.convolution,
-        "images.convolution",
+        "convolutions.forward",
         family=Family.CONVOLUTION,
         portable=Portable(Takes.FIRST_LIKE_RESULTS),
         xnnpack=Xnnpack(NHWC, "is_plain_convolution", ("convolution",)),

@@ -1,0 +1,1 @@
+"""Convolutions, whose copies depend on the library that PyTorch runs them in."""

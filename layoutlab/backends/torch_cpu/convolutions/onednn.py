@@ -1,0 +1,55 @@
+"""The copies that PyTorch makes of a convolution's results as it takes them out of oneDNN.
+
+oneDNN picks a kernel for the CPU. PyTorch makes a result contiguous if that kernel wrote another plain order, which is
+predicted here as it was observed with AVX2, and called unsure.
+"""
+
+from dataclasses import replace
+
+from layoutlab.backends.torch_cpu.convolutions.libraries import is_dilated, is_strided, is_transposed
+from layoutlab.plan.strided_tensor import StridedTensor
+from layoutlab.solve.replay.step import Step
+from layoutlab.tensor.orders import channels_last
+from layoutlab.tensor.strided import CONTIGUOUS
+
+_BLOCK = 8  # the channels that a fast kernel takes at once
+_DEPENDS = "whether it makes {} contiguous with a copy depends on the kernel that oneDNN picks for the CPU"
+
+
+def count_scatter_copy(step: Step, result: StridedTensor, weight: StridedTensor, memory_format: str) -> None:
+    """Count the copy of a transposed convolution's result, or of another's input gradient, if it has a stride."""
+    is_depthwise = weight.shape[:2] == (step.get("groups", 1), 1)
+    if memory_format == CONTIGUOUS and is_strided(step) and not is_depthwise:
+        order, why = channels_last(len(result.shape)), "has a stride, so oneDNN writes its result channels-last"
+        written = replace(step.new(order, why, result.shape), name=_tensor_results(step)[0])
+        step.contiguous(written, why="returns a contiguous result, as its operands are")
+        step.doubt = _DEPENDS.format("its result")
+
+
+def count_gradient_copies(step: Step, of_input: StridedTensor, of_weight: StridedTensor, memory_format: str) -> None:
+    """Count the copies that end in the gradients of the input and of the weight."""
+    for_input, *for_parameters = step.get("output_mask")
+    if for_input and not is_transposed(step):
+        count_scatter_copy(step, of_input, of_weight, memory_format)
+    if memory_format == CONTIGUOUS or not any(for_parameters):
+        return
+    shape, name = of_weight.shape, _tensor_results(step)[-1]
+    if _has_no_fast_kernel(step, of_weight):
+        written = step.new((*range(2, len(shape)), 1, 0), "has no fast kernel in oneDNN for these sizes", shape)
+        step.contiguous(replace(written, name=name), why="takes its weight's gradient out of oneDNN contiguous")
+        step.doubt = _DEPENDS.format("its weight's gradient")
+    plain = replace(step.new(why="takes its weight's gradient out of oneDNN contiguous", shape=shape), name=name)
+    step.copy(plain, of_weight, "runs channels-last, and converts its weight's gradient to that")
+
+
+def _has_no_fast_kernel(step: Step, weight: StridedTensor) -> bool:
+    groups = step.get("groups")
+    channels = (weight.shape[0] // groups, weight.shape[1])
+    has_odd_groups = groups > 1 and channels != (1, 1) and any(count % _BLOCK for count in channels)
+    return is_dilated(step) or len(weight.shape) == 5 or has_odd_groups
+
+
+def _tensor_results(step: Step) -> list[str]:
+    """The names of the results, without a bias's gradient."""
+    names = zip(filter(None, step.node.results), step.shapes, strict=True)
+    return [name for name, shape in names if len(shape) > 1] or [""]
