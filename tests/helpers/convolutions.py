@@ -33,6 +33,6 @@ def real_convolutions(rng, count):
         given = _arguments(rng)
         gradient = aten.convolution(*given.values())
         backward = {"grad_output": gradient} | {"bias_sizes" if k == "bias" else k: v for k, v in given.items()}
-        backward["output_mask"] = rng.choice(([True, True, False], [True, True, False], [False, True, False]))
+        backward["output_mask"] = rng.choice(([True, True, False], [False, True, False], [True, False, False]))
         calls += [(aten.convolution.default, given), (aten.convolution_backward.default, backward)]
     return run_for_real(calls, rng, feeds=("plain", "last", "mixed"))

@@ -5,6 +5,7 @@ from typing import Literal
 
 from layoutlab.backends.backend import ReplayedBackend
 from layoutlab.backends.torch_cpu.fast_paths import fast_path_doubts
+from layoutlab.backends.torch_cpu.gradient_strides import gradient_stride_notes
 from layoutlab.backends.torch_cpu.kernels import run_eagerly
 from layoutlab.cost.model import CostModel
 from layoutlab.graph.typed import TypedGraph
@@ -30,7 +31,11 @@ class EagerBackend(ReplayedBackend):
 
     def solve(self, graph: TypedGraph, request: Request, cost: CostModel) -> Result:
         result = solve_replayed(graph, request, cost, self)
-        return replace(result, doubts={**fast_path_doubts(graph), **result.doubts})
+        return replace(
+            result,
+            doubts={**fast_path_doubts(graph), **result.doubts},
+            notes=(*result.notes, *gradient_stride_notes(result)),
+        )
 
 
 TORCH = EagerBackend(target=Target("torch", "Eager PyTorch 2.13 on the CPU."), can_write=True)

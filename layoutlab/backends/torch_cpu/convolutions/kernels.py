@@ -89,8 +89,8 @@ def _forward(
 
     if not _splits_groups(step, library, image):
         results = kernel(step, (image, weight))
-        if library is Library.ONEDNN and is_transposed(step):
-            onednn.count_scatter_copy(step, results[0], weight, _format_for(library, image, weight).name)
+        if library is Library.ONEDNN:
+            onednn.count_result_copy(step, results[0], weight, _format_for(library, image, weight).name)
         return results
     chosen, groups = _format_for(library, image, weight), step.get("groups")
     tensors = [chosen.convert(step, tensor) for tensor in (image, weight)]
@@ -160,7 +160,8 @@ def _native_backward(step: Step, tensors: Sequence[StridedTensor], library: Libr
     gradient, image, weight = tensors
     chosen, (for_input, for_weight, _) = _format_for(Library.NATIVE, image, weight), step.get("output_mask")
     is_one_pass = library is Library.NNPACK or (is_dilated(step) and not is_transposed(step))
-    for tensor in tensors if is_one_pass else [gradient, weight] * for_input + [gradient, image] * for_weight:
+    input_pass = [gradient, weight] if len(image.shape) == 5 and not is_transposed(step) else list(tensors)
+    for tensor in tensors if is_one_pass else input_pass * for_input + [gradient, image] * for_weight:
         chosen.convert(step, tensor)
     if is_one_pass or len(image.shape) == 5:
         return [chosen.new(step, tensor.shape) for tensor in (image, weight)]

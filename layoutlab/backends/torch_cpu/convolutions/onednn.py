@@ -16,7 +16,15 @@ _BLOCK = 8  # the channels that a fast kernel takes at once
 _DEPENDS = "whether it makes {} contiguous with a copy depends on the kernel that oneDNN picks for the CPU"
 
 
-def count_scatter_copy(step: Step, result: StridedTensor, weight: StridedTensor, memory_format: str) -> None:
+def count_result_copy(step: Step, result: StridedTensor, weight: StridedTensor, memory_format: str) -> None:
+    """Count the copy that ends in a forward convolution's result, if there is one."""
+    if is_transposed(step):
+        _count_scatter_copy(step, result, weight, memory_format)
+    if memory_format == CONTIGUOUS and len(weight.shape) == 5 and step.get("groups", 1) > 1:
+        step.doubt = _DEPENDS.format("its result")
+
+
+def _count_scatter_copy(step: Step, result: StridedTensor, weight: StridedTensor, memory_format: str) -> None:
     """Count the copy of a transposed convolution's result, or of another's input gradient, if it has a stride."""
     is_depthwise = weight.shape[:2] == (step.get("groups", 1), 1)
     if memory_format == CONTIGUOUS and is_strided(step) and not is_depthwise:
@@ -30,13 +38,14 @@ def count_gradient_copies(step: Step, of_input: StridedTensor, of_weight: Stride
     """Count the copies that end in the gradients of the input and of the weight."""
     for_input, *for_parameters = step.get("output_mask")
     if for_input and not is_transposed(step):
-        count_scatter_copy(step, of_input, of_weight, memory_format)
+        _count_scatter_copy(step, of_input, of_weight, memory_format)
     if memory_format == CONTIGUOUS or not any(for_parameters):
         return
     shape, name = of_weight.shape, _tensor_results(step)[-1]
     if _has_no_fast_kernel(step, of_weight):
         written = step.new((*range(2, len(shape)), 1, 0), "has no fast kernel in oneDNN for these sizes", shape)
         step.contiguous(replace(written, name=name), why="takes its weight's gradient out of oneDNN contiguous")
+    if is_dilated(step) or len(shape) == 5 or (step.get("groups") > 1 and shape[:2] != (step.get("groups"), 1)):
         step.doubt = _DEPENDS.format("its weight's gradient")
     plain = replace(step.new(why="takes its weight's gradient out of oneDNN contiguous", shape=shape), name=name)
     step.copy(plain, of_weight, "runs channels-last, and converts its weight's gradient to that")
@@ -45,8 +54,8 @@ def count_gradient_copies(step: Step, of_input: StridedTensor, of_weight: Stride
 def _has_no_fast_kernel(step: Step, weight: StridedTensor) -> bool:
     groups = step.get("groups")
     channels = (weight.shape[0] // groups, weight.shape[1])
-    has_odd_groups = groups > 1 and channels != (1, 1) and any(count % _BLOCK for count in channels)
-    return is_dilated(step) or len(weight.shape) == 5 or has_odd_groups
+    has_odd_groups = groups > 1 and weight.shape[1] > 1 and any(count % _BLOCK for count in channels)
+    return (is_dilated(step) and max(weight.shape[2:]) > 1) or len(weight.shape) == 5 or has_odd_groups
 
 
 def _tensor_results(step: Step) -> list[str]:

@@ -1,0 +1,68 @@
+"""Convolutions and their gradients, beside PyTorch's profiler: with and without oneDNN, on one thread and on two."""
+
+from collections import Counter
+from random import Random
+
+import pytest
+import torch
+from helpers.chains import copied_bytes
+from helpers.convolutions import real_convolutions
+from helpers.portable import Calling
+from helpers.real_calls import run_for_real, verdict
+from torch import nn
+
+import layoutlab as ll
+
+CL = torch.channels_last
+
+
+@pytest.fixture
+def threads():
+    before = torch.get_num_threads()
+    yield torch.set_num_threads
+    torch.set_num_threads(before)
+
+
+@pytest.mark.parametrize(("has_onednn", "count"), [(True, 1), (True, 2), (False, 1)])
+def test_random_convolutions_are_right_or_unsure(has_onednn, count, threads, monkeypatch):
+    threads(count)
+    monkeypatch.setattr(torch.backends.mkldnn, "enabled", has_onednn)
+    found = [(*verdict(real), str(real)) for real in real_convolutions(Random(count), 12)]
+    assert [call for call in found if call[0] == "wrong"] == []
+    assert Counter(call[0] for call in found)["right"] > len(found) / 2
+
+
+def test_a_channels_last_step_copies_each_weights_gradient():
+    model = Calling(
+        lambda a, b, x: b(a(x).relu()).square().mean(), nn.Conv2d(8, 16, 3), nn.Conv2d(16, 16, 3, groups=16)
+    )
+    model, x = model.to(memory_format=CL), torch.rand(4, 8, 9, 9).to(memory_format=CL)
+    plan = ll.assign(ll.load(model, (x,), backward=True), "torch", "current")
+    with torch.autograd.profiler.profile(record_shapes=True) as profile:
+        model(x).backward()
+    real = sum(size for name, size in copied_bytes(profile).items() if "Convolution" in name)
+    predicted = plan.copies[plan.copies["at"].str.startswith("conv2d")]
+    assert predicted["bytes"].sum() == real
+    assert {4 * 16 * 8 * 9, 4 * 16 * 9} <= set(predicted["bytes"])
+    assert plan.to_dict()["unsure"] == []
+
+
+def test_without_onednn_a_depthwise_convolution_copies_its_input(monkeypatch):
+    monkeypatch.setattr(torch.backends.mkldnn, "enabled", False)
+    given = {"input": torch.rand(1, 4, 8, 8), "weight": torch.rand(4, 1, 7, 7), "bias": None}
+    given |= {"stride": [1, 1], "padding": [0, 0], "dilation": [1, 1], "groups": 4}
+    (real,) = run_for_real([(torch.ops.aten.conv2d.default, given)], Random(0), feeds=["last"])
+    assert (verdict(real), real.copied) == (("right", ""), 4 * 4 * 8 * 8)
+
+
+@pytest.mark.parametrize("memory_format", [torch.contiguous_format, CL])
+@pytest.mark.parametrize("options", [{"kernel_size": 3, "groups": 16}, {"kernel_size": 3}, {"kernel_size": 1}])
+def test_a_gradient_with_other_strides_than_its_parameter_is_named(options, memory_format, threads):
+    threads(1)
+    layer = nn.Conv2d(16, 16, **options).to(memory_format=memory_format)
+    model, x = Calling(lambda conv, x: conv(x.permute(0, 3, 1, 2)).square().mean(), layer), torch.rand(2, 8, 8, 16)
+    plan = ll.assign(ll.load(model, (x,), backward=True), "torch", "current")
+    model(x).backward()
+    (name,) = (name for name in plan.tensors.index if name.startswith("grad_p") and name.endswith("weight"))
+    assert plan.tensors.loc[name, "strides"] == layer.weight.grad.stride()
+    assert ("DistributedDataParallel" in str(plan)) == (layer.weight.grad.stride() != layer.weight.stride())
