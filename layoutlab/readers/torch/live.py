@@ -6,7 +6,7 @@ from typing import Any
 import torch
 
 from layoutlab.graph.ir import Conventions, Program
-from layoutlab.readers.torch.exporting import Exported, export_module
+from layoutlab.readers.torch.export.tracing import Exported, export_module
 from layoutlab.readers.torch.fx import FxReader
 from layoutlab.readers.torch.program import build_program
 from layoutlab.readers.torch.pte import read_pte_bytes
@@ -49,10 +49,22 @@ def _read_exported(traced: Exported, name: str, backward: bool) -> Program:
     if exported.dialect == "EDGE" or any(call.op.startswith("dim_order_ops.") for call in trace.calls):
         program = build_program(trace, name, "ExecuTorch edge", "edge", reader.hints)
     else:
-        program = build_program(trace, name, "PyTorch", "aten", reader.hints, tuple(notes))
+        program = build_program(trace, name, "PyTorch", "aten", reader.hints, tuple(notes), has_onednn=has_onednn())
     return replace(
         program,
         source=traced.source,
+        state_updates={} if backward else _state_updates(exported.graph_signature),
         symbol_spellings={given: symbol_name(given) for given in traced.size_names.values()},
         conventions=Conventions(folds_constants=not backward),  # in training the weights change at every step
     )
+
+
+def has_onednn() -> bool:
+    return bool(torch.backends.mkldnn.is_available() and torch.backends.mkldnn.enabled)
+
+
+def _state_updates(signature: Any) -> dict[str, str]:
+    """The buffer or input that each output of a functional program replaces."""
+    inputs = {spec.target or spec.arg.name: spec.arg.name for spec in signature.input_specs}
+    updates = (spec for spec in signature.output_specs if spec.kind.name in ("BUFFER_MUTATION", "USER_INPUT_MUTATION"))
+    return {spec.arg.name: inputs[spec.target] for spec in updates if spec.target in inputs}

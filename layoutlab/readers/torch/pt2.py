@@ -51,13 +51,26 @@ def read_pt2(path: Path) -> Program:
                 trace.weights.add(entry["arg"]["name"])
         is_edge = any("EDGE" in verifier for verifier in model.get("verifiers", ()))
         program = build_program(trace, path.name, "PyTorch", "edge" if is_edge else "aten", reader.hints)
+        updates = _state_updates(module["signature"], program)
     except ModelError as error:
         raise ModelError(f"{path}: {error}") from None
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError) as error:
         raise ModelError(f"{path} is a damaged or cut-off archive ({error}).") from None
     except (ValueError, KeyError, TypeError, AttributeError, IndexError, OverflowError) as error:
         raise ModelError(f"{path}: its graph is malformed ({type(error).__name__}: {error}).") from None
-    return replace(program, path=path.absolute())
+    return replace(program, path=path.absolute(), state_updates=updates)
+
+
+def _state_updates(signature: dict[str, Any], program: Program) -> dict[str, str]:
+    """The buffer or input that each output of a functional program replaces."""
+    buffers = [spec["buffer"] for spec in signature["input_specs"] if "buffer" in spec]
+    names, updates = {entry["buffer_name"]: entry["arg"]["name"] for entry in buffers}, {}
+    for spec in signature["output_specs"]:
+        if entry := spec.get("buffer_mutation"):
+            updates[entry["arg"]["name"]] = names.get(entry["buffer_name"], "")
+        elif entry := spec.get("user_input_mutation"):
+            updates[entry["arg"]["name"]] = entry["user_input_name"]
+    return {new: old for new, old in updates.items() if new in program.declared and old in program.declared}
 
 
 def _graph_text(path: Path) -> bytes:

@@ -1,16 +1,16 @@
-"""How a live module is to be traced, and what a program keeps of it."""
+"""How a live module or function is to be traced, and what a program keeps of it."""
 
 import io
 import pickle
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 
 @dataclass(frozen=True)
 class Example:
-    """A call of a module to trace, as `torch.export` takes it. With `backward`, its gradients are traced too."""
+    """A call to trace, as `torch.export` takes it. With `backward`, its gradients are traced too."""
 
     args: Sequence[Any] | None = None
     kwargs: Mapping[str, Any] | None = None
@@ -19,16 +19,16 @@ class Example:
 
     @property
     def given(self) -> list[str]:
-        """The names of the parts that only a module can take."""
+        """The names of the parts that only a module or a function can take."""
         return [name for name in ("args", "kwargs", "dynamic_shapes") if getattr(self, name) is not None]
 
 
 @dataclass(frozen=True, eq=False)
 class LiveSource:
-    """The live objects that a program was read from. `module` is the user's own, if we traced one: never change it.
+    """The live objects that a program was read from. `module` is the user's own: run only a `private_copy` of it.
 
-    `module(*args, **kwargs)` is the traced call. It may write to its inputs, as a model does to its cache.
-    A pickle leaves out what cannot be saved, and that is None afterwards.
+    `module(*args, **kwargs)` is the traced call, with the inputs as they were then. It may write to them, as a model
+    does to its cache. A pickle leaves out what cannot be saved, and that is None afterwards.
     """
 
     exported: Any
@@ -37,9 +37,16 @@ class LiveSource:
     kwargs: Mapping[str, Any] = field(default_factory=dict)
     autocast: Mapping[str, Any] = field(default_factory=dict)  # the dtype for each device type that had it on
     draws_random: bool = False  # whether the call uses the global generator of `random` or of NumPy
+    dynamic_shapes: Any = None
+    backward: bool = False
+    fingerprint: int | None = None  # of the module when it was traced
+
+    @property
+    def name(self) -> str:
+        return type(self.module).__name__
 
     def __reduce__(self) -> tuple[Any, ...]:
-        call = self.module, self.args, self.kwargs, self.autocast, self.draws_random
+        call = [getattr(self, each.name) for each in fields(self)[1:-1]]
         return _restored, (_saved(self.exported), *(call if _can_pickle(call) else ()))
 
 

@@ -17,8 +17,8 @@ from torch._subclasses import FakeTensorMode
 from torch.fx.node import map_arg
 from torch.utils import _pytree as pytree
 
+from layoutlab.readers.torch.export.tape import Recorded, Tape, TapeMode, Version
 from layoutlab.readers.torch.fx import FxReader, named_arguments, result_tensors
-from layoutlab.readers.torch.recording import Recorded, Tape, TapeMode, Version
 from layoutlab.readers.torch.trace import Named, Trace, TracedCall
 from layoutlab.support.errors import ModelError
 from layoutlab.support.wording import listed

@@ -12,13 +12,13 @@ from layoutlab.plan.result import Result
 from layoutlab.support.errors import MeasureError
 from layoutlab.timing.torch.eager import RUNTIME
 from layoutlab.timing.tuning import eager_candidates as plans
-from layoutlab.timing.tuning.advice import advice_for
 from layoutlab.timing.tuning.budget import Budget, OutOfTimeError
 from layoutlab.timing.tuning.contest import NO_TIME, RUNS_TO_RACE, Entry, Run, hold_contest
 from layoutlab.timing.tuning.kernels import KernelTimes
 from layoutlab.timing.tuning.outcome import AS_WRITTEN, FEWEST_BYTES, Candidate, Task, Tuning, runnable
 from layoutlab.timing.tuning.prediction import predicted_seconds
 from layoutlab.timing.tuning.programs import EagerModel
+from layoutlab.writers.advice import advice_for
 from layoutlab.writers.torch.edits import source_edits
 
 _SOLVING_SHARE, _PRICING_SHARE = 0.15, 0.45  # of what is left of the budget

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from layoutlab.backends.delegates.kernels import kernel_name
-from layoutlab.graph import aten_names as aten
+from layoutlab.graph import aten
+from layoutlab.graph.aten import kernel_name
+from layoutlab.graph.aten.record import Effect
 from layoutlab.graph.ir import Node
 from layoutlab.graph.signature import VIEW_FAMILIES
 from layoutlab.graph.typed import TypedGraph
@@ -12,12 +13,13 @@ from layoutlab.tensor.sizes import Formula
 
 _HAS_PLAIN_FORM = {name for name in aten.ELEMENTWISE if not name.startswith(("__", "pow", "float_power"))}
 _HAS_PLAIN_FORM |= {"masked_fill", "dropout"}
-_MAY_ALIAS = aten.SPLITS | aten.DROPOUTS | aten.CONVERSIONS | aten.CATS
+_MAY_ALIAS = aten.ALIASES | aten.SPLITS | aten.DROPOUTS | aten.CONVERSIONS | aten.CATS
 _MAY_ALIAS |= aten.names("slice narrow select unbind expand expand_as broadcast_to unfold diagonal view einsum")
+_VIEWS = (Effect.VIEW, Effect.VIEW_OR_COPY)
 
 
 def obstacle(graph: TypedGraph) -> str | None:
-    """A clause that names the first one."""
+    """Why the program's permutes cannot be moved, as a clause; None if they can."""
     if not graph.nodes:
         return "it has no nodes"
     if _symbols(graph, graph.types) - _symbols(graph, graph.inputs):
@@ -50,4 +52,5 @@ def _writes_unseen(graph: TypedGraph, node: Node) -> bool:
         return False
     if maker is None or len(graph.readers[tensor]) > 1 or tensor in graph.outputs or maker.name in graph.unmodelled:
         return False
-    return graph.axes[maker.name].family not in VIEW_FAMILIES and kernel_name(maker) not in _MAY_ALIAS
+    may_alias = kernel_name(maker) in _MAY_ALIAS or aten.effect_of(kernel_name(maker)) in _VIEWS
+    return graph.axes[maker.name].family not in VIEW_FAMILIES and not may_alias

@@ -2,7 +2,8 @@
 
 from math import sqrt
 
-from layoutlab.backends.delegates.kernels import Offered, kernel_name
+from layoutlab.backends.delegates.kernels import Offered
+from layoutlab.graph.aten import kernel_name
 from layoutlab.graph.call import Operand
 from layoutlab.tensor.sizes import product
 from layoutlab.writers.aten.script import Values

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from layoutlab.backends.delegates.adapters import ALONG_LAST, adapter_for
-from layoutlab.backends.delegates.kernels import Wants, kernel_name
 from layoutlab.backends.delegates.partitions import DelegateTarget, partitioning
-from layoutlab.graph import aten_names as aten
+from layoutlab.graph import aten
+from layoutlab.graph.aten import kernel_name
+from layoutlab.graph.aten.record import Wants
 from layoutlab.graph.ir import Node
 from layoutlab.graph.signature import CONTROL, VIEW_FAMILIES
 from layoutlab.graph.typed import TypedGraph

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from layoutlab.backends.delegates.adapters import adapter_for
-from layoutlab.backends.delegates.kernels import Offered, kernel_name
-from layoutlab.graph import aten_names as aten
+from layoutlab.backends.delegates.kernels import Offered
+from layoutlab.graph import aten
+from layoutlab.graph.aten import kernel_name
 from layoutlab.graph.ir import Node
 from layoutlab.graph.signature import VIEW_FAMILIES
 from layoutlab.plan.result import Result
@@ -48,7 +49,11 @@ class _Turner:
     def _write(self, node: Node) -> None:
         values, offered = self._values, Offered(self._graph, node, True)
         family, name = self._graph.axes[node.name].family, next(iter(node.results), None) or ""
-        if self._is_idle(offered):
+        if kernel_name(node) == "detach":  # it moves nothing, but it stops gradients
+            source = self._read(node, 0)
+            shape = values.script.types[source.name].shape or ()
+            values.hold(name, Form(values.call("aten.detach.default", [source.name], {}, shape), source.order))
+        elif self._is_idle(offered):
             values.hold(name, self._read(node, 0))
         elif family in VIEW_FAMILIES and self._keeps_dtype(node) and kernel_name(node) not in aten.CONVERSIONS:
             self._write_view(node, family)

@@ -9,18 +9,19 @@ from layoutlab.backends.executorch.backend import PortableBackend
 from layoutlab.backends.registry import backend_of
 from layoutlab.backends.torch_cpu.backend import EagerBackend
 from layoutlab.backends.xnnpack.passes import lines_to_paste
-from layoutlab.graph.ir import Program
 from layoutlab.plan.result import Result
 from layoutlab.readers.registry import read_program
 from layoutlab.support.errors import MeasureError, WriteError
 from layoutlab.support.files import draft_of
 from layoutlab.writers.outcome import AFTER, Job, Outcome
-from layoutlab.writers.torch.archive import copy_of, load_without_code, save
+from layoutlab.writers.torch.archive import copy_of
 from layoutlab.writers.torch.checking import compare_runs
 from layoutlab.writers.torch.conversions import apply_plan
 from layoutlab.writers.torch.delegated import best_rewrite
 from layoutlab.writers.torch.edits import source_edits
 from layoutlab.writers.torch.inputs import example_inputs
+from layoutlab.writers.torch.original import exported_of
+from layoutlab.writers.torch.saving import save_rewrite
 
 
 def write_exported(result: Result, job: Job) -> Outcome:
@@ -45,7 +46,7 @@ def write_exported(result: Result, job: Job) -> Outcome:
             outcome.program = read_program(rewritten)
             draft.write_bytes(files[AFTER])
         else:
-            save(rewritten, draft)
+            save_rewrite(rewritten, original, result.graph.program, draft)
     return outcome
 
 
@@ -88,12 +89,3 @@ def _lower(result: Result, rewritten: Any, outcome: Outcome) -> None:
         outcome.lowered[AFTER] = toolchain.lower(rewritten, options)
     except MeasureError as error:
         raise WriteError(f"Nothing was written, because ExecuTorch cannot lower the program. {error}") from None
-
-
-def exported_of(program: Program) -> Any:
-    """It may share its weights with the user's module, so only a copy may be run or changed."""
-    if program.path is not None:
-        return load_without_code(program.path)
-    if (exported := getattr(program.source, "exported", program.source)) is None:
-        raise WriteError(f"{program.name} lost its exported program when it was pickled. Load the model again.")
-    return exported

@@ -11,7 +11,6 @@ import json
 import pickle
 import re
 import shutil
-import tempfile
 import warnings
 import zipfile
 from pathlib import Path
@@ -20,13 +19,17 @@ from typing import IO, Any
 import torch
 
 from layoutlab.support.errors import WriteError
+from layoutlab.support.files import scratch_folder
+from layoutlab.writers.torch.guards import check_guard
 
 _KEPT = re.compile(
-    r"[^/]+/(archive_format|archive_version|byteorder|\.data/(version|serialization_id)|extra/.*"
+    r"[^/]+/(archive_format|archive_version|byteorder|\.data/(version|serialization_id)"
     r"|data/weights/weight_\d+|data/constants/tensor_\d+|data/\w+/model_\w+_config\.json|models/model\.json)"
 )
+GRAPH = re.compile(r"serialized_exported_program\.json|[^/]+/models/model\.json")
+_EXAMPLES = re.compile(r"serialized_example_inputs\.pt|[^/]+/data/sample_inputs/model\.pt")
 _OLD_MEMBERS = {
-    "graph": re.compile(r"serialized_exported_program\.json|[^/]+/models/model\.json"),
+    "graph": GRAPH,
     "weights": re.compile(r"serialized_state_dict\.(pt|json)|[^/]+/data/weights/model\.pt"),
     "constants": re.compile(r"serialized_constants\.(pt|json)|[^/]+/data/constants/model\.pt"),
 }
@@ -38,14 +41,19 @@ _TEXTS["path_name"] = _NAME
 _CONTAINERS = (None, "builtins.tuple", "builtins.list", "builtins.dict", "collections.OrderedDict")
 
 
-def save(exported: Any, file: Path | IO[bytes]) -> None:
+def is_part_of_program(member: str) -> bool:
+    """Whether a member of an archive belongs to its one program, so that saving that program writes it anew."""
+    return member == "version" or any(each.fullmatch(member) for each in (_KEPT, _EXAMPLES, *_OLD_MEMBERS.values()))
+
+
+def save(exported: Any, file: Path | IO[bytes], **options: Any) -> None:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "No complete tensor found")  # said of any weight that is not contiguous
-        torch.export.save(exported, file)
+        torch.export.save(exported, file, **options)
 
 
 def copy_of(exported: Any) -> Any:
-    """One that shares nothing with the user's own."""
+    """A copy of an exported program that shares nothing with it, and has no example inputs."""
     buffer, bare = io.BytesIO(), copy.copy(exported)
     bare._example_inputs = None  # they would be pickled, and may be objects of the user's
     try:
@@ -56,22 +64,35 @@ def copy_of(exported: Any) -> Any:
 
 
 def load_without_code(path: Path) -> Any:
+    """The `ExportedProgram` in a file, with its guards and its example inputs."""
     try:
         with zipfile.ZipFile(path) as archive:
             is_old = any(map(_OLD_MEMBERS["weights"].fullmatch, archive.namelist()))
-            return _load_old(archive) if is_old else _load(archive)
+            exported = _load_old(archive) if is_old else _load(archive)
+            exported.example_inputs = _example_inputs(archive)
+            return exported
     except WriteError as error:
         raise WriteError(f"{path} is not handed to PyTorch: {error}. Load it yourself, and pass the program.") from None
     except Exception as error:
         raise WriteError(f"PyTorch cannot load {path}: {str(error).strip()[:300]}") from error
 
 
+def _example_inputs(archive: zipfile.ZipFile) -> Any:
+    name = next(filter(_EXAMPLES.fullmatch, archive.namelist()), None)
+    if name is None or not archive.getinfo(name).file_size:
+        return None
+    try:
+        return torch.load(io.BytesIO(archive.read(name)), map_location="cpu", weights_only=True)
+    except pickle.UnpicklingError:
+        raise WriteError("its example inputs hold a pickled object") from None
+
+
 def _load(archive: zipfile.ZipFile) -> Any:
-    with tempfile.TemporaryDirectory() as folder:
-        safe = Path(folder) / "model.pt2"
+    with scratch_folder() as folder:
+        safe = folder / "model.pt2"
         with zipfile.ZipFile(safe, "w") as new:
             for member in filter(_KEPT.fullmatch, dict.fromkeys(archive.namelist())):
-                is_record = member.endswith(".json") and "/extra/" not in member
+                is_record = member.endswith(".json")
                 with archive.open(member) as source, new.open(member, "w", force_zip64=True) as goal:
                     shutil.copyfileobj(_checked(source) if is_record else source, goal)
             new.writestr(f"{archive.namelist()[0].partition('/')[0]}/data/sample_inputs/model.pt", b"")
@@ -79,7 +100,7 @@ def _load(archive: zipfile.ZipFile) -> Any:
 
 
 def _load_old(archive: zipfile.ZipFile) -> Any:
-    """Up to PyTorch 2.8 the weights are a checkpoint, which is read in the mode that builds only tensors."""
+    """Load an archive of PyTorch 2.8 or older, whose weights are a checkpoint, in the mode that builds only tensors."""
     from torch._export.serde.serialize import SerializedArtifact, deserialize
 
     def member(part: str) -> io.BytesIO:
@@ -102,10 +123,13 @@ def _load_old(archive: zipfile.ZipFile) -> Any:
 
 def _checked(member: Any) -> io.BytesIO:
     record = json.load(member)
-    if "guards_code" in record:
-        record["guards_code"] = []
+    for guard in record.get("guards_code", ()):
+        check_guard(guard)
     for formula in record.get("range_constraints", ()):
         _check_formula(formula)
+    for entry in record.get("graph_module", {}).get("graph", {}).get("inputs", ()):
+        if re.search(r"['\"\\\n]", entry.get("as_string", "")):  # PyTorch puts it into a guard, between quotes
+            raise WriteError(f"its input {entry['as_string'][:60]!r} is no plain text")
     _check(record, "")
     return io.BytesIO(json.dumps(record).encode())
 
@@ -136,7 +160,7 @@ def _check_containers(spec: dict[str, Any]) -> None:
 
 
 def _check_formula(text: str) -> None:
-    """SymPy's classes begin with a capital, and its symbols are `s0` or `u0`."""
+    """Refuse a size formula that holds anything but numbers, SymPy's classes, and symbols such as `s0` or `u0`."""
     allowed = (ast.Expression, ast.Call, ast.keyword, ast.Load, ast.BinOp, ast.UnaryOp, ast.operator, ast.unaryop)
     for node in ast.walk(ast.parse(text, mode="eval")):
         word = node.id if isinstance(node, ast.Name) else str(node.value) if isinstance(node, ast.Constant) else None

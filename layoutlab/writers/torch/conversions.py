@@ -1,7 +1,7 @@
 """The export pass: store and feed tensors as the plan has them, insert its conversions, and drop what it removes."""
 
-from collections.abc import Iterator
-from contextlib import nullcontext
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import torch
@@ -9,7 +9,7 @@ from torch._dispatch.python import enable_python_dispatcher
 from torch.fx.node import map_arg
 from torch.utils import _pytree as pytree
 
-from layoutlab.plan.edits import Conversion
+from layoutlab.plan.model_edits import ConvertTensor, FeedInput, RemoveCall, StoreWeight, model_edits
 from layoutlab.plan.pins import PinKey, subject
 from layoutlab.plan.result import Result
 from layoutlab.support.errors import WriteError
@@ -20,34 +20,63 @@ _aten = torch.ops.aten
 
 
 def apply_plan(result: Result, exported: Any) -> None:
-    """In place."""
-    nodes = dict(_named_nodes(exported.graph_module, ""))
-    wanted = {**result.changes, **result.pins}
-    orders = {name: tuple(wanted[name]) for name in result.graph.program.weights if name in wanted}
-    orders = store_weights(exported, orders)
-    orders |= {name: tuple(wanted[name]) for name in result.graph.inputs if name in wanted}
+    """Make the plan's edits to `exported`, in place."""
+    edits, nodes = model_edits(result), dict(_named_nodes(exported.graph_module, ""))
+    orders = store_weights(exported, {edit.tensor: edit.order for edit in edits if isinstance(edit, StoreWeight)})
+    orders |= {edit.tensor: edit.order for edit in edits if isinstance(edit, FeedInput)}
     for name in orders.keys() & nodes.keys():
         value = nodes[name].meta["val"]
         with getattr(value, "fake_mode", nullcontext()):
             nodes[name].meta["val"] = laid_out(value, orders[name]).requires_grad_(value.requires_grad)
     made: dict[PinKey, Any] = {}
-    for key, conversion in result.conversions.items():
-        if (node := nodes.get(key if isinstance(key, str) else key[0])) is None:
-            raise WriteError(f"No conversion of {subject(key)} can be written: it is unused, or in a subgraph.")
-        if isinstance(key, str):
-            _convert_result(node, conversion)
-        else:
-            _convert_operand(node, key[1], conversion, made)
-    for name in result.removed:
-        if (node := nodes.get(name)) is None:
-            raise WriteError(f"{name!r} cannot be removed: it lies in a subgraph.")
-        node.replace_all_uses_with(node.all_input_nodes[0])
-        node.graph.erase_node(node)
+    with module_calls_kept(exported):
+        for edit in edits:
+            match edit:
+                case ConvertTensor():
+                    _convert(nodes, edit, made)
+                case RemoveCall():
+                    _remove(nodes, edit.node.name)
     retrace(exported)
 
 
+@contextmanager
+def module_calls_kept(exported: Any) -> Iterator[None]:
+    """Refuse edits to the tensors that `preserve_module_call_signature` recorded, which `unflatten` finds by name."""
+    calls = [entry for entry in exported.module_call_graph[1:] if entry.signature]
+
+    def readers() -> dict[str, set[str]]:
+        return {node.name: {user.name for user in node.users} for node in exported.graph.nodes} if calls else {}
+
+    before = readers()
+    yield
+    after = readers()
+    for entry in calls:
+        lost = any(each.name in before.keys() - after.keys() for each in entry.signature.inputs)
+        if lost or any(before.get(each.name) != after.get(each.name) for each in entry.signature.outputs):
+            raise WriteError(
+                f"Nothing was written, because the program preserves the call signature of {entry.fqn!r}, and this "
+                "plan changes a tensor in it. Export without `preserve_module_call_signature`."
+            )
+
+
+def _convert(nodes: Mapping[str, Any], edit: ConvertTensor, made: dict[PinKey, Any]) -> None:
+    if (node := nodes.get(edit.tensor if edit.slot is None else edit.node.name)) is None:
+        raise WriteError(f"No conversion of {subject(edit.key)} can be written: it is unused, or in a subgraph.")
+    if edit.slot is None:
+        _convert_result(node, edit)
+    else:
+        _convert_operand(node, edit.slot, edit, made)
+
+
+def _remove(nodes: Mapping[str, Any], name: str) -> None:
+    if (node := nodes.get(name)) is None:
+        raise WriteError(f"{name!r} cannot be removed: it lies in a subgraph.")
+    node.replace_all_uses_with(node.all_input_nodes[0])
+    node.graph.erase_node(node)
+
+
 def retrace(exported: Any) -> None:
-    """Brings what a program records of its outputs and its strides up to date."""
+    """Bring what a program records of its outputs and its strides up to date."""
     for spec, value in zip(exported.graph_signature.output_specs, exported.graph.output_node().args[0], strict=True):
         spec.arg.name = value.name if isinstance(value, torch.fx.Node) else spec.arg.name
     _trace_strides(exported.graph_module)
@@ -66,7 +95,7 @@ def _named_nodes(module: Any, prefix: str) -> Iterator[tuple[str, Any]]:
             yield from _named_nodes(body, f"{prefix}{node.name}/")
 
 
-def _convert_result(node: Any, conversion: Conversion) -> None:
+def _convert_result(node: Any, conversion: ConvertTensor) -> None:
     users = list(node.users)
     with node.graph.inserting_before(node.next):
         converted = _converted(node, conversion, node)
@@ -74,7 +103,7 @@ def _convert_result(node: Any, conversion: Conversion) -> None:
         user.replace_input_with(node, converted)
 
 
-def _convert_operand(node: Any, slot: int, conversion: Conversion, made: dict[PinKey, Any]) -> None:
+def _convert_operand(node: Any, slot: int, conversion: ConvertTensor, made: dict[PinKey, Any]) -> None:
     seen = -1
 
     def convert(operand: Any) -> Any:
@@ -92,7 +121,7 @@ def _convert_operand(node: Any, slot: int, conversion: Conversion, made: dict[Pi
     node.args, node.kwargs = map_arg((node.args, node.kwargs), convert)
 
 
-def _converted(tensor: Any, conversion: Conversion, beside: Any) -> Any:
+def _converted(tensor: Any, conversion: ConvertTensor, beside: Any) -> Any:
     def call(op: Any, *arguments: Any, **options: Any) -> Any:
         node = tensor.graph.call_function(op, arguments, options)
         kept = ("stack_trace", "nn_module_stack", "torch_fn")
@@ -103,30 +132,31 @@ def _converted(tensor: Any, conversion: Conversion, beside: Any) -> Any:
     order = tuple(conversion.order)
     if conversion.copies and (name := format_of(order)) is not None:
         return call(_aten.clone.default, tensor, memory_format=getattr(torch, name))
-    turned = call(_aten.permute.default, tensor, list(order))
+    permuted = call(_aten.permute.default, tensor, list(order))
     if conversion.copies:
-        turned = call(_aten.clone.default, turned, memory_format=torch.contiguous_format)
+        permuted = call(_aten.clone.default, permuted, memory_format=torch.contiguous_format)
     else:  # an axis that is put back gets the stride that its place calls for
-        units = [axis for axis, size in enumerate(turned.meta["val"].shape) if isinstance(size, int) and size == 1]
-        turned = call(_aten.squeeze.dims, turned, units)
+        units = [axis for axis, size in enumerate(permuted.meta["val"].shape) if isinstance(size, int) and size == 1]
+        permuted = call(_aten.squeeze.dims, permuted, units)
         for axis in units:
-            turned = call(_aten.unsqueeze.default, turned, axis)
-    return call(_aten.permute.default, turned, [order.index(axis) for axis in range(len(order))])
+            permuted = call(_aten.unsqueeze.default, permuted, axis)
+    return call(_aten.permute.default, permuted, [order.index(axis) for axis in range(len(order))])
 
 
 def trace_node(node: Any) -> None:
+    """Record the sizes and strides of a node's result, from those of its operands."""
     arguments, options = map_arg((node.args, node.kwargs), lambda operand: operand.meta["val"])
     modes = (
         getattr(value, "fake_mode", None) for value in pytree.tree_leaves((arguments, options, node.meta.get("val")))
     )
     with next(filter(None, modes), nullcontext()), torch.no_grad(), enable_python_dispatcher():  # keeps sizes dynamic
         if torch.Tag.inplace_view in getattr(node.target, "tags", ()):  # the operand's own record must stay
-            arguments = (_aten.alias(arguments[0]), *arguments[1:])
+            arguments = (arguments[0].detach(), *arguments[1:])
         node.meta["val"] = node.target(*arguments, **options)
 
 
 def _trace_strides(module: Any) -> None:
-    """Each node records its strides, and those have changed. One whose sizes hang on the data keeps its own."""
+    """Record each node's strides anew. A node whose sizes depend on the data keeps the record that it has."""
     from torch.fx.experimental.symbolic_shapes import free_unbacked_symbols
 
     for node in module.graph.nodes:

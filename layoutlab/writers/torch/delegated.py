@@ -19,6 +19,7 @@ from layoutlab.writers.outcome import AFTER, BEFORE, Outcome
 from layoutlab.writers.torch.archive import copy_of
 from layoutlab.writers.torch.conversions import apply_plan
 from layoutlab.writers.torch.emitting import apply_script
+from layoutlab.writers.torch.original import functional_form
 
 
 def as_fed(result: Result, original: Any) -> Any:
@@ -32,16 +33,16 @@ def as_fed(result: Result, original: Any) -> Any:
 
 def rewrites_of(result: Result, original: Any, notes: list[str]) -> list[tuple[Any, Result]]:
     """Each with its modelled plan `current`, the cheapest first."""
-    exported, graph = as_fed(result, original), as_loaded(result.graph)
+    exported, graph, pins = as_fed(result, original), as_loaded(result.graph), result.pins
     if obstacle(graph) is not None:
-        exported = copy_of(exported.run_decompositions({}))  # it then writes nothing in place, and has fewer subgraphs
+        exported, pins = functional_form(exported, pins)
     if obstacle(graph) is not None or result.pins:
         graph = _graph_of(exported)
     if (cause := obstacle(graph)) is not None:
         notes.append(f"Its permutes were not moved, because {cause}.")
         return []
     try:
-        request = result.request.with_pins(graph, result.pins)
+        request = result.request.with_pins(graph, pins)
     except LayoutLabError as error:
         raise WriteError(f"Nothing was written, because a pin does not fit the functional program: {error}") from None
     found = []

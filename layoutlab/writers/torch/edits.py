@@ -1,4 +1,4 @@
-"""A plan's fixes as edits to the model's own source. The same edit in equal blocks is one edit."""
+"""A plan's edits as changes to type into the model's own source. The same edit in equal blocks is told once."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -6,11 +6,8 @@ from typing import Any
 
 import torch
 
-from layoutlab.backends.registry import backend_of
-from layoutlab.backends.torch_cpu.backend import EagerBackend
 from layoutlab.graph.ir import Node
-from layoutlab.plan.edits import Conversion
-from layoutlab.plan.pins import PinKey, pinned_tensor
+from layoutlab.plan.model_edits import ConvertTensor, FeedInput, RemoveCall, StoreWeight, model_edits
 from layoutlab.plan.result import Result
 from layoutlab.support.wording import listed
 from layoutlab.tensor.orders import DimOrder, strides_of
@@ -21,25 +18,27 @@ _BUILT = "after building the model"
 
 
 def source_edits(result: Result, exported: Any) -> list[str]:
-    wanted = {**result.changes, **result.pins}
-    fed = [name for name in result.graph.inputs if name in wanted]
+    """What to type into the model's code to get the plan, one sentence for each edit."""
+    edits = model_edits(result)
+    fed = [edit for edit in edits if isinstance(edit, FeedInput)]
     return [
-        *_weight_edits(result, exported),
-        *(f"where the model is called: feed {name}{_copying(wanted[name])}" for name in fed),
-        *_added(result),
-        *_removed(result),
+        *_weight_edits(result, {edit.tensor: edit.order for edit in edits if isinstance(edit, StoreWeight)}, exported),
+        *(f"where the model is called: feed {edit.tensor}{_copying(edit.order)}" for edit in fed),
+        *_added(result, [edit for edit in edits if isinstance(edit, ConvertTensor)]),
+        *_removed(result, [edit.node for edit in edits if isinstance(edit, RemoveCall)]),
     ]
 
 
-def _weight_edits(result: Result, exported: Any) -> Iterator[str]:
-    wanted = {**result.changes, **result.pins}
-    orders = {name: wanted[name] for name in result.graph.program.weights if name in wanted}
+def _weight_edits(result: Result, orders: dict[str, DimOrder], exported: Any) -> Iterator[str]:
     attributes = _attributes(exported, list(orders))
     registered, paths = (
         {*exported.graph_signature.parameters, *exported.graph_signature.buffers},
         weight_names(exported),
     )
-    if all(paths[name] in registered for name in orders) and (whole := _format_of_all_images(result)) is not None:
+    if (
+        all(paths[name] in registered for name in orders)
+        and (whole := _format_of_all_images(result, orders)) is not None
+    ):
         yield f"{_BUILT}: model.to(memory_format=torch.{whole})"
         orders = {name: order for name, order in orders.items() if len(order) != 4}
     for name, order in orders.items():
@@ -52,7 +51,7 @@ def _weight_edits(result: Result, exported: Any) -> Iterator[str]:
 
 
 def _attributes(exported: Any, names: list[str]) -> dict[str, str | None]:
-    """The Python that gets each weight from the model. Export makes up a name for one that it finds by another way."""
+    """The Python that gets each weight from the model. Export invents a name for a weight that it finds elsewhere."""
     paths, tensors, signature = weight_names(exported), stored_tensors(exported), exported.graph_signature
     getters = dict.fromkeys(signature.parameters, "get_parameter") | dict.fromkeys(signature.buffers, "get_buffer")
 
@@ -70,28 +69,23 @@ def _attributes(exported: Any, names: list[str]) -> dict[str, str | None]:
     return {name: attribute(paths[name]) for name in names}
 
 
-def _added(result: Result) -> Iterator[str]:
-    graph, groups = result.graph, dict[object, list[tuple[Node, PinKey, str]]]()
-    for key, conversion in result.conversions.items():
-        node = graph.producers[key] if isinstance(key, str) else graph.nodes[key[0]]
-        code = _converting(conversion, result.held[pinned_tensor(graph, key)].shape)
-        slot = None if isinstance(key, str) else key[1]
-        groups.setdefault((_line(node), slot, code), []).append((node, key, code))
-    for group in groups.values():
-        nodes, (node, key, code) = [each[0] for each in group], group[0]
-        what = f"the result of {node}"
-        if not isinstance(key, str):
-            what = f"{pinned_tensor(graph, key)!r}, before {node} reads it"
-        if others := [repr(other.name) for other in nodes[1:]]:
-            what += f", and likewise at {listed(others, 3)}"
-        yield f"{_place(nodes)}: add {code} to {what}"
+def _added(result: Result, edits: list[ConvertTensor]) -> Iterator[str]:
+    groups: dict[tuple[object, int | None, str], list[ConvertTensor]] = {}
+    for edit in edits:
+        code = _converting(edit, result.held[edit.tensor].shape)
+        groups.setdefault((_line(edit.node), edit.slot, code), []).append(edit)
+    for (_, slot, code), (first, *others) in groups.items():
+        what = f"the result of {first.node}" if slot is None else f"{first.tensor!r}, before {first.node} reads it"
+        if others:
+            what += f", and likewise at {listed([repr(other.node.name) for other in others], 3)}"
+        yield f"{_place([edit.node for edit in (first, *others)])}: add {code} to {what}"
 
 
-def _removed(result: Result) -> Iterator[str]:
-    """A line whose call must stay in some of the blocks that run it says so."""
+def _removed(result: Result, gone: list[Node]) -> Iterator[str]:
+    """The removals, by line. A line whose call must stay in some of the blocks that run it says so."""
     groups: dict[object, list[Node]] = {}
-    for name in result.removed:
-        groups.setdefault(_line(result.graph.nodes[name]), []).append(result.graph.nodes[name])
+    for node in gone:
+        groups.setdefault(_line(node), []).append(node)
     calls = Counter(map(_line, result.graph.nodes.values()))
     for line, nodes in groups.items():
         call = nodes[0].invocation.kernel if nodes[0].invocation else nodes[0].op
@@ -115,26 +109,25 @@ def _place(nodes: list[Node]) -> str:
     return f"{line} (in {listed(modules, 2)})" if modules else line
 
 
-def _format_of_all_images(result: Result) -> str | None:
+def _format_of_all_images(result: Result, wanted: dict[str, DimOrder]) -> str | None:
     """The one format that the plan gives several 4-D weights, if the others lie that way too."""
-    wanted = {**result.changes, **result.pins}
     images = [name for name in result.graph.program.weights if len(result.held[name].shape) == 4]
     orders = [wanted[name] for name in images if name in wanted]
     if len(orders) < 2 or len(set(orders)) > 1 or not all(lies_as(result.held[name], orders[0]) for name in images):
         return None
-    is_eager = isinstance(backend_of(result.target), EagerBackend)
-    is_safe = is_eager or format_of(orders[0]) == CONTIGUOUS  # ExecuTorch minds axes of size 1
+    # `.to()` also sets the strides of axes of size 1, from which a runtime that states dim orders takes them.
+    is_safe = format_of(orders[0]) == CONTIGUOUS or not any(each.stated_order for each in result.held.values())
     return format_of(orders[0]) if is_safe else None
 
 
-def _converting(conversion: Conversion, shape: tuple[int, ...]) -> str:
+def _converting(conversion: ConvertTensor, shape: tuple[int, ...]) -> str:
     if conversion.copies:
         return _copying(conversion.order)
     return f".as_strided({shape}, {strides_of(conversion.order, shape)})"
 
 
 def _copying(order: DimOrder) -> str:
-    """`contiguous` would leave the strides of an axis of size 1 as they are, and kernels read those."""
+    """The call that copies a tensor into this order. `contiguous` would keep the strides of axes of size 1."""
     if (name := format_of(tuple(order))) is not None:
         return f".clone(memory_format=torch.{name})"
     back = tuple(map(order.index, range(len(order))))

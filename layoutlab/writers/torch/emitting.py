@@ -1,6 +1,7 @@
 """Putting a script in the place of an exported program's calls, and storing its weights as they are then read."""
 
 import operator
+from collections import Counter
 from functools import reduce
 from typing import Any
 
@@ -11,16 +12,17 @@ from torch.fx.node import map_arg
 from layoutlab.graph.call import Operand
 from layoutlab.writers.aten.outlook import needed
 from layoutlab.writers.aten.script import Script, Statement
-from layoutlab.writers.torch.conversions import retrace, trace_node
-from layoutlab.writers.torch.weights import laid_out, stored_tensors
+from layoutlab.writers.torch.conversions import module_calls_kept, retrace, trace_node
+from layoutlab.writers.torch.weights import laid_out, store_weights, stored_tensors
 
 _aten = torch.ops.aten
 _RELAYS = (_aten.permute_copy, _aten.reshape, _aten.flatten, _aten.unflatten, _aten.squeeze, _aten.unsqueeze)
 
 
 def apply_script(script: Script, exported: Any) -> None:
-    """In place."""
-    _Replacement(script, exported).run()
+    """Replace the calls of `exported` by the script's, in place."""
+    with module_calls_kept(exported):
+        _Replacement(script, exported).run()
     _store_as_read(exported)
     retrace(exported)
 
@@ -53,7 +55,7 @@ class _Replacement:
         return tensor() if isinstance(old.meta.get("val"), torch.Tensor) else self._number(old)
 
     def _number(self, old: Any) -> Any:
-        """A size, or arithmetic on sizes. A size is read from whichever form its tensor has."""
+        """The new node for a size, or for arithmetic on sizes. It reads whichever permutation of the tensor exists."""
         if old.op != "call_function":
             return old
         if old not in self._numbers:
@@ -97,7 +99,7 @@ class _Replacement:
 
     def _call(self, op: Any, arguments: Any, options: Any, beside: Any, name: str) -> Any:
         node = self._graph.call_function(op, tuple(arguments), options)
-        kept = ("stack_trace", "nn_module_stack", "torch_fn", "source_fn_stack")
+        kept = ("stack_trace", "nn_module_stack", "torch_fn", "source_fn_stack", "custom")
         node.meta = {key: value for key, value in beside.meta.items() if key in kept}
         trace_node(node)
         self._names[node] = name
@@ -109,7 +111,10 @@ def _spelled(name: str, value: Any) -> Any:
 
 
 def _store_as_read(exported: Any) -> None:
-    """A partitioner takes a weight only as it is stored, and a portable kernel only a contiguous one."""
+    """Store each view of a weight as a contiguous weight, the only kind that partitioners and portable kernels take.
+
+    A weight that is trained and is read in two forms stays one, or training would pull the two apart.
+    """
     graph, signature, tensors = exported.graph, exported.graph_signature, stored_tensors(exported)
     changing = {*signature.buffers_to_mutate.values(), *signature.parameters_to_mutate.values()}
     specs = {spec.arg.name: spec for spec in signature.input_specs}
@@ -122,8 +127,12 @@ def _store_as_read(exported: Any) -> None:
     for node in list(graph.nodes):
         if getattr(node.target, "overloadpacket", None) in _RELAYS and values.keys() >= set(node.all_input_nodes):
             values[node], roots[node] = node.target(*map_arg(node.args, values.get)), roots[node.args[0]]
-    for node in reversed(list(values)):
-        if node.users and (node not in stored or not _is_plain(values[node])):
+    forms = Counter(roots[node] for node in values if not values.keys() >= node.users.keys())
+    shared = {root for root in stored if forms[root] > 1 and tensors[specs[root.name].target].requires_grad}
+    for node in reversed([node for node in values if roots[node] not in shared]):
+        if node in stored and node.users and not _is_plain(values[node]):
+            _store_contiguous(exported, node)
+        elif node.users and node not in stored:
             node.replace_all_uses_with(_new_weight(exported, roots[node], values[node]))
         if node not in stored:
             graph.erase_node(node)
@@ -131,12 +140,19 @@ def _store_as_read(exported: Any) -> None:
             _drop_weight(exported, node)
 
 
+def _store_contiguous(exported: Any, node: Any) -> None:
+    value, order = node.meta["val"], tuple(range(node.meta["val"].dim()))
+    store_weights(exported, {node.name: order})
+    with value.fake_mode:
+        node.meta["val"] = laid_out(value, order).requires_grad_(value.requires_grad)
+
+
 def _is_plain(tensor: Any) -> bool:
     return bool(tensor.stride() == torch.empty(tensor.shape, device="meta").stride())
 
 
 def _new_weight(exported: Any, beside: Any, value: Any) -> Any:
-    """Of the same kind as the one that it was made from, and under a name like that one's."""
+    """Add a weight of the same kind as `beside`, under a name like that one's."""
     specs = exported.graph_signature.input_specs
     place, spec = next((place, spec) for place, spec in enumerate(specs) if spec.arg.name == beside.name)
     table = exported.state_dict if spec.target in exported.state_dict else exported.constants

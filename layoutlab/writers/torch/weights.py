@@ -10,7 +10,7 @@ from layoutlab.tensor.orders import DimOrder
 
 
 def laid_out(tensor: Any, order: DimOrder) -> Any:
-    """With exactly the strides of that order, those of axes of size 1 too."""
+    """A copy of the tensor with exactly the strides of that order, those of axes of size 1 too."""
     return torch.empty_permuted(tensor.shape, order, dtype=tensor.dtype, device=tensor.device).copy_(tensor.detach())
 
 
@@ -26,7 +26,7 @@ def stored_tensors(exported: Any) -> dict[str, Any]:
 
 
 def store_weights(exported: Any, orders: Mapping[str, DimOrder]) -> dict[str, DimOrder]:
-    """In place, by their names in the graph. Returns the orders, with those of the weights that are tied to them."""
+    """Store the weights with these graph names in these orders. Returns the orders, with those of tied weights."""
     names, tensors = weight_names(exported), stored_tensors(exported)
     in_graph = {path: name for name, path in names.items()}
     used = {node.name for node in exported.graph.nodes if node.users}
@@ -64,7 +64,7 @@ def _view(tensor: Any) -> Hashable:
 
 
 def _may_overlap(one: Any, other: Any) -> bool:
-    """Weights that are pieces of one flat buffer, as a recurrent layer's can be, do not."""
+    """Whether their ranges of addresses meet. Pieces of one flat buffer, such as a recurrent layer's, do not."""
     return bool(one.data_ptr() <= _last_address(other) and other.data_ptr() <= _last_address(one))
 
 

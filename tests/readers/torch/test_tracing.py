@@ -104,7 +104,7 @@ def turned(x):
 def test_a_helper_functions_own_line_is_the_source():
     node = ll.load(Calling(lambda x: turned(x) + 1), (torch.rand(2, 3),))._typed.nodes["contiguous"]
     line = inspect.getsourcelines(turned)[1] + 1
-    assert (node.source, node.source_text) == (f"{__file__}:{line}", "return x.mT.contiguous()")
+    assert (node.source, node.source_text) == (f"test_tracing.py:{line}", "return x.mT.contiguous()")
 
 
 def test_a_kernel_under_autocast_copies_in_the_lower_precision():
@@ -154,7 +154,7 @@ def test_a_live_program_keeps_its_call_and_pickles(is_local, tmp_path):
     image = torch.rand(2, 3, 4, 4).contiguous(memory_format=torch.channels_last)
     graph = ll.load(model, image)
     source = graph._typed.program.source
-    assert (source.module, id(*source.args), source.kwargs) == (model, id(image), {})
+    assert (source.module, source.args[0].data_ptr(), source.kwargs) == (model, image.data_ptr(), {})
     again = pickle.loads(pickle.dumps(graph))
     assert ll.assign(again).to_dict() == ll.assign(graph).to_dict()
     assert (again._typed.program.source.module is None) == is_local

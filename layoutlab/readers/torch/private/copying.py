@@ -8,13 +8,15 @@ import copy
 import copyreg
 import functools
 import queue
+import uuid
 import warnings
 import weakref
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from types import BuiltinMethodType, CellType, FunctionType, MethodType, ModuleType
 from typing import Any, TypeVar
 
+import numpy as np
 import torch
 from torch.utils import _pytree as pytree
 
@@ -38,7 +40,31 @@ def private_copy(value: T, *, share_memory: bool = False, stand_ins: Mapping[int
         share_memory: Whether the new tensors use the originals' memory. Only for tracing, which writes to none.
         stand_ins: Objects to use in place of those with these ids.
     """
-    copier = _Copier(share_memory, stand_ins or {})
+    return _copied(value, _Copier(share_memory, stand_ins or {}))
+
+
+def fingerprint(value: object) -> int:
+    """A number that changes when anything that `value` reaches does, but for the elements of its tensors."""
+    copier = _Copier(True, {}, met=[])
+    _copied(value, copier)
+    return hash(tuple(copier.met or ()))
+
+
+def _identity(value: Any) -> Hashable:
+    if type(value) in (bool, int, float, complex, str, bytes):
+        return repr(value)  # -1 and -2 have one hash
+    if type(value) in (torch.Tensor, torch.nn.Parameter) and value.layout == torch.strided and not value.is_nested:
+        return value.data_ptr(), value.shape, value.stride(), value.dtype, value.requires_grad
+    if type(value) is np.ndarray:
+        return value.shape, hash(value.tobytes())
+    if isinstance(value, torch.Tensor):  # it keeps its elements in a way of its own, so it may always have changed
+        return uuid.uuid4()
+    if user_code.is_shared(value):
+        return value if isinstance(value, Hashable) else type(value)
+    return value.__code__ if isinstance(value, FunctionType) else type(value)
+
+
+def _copied(value: T, copier: "_Copier") -> T:
     try:
         with warnings.catch_warnings(action="ignore"), torch.inference_mode(False):
             made: T = copier.copy(value)
@@ -55,7 +81,8 @@ def private_copy(value: T, *, share_memory: bool = False, stand_ins: Mapping[int
 class _Copier:
     """The state of one copy. Code is made empty and filled last, since it often refers to the object that holds it."""
 
-    def __init__(self, share_memory: bool, stand_ins: Mapping[int, Any]) -> None:
+    def __init__(self, share_memory: bool, stand_ins: Mapping[int, Any], met: list[Hashable] | None = None) -> None:
+        self.met = met
         self.unfinished: deque[Callable[[], object]] = deque()
         self.latest: type = object
         self._share_memory = share_memory
@@ -65,6 +92,8 @@ class _Copier:
         self._subclasses: dict[type, type] = {}
 
     def copy(self, value: Any) -> Any:
+        if self.met is not None:
+            self.met.append(_identity(value))
         if id(value) in self._memo:
             return self._memo[id(value)]
         if user_code.is_shared(value) or issubclass(type(value), type | ModuleType):
@@ -100,8 +129,10 @@ class _Copier:
             return copy.deepcopy(tensor, self._memo)
         with torch._C.DisableTorchFunctionSubclass():
             data = tensor.detach()
-        if not self._share_memory or data.is_inference():
+        if not self._share_memory:
             data = copy.deepcopy(data, self._memo)  # which copies each storage once
+        elif data.is_inference():  # autograd refuses such a tensor, but not another on its memory
+            data = data.new_empty(0).set_(data.untyped_storage(), data.storage_offset(), data.shape, data.stride())
         if type(data) is torch.Tensor:
             made = torch.Tensor._make_subclass(type(tensor), data, tensor.requires_grad)
         else:

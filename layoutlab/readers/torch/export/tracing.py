@@ -2,18 +2,19 @@
 
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any, NamedTuple
 
 import torch
 from torch.utils import _pytree as pytree
 
-from layoutlab.readers.torch.contiguous import DroppedCalls
-from layoutlab.readers.torch.dynamic_sizes import DynamicSizes, spell_out_keywords
+from layoutlab.readers.torch.export.contiguous import DroppedCalls
+from layoutlab.readers.torch.export.dynamic_sizes import DynamicSizes, spell_out_keywords
+from layoutlab.readers.torch.export.no_grad import detach_marked, no_grad_marked
+from layoutlab.readers.torch.export.stacks import whole_stacks
 from layoutlab.readers.torch.holders import is_holder, opened, with_tensors
-from layoutlab.readers.torch.private import private_copy, private_generators
+from layoutlab.readers.torch.private import fingerprint, private_copy, private_generators
 from layoutlab.readers.torch.source import Example, LiveSource
-from layoutlab.readers.torch.stacks import whole_stacks
 from layoutlab.support.errors import ModelError
 
 _LONGEST_CAUSE = 600
@@ -47,6 +48,7 @@ def export_module(original: torch.nn.Module, example: Example) -> Exported:
             whole_stacks(__file__) as lost,
             dropped.watched(),
             torch.set_grad_enabled(example.backward),
+            nullcontext() if example.backward else no_grad_marked(),
         ):
             dynamic_shapes = example.dynamic_shapes
             if hasattr(dynamic_shapes, "dynamic_shapes"):  # a ShapesCollection knows the user's tensors by their ids
@@ -60,10 +62,11 @@ def export_module(original: torch.nn.Module, example: Example) -> Exported:
     except Exception as error:
         raise ModelError(f"torch.export could not trace {name} with these inputs: {_cause(error)}") from error
     dropped.put_back(exported)
+    detach_marked(exported)
     size_names = sizes.names(exported, pytree.tree_leaves(plain))
-    return Exported(
-        LiveSource(exported, original, *given, autocast_state(), generators.were_used), size_names, sorted(lost)
-    )
+    args, kwargs = private_copy(given, share_memory=True)  # the user's next call may grow a cache among them
+    state = autocast_state(), generators.were_used, dynamic_shapes, example.backward, fingerprint(original)
+    return Exported(LiveSource(exported, original, args, kwargs, *state), size_names, sorted(lost))
 
 
 def autocast_state() -> dict[str, Any]:

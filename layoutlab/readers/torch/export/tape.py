@@ -1,4 +1,4 @@
-"""TapeMode the ATen calls that PyTorch makes below autograd, where the backward pass runs."""
+"""Listing the ATen calls that PyTorch makes below autograd, where the backward pass runs."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

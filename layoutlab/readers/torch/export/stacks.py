@@ -13,7 +13,7 @@ from torch.fx.proxy import TracerBase
 
 _TORCH = Path(torch.__file__).parent
 _MODULES, _MODULE_CALLS = str(_TORCH / "nn" / "modules"), str(_TORCH / "nn" / "modules" / "module.py")
-_MACHINERY = (f"{_TORCH}{os.sep}", str(Path(__file__).parent), "<eval_with_key")
+_MACHINERY = (f"{_TORCH}{os.sep}", str(Path(__file__).parents[1]), "<eval_with_key")
 _OWN_GRADIENTS = {
     str(_TORCH / "autograd" / "function.py"): "a custom autograd.Function",
     str(_TORCH / "utils" / "checkpoint.py"): "activation checkpointing",

@@ -17,6 +17,8 @@ from torch.fx.experimental import proxy_tensor
 from torch.fx.node import Node, map_arg
 from torch.fx.proxy import TracerBase
 
+from layoutlab.readers.torch.export.no_grad import NO_GRAD
+
 _NAME, _WRAPPED = "kept_contiguous", "_export_root"
 _CONTIGUOUS = torch.ops.aten.contiguous.default
 _CALL, _MARKS = "layoutlab_call", "layoutlab_marks"
@@ -143,4 +145,4 @@ def _origin(node: Node) -> dict[str, Any]:
         for key, (path, kind) in node.meta.get("nn_module_stack", {}).items()
         if path
     }
-    return {"stack_trace": node.stack_trace, "nn_module_stack": modules}
+    return {"stack_trace": node.stack_trace, "nn_module_stack": modules, NO_GRAD: node.meta.get(NO_GRAD, False)}
