@@ -312,7 +312,8 @@ def _divide_by_int(size: Size, divisor: int) -> Size:
     constant = constant_part(rest)
     inner = rest - constant
     if isinstance(inner, Formula) and inner.atom and inner.atom.op == "//":
-        dividend, first = inner.atom.arguments
+        arguments: tuple[Size, ...] = inner.atom.arguments
+        dividend, first = arguments
         if isinstance(first, int):
             return whole + (dividend + constant * first) // (first * divisor)
     low, high = (bound if abs(bound) == inf else bound // divisor for bound in rest.bounds)

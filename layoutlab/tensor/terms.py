@@ -1,12 +1,7 @@
 """The terms of a size's polynomial: their factors, their range, and how they print."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeAlias
-
-if TYPE_CHECKING:
-    from layoutlab.tensor.sizes import Size
+from typing import Any, TypeAlias
 
 Interval: TypeAlias = tuple[float, float]
 
@@ -18,7 +13,7 @@ class Atom:
     text: str
     bounds: Interval
     op: str = field(default="symbol", compare=False)
-    arguments: tuple[Size, ...] = field(default=(), compare=False)
+    arguments: tuple[Any, ...] = field(default=(), compare=False)  # each a `Size`, which is defined from atoms
 
 
 Terms: TypeAlias = dict[tuple[Atom, ...], int]  # each product of atoms, with its coefficient

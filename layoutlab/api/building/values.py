@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import index
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn, Protocol
 
 from layoutlab.support.errors import BuildError
 
-if TYPE_CHECKING:
-    from layoutlab.api.building.recipes import Recorder
+
+class Recording(Protocol):
+    """What a stand-in needs of the recorder that made it."""
+
+    def value(
+        self, op: str, operands: Sequence[Any], settings: Mapping[str, Any] | None = None, stem: str = ""
+    ) -> Value: ...
+
+    def rename(self, old: str, new: str) -> None: ...
+
+    def piece_count(self, name: str) -> int: ...
 
 
 def _operator(op: str, *, is_reflected: bool = False) -> Callable[..., Value]:
@@ -25,7 +34,7 @@ class Value:
 
     __array_ufunc__ = None  # so that NumPy leaves `array * value` to us
 
-    def __init__(self, recorder: Recorder, name: str) -> None:
+    def __init__(self, recorder: Recording, name: str) -> None:
         self._recorder, self.name = recorder, name
 
     def __repr__(self) -> str:
@@ -115,7 +124,7 @@ class _PerAxis:
 class Pieces:
     """The results of a split. They can be indexed and returned even while their number is unknown."""
 
-    def __init__(self, recorder: Recorder, name: str) -> None:
+    def __init__(self, recorder: Recording, name: str) -> None:
         self._recorder, self.name = recorder, name
 
     def __repr__(self) -> str:
