@@ -1,6 +1,7 @@
 """A model's copies across ExecuTorch's delegates."""
 
-from layoutlab.backends.backend import Backend
+from typing import cast
+
 from layoutlab.backends.delegates.observed import LoweredProgram
 from layoutlab.backends.delegates.partitions import DelegateTarget
 from layoutlab.graph.typed import TypedGraph
@@ -26,10 +27,6 @@ _BASIS = Text(
 )
 
 
-def is_delegate(backend: Backend) -> bool:
-    return isinstance(backend.target, DelegateTarget)
-
-
 def can_compare(graph: TypedGraph) -> bool:
     return graph.program.dialect == "aten" and not graph.is_training
 
@@ -37,7 +34,7 @@ def can_compare(graph: TypedGraph) -> bool:
 def comparison(graph: TypedGraph) -> list[Block]:
     """A table with a row for each delegate, and what it rests on. A delegate whose model fails spoils only its row."""
     rows, notes = [], []
-    for target in (backend.target for backend in BACKENDS.values() if is_delegate(backend)):
+    for target in (backend.target for backend in BACKENDS.values() if backend.runs_as == "delegated"):
         reached(f"Comparing {target.name}")
         try:
             today, best = (solve(graph, Request(target, name).at_sizes_of(graph)) for name in ("current", "optimal"))
@@ -56,14 +53,14 @@ def _cell(result: Result | None) -> str:
 def _rewritten(graph: TypedGraph, delegate: Target) -> Result | None:
     """The plan of what `optimize` would write, or None if that is not known."""
     try:
-        return after_rewriting(graph.unplanned, delegate)
+        return after_rewriting(graph.unplanned, cast(DelegateTarget, delegate))
     except LayoutLabError:
         return None
 
 
 def delegate_outlook(result: Result) -> Text | None:
     """On a delegate, a warning that the optimum cannot be had today, with what can."""
-    if not is_delegate(backend_of(result.target)) or not can_compare(result.graph):
+    if backend_of(result.target).runs_as != "delegated" or not can_compare(result.graph):
         return None
     warning, after = (
         "Strategy optimal is the least that a better delegate could copy.",
@@ -79,7 +76,3 @@ def lowered_phrase(lowered: LoweredProgram) -> str:
     others = len(lowered.copies) - lowered.permutes
     rest = f" and {counted(others, 'other copy', 'other copies')}" if others else ""
     return f"{counted(lowered.permutes, 'permute')}{rest} of {format_bytes(lowered.copy_bytes)}"
-
-
-def rewrite_outlook(result: Result) -> str:
-    return str(delegate_outlook(result) or "")

@@ -15,7 +15,6 @@ from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import describe
 from layoutlab.timing.targets import backend_of, solve
 from layoutlab.view.describe import text
-from layoutlab.view.describe.delegates import is_delegate
 
 
 class Fix(NamedTuple):
@@ -65,7 +64,7 @@ class FixFinder:
         backend = backend_of(self._result.target)
         if self._result.graph.is_training or not backend.can_write:
             return ""
-        what = "as much of that as today's delegate allows" if is_delegate(backend) else "that model"
+        what = "as much of that as today's delegate allows" if backend.runs_as == "delegated" else "that model"
         return Text(". ", Code("layoutlab optimize"), f" writes {what}")
 
     def _means(self, copies: Sequence[Copy]) -> Inline:

@@ -81,7 +81,7 @@ def pointers(result: Result) -> list[str]:
 
 def speed_pointers(result: Result) -> list[str]:
     """A pointer to `tune`, since in eager PyTorch a plan that copies nothing can take twice the time of another."""
-    if result.target.name != "torch":
+    if backend_of(result.target).runs_as != "eager":
         return []
     return ["Kernels' speed also depends on the format: `tune` measures it, and finds the fastest layouts."]
 

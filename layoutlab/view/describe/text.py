@@ -23,7 +23,7 @@ from layoutlab.view.describe.boundary import caller_conversions, conversion_cost
 from layoutlab.view.describe.lines import line_of_copy
 from layoutlab.view.describe.records import all_problems, awaits_compiler, pointers, unmodelled_counts
 from layoutlab.view.describe.traffic import large_traffic
-from layoutlab.view.document import Fact, Section, Table, fact_sheet, to_text
+from layoutlab.view.document import Fact, Section, fact_sheet, to_text
 
 _MOST_LISTED, _MOST_PINS, _MOST_PADDED = 5, 12, 3
 
@@ -251,13 +251,3 @@ def failure_phrase(error: Exception) -> str:
 
 def pin_phrases(graph: TypedGraph, pins: Pins) -> list[Inline]:
     return [mention_pin(graph, key, order) for key, order in pins.items()]
-
-
-def strategies_text(results: Sequence[Result]) -> str:
-    return to_text(Table((), [(each.strategy, copies_phrase(each), verdict(each)) for each in results]))
-
-
-def reasons_text(result: Result, explainer: Explainer, most: int) -> str:
-    from layoutlab.view.describe.cards import largest_findings
-
-    return to_text(*largest_findings(result, most, ", none larger"))
