@@ -27,7 +27,7 @@ Precedence: TypeAlias = Callable[[Proposal], tuple[float, ...]]
 
 @dataclass(frozen=True)
 class Tiler:
-    """A target's way with tiles. A back end whose hardware chooses them by shape overrides the methods."""
+    """Chooses a target's tiles. A back end whose hardware picks them by shape overrides the methods."""
 
     keeps_stated: bool = False  # a tensor has the tiles that the file gives it
     retiles: bool = False  # a new order or shape brings new tiles, so padding is part of the cost

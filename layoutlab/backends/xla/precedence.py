@@ -14,7 +14,7 @@ _BOUNDARY_HANDICAP = 1.5
 
 
 def tpu_precedence(proposal: Proposal) -> tuple[float, ...]:
-    """Lowest first. An order says little of a reduction's operand, so that proposal waits for a better one."""
+    """Rank a proposal, lowest first. An order says little of a reduction's operand, so that one waits."""
     if proposal.origin == "none":
         return (3,)
     if proposal.is_partial:
