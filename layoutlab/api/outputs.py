@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal, Protocol, TypeAlias
 
-from layoutlab.plan.result import Result
+from layoutlab.graph.typed import TypedGraph
 from layoutlab.support.errors import WriteError
 from layoutlab.support.inputs import InputFile, Role
 from layoutlab.support.paths import user_path
+from layoutlab.targets.target import Target
 from layoutlab.writers.file_kinds import FileKind, kind_of, model_kind, suffix_says_otherwise
 
 OutputKind: TypeAlias = Literal["report", "saved plan", "saved run", "model"]
@@ -21,9 +22,19 @@ _WHAT_IT_IS: dict[Role, str] = {
 }
 
 
+class Subject(Protocol):
+    """What an output is about, such as a plan's result."""
+
+    @property
+    def graph(self) -> TypedGraph: ...
+
+    @property
+    def target(self) -> Target: ...
+
+
 def checked_output(
     path: object,
-    *results: Result,
+    *results: Subject,
     kind: OutputKind | None = None,
     also: Iterable[Path | None] = (),
     replaces: Role | None = None,
@@ -62,7 +73,7 @@ def _refuse_other_kinds(file: Path, kind: FileKind | None) -> None:
         raise WriteError(f"{file} is no name for {kind.phrase}, because of its suffix. Choose another, such as {name}.")
 
 
-def _inputs_of(result: Result) -> Iterator[InputFile]:
+def _inputs_of(result: Subject) -> Iterator[InputFile]:
     yield from result.graph.given.program.files
     if result.target.path is not None:
         yield InputFile(result.target.path, "target")

@@ -27,7 +27,7 @@ def saved_form(result: Result, folder: Path) -> SavedPlan:
     program, record = result.graph.given.program, _record(result.request)
     if isinstance(program.source, BuiltSource):
         return SavedPlan(record, program.name, None, program.source.recipe)
-    return SavedPlan(record, program.name, program.path and spelled_path(program.path, folder), None)
+    return SavedPlan(record, program.name, spelled_path(program.path, folder) if program.path else None, None)
 
 
 def _record(request: Request) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import click
 
@@ -16,10 +16,11 @@ from layoutlab.api.requests import request_for
 from layoutlab.api.saving import restored
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.pins import PinKey, subject
-from layoutlab.plan.request import TUNED
+from layoutlab.plan.request import TUNED, Request
 from layoutlab.readers.saved import is_saved_plan, read_saved
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.paths import user_path
+from layoutlab.targets.target import Target
 from layoutlab.timing.targets import BACKENDS, find_target, solve
 
 _Key = TypeVar("_Key", bound=PinKey)
@@ -29,38 +30,47 @@ _CHOICES = ("target", "strategy", "config", "reorder_dense_rows")
 _OPTIONS = (*_CHOICES, "pin", "pin_operand", "dim", "shape")
 
 
+class Asked(NamedTuple):
+    """A graph with a request that is not solved yet. `checked_output` takes it in place of a result."""
+
+    graph: TypedGraph
+    request: Request
+
+    @property
+    def target(self) -> Target:
+        return self.request.target
+
+
 @dataclass(frozen=True)
 class Planner:
     """Makes the plan of a model under a command's options."""
 
     options: Mapping[str, Any]
 
-    def __call__(
-        self,
-        model: str,
-        usual_strategy: str | None = None,
-        usual_target: Callable[[TypedGraph], str | None] = lambda graph: None,
-    ) -> Plan:
-        """The model as it is, on its own target, unless an option, a saved plan or else a `usual_` argument differs."""
-        return self._plan(model, _dims(self.options["dim"]), usual_strategy, usual_target)
+    def __call__(self, model: str, usual_strategy: str = "current") -> Plan:
+        """The model's plan, by `usual_strategy` unless an option or a saved plan says otherwise."""
+        return Plan(solve(*self._asked(model, _dims(self.options["dim"]), usual_strategy)))
+
+    def request(self, model: str) -> Asked:
+        """The model and what is asked of it, without solving."""
+        return self._asked(model, _dims(self.options["dim"]), "current")
+
+    def names_target(self, model: str) -> bool:
+        """Whether the user chose the target, by the option or by a saved plan."""
+        return self.options["target"] is not None or is_saved_plan(model_path(model))
 
     def pair(self, before: str, after: str) -> tuple[Plan, Plan]:
         """The plans of two versions of a model. A `--dim` that only one of them has is for that one."""
         dims = _dims(self.options["dim"])
         old, new = (_size_names(load(model_path(model))) if dims else set() for model in (before, after))
 
-        def without(names: set[str]) -> dict[str, int]:
-            return {name: size for name, size in dims.items() if name not in names}
+        def plan(model: str, foreign: set[str]) -> Plan:
+            own = {name: size for name, size in dims.items() if name not in foreign}
+            return Plan(solve(*self._asked(model, own, "current")))
 
-        return self._plan(before, without(new - old)), self._plan(after, without(old - new))
+        return plan(before, new - old), plan(after, old - new)
 
-    def _plan(
-        self,
-        model: str,
-        dims: Mapping[str, int],
-        usual_strategy: str | None = None,
-        usual_target: Callable[[TypedGraph], str | None] = lambda graph: None,
-    ) -> Plan:
+    def _asked(self, model: str, dims: Mapping[str, int], usual_strategy: str) -> Asked:
         path, options = model_path(model), self.options
         target, strategy, config, reorders = (options[name] for name in _CHOICES)
         pins = _pins(options["pin"], options["pin_operand"])
@@ -68,12 +78,10 @@ class Planner:
         if config is None and is_saved_plan(path):
             graph, saved = restored(read_saved(path), str(path), graph, keeps_sizes=True)
             if saved.strategy == TUNED and target is not None and find_target(target) != saved.target:
-                strategy = strategy or usual_strategy or "current"  # what was tuned holds on its own target only
-        elif config is None:
-            target = usual_target(graph) if target is None else target
-            if strategy is None:
-                strategy = usual_strategy or ("optimal" if reorders else "current")
-        return Plan(solve(graph, request_for(graph, target, strategy, pins, config, reorders, saved)))
+                strategy = strategy or usual_strategy  # what was tuned holds on its own target only
+        elif config is None and strategy is None:
+            strategy = "optimal" if reorders else usual_strategy
+        return Asked(graph, request_for(graph, target, strategy, pins, config, reorders, saved))
 
 
 def _size_names(graph: Graph) -> set[str]:

@@ -11,7 +11,7 @@ from layoutlab.plan.copies import Copy
 from layoutlab.plan.result import Result
 from layoutlab.support.spans import Code, Inline, Name, Text
 from layoutlab.support.wording import counted, format_bytes
-from layoutlab.tensor.sizes import substitute
+from layoutlab.tensor.sizes import Size, substitute
 from layoutlab.tensor.types import UNNAMED
 from layoutlab.view.describe.records import unmodelled_counts
 
@@ -79,7 +79,7 @@ def _unknown(graph: TypedGraph, copy: Copy) -> UnknownCopy:
         advice = Text(f"which is {type_}. Give the most that it can be, with ", Code(options), ".")
     else:
         advice = Text(f"whose type is only known as {type_}.")
-    sizes = {**graph.sizes, **dict.fromkeys(missing, UNNAMED)}
+    sizes: dict[str, Size] = {**graph.sizes, **dict.fromkeys(missing, UNNAMED)}
     shape = tuple(substitute(size, sizes) for size in type_.shape or ()) if missing else graph.shapes[copy.tensor]
     likeness = node and node.op, copy.where, type_.dtype, shape, copy.trips, _input_shapes(graph)
     return UnknownCopy(Text(place_of(copy), ", ", advice), likeness)

@@ -32,7 +32,10 @@ def assert_same(read, clean, data, folder):
     file = folder / "mes modèles" / "réseau 1.TXT"
     file.parent.mkdir()
     file.write_bytes(data)
-    assert read(file).to_dict() | {"model": ""} == read(clean).to_dict() | {"model": ""}
+    records = [read(each).to_dict() | {"model": ""} for each in (file, clean)]
+    for row in (row for record in records for row in record["traffic"]):
+        del row["source"]  # in TOSA text, the file's own name and line
+    assert records[0] == records[1]
 
 
 @pytest.mark.parametrize("form", SAVED_AS)
