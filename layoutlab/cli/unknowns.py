@@ -49,7 +49,7 @@ def gaps(result: Result) -> list[Gap]:
     """What `--strict` refuses, besides unknown copies."""
     graph = result.graph
     sizes: list[Inline] = [f"{name}: {why}" for name, why in unsettled_sizes(graph).items()]
-    fixed: list[Inline] = [each.message for each in graph.single_valued_sizes if each not in graph.frozen_sizes]
+    fixed: list[Inline] = [] if graph.frozen_sizes else [each.message for each in graph.single_valued_sizes.values()]
     ops: list[Inline] = [f"{op} ×{count}" for op, count in unmodelled_counts(graph, result.unmodelled).items()]
     doubts: list[Inline] = [
         Text(Name(name), f" ({graph.nodes[name].op}): ", why) for name, why in result.doubts.items()

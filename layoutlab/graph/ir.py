@@ -97,6 +97,7 @@ class Conventions:
     reshapes_reorder: bool = False  # a reshape leads from any order to any other in one pass
     states_tiles: bool = False  # its layouts may have tiles, which pad even a tensor with one long axis
     open_means_dynamic: bool = True  # an input's open size is meant to vary, and is not just waiting to be refined
+    is_hand_written: bool = False  # each node was written on purpose, so even a constant or pruned one is drawn
     free_families: frozenset[str] = frozenset()  # beside its tiles, these may have orders that no pattern allows
 
 
@@ -137,6 +138,7 @@ class Program:
     files: tuple[InputFile, ...] = ()  # all that it was read from, or refers to
     source: object = None
     settle: Callable[[Program, Mapping[str, TensorType]], Program | None] | None = None
+    at_shapes: Callable[[Mapping[str, tuple[int, ...]]], Program] | None = None  # traces a live model for other inputs
 
     def __post_init__(self) -> None:
         shorten_paths(self.body.walk())  # so that nothing which quotes a line can hold the user's folders

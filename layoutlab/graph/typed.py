@@ -74,6 +74,7 @@ class TypedGraph:
     size_origins: Mapping[str, tuple[str, int]]
     folded: Mapping[str, Size] = field(default_factory=dict)
     base: TypedGraph | None = None
+    tied_to_given: frozenset[str] = frozenset()  # symbols that have one value only because other sizes were given
 
     @property
     def unplanned(self) -> TypedGraph:
@@ -139,10 +140,10 @@ class TypedGraph:
     @property
     def frozen_sizes(self) -> tuple[Problem, ...]:
         """A problem for each dynamic axis that runs at one value only. At that value the graph is sound."""
-        return self.single_valued_sizes if self.program.conventions.open_means_dynamic else ()
+        return tuple(self.single_valued_sizes.values()) if self.program.conventions.open_means_dynamic else ()
 
     @cached_property
-    def single_valued_sizes(self) -> tuple[Problem, ...]:
+    def single_valued_sizes(self) -> dict[str, Problem]:
         """The open sizes of inputs that run at one value only, each with the node that fixes it."""
         places = {check.condition: check.at for check in reversed(self.checks) if check.is_in_every_run}
         axes: dict[str, str] = {}
@@ -151,13 +152,13 @@ class TypedGraph:
                 for name in sorted(symbols(size)):
                     axes.setdefault(name, f"axis {axis} of {tensor!r}")
         conditions = sorted(places, key=lambda condition: self.places[places[condition]])
-        problems = []
+        problems = {}
         for name, value, condition in frozen_sizes(axes, conditions, self.sizes):
             node, advice = self.nodes[places[condition]], "Export it without that constant, or fix the size"
             runs = f"only at {value}. {advice} with dims or --dim {name}={value}" if value else "at no value above 0"
             message = f"{node} needs {condition}, so the dynamic size {name} ({axes[name]}) runs {runs}."
-            problems.append(Problem(node.name, "error", message))
-        return tuple(problems)
+            problems[name] = Problem(node.name, "error", message)
+        return {name: problem for name, problem in problems.items() if name not in self.tied_to_given}
 
     @cached_property
     def bytes(self) -> dict[str, int | None]:

@@ -99,7 +99,7 @@ def test_in_tosa_an_open_size_only_waits_to_be_refined(tmp_path):
         "  return %0 : tensor<?x6xf32>\n}\n"
     )
     graph = ll.load(tmp_path / "m.mlir")._typed
-    assert "runs only at 5" in graph.single_valued_sizes[0].message
+    assert "runs only at 5" in graph.single_valued_sizes["x_0"].message
     assert graph.frozen_sizes == ()
 
 
@@ -107,3 +107,9 @@ def test_a_size_that_no_value_suits():
     proto = with_constants("g (float[n,4,8] x) => (y) { y = Reshape(x, s) }", s=ints(5, 8))
     assert sizes_that_run(proto) == []
     assert "runs at no value above 0" in ll.load(proto)._typed.frozen_sizes[0].message
+
+
+def test_a_size_that_follows_a_given_one_is_not_frozen():
+    text = "g (float[n,4] x, float[m,4] t, float[k] v) => (y, z) { y = Concat<axis=1>(x, t) z = MatMul(v, w) }"
+    (problem,) = ll.load(with_constants(text, w=(3, 2)), dims={"n": 7})._typed.frozen_sizes
+    assert "size k " in problem.message

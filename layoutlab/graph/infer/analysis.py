@@ -22,6 +22,8 @@ def analyse(
     program: Program, dims: Mapping[str, int] | None = None, shapes: Mapping[str, Sequence[int]] | None = None
 ) -> TypedGraph:
     given = checked_sizes(program, dims or {}, shapes or {})
+    if program.at_shapes and (traced := program.at_shapes(given.shapes)) is not program:
+        program, given = traced, checked_sizes(traced, dims or {}, shapes or {})
     graph = _settled(given)
     _refuse_unknown_sizes(graph)
     if implied := implied_by_labels(graph):
@@ -30,6 +32,9 @@ def analyse(
     if graph.problems and (doubted := without_inner_labels(program)):
         other = replace(_settled(replace(given, program=doubted)), given=given)
         graph = other if len(other.problems) < len(graph.problems) else graph
+    if (given.dims or given.shapes) and graph.single_valued_sizes:
+        tied = graph.single_valued_sizes.keys() - _settled(Given(program)).single_valued_sizes.keys()
+        graph = replace(graph, tied_to_given=frozenset(tied))
     return graph
 
 
@@ -59,7 +64,8 @@ def resized(graph: TypedGraph, dims: Mapping[str, int], shapes: Mapping[str, Seq
 
 def with_folded(graph: TypedGraph, folded: Mapping[str, Size]) -> TypedGraph:
     """The graph as it is once these reads of strides and offsets are known."""
-    return replace(_analysed(graph.program, graph.given, folded), folded=folded, base=graph.unplanned)
+    again = _analysed(graph.program, graph.given, folded)
+    return replace(again, folded=folded, base=graph.unplanned, tied_to_given=graph.tied_to_given)
 
 
 def _analysed(program: Program, given: Given, folded: Mapping[str, Size]) -> TypedGraph:

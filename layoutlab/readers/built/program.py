@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from layoutlab.graph.arguments import Invocation
 from layoutlab.graph.call import Operand, Rule
-from layoutlab.graph.ir import Node, Program, Region
+from layoutlab.graph.ir import Conventions, Node, Program, Region
 from layoutlab.graph.rules.inspection import MatchCast
 from layoutlab.graph.rules.splits import OpenPieces
 from layoutlab.readers.built.declarations import Declarations, Record, size_from
@@ -59,7 +59,17 @@ def read_recipe(recipe: Record, counts: Mapping[str, int] | None = None) -> Prog
     body = replace(lowering.region("main", recipe, lowering.top), parameters=tuple(declared.inputs))
     settle = partial(_with_counted_pieces, recipe, counts or {})
     source, name = BuiltSource(recipe, declared.values), one(recipe, "name", str)
-    return Program(name, "built", "nhwc", body, declared.weights, declared.inputs, source=source, settle=settle)
+    return Program(
+        name,
+        "built",
+        "nhwc",
+        body,
+        declared.weights,
+        declared.inputs,
+        conventions=Conventions(is_hand_written=True),
+        source=source,
+        settle=settle,
+    )
 
 
 def _with_counted_pieces(

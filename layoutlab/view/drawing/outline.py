@@ -98,7 +98,7 @@ def _boxes(graph: TypedGraph, region: Region, outer: Box | None = None) -> Itera
         path = scope if outer is None else outer.path if node.fusion else outer.path + scope[len(outer.scope) :]
         reads = [(slot, name) for slot, name in enumerate(node.reads) if name is not None]
         results = [name for name in node.results if name is not None]
-        if node.regions and (graph.trips[node.name] != 0 or graph.program.format == "built"):
+        if node.regions and (graph.trips[node.name] != 0 or graph.program.conventions.is_hand_written):
             parameters = [name for inner in node.regions for name in inner.parameters]
             handed_in, handed_back = (
                 [read for read in reads if (read[0] < len(node.operands)) == is_in] for is_in in (True, False)
@@ -124,7 +124,7 @@ def _title(node: Node) -> str:
 def _is_drawn(graph: TypedGraph, node: Node, results: Sequence[str]) -> bool:
     if node.name in graph.unmodelled or node.name in graph.failing or not graph.returned.isdisjoint(results):
         return True
-    if graph.program.format == "built":  # each node was written on purpose, and a pruned one is worth seeing
+    if graph.program.conventions.is_hand_written:  # each node was written on purpose, and a pruned one is worth seeing
         return True
     if graph.program.dialect or node.fusion:  # PyTorch runs even what follows from constants alone
         return graph.trips[node.name] != 0

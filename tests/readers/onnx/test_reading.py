@@ -149,4 +149,4 @@ def test_a_verbose_torchscript_export_gives_the_users_line():
         "/env/lib/python3.12/site-packages/torch/nn/modules/linear.py(134): forward\n"
         "/home/me/net.py(5): forward\n/home/me/export.py(9): <module>\n"
     )
-    assert ll.load(proto)._typed.nodes["y"].source == "/home/me/net.py:5"
+    assert ll.load(proto)._typed.nodes["y"].source == "net.py:5"
