@@ -17,7 +17,7 @@ from layoutlab.tensor.dtypes import byte_count
 Owner: TypeAlias = Literal["user", "library", "framework"]
 
 
-class Tensor(Struct, frozen=True, gc=False):
+class Tensor(Struct, frozen=True, gc=False, omit_defaults=True):
     """A tensor as an op saw it. Only a recording knows `device`, `id` and `storage`.
 
     `id` stands for one tensor object throughout the trace. `storage` is the same for tensors that share memory, and
@@ -142,7 +142,7 @@ class Call(Struct, eq=False, gc=False):
 
     `backward` names the autograd node that it ran in, and its `place` is then that of the forward op. A recording has
     the `results` that could be worked out; one that no later op read has no `id`. What it saved for the backward pass
-    comes after them.
+    comes after them. `node` and `provider` are ONNX Runtime's names for a call and for what ran it.
     """
 
     op: Op
@@ -151,6 +151,8 @@ class Call(Struct, eq=False, gc=False):
     backward: str | None = None
     results: tuple[Tensor, ...] = ()
     raised: bool = False
+    node: str | None = None
+    provider: str | None = None
 
     @property
     def is_backward(self) -> bool:

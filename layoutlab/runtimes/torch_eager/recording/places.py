@@ -1,6 +1,7 @@
 """Turning the log of lines into the places of a trace."""
 
 import linecache
+import re
 import sys
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -9,11 +10,11 @@ from typing import Any
 
 from layoutlab.runtimes.torch_eager.recording.lines import Entry, ThreadLog
 from layoutlab.runtimes.torch_eager.recording.modules import Modules
-from layoutlab.support.paths import shortest_names
 from layoutlab.trace.events import NOWHERE, Frame, Place, Region
-from layoutlab.trace.names import owner_of
+from layoutlab.trace.names import owner_of, short_names
 
 _LONGEST_TEXT = 160
+_QUOTED_FOLDER = re.compile(r"""(["'])(?:/|[A-Za-z]:[/\\])\w[^"']*[/\\]""")  # it tends to hold the user's name
 
 
 class Places:
@@ -25,7 +26,7 @@ class Places:
         self._by_value: dict[tuple[Place, int, Any], Place] = {}
         self._frames: dict[tuple[int, int], Frame] = {}
         files = {entry[1].co_filename for log in logs for entry in log.entries if entry and entry[1]}
-        self._files = shortest_names(files) | {file: label for file in files if (label := _cell_label(file))}
+        self._files = short_names(files) | {file: label for file in files if (label := _cell_label(file))}
 
     def _to_seconds(self, tick: int) -> float:
         return (tick - self._first_tick) / self._rate
@@ -58,8 +59,8 @@ class Places:
             )
         if (frame := self._frames.get((id(code), detail))) is None:
             path, line = code.co_filename, detail or code.co_firstlineno
-            file = self._files.get(path) or _cell_label(path) or shortest_names([path])[path]
-            text = linecache.getline(path, line).strip()[:_LONGEST_TEXT]
+            file = self._files.get(path) or _cell_label(path) or short_names([path])[path]
+            text = _QUOTED_FOLDER.sub(r"\1.../", linecache.getline(path, line).strip()[:_LONGEST_TEXT])
             frame = self._frames[id(code), detail] = Frame(file, line, code.co_name, owner_of(path), text)
         return Place((*outer.frames, frame), outer.modules, outer.module_types)
 

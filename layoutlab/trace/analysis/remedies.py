@@ -1,0 +1,245 @@
+"""What to try about a move of data. Each rule knows one pattern, and the first that fits answers."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from layoutlab.support.spans import Code, Inline, Name, Text
+from layoutlab.trace.analysis.causes import Cause, Dataflow, is_broadcast, is_contiguous
+from layoutlab.trace.analysis.moves import Move
+from layoutlab.trace.analysis.reasons import called, is_channels_last, spelled
+from layoutlab.trace.events import Call, Frame, Tensor
+from layoutlab.trace.results import RESHAPES, VIEWS, aten, viewed_as
+
+_ATTENTION = "aten::scaled_dot_product_attention"
+_TAKE_ANY_STRIDES = aten(
+    "add add_ sub mul mul_ div neg pow exp sigmoid tanh relu relu_ silu gelu where cat stack sum mean copy_ mm "
+    "conv2d batch_norm"
+)
+_CHANNELS_LAST = Code("model.to(memory_format=torch.channels_last)")
+
+
+class Remedy(NamedTuple):
+    """A change to try, or with `is_change` false, why there is none.
+
+    `at` is the line to change where one can be named, and `replacement` that line's new text.
+    """
+
+    text: Text
+    is_change: bool = True
+    at: Frame | None = None
+    replacement: str | None = None
+
+
+class _Case(NamedTuple):
+    """The largest of like moves, with all of them."""
+
+    flow: Dataflow
+    move: Move
+    cause: Cause
+    moves: Sequence[Move]
+
+    @property
+    def in_transformers(self) -> bool:
+        frames = self.move.place.frames
+        return any(frame.owner == "library" and frame.file.rpartition("/")[2].startswith("modeling_") for frame in frames)
+
+    def readers(self) -> list[Call]:
+        """The calls that read the result of the one that copied."""
+        index = self.move.call
+        results = () if index is None else self.flow.results(index)
+        found = self.flow.readers(results[0], index) if results and index is not None else []
+        return [self.flow.trace.calls[each] for each in found]
+
+    def maker(self, tensor: Tensor) -> Call | None:
+        index, _ = self.flow.maker(tensor, self.move.call or 0)
+        return None if index is None else self.flow.trace.calls[index]
+
+    def nearby(self, name: str, count: int = 24) -> Call | None:
+        """The latest call of an op, among those just before the move."""
+        index = self.move.call or 0
+        calls = self.flow.trace.calls[max(0, index - count) : index]
+        return next((call for call in reversed(calls) if call.op.name == name), None)
+
+
+def remedy_for(flow: Dataflow, move: Move, cause: Cause, moves: Sequence[Move]) -> Remedy:
+    case = _Case(flow, move, cause, moves)
+    if flow.trace.origin == "onnxruntime":
+        return _node(case)
+    rules = _FOR_COPIES if move.category == "copy" else (_traffic,) if move.category == "traffic" else (_maybe,)
+    found = next(filter(None, (rule(case) for rule in rules)), None)
+    return found or _nothing("No change is known that avoids it.")
+
+
+def _nothing(*parts: Inline) -> Remedy:
+    return Remedy(Text(*parts), is_change=False)
+
+
+def _library(case: _Case) -> Remedy | None:
+    if case.move.kind != "library":
+        return None
+    operands = [each for each in (case.move.path[0].tensors if case.move.path else ()) if len(each.shape) == 4]
+    if operands and all(map(is_channels_last, operands)):
+        return _nothing("The tensors are channels-last already, and the library converts them all the same.")
+    return Remedy(Text("Use ", _CHANNELS_LAST, ", and convert the input likewise."))
+
+
+def _unknown(case: _Case) -> Remedy | None:
+    if case.cause.kind != "unknown":
+        return None
+    return Remedy(Text("Profile with ", Code("record_shapes=True"), " in a recent PyTorch, to see the reason."))
+
+
+def _convolution(case: _Case) -> Remedy | None:
+    move = case.move
+    if "conv" not in move.op or move.source is None or move.target is None:
+        return None
+    if "backward" in move.op and case.cause.kind == "kernel":
+        return Remedy(Text("This CPU's kernel converts gradients. Time the step in the other memory format too."))
+    if is_channels_last(move.target) and is_contiguous(move.source):
+        return Remedy(Text("Weights and input differ in layout. Use ", _CHANNELS_LAST, ", and convert the input once."))
+    return None
+
+
+def _weight(case: _Case) -> Remedy | None:
+    if case.cause.weight is None or case.cause.kind in ("duplicate", "broadcast", "kernel"):
+        return None
+    at = (case.cause.origin or case.move).place.line
+    return Remedy(Text("Store ", Name(case.cause.weight), " in that layout once, and not in each call."), at=at)
+
+
+def _gradient(case: _Case) -> Remedy | None:
+    source = case.move.source
+    if case.cause.kind != "gradient" or source is None:
+        return None
+    if is_channels_last(source):
+        return Remedy(Text("Give the parameters their gradients' layout: ", _CHANNELS_LAST, "."))
+    return Remedy(Text("Store the parameter in the order in which the forward pass reads it."), at=case.move.place.line)
+
+
+def _repeated_heads(case: _Case) -> Remedy | None:
+    source = case.move.source
+    if source is None or not is_broadcast(source) or len(source.shape) != 5 or (source.strides or (1,) * 3)[2] != 0:
+        return None
+    if not case.in_transformers:
+        text = Text("Pass the keys and values unrepeated to ", Code("scaled_dot_product_attention"), ", with ")
+        return Remedy(Text(text, Code("enable_gqa=True"), "."), at=case.move.place.line)
+    attention = next((call for call in case.readers() if call.op.name == _ATTENTION), None)
+    if attention is None and case.move.place.frames[-2:][0].function.startswith("eager"):
+        return _use_attention(case)
+    if attention and type((*attention.op.inputs, *[None] * 4)[3]) is Tensor:
+        return Remedy(Text("transformers repeats keys and values when there is a mask. Batch prompts of one length."))
+    return Remedy(Text("Try a newer transformers, which leaves the repeats to ", Code("enable_gqa=True"), "."))
+
+
+def _use_attention(case: _Case) -> Remedy:
+    if case.in_transformers:
+        return Remedy(Text("Load the model with ", Code('attn_implementation="sdpa"'), ", if it has that."))
+    text = Text("Use ", Code("F.scaled_dot_product_attention"), ", which reads transposed heads as they lie.")
+    return Remedy(text, at=case.move.place.line)
+
+
+def _attention_by_hand(case: _Case) -> Remedy | None:
+    index, tensor = case.move.call, case.cause.tensor
+    if index is None or tensor is None or len(tensor.shape) != 4 or case.cause.kind != "transposed":
+        return None
+    around = [call.op.name for call in case.flow.trace.calls[max(0, index - 8) : index + 8]]
+    is_by_hand = "aten::softmax" in around and "aten::matmul" in around and _ATTENTION not in around
+    return _use_attention(case) if is_by_hand and case.move.op in RESHAPES | aten("matmul contiguous") else None
+
+
+def _needless_contiguous(case: _Case) -> Remedy | None:
+    source, readers = case.move.source, case.readers() if case.move.op == "aten::contiguous" else []
+    if source is None or not readers or is_broadcast(source) or case.cause.kind == "asked":
+        return None
+    has_whole_rows = (source.strides or (0,))[-1] == 1
+    if all(each.op.name in _TAKE_ANY_STRIDES or (each.op.name == _ATTENTION and has_whole_rows) for each in readers):
+        line = case.move.place.line
+        is_plain = line is not None and line.text.count(".contiguous()") == 1
+        text = Text("Remove ", Code(".contiguous()"), ": ", spelled(readers[0].op), " takes those strides.")
+        return Remedy(text, at=line, replacement=line.text.replace(".contiguous()", "") if line and is_plain else None)
+    return None
+
+
+def _after_attention(case: _Case) -> Remedy | None:
+    """Attention lays its result out as its query lies, so a query left transposed makes the transpose back free."""
+    attention = case.nearby(_ATTENTION, 3) if case.cause.kind == "transposed" else None
+    query = attention.op.tensors[0] if attention and attention.op.tensors else None
+    maker = case.maker(query) if query and is_contiguous(query) else None
+    if maker is None or maker.op.name != "aten::contiguous":
+        return None
+    text = Text("Remove the ", Code(".contiguous()"), " on the query: attention's result then needs no copy either.")
+    return Remedy(text, at=maker.place.line)
+
+
+def _channels_to_the_end(case: _Case) -> Remedy | None:
+    origin = case.cause.origin
+    if origin is None or origin.op.name != "aten::permute" or origin.op.inputs[1:] != ((0, 2, 3, 1),):
+        return None
+    if not is_contiguous(origin.op.tensors[0]) or origin.is_backward:
+        return None
+    return Remedy(Text("Use ", _CHANNELS_LAST, ", so that ", spelled(origin.op), " gives a contiguous tensor."))
+
+
+def _duplicate(case: _Case) -> Remedy | None:
+    if case.cause.kind != "duplicate" or case.move.op != "aten::clone":
+        return None
+    text = Text("Remove the ", Code("clone"), " if nothing writes to either tensor afterwards.")
+    return Remedy(text, at=case.move.place.line)
+
+
+def _needed_by_a_view(case: _Case) -> Remedy | None:
+    source = case.move.source
+    if source is None or case.move.op != "aten::contiguous":
+        return None
+    for reader in case.readers():
+        shape = reader.op.inputs[-1] if reader.op.name in VIEWS | RESHAPES and reader.op.inputs else None
+        if reader.op.name in aten("view reshape") and type(shape) is tuple:
+            if viewed_as(source.shape, source.strides, shape) is None:
+                return _nothing("Nothing on this line: ", called(reader), " needs the copy.")
+    return None
+
+
+def _traffic(case: _Case) -> Remedy | None:
+    move, sizes = case.move, {each.bytes for each in case.moves}
+    operands = move.path[-1].tensors if move.path else []
+    is_appending = len(operands) == 2 and len(sizes) > 2 and operands[0].shape[-2:-1] > operands[1].shape[-2:-1]
+    if move.kind == "cat" and is_appending:
+        if case.in_transformers:
+            return Remedy(Text("The cache is rewritten for each token. Try ", Code('cache_implementation="static"'), "."))
+        return Remedy(Text("Allocate the whole tensor once, and write each new part into it."), at=move.place.line)
+    weight = case.flow.trace.weights.get(move.source.id) if move.source and move.source.id is not None else None
+    if move.kind in ("cast", "transfer") and weight:
+        kept = "in that dtype" if move.kind == "cast" else "on that device"
+        return Remedy(Text("If it is not being trained, keep ", Name(weight), f" {kept}."))
+    if move.kind == "transfer" and move.path and any("Pageable" in each.name for each in move.path[-1].kernels):
+        return Remedy(Text("Pinned memory moves faster: ", Code("pin_memory()"), "."), at=move.place.line)
+    return None
+
+
+def _maybe(case: _Case) -> Remedy:
+    mode = "torch.compile" if case.move.kind == "fused" else "CUDA graphs, and with the CPU's activity"
+    return Remedy(Text(f"Profile a step without {mode}, to see whether it is a copy."))
+
+
+def _node(case: _Case) -> Remedy:
+    if case.move.kind == "transfer":
+        return Remedy(Text("Replace the neighbouring node that runs on the CPU with ops that the provider has."))
+    if case.move.category == "copy":
+        return Remedy(Text("Run ", Code("layoutlab tune"), " on the model, which times layouts with fewer of these."))
+    return _nothing("It is part of what the model computes.")
+
+
+_FOR_COPIES: tuple[Callable[[_Case], Remedy | None], ...] = (
+    _library,
+    _unknown,
+    _gradient,
+    _convolution,
+    _weight,
+    _repeated_heads,
+    _needless_contiguous,
+    _after_attention,
+    _attention_by_hand,
+    _channels_to_the_end,
+    _duplicate,
+    _needed_by_a_view,
+)
