@@ -177,12 +177,20 @@ class Region(Struct, frozen=True, gc=False):
     seconds: float
 
 
+class Schema(Struct, frozen=True, gc=False):
+    """The names of an op's arguments, and the types of its results, such as `Tensor` and `List[Tensor]`."""
+
+    arguments: tuple[str, ...]
+    results: tuple[str, ...]
+
+
 class Trace(Struct, eq=False, kw_only=True):
     """The calls of one run, in the order in which they began.
 
-    `weights` names the modules' parameters and buffers by tensor id. `guessed` has the ids of the tensors that several
-    calls could have made. `overhead` is an estimate of the seconds that recording added. `ending` names the exception
-    that ended the run, and `is_cut` says that the run went on past the limit on events.
+    `weights` names the modules' parameters and buffers by tensor id. A recording has `schemas` for its calls' ops, by
+    `name.overload`. `guessed` has the ids of the tensors that several calls could have made. `overhead` is an estimate
+    of the seconds that recording added. `ending` names the exception that ended the run. `cut_by` says why the trace
+    ends before the run did: the limit on events, or a profiler that the code started itself.
     """
 
     origin: Literal["recording", "torch.profiler", "onnxruntime"]
@@ -196,14 +204,19 @@ class Trace(Struct, eq=False, kw_only=True):
     has_strides: bool = True
     has_stacks: bool = True
     weights: dict[int, str] = {}
+    schemas: dict[str, Schema] = {}
     guessed: set[int] = set()
     overhead: float | None = None
     ending: str | None = None
-    is_cut: bool = False
+    cut_by: Literal["limit", "profiler"] | None = None
     rank: int | None = None
 
     def __repr__(self) -> str:
         return f"<Trace of {len(self.calls):,} calls on {self.machine}>"
+
+    @property
+    def is_cut(self) -> bool:
+        return self.cut_by is not None
 
     def seconds_of(self, op: Op) -> float:
         """The time that counts for an op: that of its kernels if the trace has a device, or else the host's."""

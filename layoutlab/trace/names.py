@@ -41,6 +41,7 @@ def role_of(event: str) -> Role:
     return "compiled" if event.startswith("## Call CompiledFxGraph") else "wrapper"
 
 
+@lru_cache(maxsize=4096)
 def owner_of(file: str) -> Owner:
     """Whose code a source file holds. Python's own library counts as part of the framework."""
     path = file.replace("\\", "/")

@@ -3,6 +3,8 @@
 from functools import lru_cache
 from math import prod
 
+from msgspec.structs import replace
+
 from layoutlab.tensor.strided import Strided
 from layoutlab.trace.events import Op, Tensor
 
@@ -11,8 +13,8 @@ def aten(names: str) -> frozenset[str]:
     return frozenset(f"aten::{name}" for name in names.split())
 
 
-TRANSPOSES = aten("transpose permute t numpy_T mT mH matrix_H adjoint movedim moveaxis swapaxes swapdims")
-EXPANDS = aten("expand expand_as broadcast_to")
+TRANSPOSES = aten("transpose transpose_ permute t t_ numpy_T mT mH matrix_H adjoint movedim moveaxis swapaxes swapdims")
+EXPANDS = aten("expand expand_as broadcast_to broadcast_tensors meshgrid")
 SPLITS = aten("split split_with_sizes chunk unbind tensor_split unsafe_split unsafe_chunk hsplit vsplit")
 SLICES = SPLITS | aten("slice select narrow diagonal unfold")
 RESHAPES = aten("reshape reshape_as flatten ravel")
@@ -32,11 +34,14 @@ def results_of(op: Op) -> tuple[Tensor, ...]:
     first = op.inputs[0] if op.inputs else None
     if name in SPLITS:
         return tuple(result for child in op.children for result in results_of(child))
+    if name in ("aten::meshgrid", "aten::broadcast_tensors"):
+        return tuple(result for child in op.children if child.name in EXPANDS for result in results_of(child))
     if type(first) is Tensor:
-        if name in ("aten::as_strided", "aten::_reshape_alias"):
+        if name in ("aten::as_strided", "aten::as_strided_", "aten::_reshape_alias"):
             shape, strides = (*op.inputs, None, None)[1:3]
             if type(shape) is tuple and type(strides) is tuple and len(shape) == len(strides):
-                return (_view(first, shape, strides),)
+                view = _view(first, shape, strides)
+                return (replace(view, id=first.id) if name[-1] == "_" else view,)
             return ()
         if name in ("aten::view", "aten::_unsafe_view"):
             shape = op.inputs[-1]
@@ -45,8 +50,8 @@ def results_of(op: Op) -> tuple[Tensor, ...]:
         if name in ("aten::alias", "aten::detach"):
             return (_view(first, first.shape, first.strides),)
         if name[-1] == "_" and name[-2] != "_":
-            changed = [each for each in op.children if each.name == "aten::as_strided_"]
-            return () if changed else (first,)
+            changed = (view for each in op.children if each.name == "aten::as_strided_" for view in results_of(each))
+            return (next(changed, first),)
         if not op.children and name in _MAY_DO_NOTHING:
             return (first,)
     return results_of(op.children[-1]) if op.children and name in _END_IN_THEIR_RESULT else ()

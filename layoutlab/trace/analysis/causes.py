@@ -87,7 +87,8 @@ class Dataflow:
 
     def maker(self, tensor: Tensor, before: int, window: int = _WINDOW) -> tuple[int | None, bool]:
         """The number of the call that made a tensor, and whether that is a guess."""
-        if tensor.id is not None and (index := self._makers.get(tensor.id, before)) < before:
+        index = before if tensor.id is None else self._makers.get(tensor.id, before)
+        if index < before and any(lie_alike(each, tensor) for each in self.results(index)):  # `t_` changes strides
             return index, tensor.id in self.trace.guessed
         if tensor.id in self.trace.weights and window == _WINDOW:
             return None, False
@@ -154,7 +155,7 @@ class Dataflow:
 def _reads(call: Call, tensor: Tensor) -> bool:
     """Whether a call's result is its own first input, as that of an op in place is."""
     first = call.op.inputs[0] if call.op.inputs else None
-    return tensor.id is not None and type(first) is Tensor and first.id == tensor.id
+    return tensor.id is not None and type(first) is Tensor and first == tensor
 
 
 def _kind_of(op: Op) -> CauseKind:

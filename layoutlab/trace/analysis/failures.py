@@ -6,7 +6,7 @@ from math import prod
 from layoutlab.support.spans import Code, Name, Text
 from layoutlab.support.wording import format_bytes
 from layoutlab.trace.analysis.causes import Cause, Dataflow, is_contiguous
-from layoutlab.trace.analysis.reasons import called, described, how_it_came, is_channels_last, where
+from layoutlab.trace.analysis.reasons import called, described, how_it_came, where
 from layoutlab.trace.events import Call, Tensor, Trace
 from layoutlab.trace.names import ACCUMULATE
 from layoutlab.trace.results import filled_in, viewed_as
@@ -41,7 +41,9 @@ def saving_note(flow: Dataflow, name: str, tensor: Tensor) -> Text | None:
     if cause.origin is None:
         return None
     fix = Code("{name: tensor.contiguous() for name, tensor in tensors.items()}")
-    saved = Text("Save ", fix, f", which copies {format_bytes(tensor.bytes)} for ", Name(name), " and leaves the model.")
+    saved = Text(
+        "Save ", fix, f", which copies {format_bytes(tensor.bytes)} for ", Name(name), " and leaves the model."
+    )
     return Text(how_it_came(cause), ".", _quoted(cause), "\n", saved)
 
 
@@ -60,18 +62,19 @@ def gradient_notes(flow: Dataflow) -> list[Text]:
         if is_contiguous(gradient) and is_contiguous(bucket):
             advice = Text("They differ only on axes of size 1, so the data lies alike and nothing is lost.")
         else:
-            example = Text(", as with ", Code("memory_format")) if is_channels_last(gradient) else ""
-            advice = Text("Change the parameters' layout", example, " before wrapping the model, and not after.")
+            advice = Text("Change the parameters' layout before wrapping the model, and not after.")
         notes[key] = Text(problem, advice)
     return list(notes.values())
 
 
 def _mismatches(trace: Trace) -> Iterator[tuple[Call, Tensor, Tensor]]:
-    """DDP scales each gradient into its bucket by a `mul` with `out`, right after the gradient is accumulated."""
+    """DDP writes a gradient into its bucket as soon as it is accumulated: by a `mul` with `out`, or by `copy_`."""
     for call in trace.calls:
-        if call.backward == ACCUMULATE and call.op.name == "aten::mul" and len(tensors := call.op.tensors) == 3:
-            if tensors[0].shape == tensors[2].shape and tensors[0].strides != tensors[2].strides:
-                yield call, tensors[0], tensors[2]
+        tensors = call.op.tensors if call.backward == ACCUMULATE else []
+        if (call.op.name, len(tensors)) in (("aten::mul", 3), ("aten::copy_", 2)):
+            gradient, bucket = tensors[::2] if call.op.name == "aten::mul" else tensors[::-1]
+            if gradient.shape == bucket.shape and gradient.strides != bucket.strides:
+                yield call, gradient, bucket
 
 
 def _quoted(cause: Cause) -> Text:

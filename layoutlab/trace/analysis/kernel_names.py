@@ -23,14 +23,21 @@ MEANINGS = (
     Meaning(r"nhwcToNchw\w*Kernel", "copy", "library", "cuDNN NHWC to NCHW"),
     Meaning(r"^batched_transpose_", "copy", "library", "MIOpen transpose"),
     Meaning(r"^transpose_(NCHW2CNHW|CNHW2NCHW)", "copy", "library", "MIOpen transpose"),
-    Meaning(r"^(triton|(graph_\d+_)?cpp)_\w*(clone|transpose|permute)", "maybe", "fused", "fused kernel"),
-    Meaning(r"CatArrayBatchedCopy", "traffic", "cat", "cat kernel", True),
+    Meaning(r"^(triton|(graph_\d+_)?cpp)_\w*(clone|transpose|permute)", "maybe", "fused", "fused copy"),
+    Meaning(r"CatArrayBatchedCopy", "traffic", "cat", "cat", True),
     Meaning(r"^Memcpy (HtoD|DtoH|PtoP)", "traffic", "transfer", "transfer", True),
-    Meaning(r"float\w*_copy_kernel", "traffic", "cast", "cast kernel", True),
-    Meaning(r"direct_copy_kernel|^Memcpy DtoD", "maybe", "unattributed", "copy kernel", True),
+    Meaning(r"float\w*_copy_kernel", "traffic", "cast", "cast", True),
+    Meaning(r"direct_copy_kernel|^Memcpy DtoD", "maybe", "unattributed", "copy", True),
 )
 
 
 @lru_cache(maxsize=4096)
 def meaning_of(kernel: str) -> Meaning | None:
     return next((row for row in MEANINGS if re.search(row.pattern, kernel)), None)
+
+
+@lru_cache(maxsize=256)
+def element_bytes(kernel: str) -> int | None:
+    """The size of the elements that a `cat` kernel moves, if its name has it."""
+    found = re.search(r"OpaqueType<(\d{1,2})u>", kernel)
+    return int(found[1]) if found else None

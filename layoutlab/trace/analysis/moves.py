@@ -5,7 +5,7 @@ from math import prod
 
 from msgspec import Struct
 
-from layoutlab.trace.analysis.kernel_names import Category, meaning_of
+from layoutlab.trace.analysis.kernel_names import Category, element_bytes, meaning_of
 from layoutlab.trace.events import Call, Kernel, Op, Place, Tensor, Trace
 from layoutlab.trace.names import ACCUMULATE
 from layoutlab.trace.results import RESHAPES, VIEWS, aten
@@ -127,9 +127,11 @@ class _Finder:
             if child.children:
                 self.visit(index, call, (*path, child))
         self.moves[before:] = [move for move in self.moves[before:] if move.path[-2].name == "aten::clone"]
+        if _TRAFFIC[op.name] == "pad" and len(self.moves) > before and _written(op) == self.moves[-1].bytes:
+            return  # a pad of nothing is only its clone
         seconds = max(0.0, self._trace.seconds_of(op) - sum(move.seconds for move in self.moves[before:]))
         start = next((kernel.start for each in op.walk() for kernel in each.kernels), op.start)
-        size, source = _written(call if len(path) == 1 else Call(op)), next(iter(tensors), None)
+        size, source = _written(op), next(iter(tensors), None)
         self.moves.append(Move("traffic", _TRAFFIC[op.name], index, call.place, path, start, seconds, size, source))
 
 
@@ -153,6 +155,8 @@ def _classify(
         return None
     if source.dtype != target.dtype:
         return "traffic", "cast"
+    if caller == "aten::_to_copy" and source.device is None and kernels and source.strides == target.strides:
+        return "traffic", "transfer"  # AMD calls a transfer to pinned memory one within the device
     if caller in ("aten::_to_copy", ACCUMULATE) or "upsample" in (caller or "") or reorders(source, target):
         return copy
     return None if caller else ("traffic", "write-back")
@@ -168,18 +172,23 @@ def reorders(source: Tensor, target: Tensor) -> bool:
     return sorted(long, key=source.strides.__getitem__) != sorted(long, key=target.strides.__getitem__)
 
 
-def _written(call: Call) -> int | None:
+def _written(op: Op) -> int | None:
     """The bytes that an op of `_TRAFFIC` writes."""
-    op, tensors = call.op, call.op.tensors
+    tensors = op.tensors
     kind, sizes = _TRAFFIC[op.name], [tensor.bytes or 0 for tensor in tensors]
     numbers = next((each for each in op.inputs if type(each) is tuple and each and type(each[0]) is int), None)
     if kind == "cat" or op.name == "aten::_foreach_copy_":
         listed = op.inputs[0] if op.inputs and type(op.inputs[0]) is tuple else ()
+        if listed and type(listed[0]) is Tensor and listed[0].dtype is None:  # files have no dtypes for lists
+            width = next(filter(None, (element_bytes(kernel.name) for kernel in op.kernels)), None)
+            return width and width * sum(prod(each.shape) for each in listed)
         return sum(sizes[: len(listed)]) if listed else None
     if not tensors:
         return next(
             (each.tensors[0].bytes for each in op.children if each.name == "aten::copy_" and each.tensors), None
         )
+    if not tensors[0].dtype:
+        return None
     if kind == "write-back":
         is_one_value = op.name == "aten::index_put_" and not tensors[-1].shape
         return None if is_one_value else sizes[-1]

@@ -11,11 +11,11 @@ from layoutlab.trace.results import RESHAPES, aten
 MATMULS = aten("matmul linear einsum")
 _SHOW_NUMBERS = aten("transpose permute movedim swapaxes expand reshape view flatten select narrow chunk split unbind")
 _NODE_REASONS = {
-    "Transpose": "reorders the axes of",
-    "ReorderInput": "puts channels into blocks, as the convolution after it wants, in",
-    "ReorderOutput": "takes channels out of the convolutions' blocks, for a node that cannot read them, in",
-    "MemcpyFromHost": "sends to the device, from a node that runs on the CPU,",
-    "MemcpyToHost": "fetches from the device, for a node that runs on the CPU,",
+    "Transpose": "reorders the axes of {}",
+    "ReorderInput": "puts the channels of {} into blocks, as the runtime's convolutions want them",
+    "ReorderOutput": "takes the channels of {} out of their blocks, for a node that cannot read those",
+    "MemcpyFromHost": "sends {} from the CPU to the device",
+    "MemcpyToHost": "fetches {} from the device to the CPU",
 }
 
 
@@ -38,7 +38,7 @@ def called(call: Call) -> Text:
     """A call with its place. One of a backward pass has the place of its forward op."""
     if call.backward is None:
         return Text(spelled(call.op), where(call.place))
-    return Text(spelled(call.op), " in the backward pass", where(call.place).replace(" at ", " of ", 1))
+    return Text(spelled(call.op), where(call.place), " (backward)")
 
 
 def described(tensor: Tensor | None) -> str:
@@ -65,7 +65,7 @@ def how_it_came(cause: Cause) -> Text:
     subject = Text("the weight ", Name(cause.weight)) if cause.weight else described(cause.tensor)
     strides = cause.tensor.strides if cause.tensor else None
     if cause.origin is None:
-        return Text(subject, f" has the strides {strides}, and no op in the trace is known to have made them")
+        return Text(subject, f" came with the strides {strides} from no op that the trace shows")
     guess = " (a guess: several ops fit)" if cause.is_guess else ""
     return Text(called(cause.origin), guess, " gave ", subject, f" the strides {strides}")
 
@@ -73,12 +73,11 @@ def how_it_came(cause: Cause) -> Text:
 def reason_of(trace: Trace, move: Move, cause: Cause) -> Text:
     """Why one move happened, as a phrase without a full stop."""
     if move.call is None:
-        launch = "The trace has no op for it" if move.kind != "library" else "The library converts a convolution's tensor"
-        return Text(launch, ", and its kernel is named as a ", move.label or "copy")
+        return Text(f"a kernel that belongs to no op ran{where(move.place)}, and its name says: {move.label}")
     call = trace.calls[move.call]
     if call.node is not None:
-        verb = _NODE_REASONS.get(call.op.name, "writes")
-        return Text("the ", Code(call.op.name), " node ", Name(call.node), f" {verb} {described(move.target)}")
+        does = _NODE_REASONS.get(call.op.name, "writes {}").format(described(move.source or move.target))
+        return Text("the ", Code(call.op.name), " node ", Name(call.node), f" {does}")
     if move.kind == "library":
         return Text(called(call), f" runs a kernel that wants another layout than its tensors have ({move.label})")
     if move.category == "maybe":
@@ -124,7 +123,11 @@ def _traffic(move: Move) -> str:
         ends = f"from {source.device} to {target.device}" if source and target and source.device else "between devices"
         return f"moves {described(source)} {ends}"
     if move.kind == "cat":
-        return f"writes all of its operands again, of which the first is {described(source)}" if source else "joins tensors"
+        return (
+            f"writes all of its operands again, of which the first is {described(source)}"
+            if source
+            else "joins tensors"
+        )
     if move.kind == "write-back":
         return "writes into an existing tensor"
     return f"writes {described(source)} again, {'repeated' if move.kind == 'repeat' else 'with padding'}"

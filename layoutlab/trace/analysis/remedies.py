@@ -4,17 +4,16 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from layoutlab.support.spans import Code, Inline, Name, Text
-from layoutlab.trace.analysis.causes import Cause, Dataflow, is_broadcast, is_contiguous
+from layoutlab.trace.analysis.causes import Cause, Dataflow, is_broadcast, is_contiguous, lie_alike
 from layoutlab.trace.analysis.moves import Move
 from layoutlab.trace.analysis.reasons import called, is_channels_last, spelled
 from layoutlab.trace.events import Call, Frame, Tensor
-from layoutlab.trace.results import RESHAPES, VIEWS, aten, viewed_as
+from layoutlab.trace.results import RESHAPES, aten, viewed_as
 
 _ATTENTION = "aten::scaled_dot_product_attention"
-_TAKE_ANY_STRIDES = aten(
-    "add add_ sub mul mul_ div neg pow exp sigmoid tanh relu relu_ silu gelu where cat stack sum mean copy_ mm "
-    "conv2d batch_norm"
-)
+_TAKE_ANY_STRIDES = aten("cat stack sum mean copy_")
+_HAND_STRIDES_ON = aten("add add_ sub mul mul_ div neg pow exp sigmoid tanh relu relu_ silu gelu")
+_MOST_READERS = 32
 _CHANNELS_LAST = Code("model.to(memory_format=torch.channels_last)")
 
 
@@ -41,14 +40,18 @@ class _Case(NamedTuple):
     @property
     def in_transformers(self) -> bool:
         frames = self.move.place.frames
-        return any(frame.owner == "library" and frame.file.rpartition("/")[2].startswith("modeling_") for frame in frames)
+        return any(
+            frame.owner == "library" and frame.file.rpartition("/")[2].startswith("modeling_") for frame in frames
+        )
 
-    def readers(self) -> list[Call]:
-        """The calls that read the result of the one that copied."""
-        index = self.move.call
+    def readers(self, index: int | None = None) -> list[int]:
+        """The numbers of the calls that read a call's result: by default, that of the one that copied."""
+        index = self.move.call if index is None else index
         results = () if index is None else self.flow.results(index)
-        found = self.flow.readers(results[0], index) if results and index is not None else []
-        return [self.flow.trace.calls[each] for each in found]
+        return self.flow.readers(results[0], index) if results and index is not None else []
+
+    def call(self, index: int) -> Call:
+        return self.flow.trace.calls[index]
 
     def maker(self, tensor: Tensor) -> Call | None:
         index, _ = self.flow.maker(tensor, self.move.call or 0)
@@ -91,12 +94,15 @@ def _unknown(case: _Case) -> Remedy | None:
 
 def _convolution(case: _Case) -> Remedy | None:
     move = case.move
-    if "conv" not in move.op or move.source is None or move.target is None:
+    operands = move.path[0].tensors
+    if "conv" not in move.op or len(operands) < 2 or move.source is None or move.target is None:
         return None
     if "backward" in move.op and case.cause.kind == "kernel":
         return Remedy(Text("This CPU's kernel converts gradients. Time the step in the other memory format too."))
     if is_channels_last(move.target) and is_contiguous(move.source):
-        return Remedy(Text("Weights and input differ in layout. Use ", _CHANNELS_LAST, ", and convert the input once."))
+        if case.cause.weight or lie_alike(move.source, operands[1]):
+            return Remedy(Text("The input is channels-last, and the weight is not. Use ", _CHANNELS_LAST, "."))
+        return Remedy(Text("The weight is channels-last, and the input is not. Convert that once, where it is made."))
     return None
 
 
@@ -123,8 +129,8 @@ def _repeated_heads(case: _Case) -> Remedy | None:
     if not case.in_transformers:
         text = Text("Pass the keys and values unrepeated to ", Code("scaled_dot_product_attention"), ", with ")
         return Remedy(Text(text, Code("enable_gqa=True"), "."), at=case.move.place.line)
-    attention = next((call for call in case.readers() if call.op.name == _ATTENTION), None)
-    if attention is None and case.move.place.frames[-2:][0].function.startswith("eager"):
+    attention = next((call for call in map(case.call, case.readers()) if call.op.name == _ATTENTION), None)
+    if any(frame.function.startswith("eager") for frame in case.move.place.frames):
         return _use_attention(case)
     if attention and type((*attention.op.inputs, *[None] * 4)[3]) is Tensor:
         return Remedy(Text("transformers repeats keys and values when there is a mask. Batch prompts of one length."))
@@ -142,22 +148,39 @@ def _attention_by_hand(case: _Case) -> Remedy | None:
     index, tensor = case.move.call, case.cause.tensor
     if index is None or tensor is None or len(tensor.shape) != 4 or case.cause.kind != "transposed":
         return None
-    around = [call.op.name for call in case.flow.trace.calls[max(0, index - 8) : index + 8]]
+    around = [call.op.name for call in case.flow.trace.calls[max(0, index - 16) : index + 16]]
     is_by_hand = "aten::softmax" in around and "aten::matmul" in around and _ATTENTION not in around
     return _use_attention(case) if is_by_hand and case.move.op in RESHAPES | aten("matmul contiguous") else None
 
 
 def _needless_contiguous(case: _Case) -> Remedy | None:
+    """Elementwise ops hand strides on, perhaps to a `view` that would then raise, so their readers count too."""
     source, readers = case.move.source, case.readers() if case.move.op == "aten::contiguous" else []
     if source is None or not readers or is_broadcast(source) or case.cause.kind == "asked":
         return None
-    has_whole_rows = (source.strides or (0,))[-1] == 1
-    if all(each.op.name in _TAKE_ANY_STRIDES or (each.op.name == _ATTENTION and has_whole_rows) for each in readers):
-        line = case.move.place.line
-        is_plain = line is not None and line.text.count(".contiguous()") == 1
-        text = Text("Remove ", Code(".contiguous()"), ": ", spelled(readers[0].op), " takes those strides.")
-        return Remedy(text, at=line, replacement=line.text.replace(".contiguous()", "") if line and is_plain else None)
-    return None
+    affected = list(readers)
+    for index in affected:
+        name = case.call(index).op.name
+        if name in _HAND_STRIDES_ON and case.flow.trace.origin == "recording" and len(affected) < _MOST_READERS:
+            affected += [each for each in case.readers(index) if each not in affected]
+        elif name not in _TAKE_ANY_STRIDES and not (name == _ATTENTION and (source.strides or (0,))[-1] == 1):
+            return None
+    line = case.move.place.line
+    is_plain = line is not None and line.text.count(".contiguous()") == 1
+    text = Text("Remove ", Code(".contiguous()"), ": ", spelled(case.call(readers[0]).op), " takes those strides.")
+    return Remedy(text, at=line, replacement=line.text.replace(".contiguous()", "") if line and is_plain else None)
+
+
+def _copied_by_several(case: _Case) -> Remedy | None:
+    tensor, origin, index = case.cause.tensor, case.cause.origin, case.move.call
+    if tensor is None or tensor.id is None or origin is None or index is None or case.move.kind != "in-kernel":
+        return None
+    readers = [case.call(each).op for each in case.flow.readers(tensor, max(-1, index - _MOST_READERS))]
+    count = sum(op.name == case.move.op for op in readers)
+    if count < 2:
+        return None
+    text = Text(f"{count} calls each copy this tensor. Call ", Code(".contiguous()"), " on it once, before them.")
+    return Remedy(text, at=origin.place.line)
 
 
 def _after_attention(case: _Case) -> Remedy | None:
@@ -172,30 +195,32 @@ def _after_attention(case: _Case) -> Remedy | None:
 
 
 def _channels_to_the_end(case: _Case) -> Remedy | None:
+    """An image's channels are moved last by one `permute`, or by `flatten(2).transpose(1, 2)` after a convolution."""
     origin = case.cause.origin
-    if origin is None or origin.op.name != "aten::permute" or origin.op.inputs[1:] != ((0, 2, 3, 1),):
+    if origin is None or origin.is_backward or not (operands := origin.op.tensors) or not is_contiguous(operands[0]):
         return None
-    if not is_contiguous(origin.op.tensors[0]) or origin.is_backward:
+    axes, is_flattened = origin.op.inputs[1:], len(operands[0].shape) == 3 and case.nearby("aten::conv2d", 4)
+    if axes != ((0, 2, 3, 1),) and not (origin.op.name == "aten::transpose" and axes == (1, 2) and is_flattened):
         return None
     return Remedy(Text("Use ", _CHANNELS_LAST, ", so that ", spelled(origin.op), " gives a contiguous tensor."))
 
 
 def _duplicate(case: _Case) -> Remedy | None:
-    if case.cause.kind != "duplicate" or case.move.op != "aten::clone":
+    line = case.move.place.line
+    if case.cause.kind != "duplicate" or line is None or line.owner != "user":
         return None
+    if case.move.op == "aten::pad":
+        return Remedy(Text("Skip the ", Code("pad"), " when there is nothing to add."), at=line)
     text = Text("Remove the ", Code("clone"), " if nothing writes to either tensor afterwards.")
-    return Remedy(text, at=case.move.place.line)
+    return Remedy(text, at=line) if case.move.op == "aten::clone" else None
 
 
 def _needed_by_a_view(case: _Case) -> Remedy | None:
     source = case.move.source
-    if source is None or case.move.op != "aten::contiguous":
-        return None
-    for reader in case.readers():
-        shape = reader.op.inputs[-1] if reader.op.name in VIEWS | RESHAPES and reader.op.inputs else None
-        if reader.op.name in aten("view reshape") and type(shape) is tuple:
-            if viewed_as(source.shape, source.strides, shape) is None:
-                return _nothing("Nothing on this line: ", called(reader), " needs the copy.")
+    for reader in map(case.call, case.readers()) if case.move.op == "aten::contiguous" else ():
+        shape = reader.op.inputs[-1] if reader.op.name in ("aten::view", "aten::reshape") else None
+        if source and type(shape) is tuple and viewed_as(source.shape, source.strides, shape) is None:
+            return _nothing("Nothing on this line: ", called(reader), " needs the copy.")
     return None
 
 
@@ -205,7 +230,9 @@ def _traffic(case: _Case) -> Remedy | None:
     is_appending = len(operands) == 2 and len(sizes) > 2 and operands[0].shape[-2:-1] > operands[1].shape[-2:-1]
     if move.kind == "cat" and is_appending:
         if case.in_transformers:
-            return Remedy(Text("The cache is rewritten for each token. Try ", Code('cache_implementation="static"'), "."))
+            return Remedy(
+                Text("The cache is rewritten for each token. Try ", Code('cache_implementation="static"'), ".")
+            )
         return Remedy(Text("Allocate the whole tensor once, and write each new part into it."), at=move.place.line)
     weight = case.flow.trace.weights.get(move.source.id) if move.source and move.source.id is not None else None
     if move.kind in ("cast", "transfer") and weight:
@@ -239,6 +266,7 @@ _FOR_COPIES: tuple[Callable[[_Case], Remedy | None], ...] = (
     _needless_contiguous,
     _after_attention,
     _attention_by_hand,
+    _copied_by_several,
     _channels_to_the_end,
     _duplicate,
     _needed_by_a_view,

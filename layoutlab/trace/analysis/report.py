@@ -128,9 +128,11 @@ class Report:
         if not self.trace.on_device:
             rest = self.trace.seconds - self.op_seconds
             return [Unattributed("outside any op", rest)] if rest > 0 else []
-        before, graphs, others = [], [], []
+        before, graphs, others = list[float](), list[float](), list[float]()
         for each in self.trace.loose:
-            (before if each.launch is None else graphs if "Graph" in each.launch else others).append(each.kernel.seconds)
+            (before if each.launch is None else graphs if "Graph" in each.launch else others).append(
+                each.kernel.seconds
+            )
         rows = (
             Unattributed("launched before the trace began", sum(before), len(before)),
             Unattributed("in a CUDA graph", sum(graphs), len(graphs)),
@@ -168,7 +170,8 @@ class Report:
             notes.append(Text("No op of PyTorch ran while it was recorded."))
         if trace.is_cut:
             part = f"its first {format_seconds(trace.seconds)}, with {counted(len(trace.calls), 'op')}"
-            notes.append(Text(f"The run went on past the limit on events. This covers {part}."))
+            why = "went on past the limit on events" if trace.cut_by == "limit" else "started a profiler of its own"
+            notes.append(Text(f"The run {why}, which ended the recording. This covers {part}."))
         if trace.ending:
             notes.append(Text("The run ended in ", Code(trace.ending), ". This covers what ran until then."))
             notes += filter(None, [view_note(self._flow) if trace.ending == "RuntimeError" else None])

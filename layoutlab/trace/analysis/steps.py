@@ -83,5 +83,7 @@ def timeline(trace: Trace, moves: Sequence[Move], slices: int = 120) -> Timeline
                 filled[index] += max(0.0, min(high, index + 1) - max(low, index))
         return [min(1.0, each) for each in filled]
 
-    copies, traffic = ([(each.start, each.seconds) for each in moves if each.category == c] for c in ("copy", "traffic"))
+    copies, traffic = (
+        [(each.start, each.seconds) for each in moves if each.category == c] for c in ("copy", "traffic")
+    )
     return Timeline(step.name, start, seconds, shares(work), shares(copies), shares(traffic))

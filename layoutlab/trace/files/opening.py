@@ -52,8 +52,10 @@ def read_trace(path: Path) -> Trace:
         with collector_paused():
             try:
                 return reader(data)
-            except UnicodeDecodeError:  # the profiler writes names as it finds them
-                return reader(data.decode(errors="replace").encode())
+            except (msgspec.DecodeError, UnicodeDecodeError) as error:
+                if "utf-8" not in str(error).lower():
+                    raise
+                return reader(data.decode(errors="replace").encode())  # the profiler writes names as it finds them
     except ModelError as error:
         raise ModelError(f"{path} {error}") from None
     except (msgspec.DecodeError, RecursionError) as error:

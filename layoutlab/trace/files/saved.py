@@ -12,7 +12,7 @@ from msgspec import Struct
 from layoutlab.support.errors import ModelError
 from layoutlab.support.files import write_whole
 from layoutlab.support.gc import collector_paused
-from layoutlab.trace.events import Call, Frame, Kernel, LooseKernel, Op, Place, Region, Tensor, Trace
+from layoutlab.trace.events import Call, Frame, Kernel, LooseKernel, Op, Place, Region, Schema, Tensor, Trace
 from layoutlab.trace.files.torch_inputs import are_sizes
 
 FORMAT = "layoutlab-trace"
@@ -20,8 +20,8 @@ VERSION = 1
 _TAKE_VALUES = ("fill", "full", "scalar_tensor", "clamp", "where")
 _DEEPEST = 128
 _FACTS = (
-    "origin seconds machine regions on_device has_shapes has_strides has_stacks weights guessed overhead ending is_cut "
-    "rank"
+    "origin seconds machine regions on_device has_shapes has_strides has_stacks weights schemas guessed overhead "
+    "ending cut_by rank"
 ).split()
 
 
@@ -65,9 +65,10 @@ class _File(_Header, kw_only=True):
     has_stacks: bool
     overhead: float | None
     ending: str | None
-    is_cut: bool
+    cut_by: Literal["limit", "profiler"] | None
     rank: int | None
     weights: dict[int, str]
+    schemas: dict[str, Schema]
     guessed: set[int]
     regions: list[Region]
     frames: list[Frame]
@@ -110,7 +111,7 @@ def _saved(op: Op) -> _Op:
 
 
 def _is_plain_list(value: Any) -> bool:
-    return type(value) is tuple and all([type(each) in (Tensor, int, bool) for each in value])
+    return type(value) is tuple and {Tensor, int, bool}.issuperset(map(type, value))
 
 
 def read_saved(data: bytes | bytearray) -> Trace:
@@ -132,7 +133,9 @@ def read_saved(data: bytes | bytearray) -> Trace:
         if depth > _DEEPEST or not saved.name:
             raise ValueError(saved.name)
         children = tuple([restored(child, depth + 1) for child in saved.children])
-        op = Op(saved.name, saved.start / 1e9, saved.duration / 1e9, saved.inputs, children, saved.kernels, saved.overload)
+        op = Op(
+            saved.name, saved.start / 1e9, saved.duration / 1e9, saved.inputs, children, saved.kernels, saved.overload
+        )
         for tensor in op.tensors:
             check(tensor)
         return op

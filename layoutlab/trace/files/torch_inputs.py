@@ -33,7 +33,9 @@ _decode = msgspec.json.Decoder().decode
 
 def inputs_of(dims: bytes, types: bytes, strides: bytes, numbers: bytes) -> tuple[Any, ...]:
     """Read the four lists, which are JSON or empty. What is malformed in them is unknown."""
-    columns = [column if type(column := _decode(each or b"[]")) is list else [] for each in (dims, types, strides, numbers)]
+    columns = [
+        column if type(column := _decode(each or b"[]")) is list else [] for each in (dims, types, strides, numbers)
+    ]
     return tuple([_input(*row) for row in zip_longest(*columns)])
 
 
@@ -62,7 +64,7 @@ def are_sizes(values: Any) -> bool:
     """Whether a value from a file can be a shape, or strides."""
     if type(values) not in (list, tuple) or len(values) > _MOST_AXES:
         return False
-    return all([type(each) is int and 0 <= each < 1 << 63 for each in values])
+    return not values or ({int}.issuperset(map(type, values)) and min(values) >= 0 and max(values) < 1 << 63)
 
 
 @lru_cache(maxsize=4096)

@@ -46,7 +46,8 @@ def read_torch_profile(data: bytes | bytearray, ops: dict[int | None, Op] | None
         joiner.add_thread(thread, events, Stack(stacks[key], places, origin) if key in stacks else None)
     joiner.finish()
     used = {each.args.device if each.args else None for each in kernels}
-    names = [each.name for each in profile.device_properties if each.id in used or None in used]
+    devices = profile.device_properties  # AMD numbers its kernels' devices otherwise
+    names = [each.name for each in [each for each in devices if each.id in used] or devices]
     return Trace(
         origin="torch.profiler",
         calls=joiner.calls,

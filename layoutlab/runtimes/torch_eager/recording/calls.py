@@ -2,17 +2,29 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
+import torch
 from torch._C._profiler import _EventType, _TensorMetadata
 
 from layoutlab.runtimes.torch_eager.recording.lines import THREAD_MARK, Entry, ThreadLog
 from layoutlab.runtimes.torch_eager.recording.places import Places
-from layoutlab.trace.events import NOWHERE, Call, Op, Place, Region, Tensor
+from layoutlab.trace.events import NOWHERE, Call, Op, Place, Region, Schema, Tensor
 from layoutlab.trace.names import ACCUMULATE, BACKWARD_NODE, role_of
 
 _TORCH_OP, _ALLOCATION = _EventType.TorchOp, _EventType.Allocation
 _INSIDE = 1e-6  # seconds: far enough into an op to allow for the clocks' difference, and before any Python that it runs
+
+
+def schemas_of(calls: Sequence[Call]) -> dict[str, Schema]:
+    schemas = {}
+    for name, overload in sorted({(call.op.name, call.op.overload) for call in calls}):
+        with suppress(RuntimeError):  # not every event is a registered op
+            found = torch._C._get_schema(name, overload)
+            names, types = (each.name for each in found.arguments), (str(each.type) for each in found.returns)
+            schemas[f"{name}.{overload}"] = Schema(tuple(names), tuple(types))
+    return schemas
 
 
 class CallReader:

@@ -7,13 +7,14 @@ the profiler's clock, and an op belongs to the line that was running at its time
 
 from __future__ import annotations
 
+import os
 import sys
 import threading
 from collections.abc import Callable
 from dis import opmap
 from pathlib import Path
 from types import CodeType, FrameType
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import torch
 from torch._C._dynamo import eval_frame
@@ -28,9 +29,18 @@ THREAD_MARK = "layoutlab thread "
 # A line with its callers: (outer entry, code, line number), or (outer entry, None, ModuleName) for a module's call.
 Entry: TypeAlias = "tuple[Entry, CodeType | None, Any] | None"
 
-_PACKAGE = str(Path(__file__).parents[3])
-_MODULE_CALL = torch.nn.Module._call_impl.__code__
-_SKIP, _FOLLOW, _METHOD, _MODULE, _MUTE = range(5)
+Cut: TypeAlias = Literal["limit", "profiler"]
+
+_PACKAGE = f"{Path(__file__).parents[3]}{os.sep}"
+# The profiler tells no count while it runs. So a line counts by its time, up to that of a few small ops, and each
+# autograd node for the ops of its backward pass. `benchmarks/recording.py` sets this beside the true count.
+_EVENTS_IN_A_MARK, _LONG_LINE, _EVENTS_FOR_A_NODE = 0.125, 24, 10
+_node_count = torch.autograd._get_sequence_nr
+_SKIP, _FOLLOW, _METHOD, _MODULE, _MUTE, _PROFILER = range(1, 7)
+_SPECIAL = {
+    id(torch.nn.Module._call_impl.__code__): _MODULE,
+    id(torch.autograd.profiler.profile._prepare_trace.__code__): _PROFILER,
+}
 _MUTED = {"_find_and_load": "importlib", "_compile": "convert_frame.py"}  # they run millions of lines, and no model
 
 
@@ -52,14 +62,18 @@ class ThreadLog:
 class LineTracer:
     """Logs lines until it is stopped. It holds code objects, and no frame or value.
 
-    `shortest` is the fewest ticks that an op takes. `on_limit` is called once a thread has logged `limit` lines.
+    `shortest` is the fewest ticks that an op takes. `on_cut` is called once `events`, an estimate, reaches `limit`, or
+    just before the code starts a profiler of its own.
     """
 
-    def __init__(self, modules: Modules, shortest: int, limit: int, on_limit: Callable[[], None]) -> None:
+    def __init__(self, modules: Modules, shortest: int, limit: int, on_cut: Callable[[Cut], None]) -> None:
         self.logs: list[ThreadLog] = []
-        self._modules, self._shortest, self._limit, self._on_limit = modules, shortest, limit, on_limit
-        self._kinds: dict[str, int] = {}
+        self.events = 0.0
+        self._modules, self._shortest, self._limit, self._on_cut = modules, max(1, shortest), limit, on_cut
+        self._kinds: dict[int, int] = {}
+        self._codes: list[CodeType] = []  # held, so that their ids stay theirs
         self._is_on = True
+        self._own: Any = None
         self._earlier: Any = None
         self._earlier_in_threads: Any = None
         self._open_frames: list[tuple[FrameType, Any]] = []
@@ -68,19 +82,26 @@ class LineTracer:
         self._earlier, self._earlier_in_threads = sys.gettrace(), threading.gettrace()
         if all_threads:
             threading.settrace(self._on_new_thread)
-        sys.settrace(self._follow_thread(sys._getframe(), self._open_frames))
+        self._own = self._follow_thread(sys._getframe(), self._open_frames)
+        sys.settrace(self._own)
 
     def stop(self) -> None:
         """Put back the debugger or coverage tool that was tracing before."""
+        if self._is_on and sys.gettrace() is not self._own:  # a debugger took over, so the line since then is unknown
+            self.logs[0].current = None
         sys.settrace(self._earlier)
         threading.settrace(self._earlier_in_threads)
         for frame, earlier in self._open_frames:
             frame.f_trace = earlier
         self._open_frames.clear()
-        self._is_on = False
+        self._is_on, self._own = False, None
         for log in self.logs:
             log.starts.append(log.since)
             log.entries.append(log.current)
+
+    def _cut(self, why: Cut) -> None:
+        self._is_on = False
+        self._on_cut(why)
 
     def _on_new_thread(self, frame: FrameType, event: str, argument: Any) -> Any:
         on_call = self._follow_thread(frame.f_back, [])
@@ -89,12 +110,15 @@ class LineTracer:
 
     def _kind_of(self, code: CodeType) -> int:
         file = code.co_filename
-        if (kind := self._kinds.get(file)) is None:
-            is_skipped = file.startswith(_PACKAGE) or owner_of(file) == "framework"
-            kind = self._kinds[file] = _SKIP if is_skipped else _FOLLOW
-        if kind == _FOLLOW:
-            return _METHOD if code.co_name in ("forward", "generate") and code.co_varnames[:1] == ("self",) else kind
-        return _MODULE if code is _MODULE_CALL else _MUTE if _MUTED.get(code.co_name, "\0") in file else kind
+        if file.startswith(_PACKAGE) or owner_of(file) == "framework":
+            is_muted = code.co_name in _MUTED and _MUTED[code.co_name] in file
+            kind = _MUTE if is_muted else _SPECIAL.get(id(code), _SKIP)
+        else:
+            is_method = code.co_name in ("forward", "generate") and code.co_varnames[:1] == ("self",)
+            kind = _METHOD if is_method else _FOLLOW
+        self._codes.append(code)
+        self._kinds[id(code)] = kind
+        return kind
 
     def _follow_thread(self, innermost: FrameType | None, open_frames: list[tuple[FrameType, Any]]) -> Any:
         """Begin a log for the calling thread, hook the frames that are already running, and return its tracer."""
@@ -103,15 +127,19 @@ class LineTracer:
         with _RecordFunctionFast(f"{THREAD_MARK}{self.logs.index(log)}"):
             pass
         starts, entries, shortest, limit, kind_of = log.starts, log.entries, self._shortest, self._limit, self._kind_of
-        modules, depth = self._modules, 0
+        modules, kinds, depth, nodes = self._modules, self._kinds, 0, _node_count()
 
         def move_to(entry: Entry) -> None:
-            if ticks() - log.since >= shortest and self._is_on:
+            nonlocal nodes
+            if (length := (ticks() - log.since) // shortest) and self._is_on:
                 starts.append(log.since)
                 entries.append(log.current)
-                if len(starts) >= limit:
-                    self._is_on = False
-                    self._on_limit()
+                self.events += (length if length < _LONG_LINE else _LONG_LINE) * _EVENTS_IN_A_MARK
+                if not len(starts) % 64:
+                    earlier, nodes = nodes, _node_count()
+                    self.events += (nodes - earlier) * _EVENTS_FOR_A_NODE
+                if self.events >= limit:
+                    self._cut("limit")
             log.callbacks += 1
             log.current, log.since = entry, ticks()
 
@@ -137,8 +165,10 @@ class LineTracer:
                 sys.settrace(None)
                 return None
             log.callbacks += 1
-            if log.is_muted or (kind := kind_of(frame.f_code)) == _SKIP:
+            if log.is_muted or (kind := kinds.get(id(frame.f_code)) or kind_of(frame.f_code)) == _SKIP:
                 return None
+            if kind == _PROFILER:
+                return self._cut("profiler")
             outer = log.current
             if kind == _METHOD and not depth:
                 modules.name_of(frame.f_locals.get("self"))

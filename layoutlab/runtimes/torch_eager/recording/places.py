@@ -54,9 +54,9 @@ class Places:
 
     def _inside(self, outer: Place, code: CodeType | None, detail: Any) -> Place:
         if code is None:
-            return Place(
-                outer.frames, (*outer.modules, self._modules.path_of(detail)), (*outer.module_types, detail.type)
-            )
+            is_helper = outer.modules and detail.root is detail and detail.size == 1  # no model holds it
+            path = outer.modules[-1] if is_helper else self._modules.path_of(detail)
+            return Place(outer.frames, (*outer.modules, path), (*outer.module_types, detail.type))
         if (frame := self._frames.get((id(code), detail))) is None:
             path, line = code.co_filename, detail or code.co_firstlineno
             file = self._files.get(path) or _cell_label(path) or short_names([path])[path]

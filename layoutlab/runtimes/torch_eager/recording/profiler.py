@@ -3,8 +3,8 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple
 
 import torch
 from torch._C._profiler import _ExperimentalConfig, _RecordFunctionFast
@@ -14,13 +14,22 @@ CLOCK_MARK = "layoutlab clock"
 _MARKS = 24
 
 
+class Clock(NamedTuple):
+    """The run's start and end in the profiler's nanoseconds, the tick of that start, and the ticks in a second."""
+
+    start: int
+    end: int
+    first_tick: float
+    rate: float
+
+
 class Profiler:
     """One use of the profiler. It reports allocations only when it follows a single thread."""
 
-    def __init__(self, *, details: bool, all_threads: bool) -> None:
+    def __init__(self, *, details: bool, all_threads: bool, device: str | None = None) -> None:
         self.has_allocations = details and not all_threads
-        accelerator = torch.accelerator.current_accelerator(check_available=True)
-        self.device: str | None = accelerator.type if accelerator and accelerator.type in ("cuda", "xpu") else None
+        self.device = device
+        self._is_stopped = False
         self._marks: list[tuple[int, int]] = []
         self._profile = torch.autograd.profiler.profile(
             use_device=self.device,
@@ -46,12 +55,14 @@ class Profiler:
             torch.autograd._toggle_collection_dynamic(False, self._profile.kineto_activities)
 
     def stop(self) -> Any:
-        if len(self._marks) == _MARKS:
-            self._mark_clock()
-        with _quietly():
-            self._profile.__exit__(None, None, None)
-        result, self._profile = self._profile.kineto_results, None
-        return result
+        """Stop it if it still runs, and return what it found."""
+        if not self._is_stopped:
+            self._is_stopped = True
+            if len(self._marks) == _MARKS:
+                self._mark_clock()
+            with _quietly(), suppress(RuntimeError):  # something else has stopped it
+                self._profile.__exit__(None, None, None)
+        return self._profile.kineto_results
 
     def _mark_clock(self) -> None:
         for _ in range(_MARKS):
@@ -61,18 +72,18 @@ class Profiler:
                 pass
             self._marks.append((before, ticks()))
 
-    def clock(self, roots: list[Any]) -> tuple[int, int, float, float]:
-        """The run's start and end in the profiler's nanoseconds, the tick of that start, and the ticks in a second."""
+    def clock(self, roots: list[Any]) -> Clock | None:
+        """Find the marks among the events. They are gone if something else has stopped the profiler."""
         events = sorted(_clock_marks(roots), key=lambda event: event.start_time_ns)
         pairs = [
             (after - before, (before + after) // 2, (event.start_time_ns + event.end_time_ns) // 2)
             for (before, after), event in zip(self._marks, events, strict=False)
         ]
         if len(pairs) <= _MARKS:
-            raise LookupError("The profiler was stopped or replaced.")
+            return None
         (_, first_tick, first), (_, last_tick, last) = min(pairs[:_MARKS]), min(pairs[_MARKS:])
         rate, start = (last_tick - first_tick) / (last - first), events[_MARKS - 1].end_time_ns
-        return start, events[_MARKS].start_time_ns, first_tick + (start - first) * rate, rate * 1e9
+        return Clock(start, events[_MARKS].start_time_ns, first_tick + (start - first) * rate, rate * 1e9)
 
 
 def _clock_marks(events: list[Any]) -> Iterator[Any]:

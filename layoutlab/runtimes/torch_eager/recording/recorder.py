@@ -6,9 +6,12 @@ from typing import Any, Self
 
 import torch
 
-from layoutlab.runtimes.torch_eager.recording.calls import CallReader
-from layoutlab.runtimes.torch_eager.recording.lines import LineTracer
+from layoutlab.runtimes.torch_eager.recording.calls import CallReader, schemas_of
+from layoutlab.runtimes.torch_eager.recording.devices import add_kernels, exported, profiled_device
+from layoutlab.runtimes.torch_eager.recording.lines import Cut, LineTracer
 from layoutlab.runtimes.torch_eager.recording.modules import Modules
+from layoutlab.runtimes.torch_eager.recording.notes import add_notes
+from layoutlab.runtimes.torch_eager.recording.overhead import overhead_of
 from layoutlab.runtimes.torch_eager.recording.places import Places
 from layoutlab.runtimes.torch_eager.recording.profiler import Profiler, is_profiling
 from layoutlab.support.errors import MeasureError
@@ -16,6 +19,7 @@ from layoutlab.support.gc import collector_paused
 from layoutlab.trace.dataflow import link
 from layoutlab.trace.events import Trace
 
+# An event is an op, with those inside others. A token takes about 200 for each layer, and PyTorch needs 4 KiB for each.
 EVENT_LIMIT = 2_000_000
 
 
@@ -23,8 +27,11 @@ class Recorder:
     """Records the block that it stands around. Afterwards `trace` holds what ran, even if the block raised.
 
     Module paths start in `module`, or else in the largest module that is called. Without `details` there are only ops
-    and times, which it disturbs least. Without `all_threads` the maker of each tensor is known and never guessed.
+    and times, which it disturbs least. Without `all_threads` the profiler reports allocations, which tell for sure
+    which op made a tensor. Past about `limit` events it records no more, and the block goes on.
     """
+
+    _is_any_running = False
 
     def __init__(
         self, module: Any | None = None, *, details: bool = True, all_threads: bool = True, limit: int = EVENT_LIMIT
@@ -33,7 +40,8 @@ class Recorder:
         self._details, self._all_threads, self._limit = details, all_threads, limit
         self._tracer: LineTracer | None = None
         self._trace: Trace | None = None
-        self._is_cut = False
+        self.estimated_events = 0.0
+        self._cut_by: Cut | None = None
 
     @property
     def trace(self) -> Trace:
@@ -42,46 +50,59 @@ class Recorder:
         return self._trace
 
     def __enter__(self) -> Self:
+        if Recorder._is_any_running:
+            raise MeasureError("A recording is already running, and one cannot be made inside another.")
         if is_profiling():
-            raise MeasureError("PyTorch's profiler is already running, and there can be only one. End that one first.")
-        self._profiler = Profiler(details=self._details, all_threads=self._all_threads)
+            raise MeasureError("PyTorch's profiler is already running, and a recording needs it. End that one first.")
+        self._cut_by = None
+        self._profiler = Profiler(details=self._details, all_threads=self._all_threads, device=profiled_device())
         shortest = self._profiler.start()
+        Recorder._is_any_running = True
         if self._details:
             self._tracer = LineTracer(self._modules, shortest, self._limit, self._cut)
             self._tracer.start(all_threads=self._all_threads)
         return self
 
-    def _cut(self) -> None:
-        self._is_cut = True
-        self._profiler.pause()
+    def _cut(self, why: Cut) -> None:
+        self._cut_by = why
+        if why == "limit":
+            self._profiler.pause()
+        else:
+            self._profiler.stop()
 
     def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None) -> None:
-        if self._tracer:
-            self._tracer.stop()
+        tracer, self._tracer, Recorder._is_any_running = self._tracer, None, False
+        if tracer:
+            tracer.stop()
+            self.estimated_events = tracer.events
         with collector_paused():
-            self._trace = self._read(self._profiler.stop())
-        self._tracer = None
+            self._trace = self._read(tracer)
+        del self._profiler
         self._trace.ending = kind.__name__ if kind else None
+        if error is not None:
+            add_notes(error, self._trace)
 
-    def _read(self, result: Any) -> Trace:
-        roots = result.experimental_event_tree()
-        start, end, first_tick, rate = self._profiler.clock(roots)
-        places = Places(self._tracer.logs, self._modules, first_tick, rate) if self._tracer else None
-        reader = CallReader(result, start, end, places, has_shapes=self._details)
+    def _read(self, tracer: LineTracer | None) -> Trace:
+        result, details = self._profiler.stop(), self._details
+        machine = f"{platform.machine()} CPU, PyTorch {torch.__version__}"
+        trace = Trace(origin="recording", calls=[], seconds=0.0, machine=machine, cut_by=self._cut_by)
+        trace.has_shapes = trace.has_strides = trace.has_stacks = details
+        roots = result.experimental_event_tree() if result else []
+        if (clock := self._profiler.clock(roots)) is None:
+            trace.cut_by = "profiler"
+            return trace
+        places = Places(tracer.logs, self._modules, clock.first_tick, clock.rate) if tracer else None
+        reader = CallReader(result, clock.start, clock.end, places, has_shapes=details)
         reader.read(roots)
-        ids = reader.tensor_ids
-        trace = Trace(
-            origin="recording",
-            calls=reader.calls,
-            seconds=(end - start) / 1e9,
-            machine=f"{platform.machine()} CPU, PyTorch {torch.__version__}",
-            regions=sorted([*reader.regions, *(places.passes() if places else ())], key=lambda region: region.start),
-            has_shapes=self._details,
-            has_strides=self._details,
-            has_stacks=self._details,
-            weights={ids[address]: name for address, name in self._modules.weights().items() if address in ids},
-            is_cut=self._is_cut,
-        )
-        if self._details:
+        trace.calls, trace.seconds = reader.calls, (clock.end - clock.start) / 1e9
+        trace.regions = sorted([*reader.regions, *(places.passes() if places else ())], key=lambda each: each.start)
+        if self._profiler.device:
+            add_kernels(trace, reader.ops, exported(result))
+        if tracer:
+            ids = reader.tensor_ids
+            trace.weights = {ids[address]: name for address, name in self._modules.weights().items() if address in ids}
+            trace.schemas = schemas_of(trace.calls)
             link(trace, reader.allocated if self._profiler.has_allocations else None)
+            if not is_profiling():
+                trace.overhead = overhead_of(len(reader.ops), sum(log.callbacks for log in tracer.logs))
         return trace
