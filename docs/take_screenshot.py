@@ -9,5 +9,5 @@ with tempfile.TemporaryDirectory() as home, jupyter_lab(Path(home)) as (address,
     page = browser.new_page(viewport={"width": 1400, "height": 920}, device_scale_factor=1.5)
     explorer = run_tour(page, address, token)
     explorer.locator(".box[data-name=node_permute]").click()
-    explorer.locator(".card").wait_for()
+    explorer.locator(".card [data-label=stays]").wait_for()  # the last of the card to be filled in
     explorer.screenshot(path=Path(__file__).with_name("explorer.png"))

@@ -44,7 +44,7 @@ def cause_facts(reason: Reason, is_needed: bool = False) -> list[Fact]:
 
 
 def line_facts(line: Line) -> list[Fact]:
-    facts = (("line", line.place), ("code", line.source_text), ("in", line.module))
+    facts = (("line", line.place), ("code", line.source_text), ("module", line.module))
     return [(label, fact) for label, fact in facts if fact]
 
 

@@ -10,6 +10,7 @@ from layoutlab.graph.typed import Problem, TypedGraph
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.pins import Pins, pin_subject_record
 from layoutlab.plan.result import Explainer, Result
+from layoutlab.support.spans import Code, Inline, Text
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import AxisNames, tag
 from layoutlab.tensor.tiles import tiling_of
@@ -19,6 +20,9 @@ from layoutlab.view.describe.lines import line_of_copy
 from layoutlab.view.describe.traffic import traffic_records
 
 FORMAT = 1
+_ABOUT_SPEED = Text(
+    "Kernels' speed also depends on the format: ", Code("tune"), " measures it, and finds the fastest layouts."
+)
 
 
 def plan_record(result: Result, explainer: Explainer) -> dict[str, Any]:
@@ -71,19 +75,19 @@ def problem_records(result: Result) -> list[dict[str, str]]:
     return [{"at": each.at, "kind": each.kind, "message": str(each.message)} for each in all_problems(result)]
 
 
-def pointers(result: Result) -> list[str]:
+def pointers(result: Result) -> list[Inline]:
     """Where to look for what this plan cannot show."""
     caveat = backend_of(result.target).caveat
     if caveat and result.target.name == result.graph.program.default_target:
         return [caveat]
-    return speed_pointers(result) if result.request.edits is None else []
+    return [_ABOUT_SPEED] if speed_pointers(result) and result.request.edits is None else []
 
 
 def speed_pointers(result: Result) -> list[str]:
     """A pointer to `tune`, since in eager PyTorch a plan that copies nothing can take twice the time of another."""
     if backend_of(result.target).runs_as != "eager":
         return []
-    return ["Kernels' speed also depends on the format: `tune` measures it, and finds the fastest layouts."]
+    return [str(_ABOUT_SPEED)]
 
 
 def _pin_records(pins: Pins) -> list[dict[str, Any]]:

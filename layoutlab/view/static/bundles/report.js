@@ -411,7 +411,7 @@ li.pin > :last-child:not(:first-child) { flex: none; }
 .card > b { color: var(--copy); }
 .card dl { gap: 5px 8px; }
 .card dt { padding-top: 1px; font-size: 11px; font-weight: 650; }
-.card dd:not([data-label="line"], [data-label="code"], [data-label="in"]) { font: inherit; }
+.card dd:not([data-label="line"], [data-label="code"], [data-label="module"]) { font: inherit; }
 dt[data-label="has"] { color: var(--accent); }
 dt[data-label="needs"] { color: var(--needs); }
 
