@@ -47,3 +47,10 @@ def test_every_equal_block_gets_the_edit(tmp_path):
     blocks = [Calling(lambda layer, x: layer(x.mT.contiguous().relu().mT), nn.Linear(8, 8)) for _ in range(8)]
     plan, copied = fixed(nn.Sequential(*blocks), TOKENS, tmp_path)
     assert (len(plan.removed), plan.copy_bytes, copied) == (8, 0, 0)
+
+
+def test_the_search_keeps_only_edits_that_gain_and_so_does_as_well_as_with_the_best_pin():
+    graph = ll.load(ll.examples.path("layout_traps"))
+    greedy, free = (ll.assign(graph, "torch", strategy) for strategy in ("propagate", "optimal"))
+    pinned = ll.assign(graph, "torch", "optimal", {"x": "NHWC"})
+    assert free._result.cost <= pinned._result.cost < greedy._result.cost
