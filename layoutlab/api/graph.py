@@ -1,5 +1,6 @@
 """Loading a model."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -58,9 +59,9 @@ def load(
 
     Args:
         source: The path of an ONNX, `.pt2`, `.pte`, HLO, TOSA or TpuGraphs file; an `onnx.ModelProto`; a
-            `torch.nn.Module`; an `ExportedProgram`; an ExecuTorch edge or lowered program; JAX's `Lowered` or
-            `Compiled`; or a graph, to fix more of its sizes.
-        args: Example inputs, with which a `torch.nn.Module` is traced.
+            `torch.nn.Module`, or any callable that runs PyTorch; an `ExportedProgram`; an ExecuTorch edge or lowered
+            program; JAX's `Lowered` or `Compiled`; or a graph, to fix more of its sizes.
+        args: Example inputs, with which a module or a function is traced. What export refuses is run and recorded.
         dims: Values for symbolic sizes, such as `{"batch": 8}`.
         shapes: Whole shapes for inputs, such as `{"x": (1, 3, 224, 224)}`.
         kwargs: A module's example inputs by name.
@@ -74,4 +75,17 @@ def load(
     if isinstance(source, Graph) and not example.given and not backward:
         given = source._typed.given
         return Graph(resized(source._typed, {**given.dims, **(dims or {})}, {**given.shapes, **(shapes or {})}))
+    if _is_torch_code(source, example):
+        from layoutlab.api.live import read_callable
+
+        return Graph(analyse(read_callable(source, example), dims, shapes))
     return Graph(analyse(read_program(source, example), dims, shapes))
+
+
+def _is_torch_code(source: object, example: Example) -> bool:
+    """Whether it is a module, or a function to call with PyTorch. Nothing is imported to find out."""
+    torch = sys.modules.get("torch")
+    if torch is None or not callable(source) or isinstance(source, type | torch.export.ExportedProgram):
+        return False
+    inputs = [*(example.args if isinstance(example.args, list | tuple) else ()), source]
+    return not any(type(each).__module__.partition(".")[0] in ("jax", "jaxlib") for each in inputs)

@@ -39,7 +39,7 @@ def read_program(source: object, example: Example = _UNTRACED) -> Program:
         return read_live(source, example)
     if example.given:
         raise ModelError(
-            f"Only a torch.nn.Module is traced; any other source takes no `{example.given[0]}`. "
+            f"Only a PyTorch module or function is traced; any other source takes no `{example.given[0]}`. "
             "To fix sizes, use `shapes`."
         )
     if isinstance(source, str) and _is_model_text(source):
@@ -48,7 +48,9 @@ def read_program(source: object, example: Example = _UNTRACED) -> Program:
             "that. What jax.jit(f).lower(x) returns can also be loaded as it is, without as_text()."
         )
     if example.backward:
-        raise ModelError("`backward` needs a live torch.nn.Module with example inputs, or its ExportedProgram.")
+        raise ModelError(
+            "`backward` needs a live PyTorch module or function with example inputs, or its ExportedProgram."
+        )
     if isinstance(source, str | os.PathLike):
         return _read_file(user_path(source, ModelError))
     if packages & {"jax", "jaxlib"}:
@@ -77,7 +79,7 @@ def _read_file(path: Path) -> Program:
 
 
 def _read_model(path: Path) -> Program:
-    """By its content, whatever its name."""
+    """Read a model file in the format that its content shows, whatever its name."""
     if path.is_dir():
         raise ModelError(f"{path} is a folder. Give one file: {_FORMATS}.")
     try:

@@ -57,7 +57,7 @@ def for_every_input(result: Result) -> tuple[Result, list[str]]:
 
 
 def _telling_defaults(program: Program) -> dict[str, TensorType]:
-    """Those whose values analysis has read, or that a caller may feed in another shape."""
+    """The input defaults whose values analysis has read, or that a caller may feed in another shape."""
     return {
         name: declared
         for name, declared in optional_inputs(program).items()
@@ -66,7 +66,7 @@ def _telling_defaults(program: Program) -> dict[str, TensorType]:
 
 
 def _without_defaults(program: Program, defaults: Mapping[str, TensorType]) -> Program:
-    """One of a fixed shape stays a weight, of unknown values. The others become plain inputs."""
+    """The program without these defaults. One of a fixed shape stays a weight, of unknown values."""
     weights, declared, parameters = dict(program.weights), dict(program.declared), list(program.body.parameters)
     for name, type_ in defaults.items():
         if type_.shape == weights[name].shape:
@@ -103,7 +103,7 @@ def _read_by_changed_nodes(defaults: Mapping[str, TensorType], wary: TypedGraph,
 
 
 def _has_unlike_dead_branch(node: Node, graph: TypedGraph) -> bool:
-    """A dead branch that gives the live one's shapes needs no planning: the writer converts at its edge."""
+    """Whether a branch that never runs gives other shapes than the one that does. Only then must it be planned."""
     if not isinstance(node.rule, Branch) or graph.trips[node.name] == 0:
         return False
     dead = [region for region in node.regions if region.nodes and graph.trips[region.nodes[0].name] == 0]

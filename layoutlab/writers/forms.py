@@ -1,4 +1,4 @@
-"""The forms in which each tensor exists in a written model. A format's own subclass makes the missing ones."""
+"""The permutations in which each tensor exists in a written model. A format's subclass makes the missing ones."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -44,7 +44,7 @@ class FormTable(ABC):
         return self._forms[tensor]
 
     def lying(self, tensor: str, order: DimOrder | None) -> Form:
-        """Any form with this essential order; or with None, the one that costs nothing."""
+        """A value of the tensor with this essential order; with None, the one that exists already."""
         shape = self._graph.types[tensor].shape or ()
         if order is None or tensor not in self._graph.copyable:
             return self._forms[tensor][0]
@@ -60,7 +60,7 @@ class FormTable(ABC):
         return forms[-1]
 
     def planned_reads(self, node: Node) -> dict[int, DimOrder]:
-        """By slot, the whole order of the form that the plan has it read, for operands that are no constants."""
+        """The whole order in which the plan has a node read each operand that is no constant, by slot."""
         graph, reads = self._graph, self._result.assignment.reads
         return {
             slot: self.lying(name, reads.get((node.name, slot))).order
@@ -69,7 +69,7 @@ class FormTable(ABC):
         }
 
     def shared_order(self, node: Node) -> list[str] | None:
-        """The order of its labels, if all its tensors share one."""
+        """The order of a node's labels, if all its tensors share one."""
         return label_order(self._result, node, self.planned_reads(node))
 
 

@@ -19,7 +19,7 @@ def refined_text(graph: TypedGraph, source: TosaSource) -> str:
 
 
 class _Printer:
-    """A function is printed once for each distinct set of types that its calls give it."""
+    """A printer of one program. It prints a function once for each distinct set of types that its calls give it."""
 
     def __init__(self, graph: TypedGraph, source: TosaSource) -> None:
         self._graph, self._source, self._functions = graph, source, functions_of(source.module)
@@ -43,7 +43,7 @@ class _Printer:
         return "\n".join([*aliases, '"builtin.module"() ({', *body, end, module.resources]).strip() + "\n"
 
     def _function(self, instance: Instance) -> str:
-        """Prints it unless an equal copy has been, and returns that copy's name."""
+        """Print a function unless an equal copy has been printed, and return that copy's name."""
         function = instance.function
         lines, name = list(self._operation(function, instance, ChainMap())), function.attributes["sym_name"]
         key = function, "\n".join(lines)
@@ -77,7 +77,7 @@ class _Printer:
         yield ("})" if regions else head) + tail
 
     def _block(self, block: BasicBlock, instance: Instance | None, types: ChainMap[str, str]) -> tuple[list[str], str]:
-        """Its lines, and its type as a function."""
+        """A block's lines, and its type as a function."""
         arguments = self._refined(block, [text for _, text in block.arguments], instance)
         types.update(zip((name for name, _ in block.arguments), arguments, strict=True))
         listed = ", ".join(f"{name}: {types[name]}" for name, _ in block.arguments)
@@ -121,7 +121,7 @@ def _spare(name: str, taken: set[str]) -> str:
 
 
 def _groups(results: list[str]) -> str:
-    """`%r:2 = ` for `%r#0` and `%r#1`."""
+    """The left side of an assignment: `%r:2 = ` for `%r#0` and `%r#1`."""
     counts = {name.partition("#")[0]: int(name.partition("#")[2] or 0) + 1 for name in results}
     listed = ", ".join(name if count == 1 else f"{name}:{count}" for name, count in counts.items())
     return f"{listed} = " if listed else ""

@@ -16,7 +16,7 @@ from layoutlab.writers.outcome import Job, Outcome
 
 
 def write_config(result: Result, job: Job) -> Outcome:
-    """The graph's own arrays, with one row. Its runtime is 0, which stands for not measured."""
+    """Write the graph's own arrays with one configuration, whose runtime is 0 for not measured."""
     configs, source = result.graph.program.configs, result.graph.program.path
     assert configs is not None
     assert source is not None

@@ -32,14 +32,14 @@ class _Refinement(NamedTuple):
 
 
 def seen_through(graph: TypedGraph, transpose: Node, source: Form) -> Form:
-    """Its operand's value, as a form of its result."""
+    """A transpose's result, as a permutation of its operand's value. No data moves."""
     axes = graph.axes[transpose.name]
     read, written = axes.reads[0] or (), axes.writes[0] or ()
     return Form(source.name, tuple(written.index(read[axis]) for axis in source.order))
 
 
 def reshaping_steps(graph: TypedGraph, reshape: Node, source: DimOrder, goal: DimOrder) -> list[Reshaping]:
-    """From its operand in one order to its result in another, with one transpose at most."""
+    """The steps from a reshape's operand in one order to its result in another, with one transpose at most."""
     old, new = (graph.types[name or ""].shape or () for name in (reshape.operands[0], reshape.results[0]))
     groups = view_groups(graph, reshape)
     before, after = [old[axis] for axis in source], [new[axis] for axis in goal]

@@ -6,7 +6,7 @@ from typing import Literal
 from layoutlab.backends.backend import ReplayedBackend
 from layoutlab.backends.torch_cpu.fast_paths import fast_path_doubts
 from layoutlab.backends.torch_cpu.gradient_strides import gradient_stride_notes
-from layoutlab.backends.torch_cpu.kernels import run_eagerly
+from layoutlab.backends.torch_cpu.recorded import run_or_recall
 from layoutlab.cost.model import CostModel
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.request import Request
@@ -25,7 +25,7 @@ class EagerBackend(ReplayedBackend):
     runs_as: Literal["eager"] = "eager"
 
     def replay(self, trial: Trial) -> Walk:
-        walk = Walk(trial, run_eagerly).run()
+        walk = Walk(trial, run_or_recall).run()
         walk.check_writes()
         return walk
 

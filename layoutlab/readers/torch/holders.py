@@ -19,12 +19,12 @@ def is_holder(leaf: Any) -> bool:
 
 
 def opened(tree: Any) -> Any:
-    """With the dict of its tensors in place of each holder."""
+    """The tree with each holder replaced by the dict of its tensors."""
     return pytree.tree_map(lambda leaf: tensors_in(leaf) if is_holder(leaf) else leaf, tree)
 
 
 def tensors_in(holder: Any) -> dict[str, torch.Tensor]:
-    """Each tensor once, by its path of attributes and indices."""
+    """A holder's tensors, each once, by their paths of attributes and indices."""
     return {"_".join(path): value for path, value in _reachable([holder]) if isinstance(value, torch.Tensor)}
 
 
@@ -59,7 +59,7 @@ def _restore(state: Any, items: list[Any]) -> None:
 
 
 def _attributes(value: Any) -> dict[str, Any] | None:
-    """Those of a plain object, as opposed to code, a module or a tensor."""
+    """The attributes of a plain object; None for code, a module or a tensor."""
     if isinstance(value, torch.Tensor | ModuleType) or callable(value):
         return None
     found = getattr(value, "__dict__", None)

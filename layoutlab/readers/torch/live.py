@@ -1,4 +1,4 @@
-"""Reading live PyTorch objects: a module, an `ExportedProgram`, or an ExecuTorch edge program."""
+"""Reading live PyTorch objects: an `ExportedProgram`, or an ExecuTorch edge or lowered program."""
 
 from dataclasses import replace
 from typing import Any
@@ -6,7 +6,8 @@ from typing import Any
 import torch
 
 from layoutlab.graph.ir import Conventions, Program
-from layoutlab.readers.torch.export.tracing import Exported, export_module
+from layoutlab.readers.torch.export.tracing import Exported
+from layoutlab.readers.torch.functions import name_of
 from layoutlab.readers.torch.fx import FxReader
 from layoutlab.readers.torch.program import build_program
 from layoutlab.readers.torch.pte import read_pte_bytes
@@ -20,9 +21,8 @@ _WEIGHT_KINDS = ("PARAMETER", "BUFFER", "CONSTANT_TENSOR")
 
 
 def read_live(source: Any, example: Example) -> Program:
+    """The program that an exported, edge or lowered program holds."""
     name = type(source).__name__
-    if isinstance(source, torch.nn.Module):
-        return _read_exported(export_module(source, example), name, example.backward)
     if example.given:
         given = example.given[0]
         raise ModelError(f"An {name} already holds a graph, so it takes no `{given}`. To fix sizes, use `shapes`.")
@@ -33,11 +33,12 @@ def read_live(source: Any, example: Example) -> Program:
         raise ModelError(f"`backward` needs a module or its exported program, and cannot take this {name}.")
     if not isinstance(exported, torch.export.ExportedProgram):
         raise ModelError(f"A {name} cannot be loaded. Give a module with `args`, or an exported or edge program.")
-    return _read_exported(Exported(LiveSource(exported), {}, []), name, example.backward)
+    return read_exported(Exported(LiveSource(exported, backward=example.backward)), name)
 
 
-def _read_exported(traced: Exported, name: str, backward: bool) -> Program:
-    exported = traced.source.exported
+def read_exported(traced: Exported, name: str | None = None) -> Program:
+    """The program of an export, which by default has its module's name."""
+    exported, backward, name = traced.source.exported, traced.source.backward, name or name_of(traced.source.module)
     reader = FxReader({symbol: symbol_name(given) for symbol, given in traced.size_names.items()})
     trace, notes = trace_step(exported, reader) if backward else (reader.trace(exported.graph_module), [])
     trace.weights |= {spec.arg.name for spec in exported.graph_signature.input_specs if spec.kind.name in _WEIGHT_KINDS}

@@ -132,7 +132,7 @@ class _Builder:
         if not regions:
             types = [[self.declared[tensor] for tensor in tensors if tensor] for tensors in (operands, results)]
             rule = rule_for(CallSpec(invocation, *types))
-        shown = {key: str(value) for key, value in arguments.items() if value is not None and not _holds_tensor(value)}
+        shown = shown_arguments(arguments)
         if transfer := self._transfer(invocation.kernel, operands, results):
             shown["transfer"] = transfer
         return Node(
@@ -190,6 +190,11 @@ def _can_be(meta: TensorMeta) -> bool:
     sizes, strides = ([each for each in values if isinstance(each, int)] for values in (meta.shape, meta.strides))
     numbers = [*sizes, *strides, prod(sizes)]
     return len(meta.shape) == len(meta.strides) and all(0 <= number <= LARGEST_INTEGER for number in numbers)
+
+
+def shown_arguments(arguments: Mapping[str, Any]) -> dict[str, str]:
+    """The arguments that are given and are no tensors, as a node's attributes."""
+    return {key: str(value) for key, value in arguments.items() if value is not None and not _holds_tensor(value)}
 
 
 def _holds_tensor(argument: Any) -> bool:

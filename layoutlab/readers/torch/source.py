@@ -3,7 +3,8 @@
 import io
 import pickle
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -36,14 +37,22 @@ class LiveSource:
     args: tuple[Any, ...] = ()
     kwargs: Mapping[str, Any] = field(default_factory=dict)
     autocast: Mapping[str, Any] = field(default_factory=dict)  # the dtype for each device type that had it on
-    draws_random: bool = False  # whether the call uses the global generator of `random` or of NumPy
     dynamic_shapes: Any = None
     backward: bool = False
+    input_names: tuple[str | None, ...] = ()  # the graph's name for each leaf of the opened inputs that is a tensor
+    weight_paths: Mapping[str, str] = field(default_factory=dict)  # the module's parameters and buffers, by graph name
+    is_recorded: bool = False  # the graph is that of a real run, and there is no exported program
     fingerprint: int | None = None  # of the module when it was traced
 
-    @property
-    def name(self) -> str:
-        return type(self.module).__name__
+    @contextmanager
+    def autocast_on(self) -> Iterator[None]:
+        """Turn autocast on or off, as it was when the call was loaded."""
+        import torch
+
+        with ExitStack() as stack:
+            for device in {"cpu", *self.autocast}:
+                stack.enter_context(torch.autocast(device, self.autocast.get(device), device in self.autocast))
+            yield
 
     def __reduce__(self) -> tuple[Any, ...]:
         call = [getattr(self, each.name) for each in fields(self)[1:-1]]

@@ -18,6 +18,7 @@ from torch.fx.node import map_arg
 from torch.utils import _pytree as pytree
 
 from layoutlab.readers.torch.export.tape import Recorded, Tape, TapeMode, Version
+from layoutlab.readers.torch.export.tracing import ExportRefusedError
 from layoutlab.readers.torch.fx import FxReader, named_arguments, result_tensors
 from layoutlab.readers.torch.trace import Named, Trace, TracedCall
 from layoutlab.support.errors import ModelError
@@ -48,7 +49,7 @@ def trace_step(exported: Any, reader: FxReader) -> tuple[Trace, list[str]]:
                 notes = step.backward(step.run(exported.graph_module, given))
     except (RuntimeError, AssertionError, TypeError) as error:
         cause = (str(error).strip().splitlines() or [type(error).__name__])[0]
-        raise ModelError(f"PyTorch could not trace the backward pass: {cause}") from error
+        raise ExportRefusedError(f"PyTorch could not trace the backward pass: {cause}") from error
     return step.trace(), notes
 
 
@@ -144,7 +145,7 @@ class _Step:
         return result
 
     def _credit(self, function: Any, origin: TracedCall) -> None:
-        """The autograd nodes that are new since the last forward node belong to this one."""
+        """Attribute to `origin` the autograd nodes that are new since the last forward node."""
         waiting = [function]
         while waiting:
             if (function := waiting.pop()) is not None and function not in self._origins:
@@ -234,4 +235,4 @@ def _wrapped(node: torch.fx.Node, args: Sequence[Any]) -> tuple[AbstractContextM
         return torch.set_grad_enabled(args[0]), args[1], args[2:]
     if kind == "wrap_with_autocast":
         return torch.autocast(*args[:4]), args[4], args[5:]
-    raise ModelError(f"The backward pass through {node.name!r} ({kind}) cannot be traced. Load it without `backward`.")
+    raise ExportRefusedError(f"PyTorch cannot trace the backward pass through {node.name!r} ({kind}).")

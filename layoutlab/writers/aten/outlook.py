@@ -29,7 +29,7 @@ class Way(NamedTuple):
 
 
 def ways_to_rewrite(graph: TypedGraph, request: Request) -> list[Way]:
-    """The cheapest first. The graph has its sizes as the model leaves them, since a rewrite must hold for all."""
+    """The candidate rewrites, cheapest first. The graph keeps its open sizes, since a rewrite must hold for all."""
     target, ways = request.target, []
     assert isinstance(target, DelegateTarget)
     pins = {key: order for key, order in request.pins.items() if key not in (*graph.inputs, *graph.program.weights)}
@@ -51,7 +51,9 @@ def after_rewriting(graph: TypedGraph, target: DelegateTarget) -> Result | None:
 
 
 def as_loaded(graph: TypedGraph) -> TypedGraph:
-    return analyse(graph.given.program, {}, {}) if graph.given.dims or graph.given.shapes else graph
+    """The graph with its sizes as its exported program leaves them."""
+    is_sized = graph.given.dims or graph.given.shapes
+    return analyse(replace(graph.given.program, at_shapes=None), {}, {}) if is_sized else graph
 
 
 def needed(script: Script) -> list[Statement]:
@@ -64,7 +66,7 @@ def needed(script: Script) -> list[Statement]:
 
 
 def _as_program(graph: TypedGraph, script: Script) -> Any:
-    """A view of a weight is a weight, as it will be stored."""
+    """The script as a program, in which a view of a weight is a weight, as it will be stored."""
     program = graph.program
     trace = Trace([*program.weights, *graph.inputs], set(program.weights), script.outputs)
     for name, type_ in script.types.items():

@@ -10,7 +10,7 @@ from layoutlab.writers.aten.script import Values
 
 
 def spelled_out(node: Offered, values: Values) -> str | None:
-    """The value of its result, in the logical order. None for a node that stays as it is."""
+    """Write a product or an attention as `bmm`s, and return its result's name. None if the node stays as it is."""
     kernel, operands = kernel_name(node.node), [name or "" for name in node.node.operands]
     if kernel not in ("matmul", "scaled_dot_product_attention") or node.rank < 3:
         return None

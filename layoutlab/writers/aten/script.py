@@ -34,7 +34,7 @@ class Statement:
 
 @dataclass
 class Script:
-    """A whole program. `held` has a form of each of the original's tensors, from which its sizes can be read."""
+    """A whole program. `held` has a permutation of each of the original's tensors, from which its sizes can be read."""
 
     statements: list[Statement] = field(default_factory=list)
     types: dict[str, TensorType] = field(default_factory=dict)
@@ -65,7 +65,7 @@ class Values(FormTable):
         return name
 
     def call(self, op: str, operands: Sequence[str], arguments: Mapping[str, Any], shape: Sequence[Size]) -> str:
-        """A new call, whose first operand is its `self`."""
+        """Add a call, whose first operand is its `self`."""
         name, first = self.name(f"{self.origin.name}_{op.split('.')[1].strip('_')}"), self.script.types[operands[0]]
         self.script.types[name] = TensorType(tuple(shape), first.dtype)
         given = {"self": Operand(0), **arguments}
@@ -73,7 +73,7 @@ class Values(FormTable):
         return name
 
     def permute(self, value: str, perm: Sequence[int]) -> str:
-        """Of two in a row, one is left, or none."""
+        """Permute a value. Two permutes in a row become one, or none."""
         if value in self._permutes:
             value, earlier = self._permutes[value]
             perm = [earlier[axis] for axis in perm]
@@ -95,7 +95,7 @@ class Values(FormTable):
         )
 
     def widened(self, value: str, shape: Sequence[Size | None]) -> str:
-        """With an axis of size 1 wherever `shape` has None."""
+        """The value with an axis of size 1 wherever `shape` has None."""
         whole = [1 if size is None else size for size in shape]
         if can_reshape_to(whole):
             return self.reshape(value, whole)
@@ -117,6 +117,6 @@ class Values(FormTable):
 
 
 def can_reshape_to(shape: Sequence[Size]) -> bool:
-    """One dynamic size can be left to the op."""
+    """Whether `reshape` can be told this shape: it works out one dynamic size by itself."""
     dynamic = sum(not isinstance(size, int) for size in shape)
     return dynamic == 0 or (dynamic == 1 and 0 not in shape)

@@ -23,7 +23,7 @@ _IDLE_UNLESS_RESIZING = aten.CONVERSIONS | aten.DROPOUTS | aten.ALIASES | aten.n
 
 
 def turned(plan: Result) -> Script:
-    """The plan is on a `ProgramTarget`, and its graph has no `obstacle`."""
+    """The calls that carry out a plan on a `ProgramTarget`, whose graph has no `obstacle`."""
     return _Turner(plan).run()
 
 
@@ -114,7 +114,7 @@ class _Turner:
         self._copy(node, operands, adapter.changes(offered, reads[0]) if reads[0] else {}, writes)
 
     def _aligned(self, node: Node, slot: int, value: str, order: DimOrder) -> str:
-        """Broadcasting lines up the last axes. A constant gets all of an image's, which lets it stay in NHWC."""
+        """The operand with the axes that broadcasting needs. A constant gets all of an image's, to stay in NHWC."""
         axes, type_ = self._graph.axes[node.name], self._graph.types[node.operands[slot] or ""]
         own, whole = axes.reads[slot] or (), axes.writes[0] or ()
         is_aligned = list(order) == sorted(order) and not (type_.constant and len(whole) == 4)
@@ -124,7 +124,7 @@ class _Turner:
         return self._values.widened(value, [sizes.get(whole[axis]) for axis in order])
 
     def _write_plain(self, node: Node) -> None:
-        """Where the plan has another order, that takes a permute on either side."""
+        """Write a node in the logical order, between permutes if the plan has another."""
         values, names = self._values, [name or "" for name in node.operands]
         operands = [self._in_logical_order(name, self._read(node, slot)) for slot, name in enumerate(names)]
         arguments = node.invocation.arguments if node.invocation else {}

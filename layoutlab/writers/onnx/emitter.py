@@ -36,14 +36,14 @@ class Emitter:
         return output
 
     def stand_in_for(self, original: onnx.NodeProto, first: int) -> None:
-        """The nodes from `first` on get its metadata, and the last of them its name."""
+        """Give the nodes from `first` on the original's metadata, and the last of them its name."""
         for node in self.nodes[first:]:
             node.metadata_props.extend(original.metadata_props)
         for node in self.nodes[first:][-1:]:
             node.name, node.doc_string = original.name, original.doc_string
 
     def derive(self, op: str, inputs: Sequence[str], **attributes: Any) -> str:
-        """For a value that needs no name of its own."""
+        """Add a node whose result needs no name of its own, and return the name that it gets."""
         return self.add(op, inputs, self.name(f"layout_{op.lower()}"), **attributes)
 
     def constant(self, values: NDArray[Any], wanted: str) -> str:
@@ -61,7 +61,7 @@ class Emitter:
         return self._numbers[key]
 
     def on_axes(self, op: str, name: str, axes: Sequence[int], output: str | None = None) -> str:
-        """Squeeze or Unsqueeze."""
+        """Add a Squeeze or an Unsqueeze of these axes."""
         output = output or self.name(f"{name}_{op.lower()}d")
         if self.opset < 13:
             return self.add(op, [name], output, axes=list(axes))

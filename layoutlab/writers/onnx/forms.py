@@ -1,4 +1,4 @@
-"""The forms in which each tensor exists in an ONNX model, and the nodes that lead from one to another."""
+"""The permutations in which each tensor exists in an ONNX model, and the nodes that lead from one to another."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -42,20 +42,20 @@ class Forms(FormTable):
 
     @contextmanager
     def confined_to(self, graph: Emitter) -> Iterator[None]:
-        """For a subgraph that the plan takes never to run: the forms that it asks for are made inside it."""
+        """Make new permutations inside this subgraph, which the plan takes never to run."""
         self._confines.append((graph, []))
         yield
         for tensor, form in self._confines.pop()[1]:
             self._forms[tensor].remove(form)
 
     def home(self, tensor: str) -> Emitter:
-        """Where to make something of this tensor."""
+        """The graph in which to add nodes that read this tensor."""
         if self._confines and not self._homes[tensor].is_within(self._confines[-1][0]):
             return self._confines[-1][0]
         return self._homes[tensor]
 
     def name_for(self, tensor: str, order: DimOrder, into: Emitter) -> str:
-        """A tensor's own name goes only to a value that has its axes as the original has them."""
+        """A name for the tensor in this order. Its own goes only to a value with the original's order."""
         if order == self.plain(tensor) and tensor not in self._own_names:
             self._own_names.add(tensor)
             return tensor
@@ -87,14 +87,14 @@ class Forms(FormTable):
         return self.step(source.name, Reshaping(before, after, tuple(map(source.order.index, order))), output, into)
 
     def step(self, name: str, step: Reshaping, output: str, into: Emitter) -> str:
-        """A transpose becomes a Reshape if no data moves and its sizes can be written down."""
+        """Add one step's node. A transpose becomes a Reshape if no data moves and its sizes can be written down."""
         before, after, perm = step
         if perm is not None and (moves_data(before, perm) or _constant_target(before, after) is None):
             return into.add("Transpose", [name], output, perm=list(perm))
         return self.reshape(name, before, after, output, into)
 
     def reshape(self, name: str, before: Sequence[Size], after: Sequence[Size], output: str, into: Emitter) -> str:
-        """It is right for an empty tensor too, as far as the opset allows."""
+        """Add a Reshape that is right for an empty tensor too, as far as the opset allows."""
         if (sizes := _constant_target(before, after)) is not None:
             return into.add("Reshape", [name, into.integers(sizes)], output)
         if into.opset >= _FIRST_WITH_ALLOWZERO:
@@ -152,7 +152,7 @@ class Forms(FormTable):
         return into.derive("Concat", list(map(one, after)), axis=0)
 
     def values(self, tensor: str, *, is_needed: bool = False) -> NDArray[Any] | None:
-        """Those of a constant that is stored in the model, if they are at hand."""
+        """The elements of a constant that is stored in the model; None if they are not available."""
         if tensor not in self._stored:
             return None
         proto = onnx.TensorProto()
@@ -170,7 +170,7 @@ class Forms(FormTable):
 
 
 def _loose_target(before: Sequence[Size], after: Sequence[Size]) -> list[int]:
-    """A dynamic size is 0 where the operand has the same in that place, and -1 elsewhere."""
+    """A Reshape's target, with 0 for a dynamic size where the operand has the same there, and -1 elsewhere."""
     return [
         size if isinstance(size, int) else 0 if list(before[axis : axis + 1]) == [size] else -1
         for axis, size in enumerate(after)
@@ -178,7 +178,7 @@ def _loose_target(before: Sequence[Size], after: Sequence[Size]) -> list[int]:
 
 
 def _constant_target(before: Sequence[Size], after: Sequence[Size]) -> list[int] | None:
-    """None if Reshape's own notation will not do for every run: -1 beside a copied size is 0/0 once that size is 0."""
+    """A Reshape's target as a constant; None if -1 would stand beside a copied size, which may be 0."""
     sizes = _loose_target(before, after)
     if 0 in after or sizes.count(-1) > 1 or (-1 in sizes and 0 in sizes):
         return None

@@ -52,7 +52,7 @@ class Rewriter:
         self._inlined: list[str] = []
 
     def rewrite(self) -> list[str]:
-        """Returns what the user should know."""
+        """Rewrite the model, and return notes for the user."""
         model, graph, pins = self._source.model, self._graph, self._result.pins
         opset = next((each.version for each in model.opset_import if each.domain in ("", "ai.onnx")), 1)
         into = Emitter(opset, {*graph.types, *graph.nodes}, model.ir_version >= 4)
@@ -126,7 +126,7 @@ class Rewriter:
     def _hand_out(
         self, value: onnx.ValueInfoProto, name: str, form: Form, into: Emitter, renames: dict[str, str], is_main: bool
     ) -> None:
-        """An output is made by a node of its own graph. In the main graph it also keeps its name."""
+        """Write one output of a graph. It is made by a node of that graph, and in the main graph keeps its name."""
         is_local = any(form.name in node.output for node in into.nodes)
         wanted = name if is_main else form.name if is_local else into.name(f"{name}_out")
         if is_main and wanted != form.name and any(wanted in node.output for node in into.nodes):

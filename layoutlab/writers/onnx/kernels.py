@@ -160,7 +160,7 @@ def _gemm(op: Turned) -> None:
 
 
 def _scaled_product(left: Sequence[int], right: Sequence[int], result: Sequence[int] = ()) -> Callable[[Turned], None]:
-    """For a quantised product, whose operands in these slots are the scales and zero points of each matrix."""
+    """The adapter of a quantised product, whose operands in these slots are each matrix's scale and zero point."""
 
     def adapt(op: Turned) -> None:
         rule = op.node.rule
@@ -236,7 +236,7 @@ ADAPTERS: dict[str, Callable[[Turned], object]] = {
 
 
 def adapt(op: Turned) -> None:
-    """Raises for an op that may name axes and has no adapter, since it would then work along the wrong ones."""
+    """Make a node's arguments follow its axes. Raises for an op that may name axes and has no adapter."""
     family = op.graph.axes[op.node.name].family
     names_axes = any(op.get(name) is not None for name in ("axis", "axes"))
     if op.proto.op_type in ADAPTERS:

@@ -1,4 +1,4 @@
-"""One node of the written model: which form of each operand it reads, and which order it writes."""
+"""Writing one node: which permutation of each operand it reads, and which order it writes."""
 
 from collections.abc import Sequence
 from math import prod
@@ -36,7 +36,7 @@ class NodeWriter:
         self.reordered_weights: list[str] = []
 
     def orders(self, node: Node) -> tuple[list[str] | None, list[DimOrder | None]]:
-        """The order of its labels if they share one, and that of each tensor that it reads and writes."""
+        """The order of a node's labels if they share one, and that of each tensor that it reads and writes."""
         graph, forms, assignment = self._graph, self._forms, self._result.assignment
         axes, tensors = graph.axes[node.name], node.reads + node.writes
         if not graph.runs(node) or node.name in graph.failing:
@@ -101,7 +101,7 @@ class NodeWriter:
             self._forms.define(name, form, into)
 
     def _lacking_axes(self, node: Node, slot: int, order: DimOrder, shared: Sequence[str]) -> list[int]:
-        """Broadcasting lines up the last axes, so an operand gets axes of size 1 for those that it lacks among them."""
+        """The places where an operand needs axes of size 1, since broadcasting lines up the last axes."""
         axes = self._graph.axes[node.name]
         labels: Labels = axes.reads[slot] or ()
         wanted = [label for label in shared if label in (axes.writes[0] or ()) or label in labels]
@@ -126,7 +126,7 @@ class NodeWriter:
     def _write_piece(
         self, node: Node, proto: onnx.NodeProto, order: DimOrder, writes: Sequence[DimOrder | None], into: Emitter
     ) -> None:
-        """A SequenceAt that the reader has traced to the tensor that was split. That is split again, as it lies."""
+        """Write a SequenceAt that the reader has traced to a split tensor, by splitting that in its new order."""
         forms, rule = self._forms, cast(Any, node.rule)
         sequence, position, whole, *split = (name for name in node.operands if name)
         proto.input[:] = [forms.exactly(name, forms.plain(name)).name for name in (sequence, position)]
@@ -140,7 +140,7 @@ class NodeWriter:
         self.finish(node, proto, writes, into)
 
     def _write_shape(self, node: Node, proto: onnx.NodeProto, into: Emitter) -> bool:
-        """Sizes can be read from any form. False if the tensor exists with its axes as they were."""
+        """Write a node that reads sizes from a permuted value. False if the tensor exists in its own order."""
         operand, name = node.operands[0] or "", node.results[0] or ""
         if any(form.order == self._forms.plain(operand) for form in self._forms.at_hand(operand)):
             return False

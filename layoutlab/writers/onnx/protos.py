@@ -28,7 +28,7 @@ def drop(field: Any, is_unwanted: Callable[[Any], bool]) -> None:
 
 
 def set_attribute(node: onnx.NodeProto, name: str, value: Any) -> None:
-    """An empty list removes it."""
+    """Set a node's attribute. An empty list removes it."""
     drop(node.attribute, lambda attribute: attribute.name == name)
     if value != []:
         node.attribute.append(onnx.helper.make_attribute(name, value))
@@ -56,7 +56,7 @@ def rename(nodes: Iterable[onnx.NodeProto], renames: Mapping[str, str]) -> None:
 def needed_nodes(
     nodes: Sequence[onnx.NodeProto], outputs: Iterable[onnx.ValueInfoProto], was_idle: Container[str]
 ) -> list[onnx.NodeProto]:
-    """Without those that the rewrite has left with no reader. What had none before stays."""
+    """The nodes without those that the rewrite has left with no reader. One that had none before stays."""
     used, kept = {value.name for value in outputs}, []
     for node in reversed(nodes):
         if used.intersection(node.output) or all(name in was_idle for name in node.output if name):

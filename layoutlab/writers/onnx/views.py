@@ -1,4 +1,4 @@
-"""Transposes and reshapes under a plan: dropped, turned into a Reshape, or left as the one Transpose that is needed."""
+"""Transposes and reshapes under a plan: dropped, made a Reshape, or left as the one Transpose that is needed."""
 
 import onnx
 
@@ -12,7 +12,7 @@ from layoutlab.writers.views import reshaping_steps, seen_through
 
 
 def write_view(result: Result, node: Node, proto: onnx.NodeProto, forms: Forms, into: Emitter) -> bool:
-    """False for a node that can stay as it is, with its tensors' axes in their own order."""
+    """Write a transpose or a reshape. False if it can stay as it is, with its tensors' axes in their own order."""
     graph, operand, name = result.graph, node.operands[0] or "", node.results[0] or ""
     axes, shape = graph.axes[node.name], graph.types[name].shape or ()
     source = forms.lying(operand, result.assignment.reads.get((node.name, 0)))

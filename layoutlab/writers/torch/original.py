@@ -24,6 +24,12 @@ def exported_of(program: Program) -> Any:
     if program.path is not None:
         return load_without_code(program.path)
     source = program.source if isinstance(program.source, LiveSource) else LiveSource(program.source)
+    if source.is_recorded:
+        instead = "that `torch.export.export` makes of it" if program.uncompiled else "of a part that export accepts"
+        raise WriteError(
+            f"{program.name} was recorded, so it has no exported program to write or lower. Make the plan's changes "
+            f"in its code, or load the program {instead}."
+        )
     if source.exported is None:
         raise WriteError(f"{program.name} lost its exported program when it was pickled. Load the model again.")
     try:
@@ -42,7 +48,7 @@ def functional_form(exported: Any, pins: Pins) -> tuple[Any, Pins]:
     ranks = {node.name: _rank(node) for node in before.graph.nodes}
     functional = before.run_decompositions({})
     functional._guards_code = list(exported._guards_code)
-    names = {}
+    names: dict[str, str] = {}
     for node in functional.graph.nodes:  # the last of the calls that one became gives its result
         origins = [node.name] if node.op == "placeholder" else [each.name for each in node.meta.get("from_node", ())]
         names |= {old: node.name for old in origins if old in ranks and ranks[old] == _rank(node)}

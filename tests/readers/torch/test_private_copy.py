@@ -82,6 +82,12 @@ class Base(nn.Module):
     def forward(self, x):
         return keep(x)
 
+    def __deepcopy__(self, memo):
+        raise NotImplementedError
+
+    def __setstate__(self, state):
+        raise NotImplementedError
+
 
 class Tangled(Base):
     def __init__(self):
@@ -159,7 +165,7 @@ def test_loading_draws_from_no_generator_of_the_users():
 
     x = torch.rand(3)
     before = states()
-    assert ll.load(Noisy(), args=(x,))._typed.program.source.draws_random
+    ll.load(Noisy(), args=(x,))
     assert states() == before
 
 

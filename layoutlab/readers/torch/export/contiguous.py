@@ -105,7 +105,7 @@ def _put_back(module: torch.fx.GraphModule) -> None:
 
 
 def _map_tensors(node: Node, function: Callable[[int, Node], Node]) -> None:
-    """`function` takes each operand that is a tensor, with its place among those."""
+    """Replace each operand that is a tensor by `function` of its place among those, and of itself."""
     places = count()
 
     def mapped(operand: Node) -> Node:
@@ -139,7 +139,7 @@ def _contiguous(tensor: torch.Tensor, *, memory_format: torch.memory_format = to
 
 
 def _origin(node: Node) -> dict[str, Any]:
-    """Export traces the model inside a wrapper, and takes that out of the paths of the nodes that it sees."""
+    """A node's stack and modules, without the wrapper in which export traces the model."""
     modules = {
         key: (path.removeprefix(_WRAPPED).removeprefix("."), kind)
         for key, (path, kind) in node.meta.get("nn_module_stack", {}).items()

@@ -1,4 +1,4 @@
-"""The user's `dynamic_shapes`: in the form that export needs, and as names for the symbols that export makes up."""
+"""The user's `dynamic_shapes`: in the form that export needs, and as names for the symbols that export invents."""
 
 import inspect
 from collections.abc import Mapping, Sequence
@@ -68,7 +68,7 @@ def _by_parameter(parameters: Mapping[str, Any], given: Any) -> Mapping[str, Any
 
 
 def spell_out_keywords(module: torch.nn.Module, kwargs: Mapping[str, Any]) -> None:
-    """Export cannot give dynamic sizes to inputs that `**kwargs` takes. So make each a parameter, for now."""
+    """Make each input that `**kwargs` takes a named parameter, since export can give dynamic sizes only to those."""
     signature = inspect.signature(module.forward)
     if unnamed := [name for name in kwargs if name not in signature.parameters]:
         named = [each for each in signature.parameters.values() if each.kind is not each.VAR_KEYWORD]

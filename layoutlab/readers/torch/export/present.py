@@ -1,14 +1,16 @@
 """The exported program of a module as it is now, which may be long after it was loaded."""
 
-from contextlib import ExitStack
+from dataclasses import replace
 from typing import Any
 
 import torch
 from torch.utils import _pytree as pytree
 
 from layoutlab.readers.torch.export.tracing import export_module
+from layoutlab.readers.torch.functions import name_of
+from layoutlab.readers.torch.fx import named_arguments
 from layoutlab.readers.torch.private import fingerprint, private_copy
-from layoutlab.readers.torch.source import Example, LiveSource
+from layoutlab.readers.torch.source import LiveSource
 from layoutlab.support.errors import ModelError
 
 
@@ -21,16 +23,12 @@ def present_program(source: LiveSource) -> Any:
         return source.exported
     module = private_copy(source.module, share_memory=True)
     _lay_out_as_planned(module, source.exported)
-    with ExitStack() as stack:
-        for device in {"cpu", *source.autocast}:
-            stack.enter_context(torch.autocast(device, source.autocast.get(device), device in source.autocast))
-        example = Example(source.args, source.kwargs, source.dynamic_shapes, source.backward)
-        exported = export_module(module, example).source.exported
+    exported = export_module(replace(source, module=module)).source.exported
     old, new = _calls(source.exported), _calls(exported)
     if old != new:
         changed = next(name for name in (*old, *new) if old.get(name) != new.get(name))
         raise ModelError(
-            f"{source.name} has changed since it was loaded, first at {changed!r}, so the plan no longer fits it. "
+            f"{name_of(module)} has changed since it was loaded, first at {changed!r}, so the plan no longer fits it. "
             "Load it again."
         )
     return exported
@@ -48,15 +46,21 @@ def _lay_out_as_planned(module: torch.nn.Module, exported: Any) -> None:
 def _calls(exported: Any) -> dict[str, Any]:
     """All that a plan depends on, by node: the call, and its results' sizes and dtypes."""
     return {
-        f"{path}/{node.name}".lstrip("/"): (node.format_node(), [_type(each) for each in _values(node)])
+        f"{path}/{node.name}".lstrip("/"): (_call(node), [_type(each) for each in _values(node)])
         for path, module in exported.graph_module.named_modules()
         if isinstance(module, torch.fx.GraphModule)
         for node in module.graph.nodes
     }
 
 
+def _call(node: torch.fx.Node) -> str:
+    """The op and its arguments, in a spelling that saving and loading do not change."""
+    op, arguments = named_arguments(node.target, node.args, node.kwargs)
+    return f"{op}{pytree.tree_leaves(arguments)}"
+
+
 def _values(node: torch.fx.Node) -> list[Any]:
-    return list(pytree.tree_leaves(node.meta.get("val")))
+    return [] if node.op == "output" else list(pytree.tree_leaves(node.meta.get("val")))
 
 
 def _type(value: Any) -> str:

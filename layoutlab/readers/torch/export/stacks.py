@@ -22,7 +22,7 @@ _OWN_GRADIENTS = {
 
 @contextmanager
 def whole_stacks(entry_file: str) -> Iterator[set[str]]:
-    """The model's frames are those below the last one in `entry_file`.
+    """Make export keep the model's frames, which are those below the last one in `entry_file`.
 
     It yields a set, which collects the features on those stacks whose own backward pass an exported graph lacks.
     """

@@ -80,9 +80,9 @@ class TapeMode(TorchDispatchMode):  # type: ignore[misc]
 
 
 def _for_any_strides(calls: list[Recorded]) -> list[Recorded]:
-    """Below autograd a `reshape` has become a view, or a clone and a view, as the stand-in's strides had it.
+    """The calls with each `reshape` put back, which below autograd has become a view, or a clone and a view.
 
-    Those strides are not always the real ones, and a pin changes them. So leave that choice to the replay.
+    The stand-in's strides decided which, but a pin changes them. So that choice is left to the replay.
     """
     found: list[Recorded] = []
     for call in calls:

@@ -13,7 +13,7 @@ import warnings
 import weakref
 from collections import deque
 from collections.abc import Callable, Hashable, Mapping
-from types import BuiltinMethodType, CellType, FunctionType, MethodType, ModuleType
+from types import BuiltinMethodType, CellType, FunctionType, MethodType, ModuleType, new_class
 from typing import Any, TypeVar
 
 import numpy as np
@@ -50,7 +50,8 @@ def fingerprint(value: object) -> int:
     return hash(tuple(copier.met or ()))
 
 
-def _identity(value: Any) -> Hashable:
+def _identity(value: Any) -> object:
+    """What a fingerprint notes of one object, whose contents it meets later."""
     if type(value) in (bool, int, float, complex, str, bytes):
         return repr(value)  # -1 and -2 have one hash
     if type(value) in (torch.Tensor, torch.nn.Parameter) and value.layout == torch.strided and not value.is_nested:
@@ -81,7 +82,7 @@ def _copied(value: T, copier: "_Copier") -> T:
 class _Copier:
     """The state of one copy. Code is made empty and filled last, since it often refers to the object that holds it."""
 
-    def __init__(self, share_memory: bool, stand_ins: Mapping[int, Any], met: list[Hashable] | None = None) -> None:
+    def __init__(self, share_memory: bool, stand_ins: Mapping[int, Any], met: list[object] | None = None) -> None:
         self.met = met
         self.unfinished: deque[Callable[[], object]] = deque()
         self.latest: type = object
@@ -147,19 +148,25 @@ class _Copier:
         kind = type(value)
         if hasattr(kind, "__deepcopy__"):
             if isinstance(value, torch.nn.Module) and not isinstance(value, _COPY_THEMSELVES):
-                return self._filled(self._instance(value, object.__new__(kind)), vars(value))
+                return self._by_attributes(value)
             return self._copied_by_itself(value)
         try:
             reducer = copyreg.dispatch_table.get(kind)
             recipe = reducer(value) if reducer else value.__reduce_ex__(4)
         except Exception:  # this is how an object says that it cannot be copied
             if isinstance(value, torch.nn.Module):
-                return self._filled(self._instance(value, object.__new__(kind)), vars(value))
+                return self._by_attributes(value)
             return value
         if isinstance(recipe, str):
             return value
         make, arguments, *contents = recipe
         return self._filled(self._instance(value, make(*map(self.copy, arguments))), *contents[:3])
+
+    def _by_attributes(self, module: torch.nn.Module) -> Any:
+        """Copy a module without its own ways of doing so, which would share its functions or refuse."""
+        made = self._instance(module, object.__new__(type(module)))
+        vars(made).update(self.copy(torch.nn.Module.__getstate__(module)))
+        return made
 
     def _copied_by_itself(self, value: Any) -> Any:
         if isinstance(value, torch.fx.GraphModule):  # its own copy would share hooks, or lose them
@@ -273,6 +280,12 @@ class _Copier:
                 bases = [private for base in kind.__bases__ if (private := self._subclass(base)) is not base]
                 if members or bases:
                     body = {"__module__": kind.__module__, "__qualname__": kind.__qualname__, "__slots__": ()}
-                    made = self._subclasses[kind] = type(kind)(kind.__name__, (kind, *bases), body)
-                    self.unfinished.append(lambda: [setattr(made, key, self.copy(members[key])) for key in members])
+                    self._subclasses[kind] = new_class(
+                        kind.__name__, (kind, *bases), None, lambda own: own.update(body)
+                    )
+                    self.unfinished.append(lambda: self._give_copies(self._subclasses[kind], members))
         return self._subclasses[kind]
+
+    def _give_copies(self, subclass: type, members: Mapping[str, Any]) -> None:
+        for name, member in members.items():
+            setattr(subclass, name, self.copy(member))

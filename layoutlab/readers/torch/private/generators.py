@@ -14,20 +14,12 @@ import numpy as np
 _GLOBAL: dict[ModuleType, Any] = {random: vars(random)["_inst"], np.random: vars(np.random.mtrand)["_rand"]}
 _STATE = ("seed", "get_state", "set_state")  # in NumPy these are no bound methods
 _LOCK = threading.Lock()
-_generators: dict[int, "Generators"] = {}  # by thread
+_generators: dict[int, dict[ModuleType, Any]] = {}  # by thread
 _originals: dict[tuple[ModuleType, str], Callable[..., Any]] = {}
 
 
-class Generators:
-    """One thread's copies of the global generators, by Python module, and whether it has used any."""
-
-    def __init__(self) -> None:
-        self.copies = {module: copy.deepcopy(generator) for module, generator in _GLOBAL.items()}
-        self.were_used = False
-
-
 @contextmanager
-def private_generators() -> Iterator[Generators]:
+def private_generators() -> Iterator[None]:
     """Make this thread's `random.random()` and `np.random.rand()` draw from copies, while other threads draw as ever.
 
     Saving the states and putting them back would undo those other threads' draws. PyTorch's generator is not covered.
@@ -37,9 +29,9 @@ def private_generators() -> Iterator[Generators]:
         outer = _generators.get(thread)
         if not _generators:
             _redirect()
-        own = _generators[thread] = Generators()
+        _generators[thread] = {module: copy.deepcopy(generator) for module, generator in _GLOBAL.items()}
     try:
-        yield own
+        yield
     finally:
         with _LOCK:
             del _generators[thread]
@@ -63,9 +55,6 @@ def _by_thread(module: ModuleType, name: str, function: Callable[..., Any]) -> C
     @functools.wraps(function)
     def draw(*args: Any, **kwargs: Any) -> Any:
         own = _generators.get(threading.get_ident())
-        if own is None:
-            return function(*args, **kwargs)
-        own.were_used = True
-        return getattr(own.copies[module], name)(*args, **kwargs)
+        return (function if own is None else getattr(own[module], name))(*args, **kwargs)
 
     return draw

@@ -7,7 +7,7 @@ import logging
 import sys
 import sysconfig
 from collections.abc import Iterator
-from types import BuiltinMethodType, CodeType, FunctionType, ModuleType
+from types import BuiltinMethodType, CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 import torch
@@ -121,11 +121,15 @@ def _assigns_outside(function: FunctionType) -> bool:
     return any(op == "STORE_ATTR" for op, _ in steps) and any(map(is_user_code, holders))
 
 
+def variables_of(function: FunctionType) -> dict[str, Any]:
+    """The variables of a function's closure, and the globals that it reads, by name."""
+    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+    closed = {name: cell.cell_contents for name, cell in cells if name != "__class__" and cell != CellType()}
+    return closed | globals_read(function)
+
+
 def _variables(function: FunctionType) -> Iterator[Any]:
-    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
-        if name != "__class__" and cell != type(cell)():  # an empty cell equals only another
-            yield cell.cell_contents
-    yield from globals_read(function).values()
+    yield from variables_of(function).values()
     yield from function.__defaults__ or ()
     yield from (function.__kwdefaults__ or {}).values()
     if is_user_code(function):
