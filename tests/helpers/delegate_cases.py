@@ -95,15 +95,34 @@ CASES = {
     "signals": _on_signals([nn.Conv1d(8, 8, 1), nn.ReLU(), nn.Conv1d(8, 8, 1), nn.BatchNorm1d(8)]),
     "batched product": lambda x: x @ x.relu(),
     "attention": lambda x: functional.scaled_dot_product_attention(x, x[:, :, :4].relu(), x[:, :, :4].abs()),
+    "cast": lambda x: x.half().relu().float(),
+    "norm without statistics": nn.BatchNorm2d(8, track_running_stats=False),
+    "max with its indices": lambda x: torch.add(*x.max(2, keepdim=True)),
+    "max of two": lambda x: x.max(x.relu()),
+    "dropout in training": lambda x: functional.dropout(x, 0.5, training=True),
+    "unbatched convolution": Calling(lambda conv, x: conv(x[0])[None], nn.Conv2d(8, 8, 1)),
+    "float16 GELU": nn.GELU(),
     "int8": nn.Sequential(nn.ReLU(), nn.Conv2d(8, 8, 3), nn.MaxPool2d(2, 2)),
     "int8 with an average pool": nn.AvgPool2d(2),
     "int8 signals": _on_signals([nn.Conv1d(8, 8, 1), nn.ReLU()]),
 }
 
 
+# The lowering for XNNPACK raises on these.
+FAILING = {
+    "max pool without a stride": lambda x: functional.max_pool2d(x, 2),
+    "average pool without a stride": lambda x: functional.avg_pool2d(x, 2, count_include_pad=False),
+    "window of one number": lambda x: functional.avg_pool2d(x, [2], [2]),
+    "unbatched pool": lambda x: functional.max_pool2d(x[0], 2, 2)[None],
+    "max of channels": lambda x: x + x.max(1)[0],
+}
+
+
 def exported_case(name):
-    middle = CASES[name] if isinstance(CASES[name], nn.Module) else Calling(CASES[name])
+    middle = (CASES | FAILING)[name]
+    middle = middle if isinstance(middle, nn.Module) else Calling(middle)
     layers = OrderedDict(first=nn.Conv2d(3, 8, 3), middle=middle, last=nn.Conv2d(8, 5, 1))  # fusing needs real names
-    image = torch.rand(1, 3, 8, 8)
-    exported = torch.export.export(nn.Sequential(layers).eval(), (image,))
+    dtype = torch.float16 if name.startswith("float16") else torch.float32
+    image = torch.rand(1, 3, 8, 8, dtype=dtype)
+    exported = torch.export.export(nn.Sequential(layers).eval().to(dtype), (image,))
     return quantised(exported.module(), image) if name.startswith("int8") else exported

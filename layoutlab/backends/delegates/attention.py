@@ -3,22 +3,26 @@
 from dataclasses import replace
 
 from layoutlab.graph.ir import Node
-from layoutlab.plan.reasons import Cause
+from layoutlab.plan.reasons import Cause, mention
 from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.ledger import Ledger
+from layoutlab.support.spans import Text
 from layoutlab.tensor.orders import row_major, strides_of
 
 
-def add_attention_copies(ledger: Ledger, outside: Ledger, node: Node) -> None:
+def add_attention_copies(ledger: Ledger, outside: Ledger, node: Node, has_expands: bool) -> None:
+    """Add the copies of the decomposed node to `ledger`. `outside` has its tensors as portable kernels hold them."""
     query, key, value = (outside.held[name or ""] for name in node.operands[:3])
     result, shape = outside.held[node.results[0] or ""], (*query.shape[:-1], key.shape[-2])
     scores = replace(result, shape=shape, strides=strides_of(row_major(len(shape)), shape))
 
     def add(tensor: StridedTensor, why: str) -> None:
-        ledger.add_copy(node, "inside", tensor, tensor, Cause(f"{node} is decomposed, and {why}", node.name))
+        ledger.add_copy(
+            node, "inside", tensor, tensor, Cause(Text(mention(node), f" is decomposed, and {why}"), node.name)
+        )
 
     add(key, "transposes its keys")
-    for tensor in (query, key, scores, value):
+    for tensor in (query, key, scores, value) if has_expands else ():
         add(tensor, "each operand of its products goes through an expand_copy")
     if len(query.shape) == 4 and query.shape[::3] == value.shape[::3]:
         for way in ("out of", "back into"):

@@ -27,7 +27,10 @@ from layoutlab.targets.patterns import ANY, ROW_MAJOR
 
 @dataclass(frozen=True, kw_only=True)
 class DelegateBackend(ReplayedBackend):
-    """Under `current`, the delegate's own layout pass. Under the other strategies, what a better pass could do."""
+    """The back end of a delegate.
+
+    Strategy `current` replays its own layout pass. The others ask what a better pass could do.
+    """
 
     delegate: Delegate
     narrates: bool = True
@@ -36,23 +39,24 @@ class DelegateBackend(ReplayedBackend):
 
     def solve(self, graph: TypedGraph, request: Request, cost: CostModel) -> Result:
         is_today = request.strategy == "current" or request.edits is not None
-        parts = partitioning(graph, (self.delegate, not is_today))
+        parts = partitioning(graph, (self.delegate, not is_today), request.passes if is_today else ())
         if not parts.ops:
             note = f"{self.delegate.title} takes no node of this model, so it runs on the portable kernels."
-            return replace(EXECUTORCH.solve(graph, request, cost), notes=(note,))
+            result = EXECUTORCH.solve(graph, request, cost)
+            return replace(result, notes=(note,), problems=(*result.problems, *parts.problems))
         if is_today:
             trial = Trial(Recall(graph), request.pins, edits=request.edits or Edits())
             result = result_of(replay_delegate(parts, trial), request, cost)
         else:
             result = _with_portable_kernels(solve_dense(graph, request, cost), parts)
         notes = [self.delegate.caveat] if self.delegate.caveat else []
-        if request.passes:
+        if request.passes and not is_today:
             notes.append("These figures leave out what its passes do. `measure` counts the real lowering's copies.")
-        return replace(result, notes=tuple(notes))
+        return replace(result, notes=tuple(notes), problems=(*result.problems, *parts.problems))
 
 
 def _with_portable_kernels(result: Result, parts: Partitioning) -> Result:
-    """They copy whatever the delegate does. The views among them are the solver's to keep or drop."""
+    """Add the portable kernels' copies, which no delegate avoids. Their views are the solver's to keep or drop."""
     graph, ledger = result.graph, _replayed(result.graph, parts.delegate)
 
     def is_left(copy: Copy) -> bool:

@@ -13,6 +13,7 @@ from layoutlab.graph.ir import Node
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.tensor.orders import Shape
 
+FLOATS = frozenset(("float32", "float16"))
 _RELAYS = aten.TRANSPOSES | aten.RESHAPES | aten.ALIASES | aten.CONVERSIONS | aten.names("squeeze unsqueeze")
 
 
@@ -40,6 +41,25 @@ class Offered:
         return self.graph.types[self.node.results[0] or ""].shape or ()
 
     @property
+    def most_axes(self) -> int:
+        """The highest rank among its operands and results."""
+        return max(len(self.graph.types[name].shape or ()) for name in self.node.operands + self.node.results if name)
+
+    @property
+    def operand_dtypes(self) -> set[str | None]:
+        return {self.graph.types[name].dtype for name in self.node.operands if name}
+
+    @property
+    def dtype(self) -> str | None:
+        return self.graph.types[self.node.results[0] or ""].dtype
+
+    @property
+    def uses_first_result_only(self) -> bool:
+        return not any(
+            self.graph.readers[name] or name in self.graph.returned for name in self.node.results[1:] if name
+        )
+
+    @property
     def is_static(self) -> bool:
         return all(isinstance(size, int) for size in (*self.shape(), *self.result))
 
@@ -49,13 +69,18 @@ class Offered:
         axes = given if isinstance(given, tuple) else [given]
         return {axis % max(self.rank, 1) for axis in axes if isinstance(axis, int)}
 
+    def first_exceeds(self, count: int) -> bool:
+        """Whether its result has more than `count` axes, and no node before it has handed it such a tensor."""
+        made = (slot for slot, name in enumerate(self.node.operands) if name in self.graph.producers)
+        return len(self.result) > count and all(len(self.shape(slot)) <= count for slot in made)
+
     def pair(self, name: str, default: Any = ()) -> tuple[Any, Any]:
-        """An argument with a value for the height and one for the width."""
+        """An argument's values for the height and for the width."""
         values = self.get(name) or default
         return (values[0], values[-1]) if isinstance(values, tuple) else (values, values)
 
     def stores(self, *arguments: str) -> bool:
-        """Whether each of these that is given is a weight, or one that is only dequantised."""
+        """Whether each of these arguments that is given is a weight, or a weight that is only dequantised."""
         operands = [value for value in map(self.get, arguments) if isinstance(value, Operand)]
         return all(self._is_stored(self.node.operands[operand.index] or "") for operand in operands)
 
@@ -74,7 +99,16 @@ class DelegateOp:
 
     wants: Wants
     accepts: Callable[[Offered], bool] | None = None
+    failure: Callable[[Offered], str | None] | None = None  # as `Delegate.failure`, for this op
     takes_scalars: bool = False  # it is lowered to an op with a constant of no axes
+
+
+@dataclass(frozen=True)
+class PassEffects:
+    """What opt-in passes do before a program is partitioned. `removed` are the permutes that they take out."""
+
+    removed: frozenset[str] = frozenset()
+    drops_idle_expands: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +125,10 @@ class Delegate:
     ops: Mapping[str, DelegateOp]
     toolchain: Toolchain | None
     caveat: str | None = None
-    dtypes: frozenset[str] = frozenset(("float32", "float16"))
+    dtypes: frozenset[str] = FLOATS
+    refuses: Callable[[Offered], bool] | None = None  # whether it leaves a node out, although it has the op
+    failure: Callable[[Offered], str | None] | None = None  # how a node makes it fail, as a clause without a subject
+    model_passes: Callable[[TypedGraph, tuple[str, ...]], PassEffects] | None = None
     cancels_permutes: bool = False
     fuses_permutes: bool = False  # a conversion beside a permute becomes part of that
     leaves_expands: bool = False

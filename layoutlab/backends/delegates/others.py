@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from layoutlab.backends.delegates import limits
 from layoutlab.backends.delegates.backend import backend_for
 from layoutlab.backends.delegates.kernels import Delegate, DelegateOp
 from layoutlab.backends.delegates.lowering import Toolchain
@@ -28,6 +29,7 @@ _ARM = Delegate(
         for_measuring=("estimate",),
     ),
     _MODELLED,
+    refuses=limits.arm_refuses,
     cancels_permutes=True,
 )
 # Its counterpart of NHWC is a texture with four channels in each texel, and a conversion is a repacking.
@@ -37,6 +39,7 @@ _VULKAN = Delegate(
     _ops(lambda op: op.vulkan),
     Toolchain("Vulkan", f"{_REAL}.vulkan"),
     _MODELLED,
+    refuses=limits.vulkan_refuses,
     converts_at_edges=False,
 )
 _CORE_ML = Delegate(
@@ -45,6 +48,8 @@ _CORE_ML = Delegate(
     _ops(lambda op: op.coreml),
     Toolchain("Core ML", f"{_REAL}.coreml", {"coremltools": "Install it with `pip install coremltools`."}),
     _MODELLED,
+    refuses=limits.core_ml_refuses,
+    failure=limits.core_ml_failure,
     cancels_permutes=True,
 )
 _QNN = Delegate(

@@ -13,19 +13,20 @@ from layoutlab.graph.aten import kernel_name
 from layoutlab.graph.aten.record import Wants
 from layoutlab.graph.ir import Node
 from layoutlab.plan.copies import Copy
-from layoutlab.plan.reasons import Cause
+from layoutlab.plan.reasons import Cause, mention
 from layoutlab.plan.strided_tensor import Origin, StridedTensor
 from layoutlab.solve.replay.ledger import Ledger
 from layoutlab.solve.replay.trial import Trial
 from layoutlab.solve.replay.walk import Walk
+from layoutlab.support.spans import Text
 from layoutlab.tensor.orders import DimOrder, channels_last, essential, row_major, strides_of
 
 _LONGEST_CHAIN = 24
-_PARTLY_TAKEN = aten.names("mish einsum rms_norm instance_norm pixel_shuffle pixel_unshuffle channel_shuffle roll glu")
+_PARTLY_TAKEN = frozenset(name for name, op in aten.OPS.items() if op.is_partly_delegated)
 
 
 def replay_delegate(parts: Partitioning, trial: Trial) -> Walk:
-    """Outside the partitions, all is as it would be with portable kernels alone."""
+    """Replay a program on a delegate. Outside the partitions, all is as with portable kernels alone."""
     walk = replay_lowering(trial, uses_dim_order=True)
     walk.ledger = (_CancellingSweep if parts.delegate.cancels_permutes else _Sweep)(parts, walk.ledger).run()
     return walk
@@ -48,14 +49,15 @@ class _Sweep:
 
     def run(self) -> Ledger:
         kept: dict[str, list[Copy]] = {name: [] for name in self._graph.nodes}
+        effects = self._parts.pass_effects
         for copy in self._outside.copies:
-            if copy.at not in self._parts.ops or copy.kind == "inserted":
+            if copy.kind == "inserted" or not (copy.at in self._parts.ops or self._is_taken_out(copy)):
                 kept[copy.at].append(copy)
         for node in self._graph.nodes.values():
             if kernel_name(node) == "scaled_dot_product_attention" and node.name not in self._parts.ops:
                 if self._parts.restored:  # as plain products it copies nothing of its own
                     continue
-                add_attention_copies(self._ledger, self._outside, node)
+                add_attention_copies(self._ledger, self._outside, node, not effects.drops_idle_expands)
             elif node.name in self._parts.ops and not self._graph.types[node.results[0] or ""].constant:
                 self._visit(node)
             elif kernel_name(node) in _PARTLY_TAKEN and node.name not in self._parts.ops:
@@ -63,28 +65,38 @@ class _Sweep:
             self._ledger.copies += kept[node.name]
         return self._ledger
 
+    def _is_taken_out(self, copy: Copy) -> bool:
+        """Whether an opt-in pass removes the portable kernel that makes this copy."""
+        effects, node = self._parts.pass_effects, self._graph.nodes[copy.at]
+        is_expand = kernel_name(node) in ("expand", "expand_as")  # which is a copy only if it is idle
+        return copy.at in effects.removed or (effects.drops_idle_expands and is_expand)
+
     def _visit(self, node: Node) -> None:
-        name, wants = node.results[0] or "", self._parts.wants(node)
+        name, wants = node.results[0] or "", self._parts.runs_on(node)
         operands = [self._seen_from(node, each) for each in node.operands if each and not self._is_constant(each)]
         leader = next((tensor for tensor in operands if not is_plain(tensor)), operands[0])
         is_last = wants is Wants.NHWC or (wants is Wants.EITHER and self._stays_last(node, leader))
         verb = "has mixed operands, and takes" if wants is Wants.EITHER else "works on"
-        need = f"{node} {verb} {'NHWC' if is_last else 'the logical order'} in {self._title}"
+        origin = Origin.at(node, f"{verb} {'NHWC' if is_last else 'the logical order'} in {self._title}")
+        need = Cause(origin.text, node.name)
         for tensor in operands:
             if self._parts.is_expanded(node):
-                why = f"{node} is lowered with an expand_copy of each operand, which {self._title} leaves out"
-                self._ledger.add_copy(node, "inside", tensor, tensor, Cause(why, node.name))
+                why = f"is lowered with an expand_copy of each operand, which {self._title} leaves out"
+                self._ledger.add_copy(node, "inside", tensor, tensor, _because(node, why))
+            if self._parts.lacks_batch_axis(node):
+                why = "has no batch axis, so portable kernels add one to its operand and drop it from its result"
+                for copied in (tensor, self._outside.held[name]):
+                    self._ledger.add_copy(node, "inside", copied, copied, _because(node, why))
             if is_plain(tensor) == is_last and not self._comes_free(node, tensor.name):
-                self._convert(node, tensor, is_last, Cause(need, node.name))
+                self._convert(node, tensor, is_last, need)
         if wants is Wants.EITHER and is_last and not self._parts.is_fused(node):
             for weight in filter(self._is_constant, filter(None, node.operands)):
-                self._convert(node, replace(self._outside.held[weight], is_weight=True), True, Cause(need, node.name))
-        origin = Origin(need, node.name)
+                self._convert(node, replace(self._outside.held[weight], is_weight=True), True, need)
         if wants is Wants.EITHER and is_plain(leader) != is_last:
             origin = leader.origin._replace(through=(*leader.origin.through, node.name)[-_LONGEST_CHAIN:])
         result = self._ledger.held[name] = replace(_in_format(self._outside.held[name], is_last), origin=origin)
-        if kernel_name(node) in aten.TRANSPOSES:
-            always = Cause(f"{node} always runs as a transpose in {self._title}", node.name)
+        if kernel_name(node) in aten.TRANSPOSES and node.name not in self._parts.pass_effects.removed:
+            always = _because(node, f"always runs as a transpose in {self._title}")
             self._ledger.add_copy(node, "in", operands[0], operands[0], always)
         self._hand_on(node, result)
 
@@ -96,7 +108,7 @@ class _Sweep:
         return delegate.fuses_permutes and not aten.TRANSPOSES.isdisjoint(neighbours)
 
     def _stays_last(self, node: Node, leader: StridedTensor) -> bool:
-        """Only a tensor with four axes can follow, and a number is a tensor with none."""
+        """Whether an op on either format stays NHWC. All operands need four axes for that, and a number has none."""
         assert node.invocation is not None
         if (wanted := node.invocation.arguments.get("memory_format")) in ("channels_last", "contiguous_format"):
             is_converting = kernel_name(node) in ("to", "_to_copy")
@@ -108,7 +120,7 @@ class _Sweep:
         return not is_plain(leader) and are_images and not has_number and not self._parts.ops[node.name].takes_scalars
 
     def _convert(self, node: Node, tensor: StridedTensor, is_last: bool, need: Cause) -> None:
-        """An image is converted once for its partition, and a signal for each kernel."""
+        """Count a conversion: once for each partition for an image, and once for each kernel for a signal."""
         key = tensor.name, self._parts.numbers[node.name]
         if len(tensor.shape) == 3 or (len(tensor.shape) == 4 and key not in self._converted):
             self._converted.add(key)
@@ -131,7 +143,7 @@ class _Sweep:
         self._ledger.add_copy(node, "after", moved, replace(outside, dtype=moved.dtype), Cause(why))
 
     def _as_moved(self, tensor: StridedTensor) -> StridedTensor:
-        """Of a dequantised tensor, and of a quantised convolution's result, it is the integers that are moved."""
+        """The tensor with the dtype that is moved: the integers, if it is dequantised or a quantised convolution's."""
         maker = self._graph.producers.get(tensor.name)
         if maker is not None and kernel_name(maker) in aten.CONVOLUTIONS:
             maker = self._graph.producers.get(maker.operands[0] or "")
@@ -155,13 +167,15 @@ class _Sweep:
 
 
 class _CancellingSweep(_Sweep):
-    """A permute only relabels, and an op of one tensor passes its order on. What then differs is converted."""
+    """The pass of a delegate that cancels permutes.
+
+    A permute only relabels, and an op of one tensor passes its order on. What then differs is converted.
+    """
 
     def _visit(self, node: Node) -> None:
-        name, wants, axes = node.results[0] or "", self._parts.wants(node), self._graph.axes[node.name]
+        name, wants, axes = node.results[0] or "", self._parts.runs_on(node), self._graph.axes[node.name]
         operands = [self._seen_from(node, each) for each in node.operands if each and not self._is_constant(each)]
         outside, first = self._outside.held[name], written_order(operands[0])
-        need = f"{node} works on {'NHWC' if wants is Wants.NHWC else 'the logical order'} in {self._title}"
         origin = operands[0].origin
         if axes.family == "transpose":
             order = tuple((axes.writes[0] or ()).index((axes.reads[0] or ())[axis]) for axis in first)
@@ -169,9 +183,12 @@ class _CancellingSweep(_Sweep):
             order = first
         else:
             in_format = channels_last if wants is Wants.NHWC else row_major
-            order, origin = in_format(len(outside.shape)), Origin(need, node.name)
+            order = in_format(len(outside.shape))
+            origin = Origin.at(
+                node, f"works on {'NHWC' if wants is Wants.NHWC else 'the logical order'} in {self._title}"
+            )
             for tensor in operands:
-                self._bring(node, "before", tensor, in_format(len(tensor.shape)), Cause(need, node.name))
+                self._bring(node, "before", tensor, in_format(len(tensor.shape)), Cause(origin.text, node.name))
         result = self._ledger.held[name] = replace(_in_order(outside, order), origin=origin)
         if self._leaves(node, name):
             why = "it leaves its partition, whose edge restores the layout"
@@ -188,6 +205,10 @@ class _CancellingSweep(_Sweep):
             self._converted.add(key)
             moved = self._as_moved(tensor)
             self._ledger.add_copy(node, where, moved, _in_order(moved, order), need)
+
+
+def _because(node: Node, action: str) -> Cause:
+    return Cause(Text(mention(node), " ", action), node.name)
 
 
 def _in_format(tensor: StridedTensor, is_last: bool) -> StridedTensor:

@@ -23,6 +23,7 @@ from layoutlab.graph.aten.record import Lowered, Portable
 from layoutlab.graph.call import Operand
 from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.step import Step
+from layoutlab.support.spans import Text
 from layoutlab.tensor.orders import DimOrder, row_major
 from layoutlab.tensor.strided import PRESERVE, format_of, format_order, order_by_strides, suggested_format
 
@@ -112,7 +113,9 @@ class Lowering:
         step, tensor = self.step, self.step.first
         if self.traced.moved and not step.call.is_copying_form:
             goal = step.new(shape=tensor.shape)
-            tensor = step.copy(tensor, goal, f"{self.traced.moved[0].why}; so it was traced with a clone", is_own=True)
+            tensor = step.copy(
+                tensor, goal, Text(self.traced.moved[0].why, "; so it was traced with a clone"), is_own=True
+            )
         result = step.new()
         if self.is_output:
             step.copy(tensor, step.new(shape=tensor.shape), "is a graph output, and so runs as view_copy", is_own=True)
@@ -133,7 +136,7 @@ class Lowering:
         step = self.step
         operands = [self._legalised(tensor) if self.uses_dim_order else tensor for tensor in step.operands]
         step.moved += [
-            moved._replace(why=f"{moved.why}; so it was traced with a clone")
+            moved._replace(why=Text(moved.why, "; so it was traced with a clone"))
             for moved in self.traced.moved
             if moved.is_traced
         ]

@@ -7,10 +7,12 @@ from layoutlab.graph import aten
 from layoutlab.graph.aten.record import Portable, Takes
 from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.step import Fault, Step
+from layoutlab.support.spans import Inline, Name, Text
 from layoutlab.tensor.orders import DimOrder, row_major
 from layoutlab.tensor.strided import format_of
 
 VERSION = "1.4.1"
+_AT_RUN_TIME = "fails at run time with error 0x12"
 DIM_ORDER_OPS = {"_to_copy": "_to_dim_order_copy", "clone": "_clone_dim_order", "empty": "_empty_dim_order"}
 
 
@@ -38,7 +40,9 @@ def check_orders(step: Step, op: Portable, operands: Sequence[StridedTensor], re
     tensors = [*operands, *results]
     odd = next((tensor for tensor in tensors if format_of(written_order(tensor)) is None), None)
     wanted = step.get("dim_order")
-    if op.states_order and wanted is not None and wanted != written_order(results[0]):
+    if op.most_axes is not None and len(step.first.shape) > op.most_axes:
+        step.fault = Fault("error", f"{_AT_RUN_TIME}: its portable kernel takes at most {op.most_axes} axes", {})
+    elif op.states_order and wanted is not None and wanted != written_order(results[0]):
         refuse(
             step,
             f"it asks for dim order {wanted}, but a size-1 axis makes ExecuTorch record {written_order(results[0])}",
@@ -50,11 +54,13 @@ def check_orders(step: Step, op: Portable, operands: Sequence[StridedTensor], re
     elif op.takes is Takes.UNMEASURED:
         step.doubt = "its portable kernel has not been measured on tensors that are not contiguous"
     elif odd is not None and op.takes is not Takes.ANYTHING and op.misreads is None:
-        whose = repr(odd.name) if odd in operands else "its result"
+        whose = Name(odd.name) if odd in operands else "its result"
         cause = ", because of an axis of size 1," if 1 in odd.shape else ""
         refuse(
             step,
-            f"{whose} is recorded{cause} with dim order {written_order(odd)}, neither contiguous nor channels-last",
+            Text(
+                whose, f" is recorded{cause} with dim order {written_order(odd)}, neither contiguous nor channels-last"
+            ),
         )
     elif op.takes is Takes.ALL_ALIKE and len({is_plain(tensor) for tensor in tensors}) > 1:
         refuse(step, "its portable kernel needs all its tensors, scalars too, contiguous or all channels-last")
@@ -65,9 +71,9 @@ def check_orders(step: Step, op: Portable, operands: Sequence[StridedTensor], re
         step.fault = step.fault or Fault("wrong-result", text, _all_contiguous(step))
 
 
-def refuse(step: Step, cause: str, when: str = "fails at run time with error 0x12") -> None:
+def refuse(step: Step, cause: Inline, when: str = _AT_RUN_TIME) -> None:
     if step.fault is None or step.fault.kind != "error":
-        step.fault = Fault("error", f"{when}: {cause}", _all_contiguous(step))
+        step.fault = Fault("error", Text(f"{when}: ", cause), _all_contiguous(step))
 
 
 def _all_contiguous(step: Step) -> dict[int, DimOrder]:

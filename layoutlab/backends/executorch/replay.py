@@ -16,6 +16,7 @@ from layoutlab.solve.replay.step import Step
 from layoutlab.solve.replay.trial import Recall, Trial
 from layoutlab.solve.replay.walk import Walk
 from layoutlab.support.errors import PinError
+from layoutlab.support.spans import Text
 from layoutlab.tensor.orders import DimOrder, essential, row_major, strides_of
 from layoutlab.tensor.strided import format_of
 
@@ -75,7 +76,7 @@ def _lower_step(traced: Walk, uses_dim_order: bool, step: Step) -> Sequence[Stri
     aliases = [replace(held, storage="") if held.storage == held.name else held for held in turn.results]
     lowered = Lowering(step, eager, aliases, is_output, uses_dim_order).results()
     if eager.fault:
-        step.fault = eager.fault._replace(text=f"cannot be exported: it {eager.fault.text}")
+        step.fault = eager.fault._replace(text=Text("cannot be exported: it ", eager.fault.text))
     return [replace(held, stated_order=None) for held in lowered]
 
 

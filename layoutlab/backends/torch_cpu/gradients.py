@@ -14,6 +14,7 @@ from layoutlab.backends.torch_cpu.pointwise import (
 from layoutlab.graph.aten.spec import spatial_count
 from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.step import Step
+from layoutlab.support.spans import Name, Text
 from layoutlab.tensor.strided import CHANNELS_LAST, CONTIGUOUS, is_dense, suggested_format
 
 
@@ -99,7 +100,7 @@ def accumulate(step: Step) -> StridedTensor:
     goal = step.like(parameter) if is_dense(parameter) else step.new()
     if all(size == 1 or a == b for size, a, b in zip(goal.shape, gradient.strides, goal.strides, strict=True)):
         return gradient
-    return step.copy(gradient, goal, f"stores it with the strides of {parameter.name!r}")
+    return step.copy(gradient, goal, Text("stores it with the strides of ", Name(parameter.name)))
 
 
 def log_sigmoid(step: Step) -> StridedTensor:

@@ -8,6 +8,7 @@ from layoutlab.graph import aten
 from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.step import Fault, Kernel, Step
 from layoutlab.support.modelling import UnmodelledError
+from layoutlab.support.spans import Name, Text
 from layoutlab.tensor.orders import order_of, row_major
 from layoutlab.tensor.strided import is_dense
 
@@ -63,11 +64,9 @@ def _overlap_in_part(tensor: StridedTensor, other: StridedTensor) -> bool:
 
 
 def _report_overlap(step: Step, tensor: StridedTensor, source: StridedTensor) -> None:
-    text = (
-        'raises "some elements of the input tensor and the written-to tensor refer to a single memory location": '
-        f"{source.name!r} overlaps {tensor.name!r} in part. Clone {source.name!r} first"
-    )
-    step.fault = Fault("error", text, {})
+    error = 'raises "some elements of the input tensor and the written-to tensor refer to a single memory location": '
+    read, written = Name(source.name), Name(tensor.name)
+    step.fault = Fault("error", Text(error, read, " overlaps ", written, " in part. Clone ", read, " first"), {})
 
 
 def _assign(step: Step, destination: StridedTensor, source: StridedTensor) -> None:
@@ -79,7 +78,8 @@ def _assign(step: Step, destination: StridedTensor, source: StridedTensor) -> No
     before, after = (sorted(moving, key=tensor.strides.__getitem__) for tensor in (view, destination))
     if before != after:
         goal = step.new(order_of(destination.strides, destination.shape), shape=destination.shape)
-        step.copy(view, goal, f"writes it into {destination.name!r}, which lies in another order", is_own=True)
+        why = Text("writes it into ", Name(destination.name), ", which lies in another order")
+        step.copy(view, goal, why, is_own=True)
 
 
 def functional_copy(step: Step) -> StridedTensor:

@@ -4,7 +4,18 @@ Tests hold the records to the partitioner's list of configurations, and each con
 """
 
 from layoutlab.backends.delegates.kernels import Offered
+from layoutlab.graph import aten
+from layoutlab.graph.aten import kernel_name
 from layoutlab.graph.call import Operand
+
+
+def refuses(node: Offered) -> bool:
+    """Whether it mixes dtypes, which no op but a quantiser may. That leaves out every cast."""
+    return kernel_name(node.node) not in aten.QUANTISERS and node.operand_dtypes != {node.dtype}
+
+
+def is_float32(node: Offered) -> bool:
+    return node.dtype == "float32"
 
 
 def is_static(node: Offered) -> bool:
@@ -24,7 +35,10 @@ def is_plain_convolution(node: Offered) -> bool:
 
 
 def is_plain_batch_norm(node: Offered) -> bool:
-    return node.rank <= 4
+    """Whether it only applies stored statistics, so that it can become a convolution or part of one."""
+    has_statistics = node.get("running_mean") is not None and not node.get("training")
+    is_stored = node.stores("weight", "bias", "running_mean", "running_var")
+    return node.rank <= 4 and has_statistics and is_stored and node.uses_first_result_only
 
 
 def is_plain_product(node: Offered) -> bool:
@@ -35,13 +49,13 @@ def is_plain_product(node: Offered) -> bool:
 def leaves_no_gaps(node: Offered) -> bool:
     window = node.pair("kernel_size")
     has_gaps = any(step > size for step, size in zip(node.pair("stride", window), window, strict=True))
-    return node.rank == 4 and not has_gaps and (node.is_static or not node.get("ceil_mode"))
+    return not has_gaps and (node.is_static or not node.get("ceil_mode"))
 
 
 def ignores_padding(node: Offered) -> bool:
     height, width = node.pair("kernel_size")
     is_plain = not node.get("ceil_mode") and node.get("divisor_override", height * width) == height * width
-    return node.rank == 4 and is_plain and not node.get("count_include_pad", True)
+    return is_plain and not node.get("count_include_pad", True)
 
 
 def is_global_pool(node: Offered) -> bool:
@@ -49,11 +63,11 @@ def is_global_pool(node: Offered) -> bool:
 
 
 def is_global_mean(node: Offered) -> bool:
-    return node.rank == 4 and bool(node.get("keepdim")) and node.axes == {2, 3}
+    return node.rank == 4 and bool(node.get("keepdim")) and node.axes == {2, 3} and node.get("dtype") is None
 
 
 def reduces_an_image(node: Offered) -> bool:
-    return node.rank == 4 and bool(node.axes)
+    return node.rank == 4 and bool(node.axes) and node.uses_first_result_only
 
 
 def is_along_last_axis(node: Offered) -> bool:
@@ -77,8 +91,9 @@ def adds_constants(node: Offered) -> bool:
     return only_adds and node.get("mode", "constant") == "constant"
 
 
-def keeps_format(node: Offered) -> bool:
-    return node.get("memory_format") not in ("channels_last", "channels_last_3d")
+def only_clones(node: Offered) -> bool:
+    """Whether it is a clone in the same format, as a dropout is outside training."""
+    return node.get("memory_format") not in ("channels_last", "channels_last_3d") and not node.get("train")
 
 
 def has_numbers_for_bounds(node: Offered) -> bool:

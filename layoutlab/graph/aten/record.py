@@ -81,6 +81,7 @@ class Portable:
     lowered: Lowered = Lowered.KERNEL
     misreads: str | None = None
     legalised: str | None = None
+    most_axes: int | None = None  # of its first operand
     mixes: bool = False  # it decomposes into kernels of which one meets a scalar, an index or a contiguous tensor
     clones_operand: bool = False
     wraps_scalar: bool = False  # a number as its `other` becomes a tensor
@@ -103,12 +104,13 @@ class Xnnpack:
     """How the XNNPACK delegate runs an op that its partitioner is configured for.
 
     `when` names a condition in `backends/xnnpack/conditions.py`, without which the node is left to a portable kernel.
-    `edge` has the ops that it is lowered to, if they are not itself.
+    `edge` has the ops that it is lowered to, if they are not itself. `fails` names a function in `failures.py` there.
     """
 
     wants: Wants
     when: str | None = None
     edge: tuple[str, ...] = ()
+    fails: str | None = None
     takes_scalars: bool = False  # it is lowered to an op with a constant of no axes
 
 
@@ -146,4 +148,5 @@ class AtenOp:
     portable: Portable = Portable()
     xnnpack: Xnnpack | None = None
     delegates: Delegates = Delegates()
+    is_partly_delegated: bool = False  # it is decomposed, and a delegate without it may take some of the parts
     adapter: str | None = None

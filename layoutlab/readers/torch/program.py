@@ -75,6 +75,8 @@ def invocation_of(op: str, arguments: Mapping[str, Any]) -> Invocation:
         bare = kernel.strip("_")
         in_place = bare.startswith("i")
         return Invocation(f"__{bare[in_place:]}__", overload, arguments, in_place)
+    if overload == "other" and kernel in ("max", "min"):  # of two tensors, they are no reductions
+        return Invocation(f"{kernel}imum", overload, arguments)
     in_place, kernel = kernel.endswith("_"), kernel.removesuffix("_")
     is_copying = kernel.endswith("_copy") and kernel.removesuffix("_copy") not in _NOT_VIEWS
     return Invocation(kernel.removesuffix("_copy") if is_copying else kernel, overload, arguments, in_place, is_copying)

@@ -3,7 +3,7 @@
 import pytest
 import torch
 from executorch.backends.xnnpack.partition.config import ALL_PARTITIONER_CONFIGS
-from helpers.delegate_cases import CASES, exported_case
+from helpers.delegate_cases import CASES, FAILING, exported_case
 from helpers.portable import Calling
 from torch import nn
 
@@ -29,6 +29,17 @@ def test_an_op_has_the_copies_of_the_real_lowering(name):
     modelled = sorted(copy["bytes"] for copy in today["copies"] + today["weight_copies"])
     assert modelled == sorted(copy.bytes for copy in lower(exported).copies)
     assert best["cost"] <= today["cost"]
+
+
+@pytest.mark.parametrize("name", FAILING)
+def test_a_node_on_which_the_lowering_raises_is_a_problem(name):
+    exported = exported_case(name)
+    with pytest.raises(Exception, match=r"out of range|not enough values|NHWC|keep_dim|pass"):
+        lower(exported)
+    graph = ll.load(exported)
+    for strategy in ("current", "optimal"):
+        (problem,) = ll.assign(graph, "xnnpack", strategy).to_dict()["problems"]
+        assert "makes the lowering for XNNPACK raise" in problem["message"]
 
 
 @pytest.mark.parametrize("strategy", ["current", "propagate", "optimal"])

@@ -65,7 +65,7 @@ RECORDS = (
     AtenOp("tile", views.repeat, "pointwise.contiguous_results", effect=Effect.REPEAT),
     AtenOp("repeat_interleave", views.repeat_interleave, "pieces.repeat_interleave", effect=Effect.REPEAT),
     # Shifting
-    AtenOp("roll", along("shift", "dims"), "pieces.roll", portable=_MIXES),
+    AtenOp("roll", along("shift", "dims"), "pieces.roll", portable=_MIXES, is_partly_delegated=True),
     AtenOp(
         "flip",
         along("shift", "dims"),
@@ -78,7 +78,13 @@ RECORDS = (
     AtenOp("flipud", lambda call: Along("shift", (0,)), "pointwise.like_first"),
     AtenOp("rot90", stated("gather.nd"), None),
     AtenOp("diff", lambda call: Resized("slice", call.integer("dim", -1)), "pieces.difference"),
-    AtenOp("glu", lambda call: Resized("slice", call.integer("dim", -1)), "pieces.difference", portable=_MIXES),
+    AtenOp(
+        "glu",
+        lambda call: Resized("slice", call.integer("dim", -1)),
+        "pieces.difference",
+        portable=_MIXES,
+        is_partly_delegated=True,
+    ),
     # Reading by index
     AtenOp("embedding", lambda call: Gather(0), "pieces.embedding", delegates=ON_LOGICAL_ORDER),
     AtenOp("embedding_bag", stated("gather.nd"), "pieces.embedding_bag"),

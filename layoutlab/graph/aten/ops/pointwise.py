@@ -51,7 +51,8 @@ RECORDS = (
         softshrink tan trunc xlogy __and__ __or__ __xor__ __lshift__ __rshift__"""
     ),
     _elementwise(" ".join(f"special_{function}" for function in _SPECIAL.split())),
-    _elementwise("mish softplus", portable=_MIXES),
+    _elementwise("softplus", portable=_MIXES),
+    _elementwise("mish", portable=_MIXES, is_partly_delegated=True),
     _elementwise("rsub", eager="pointwise.in_reverse", portable=_WRAPS),
     _elementwise("threshold", eager="pointwise.threshold"),
     # Those that XNNPACK leaves out
@@ -61,7 +62,7 @@ RECORDS = (
     _elementwise("erf", delegates=replace(_NOT_ON_VULKAN, qnn=None)),
     # Those that XNNPACK takes
     _delegated("abs exp leaky_relu minimum neg relu sigmoid sqrt"),
-    _delegated("gelu"),
+    _delegated("gelu", xnnpack=Xnnpack(EITHER, "is_float32")),
     _delegated("cos sin rsqrt tanh", delegates=replace(ON_EITHER_FORMAT, qnn=LOGICAL)),
     _delegated("ceil floor log", delegates=_NOT_ON_VULKAN),
     _delegated("maximum", delegates=replace(_NOT_ON_VULKAN, mps=None)),

@@ -29,7 +29,13 @@ RECORDS = (
     AtenOp("baddbmm", lambda call: MatMul(1, 2, bias=0), "products.matmul", portable=_PRODUCT),
     AtenOp("addmv", lambda call: MatMul(1, 2, bias=0), "products.matmul"),
     AtenOp("dot mv", lambda call: MatMul(), "products.matmul"),
-    AtenOp("einsum", lambda call: Einsum(call.get("equation")), "products.einsum", portable=_PRODUCT),
+    AtenOp(
+        "einsum",
+        lambda call: Einsum(call.get("equation")),
+        "products.einsum",
+        portable=_PRODUCT,
+        is_partly_delegated=True,
+    ),
     AtenOp("outer", lambda call: Einsum("i,j->ij"), "pointwise.contiguous_results"),
     AtenOp(
         "scaled_dot_product_attention",

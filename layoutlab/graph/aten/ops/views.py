@@ -23,7 +23,7 @@ from layoutlab.graph.rules.pieces import Select
 from layoutlab.graph.rules.views import Unsqueeze, identity, reshape_like
 
 _COPIED_VIEW = Portable(Takes.FIRST_LIKE_RESULTS, Lowered.COPIED_VIEW)
-_CLONE = Xnnpack(EITHER, "keeps_format", ("clone", "_clone_dim_order"))
+_CLONE = Xnnpack(EITHER, "only_clones", ("clone", "_clone_dim_order"))
 _CAST = Xnnpack(EITHER, edge=("_to_dim_order_copy",))
 
 _view = partial(AtenOp, effect=Effect.VIEW)
