@@ -114,6 +114,7 @@ FAILING = {
     "average pool without a stride": lambda x: functional.avg_pool2d(x, 2, count_include_pad=False),
     "window of one number": lambda x: functional.avg_pool2d(x, [2], [2]),
     "unbatched pool": lambda x: functional.max_pool2d(x[0], 2, 2)[None],
+    "PReLU of a matrix": Calling(lambda prelu, x: prelu(x.view(36, 8)).view(1, 8, 6, 6), nn.PReLU(8)),
     "max of channels": lambda x: x + x.max(1)[0],
 }
 

@@ -44,7 +44,7 @@ class Partitioning:
 
     def _failure(self, node: Node) -> str | None:
         op, offered = self._candidate(node), Offered(self.graph, node, self.restored)
-        checks = filter(None, (op and op.failure, self.delegate.failure))
+        checks = filter(None, (op.failure if op else None, self.delegate.failure))
         return next(filter(None, (check(offered) for check in checks)), None)
 
     @cached_property

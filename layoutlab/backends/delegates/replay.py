@@ -60,10 +60,23 @@ class _Sweep:
                 add_attention_copies(self._ledger, self._outside, node, not effects.drops_idle_expands)
             elif node.name in self._parts.ops and not self._graph.types[node.results[0] or ""].constant:
                 self._visit(node)
+                self._doubt(node)
             elif kernel_name(node) in _PARTLY_TAKEN and node.name not in self._parts.ops:
                 self._ledger.doubts[node.name] = "it is decomposed, and the delegate may take some of its parts"
             self._ledger.copies += kept[node.name]
         return self._ledger
+
+    def _doubt(self, node: Node) -> None:
+        """Call a delegated node unsure where its real lowering is known to differ from this model."""
+        kernel, operand = kernel_name(node), self._outside.held[node.operands[0] or ""]
+        if kernel in aten.BATCH_NORMS and len(operand.shape) == 2 and not self._parts.is_fused(node):
+            self._ledger.doubts[node.name] = "it may run as a convolution, whose conversions are not counted"
+        elif kernel in ("clone", "contiguous") and is_plain(operand) != is_plain(
+            self._outside.held[node.results[0] or ""]
+        ):
+            self._ledger.doubts[node.name] = (
+                "it changes the dim order, so the delegate may leave it to a portable kernel"
+            )
 
     def _is_taken_out(self, copy: Copy) -> bool:
         """Whether an opt-in pass removes the portable kernel that makes this copy."""

@@ -44,6 +44,8 @@ class Lowering:
     def results(self) -> list[StridedTensor]:
         op = portable_op(self.step)
         match op.lowered:
+            case Lowered.DROPOUT if self.step.get("train") and self.step.get("p"):
+                return self._kernel(op)
             case Lowered.CLONE | Lowered.CAST | Lowered.DROPOUT:
                 return [self._conversion(op.lowered)]
             case Lowered.RESHAPE:

@@ -36,6 +36,12 @@ def maximum_along(node: Offered) -> str | None:
     return f"{_RAISES} it takes `max` only with `keepdim=True` and `dim` 2 or 3. Use `amax`, which it leaves out"
 
 
+def prelu(node: Offered) -> str | None:
+    if node.rank == 4 or not conditions.stores_weights(node):
+        return None
+    return f"{_RAISES} its operand has {node.rank} axes and not 4. Reshape that to an image first"
+
+
 def too_many_axes(node: Offered) -> str | None:
     """Check any node of a delegated op, for the first tensor of more axes than the runtime takes."""
     op = aten.OPS.get(aten.kernel_name(node.node))

@@ -147,7 +147,7 @@ def _backward(step: Step, library: Library, *tensors: StridedTensor) -> list[Str
     if library is Library.ONEDNN:
         chosen.convert(step, gradient)
         results = [chosen.new(step, tensor.shape) for tensor in (image, weight)]
-        onednn.count_gradient_copies(step, *results, chosen.name)
+        onednn.count_gradient_copies(step, results[0], results[1], chosen.name)
         return results
     if not _splits_groups(step, library, image):
         return _native_backward(step, (gradient, image, weight), library)

@@ -91,7 +91,7 @@ RECORDS = (
         arithmetic.on_first,
         "pointwise.like_first",
         portable=Portable(mixes=True),
-        xnnpack=Xnnpack(NHWC, "stores_weights"),
+        xnnpack=Xnnpack(NHWC, "stores_weights", fails="prelu"),
         delegates=Delegates(coreml=LOGICAL, qnn=EITHER),
     ),
     AtenOp("_prelu_kernel fill zero", lambda call: Elementwise(), "pointwise.like_first"),
