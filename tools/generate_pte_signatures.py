@@ -30,7 +30,7 @@ SIGNATURES = """
 
 
 def schemas() -> Iterator[torch.FunctionSchema]:
-    """An op is listed by its name in ATen, or else with its whole schema."""
+    """The schemas of the listed ops. An op is listed by its name in ATen, or else with its whole schema."""
     entries = [entry for name in KERNEL_LISTS for entry in yaml.safe_load((files("executorch") / name).read_text())]
     for text in [*(entry.get("op") or entry["func"] for entry in entries), *FURTHER_OPS]:
         if "(" in text:

@@ -79,6 +79,7 @@ def test_executorch_writes_each_buffer_back_whole_and_once(target):
     nodes = lowered.exported_program().graph.nodes
     real = [(n.args[0].name, n.args[0].meta["val"].nbytes) for n in nodes if n.target is torch.ops.aten.copy_.default]
     assert state_traffic(ll.load(Cache(), TOKEN), target) == real == [("b_keys", 4096), ("b_values", 2048)]
+    assert state_traffic(ll.load(torch.export.export(Cache(), TOKEN).run_decompositions()), target) == real
     assert [size for _, size in state_traffic(ll.load(lowered))] == [4096, 2048]
 
 

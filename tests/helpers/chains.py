@@ -16,7 +16,7 @@ WIDTHS |= {"c10::complex<c10::Half>": 4, "c10::Float8_e4m3fn": 1, "c10::Float8_e
 
 
 def odd_tensor(rng, shape, kind=None, dtype=torch.float32):
-    """Contiguous, channels-last, permuted, or a slice of something larger."""
+    """A random tensor that is contiguous, channels-last, permuted, or a slice of something larger."""
     rank, kind = len(shape), kind or rng.choice(["plain", "last", "last", "permuted", "sliced"])
     order = rng.sample(range(rank), rank) if kind in ("permuted", "sliced") else list(range(rank))
     if rank > 2 and (kind == "last" or (kind == "sliced" and rng.random() < 0.5)):
@@ -27,7 +27,7 @@ def odd_tensor(rng, shape, kind=None, dtype=torch.float32):
 
 
 class Chain(torch.nn.Module):
-    """Grown one op at a time. Each op's name is a method of `Ops`."""
+    """A random model, grown one op at a time. Each op's name is a method of `Ops`."""
 
     def __init__(self, seed, length, names=None):
         super().__init__()
@@ -280,7 +280,10 @@ def observe(exported, inputs):
 
 
 def copied_bytes(profile):
-    """By outermost event: each `copy_` between equal dtypes under `clone` or `_to_copy`, or of a kernel's buffer."""
+    """The bytes copied under each outermost event.
+
+    A copy is a `copy_` between equal dtypes under `clone` or `_to_copy`, or one of a kernel's buffer.
+    """
     copied = Counter()
     for event in profile.function_events:
         if event.name != "aten::copy_" or len(set(event.input_dtypes[:2])) > 1 or not event.input_shapes[0]:

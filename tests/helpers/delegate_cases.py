@@ -42,7 +42,7 @@ def _on_signals(layers):
 
 
 def _in_a_row(x):
-    """If the delegate left any of these out, there would be two more conversions."""
+    """Apply many pointwise ops. If the delegate left any out, there would be two more conversions."""
     for name in "abs ceil cos exp floor log neg relu rsqrt sigmoid sin sqrt square tanh clone".split():
         x = getattr(torch, name)(x)
     for name in "add sub subtract mul div maximum minimum".split():

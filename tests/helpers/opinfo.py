@@ -18,12 +18,12 @@ _MOST_SAMPLES = 400
 
 
 def entries():
-    """Left out are sparse ops, since layoutlab has dense tensors only, and those that need a GPU."""
+    """PyTorch's OpInfo entries, without sparse ops and those that need a GPU."""
     return [entry for entry in op_db if not re.search("sparse|jiterator", entry.name) and entry.supported_dtypes("cpu")]
 
 
 def real_calls(entry, seed=0, per_op=12):
-    """For each ATen overload that the entry's samples reach, `per_op` different calls, each in several layouts."""
+    """Run `per_op` different calls of each ATen overload that the entry's samples reach, each in several layouts."""
     rng, by_op = random.Random(f"{entry.full_name} {seed}"), defaultdict(dict)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")

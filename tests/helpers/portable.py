@@ -40,6 +40,6 @@ def lower_and_run(exported, inputs, **options):
 
 
 def outcome_of(plan):
-    """An error anywhere stops the run, so it hides wrong values."""
+    """The outcome that a plan predicts. An error anywhere stops the run, so it hides wrong values."""
     kinds = {problem["kind"] for problem in plan.to_dict()["problems"]}
     return "error" if "error" in kinds else "wrong-result" if kinds else "ok"

@@ -88,7 +88,7 @@ def restrided(arguments, feed, rng):
 
 
 def run_for_real(calls, rng, feeds=FEEDS):
-    """Each distinct feed of each call. One that raises on contiguous tensors is left out."""
+    """Run each call in each distinct layout. One that raises on contiguous tensors is left out."""
     real = {}
     with torch.no_grad(), torch.autograd.profiler.profile(record_shapes=True) as profile:
         for op, arguments in calls:
@@ -152,7 +152,7 @@ def _real_call(trace, operands, results, has_run):
 
 
 def verdict(real, heeds_doubts=True):
-    """`right`, `flagged`, `unmodelled` or `wrong`, and what is wrong. A tensor with no elements has no layout."""
+    """Judge a call's replay `right`, `flagged`, `unmodelled` or `wrong`, and say what is wrong."""
     program = build_program(real.trace, real.op, "PyTorch", "aten", {}, has_onednn=torch.backends.mkldnn.enabled)
     graph = ll.Graph(analyse(program, None, None))
     result = ll.assign(graph, "torch", "current")._result

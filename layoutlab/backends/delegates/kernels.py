@@ -6,8 +6,8 @@ from typing import Any
 
 from layoutlab.backends.delegates.lowering import Toolchain
 from layoutlab.graph import aten
-from layoutlab.graph.aten import kernel_name as kernel_name
-from layoutlab.graph.aten.record import Wants as Wants
+from layoutlab.graph.aten import kernel_name
+from layoutlab.graph.aten.record import Wants
 from layoutlab.graph.call import Operand
 from layoutlab.graph.ir import Node
 from layoutlab.graph.typed import TypedGraph

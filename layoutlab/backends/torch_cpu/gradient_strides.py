@@ -11,6 +11,8 @@ def gradient_stride_notes(result: Result) -> tuple[str, ...]:
 
     Autograd copies a gradient into its parameter's strides, unless the two differ only on axes of size 1.
     """
+    if not result.graph.is_training:
+        return ()
     stored = (node for node in result.graph.nodes.values() if kernel_name(node) == "autograd.accumulate_grad")
     pairs = [(result.held[node.operands[1] or ""], result.held[node.results[0] or ""]) for node in stored]
     odd = [

@@ -67,8 +67,8 @@ def count_matmul_copies(step: Step, left: StridedTensor, right: StridedTensor) -
         else:
             _times_vector(step, folded)
         if ranks[0] == 2:
-            turned = swapped(step.new(shape=(*batched.shape[:-1], left.shape[0])))
-            step.contiguous(replace(turned, name=step.node.results[0] or ""), why="works out its result transposed")
+            transposed = swapped(step.new(shape=(*batched.shape[:-1], left.shape[0])))
+            step.contiguous(replace(transposed, name=step.node.results[0] or ""), why="works out its result transposed")
         return
     left = left if ranks[0] > 1 else unsqueezed(left, 0)
     right = right if ranks[1] > 1 else unsqueezed(right, 1)

@@ -77,7 +77,7 @@ def _stored(table: Table) -> _Stored:
 
 
 def _lines(plan: Table) -> Iterator[SourceLine]:
-    """One for each instruction. A file has stacks only if it was made with `emit_stacktrace`."""
+    """The source line of each instruction. A file has stacks only if it was made with `emit_stacktrace`."""
     for run in plan.tables(5):
         count, stacks = len(run.tables(2)), run.tables(3)
         if len(stacks) != count:
@@ -127,7 +127,7 @@ class _Reader:
             yield from (item for item in items if item in self._tensors)
 
     def _kernel(self, op: str, arguments: list[int]) -> None:
-        """The arguments end with the tensors to write, and then with what is returned."""
+        """Read a call of a kernel. Its arguments end with the tensors to write, and then with what is returned."""
         invocation, results = invocation_of(op, {}), list(self._flat(arguments[-1:]))
         returned = arguments.pop()
         if not results and invocation.kernel in ("split", "split_with_sizes", "unbind"):
@@ -148,7 +148,10 @@ class _Reader:
         self._add(op, named, results)
 
     def _delegate(self, backend: str, tensors: list[int]) -> None:
-        """Inputs come first, but nothing says how many. A tensor not yet written is a result, unless it is a view."""
+        """Read a call of a delegate.
+
+        Inputs come first, but nothing says how many. A tensor not yet written is a result, unless it is a view.
+        """
         count = len(tensors) - 1
         while count > 0 and not self._is_readable(tensors[count - 1]):
             count -= 1

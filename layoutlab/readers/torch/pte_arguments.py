@@ -10,6 +10,6 @@ _NAMES = {op: names.split() for names, _, ops in _ENTRIES for op in ops.split()}
 
 
 def argument_names(op: str) -> Iterator[str]:
-    """`op` is spelled `aten.add.out`. A kernel of the user's own is taken to begin as most of ATen's do."""
+    """The names of the arguments of an op such as `aten.add.out`. A user's own is taken to begin as ATen's do."""
     names = _NAMES.get(op.removeprefix("aten.") + ("default" if op.endswith(".") else ""), ["self", "other"])
     return chain(names, map(str, count(len(names))))

@@ -170,7 +170,7 @@ def test_the_verifier_refuses_a_mix_of_both_kinds_of_op():
     assert (problem["at"], "SpecViolationError" in problem["message"]) == (node.name, True)
 
 
-def test_a_problem_names_the_node_the_cause_and_the_mend():
+def test_a_problem_names_the_node_the_cause_and_the_fix():
     model = nn.Sequential(nn.Conv2d(4, 4, 1), nn.ReLU(), nn.ZeroPad2d(1))
     plan = ll.assign(ll.load(exported_with(model, ["contiguous"])[0]), "executorch", "current", {"input": "NHWC"})
     (problem,) = plan.to_dict()["problems"]
@@ -179,14 +179,14 @@ def test_a_problem_names_the_node_the_cause_and_the_mend():
     assert "you pinned 'input' to NHWC; that carries through 'conv2d' and 'relu'" in problem["message"]
 
 
-def test_optimal_mends_a_failing_model_where_the_tensor_is_smallest():
+def test_optimal_fixes_a_failing_model_where_the_tensor_is_smallest():
     conv, pool, norm = nn.Conv2d(4, 8, 1), nn.MaxPool2d(2), nn.BatchNorm2d(8)
     exported, inputs = exported_with(nn.Sequential(conv, pool, norm).eval(), ["channels_last"])
     assert lower_and_run(exported, inputs)[0] == "error"
     plan = ll.assign(ll.load(exported), "executorch", "optimal", {"input": "NHWC"})
     assert (outcome_of(plan), list(plan.copies["tensor"]), plan.copy_bytes) == ("ok", ["max_pool2d"], 768)
-    mended = Calling(lambda conv, pool, norm, x: norm(pool(conv(x)).contiguous()), conv, pool, norm)
-    assert lower_and_run(torch.export.export(mended, inputs), inputs)[0] == "ok"
+    fixed = Calling(lambda conv, pool, norm, x: norm(pool(conv(x)).contiguous()), conv, pool, norm)
+    assert lower_and_run(torch.export.export(fixed, inputs), inputs)[0] == "ok"
 
 
 def test_a_lowered_program_fed_in_another_order_is_silently_wrong():

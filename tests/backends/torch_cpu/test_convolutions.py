@@ -8,7 +8,7 @@ import torch
 from helpers.chains import copied_bytes
 from helpers.convolutions import real_convolutions
 from helpers.portable import Calling
-from helpers.real_calls import run_for_real, verdict
+from helpers.real_calls import verdict
 from torch import nn
 
 import layoutlab as ll
@@ -47,12 +47,15 @@ def test_a_channels_last_step_copies_each_weights_gradient():
     assert plan.to_dict()["unsure"] == []
 
 
-def test_without_onednn_a_depthwise_convolution_copies_its_input(monkeypatch):
-    monkeypatch.setattr(torch.backends.mkldnn, "enabled", False)
-    given = {"input": torch.rand(1, 4, 8, 8), "weight": torch.rand(4, 1, 7, 7), "bias": None}
-    given |= {"stride": [1, 1], "padding": [0, 0], "dilation": [1, 1], "groups": 4}
-    (real,) = run_for_real([(torch.ops.aten.conv2d.default, given)], Random(0), feeds=["last"])
-    assert (verdict(real), real.copied) == (("right", ""), 4 * 4 * 8 * 8)
+@pytest.mark.parametrize(("has_onednn", "copied"), [(True, 0), (False, 4 * 4 * 8 * 8)])
+def test_a_module_is_predicted_for_the_pytorch_that_loads_it(has_onednn, copied, monkeypatch):
+    monkeypatch.setattr(torch.backends.mkldnn, "enabled", has_onednn)
+    model, x = nn.Conv2d(4, 4, 7, groups=4), torch.rand(1, 4, 8, 8).to(memory_format=CL)
+    with torch.autograd.profiler.profile(record_shapes=True) as profile:
+        model(x)
+    record = ll.assign(ll.load(model, (x,)), "torch", "current").to_dict()
+    assert (record["copy_bytes"], record["unsure"]) == (copied, [])
+    assert sum(copied_bytes(profile).values()) == copied
 
 
 @pytest.mark.parametrize("memory_format", [torch.contiguous_format, CL])
