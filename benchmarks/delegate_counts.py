@@ -12,7 +12,7 @@ from helpers.delegate_models import MODELS, exported_model
 
 import layoutlab as ll
 from layoutlab.backends.registry import BACKENDS
-from layoutlab.writers.torch.delegated import has_fewer, rewrites_of
+from layoutlab.runtimes.executorch.delegated import has_fewer, rewrites_of
 
 RECORDED = Path(__file__).parents[1] / "tests/fixtures/delegate_counts.json"
 TARGETS = ("xnnpack", "arm-tosa", "vulkan", "coreml", "qnn", "mps")

@@ -14,9 +14,9 @@ from measuring import in_fresh_process
 from mobile_models import exported
 
 import layoutlab as ll
-from layoutlab.backends.executorch.runtime import loaded_method, on_threads
 from layoutlab.backends.xnnpack.passes import FOR_EXPANDS, FOR_PERMUTES
-from layoutlab.backends.xnnpack.real import lower
+from layoutlab.runtimes.executorch.lowerings.xnnpack import lower
+from layoutlab.runtimes.executorch.sessions import loaded_method, on_threads
 from layoutlab.support.benchmark import interleave
 
 # Each with the model that its time is also set beside.

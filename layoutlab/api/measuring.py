@@ -6,18 +6,25 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from layoutlab.api.graph import Graph, load
 from layoutlab.api.loading import plan_from
 from layoutlab.api.outputs import checked_output
 from layoutlab.api.plan import Plan
+from layoutlab.api.requests import request_for
 from layoutlab.api.waiting import progress_shown
+from layoutlab.graph.typed import TypedGraph
+from layoutlab.plan.request import Request
 from layoutlab.readers.feeds import GivenFeeds, read_feeds
+from layoutlab.readers.saved import is_saved_plan
+from layoutlab.runtimes.runtime import Settings
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.files import write_whole
-from layoutlab.timing import runtimes
+from layoutlab.support.paths import user_path
+from layoutlab.timing import measuring
 from layoutlab.timing.measurement import Measurement
-from layoutlab.view.describe import text, timing_text, timings
+from layoutlab.view.describe.runs import timing_text, timings
+from layoutlab.view.document import to_html, to_text
 from layoutlab.view.hosts.report import report_html
-from layoutlab.view.hosts.timing_report import timing_card
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -66,22 +73,22 @@ class Timing:
         return _table(timings.copy_records(self._measurement), timings.COPY_COLUMNS)
 
     def to_dict(self) -> dict[str, Any]:
-        """As versioned data that `json.dumps` takes."""
+        """Give it as versioned data that `json.dumps` takes."""
         return timings.timing_record(self._measurement, timing_text.findings(self._measurement))
 
     def to_html(self, path: str | os.PathLike[str]) -> Path:
         """Write the plan's report, opening with its time, as one file that works offline. Returns its path."""
-        result, feeds = self._measurement.result, self._measurement.feeds
-        file = checked_output(path, result, also=[feeds.path] if feeds else [])
+        result, feeds = self._measurement.result, self._measurement.settings.feeds
+        file = checked_output(path, result, kind="report", also=[feeds.path] if feeds else [])
         with progress_shown():
             write_whole(file, report_html(result, self._measurement).encode(errors="backslashreplace"))
         return file
 
     def __repr__(self) -> str:
-        return text.block(timing_text.headline(self._measurement), timing_text.facts(self._measurement))
+        return to_text(timing_text.timing_sheet(self._measurement))
 
     def _repr_html_(self) -> str:
-        return timing_card(self._measurement)
+        return to_html(timing_text.timing_sheet(self._measurement))
 
 
 def _table(rows: list[dict[str, Any]], columns: list[str]) -> pd.DataFrame:
@@ -103,11 +110,21 @@ def measure(plan: object, feeds: GivenFeeds | None = None, threads: int | None =
     """Run a plan in its target's real runtime, and time the whole run, each node and each copy.
 
     Args:
-        plan: A plan; or a graph, model or saved plan, which stands for its default plan.
+        plan: A plan or a saved one; or a graph or a model, which is measured as it is, on the target that really runs.
         feeds: Real inputs by name, or the path of an `.npz`. By default the traced example, or else random ones.
         threads: How many threads a kernel may use. By default the runtime decides.
     """
     threads = checked_threads(threads)
     with progress_shown():
-        result = plan_from(plan)._result
-        return Timing(runtimes.measure(result, read_feeds(result.graph, feeds), threads))
+        if isinstance(plan, Plan) or (isinstance(plan, str | os.PathLike) and is_saved_plan(user_path(plan))):
+            result = plan_from(plan)._result
+            return Timing(measuring.measure(result, Settings(read_feeds(result.graph, feeds), threads)))
+        graph = (plan if isinstance(plan, Graph) else load(plan))._typed
+        return measure_request(graph, measuring.as_run(graph, request_for(graph)), feeds, threads)
+
+
+def measure_request(graph: TypedGraph, request: Request, feeds: GivenFeeds | None, threads: int | None) -> Timing:
+    """Solve a request and measure its plan. An observed target is observed on the feeds."""
+    settings = Settings(read_feeds(request.sized(graph), feeds), checked_threads(threads))
+    with progress_shown():
+        return Timing(measuring.measure(measuring.plan_for_run(graph, request, settings), settings))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from html import escape
 from math import isfinite
 from numbers import Real
 from typing import TYPE_CHECKING
@@ -14,15 +13,18 @@ from layoutlab.api.measuring import checked_threads
 from layoutlab.api.plan import Plan
 from layoutlab.api.requests import request_for
 from layoutlab.api.waiting import progress_shown
+from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.pins import PinKey
+from layoutlab.plan.request import Request
 from layoutlab.readers.feeds import GivenFeeds, read_feeds
+from layoutlab.runtimes.budget import Budget
+from layoutlab.runtimes.runtime import Settings, Task
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.tensor.spelling import Spelling
-from layoutlab.timing.tuning import tuners
-from layoutlab.timing.tuning.budget import Budget
-from layoutlab.timing.tuning.outcome import Task, Tuning
-from layoutlab.view.describe import summary, text
-from layoutlab.view.describe import tuning as tuning_text
+from layoutlab.timing.tuning import search
+from layoutlab.timing.tuning.outcome import Tuning
+from layoutlab.view.describe.runs import tuning as tuning_text
+from layoutlab.view.document import to_html, to_text
 from layoutlab.view.hosts.report import report_html
 
 if TYPE_CHECKING:
@@ -53,11 +55,10 @@ class TunedPlan(Plan):
         return TunedPlan, (self._tuning,)
 
     def __repr__(self) -> str:
-        return text.block(tuning_text.headline(self._tuning), tuning_text.facts(self._tuning))
+        return to_text(tuning_text.tuning_sheet(self._tuning))
 
     def _repr_html_(self) -> str:
-        rows = [(label, escape(fact)) for label, fact in tuning_text.facts(self._tuning)]
-        return summary.card(tuning_text.headline(self._tuning), rows)
+        return to_html(tuning_text.tuning_sheet(self._tuning))
 
 
 def tune(
@@ -70,6 +71,8 @@ def tune(
     pins: Mapping[PinKey, Spelling] | None = None,
 ) -> TunedPlan:
     """Find the layouts that make a model fastest on this machine, as a plan that `rewrite` writes.
+
+    It raises if no candidate could be compared with the model as written.
 
     Args:
         graph: What `load` returned; or a plan, whose target and pins then hold.
@@ -86,9 +89,15 @@ def tune(
         typed, saved = graph._typed, None
     else:
         raise LayoutLabError(f"`tune` takes a graph or a plan, not a {type(graph).__name__}. Get one with `load`.")
+    return tune_request(typed, request_for(typed, target, pins=pins, saved=saved), feeds, threads, seconds)
+
+
+def tune_request(
+    graph: TypedGraph, request: Request, feeds: GivenFeeds | None, threads: int | None, seconds: float
+) -> TunedPlan:
+    """Tune a request that has not been solved, since on an observed target solving is a run, with no budget."""
     if isinstance(seconds, bool) or not isinstance(seconds, Real) or not isfinite(seconds) or seconds <= 0:
         raise LayoutLabError(f"`seconds` is a number above 0, not {seconds!r}.")
-    request = request_for(typed, target, pins=pins, saved=saved)
-    task = Task(typed, request, read_feeds(typed, feeds), checked_threads(threads), Budget(float(seconds)))
+    settings = Settings(read_feeds(graph, feeds), checked_threads(threads))
     with progress_shown():
-        return TunedPlan(tuners.tune(task))
+        return TunedPlan(search.tune(Task(graph, request, settings, Budget(float(seconds)))))

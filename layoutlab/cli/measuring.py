@@ -5,20 +5,23 @@ from pathlib import Path
 
 import click
 
-from layoutlab.api.measuring import measure
-from layoutlab.api.outputs import checked_output
+from layoutlab.api.measuring import measure_request
+from layoutlab.api.outputs import OutputKind, checked_output
 from layoutlab.api.rewriting import rewrite
-from layoutlab.api.tuning import tune
+from layoutlab.api.tuning import tune_request
 from layoutlab.cli.plans import Planner, with_planner
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.inputs import Role
 from layoutlab.support.paths import user_path
 from layoutlab.support.wording import printable
-from layoutlab.view.describe.text import block
-from layoutlab.view.describe.timing_text import copies_text
-from layoutlab.view.describe.tuning import trial_facts
+from layoutlab.timing.measuring import as_run
+from layoutlab.view.describe.outlook import optimal_saving
+from layoutlab.view.describe.runs.timing_text import slowest_cards, timing_sheet
+from layoutlab.view.describe.runs.tuning import candidates_sheet, tuning_sheet
+from layoutlab.view.document import Paragraph, to_text
 
 _EXPLAINED = 3
+_KINDS: dict[str, OutputKind] = {".json": "saved plan", ".html": "report", ".htm": "report"}
 _feeds = click.option(
     "--feeds", metavar="INPUTS.npz", help="Real inputs to run it on, by name.  [default: random ones]"
 )
@@ -38,14 +41,16 @@ def measure_command(
     plan_of: Planner, model: str, as_json: bool, output: str | None, feeds: str | None, threads: int | None
 ) -> None:
     """Run the model in its real runtime, and print what its nodes and copies take."""
-    plan = plan_of(model)
+    graph, request = asked = plan_of.request(model)
     if output is not None:  # before the wait, not after it
-        checked_output(output, plan._result, also=[user_path(feeds)] if feeds else [])
-    timing = measure(plan, feeds, threads)
+        checked_output(output, asked, kind="report", also=[user_path(feeds)] if feeds else [])
+    timing = measure_request(graph, request if plan_of.names_target(model) else as_run(graph, request), feeds, threads)
     if as_json:
         click.echo(json.dumps(timing.to_dict()))
     else:
-        click.echo("\n\n".join(filter(None, [repr(timing), copies_text(timing._measurement, _EXPLAINED)])))
+        measurement = timing._measurement
+        saving = [Paragraph(each) for each in [optimal_saving(measurement.result)] if each]
+        click.echo(to_text(timing_sheet(measurement), *slowest_cards(measurement, _EXPLAINED), *saving))
     if output is not None:
         click.echo(f"Wrote {printable(str(timing.to_html(output)))}", err=as_json)
 
@@ -70,16 +75,16 @@ def tune_command(
     """Find the layouts that make the model fastest on this machine."""
     given = click.get_current_context().params
     if given["strategy"] is not None:
-        raise LayoutLabError("`tune` races the strategies itself, so it takes no --strategy.")
-    plan, kind = plan_of(model), Path(output or "").suffix.lower()
+        raise LayoutLabError("`tune` tries the strategies itself, so it takes no --strategy.")
+    asked, kind = plan_of.request(model), _KINDS.get(Path(output or "").suffix.lower(), "model")
     if output is not None:  # before the wait, not after it
-        replaces: Role | None = "plan" if kind == ".json" else "model" if overwrite and kind != ".html" else None
-        checked_output(output, plan._result, replaces=replaces, also=[user_path(feeds)] if feeds else [])
-    best = tune(plan, None, feeds, threads, seconds)
-    click.echo(f"{best!r}\n\n{block('Candidates', trial_facts(best._tuning))}")
+        replaces: Role | None = "plan" if kind == "saved plan" else "model" if overwrite and kind == "model" else None
+        checked_output(output, asked, kind=kind, replaces=replaces, also=[user_path(feeds)] if feeds else [])
+    best = tune_request(*asked, feeds, threads, seconds)
+    click.echo(to_text(tuning_sheet(best._tuning), candidates_sheet(best._tuning)))
     if output is None:
         return
-    if kind in (".json", ".html"):
-        click.echo(f"\nWrote {printable(str(best.save(output) if kind == '.json' else best.to_html(output)))}")
-    else:
+    if kind == "model":
         click.echo(f"\n{rewrite(best, output, overwrite=overwrite, feeds=feeds)!r}")
+    else:
+        click.echo(f"\nWrote {printable(str(best.to_html(output) if kind == 'report' else best.save(output)))}")

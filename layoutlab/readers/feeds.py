@@ -1,10 +1,11 @@
-"""Inputs for a real run: the user's own, checked against the graph, and made-up ones for the rest."""
+"""Inputs for a real run: the user's own, checked against the graph, and random ones for the rest."""
 
 import os
 import zipfile
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from math import prod
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.support.errors import FeedError, LayoutLabError, suggestion
 from layoutlab.support.paths import user_path
-from layoutlab.support.wording import listed
+from layoutlab.support.wording import format_bytes, listed
 from layoutlab.tensor.arrays import as_numpy
 from layoutlab.tensor.dtypes import is_integer
 from layoutlab.tensor.sizes import Size, evaluate, least_symbol_value, substitute, symbols
@@ -22,6 +23,7 @@ from layoutlab.tensor.types import UNNAMED, TensorType
 
 Arrays: TypeAlias = dict[str, NDArray[Any]]
 GivenFeeds: TypeAlias = Mapping[str, Any] | str | os.PathLike[str]
+_LARGEST_RANDOM_INPUT = 4 << 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +40,7 @@ class Feeds:
 
 
 def read_feeds(graph: TypedGraph, given: GivenFeeds | None) -> Feeds | None:
-    """From a dict of arrays by input name, or the path of an `.npz` that holds one. Nothing is unpickled."""
+    """Read feeds from a dict of arrays by input name, or the path of an `.npz` that holds one. Nothing is unpickled."""
     if given is None:
         return None
     path = None
@@ -62,7 +64,7 @@ def read_feeds(graph: TypedGraph, given: GivenFeeds | None) -> Feeds | None:
 
 
 def all_inputs(graph: TypedGraph, feeds: Feeds | None, sizes: Mapping[str, int] | None = None) -> Arrays:
-    """The user's arrays, and for each other input a random one: at `sizes`, the feeds' sizes or the example sizes."""
+    """Give the user's arrays, and a random one for each other input: at `sizes`, the feeds' or the example's."""
     given = feeds.arrays if feeds else {}
     if sizes is None:
         sizes = feeds.sizes if feeds else graph.sizes
@@ -70,16 +72,26 @@ def all_inputs(graph: TypedGraph, feeds: Feeds | None, sizes: Mapping[str, int] 
 
 
 def random_array(name: str, type_: TensorType, sizes: Mapping[str, int]) -> NDArray[Any]:
-    """Random values that depend on the name alone. Wide integers are 0 or 1, which suit indices and masks alike."""
+    """Draw values that depend on the name alone. Wide integers are 0 or 1, which suit indices and masks alike."""
     shape, dtype = type_.shape_at(sizes), type_.dtype
     if shape is None or dtype not in np.sctypeDict:
-        raise FeedError(f"No input can be made up for {name!r}, whose type is {type_}.")
+        raise FeedError(f"No random input can be drawn for {name!r}, whose type is {type_}.")
     if type_.content is not None and type_.shape == ():
         return np.array(evaluate(type_.content.item(), sizes), dtype)
+    refuse_huge(name, prod(shape) * np.dtype(dtype).itemsize)
     random = np.random.default_rng(zlib.crc32(name.encode(errors="replace")))
     if is_integer(dtype) or dtype == "bool":
         return np.asarray(random.integers(0, 128 if dtype in ("uint8", "int8") else 2, shape)).astype(dtype)
     return np.asarray(random.standard_normal(shape, np.float32)).astype(dtype)
+
+
+def refuse_huge(name: str, size: int) -> None:
+    """Refuse to draw a random input of this many bytes, if it passes the limit."""
+    if size > _LARGEST_RANDOM_INPUT:
+        raise FeedError(
+            f"A random input for {name!r} would take {format_bytes(size)}, over the limit of "
+            f"{format_bytes(_LARGEST_RANDOM_INPUT)}. Give smaller sizes."
+        )
 
 
 def _optional_inputs(graph: TypedGraph) -> dict[str, TensorType]:
@@ -123,7 +135,7 @@ def _as_array(name: str, value: Any, type_: TensorType) -> NDArray[Any]:
 
 
 def _keeps_meaning(plain: NDArray[Any], dtype: np.dtype[Any]) -> bool:
-    """Python's numbers take the input's type, but a fraction is never cut to an integer."""
+    """Tell whether Python's numbers may take the input's type. A fraction is never cut to an integer."""
     return plain.dtype.kind in "biu" or plain.size == 0 or (plain.dtype.kind == "f" and dtype.kind not in "biu")
 
 
@@ -135,7 +147,7 @@ def _fed_sizes(array: NDArray[Any], type_: TensorType) -> list[tuple[Size, int]]
 
 
 def _implied_sizes(arrays: Arrays, types: Mapping[str, TensorType]) -> dict[str, int]:
-    """Plain symbols first, and then those that a formula such as `2*n` or `past + 1` gives away."""
+    """Solve for the symbols: plain ones first, then those that a formula such as `2*n` gives away."""
     pairs = [pair for name, array in arrays.items() for pair in _fed_sizes(array, types[name])]
     found: dict[str, int] = {}
     for size, value in sorted(pairs, key=lambda pair: (len(symbols(pair[0])), not str(pair[0]).isidentifier())):

@@ -35,12 +35,12 @@ class Speedup(NamedTuple):
 
     @property
     def is_faster(self) -> bool:
-        """Beyond the noise."""
+        """Whether it is faster beyond the noise."""
         return self.low is not None and self.low > 1
 
     @property
     def is_slower(self) -> bool:
-        """Beyond the noise."""
+        """Whether it is slower beyond the noise."""
         return self.high is not None and self.high < 1
 
     def __str__(self) -> str:
@@ -59,7 +59,7 @@ class Benchmark(Generic[_Name]):
     failures: Mapping[_Name, Exception]
 
     def seconds(self, name: _Name) -> float:
-        """The median."""
+        """Give the median time of a run."""
         return median(self.times[name])
 
     def spread(self, name: _Name) -> float | None:
@@ -97,11 +97,12 @@ def interleave(
     *,
     least_rounds: int = LEAST_ROUNDS,
     most_rounds: int = _MOST_ROUNDS,
+    warm_up_rounds: int = _WARM_UP_ROUNDS,
     clock: Callable[[], float] = perf_counter,
 ) -> Benchmark[_Name]:
-    """Warms the runs up, then takes rounds of them while another fits into `seconds`, but `least_rounds` at least.
+    """Warm the runs up, then take rounds of them while another fits into `seconds`, but `least_rounds` at least.
 
-    Each round has another order, so that no run always finds the caches as one rival left them.
+    Each round has another order, so that no run always finds the caches as one other run left them.
     """
     deadline, shuffler = clock() + seconds, Random(0)
     times: dict[_Name, list[float]] = {name: [] for name in runs}
@@ -118,7 +119,7 @@ def interleave(
                 del times[name]
         return clock() - start
 
-    for _ in range(_WARM_UP_ROUNDS):
+    for _ in range(warm_up_rounds):
         latest = one_round("Warming up")
     times = {name: [] for name in times}
     for number in range(most_rounds):

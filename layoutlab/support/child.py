@@ -16,7 +16,7 @@ from contextlib import suppress
 from importlib import import_module
 from math import inf
 from queue import Empty, SimpleQueue
-from threading import Lock, Thread
+from threading import Event, Lock, Thread
 from time import monotonic, sleep
 from typing import IO, Any, Self, TypeVar, cast
 
@@ -44,6 +44,7 @@ serve(sys.argv[1])
 _OFFLINE = {"ORT_DISABLE_TELEMETRY": "1"}
 _POLL_SECONDS, _HEARTBEAT_SECONDS = 0.2, 1.0
 _LOG_BYTES = 2000
+_serving = Event()
 
 
 def in_child(title: str, function: Callable[..., _Value], *arguments: Any) -> _Value:
@@ -143,8 +144,14 @@ def _crash_message(title: str, status: int, stage: str | None, log: IO[bytes]) -
     return f"{title} crashed{where} ({how}).{last_words}"
 
 
+def is_child() -> bool:
+    """Tell whether this process is one of ours, whose settings and generators are nobody else's."""
+    return _serving.is_set()
+
+
 def serve(preload: str) -> None:
     """Answer the parent's one call. This is the child's side."""
+    _serving.set()
     replies, lock = os.fdopen(os.dup(1), "wb"), Lock()
     os.dup2(2, 1)  # what a runtime prints must not get among the replies
 

@@ -1,1 +1,1 @@
-"""Plans in their real runtimes: made runnable, raced, and profiled."""
+"""Measuring, comparing, verifying and tuning plans, in whichever runtime runs them."""

@@ -2,7 +2,6 @@
 
 import platform
 from collections import Counter
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -11,14 +10,11 @@ from pathlib import Path
 from layoutlab.backends.delegates.observed import LoweredProgram
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.result import Result
-from layoutlab.readers.feeds import Feeds
-from layoutlab.support.benchmark import Benchmark, Speedup, interleave
-from layoutlab.support.errors import LayoutLabError, MeasureError
-from layoutlab.timing.profile import ObservedCopy, Profile
+from layoutlab.runtimes.profile import ObservedCopy, Profile
+from layoutlab.runtimes.runtime import Settings
+from layoutlab.support.benchmark import Benchmark, Speedup
+from layoutlab.support.spans import Inline
 
-_SECONDS, _LEAST_RUNS = 1.5, 5
-_MOST_PROFILED_RUNS = 7
-_LONGEST_CAUSE = 400
 _RUN = "run"
 
 
@@ -36,7 +32,7 @@ class Measurement:
     """A plan's whole runs with the profiler off, in `times`, and then its profile.
 
     It has no times if its target has no runtime to ask, and no profile if the runtime tells nothing; `notes` say why.
-    A plan that changes the model may also have been raced against the model as written, which gives `over_written`.
+    A plan that changes the model may also have been timed beside the model as written, which gives `over_written`.
     """
 
     result: Result
@@ -44,11 +40,10 @@ class Measurement:
     threads: int | None = None
     times: tuple[float, ...] = ()
     profile: Profile | None = None
-    notes: tuple[str, ...] = ()
+    notes: tuple[Inline, ...] = ()
     machine: str = field(default_factory=machine_name)
     over_written: Speedup | None = None
-    feeds: Feeds | None = None
-    asked_threads: int | None = None
+    settings: Settings = field(default_factory=Settings)
     lowered: LoweredProgram | None = None
     seen: tuple[ObservedCopy, ...] | None = None
 
@@ -67,7 +62,7 @@ class Measurement:
 
     @property
     def layout_share(self) -> float | None:
-        """Of the kernels' time: the copies, and the reorders inside oneDNN."""
+        """The share of the kernels' time that goes to copies, and to the reorders inside oneDNN."""
         profile = self.profile
         if profile is None or not profile.seconds:
             return None
@@ -79,20 +74,3 @@ class Measurement:
         left = Counter(self.result.all_copies)
         left.subtract(copy.predicted for copy in self.observed or () if copy.predicted)
         return tuple(left.elements())
-
-
-def whole_runs(run: Callable[[], object], runtime: str, name: str) -> tuple[float, ...]:
-    found = interleave({_RUN: run}, _SECONDS, least_rounds=_LEAST_RUNS)
-    if (error := found.failures.get(_RUN)) is None:
-        return found.times[_RUN]
-    if isinstance(error, LayoutLabError):
-        raise error
-    raise MeasureError(f"{runtime} cannot run {name}: {first_line(error)}") from error
-
-
-def profiled_run_count(times: tuple[float, ...]) -> int:
-    return max(1, min(_MOST_PROFILED_RUNS, int(_SECONDS / min(times))))
-
-
-def first_line(error: Exception) -> str:
-    return (str(error).strip().splitlines() or [type(error).__name__])[0][:_LONGEST_CAUSE]

@@ -1,6 +1,7 @@
 """A plan as one configuration of its TpuGraphs file."""
 
 import zipfile
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,10 +13,9 @@ from layoutlab.readers.xla.npz import CONFIGS, config_shape
 from layoutlab.support.errors import WriteError
 from layoutlab.support.files import draft_of
 from layoutlab.tensor.orders import DimOrder
-from layoutlab.writers.outcome import Job, Outcome
 
 
-def write_config(result: Result, job: Job) -> Outcome:
+def write_config(result: Result, path: Path) -> str:
     """Write the graph's own arrays with one configuration, whose runtime is 0 for not measured."""
     configs, source = result.graph.program.configs, result.graph.program.path
     assert configs is not None
@@ -32,7 +32,7 @@ def write_config(result: Result, job: Job) -> Outcome:
         if len(order) <= MOST_AXES:
             row[0, slot.node, slot.column : slot.column + len(order)] = order[::-1]
     with (
-        draft_of(job.path) as draft,
+        draft_of(path) as draft,
         zipfile.ZipFile(source) as old,
         zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as new,
     ):
@@ -41,7 +41,7 @@ def write_config(result: Result, job: Job) -> Outcome:
             with new.open(name, "w") as member:
                 np.save(member, replaced[name]) if name in replaced else member.write(old.read(name))
     held = "every layout that the plan chose" if result.strategy == "optimal" else "the plan's pins"
-    return Outcome([f"Its one configuration holds {held}. Load it with config=0."])
+    return f"Its one configuration holds {held}. Load it with config=0."
 
 
 def _chosen(result: Result, key: str | tuple[str, int]) -> DimOrder:

@@ -1,13 +1,18 @@
 """`measure` in eager PyTorch and ExecuTorch. What is attributed to what is tested, and never how long it takes."""
 
 import json
+import time
 
 import numpy as np
 import pytest
 import torch
+from helpers.portable import Calling
 from torch import nn
 
 import layoutlab as ll
+from layoutlab.runtimes.runtime import Settings
+from layoutlab.support.progress import listening
+from layoutlab.timing import measuring
 
 IMAGE = torch.rand(2, 4, 6, 6)
 
@@ -86,3 +91,75 @@ def test_executorch_is_timed_as_a_whole_run():
     timing = ll.measure(ll.assign(ll.load(Mixer().eval(), (IMAGE,)), "executorch"))
     assert (timing.seconds > 0, timing.copy_seconds) == (True, None)
     assert "ExecuTorch" in repr(timing)
+
+
+@torch.library.custom_op("layoutlab_tests::nap", mutates_args=())
+def nap(x: torch.Tensor) -> torch.Tensor:
+    time.sleep(0.02)
+    return x + 1
+
+
+nap.register_fake(torch.empty_like)
+
+
+def test_a_nodes_time_is_in_seconds():
+    start = time.perf_counter()
+    timing = ll.measure(ll.load(Calling(nap), (IMAGE,)), threads=1)
+    assert 0.019 < timing.nodes["seconds"].max() < time.perf_counter() - start
+
+
+def test_onednn_reorders_belong_to_their_convolutions(capfd):
+    net = nn.Sequential(nn.Conv2d(16, 32, 3), nn.ReLU(), nn.Conv2d(32, 32, 3)).eval()
+    reorders = ll.measure(ll.load(net, (torch.rand(2, 16, 20, 20),)), threads=1).nodes["reorders"]
+    assert (reorders > 0).to_dict() == {"conv2d": True, "relu": False, "conv2d_1": True}
+    assert "onednn" not in capfd.readouterr().out
+
+
+def test_a_hook_keeps_its_effect_and_its_list_stays_empty():
+    net, collected = nn.Sequential(nn.Conv2d(4, 8, 3)).eval(), []
+
+    def hook(module, inputs, output):
+        collected.append(output)
+        return output.mT.contiguous()
+
+    net[0].register_forward_hook(hook)
+    copies = ll.measure(ll.load(net, (IMAGE,)), threads=1).copies
+    assert (copies["observed"].tolist(), collected) == ([True], [])
+
+
+def test_a_model_that_draws_leaves_the_generators_alone_and_undoes_no_other_draw():
+    class Noisy(nn.Dropout):
+        def forward(self, x):
+            return super().forward(x).mT.contiguous() * np.random.rand()
+
+    graph, drawn = ll.load(Noisy().train(), (IMAGE,)), []
+    torch.manual_seed(1), np.random.seed(1)
+    with listening(lambda stage: drawn.append((torch.rand(1).item(), np.random.get_state()[2]))):  # as another cell
+        timing = measuring.measure(ll.assign(graph)._result, Settings(threads=1))
+    following = torch.rand(1).item()
+    torch.manual_seed(1), np.random.seed(1)
+    assert [*drawn, (following, 624)] == [(torch.rand(1).item(), 624) for _ in range(len(drawn) + 1)]
+    assert len(timing.profile.copies) == 1
+
+
+def test_a_plan_that_parts_shared_weights_is_not_timed():
+    first, second = nn.Linear(6, 4, bias=False), nn.Linear(4, 6, bias=False)
+    second.weight = nn.Parameter(first.weight.data.t())
+    plan = ll.assign(ll.load(nn.Sequential(first, second), (IMAGE,)), strategy="current", pins={"p_0_weight": (1, 0)})
+    with pytest.raises(ll.LayoutLabError, match="share their memory"):
+        ll.measure(plan, threads=1)
+
+
+def test_a_module_that_was_loaded_under_autocast_runs_under_it():
+    with torch.autocast("cpu", torch.bfloat16):
+        graph = ll.load(Calling(lambda conv, x: conv(x).mT.contiguous(), nn.Conv2d(4, 8, 3)), (IMAGE,))
+    copies = ll.measure(graph, threads=1).copies.query("at == 'contiguous'")
+    assert copies[["observed", "bytes"]].to_numpy().tolist() == [[True, 2 * 8 * 4 * 4 * 2]]
+
+
+def test_a_module_on_the_meta_device_runs_on_random_weights_and_inputs_and_says_so():
+    with torch.device("meta"):
+        graph = ll.load(Mixer().eval(), (torch.empty(IMAGE.shape),))
+    text = repr(ll.measure(graph, threads=1))
+    assert "absent weights were filled at random" in text
+    assert "random values for 'x'" in text

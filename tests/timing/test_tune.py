@@ -8,10 +8,12 @@ import onnx
 import onnxruntime
 import pytest
 import torch
+from click.testing import CliRunner
 from helpers.models import model
 from torch import nn
 
 import layoutlab as ll
+from layoutlab.cli import main
 
 IMAGE = torch.rand(1, 8, 24, 24)
 FORMAT_2 = Path(__file__).parents[1] / "fixtures/plan_format_2.json"
@@ -64,10 +66,36 @@ def test_a_pin_holds_in_the_winner():
     assert (best.tensors.loc["x", "dim_order"], best.to_dict()["problems"]) == (CHANNELS_LAST, [])
 
 
-def test_with_no_time_the_answer_is_the_model_as_written():
-    best = ll.tune(ll.load(Viewing().eval(), (IMAGE,)), threads=1, seconds=1e-6)
-    assert (best.changes, best.trials.query("chosen")["candidate"].item()) == ({}, "as written")
-    assert "budget" in repr(best)
+def test_with_no_time_there_is_no_answer():
+    with pytest.raises(ll.LayoutLabError, match=r"has no answer, because nothing was compared.*Give more `seconds`"):
+        ll.tune(ll.load(Viewing().eval(), (IMAGE,)), threads=1, seconds=1e-6)
+
+
+def test_with_nothing_to_verify_by_there_is_no_answer():
+    net = nn.Sequential(nn.Conv2d(8, 8, 3), nn.Threshold(1e9, float("nan"))).eval()
+    with pytest.raises(ll.LayoutLabError, match=r"has no answer.*the result holds no numbers"):
+        ll.tune(ll.load(net, (IMAGE,)), threads=1, seconds=30)
+
+
+def test_a_run_without_end_is_stopped_and_no_model_is_written(tmp_path):
+    body = "b (int64 i, bool go, float[8,4] s) => (bool on, float[8,4] r) { on = Identity(go) r = Sin(s) }"
+    text = f"""g (float[4,8] x) => (float[8,4] y) <int64 n = {{{10**12}}}, bool c = {{1}}> {{
+        t = Transpose(x) y = Loop(n, c, t) <body = {body}> }}"""
+    onnx.save(model(text), tmp_path / "m.onnx")
+    ended = CliRunner().invoke(
+        main, ["tune", str(tmp_path / "m.onnx"), "--seconds", "0.1", "-o", str(tmp_path / "o.onnx")]
+    )
+    assert (ended.exit_code, "has no answer" in ended.output, (tmp_path / "o.onnx").exists()) == (2, True, False)
+
+
+def test_tune_and_measure_both_time_the_module_itself():
+    class Telling(nn.Conv2d):
+        def forward(self, x):
+            return super().forward(x) + (float("nan") if torch.compiler.is_exporting() else 0)
+
+    best = ll.tune(ll.load(Telling(8, 8, 3).eval(), (IMAGE,)), threads=1, seconds=30)
+    assert best.trials.set_index("candidate").loc["weights and input channels-last", "seconds"] > 0
+    assert "exported program was run" not in repr(ll.measure(ll.assign(best.graph, pins={"x": "NHWC"}), threads=1))
 
 
 def test_a_plan_saved_in_format_2_opens_whole():

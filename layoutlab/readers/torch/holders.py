@@ -2,7 +2,6 @@
 
 import copy
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from types import ModuleType
 from typing import Any
 
@@ -31,31 +30,6 @@ def tensors_in(holder: Any) -> dict[str, torch.Tensor]:
 def with_tensors(holder: Any, tensors: Mapping[str, torch.Tensor]) -> Any:
     """A copy of `holder` that holds these in place of its own."""
     return copy.deepcopy(holder, {id(own): tensors[path] for path, own in tensors_in(holder).items()})
-
-
-@contextmanager
-def left_as_it_was(module: torch.nn.Module, inputs: Any) -> Iterator[None]:
-    """Tracing runs the module's Python, which may count its calls or keep a stand-in tensor. Undo that, in place."""
-    roots = [inputs, *(vars(each) for each in module.modules())]
-    states = (value if isinstance(value, list | dict | set) else _attributes(value) for _, value in _reachable(roots))
-    saved = [
-        (state, list(state.items() if isinstance(state, dict) else state)) for state in states if state is not None
-    ]
-    try:
-        yield
-    finally:
-        for state, items in saved:
-            _restore(state, items)
-
-
-def _restore(state: Any, items: list[Any]) -> None:
-    if isinstance(state, dict):
-        if [(key, id(value)) for key, value in state.items()] != [(key, id(value)) for key, value in items]:
-            state.clear()
-            state.update(items)
-    elif list(map(id, state)) != list(map(id, items)):
-        state.clear()
-        (state.update if isinstance(state, set) else state.extend)(items)
 
 
 def _attributes(value: Any) -> dict[str, Any] | None:

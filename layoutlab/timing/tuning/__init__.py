@@ -1,1 +1,1 @@
-"""Finding the fastest layouts on this machine: price the kernels, solve, and race the best few."""
+"""Finding the fastest plan on this machine."""

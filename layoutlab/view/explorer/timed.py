@@ -4,14 +4,15 @@ from typing import Any
 
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.result import Result
+from layoutlab.runtimes.profile import ObservedCopy
+from layoutlab.runtimes.sessions import AS_WRITTEN
 from layoutlab.support.spans import sentence
 from layoutlab.support.wording import format_bytes
 from layoutlab.timing.measurement import Measurement
-from layoutlab.timing.profile import ObservedCopy
-from layoutlab.timing.tuning.outcome import AS_WRITTEN, Tuning
-from layoutlab.view.describe import timing_text
-from layoutlab.view.describe import tuning as tuning_text
-from layoutlab.view.describe.timings import node_records, unattributed_records
+from layoutlab.timing.tuning.outcome import Tuning
+from layoutlab.view.describe.runs import timing_text
+from layoutlab.view.describe.runs import tuning as tuning_text
+from layoutlab.view.describe.runs.timings import node_records, unattributed_records
 from layoutlab.view.document import block_data, inline_data
 from layoutlab.view.drawing.scene import Scene
 from layoutlab.view.explorer.overlay import Overlay
@@ -34,11 +35,13 @@ def measured_state(measurement: Measurement, scene: Scene) -> dict[str, Any]:
 
 def fastest_state(tuning: Tuning, shown: Result) -> dict[str, Any]:
     figure, interval = "as written", "nothing beats it"
-    if tuning.winner.name != AS_WRITTEN:
-        ratio, low, high = tuning.contest.standings[tuning.winner.name].speedup
+    if tuning.selection.baseline != AS_WRITTEN:
+        figure, interval = "it runs", "as written it does not"
+    elif tuning.winner.name != AS_WRITTEN:
+        ratio, low, high = tuning.selection.standings[tuning.winner.name].speedup
         figure, interval = f"{ratio:.2f}×", f"{low:.2f} to {high:.2f}"
-    elif len(tuning.contest.standings) < 2:
-        interval = "nothing else ran"
+    elif len(tuning.selection.standings) < 2:
+        interval = "no other is worth timing"
     return {
         "figure": figure,
         "range": interval,

@@ -4,16 +4,12 @@ from layoutlab.plan.result import Result
 from layoutlab.support.spans import sentence
 from layoutlab.timing.measurement import Measurement
 from layoutlab.timing.tuning.outcome import Tuning
-from layoutlab.view.describe import timing_text
-from layoutlab.view.describe import tuning as tuning_text
-from layoutlab.view.describe.timing_advice import advice
-from layoutlab.view.document import Block, Facts, Paragraph, Section, to_html
+from layoutlab.view.describe.runs import timing_text
+from layoutlab.view.describe.runs import tuning as tuning_text
+from layoutlab.view.describe.runs.timing_advice import advice
+from layoutlab.view.document import Block, Facts, Paragraph, Section
 
 _SLOWEST = 3
-
-
-def timing_card(measurement: Measurement) -> str:
-    return to_html(timing_text.timing_sheet(measurement))
 
 
 def measured_opening(measurement: Measurement, best: Result) -> tuple[Section, list[Block]]:

@@ -23,11 +23,26 @@ _LEAST_MOVED_OUT = 1 << 16  # bytes
 _ALIGNMENT = 1 << 16  # at which a runtime can map the data
 
 
+def find_data(model: Path | None, location: str | bytes) -> Path | None:
+    """Find the real file of a model's external data, following links. None if it is absent, or out of its reach.
+
+    ONNX allows only the model's folder. If the model is a link, as in Hugging Face's cache, either end's will do.
+    """
+    if model is None:
+        return None
+    try:
+        data = user_path(model.parent / as_text(location)).resolve()
+    except LayoutLabError:
+        return None
+    is_in_reach = any(map(data.is_relative_to, (model.parent.resolve(), model.resolve().parent)))
+    return data if is_in_reach and data.is_file() else None
+
+
 class DataFiles:
     """The files of weights beside a model that is being written. None is replaced, and a failure leaves no new one."""
 
-    def __init__(self, folder: Path | None, path: Path) -> None:
-        self._folder, self._path = folder, path.resolve()
+    def __init__(self, original: Path | None, path: Path) -> None:
+        self._original, self._path = original, path.resolve()
         self._made: list[Path] = []
         self._referred: set[Path] = set()
         self.absent: list[str] = []
@@ -41,7 +56,7 @@ class DataFiles:
             file.unlink(missing_ok=True)
 
     def serialised(self, model: onnx.ModelProto) -> bytes:
-        """The model's own file, once all that it refers to lies beside that."""
+        """Give the model's own file, once all that it refers to lies beside that."""
         self._bring_along(model)
         try:
             data = model.SerializeToString()
@@ -54,28 +69,19 @@ class DataFiles:
 
     def _bring_along(self, model: onnx.ModelProto) -> None:
         entries = locations(model)
-        found = {location: self._find(location) for location in dict.fromkeys(entry.value for entry in entries)}
+        distinct = dict.fromkeys(entry.value for entry in entries)
+        found = {location: find_data(self._original, location) for location in distinct}
         self.absent = [as_text(location) for location, data in found.items() if data is None]
         self._referred = {self._path.parent / location for location in self.absent}
-        if self._folder is not None and not self._path.parent.samefile(self._folder):
-            places = {location: self._copied(data).name for location, data in found.items() if data is not None}
-            for entry in (entry for entry in entries if entry.value in places):
-                entry.value = places[entry.value]
-            if places:
-                self.notes.append(f"Its weights were copied to {listed(list(places.values()))}, beside it.")
+        far = {location: data for location, data in found.items() if data and data != find_data(self._path, location)}
+        places = {location: self._copied(data).name for location, data in far.items()}
+        for entry in (entry for entry in entries if entry.value in places):
+            entry.value = places[entry.value]
+        if places:
+            self.notes.append(f"Its weights were copied to {listed(list(places.values()))}, beside it.")
         if self.absent:
             names = listed(list(map(repr, self.absent)))
             self.notes.append(f"It still refers to {names} for its weights, which must be put beside it.")
-
-    def _find(self, location: str | bytes) -> Path | None:
-        """None too for a file outside the model's folder, which ONNX does not allow."""
-        if self._folder is None:
-            return None
-        try:
-            data = user_path(self._folder / as_text(location)).resolve()
-        except LayoutLabError:
-            return None
-        return data if data.is_relative_to(self._folder.resolve()) and data.is_file() else None
 
     def _names(self) -> Iterator[Path]:
         names = (self._path.with_name(f"{self._path.name}.data{number or ''}") for number in count())
@@ -90,7 +96,7 @@ class DataFiles:
         return copy
 
     def _move_out(self, model: onnx.ModelProto) -> None:
-        """Reordered weights are made inside the model, which may not hold them all."""
+        """Move large weights to a data file. Reordered ones are made inside the model, which may not hold them all."""
         place = next(name for name in self._names() if not name.exists())
         with draft_of(place) as draft, draft.open("wb") as file:
             for tensor in stored_tensors(model):

@@ -17,6 +17,7 @@ from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.sizes import Atom, Formula, Size, is_nonnegative
 from layoutlab.writers.forms import Form, FormTable
 from layoutlab.writers.onnx.emitter import Emitter
+from layoutlab.writers.onnx.external import find_data
 from layoutlab.writers.views import Reshaping, moves_data
 
 _ARITHMETIC = {"%": "Mod", "min": "Min", "max": "Max"}
@@ -30,9 +31,9 @@ class Forms(FormTable):
     `absent` has the constants whose values were needed in vain, and `never_empty` the values that must hold something.
     """
 
-    def __init__(self, result: Result, stored: dict[str, onnx.TensorProto], folder: Path | None) -> None:
+    def __init__(self, result: Result, stored: dict[str, onnx.TensorProto], model: Path | None) -> None:
         super().__init__(result)
-        self._stored, self._folder = stored, folder
+        self._stored, self._model = stored, model
         self._homes: dict[str, Emitter] = {}
         self._origins = dict(result.graph.size_origins)
         self._own_names: set[str] = set()
@@ -159,11 +160,13 @@ class Forms(FormTable):
         proto.CopyFrom(self._stored[tensor])
         try:
             if external_data_helper.uses_external_data(proto):
-                if self._folder is None:
+                location = next(entry for entry in proto.external_data if entry.key == "location")
+                if (data := find_data(self._model, location.value)) is None:
                     raise FileNotFoundError
-                external_data_helper.load_external_data_for_tensor(proto, str(self._folder))
+                location.value = data.name
+                external_data_helper.load_external_data_for_tensor(proto, str(data.parent))
             return np.asarray(onnx.numpy_helper.to_array(proto))
-        except (OSError, ValueError, TypeError, RuntimeError, onnx.checker.ValidationError):
+        except (OSError, StopIteration, ValueError, TypeError, RuntimeError, onnx.checker.ValidationError):
             if is_needed and tensor not in self.absent:
                 self.absent.append(tensor)
             return None

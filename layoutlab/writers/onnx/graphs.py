@@ -34,7 +34,7 @@ from layoutlab.writers.onnx.views import write_view
 class Rewriter:
     """The rewrite of one model. It changes the source's model in place."""
 
-    def __init__(self, result: Result, source: OnnxSource, folder: Path | None) -> None:
+    def __init__(self, result: Result, source: OnnxSource, path: Path | None) -> None:
         self._result, self._graph, self._source = result, result.graph, source
         self._overridable = optional_inputs(result.graph.program)
         stored = {
@@ -47,7 +47,7 @@ class Rewriter:
         for name, node in self._graph.nodes.items():
             if node.op == "Constant" and "value" in source.nodes[name].attributes:
                 stored[node.results[0] or ""] = source.nodes[name].attributes["value"].t
-        self._forms = Forms(result, stored, folder)
+        self._forms = Forms(result, stored, path)
         self._nodes = NodeWriter(result, self._forms)
         self._inlined: list[str] = []
 

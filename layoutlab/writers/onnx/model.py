@@ -1,6 +1,9 @@
-"""Writing an ONNX file: read it again, rewrite it, and compare the two before the new one takes its name."""
+"""Writing an ONNX file: read it again, and rewrite it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
 
 import onnx
 from google.protobuf.message import DecodeError, EncodeError
@@ -15,36 +18,35 @@ from layoutlab.support.files import draft_of
 from layoutlab.support.inputs import refuse_changed
 from layoutlab.support.progress import reached
 from layoutlab.tensor.types import TensorType
-from layoutlab.writers.onnx.checking import compare_runs
 from layoutlab.writers.onnx.external import DataFiles
 from layoutlab.writers.onnx.graphs import Rewriter
-from layoutlab.writers.outcome import Job, Outcome
 
 
-def write_onnx(result: Result, written: Result, job: Job) -> Outcome:
-    """`written` is the plan to apply, and `result` the user's own, by whose graph the inputs are made up."""
-    program, source = result.graph.program, result.graph.program.source
-    assert isinstance(source, OnnxSource)
+class DraftFile(NamedTuple):
+    """A rewritten model under a temporary name, with what its user should know."""
+
+    path: Path
+    notes: list[str]
+    lacks_weights: bool
+
+
+@contextmanager
+def drafted(graph: TypedGraph, result: Result, path: Path) -> Iterator[DraftFile]:
+    """Write a graph's model with a plan applied. It takes the name `path` if the block ends without an error."""
     reached("Rewriting")
-    folder = program.path and program.path.parent
-    whole, outcome = read_again(result.graph), Outcome()
-    with DataFiles(folder, job.path) as data, draft_of(job.path) as draft:
+    original, whole = graph.program.path, read_again(graph)
+    with DataFiles(original, path) as data, draft_of(path) as draft:
         try:
-            outcome.notes += Rewriter(written, whole, folder).rewrite()
+            notes = Rewriter(result, whole, original).rewrite()
             draft.write_bytes(data.serialised(whole.model))
         except EncodeError:
             raise WriteError("Nothing was written, because a part of the model passes ONNX's limit of 2 GiB.") from None
-        del whole  # the runtime needs the memory
-        outcome.notes += data.notes
-        if job.verify and data.absent:
-            outcome.unverified = "The results were not compared, because the model's weights are absent."
-        elif job.verify:
-            compare_runs(result, program.path or source.model.SerializeToString(), draft, job, outcome)
-    return outcome
+        del whole  # whoever checks the draft needs the memory
+        yield DraftFile(draft, [*notes, *data.notes], bool(data.absent))
 
 
 def read_again(graph: TypedGraph) -> OnnxSource:
-    """A copy that can be changed, with the weights that loading passed over. Raises if the model has changed."""
+    """Read a copy that can be changed, with the weights that loading passed over. Raises if the model has changed."""
     program, source = graph.given.program, graph.program.source
     assert isinstance(source, OnnxSource)
     try:
@@ -61,7 +63,7 @@ def read_again(graph: TypedGraph) -> OnnxSource:
 
 
 def _outline(program: Program) -> object:
-    """All that a plan rests on."""
+    """Give all that a plan rests on."""
 
     def with_values(types: Mapping[str, TensorType]) -> dict[str, object]:
         return {

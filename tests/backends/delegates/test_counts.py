@@ -10,7 +10,7 @@ import pytest
 from helpers.delegate_models import MODELS, exported_model
 
 import layoutlab as ll
-from layoutlab.backends.delegates import lowering
+from layoutlab.runtimes.executorch import lowering
 from layoutlab.writers.aten.outlook import after_rewriting
 
 RECORDED = json.loads((Path(__file__).parents[2] / "fixtures/delegate_counts.json").read_text())

@@ -8,8 +8,8 @@ from helpers.portable import Calling
 from torch import nn
 
 import layoutlab as ll
-from layoutlab.backends.xnnpack.real import lower
 from layoutlab.graph import aten
+from layoutlab.runtimes.executorch.lowerings.xnnpack import lower
 
 UNMODELLED = {"quantize_affine", "dequantize_affine", "choose_qparams_affine"}
 

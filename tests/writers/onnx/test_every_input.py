@@ -89,7 +89,7 @@ def test_a_default_that_no_shape_depends_on_costs_the_plan_nothing(tmp_path):
     proto = with_weights(model(text), p=noise(3))
     done = ll.rewrite(optimal(proto), tmp_path / "m.onnx")
     assert (done.after.copy_bytes, done.verified) == (0, True)
-    assert "with 'p' overridden" in repr(done)
+    assert "another value of 'p'" in repr(done)
     assert "left as it was" not in repr(done)
 
 

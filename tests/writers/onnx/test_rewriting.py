@@ -236,19 +236,19 @@ def test_absent_constants_are_named_and_the_model_works_once_they_are_back(frame
 def test_a_model_that_differs_is_refused_and_nothing_is_lost(framed, tmp_path, monkeypatch):
     proto = model("g (float[3,3] x) => (float[3,3] y) { a = Transpose(x) b = Softmax(a) y = Transpose(b) }")
     monkeypatch.setitem(kernels.ADAPTERS, "Softmax", lambda op: None)
-    (tmp_path / "out.onnx").write_text("old")
+    (tmp_path / "out.onnx").write_bytes(old := proto.SerializeToString())
     with pytest.raises(ll.LayoutLabError, match="Nothing was written, because in the rewritten model 'y' differs"):
         ll.rewrite(ll.assign(ll.load(proto), strategy="optimal"), tmp_path / "out.onnx")
 
     def interrupt(*arguments):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("layoutlab.writers.onnx.model.compare_runs", interrupt)
+    monkeypatch.setattr("layoutlab.timing.rewriting.hosted", interrupt)
     with pytest.raises(KeyboardInterrupt):
         ll.rewrite(ll.assign(ll.load(framed), strategy="optimal"), tmp_path / "out.onnx")
-    assert (sorted(file.name for file in tmp_path.iterdir()), (tmp_path / "out.onnx").read_text()) == (
+    assert (sorted(file.name for file in tmp_path.iterdir()), (tmp_path / "out.onnx").read_bytes()) == (
         ["in", "out.onnx"],
-        "old",
+        old,
     )
 
 
@@ -260,5 +260,5 @@ def test_the_input_is_overwritten_only_when_told_and_a_second_pass_gains_nothing
     with pytest.raises(ll.LayoutLabError, match="has changed since it was loaded"):
         ll.rewrite(plan, framed.with_name("again.onnx"))
     assert "nothing to gain" in repr(ll.rewrite(ll.assign(ll.load(framed), strategy="optimal"), framed, overwrite=True))
-    with pytest.raises(ll.LayoutLabError, match="only a plan for the target 'onnx'"):
+    with pytest.raises(ll.LayoutLabError, match="only a plan for one of the targets 'onnxruntime' and 'onnx'"):
         ll.rewrite(ll.assign(ll.load(framed), "nhwc"), framed.with_name("again.onnx"))

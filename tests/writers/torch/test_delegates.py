@@ -11,8 +11,8 @@ from torch import nn
 from torch.nn import functional
 
 import layoutlab as ll
+from layoutlab.runtimes.executorch.delegated import rewrites_of
 from layoutlab.writers.torch.archive import copy_of
-from layoutlab.writers.torch.delegated import rewrites_of
 
 STEPS = [
     lambda x, rng: x.permute(rng.sample(range(x.dim()), x.dim())),

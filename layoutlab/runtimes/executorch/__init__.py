@@ -1,0 +1,1 @@
+"""ExecuTorch: its real lowerings, and its runtime."""

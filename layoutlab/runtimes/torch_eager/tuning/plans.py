@@ -1,0 +1,90 @@
+"""The plans that are worth timing in eager PyTorch."""
+
+from collections.abc import Callable, Hashable, Iterable
+from functools import cache
+from typing import TypeAlias
+
+from layoutlab.backends.registry import solve
+from layoutlab.cost.time import TICKS, Stopwatch, Time
+from layoutlab.plan.edits import Edits
+from layoutlab.plan.pins import PinKey
+from layoutlab.plan.result import Result
+from layoutlab.runtimes.runtime import FEWEST_BYTES
+from layoutlab.tensor.orders import DimOrder, channels_last, strides_of
+
+Finder: TypeAlias = Callable[[], Result]
+ALL_LAST, INPUT_LAST, WEIGHTS_LAST = "weights and input channels-last", "input channels-last", "weights channels-last"
+SOLVED = "solved for time"
+BASELINES = (ALL_LAST, INPUT_LAST, FEWEST_BYTES)
+# What a conversion must gain before the solver adds it, as a share of the whole run.
+_SMALL_TOLL, _LARGE_TOLL = TICKS // 2000, TICKS // 100
+_LEAST_GAIN_OF_MATRICES = TICKS // 200
+
+
+def one_liners(written: Result) -> dict[str, Finder]:
+    """Give `model.to(memory_format=torch.channels_last)`, the same for the input, and both."""
+    inputs, weights = written.graph.inputs, tuple(written.graph.program.weights)
+
+    def formatted(names: Iterable[str]) -> Result:
+        return with_edits(written, written.edits | _channels_last(written, names))
+
+    return {
+        ALL_LAST: lambda: formatted((*inputs, *weights)),
+        INPUT_LAST: lambda: formatted(inputs),
+        WEIGHTS_LAST: lambda: formatted(weights),
+    }
+
+
+def fewest_bytes(written: Result) -> Result:
+    return with_edits(written, solve(written.graph, written.request.with_strategy("optimal")).edits)
+
+
+def solved_for_time(written: Result, stopwatch: Stopwatch) -> dict[str, Finder]:
+    @cache
+    def solved(toll: int) -> Result:
+        request = written.request.with_strategy("optimal")
+        return with_edits(written, solve(written.graph, request, Time(stopwatch, toll)).edits)
+
+    return {
+        f"{SOLVED}, with few conversions": lambda: solved(_LARGE_TOLL),
+        SOLVED: lambda: solved(_SMALL_TOLL),
+        f"{SOLVED}, with transposed weights": lambda: _with_transposed_weights(solved(_SMALL_TOLL), Time(stopwatch)),
+    }
+
+
+def with_edits(result: Result, edits: Edits) -> Result:
+    return solve(result.graph, result.request.with_edits(edits))
+
+
+def _channels_last(written: Result, names: Iterable[str]) -> Edits:
+    changes: dict[PinKey, DimOrder] = {}
+    for name in names:
+        held = written.held[name]
+        order = channels_last(len(held.shape))
+        if len(order) in (4, 5) and name not in written.pins and held.strides != strides_of(order, held.shape):
+            changes[name] = order
+    return Edits(changes)
+
+
+def _with_transposed_weights(result: Result, cost: Time) -> Result:
+    """Transpose the matrices that gain by it. A product takes either order, so no search for copies tries this."""
+
+    def ticks(edits: Edits) -> int:
+        return solve(result.graph, result.request.with_edits(edits), cost).cost
+
+    best, least = result.edits, ticks(result.edits)
+    for transposed in _matrices_alike(result):
+        if (own := ticks(best | transposed)) <= least - _LEAST_GAIN_OF_MATRICES:
+            best, least = best | transposed, own
+    return with_edits(result, best)
+
+
+def _matrices_alike(result: Result) -> list[Edits]:
+    """List the edits that transpose the weight matrices of one shape and use."""
+    graph, groups = result.graph, dict[Hashable, dict[PinKey, DimOrder]]()
+    for name in graph.program.weights:
+        held, readers = result.held[name], graph.readers[name]
+        if len(held.shape) == 2 and min(held.shape) > 1 and readers and name not in result.pins:
+            key = held.shape, held.strides, tuple(node.op for node in readers)
+            groups.setdefault(key, {})[name] = held.dim_order()[::-1]
+    return list(map(Edits, groups.values()))

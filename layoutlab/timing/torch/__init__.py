@@ -1,1 +1,0 @@
-"""Plans for PyTorch's programs: in eager PyTorch, and lowered to ExecuTorch."""

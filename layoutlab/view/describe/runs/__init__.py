@@ -1,0 +1,1 @@
+"""What was found by running a model: its time, its tuning, and its verified rewrite."""
