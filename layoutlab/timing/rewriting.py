@@ -7,7 +7,8 @@ from layoutlab.backends.xla.configs import with_config
 from layoutlab.graph.infer.analysis import analyse
 from layoutlab.graph.ir import Program
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.plan.pins import Pins
+from layoutlab.plan.edits import Edits
+from layoutlab.plan.pins import Pins, subject
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
 from layoutlab.readers.feeds import Feeds
@@ -20,6 +21,7 @@ from layoutlab.support.errors import CrashError, WriteError
 from layoutlab.support.wording import listed
 from layoutlab.timing.measuring import plan_for_run
 from layoutlab.timing.runs import verify_and_time
+from layoutlab.timing.targets import solve
 from layoutlab.timing.verifying import RUNNING_THE_ORIGINAL, Obstacle, Verdict, for_host
 from layoutlab.writers.registry import write_without_runtime
 
@@ -51,6 +53,7 @@ class Rewrite:
 
 def rewrite(result: Result, job: Job) -> Rewrite:
     """Leave the whole file at `job.path`, or raise and leave every file as it was."""
+    result = _on_the_export(result)
     graph = result.graph
     pins: Pins = {key: order for key, order in result.pins.items() if graph.program.dialect and key in graph.inputs}
     today = result.request.with_strategy("current").with_optimization_level(None).with_passes(())
@@ -61,6 +64,23 @@ def rewrite(result: Result, job: Job) -> Rewrite:
     lowered = {side: replace(each, pte=None) for side, each in draft.lowered.items()}
     light = replace(draft, checks=[], lowered=lowered, program=None)
     return Rewrite(job.path, result, before, after, light, outcome.checked, outcome.benchmark)
+
+
+def _on_the_export(result: Result) -> Result:
+    """Carry a plan over from a recorded run to the model's export, if any. They share only inputs and weights."""
+    given, request = result.graph.given, result.request
+    if given.program.uncompiled is None or not given.program.dialect:
+        return result
+    graph = analyse(given.program.uncompiled, given.dims, given.shapes)
+    shared = {*graph.inputs, *graph.program.weights}
+    edits = request.edits or Edits()
+    for key in (*result.pins, *edits.changes, *edits.removed):
+        if key not in shared:
+            raise WriteError(
+                f"Nothing was written, because {subject(key)} is part of a recorded run, and the model takes another "
+                "path when it is exported. Load the program that `torch.export.export` makes of it, and plan that."
+            )
+    return solve(graph, request)
 
 
 def _planned(graph: TypedGraph, request: Request, feeds: Feeds | None) -> Result:

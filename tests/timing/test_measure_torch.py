@@ -163,3 +163,16 @@ def test_a_module_on_the_meta_device_runs_on_random_weights_and_inputs_and_says_
     text = repr(ll.measure(graph, threads=1))
     assert "absent weights were filled at random" in text
     assert "random values for 'x'" in text
+
+
+def test_a_function_that_export_refuses_is_measured_and_tuned():
+    conv = nn.Conv2d(4, 8, 3)
+
+    def branching(x):
+        return conv(x).mT.contiguous() if x.sum() > 0 else x
+
+    graph = ll.load(branching, (IMAGE,))
+    copies = ll.measure(graph, threads=1).copies
+    assert copies[["predicted", "observed", "bytes"]].to_numpy().tolist() == [[True, True, 2 * 8 * 4 * 4 * 4]]
+    trials = ll.tune(graph, threads=1, seconds=30).trials.set_index("candidate")
+    assert trials.loc["input channels-last", "seconds"] > 0

@@ -87,7 +87,8 @@ def inputs_of(graph: TypedGraph, originals: Originals, feeds: Feeds | None) -> I
     source = originals.source
     if source.module is not None:
         leaves, is_drawn = pytree.tree_leaves(opened((source.args, dict(source.kwargs)))), False
-        examples = dict(zip(declared_inputs(source.exported), leaves, strict=True))
+        names = [name or f"constant {index}" for index, name in enumerate(source.input_names)]
+        examples = dict(zip(declared_inputs(source.exported) if source.exported else names, leaves, strict=True))
     else:
         declared, traced = declared_inputs(originals.present), traced_inputs(originals.present)
         is_drawn = traced is None

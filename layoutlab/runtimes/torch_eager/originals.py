@@ -2,6 +2,7 @@
 
 import copy
 import zlib
+from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
 from math import prod, sqrt
@@ -20,6 +21,7 @@ from layoutlab.runtimes.torch_eager.models import deep_copy, large_parameters, n
 from layoutlab.support.errors import MeasureError, WriteError
 from layoutlab.support.spans import Inline
 from layoutlab.support.wording import counted
+from layoutlab.tensor.orders import DimOrder
 from layoutlab.writers.torch.conversions import apply_plan
 from layoutlab.writers.torch.original import exported_of
 from layoutlab.writers.torch.weights import laid_out, store_weights, stored_tensors, weight_names
@@ -80,18 +82,12 @@ class Originals:
         orders = {edit.tensor: edit.order for edit in model_edits(result) if isinstance(edit, StoreWeight)}
         if not orders:
             return self.module
-        outline = copy.copy(self.present)
-        outline._state_dict, outline._constants = dict(outline.state_dict), dict(outline.constants)
-        try:
-            orders = store_weights(outline, orders)  # it knows which weights share their memory
-        except WriteError as error:
-            raise _not_applicable(result, error) from None
-        paths = weight_names(outline)
-        weights = {name: attrgetter(paths.get(name, name))(self.module) for name in orders}
+        by_path = self._with_tied(result, orders)
+        weights = {path: attrgetter(path)(self.module) for path in by_path}
         return private_copy(
             self.module,
             stand_ins=large_parameters(named_tensors(self.module))
-            | {id(weight): _like(weight, laid_out(weight, orders[name])) for name, weight in weights.items()},
+            | {id(weight): _like(weight, laid_out(weight, by_path[path])) for path, weight in weights.items()},
         )
 
     def can_plan_module(self, result: Result) -> bool:
@@ -100,8 +96,28 @@ class Originals:
         if self.source.module is None or not all(isinstance(edit, StoreWeight | FeedInput) for edit in edits):
             return False
         stored = [edit.tensor for edit in edits if isinstance(edit, StoreWeight)]
-        paths, held = weight_names(self.present) if stored else {}, named_tensors(self.source.module)
+        paths, held = self._weight_paths if stored else {}, named_tensors(self.source.module)
         return all(paths.get(name) in held for name in stored)
+
+    @property
+    def _weight_paths(self) -> Mapping[str, str]:
+        return weight_names(self.present) if self.has_export else self.source.weight_paths
+
+    def _with_tied(self, result: Result, orders: Mapping[str, DimOrder]) -> dict[str, DimOrder]:
+        """Give the orders by the weights' paths, with those of their twins. Raises if the plan parts shared memory."""
+        if self.has_export:
+            outline = copy.copy(self.present)
+            outline._state_dict, outline._constants = dict(outline.state_dict), dict(outline.constants)
+            try:
+                orders = store_weights(outline, orders)
+            except WriteError as error:
+                raise _not_applicable(result, error) from None
+            return {self._weight_paths.get(name, name): order for name, order in orders.items()}
+        by_path, tensors = {self._weight_paths[name]: each for name, each in orders.items()}, named_tensors(self.module)
+        storages = Counter(each.untyped_storage().data_ptr() for each in {*tensors.values()})
+        if shared := [path for path in by_path if storages[tensors[path].untyped_storage().data_ptr()] > 1]:
+            raise _not_applicable(result, WriteError(f"{shared[0]!r} and another weight share their memory."))
+        return by_path
 
     def _fill(self, weights: Mapping[str, Any]) -> None:
         """Draw weights, scaled so that values neither overflow nor fade into denormals, which are slow."""

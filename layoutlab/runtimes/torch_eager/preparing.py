@@ -9,12 +9,12 @@ from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.result import Result
 from layoutlab.runtimes.profile import Profile
 from layoutlab.runtimes.runtime import Prepared, Settings
-from layoutlab.runtimes.torch_eager.attribution import profile_of
 from layoutlab.runtimes.torch_eager.feeding import Signature, array_for, as_tensor, inputs_of
 from layoutlab.runtimes.torch_eager.models import ModuleModel, ProgramModel, pickled
 from layoutlab.runtimes.torch_eager.modes import Conditions, program_draws, run_draws
 from layoutlab.runtimes.torch_eager.originals import Originals
-from layoutlab.runtimes.torch_eager.profiling import Profiled
+from layoutlab.runtimes.torch_eager.profiling.attribution import profile_of
+from layoutlab.runtimes.torch_eager.profiling.runs import Profiled
 from layoutlab.runtimes.torch_eager.sessions import EagerExecutable
 from layoutlab.support.errors import MeasureError, ModelError
 from layoutlab.support.spans import Inline

@@ -19,6 +19,12 @@ class EagerTorch(Runtime):
     formats = ("aten", "edge")
     targets = (TORCH.target,)
 
+    def why_not(self, result: Result) -> str | None:
+        program = result.graph.program
+        if program.source is None and program.path is None:
+            return "A recording holds no code to run. Record it again, or give the function to `load`."
+        return None
+
     def prepare(self, result: Result, settings: Settings, form: str = "") -> AbstractContextManager[Prepared]:
         from layoutlab.runtimes.torch_eager.preparing import EagerPlans
 
@@ -32,7 +38,8 @@ class EagerTorch(Runtime):
         return draft_program(result, job)
 
     def can_tune(self, graph: TypedGraph, request: Request) -> bool:
-        return graph.program.dialect == "aten" and not graph.is_training
+        program = graph.program
+        return program.dialect == "aten" and not graph.is_training and bool(program.source or program.path)
 
     def search(self, task: Task) -> AbstractContextManager[Search]:
         from layoutlab.runtimes.torch_eager.tuning.candidates import search_plans

@@ -14,7 +14,7 @@ from layoutlab.runtimes.torch_eager.feeding import Inputs, Signature, in_orders
 from layoutlab.runtimes.torch_eager.inputs import Values, as_declared
 from layoutlab.runtimes.torch_eager.models import Model, named_tensors
 from layoutlab.runtimes.torch_eager.modes import Conditions, InFloat64, widened
-from layoutlab.runtimes.torch_eager.profiling import Profiled, profile
+from layoutlab.runtimes.torch_eager.profiling.runs import Profiled, profile
 from layoutlab.support.child import is_child
 
 RUNTIME = "eager PyTorch"

@@ -45,7 +45,9 @@ def search_plans(task: Task) -> Search:
     candidates = [_with_source_edits(each, eager) for each in _without_hopeless(list(found.by_name.values()))]
     entries = list(_entries(candidates, eager, form))
     plain = solve(written.graph, replace(written.request.with_strategy("current"), pins={}))
-    forms = dict.fromkeys([form, *(eager.form_of(each.result) for each in candidates if each.result)])
+    forms = dict.fromkeys(
+        [form, *(eager.form_of(each.result) for each in candidates if each.result and each.is_worth_timing)]
+    )
     references = [eager.executable(plain, each) for each in forms]
     input_sets = [InputSet("its inputs", [eager.inputs.values] * _CALLS)]
     return Search(candidates, entries, references, input_sets, eager.originals.notes, eager.inputs.random, stopwatch)
@@ -133,8 +135,12 @@ def _without_hopeless(candidates: list[Candidate]) -> list[Candidate]:
 
 
 def _with_source_edits(candidate: Candidate, eager: EagerPlans) -> Candidate:
-    if candidate.result is None or not candidate.is_worth_timing or not eager.originals.has_export:
+    """Add the lines to change. A recording has no program to edit, so a candidate that needs one cannot run."""
+    if candidate.result is None or not candidate.is_worth_timing:
         return candidate
+    if not eager.originals.has_export:
+        can_run = eager.originals.can_plan_module(candidate.result)
+        return candidate if can_run else replace(candidate, failure="it edits code that torch.export cannot trace")
     return replace(candidate, source_edits=source_edits(candidate.result, eager.originals.present))
 
 

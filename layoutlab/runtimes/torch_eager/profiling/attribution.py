@@ -12,8 +12,8 @@ from layoutlab.plan.reasons import Cause, Reason
 from layoutlab.plan.result import Result
 from layoutlab.readers.torch.training import ACCUMULATE as ACCUMULATING_OP
 from layoutlab.runtimes.profile import ObservedCopy, Profile, Work, paired
-from layoutlab.runtimes.torch_eager.alignment import aligned
-from layoutlab.runtimes.torch_eager.profiling import Profiled
+from layoutlab.runtimes.torch_eager.profiling.alignment import aligned
+from layoutlab.runtimes.torch_eager.profiling.runs import Profiled
 from layoutlab.support.spans import Name, Text
 from layoutlab.support.wording import format_bytes
 from layoutlab.tensor.orders import row_major

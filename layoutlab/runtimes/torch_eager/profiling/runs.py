@@ -8,8 +8,8 @@ import torch
 from msgspec.structs import replace
 
 from layoutlab.runtimes.sessions import Session
-from layoutlab.runtimes.torch_eager.alignment import aligned
-from layoutlab.runtimes.torch_eager.onednn import logged_reorders, reorders_by_call
+from layoutlab.runtimes.torch_eager.profiling.alignment import aligned
+from layoutlab.runtimes.torch_eager.profiling.onednn import logged_reorders, reorders_by_call
 from layoutlab.runtimes.torch_eager.recording.recorder import Recorder
 from layoutlab.support.progress import reached
 from layoutlab.trace.events import Call, Op, Trace

@@ -1,0 +1,1 @@
+"""Profiling a plan: what each of its nodes and copies takes."""
