@@ -62,7 +62,7 @@ class Clock:
             "isTimed": bool(self._kept or self._tunings),
             "predicts": search.prices_kernels(now.shown),
             "canTune": search.can_tune(now.shown.graph, now.shown.request),
-            "canRace": measuring.can_compare(now.shown),
+            "canBenchmark": measuring.can_compare(now.shown),
         }
 
     def measure(self) -> str:
@@ -101,8 +101,6 @@ class Clock:
         shown = self._session.without(offered)
         speedup = measuring.speedup(offered, shown, self._settings_for(shown.request))
         return {"text": str(speedup), "isFaster": speedup.is_faster, "isSlower": speedup.is_slower}
-
-    race = benchmark
 
     def _settings_for(self, request: Request) -> Settings:
         has_first_sizes = (request.dims, request.shapes) == (self._first.dims, self._first.shapes)

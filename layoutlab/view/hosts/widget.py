@@ -164,7 +164,7 @@ class ExplorerWidget(_WithStill):
             case {"action": "predict", "key": key, "layout": layout}:
                 return self._clock.predict(session.offered(_pin_key(key), layout))
             case {"action": "benchmark", "key": key, "layout": layout}:
-                return self._clock.race(session.offered(_pin_key(key), layout))
+                return self._clock.benchmark(session.offered(_pin_key(key), layout))
             case {"action": "target", "name": str(name)}:
                 return self._changed(lambda: session.choose_target(name))
             case {"action": "strategy", "name": str(name)}:

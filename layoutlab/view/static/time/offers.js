@@ -41,8 +41,8 @@ function offerRow(key, { label, order }, ask, predicts) {
 }
 
 export function offerTimes({ key, offers }, { state, ask, request }) {
-  const { canRace, isTimed, predicts } = state.time ?? {};
-  if (!canRace || !isTimed) return null;
+  const { canBenchmark, isTimed, predicts } = state.time ?? {};
+  if (!canBenchmark || !isTimed) return null;
   const rows = offers.filter((offer) => !offer.present).map((offer) => offerRow(key, offer, ask, predicts));
   if (predicts) fillPredictions(key, rows, request);
   return html(
