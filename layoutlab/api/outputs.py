@@ -35,7 +35,7 @@ class Subject(Protocol):
 def checked_output(
     path: object,
     *results: Subject,
-    kind: OutputKind | None = None,
+    kind: OutputKind,
     also: Iterable[Path | None] = (),
     replaces: Role | None = None,
     advice: str = "",
@@ -55,7 +55,7 @@ def checked_output(
         if each.role != replaces and each.is_at(file):
             otherwise = f", or {advice}" if advice and each.role == "model" else ""
             raise WriteError(f"{file} {_WHAT_IT_IS[each.role]}. Choose another name{otherwise}.")
-    if kind is not None and not (file.is_file() and any(each.is_at(file) for each in inputs)):
+    if not (file.is_file() and any(each.is_at(file) for each in inputs)):
         _refuse_other_kinds(file, model_kind(results[0].graph.program, file) if kind == "model" else _KINDS[kind])
     return file
 

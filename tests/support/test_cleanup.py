@@ -79,3 +79,28 @@ def test_handlers_are_as_before_once_the_work_is_done(tmp_path):
         assert folder.stat().st_mode & 0o077 == 0
     assert (signal.getsignal(signal.SIGTERM), folder.exists()) == (before, False)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["new"]
+
+
+def test_a_rewrite_that_is_terminated_while_it_is_verified_leaves_nothing(tmp_path):
+    import onnx
+    from helpers.models import model
+
+    for folder in ("out", "tmp"):
+        (tmp_path / folder).mkdir()
+    proto = model("g (float[2,64] x) => (y) { t = Transpose(x) u = Transpose(t) y = MatMul(u, w) }", w=(64, 64))
+    onnx.save(proto, tmp_path / "m.onnx", save_as_external_data=True, location="m.data")
+    code = """
+import os, signal, layoutlab as ll
+from layoutlab.support import child
+def terminate(*_, **__):
+    if os.listdir("out"):
+        print(len(os.listdir("out")), flush=True)
+        signal.raise_signal(signal.SIGTERM)
+    return call(*_, **__)
+call, child.Child.call = child.Child.call, terminate
+ll.rewrite(ll.assign(ll.load("m.onnx"), strategy="optimal"), "out/new.onnx")
+"""
+    environment = {**os.environ, "TMPDIR": str(tmp_path / "tmp")}
+    ended = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, env=environment, capture_output=True)
+    assert (ended.returncode, ended.stdout.strip()) == (-signal.SIGTERM, b"2")  # the draft, and the copied weights
+    assert [*(tmp_path / "out").iterdir(), *(tmp_path / "tmp").iterdir()] == []

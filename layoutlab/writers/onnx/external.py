@@ -4,6 +4,7 @@ import filecmp
 import os
 import shutil
 from collections.abc import Iterator
+from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 from typing import Self
@@ -13,6 +14,7 @@ from google.protobuf.message import EncodeError
 
 from layoutlab.readers.onnx.external import locations, stored_tensors
 from layoutlab.readers.onnx.types import as_text
+from layoutlab.support.cleanup import removed_if_terminated
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.files import draft_of
 from layoutlab.support.paths import user_path
@@ -44,6 +46,7 @@ class DataFiles:
     def __init__(self, original: Path | None, path: Path) -> None:
         self._original, self._path = original, path.resolve()
         self._made: list[Path] = []
+        self._guards = ExitStack()
         self._referred: set[Path] = set()
         self.absent: list[str] = []
         self.notes: list[str] = []
@@ -54,6 +57,7 @@ class DataFiles:
     def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
         for file in self._made if error_type else ():
             file.unlink(missing_ok=True)
+        self._guards.close()
 
     def serialised(self, model: onnx.ModelProto) -> bytes:
         """Give the model's own file, once all that it refers to lies beside that."""
@@ -90,6 +94,7 @@ class DataFiles:
     def _copied(self, data: Path) -> Path:
         copy = next(name for name in self._names() if not name.exists() or filecmp.cmp(name, data, shallow=False))
         if not copy.exists():
+            self._guards.enter_context(removed_if_terminated(copy))
             with draft_of(copy) as draft:
                 shutil.copyfile(data, draft)
             self._made.append(copy)
@@ -98,6 +103,7 @@ class DataFiles:
     def _move_out(self, model: onnx.ModelProto) -> None:
         """Move large weights to a data file. Reordered ones are made inside the model, which may not hold them all."""
         place = next(name for name in self._names() if not name.exists())
+        self._guards.enter_context(removed_if_terminated(place))
         with draft_of(place) as draft, draft.open("wb") as file:
             for tensor in stored_tensors(model):
                 if len(data := tensor.raw_data) >= _LEAST_MOVED_OUT:
