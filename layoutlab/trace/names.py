@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from pathlib import Path
 from typing import Literal
 
 from layoutlab.support.paths import shortest_names
@@ -13,6 +14,7 @@ BACKWARD_NODE = "autograd::engine::evaluate_function: "
 
 Role = Literal["op", "backward", "step", "compiled", "compiling", "wrapper"]
 
+_OWN_FOLDER = f"{Path(__file__).parents[1].as_posix()}/"
 _OP = re.compile(r"(?!profiler::)[\w.]+::\w+|triton_\w+|(graph_\d+_)?cpp_fused\w*")
 _INSTALLED = re.compile(r"(^|/)(site|dist)-packages/")
 # The profiler's files have paths without the folder of installed packages, so those are known only by their names.
@@ -45,7 +47,7 @@ def role_of(event: str) -> Role:
 def owner_of(file: str) -> Owner:
     """Whose code a source file holds. Python's own library counts as part of the framework."""
     path = file.replace("\\", "/")
-    if _FRAMEWORK.search(path):
+    if _FRAMEWORK.search(path) or path.startswith(_OWN_FOLDER):
         return "framework"
     if _INSTALLED.search(path) or _LIBRARY.match(path):
         return "library"

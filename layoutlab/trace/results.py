@@ -21,6 +21,8 @@ RESHAPES = aten("reshape reshape_as flatten ravel")
 VIEWS = TRANSPOSES | EXPANDS | SLICES | aten(
     "view view_as _unsafe_view _reshape_alias as_strided unflatten squeeze unsqueeze alias detach"
 )  # fmt: skip
+# Some of the commonest ops whose results lie as their operands do.
+ELEMENTWISE = aten("add add_ sub mul mul_ div neg pow exp sigmoid tanh relu relu_ silu gelu eq ne lt le gt ge to")
 # These return their input if it already is what they were asked for.
 _MAY_DO_NOTHING = RESHAPES | aten(
     "to type_as contiguous dropout feature_dropout alpha_dropout resolve_conj resolve_neg lift_fresh"
@@ -49,9 +51,9 @@ def results_of(op: Op) -> tuple[Tensor, ...]:
             return (_view(first, *viewed),) if viewed else ()
         if name in ("aten::alias", "aten::detach"):
             return (_view(first, first.shape, first.strides),)
-        if name[-1] == "_" and name[-2] != "_":
-            changed = (view for each in op.children if each.name == "aten::as_strided_" for view in results_of(each))
-            return (next(changed, first),)
+        if name.endswith("_") and not name.endswith("__"):
+            turns = (each for each in op.children if each.name in ("aten::as_strided_", "aten::transpose_"))
+            return (next((view for each in turns for view in results_of(each) if view.id == first.id), first),)
         if not op.children and name in _MAY_DO_NOTHING:
             return (first,)
     return results_of(op.children[-1]) if op.children and name in _END_IN_THEIR_RESULT else ()

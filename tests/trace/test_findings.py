@@ -50,6 +50,7 @@ def test_the_reason_names_the_op_that_gave_the_strides_through_those_that_hand_t
         (lambda x: x[:, :2].contiguous(), "sliced"),
         (lambda x: x[:1].expand(3, -1, -1, -1).flatten(), "broadcast"),
         (lambda x: x.mT[:, :2].flatten(), "transposed"),
+        (lambda x: (x[0, 0] + 1).t_().flatten(), "transposed"),
         (lambda x: x.clone(), "duplicate"),
         (lambda x: x.to(memory_format=torch.channels_last), "asked"),
         (lambda x: torch.einsum("abcd,abcd->bd", x, x), "kernel"),
@@ -152,6 +153,17 @@ def test_a_view_that_raises_gets_the_line_that_made_the_strides_and_the_fix():
     assert f"`t` at test_findings.py:{hits.__code__.co_firstlineno + 1} gave bool[3,8] the strides (1, 3)" in note
     assert "`return (ranked == torch.arange(8)).reshape(-1).sum()`, which copies 24 B" in note
     assert note_of(lambda: torch.rand(2, 3).t().view(5)) == ""
+
+
+def test_the_fix_for_a_view_converts_the_smallest_tensor_that_would_do():
+    def run(x, convert):
+        return convert(x.t()).double().view(-1)
+
+    x = torch.rand(2, 3)
+    note = note_of(lambda: run(x, lambda x: x))
+    assert "Call `.contiguous()` on the result of `t` at " in note
+    assert note.endswith("which copies 24 B.")
+    assert report_of(run, x, torch.Tensor.contiguous).copies.bytes == 24
 
 
 def test_safetensors_refusal_gets_the_line_that_made_the_strides():

@@ -13,8 +13,9 @@ from layoutlab.trace.names import ACCUMULATE
 from layoutlab.trace.results import EXPANDS, SLICES, TRANSPOSES, VIEWS, results_of
 
 CauseKind: TypeAlias = Literal[
-    "transposed", "broadcast", "sliced", "written", "outside", "duplicate", "asked", "kernel", "gradient", "unknown"
-]
+    "transposed", "broadcast", "sliced", "written", "outside",
+    "duplicate", "asked", "kernel", "library", "gradient", "unknown",
+]  # fmt: skip
 _WINDOW = 256  # calls that are searched where there are no ids
 _RIVALS = 32  # calls before a fitting one, among which a second makes it a guess
 _LONGEST_CHAIN = 64
@@ -25,7 +26,7 @@ class Cause(NamedTuple):
 
     An origin transposed, broadcast or sliced a tensor, or has `written` it so. Strides from `outside` were there before
     the trace. A `duplicate` has the layout of its source, an `asked` copy is a conversion that the code calls for, and
-    a `kernel` makes its copy for its own ends. `weight` names the parameter or buffer that the operand comes from.
+    a `kernel` or a `library` makes its copy for its own ends. `weight` names the parameter or buffer behind it.
     """
 
     kind: CauseKind
@@ -117,6 +118,8 @@ class Dataflow:
         return found
 
     def cause_of(self, move: Move) -> Cause:
+        if move.kind == "library":
+            return Cause("library")
         source, target = move.source, move.target
         if move.call is None or source is None or target is None or source.strides is None:
             return UNKNOWN

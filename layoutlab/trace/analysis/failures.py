@@ -9,7 +9,7 @@ from layoutlab.trace.analysis.causes import Cause, Dataflow, is_contiguous
 from layoutlab.trace.analysis.reasons import called, described, how_it_came, where
 from layoutlab.trace.events import Call, Tensor, Trace
 from layoutlab.trace.names import ACCUMULATE
-from layoutlab.trace.results import filled_in, viewed_as
+from layoutlab.trace.results import ELEMENTWISE, filled_in, viewed_as
 
 
 def view_note(flow: Dataflow) -> Text | None:
@@ -24,14 +24,30 @@ def view_note(flow: Dataflow) -> Text | None:
         return None
     if viewed_as(tensor.shape, tensor.strides, shape):
         return None
-    cause, size = flow.origin_of(tensor, index, len(calls)), format_bytes(tensor.bytes)
-    line = call.place.line
-    if line and line.text.count(".view(") == 1:
+    cause, line = flow.origin_of(tensor, index, len(calls)), call.place.line
+    copied, maker = min(_earlier_forms(flow, tensor, index), key=lambda form: form[0].bytes or 0)
+    if maker:
+        fix = Text("Call ", Code(".contiguous()"), " on the result of ", called(maker))
+    elif line and line.text.count(".view(") == 1:
         fix = Text("Write ", Code(line.text.replace(".view(", ".reshape(")))
     else:
         fix = Text("Use ", Code("reshape"), " for ", Code("view"))
     problem = Text(how_it_came(cause), ", and ", called(call), " merges axes that they keep apart.")
-    return Text(problem, _quoted(cause), "\n", fix, f", which copies {size}, and only when the strides call for it.")
+    return Text(problem, _quoted(cause), "\n", fix, f", which copies {format_bytes(copied.bytes)}.")
+
+
+def _earlier_forms(flow: Dataflow, tensor: Tensor, index: int) -> Iterator[tuple[Tensor, Call | None]]:
+    """A tensor, then with their makers those from which alone it has its strides. Converting any one would do."""
+    yield tensor, None
+    maker, is_guess = flow.maker(tensor, index)
+    while maker is not None and not is_guess and (op := flow.trace.calls[maker].op).name in ELEMENTWISE:
+        odd = [each for each in op.tensors if not is_contiguous(each)]
+        if len(odd) != 1:
+            return
+        tensor = odd[0]
+        maker, is_guess = flow.maker(tensor, maker)
+        if maker is not None and not is_guess:
+            yield tensor, flow.trace.calls[maker]
 
 
 def saving_note(flow: Dataflow, name: str, tensor: Tensor) -> Text | None:

@@ -31,7 +31,8 @@ def spelled(op: Op) -> Code:
     """An op as Python calls it: `transpose(1, 2)`."""
     numbers = [each for each in op.inputs[1:] if type(each) in (int, tuple)] if op.name in _SHOW_NUMBERS else []
     flat = [number for each in numbers for number in (each if type(each) is tuple else (each,))]
-    return Code(f"{op.short_name}({', '.join(map(str, flat))})" if flat else op.short_name)
+    name = op.name.removeprefix("aten::")
+    return Code(f"{name}({', '.join(map(str, flat))})" if flat else name)
 
 
 def called(call: Call) -> Text:
@@ -96,7 +97,8 @@ def reason_of(trace: Trace, move: Move, cause: Cause) -> Text:
     if cause.kind == "kernel" and is_broadcast(source):
         return Text(called(call), " broadcasts ", subject, f" to {described(source)}, and writes that out")
     if cause.kind == "kernel":
-        return Text(called(call), " itself rearranges ", subject, f" from {_layout(source)} to {_layout(target)}")
+        seen = f", seen as {described(source)}," if cause.tensor and cause.tensor.shape != source.shape else ""
+        return Text(called(call), " itself rearranges ", subject, f"{seen} from {_layout(source)} to {_layout(target)}")
     if cause.kind == "gradient":
         need = f"a gradient is kept in its parameter's layout, which is {_layout(target)}"
         return Text(f"the gradient {described(source)}{where(call.place)} comes in {_layout(source)}, and {need}")

@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from layoutlab.support.spans import Code, Inline, Name, Text
+from layoutlab.trace.analysis.cases import Case
 from layoutlab.trace.analysis.causes import Cause, Dataflow, is_broadcast, is_contiguous, lie_alike
 from layoutlab.trace.analysis.moves import Move
 from layoutlab.trace.analysis.reasons import called, is_channels_last, spelled
-from layoutlab.trace.events import Call, Frame, Tensor
-from layoutlab.trace.results import RESHAPES, aten, viewed_as
+from layoutlab.trace.events import Frame, Tensor
+from layoutlab.trace.results import ELEMENTWISE, RESHAPES, aten, viewed_as
 
 _ATTENTION = "aten::scaled_dot_product_attention"
 _TAKE_ANY_STRIDES = aten("cat stack sum mean copy_")
-_HAND_STRIDES_ON = aten("add add_ sub mul mul_ div neg pow exp sigmoid tanh relu relu_ silu gelu")
 _MOST_READERS = 32
 _CHANNELS_LAST = Code("model.to(memory_format=torch.channels_last)")
 
@@ -29,43 +29,8 @@ class Remedy(NamedTuple):
     replacement: str | None = None
 
 
-class _Case(NamedTuple):
-    """The largest of like moves, with all of them."""
-
-    flow: Dataflow
-    move: Move
-    cause: Cause
-    moves: Sequence[Move]
-
-    @property
-    def in_transformers(self) -> bool:
-        frames = self.move.place.frames
-        return any(
-            frame.owner == "library" and frame.file.rpartition("/")[2].startswith("modeling_") for frame in frames
-        )
-
-    def readers(self, index: int | None = None) -> list[int]:
-        """The numbers of the calls that read a call's result: by default, that of the one that copied."""
-        index = self.move.call if index is None else index
-        results = () if index is None else self.flow.results(index)
-        return self.flow.readers(results[0], index) if results and index is not None else []
-
-    def call(self, index: int) -> Call:
-        return self.flow.trace.calls[index]
-
-    def maker(self, tensor: Tensor) -> Call | None:
-        index, _ = self.flow.maker(tensor, self.move.call or 0)
-        return None if index is None else self.flow.trace.calls[index]
-
-    def nearby(self, name: str, count: int = 24) -> Call | None:
-        """The latest call of an op, among those just before the move."""
-        index = self.move.call or 0
-        calls = self.flow.trace.calls[max(0, index - count) : index]
-        return next((call for call in reversed(calls) if call.op.name == name), None)
-
-
 def remedy_for(flow: Dataflow, move: Move, cause: Cause, moves: Sequence[Move]) -> Remedy:
-    case = _Case(flow, move, cause, moves)
+    case = Case(flow, move, cause, moves)
     if flow.trace.origin == "onnxruntime":
         return _node(case)
     rules = _FOR_COPIES if move.category == "copy" else (_traffic,) if move.category == "traffic" else (_maybe,)
@@ -77,7 +42,7 @@ def _nothing(*parts: Inline) -> Remedy:
     return Remedy(Text(*parts), is_change=False)
 
 
-def _library(case: _Case) -> Remedy | None:
+def _library(case: Case) -> Remedy | None:
     if case.move.kind != "library":
         return None
     operands = [each for each in (case.move.path[0].tensors if case.move.path else ()) if len(each.shape) == 4]
@@ -86,13 +51,13 @@ def _library(case: _Case) -> Remedy | None:
     return Remedy(Text("Use ", _CHANNELS_LAST, ", and convert the input likewise."))
 
 
-def _unknown(case: _Case) -> Remedy | None:
+def _unknown(case: Case) -> Remedy | None:
     if case.cause.kind != "unknown":
         return None
     return Remedy(Text("Profile with ", Code("record_shapes=True"), " in a recent PyTorch, to see the reason."))
 
 
-def _convolution(case: _Case) -> Remedy | None:
+def _convolution(case: Case) -> Remedy | None:
     move = case.move
     operands = move.path[0].tensors
     if "conv" not in move.op or len(operands) < 2 or move.source is None or move.target is None:
@@ -106,14 +71,14 @@ def _convolution(case: _Case) -> Remedy | None:
     return None
 
 
-def _weight(case: _Case) -> Remedy | None:
+def _weight(case: Case) -> Remedy | None:
     if case.cause.weight is None or case.cause.kind in ("duplicate", "broadcast", "kernel"):
         return None
     at = (case.cause.origin or case.move).place.line
     return Remedy(Text("Store ", Name(case.cause.weight), " in that layout once, and not in each call."), at=at)
 
 
-def _gradient(case: _Case) -> Remedy | None:
+def _gradient(case: Case) -> Remedy | None:
     source = case.move.source
     if case.cause.kind != "gradient" or source is None:
         return None
@@ -122,7 +87,7 @@ def _gradient(case: _Case) -> Remedy | None:
     return Remedy(Text("Store the parameter in the order in which the forward pass reads it."), at=case.move.place.line)
 
 
-def _repeated_heads(case: _Case) -> Remedy | None:
+def _repeated_heads(case: Case) -> Remedy | None:
     source = case.move.source
     if source is None or not is_broadcast(source) or len(source.shape) != 5 or (source.strides or (1,) * 3)[2] != 0:
         return None
@@ -137,14 +102,14 @@ def _repeated_heads(case: _Case) -> Remedy | None:
     return Remedy(Text("Try a newer transformers, which leaves the repeats to ", Code("enable_gqa=True"), "."))
 
 
-def _use_attention(case: _Case) -> Remedy:
+def _use_attention(case: Case) -> Remedy:
     if case.in_transformers:
         return Remedy(Text("Load the model with ", Code('attn_implementation="sdpa"'), ", if it has that."))
     text = Text("Use ", Code("F.scaled_dot_product_attention"), ", which reads transposed heads as they lie.")
     return Remedy(text, at=case.move.place.line)
 
 
-def _attention_by_hand(case: _Case) -> Remedy | None:
+def _attention_by_hand(case: Case) -> Remedy | None:
     index, tensor = case.move.call, case.cause.tensor
     if index is None or tensor is None or len(tensor.shape) != 4 or case.cause.kind != "transposed":
         return None
@@ -153,7 +118,7 @@ def _attention_by_hand(case: _Case) -> Remedy | None:
     return _use_attention(case) if is_by_hand and case.move.op in RESHAPES | aten("matmul contiguous") else None
 
 
-def _needless_contiguous(case: _Case) -> Remedy | None:
+def _needless_contiguous(case: Case) -> Remedy | None:
     """Elementwise ops hand strides on, perhaps to a `view` that would then raise, so their readers count too."""
     source, readers = case.move.source, case.readers() if case.move.op == "aten::contiguous" else []
     if source is None or not readers or is_broadcast(source) or case.cause.kind == "asked":
@@ -161,7 +126,7 @@ def _needless_contiguous(case: _Case) -> Remedy | None:
     affected = list(readers)
     for index in affected:
         name = case.call(index).op.name
-        if name in _HAND_STRIDES_ON and case.flow.trace.origin == "recording" and len(affected) < _MOST_READERS:
+        if name in ELEMENTWISE and case.flow.trace.origin == "recording" and len(affected) < _MOST_READERS:
             affected += [each for each in case.readers(index) if each not in affected]
         elif name not in _TAKE_ANY_STRIDES and not (name == _ATTENTION and (source.strides or (0,))[-1] == 1):
             return None
@@ -171,7 +136,7 @@ def _needless_contiguous(case: _Case) -> Remedy | None:
     return Remedy(text, at=line, replacement=line.text.replace(".contiguous()", "") if line and is_plain else None)
 
 
-def _copied_by_several(case: _Case) -> Remedy | None:
+def _copied_by_several(case: Case) -> Remedy | None:
     tensor, origin, index = case.cause.tensor, case.cause.origin, case.move.call
     if tensor is None or tensor.id is None or origin is None or index is None or case.move.kind != "in-kernel":
         return None
@@ -183,7 +148,7 @@ def _copied_by_several(case: _Case) -> Remedy | None:
     return Remedy(text, at=origin.place.line)
 
 
-def _after_attention(case: _Case) -> Remedy | None:
+def _after_attention(case: Case) -> Remedy | None:
     """Attention lays its result out as its query lies, so a query left transposed makes the transpose back free."""
     attention = case.nearby(_ATTENTION, 3) if case.cause.kind == "transposed" else None
     query = attention.op.tensors[0] if attention and attention.op.tensors else None
@@ -194,7 +159,7 @@ def _after_attention(case: _Case) -> Remedy | None:
     return Remedy(text, at=maker.place.line)
 
 
-def _channels_to_the_end(case: _Case) -> Remedy | None:
+def _channels_to_the_end(case: Case) -> Remedy | None:
     """An image's channels are moved last by one `permute`, or by `flatten(2).transpose(1, 2)` after a convolution."""
     origin = case.cause.origin
     if origin is None or origin.is_backward or not (operands := origin.op.tensors) or not is_contiguous(operands[0]):
@@ -205,7 +170,7 @@ def _channels_to_the_end(case: _Case) -> Remedy | None:
     return Remedy(Text("Use ", _CHANNELS_LAST, ", so that ", spelled(origin.op), " gives a contiguous tensor."))
 
 
-def _duplicate(case: _Case) -> Remedy | None:
+def _duplicate(case: Case) -> Remedy | None:
     line = case.move.place.line
     if case.cause.kind != "duplicate" or line is None or line.owner != "user":
         return None
@@ -215,7 +180,7 @@ def _duplicate(case: _Case) -> Remedy | None:
     return Remedy(text, at=line) if case.move.op == "aten::clone" else None
 
 
-def _needed_by_a_view(case: _Case) -> Remedy | None:
+def _needed_by_a_view(case: Case) -> Remedy | None:
     source = case.move.source
     for reader in map(case.call, case.readers()) if case.move.op == "aten::contiguous" else ():
         shape = reader.op.inputs[-1] if reader.op.name in ("aten::view", "aten::reshape") else None
@@ -224,7 +189,7 @@ def _needed_by_a_view(case: _Case) -> Remedy | None:
     return None
 
 
-def _traffic(case: _Case) -> Remedy | None:
+def _traffic(case: Case) -> Remedy | None:
     move, sizes = case.move, {each.bytes for each in case.moves}
     operands = move.path[-1].tensors if move.path else []
     is_appending = len(operands) == 2 and len(sizes) > 2 and operands[0].shape[-2:-1] > operands[1].shape[-2:-1]
@@ -243,12 +208,12 @@ def _traffic(case: _Case) -> Remedy | None:
     return None
 
 
-def _maybe(case: _Case) -> Remedy:
+def _maybe(case: Case) -> Remedy:
     mode = "torch.compile" if case.move.kind == "fused" else "CUDA graphs, and with the CPU's activity"
     return Remedy(Text(f"Profile a step without {mode}, to see whether it is a copy."))
 
 
-def _node(case: _Case) -> Remedy:
+def _node(case: Case) -> Remedy:
     if case.move.kind == "transfer":
         return Remedy(Text("Replace the neighbouring node that runs on the CPU with ops that the provider has."))
     if case.move.category == "copy":
@@ -256,7 +221,7 @@ def _node(case: _Case) -> Remedy:
     return _nothing("It is part of what the model computes.")
 
 
-_FOR_COPIES: tuple[Callable[[_Case], Remedy | None], ...] = (
+_FOR_COPIES: tuple[Callable[[Case], Remedy | None], ...] = (
     _library,
     _unknown,
     _gradient,

@@ -156,7 +156,7 @@ class Report:
 
     @property
     def slowdown(self) -> float | None:
-        """An estimate of how many times as long the run took for being recorded: see `Trace.overhead`."""
+        """How many times as long the run took for being recorded: an estimate from counts, which tends to be low."""
         trace = self.trace
         if trace.overhead is None or not trace.calls:
             return None
@@ -180,7 +180,9 @@ class Report:
             unseen = "Copies inside its generated kernels are not seen."
             notes.append(Text(f"Compiled code ran for {format_seconds(compiled)}. {unseen}"))
         if trace.origin == "recording" and trace.has_stacks and any(not call.place.frames for call in trace.calls):
-            notes.append(Text("Some ops have no line: their thread began before the recording, or ran no Python."))
+            notes.append(
+                Text("Some ops have no line, as on a thread that began before the recording, or under a debugger.")
+            )
         return notes + gradient_notes(self._flow)
 
 

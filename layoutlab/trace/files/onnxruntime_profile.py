@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from layoutlab.support.errors import ModelError
 from layoutlab.trace.events import Call, Op, Region, Tensor, Trace
+from layoutlab.trace.files.torch_events import Microseconds
 from layoutlab.trace.files.torch_inputs import are_sizes
 
 _SUFFIX = "_kernel_time"
@@ -25,8 +26,8 @@ class _Arguments(Struct, gc=False):
 class _Event(Struct, gc=False):
     cat: str = ""
     name: str = ""
-    ts: float = 0.0
-    dur: float = 0.0
+    ts: Microseconds = 0.0
+    dur: Microseconds = 0.0
     args: _Arguments | None = None
 
 

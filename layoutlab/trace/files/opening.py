@@ -21,7 +21,7 @@ from layoutlab.trace.files.torch_profile import read_torch_profile
 
 LARGEST_TRACE = 2 << 30  # bytes, unpacked
 _START = 1 << 16
-_PIECE = 1 << 20
+_PIECE = 1 << 16
 _READERS: tuple[tuple[str, Callable[[bytes | bytearray], Trace]], ...] = (
     (rf'\A\s*\{{\s*"format"\s*:\s*"{FORMAT}"', read_saved),
     (r'\A\s*\[.*?"cat"\s*:\s*"(Session|Node)"', read_onnxruntime_profile),

@@ -1,10 +1,14 @@
 """The JSON that PyTorch's profiler writes, with only the fields that are read."""
 
-from msgspec import Raw, Struct, field
+from typing import Annotated
+
+from msgspec import Meta, Raw, Struct, field
+
+Microseconds = Annotated[float, Meta(ge=-1e19, le=1e19)]
 
 
 class Arguments(Struct, gc=False):
-    """An op's inputs stay unparsed, since most are repeats and few are needed."""
+    """The details of an event. An op's inputs stay unparsed, since most are repeats and few are needed."""
 
     correlation: int | None = None
     bytes: int | None = None
@@ -18,14 +22,14 @@ class Arguments(Struct, gc=False):
 
 
 class Event(Struct, gc=False):
-    """`ts` and `dur` are in microseconds, and only a complete event has a `dur`."""
+    """One event of the timeline. Only a complete one has a `dur`."""
 
     cat: str = ""
     name: str = ""
     pid: int | str = 0
     tid: int | str = 0
-    ts: float = 0.0
-    dur: float = -1.0
+    ts: Microseconds = 0.0
+    dur: Microseconds = -1.0
     args: Arguments | None = None
 
 

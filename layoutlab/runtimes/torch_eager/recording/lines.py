@@ -7,12 +7,10 @@ the profiler's clock, and an op belongs to the line that was running at its time
 
 from __future__ import annotations
 
-import os
 import sys
 import threading
 from collections.abc import Callable
 from dis import opmap
-from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any, Literal, TypeAlias
 
@@ -31,7 +29,6 @@ Entry: TypeAlias = "tuple[Entry, CodeType | None, Any] | None"
 
 Cut: TypeAlias = Literal["limit", "profiler"]
 
-_PACKAGE = f"{Path(__file__).parents[3]}{os.sep}"
 # The profiler tells no count while it runs. So a line counts by its time, up to that of a few small ops, and each
 # autograd node for the ops of its backward pass. `benchmarks/recording.py` sets this beside the true count.
 _EVENTS_IN_A_MARK, _LONG_LINE, _EVENTS_FOR_A_NODE = 0.125, 24, 10
@@ -110,7 +107,7 @@ class LineTracer:
 
     def _kind_of(self, code: CodeType) -> int:
         file = code.co_filename
-        if file.startswith(_PACKAGE) or owner_of(file) == "framework":
+        if owner_of(file) == "framework":
             is_muted = code.co_name in _MUTED and _MUTED[code.co_name] in file
             kind = _MUTE if is_muted else _SPECIAL.get(id(code), _SKIP)
         else:
