@@ -16,14 +16,14 @@ from layoutlab.support.text_files import GZIP, read_text
 from layoutlab.support.wording import format_bytes, printable
 from layoutlab.trace.events import Trace
 from layoutlab.trace.files.onnxruntime_profile import read_onnxruntime_profile
-from layoutlab.trace.files.saved import FORMAT, read_saved
+from layoutlab.trace.files.saved import KIND, read_saved
 from layoutlab.trace.files.torch_profile import read_torch_profile
 
 LARGEST_TRACE = 2 << 30  # bytes, unpacked
 _START = 1 << 16
 _PIECE = 1 << 16
 _READERS: tuple[tuple[str, Callable[[bytes | bytearray], Trace]], ...] = (
-    (rf'\A\s*\{{\s*"format"\s*:\s*"{FORMAT}"', read_saved),
+    (rf'\A\s*\{{\s*"kind"\s*:\s*"{KIND}"', read_saved),
     (r'\A\s*\[.*?"cat"\s*:\s*"(Session|Node)"', read_onnxruntime_profile),
     (r'\A\s*\{.*?"(traceEvents|schemaVersion|deviceProperties)"\s*:|\A\s*\[\s*\{.*?"ph"\s*:', read_torch_profile),
 )

@@ -15,7 +15,7 @@ from layoutlab.support.gc import collector_paused
 from layoutlab.trace.events import Call, Frame, Kernel, LooseKernel, Op, Place, Region, Schema, Tensor, Trace
 from layoutlab.trace.files.torch_inputs import are_sizes
 
-FORMAT = "layoutlab-trace"
+KIND = "layoutlab trace"
 VERSION = 1
 _TAKE_VALUES = ("fill", "full", "scalar_tensor", "clamp", "where")
 _DEEPEST = 128
@@ -49,7 +49,7 @@ class _Call(Struct, omit_defaults=True, gc=False):
 
 
 class _Header(Struct):
-    format: str
+    kind: str
     version: int
 
 
@@ -97,7 +97,7 @@ def save_trace(trace: Trace, path: Path) -> None:
         ]
         facts = {name: getattr(trace, name) for name in _FACTS}
         data = msgspec.json.encode(
-            _File(FORMAT, VERSION, frames=list(frames), places=stacks, calls=calls, loose=loose, **facts)
+            _File(KIND, VERSION, frames=list(frames), places=stacks, calls=calls, loose=loose, **facts)
         )
     write_whole(path, gzip.compress(data, 3, mtime=0) if path.suffix == ".gz" else data)
 

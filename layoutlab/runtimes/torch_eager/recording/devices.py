@@ -1,14 +1,13 @@
 """The kernels of a recording on an accelerator, which are read from the profiler's file as any trace's are."""
 
-import tempfile
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import torch
 from msgspec.structs import replace
 
 from layoutlab.support.errors import ModelError
+from layoutlab.support.files import scratch_folder
 from layoutlab.trace.events import Kernel, LooseKernel, Op, Trace
 from layoutlab.trace.files.torch_profile import read_torch_profile
 
@@ -20,8 +19,8 @@ def profiled_device() -> str | None:
 
 
 def exported(result: Any) -> bytes:
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder) / "trace.json"
+    with scratch_folder() as folder:
+        file = folder / "trace.json"
         result.save(str(file))
         return file.read_bytes()
 
