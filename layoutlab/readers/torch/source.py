@@ -42,6 +42,7 @@ class LiveSource:
     input_names: tuple[str | None, ...] = ()  # the graph's name for each leaf of the opened inputs that is a tensor
     weight_paths: Mapping[str, str] = field(default_factory=dict)  # the module's parameters and buffers, by graph name
     is_recorded: bool = False  # the graph is that of a real run, and there is no exported program
+    runs_backward: bool = False  # the call itself does, as a training loop's step, so it needs gradients on
     fingerprint: int | None = None  # of the module when it was traced
 
     @contextmanager

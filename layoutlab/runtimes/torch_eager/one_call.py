@@ -1,5 +1,6 @@
 """Recording one call of a private copy of a module, for `load`, with what each tensor was to the caller."""
 
+import re
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
@@ -14,14 +15,19 @@ from layoutlab.graph.ir import Program
 from layoutlab.readers.torch.functions import name_of
 from layoutlab.readers.torch.holders import opened
 from layoutlab.readers.torch.names import input_names, weight_names
-from layoutlab.readers.torch.private import private_copy, private_generators
+from layoutlab.readers.torch.private import private_copy, private_generators, seeding_ignored
 from layoutlab.readers.torch.recorded import Roles, read_recording
 from layoutlab.readers.torch.source import LiveSource
+from layoutlab.runtimes.torch_eager.modes import run_draws
 from layoutlab.runtimes.torch_eager.recording.recorder import Recorder
-from layoutlab.support.errors import LayoutLabError, ModelError
+from layoutlab.support.errors import MeasureError, ModelError
 from layoutlab.trace.events import Call, Trace
 
 _MARK = "aten::is_same_size"  # an op that does nothing, by which a tensor's id gets into the recording
+_DRAWS = re.compile(
+    r"(bernoulli|uniform|normal|random|exponential|cauchy|geometric|log_normal|rrelu_with_noise)_?"
+    r"|randperm|multinomial|poisson|binomial|_standard_gamma|_sample_dirichlet|native_dropout|_fused_dropout"
+)
 _VIEW_ERROR = "view size is not compatible"
 
 
@@ -30,10 +36,20 @@ def recorded_program(source: LiveSource, *, shares_parameters: bool = False) -> 
 
     With `shares_parameters`, which is only for a call that writes to none, they are not copied.
     """
+    if threading.current_thread() is not threading.main_thread() and _would_draw(source):
+        raise ModelError(
+            f"{name_of(source.module)} draws from PyTorch's generator, which other code may be using meanwhile. "
+            "Load it on the main thread."
+        )
     run = _Run(source, shares_parameters)
     run.record(retries_views=False)
+    if "does not require grad" in str(run.error) and not source.backward:
+        run = _Run(replace(source, runs_backward=True), shares_parameters=False)
+        run.record(retries_views=False)
     if _VIEW_ERROR in str(run.error):  # run again and go on past it, so that the plan covers the whole model
         run.record(retries_views=True)
+    if isinstance(run.error, ModelError):
+        raise run.error
     notes: tuple[str, ...] = ()
     if run.error is not None:
         cause = f"{type(run.error).__name__}: {(str(run.error).strip().splitlines() or [''])[0]}"
@@ -43,6 +59,12 @@ def recorded_program(source: LiveSource, *, shares_parameters: bool = False) -> 
     if run.trace.is_cut:
         notes += ("The run went on past the limit on events, so the graph has only its first part.",)
     return run.program(notes)
+
+
+def _would_draw(source: LiveSource) -> bool:
+    module, args, kwargs = private_copy((source.module, source.args, dict(source.kwargs)))
+    with private_generators(), seeding_ignored(), _as_when_loaded(replace(source, runs_backward=True)):
+        return run_draws(lambda: module(*args, **kwargs), name_of(source.module))
 
 
 class _Run:
@@ -61,11 +83,11 @@ class _Run:
         shared = dict(zip(map(id, parameters), private_copy(parameters, share_memory=True), strict=True))
         module, args, kwargs = private_copy((source.module, source.args, dict(source.kwargs)), stand_ins=shared)
         inputs = _tensors((args, kwargs))
-        for leaf in {*module.parameters(), *inputs} if source.backward else ():
+        for leaf in {*module.parameters(), *inputs} if source.backward or source.runs_backward else ():
             if leaf.requires_grad:
                 leaf.register_post_accumulate_grad_hook(lambda tensor: torch.is_same_size(tensor, tensor) and None)
         recorder = Recorder(module, all_threads=False)
-        with _as_when_loaded(source), _views_retried() if retries_views else nullcontext():
+        with _draws_undone(recorder), _as_when_loaded(source), _views_retried() if retries_views else nullcontext():
             try:
                 with recorder:
                     self._mark("input", inputs)
@@ -73,7 +95,7 @@ class _Run:
                     self._mark("output", outputs)
                     if source.backward:
                         self._backward(outputs)
-            except LayoutLabError:
+            except MeasureError:  # another profiler is running
                 raise
             except Exception as error:  # the user's code may raise anything
                 self.error = error
@@ -126,21 +148,29 @@ def _tensors(tree: Any) -> list[torch.Tensor]:
 
 @contextmanager
 def _as_when_loaded(source: LiveSource) -> Iterator[None]:
-    """Set the modes of the call, and keep its draws from the user's generators."""
+    with (
+        source.autocast_on(),
+        torch.inference_mode(False),
+        torch.set_grad_enabled(source.backward or source.runs_backward),
+    ):
+        yield
+
+
+@contextmanager
+def _draws_undone(recorder: Recorder) -> Iterator[None]:
+    """Keep the run's draws from the user's generators.
+
+    PyTorch has none for one thread, so its state is put back. That is done only on the main thread and if the
+    run drew, since it would also undo another thread's draws.
+    """
     devices = range(torch.cuda.device_count()) if torch.cuda.is_initialized() else ()  # asking would start a GPU up
-    state = torch.get_rng_state()
-    gpu_states = {device: torch.cuda.get_rng_state(device) for device in devices}
-    try:
-        with (
-            private_generators(),
-            source.autocast_on(),
-            torch.inference_mode(False),
-            torch.set_grad_enabled(source.backward),
-        ):
-            yield
-    finally:  # PyTorch has no generator for one thread, so its own is put back
+    state, gpu_states = torch.get_rng_state(), [torch.cuda.get_rng_state(device) for device in devices]
+    with private_generators(), seeding_ignored():
+        yield
+    is_main = threading.current_thread() is threading.main_thread()
+    if is_main and any(_DRAWS.fullmatch(op.short_name) for call in recorder.trace.calls for op in call.op.walk()):
         torch.set_rng_state(state)
-        for device, gpu_state in gpu_states.items():
+        for device, gpu_state in enumerate(gpu_states):
             torch.cuda.set_rng_state(gpu_state, device)
 
 

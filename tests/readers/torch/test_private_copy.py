@@ -141,6 +141,19 @@ def test_modules_that_compute_their_weights_or_copy_themselves(wrap):
     assert not {each.data_ptr() for each in made.parameters()} & {each.data_ptr() for each in net.parameters()}
 
 
+@pytest.mark.parametrize(
+    "wrap",
+    [lambda net, x: torch.compile(net, backend="eager"), lambda net, x: torch.export.export(net, (x,)).module()],
+)
+def test_compiled_and_exported_modules_are_copied_and_loaded(wrap):
+    x = torch.rand(4, 3)
+    net = wrap(nn.Sequential(nn.BatchNorm1d(3)), x)
+    made = private_copy(net)
+    made(x)
+    assert [list(each.buffers())[-1] for each in (made, net)] == [1, 0]
+    assert len(ll.load(net, args=(x,)).outputs) == 1
+
+
 def test_what_breaks_while_it_is_copied_is_named():
     class Brittle:
         def __deepcopy__(self, memo):
@@ -153,6 +166,7 @@ def test_what_breaks_while_it_is_copied_is_named():
 def test_loading_draws_from_no_generator_of_the_users():
     class Noisy(nn.Module):
         def forward(self, x):
+            torch.manual_seed(7)
             return x * random.random() + np.random.rand() + torch.rand(3)
 
     def states():

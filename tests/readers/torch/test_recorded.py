@@ -3,6 +3,7 @@
 import copy
 import math
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
@@ -72,6 +73,29 @@ def test_recording_for_load_changes_neither_the_model_nor_a_generator():
     assert all(each.grad is None for each in net.parameters())
     assert step.inputs == ("input", "grad_contiguous")
     assert {"grad_p_1_conv_weight", "grad_p_1_norm_bias", "grad_p_1_head_weight"} < set(step.outputs)
+
+
+def test_another_thread_records_only_what_draws_nothing():
+    net, image = Branching().eval(), torch.rand(2, 3, 10, 10)
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(ll.load, net, (image,)).result().outputs == ("contiguous",)
+        with pytest.raises(ll.LayoutLabError, match="Load it on the main thread"):
+            pool.submit(ll.load, nn.Sequential(nn.Dropout(), net), (image,)).result()
+
+
+def test_a_step_with_its_own_backward_pass_and_optimiser_trains_only_a_copy():
+    net = nn.Linear(3, 2)
+    optimiser, before = torch.optim.Adam(net.parameters()), copy.deepcopy(net.state_dict())
+
+    def step(x):
+        net(x).t().flatten().sum().backward()
+        optimiser.step()
+
+    plan = ll.assign(ll.load(step, args=(torch.rand(4, 3),)))
+    assert plan.copy_bytes >= 32
+    assert "grad_p_weight" in plan.graph.outputs
+    torch.testing.assert_close(net.state_dict(), before)
+    assert (net.weight.grad, len(optimiser.state)) == (None, 0)
 
 
 def test_a_branch_on_data_is_recorded_without_a_word_from_pytorch(capfd):

@@ -20,7 +20,9 @@ _MOST_BYTES = 1 << 30
 def with_shapes(source: LiveSource, shapes: Mapping[str, tuple[int, ...]]) -> LiveSource:
     """The same call on inputs of these shapes, whose values are the old ones, cut off or repeated."""
     inputs = source.args, dict(source.kwargs)
-    pairs = zip(source.input_names, pytree.tree_leaves(opened(inputs)), strict=True)
+    if len(leaves := pytree.tree_leaves(opened(inputs))) != len(source.input_names):
+        raise ModelError("One of its inputs is a module, whose weights cannot be resized.")
+    pairs = zip(source.input_names, leaves, strict=True)
     stand_ins = {id(old): _resized(old, shapes[name]) for name, old in pairs if name and name in shapes}
     args, kwargs = private_copy(inputs, share_memory=True, stand_ins=stand_ins)
     return replace(source, args=args, kwargs=kwargs)

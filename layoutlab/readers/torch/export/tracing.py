@@ -19,7 +19,7 @@ from layoutlab.readers.torch.export.no_grad import detach_marked, no_grad_marked
 from layoutlab.readers.torch.export.stacks import whole_stacks
 from layoutlab.readers.torch.functions import name_of
 from layoutlab.readers.torch.holders import is_holder, opened, with_tensors
-from layoutlab.readers.torch.private import fingerprint, private_copy, private_generators
+from layoutlab.readers.torch.private import fingerprint, private_copy, private_generators, seeding_ignored
 from layoutlab.readers.torch.source import Example, LiveSource
 from layoutlab.support.errors import ModelError
 
@@ -63,6 +63,7 @@ def export_module(source: LiveSource) -> Exported:
             _ONE_AT_A_TIME,
             _quiet(),
             private_generators(),
+            seeding_ignored(),
             _holders_rebuilt(module, inputs),
             whole_stacks(__file__) as lost,
             questions_noted() as askers,

@@ -172,7 +172,8 @@ class _Copier:
         if isinstance(value, torch.fx.GraphModule):  # its own copy would share hooks, or lose them
             own = {name: self.copy(each) for name, each in vars(value).items() if name.startswith(_MODULE_STATE)}
             made = copy.deepcopy(value, self._memo)
-            vars(made).update(own)
+            lost = {name: self.copy(each) for name, each in vars(value).items() if name not in vars(made)}
+            vars(made).update(own | lost)
             return made
         return copy.deepcopy(value, self._memo)
 
@@ -184,7 +185,7 @@ class _Copier:
             object.__setattr__(made, "__class__", private)
         return made
 
-    def _filled(self, made: Any, state: Any, items: Any = None, pairs: Any = None) -> Any:
+    def _filled(self, made: Any, state: Any = None, items: Any = None, pairs: Any = None) -> Any:
         """Give a new object copies of its state and its items, as `pickle` would."""
         if state is not None:
             state = self.copy(state)

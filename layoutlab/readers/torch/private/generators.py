@@ -8,8 +8,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import ModuleType
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
+import torch
 
 _GLOBAL: dict[ModuleType, Any] = {random: vars(random)["_inst"], np.random: vars(np.random.mtrand)["_rand"]}
 _STATE = ("seed", "get_state", "set_state")  # in NumPy these are no bound methods
@@ -40,6 +42,18 @@ def private_generators() -> Iterator[None]:
             while _originals and not _generators:
                 (module, name), function = _originals.popitem()
                 setattr(module, name, function)
+
+
+@contextmanager
+def seeding_ignored() -> Iterator[None]:
+    """Make this thread's `torch.manual_seed` leave PyTorch's global generators alone."""
+    thread, seed_all = threading.get_ident(), torch.manual_seed
+
+    def manual_seed(seed: int) -> Any:
+        return torch.Generator().manual_seed(seed) if threading.get_ident() == thread else seed_all(seed)
+
+    with patch.object(torch, "manual_seed", manual_seed), patch.object(torch.random, "manual_seed", manual_seed):
+        yield
 
 
 def _redirect() -> None:

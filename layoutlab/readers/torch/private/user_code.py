@@ -18,6 +18,7 @@ _NEVER_THE_USERS = ("torch", "layoutlab")  # wherever they are installed
 _VALUES = (type(None), bool, int, float, complex, str, bytes, range, slice, type(...), CodeType, enum.Enum)
 _TORCH_VALUES = (torch.dtype, torch.device, torch.layout, torch.memory_format, torch.Size)
 _SHARED_PACKAGES = ("threading", "_thread", "multiprocessing", "concurrent", "asyncio", "_io", "socket", "typing")
+_COMPILER = ("torch._dynamo", "torch._inductor", "torch._C._dynamo")
 _TORCH_OPS = (torch._ops.OperatorBase, torch._ops.OpOverloadPacket, torch.library.CustomOpDef)
 _WRAPPED_FUNCTIONS = (staticmethod, classmethod)
 CachedFunction: Any = type(functools.cache(len))
@@ -26,6 +27,8 @@ CachedFunction: Any = type(functools.cache(len))
 def is_shared(value: object) -> bool:
     """Whether a copy uses this very object: it cannot change, or it stands for something outside, as a lock does."""
     kind = type(value)
+    if str(kind.__module__).startswith(_COMPILER) and not issubclass(kind, torch.nn.Module):
+        return True
     return issubclass(kind, (*_VALUES, *_TORCH_VALUES, *_TORCH_OPS, logging.Logger)) or (
         str(kind.__module__).partition(".")[0] in _SHARED_PACKAGES
     )
