@@ -8,7 +8,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from layoutlab.backends.delegates.observed import LoweredProgram
 from layoutlab.backends.registry import solve
 from layoutlab.cost.time import Stopwatch
 from layoutlab.graph.ir import Program
@@ -17,6 +16,7 @@ from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
 from layoutlab.readers.feeds import Feeds
 from layoutlab.runtimes.budget import Budget
+from layoutlab.runtimes.lowered import LoweredProgram
 from layoutlab.runtimes.observed import ObservedBackend
 from layoutlab.runtimes.profile import ObservedCopy, Profile
 from layoutlab.runtimes.sessions import RANDOM_INPUTS, Entry, Executable, InputSet

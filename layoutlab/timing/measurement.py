@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 
-from layoutlab.backends.delegates.observed import LoweredProgram
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.result import Result
+from layoutlab.runtimes.lowered import LoweredProgram
 from layoutlab.runtimes.profile import ObservedCopy, Profile
 from layoutlab.runtimes.runtime import Settings
 from layoutlab.support.benchmark import Benchmark, Speedup

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, TypeAlias
 
-from layoutlab.backends.delegates.observed import LoweredProgram
 from layoutlab.backends.registry import solve
 from layoutlab.backends.xnnpack.passes import FOR_EXPANDS, FOR_PERMUTES, lines_to_paste
 from layoutlab.graph.typed import TypedGraph
@@ -17,6 +16,7 @@ from layoutlab.runtimes.executorch.lowering import Toolchain
 from layoutlab.runtimes.executorch.preparing import lowered_inputs, reason_for
 from layoutlab.runtimes.executorch.rewriting import result_count
 from layoutlab.runtimes.executorch.sessions import LoweredExecutable
+from layoutlab.runtimes.lowered import LoweredProgram
 from layoutlab.runtimes.observed import Observation, observed_result
 from layoutlab.runtimes.runtime import Candidate, Search, Task
 from layoutlab.runtimes.sessions import AS_WRITTEN, Entry, Executable, InputSet, cause_of

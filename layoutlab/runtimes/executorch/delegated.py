@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from layoutlab.backends.delegates.observed import LoweredProgram
 from layoutlab.backends.registry import solve
 from layoutlab.graph.infer.analysis import analyse
 from layoutlab.graph.typed import TypedGraph
@@ -12,6 +11,7 @@ from layoutlab.plan.pins import Pins
 from layoutlab.plan.result import Result
 from layoutlab.readers.registry import read_program
 from layoutlab.runtimes.executorch.toolchains import toolchain_for
+from layoutlab.runtimes.lowered import LoweredProgram
 from layoutlab.runtimes.runtime import AFTER, BEFORE, Draft
 from layoutlab.support.errors import LayoutLabError, MeasureError, WriteError
 from layoutlab.support.spans import Inline

@@ -12,7 +12,7 @@ from math import inf
 from time import time
 from typing import Any
 
-from layoutlab.backends.delegates.observed import LoweredProgram
+from layoutlab.runtimes.lowered import LoweredProgram
 from layoutlab.support.child import in_child
 from layoutlab.support.errors import LayoutLabError, MeasureError
 from layoutlab.support.files import scratch_folder

@@ -4,7 +4,6 @@ import warnings
 from dataclasses import replace
 from typing import Any
 
-from layoutlab.backends.delegates.observed import LoweredCopy, LoweredProgram
 from layoutlab.backends.registry import backend_of, solve
 from layoutlab.graph.infer.analysis import analyse
 from layoutlab.plan.reasons import Reason
@@ -16,6 +15,7 @@ from layoutlab.runtimes.executorch.delegated import best_rewrite
 from layoutlab.runtimes.executorch.lowering import Toolchain
 from layoutlab.runtimes.executorch.rewriting import moves_permutes, result_count
 from layoutlab.runtimes.executorch.sessions import RUNTIME, LoweredExecutable
+from layoutlab.runtimes.lowered import LoweredCopy, LoweredProgram
 from layoutlab.runtimes.profile import ObservedCopy, paired
 from layoutlab.runtimes.runtime import AFTER, Draft, Prepared, Settings, random_input_names
 from layoutlab.runtimes.sessions import cause_of

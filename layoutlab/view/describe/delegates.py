@@ -2,11 +2,11 @@
 
 from typing import cast
 
-from layoutlab.backends.delegates.observed import LoweredProgram
 from layoutlab.backends.delegates.partitions import DelegateTarget
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
+from layoutlab.runtimes.lowered import LoweredProgram
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.progress import reached
 from layoutlab.support.spans import Code, Text

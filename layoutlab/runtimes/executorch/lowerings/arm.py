@@ -9,7 +9,6 @@ from executorch.backends.arm.tosa.compile_spec import TosaCompileSpec
 from executorch.backends.arm.tosa.partitioner import TOSAPartitioner
 from executorch.exir import EdgeCompileConfig
 
-from layoutlab.backends.delegates.observed import LoweredCopy, LoweredProgram
 from layoutlab.runtimes.executorch.lowerings.graphs import (
     EXECUTORCH,
     graph_copies,
@@ -18,6 +17,7 @@ from layoutlab.runtimes.executorch.lowerings.graphs import (
     watching,
     whole_program,
 )
+from layoutlab.runtimes.lowered import LoweredCopy, LoweredProgram
 
 
 def lower(exported: Any, options: tuple[str, ...] = ()) -> LoweredProgram:

@@ -8,7 +8,6 @@ import coremltools
 from coremltools.converters.mil.mil import types
 from executorch.backends.apple.coreml.partition import CoreMLPartitioner
 
-from layoutlab.backends.delegates.observed import LoweredCopy, LoweredProgram
 from layoutlab.runtimes.executorch.lowerings.graphs import (
     EXECUTORCH,
     lowered_with,
@@ -16,6 +15,7 @@ from layoutlab.runtimes.executorch.lowerings.graphs import (
     watching,
     whole_program,
 )
+from layoutlab.runtimes.lowered import LoweredCopy, LoweredProgram
 
 
 def lower(exported: Any) -> LoweredProgram:

@@ -19,7 +19,7 @@ from executorch.exir import EdgeCompileConfig, ExecutorchBackendConfig, to_edge_
 from executorch.exir.lowered_backend_module import get_lowered_submodules
 from executorch.exir.passes.init_mutable_pass import InitializedMutableBufferPass
 
-from layoutlab.backends.delegates.observed import LoweredCopy, LoweredProgram
+from layoutlab.runtimes.lowered import LoweredCopy, LoweredProgram
 
 EXECUTORCH = f"ExecuTorch {version('executorch')}"
 _MARK = re.compile(r'File "<node (\w+)>"')

@@ -6,8 +6,8 @@ from executorch.backends.apple.mps import MPSBackend
 from executorch.backends.apple.mps.partition import MPSPartitioner
 from executorch.exir.backend.compile_spec_schema import CompileSpec
 
-from layoutlab.backends.delegates.observed import LoweredCopy, LoweredProgram
 from layoutlab.runtimes.executorch.lowerings.graphs import graph_copies, lowered_with, watching, whole_program
+from layoutlab.runtimes.lowered import LoweredCopy, LoweredProgram
 
 
 def lower(exported: Any) -> LoweredProgram:

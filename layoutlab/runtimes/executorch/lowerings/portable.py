@@ -4,8 +4,8 @@ from typing import Any
 
 from executorch.exir import EdgeCompileConfig, to_edge
 
-from layoutlab.backends.delegates.observed import LoweredProgram
 from layoutlab.runtimes.executorch.lowerings.graphs import finished, whole_program
+from layoutlab.runtimes.lowered import LoweredProgram
 
 
 def lower(exported: Any, options: tuple[str, ...] = ()) -> LoweredProgram:

@@ -6,8 +6,8 @@ from typing import Any
 
 from executorch.exir import to_edge_transform_and_lower
 
-from layoutlab.backends.delegates.observed import LoweredProgram
 from layoutlab.runtimes.executorch.lowerings.graphs import EXECUTORCH, graph_copies
+from layoutlab.runtimes.lowered import LoweredProgram
 
 
 def lower(exported: Any) -> LoweredProgram:

@@ -13,8 +13,8 @@ from executorch.backends.arm.quantizer import EthosUQuantizer, get_symmetric_qua
 from executorch.exir import EdgeCompileConfig
 from torchao.quantization.pt2e.quantize_pt2e import convert_pt2e, prepare_pt2e
 
-from layoutlab.backends.delegates.observed import CycleEstimate
 from layoutlab.runtimes.executorch.lowerings.graphs import lowered_with, watching
+from layoutlab.runtimes.lowered import CycleEstimate
 
 _HARDWARE = "ethos-u85-256"
 

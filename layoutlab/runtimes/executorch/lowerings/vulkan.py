@@ -6,8 +6,8 @@ from typing import Any
 from executorch.backends.vulkan.partitioner.vulkan_partitioner import VulkanPartitioner
 from executorch.backends.vulkan.serialization.vulkan_graph_builder import VkGraphBuilder
 
-from layoutlab.backends.delegates.observed import LoweredCopy, LoweredProgram
 from layoutlab.runtimes.executorch.lowerings.graphs import graph_copies, lowered_with, watching, whole_program
+from layoutlab.runtimes.lowered import LoweredCopy, LoweredProgram
 
 
 def lower(exported: Any) -> LoweredProgram:

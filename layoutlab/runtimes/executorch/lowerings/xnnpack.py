@@ -10,9 +10,9 @@ from executorch.backends.xnnpack._passes import XNNPACKPassManager
 from executorch.backends.xnnpack.partition.xnnpack_partitioner import XnnpackPartitioner
 from executorch.backends.xnnpack.utils.quant_utils import is_dequant, is_quant, is_tagged_as_implicit_q_dq
 
-from layoutlab.backends.delegates.observed import LoweredCopy, LoweredProgram
 from layoutlab.backends.xnnpack.passes import MODULES
 from layoutlab.runtimes.executorch.lowerings.graphs import as_copy, kernel_of, lowered_with, watching, whole_program
+from layoutlab.runtimes.lowered import LoweredCopy, LoweredProgram
 
 _TRANSPOSES = ("permute_copy", "_to_copy")  # the delegate writes a change of memory format as a transpose
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from layoutlab.backends.delegates.observed import LoweredProgram
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.result import Explainer
+from layoutlab.runtimes.lowered import LoweredProgram
 from layoutlab.runtimes.profile import ObservedCopy, Work
 from layoutlab.support.spans import Inline
 from layoutlab.timing.measurement import Measurement
