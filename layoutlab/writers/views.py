@@ -12,7 +12,7 @@ from layoutlab.plan.views import view_groups
 from layoutlab.tensor.orders import DimOrder, completed
 from layoutlab.tensor.reshaping import AxisGroup, reshaped
 from layoutlab.tensor.sizes import Size, divide_exactly
-from layoutlab.writers.forms import Form
+from layoutlab.writers.permuted import PermutedValue
 
 
 class Reshaping(NamedTuple):
@@ -31,11 +31,11 @@ class _Refinement(NamedTuple):
     after: dict[int, range]
 
 
-def seen_through(graph: TypedGraph, transpose: Node, source: Form) -> Form:
+def transposed_value(graph: TypedGraph, transpose: Node, source: PermutedValue) -> PermutedValue:
     """A transpose's result, as a permutation of its operand's value. No data moves."""
     axes = graph.axes[transpose.name]
     read, written = axes.reads[0] or (), axes.writes[0] or ()
-    return Form(source.name, tuple(written.index(read[axis]) for axis in source.order))
+    return PermutedValue(source.name, tuple(written.index(read[axis]) for axis in source.order))
 
 
 def reshaping_steps(graph: TypedGraph, reshape: Node, source: DimOrder, goal: DimOrder) -> list[Reshaping]:
@@ -50,20 +50,20 @@ def reshaping_steps(graph: TypedGraph, reshape: Node, source: DimOrder, goal: Di
         return [] if before == after else [Reshaping(before, after)]
     if needed is not None:
         whole = completed(needed, len(source))
-        turned = [old[axis] for axis in whole]
-        return [Reshaping(before, turned, tuple(map(source.index, whole))), Reshaping(turned, after)]
+        reordered = [old[axis] for axis in whole]
+        return [Reshaping(before, reordered, tuple(map(source.index, whole))), Reshaping(reordered, after)]
     if free is not None:
         whole = completed(free, len(goal))
         unturned = [new[axis] for axis in whole]
         return [Reshaping(before, unturned), Reshaping(unturned, after, tuple(map(whole.index, goal)))]
     fine = _refined(old, new, groups)
-    lying = [each for axis in read for each in fine.before[axis]]
+    ordered = [each for axis in read for each in fine.before[axis]]
     wanted = [each for axis in written for each in fine.after[axis]]
-    split, turned = ([fine.sizes[each] for each in side] for side in (lying, wanted))
+    split, reordered = ([fine.sizes[each] for each in side] for side in (ordered, wanted))
     return [
         Reshaping(before, split),
-        Reshaping(split, turned, tuple(map(lying.index, wanted))),
-        Reshaping(turned, after),
+        Reshaping(split, reordered, tuple(map(ordered.index, wanted))),
+        Reshaping(reordered, after),
     ]
 
 

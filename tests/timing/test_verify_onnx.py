@@ -17,7 +17,7 @@ from layoutlab.timing import rewriting
 from layoutlab.timing.runs import verify_and_time
 from layoutlab.timing.tolerance import difference
 from layoutlab.timing.verifying import RUNNING_THE_ORIGINAL
-from layoutlab.writers.onnx import forms
+from layoutlab.writers.onnx import values
 
 # Its shape input must multiply to the size of x, which no random one does.
 RULED = """g (float[n,4] x, int64[2] shape) => (y) {
@@ -69,7 +69,7 @@ def test_the_command_takes_feeds_from_a_file(tmp_path, monkeypatch):
 def test_a_size_that_is_baked_in_is_caught_at_the_second_set(tmp_path, monkeypatch):
     text = "g (float[1,seq] x) => (y) { y = Transpose(x) }"
     assert "on random inputs and random inputs of other sizes" in repr(rewritten(text, tmp_path))
-    monkeypatch.setattr(forms, "_constant_target", lambda before, after: [128, 1])
+    monkeypatch.setattr(values, "_constant_target", lambda before, after: [128, 1])
     with pytest.raises(ll.LayoutLabError, match="the rewritten model does not run"):
         rewritten(text, tmp_path)
 

@@ -15,8 +15,8 @@ from layoutlab.runtimes.lowered import LoweredProgram
 from layoutlab.runtimes.runtime import AFTER, BEFORE, Draft
 from layoutlab.support.errors import LayoutLabError, MeasureError, WriteError
 from layoutlab.support.spans import Inline
+from layoutlab.writers.aten.candidates import as_loaded, candidate_rewrites
 from layoutlab.writers.aten.obstacles import obstacle
-from layoutlab.writers.aten.outlook import as_loaded, ways_to_rewrite
 from layoutlab.writers.torch.archive import copy_of
 from layoutlab.writers.torch.conversions import apply_plan
 from layoutlab.writers.torch.emitting import apply_script
@@ -47,9 +47,9 @@ def rewrites_of(result: Result, original: Any, notes: list[Inline]) -> list[tupl
     except LayoutLabError as error:
         raise WriteError(f"Nothing was written, because a pin does not fit the functional program: {error}") from None
     found = []
-    for way in ways_to_rewrite(graph, request):
-        apply_script(way.script, rewritten := copy_of(exported))
-        found.append((rewritten, way.modelled))
+    for candidate in candidate_rewrites(graph, request):
+        apply_script(candidate.script, rewritten := copy_of(exported))
+        found.append((rewritten, candidate.modelled))
     return found
 
 

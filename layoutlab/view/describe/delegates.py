@@ -15,7 +15,7 @@ from layoutlab.targets.target import Target
 from layoutlab.timing.targets import BACKENDS, backend_of, solve
 from layoutlab.view.describe import text
 from layoutlab.view.document import Block, Paragraph, Table
-from layoutlab.writers.aten.outlook import after_rewriting
+from layoutlab.writers.aten.candidates import after_rewriting
 
 _COLUMNS = ("delegate", "today", "rewritten", "at best")
 _BASIS = Text(

@@ -10,7 +10,7 @@ from layoutlab.plan.result import Result
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.sizes import Size
 from layoutlab.tensor.types import TensorType
-from layoutlab.writers.forms import Form, FormTable
+from layoutlab.writers.permuted import PermutedValue, PermutedValues
 from layoutlab.writers.views import Reshaping, moves_data
 
 PERMUTE, RESHAPE = "aten.permute_copy.default", "aten.reshape.default"  # a copy, so that every tensor is contiguous
@@ -39,10 +39,10 @@ class Script:
     statements: list[Statement] = field(default_factory=list)
     types: dict[str, TensorType] = field(default_factory=dict)
     outputs: list[str] = field(default_factory=list)
-    held: dict[str, Form] = field(default_factory=dict)
+    held: dict[str, PermutedValue] = field(default_factory=dict)
 
 
-class Values(FormTable):
+class Values(PermutedValues):
     """A script as it is written. `origin` is the node that new calls serve."""
 
     def __init__(self, result: Result) -> None:
@@ -53,9 +53,9 @@ class Values(FormTable):
         self._permutes: dict[str, tuple[str, DimOrder]] = {}  # by value: what it is a permute of
         self._made_already: dict[tuple[str, str, tuple[Any, ...]], str] = {}
 
-    def hold(self, tensor: str, form: Form) -> None:
-        super().hold(tensor, form)
-        self.script.held[tensor] = form
+    def hold(self, tensor: str, permuted: PermutedValue) -> None:
+        super().hold(tensor, permuted)
+        self.script.held[tensor] = permuted
 
     def name(self, wanted: str) -> str:
         number, name = 0, wanted
@@ -112,8 +112,8 @@ class Values(FormTable):
             self._made_already[op, value, given] = self.call(op, [value], {argument: given}, shape)
         return self._made_already[op, value, given]
 
-    def _made(self, tensor: str, source: Form, order: DimOrder) -> Form:
-        return Form(self.permute(source.name, tuple(map(source.order.index, order))), order)
+    def _made(self, tensor: str, source: PermutedValue, order: DimOrder) -> PermutedValue:
+        return PermutedValue(self.permute(source.name, tuple(map(source.order.index, order))), order)
 
 
 def can_reshape_to(shape: Sequence[Size]) -> bool:

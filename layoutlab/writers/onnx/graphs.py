@@ -15,9 +15,7 @@ from layoutlab.readers.onnx.source import OnnxSource
 from layoutlab.support.wording import listed
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import describe
-from layoutlab.writers.forms import Form
 from layoutlab.writers.onnx.emitter import Emitter
-from layoutlab.writers.onnx.forms import Forms
 from layoutlab.writers.onnx.nodes import NodeWriter
 from layoutlab.writers.onnx.protos import (
     drop,
@@ -28,7 +26,9 @@ from layoutlab.writers.onnx.protos import (
     replace_all,
     set_attribute,
 )
+from layoutlab.writers.onnx.values import OnnxValues
 from layoutlab.writers.onnx.views import write_view
+from layoutlab.writers.permuted import PermutedValue
 
 
 class Rewriter:
@@ -47,8 +47,8 @@ class Rewriter:
         for name, node in self._graph.nodes.items():
             if node.op == "Constant" and "value" in source.nodes[name].attributes:
                 stored[node.results[0] or ""] = source.nodes[name].attributes["value"].t
-        self._forms = Forms(result, stored, path)
-        self._nodes = NodeWriter(result, self._forms)
+        self._permutations = OnnxValues(result, stored, path)
+        self._nodes = NodeWriter(result, self._permutations)
         self._inlined: list[str] = []
 
     def rewrite(self) -> list[str]:
@@ -56,28 +56,30 @@ class Rewriter:
         model, graph, pins = self._source.model, self._graph, self._result.pins
         opset = next((each.version for each in model.opset_import if each.domain in ("", "ai.onnx")), 1)
         into = Emitter(opset, {*graph.types, *graph.nodes}, model.ir_version >= 4)
-        boundary = {name: tuple(pins.get(name, self._forms.plain(name))) for name in (*graph.inputs, *graph.outputs)}
+        boundary = {
+            name: tuple(pins.get(name, self._permutations.plain(name))) for name in (*graph.inputs, *graph.outputs)
+        }
         sides = ([boundary[name] for name in side] for side in (graph.inputs, graph.outputs))
         self._graph_of(graph.program.body, model.graph, "", into, *sides)
         notes = [
             f"{name!r} is now passed with its axes in the order {describe(order, graph.axis_names[name])}."
             for name, order in boundary.items()
-            if order != self._forms.plain(name)
+            if order != self._permutations.plain(name)
         ]
         if graph.given.dims or graph.given.shapes:
             self._fix_sizes(model.graph, boundary)
             notes.append("The sizes that you gave are fixed in it, since the plan holds for those alone.")
         for names, text in (
             (
-                self._forms.absent,
+                self._permutations.absent,
                 "The values of {} are absent, so nodes reorder them, which runtimes do on loading.",
             ),
             (
-                [name for name in self._overridable if len(self._forms.at_hand(name)) > 1],
+                [name for name in self._overridable if len(self._permutations.existing(name)) > 1],
                 "A caller may override {}, so nodes reorder them on every run.",
             ),
             (
-                self._forms.never_empty,
+                self._permutations.never_empty,
                 "The values {} must not be empty: before opset 14, a Reshape cannot be given a size of 0.",
             ),
             (self._nodes.reordered_weights, "The rows of {} are reordered, to absorb the flatten before them."),
@@ -96,22 +98,22 @@ class Rewriter:
         given: Sequence[DimOrder],
         returned: Sequence[DimOrder],
     ) -> None:
-        forms, own = self._forms, self._source.graphs[key][1]
+        permutations, own = self._permutations, self._source.graphs[key][1]
         was_used = {own.get(name, name) for name in names_read(proto.node)} | {own.get(v.name) for v in proto.output}
         for value in (*proto.initializer, *(sparse.values for sparse in proto.sparse_initializer)):
             value.name = own[value.name] or ""
-            forms.define(value.name, Form(value.name, forms.plain(value.name)), into)
+            permutations.define(value.name, PermutedValue(value.name, permutations.plain(value.name)), into)
         for info in (*proto.input, *proto.value_info):
             info.name = own.get(info.name) or info.name
         inputs = {value.name: value for value in proto.input}
         for name, order in zip(region.parameters, given, strict=True):
             permute_dims(inputs[name], order)
-            forms.define(name, Form(name, order), into)
+            permutations.define(name, PermutedValue(name, order), into)
         self._region(region, into)
         renames: dict[str, str] = {}
         for output, name, order in zip(proto.output, region.results, returned, strict=True):
             permute_dims(output, order)
-            self._hand_out(output, name, forms.exactly(name, order), into, renames, is_main=not key)
+            self._hand_out(output, name, permutations.exactly(name, order), into, renames, is_main=not key)
         rename(into.nodes, renames)
         was_idle = {name for node in region.nodes for name in node.results if name and name not in was_used}
         replace_all(proto.node, needed_nodes(into.nodes, proto.output, was_idle))
@@ -124,18 +126,24 @@ class Rewriter:
         drop(proto.value_info, lambda value: value.name not in present or value.name in {*renames, *renames.values()})
 
     def _hand_out(
-        self, value: onnx.ValueInfoProto, name: str, form: Form, into: Emitter, renames: dict[str, str], is_main: bool
+        self,
+        value: onnx.ValueInfoProto,
+        name: str,
+        permuted: PermutedValue,
+        into: Emitter,
+        renames: dict[str, str],
+        is_main: bool,
     ) -> None:
         """Write one output of a graph. It is made by a node of that graph, and in the main graph keeps its name."""
-        is_local = any(form.name in node.output for node in into.nodes)
-        wanted = name if is_main else form.name if is_local else into.name(f"{name}_out")
-        if is_main and wanted != form.name and any(wanted in node.output for node in into.nodes):
+        is_local = any(permuted.name in node.output for node in into.nodes)
+        wanted = name if is_main else permuted.name if is_local else into.name(f"{name}_out")
+        if is_main and wanted != permuted.name and any(wanted in node.output for node in into.nodes):
             renames.setdefault(wanted, into.name(f"{wanted}_plain"))
-        if wanted != form.name and wanted not in renames.values():
-            if is_local and form.name not in renames and form.name not in self._graph.outputs:
-                renames[form.name] = wanted
+        if wanted != permuted.name and wanted not in renames.values():
+            if is_local and permuted.name not in renames and permuted.name not in self._graph.outputs:
+                renames[permuted.name] = wanted
             else:
-                renames[into.derive("Identity", [form.name])] = wanted
+                renames[into.derive("Identity", [permuted.name])] = wanted
         value.name = wanted
 
     def _region(self, region: Region, into: Emitter) -> None:
@@ -147,7 +155,7 @@ class Rewriter:
                 self._call(node, proto, into)
             elif node.regions:
                 self._control(node, proto, into)
-            elif is_view and write_view(self._result, node, proto, self._forms, into):
+            elif is_view and write_view(self._result, node, proto, self._permutations, into):
                 continue
             elif is_view:
                 self._as_it_is(node, proto, into)
@@ -155,12 +163,14 @@ class Rewriter:
                 self._nodes.write(node, proto, into)
 
     def _as_it_is(self, node: Node, proto: onnx.NodeProto, into: Emitter) -> None:
-        forms = self._forms
-        proto.input[:] = [forms.exactly(name, forms.plain(name)).name if name else "" for name in node.operands]
-        self._nodes.finish(node, proto, [(name and forms.plain(name)) or () for name in node.results], into)
+        permutations = self._permutations
+        proto.input[:] = [
+            permutations.exactly(name, permutations.plain(name)).name if name else "" for name in node.operands
+        ]
+        self._nodes.finish(node, proto, [(name and permutations.plain(name)) or () for name in node.results], into)
 
     def _call(self, node: Node, proto: onnx.NodeProto, into: Emitter) -> None:
-        (region,), assignment, forms = node.regions, self._result.assignment, self._forms
+        (region,), assignment, permutations = node.regions, self._result.assignment, self._permutations
         inner = [*region.walk()]
         orders = [
             assignment.written.get(name or "", ())
@@ -193,7 +203,11 @@ class Rewriter:
                         if order and tensor not in self._graph.copyable
                         else None
                     )
-                    forms.define(name, forms.exactly(tensor, whole) if whole else forms.lying(tensor, order), into)
+                    permutations.define(
+                        name,
+                        permutations.exactly(tensor, whole) if whole else permutations.in_order(tensor, order),
+                        into,
+                    )
 
         hand_on([slot for slot, name in enumerate(node.operands) if name], region.parameters)
         self._region(region, into)
@@ -203,7 +217,7 @@ class Rewriter:
         orders = [order or () for order in self._nodes.orders(node)[1]]
         reads, writes = iter(orders[: len(node.reads)]), iter(orders[len(node.reads) :])
         pairs = list(zip(node.operands, reads, strict=False))
-        proto.input[:] = [self._forms.exactly(name, order).name if name else "" for name, order in pairs]
+        proto.input[:] = [self._permutations.exactly(name, order).name if name else "" for name, order in pairs]
         results, attributes = [next(writes) for _ in node.results], {each.name: each for each in proto.attribute}
         for region in node.regions:
             given, returned = [next(writes) for _ in region.parameters], [next(reads) for _ in region.results]
@@ -211,7 +225,7 @@ class Rewriter:
             is_dead = bool(region.nodes) and self._graph.trips[region.nodes[0].name] == 0
             if isinstance(node.rule, Branch):  # the plan has no orders for a dead branch, which must agree all the same
                 returned = [new if len(new) == len(old) else old for old, new in zip(returned, results, strict=True)]
-            with self._forms.confined_to(inner) if is_dead else nullcontext():
+            with self._permutations.confined_to(inner) if is_dead else nullcontext():
                 self._graph_of(region, attributes[region.name].g, f"{node.name}/{region.name}", inner, given, returned)
         if isinstance(node.rule, Scan):
             carried = len(node.operands) - node.rule.scanned
@@ -230,7 +244,7 @@ class Rewriter:
         del proto.value_info[:]
         for value in (value for value in (*proto.input, *proto.output) if value.name in boundary):
             dims = value.type.tensor_type.shape.dim
-            for axis, size in enumerate(self._forms.shape(value.name, boundary[value.name])):
+            for axis, size in enumerate(self._permutations.shape(value.name, boundary[value.name])):
                 dim = dims[axis] if axis < len(dims) else dims.add()
                 if isinstance(size, int):
                     dim.dim_value = size

@@ -15,8 +15,8 @@ from layoutlab.support.errors import WriteError
 from layoutlab.tensor.content import is_numeric
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.writers.onnx.emitter import Emitter
-from layoutlab.writers.onnx.forms import Forms
 from layoutlab.writers.onnx.protos import set_attribute
+from layoutlab.writers.onnx.values import OnnxValues
 
 _NO_SLOT = 1 << 20
 # Ops of these families name no axis: they treat all alike, or the target keeps in place those that they single out.
@@ -25,7 +25,7 @@ _COUNTED_FROM_THE_END = ("norm.layer", "softmax.flat", "softmax.first")  # all f
 
 
 @dataclass(frozen=True)
-class Turned:
+class PermutedNode:
     """A node whose tensors have these orders: one for each operand, and the first result's.
 
     `added` has, by operand, the axes of size 1 that it was given so that it broadcasts.
@@ -37,7 +37,7 @@ class Turned:
     written: DimOrder
     added: Mapping[int, Sequence[int]]
     graph: TypedGraph
-    forms: Forms
+    permutations: OnnxValues
     into: Emitter
 
     @property
@@ -96,42 +96,42 @@ class Turned:
         return True
 
 
-def _axis(default: int) -> Callable[[Turned], None]:
+def _axis(default: int) -> Callable[[PermutedNode], None]:
     return lambda op: op.set("axis", op.order.index(op.get("axis", default) % len(op.order)))
 
 
-def _softmax(op: Turned) -> None:
+def _softmax(op: PermutedNode) -> None:
     if op.graph.axes[op.node.name].family == "softmax":
         _axis(-1)(op)
 
 
-def _quantize(op: Turned) -> None:
+def _quantize(op: PermutedNode) -> None:
     if op.graph.types[op.node.operands[1] or ""].shape not in ((), (1,)) and (op.into.opset >= 13 or op.proto.domain):
         _axis(1)(op)
 
 
-def _concat(op: Turned) -> None:
+def _concat(op: PermutedNode) -> None:
     op.set("axis", op.written.index(op.get("axis") % len(op.written)))
 
 
-def _one_hot(op: Turned) -> None:
+def _one_hot(op: PermutedNode) -> None:
     op.set("axis", op.written.index(op.get("axis", -1) % len(op.written)))
 
 
-def _reduce(op: Turned) -> None:
+def _reduce(op: PermutedNode) -> None:
     op.renumber("axes", 1)
 
 
-def _slice(op: Turned) -> None:
+def _slice(op: PermutedNode) -> None:
     op.renumber("axes", 3, range(len(op.get("starts", ())) or op.length(1)))
 
 
-def _pad(op: Turned) -> None:
+def _pad(op: PermutedNode) -> None:
     if not op.renumber("axes", 3):
         op.pick("pads", 1, [*op.order, *(axis + len(op.order) for axis in op.order)])
 
 
-def _resize(op: Turned) -> None:
+def _resize(op: PermutedNode) -> None:
     if op.get("axes") is not None:
         op.renumber("axes")
     elif len(op.node.operands) <= 2:
@@ -143,7 +143,7 @@ def _resize(op: Turned) -> None:
         op.pick("sizes", 3, op.order)
 
 
-def _expand(op: Turned) -> None:
+def _expand(op: PermutedNode) -> None:
     missing, values = len(op.written) - op.length(1), op.known(1)
     if values is not None:
         op.feed(1, op.into.integers([[*[1] * missing, *values][axis] for axis in op.written]))
@@ -152,17 +152,19 @@ def _expand(op: Turned) -> None:
     op.feed(1, op.into.picked(whole or op.proto.input[1], op.written))
 
 
-def _gemm(op: Turned) -> None:
+def _gemm(op: PermutedNode) -> None:
     assert isinstance(op.node.rule, Gemm)
     for name, slot in (("transA", op.node.rule.left), ("transB", op.node.rule.right)):
         if op.reads[slot] == (1, 0):
             op.set(name, 1 - op.get(name, 0))
 
 
-def _scaled_product(left: Sequence[int], right: Sequence[int], result: Sequence[int] = ()) -> Callable[[Turned], None]:
+def _scaled_product(
+    left: Sequence[int], right: Sequence[int], result: Sequence[int] = ()
+) -> Callable[[PermutedNode], None]:
     """The adapter of a quantised product, whose operands in these slots are each matrix's scale and zero point."""
 
-    def adapt(op: Turned) -> None:
+    def adapt(op: PermutedNode) -> None:
         rule = op.node.rule
         assert isinstance(rule, MatMul)
         for slot in filter(op.has, left):
@@ -175,7 +177,7 @@ def _scaled_product(left: Sequence[int], right: Sequence[int], result: Sequence[
     return adapt
 
 
-def _follow(op: Turned, slot: int, order: DimOrder, added: Sequence[int], *, is_by_row: bool) -> None:
+def _follow(op: PermutedNode, slot: int, order: DimOrder, added: Sequence[int], *, is_by_row: bool) -> None:
     """Give a scale or zero point the axes of its matrix. A vector has an entry for each row, or for each column."""
     tensor, name = op.node.operands[slot] or "", op.proto.input[slot]
     shape = op.graph.types[tensor].shape or ()
@@ -184,7 +186,7 @@ def _follow(op: Turned, slot: int, order: DimOrder, added: Sequence[int], *, is_
         return
     rank = len(order)
     missing = [*range(rank - 2), rank - 1] if len(shape) == 1 else list(range(rank - len(shape)))
-    if (values := op.forms.values(tensor, is_needed=True)) is not None:
+    if (values := op.permutations.values(tensor, is_needed=True)) is not None:
         values = np.expand_dims(np.expand_dims(values, missing).transpose(order), tuple(added))
         op.feed(slot, op.into.constant(values, f"{tensor}_aligned"))
         return
@@ -194,7 +196,7 @@ def _follow(op: Turned, slot: int, order: DimOrder, added: Sequence[int], *, is_
     op.feed(slot, op.into.on_axes("Unsqueeze", name, added) if added else name)
 
 
-def _einsum(op: Turned) -> None:
+def _einsum(op: PermutedNode) -> None:
     axes = op.graph.axes[op.node.name]
     # A letter that is repeated in one term has a label of its own for each repeat, such as `i_0_1`.
     terms = [
@@ -206,11 +208,11 @@ def _einsum(op: Turned) -> None:
     op.set("equation", f"{','.join(spelled[:-1])}->{spelled[-1]}")
 
 
-def _each(names: str, adapt: Callable[[Turned], object]) -> dict[str, Callable[[Turned], object]]:
+def _each(names: str, adapt: Callable[[PermutedNode], object]) -> dict[str, Callable[[PermutedNode], object]]:
     return dict.fromkeys(names.split(), adapt)
 
 
-ADAPTERS: dict[str, Callable[[Turned], object]] = {
+ADAPTERS: dict[str, Callable[[PermutedNode], object]] = {
     **_each("ArgMax ArgMin Gather GatherElements Scatter ScatterElements Split", _axis(0)),
     **_each("LpNormalization TopK", _axis(-1)),
     **_each("Softmax LogSoftmax Hardmax QLinearSoftmax", _softmax),
@@ -235,7 +237,7 @@ ADAPTERS: dict[str, Callable[[Turned], object]] = {
 }
 
 
-def adapt(op: Turned) -> None:
+def adapt(op: PermutedNode) -> None:
     """Make a node's arguments follow its axes. Raises for an op that may name axes and has no adapter."""
     family = op.graph.axes[op.node.name].family
     names_axes = any(op.get(name) is not None for name in ("axis", "axes"))

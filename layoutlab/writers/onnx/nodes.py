@@ -14,10 +14,10 @@ from layoutlab.graph.rules.sources import ShapeOf, size_of
 from layoutlab.graph.signature import ABSORBED, Labels
 from layoutlab.plan.result import Result
 from layoutlab.tensor.orders import DimOrder, row_major
-from layoutlab.writers.forms import Form, order_under
 from layoutlab.writers.onnx.emitter import Emitter
-from layoutlab.writers.onnx.forms import Forms
-from layoutlab.writers.onnx.kernels import Turned, adapt
+from layoutlab.writers.onnx.kernels import PermutedNode, adapt
+from layoutlab.writers.onnx.values import OnnxValues
+from layoutlab.writers.permuted import PermutedValue, order_under
 
 _BROADCASTING = ("elementwise", "expand", "matmul", "norm.layer")
 _FREE_PORTS = ("matmul.gemm", "matmul.einsum")
@@ -29,22 +29,22 @@ class NodeWriter:
     `shuffled` has each tensor whose last axis is a flatten in another order, with the place of each element.
     """
 
-    def __init__(self, result: Result, forms: Forms) -> None:
-        self._result, self._graph, self._forms = result, result.graph, forms
+    def __init__(self, result: Result, permutations: OnnxValues) -> None:
+        self._result, self._graph, self._permutations = result, result.graph, permutations
         self._shuffled: dict[str, NDArray[np.int64]] = {}
         self._sequences: dict[tuple[str, DimOrder], str] = {}
         self.reordered_weights: list[str] = []
 
     def orders(self, node: Node) -> tuple[list[str] | None, list[DimOrder | None]]:
         """The order of a node's labels if they share one, and that of each tensor that it reads and writes."""
-        graph, forms, assignment = self._graph, self._forms, self._result.assignment
+        graph, permutations, assignment = self._graph, self._permutations, self._result.assignment
         axes, tensors = graph.axes[node.name], node.reads + node.writes
         if not graph.runs(node) or node.name in graph.failing:
-            return None, [forms.plain(name) if name else None for name in tensors]
-        given, shared = forms.planned_reads(node), forms.shared_order(node)
+            return None, [permutations.plain(name) if name else None for name in tensors]
+        given, shared = permutations.planned_reads(node), permutations.shared_order(node)
         orders: list[DimOrder | None] = []
         for slot, (name, labels) in enumerate(zip(tensors, axes.reads + axes.writes, strict=True)):
-            order = forms.plain(name) if name else None
+            order = permutations.plain(name) if name else None
             if shared is not None and labels is not None:
                 order = order_under(labels, shared)
             elif (
@@ -62,7 +62,7 @@ class NodeWriter:
         return shared, orders
 
     def write(self, node: Node, proto: onnx.NodeProto, into: Emitter) -> None:
-        graph, forms, axes = self._graph, self._forms, self._graph.axes[node.name]
+        graph, permutations, axes = self._graph, self._permutations, self._graph.axes[node.name]
         if (isinstance(node.rule, ShapeOf) or node.rule is size_of) and self._write_shape(node, proto, into):
             return
         shared, orders = self.orders(node)
@@ -79,26 +79,28 @@ class NodeWriter:
             if name is not None:
                 is_typed_only = node.op == "CastLike" and slot == 1
                 proto.input[slot] = (
-                    forms.lying(name, None) if is_typed_only else forms.exactly(name, reads[slot])
+                    permutations.in_order(name, None) if is_typed_only else permutations.exactly(name, reads[slot])
                 ).name
                 if is_turned and shared is not None and axes.family in _BROADCASTING and node.op != "Einsum":
                     added[slot] = self._lacking_axes(node, slot, reads[slot], shared)
-                    proto.input[slot] = self._widened(name, Form(proto.input[slot], reads[slot]), added[slot], into)
+                    proto.input[slot] = self._widened(
+                        name, PermutedValue(proto.input[slot], reads[slot]), added[slot], into
+                    )
         if is_turned:
-            adapt(Turned(node, proto, reads, writes[0] or (), added, graph, forms, into))
+            adapt(PermutedNode(node, proto, reads, writes[0] or (), added, graph, permutations, into))
         self._follow_shuffle(node, proto, into)
         self.finish(node, proto, writes, into)
 
     def finish(self, node: Node, proto: onnx.NodeProto, writes: Sequence[DimOrder | None], into: Emitter) -> None:
         made = {
-            n: Form(self._forms.name_for(n, order or (), into), order or ())
+            n: PermutedValue(self._permutations.name_for(n, order or (), into), order or ())
             for n, order in zip(node.results, writes, strict=False)
             if n
         }
         proto.output[:] = [made[name].name if name else "" for name in node.results]
         into.nodes.append(proto)
-        for name, form in made.items():
-            self._forms.define(name, form, into)
+        for name, permuted in made.items():
+            self._permutations.define(name, permuted, into)
 
     def _lacking_axes(self, node: Node, slot: int, order: DimOrder, shared: Sequence[str]) -> list[int]:
         """The places where an operand needs axes of size 1, since broadcasting lines up the last axes."""
@@ -110,30 +112,33 @@ class NodeWriter:
                 len(other or ()) != 2 or other == labels or other[0] == "m" for other in axes.reads[:2] if other
             )
             wanted = [label for label in wanted if label in labels or (label[0] == "b" and is_batched)]
-        shape = self._forms.shape(node.operands[slot] or "", order) if labels else []
+        shape = self._permutations.shape(node.operands[slot] or "", order) if labels else []
         if node.op == "OneHot" or all(size == 1 for size in shape):
             return []
         wanted = wanted[wanted.index(labels[order[0]]) :]
         return [axis for axis, label in enumerate(wanted) if label not in labels]
 
-    def _widened(self, tensor: str, form: Form, added: Sequence[int], into: Emitter) -> str:
+    def _widened(self, tensor: str, permuted: PermutedValue, added: Sequence[int], into: Emitter) -> str:
         if not added:
-            return form.name
-        if (values := self._forms.values(tensor)) is not None:
-            return into.constant(np.expand_dims(values.transpose(form.order), added), f"{form.name}_aligned")
-        return into.on_axes("Unsqueeze", form.name, added)
+            return permuted.name
+        if (values := self._permutations.values(tensor)) is not None:
+            return into.constant(np.expand_dims(values.transpose(permuted.order), added), f"{permuted.name}_aligned")
+        return into.on_axes("Unsqueeze", permuted.name, added)
 
     def _write_piece(
         self, node: Node, proto: onnx.NodeProto, order: DimOrder, writes: Sequence[DimOrder | None], into: Emitter
     ) -> None:
         """Write a SequenceAt that the reader has traced to a split tensor, by splitting that in its new order."""
-        forms, rule = self._forms, cast(Any, node.rule)
+        permutations, rule = self._permutations, cast(Any, node.rule)
         sequence, position, whole, *split = (name for name in node.operands if name)
-        proto.input[:] = [forms.exactly(name, forms.plain(name)).name for name in (sequence, position)]
-        if order != forms.plain(whole):
+        proto.input[:] = [permutations.exactly(name, permutations.plain(name)).name for name in (sequence, position)]
+        if order != permutations.plain(whole):
             if (sequence, order) not in self._sequences:
-                inputs = [forms.exactly(whole, order).name, *(forms.exactly(n, forms.plain(n)).name for n in split)]
-                self._sequences[sequence, order] = forms.home(sequence).derive(
+                inputs = [
+                    permutations.exactly(whole, order).name,
+                    *(permutations.exactly(n, permutations.plain(n)).name for n in split),
+                ]
+                self._sequences[sequence, order] = permutations.home(sequence).derive(
                     "SplitToSequence", inputs, axis=order.index(rule.axis % len(order)), keepdims=int(rule.keeps_axis)
                 )
             proto.input[0] = self._sequences[sequence, order]
@@ -142,21 +147,26 @@ class NodeWriter:
     def _write_shape(self, node: Node, proto: onnx.NodeProto, into: Emitter) -> bool:
         """Write a node that reads sizes from a permuted value. False if the tensor exists in its own order."""
         operand, name = node.operands[0] or "", node.results[0] or ""
-        if any(form.order == self._forms.plain(operand) for form in self._forms.at_hand(operand)):
+        if any(
+            permuted.order == self._permutations.plain(operand) for permuted in self._permutations.existing(operand)
+        ):
             return False
-        form = self._forms.lying(operand, None)
-        proto.input[0] = form.name
+        permuted = self._permutations.in_order(operand, None)
+        proto.input[0] = permuted.name
         if isinstance(node.rule, ShapeOf):
-            places = [form.order.index(axis) for axis in self._forms.plain(operand)[node.rule.start : node.rule.end]]
-            proto.input[:], proto.op_type = [into.derive("Shape", [form.name]), into.integers(places)], "Gather"
+            places = [
+                permuted.order.index(axis)
+                for axis in self._permutations.plain(operand)[node.rule.start : node.rule.end]
+            ]
+            proto.input[:], proto.op_type = [into.derive("Shape", [permuted.name]), into.integers(places)], "Gather"
             del proto.attribute[:]
-        self.finish(node, proto, [self._forms.plain(name)], into)
+        self.finish(node, proto, [self._permutations.plain(name)], into)
         return True
 
     def _write_flatten(
         self, node: Node, proto: onnx.NodeProto, read: DimOrder, written: DimOrder, into: Emitter
     ) -> None:
-        forms, operand, name = self._forms, node.operands[0] or "", node.results[0] or ""
+        permutations, operand, name = self._permutations, node.operands[0] or "", node.results[0] or ""
         labels, shape = self._graph.axes[node.name].reads[0] or (), self._graph.shapes[operand] or ()
         merged = [axis for axis in read if labels[axis].startswith("merged")]
         sizes = [shape[axis] for axis in sorted(merged)]
@@ -164,12 +174,16 @@ class NodeWriter:
             np.arange(prod(sizes)).reshape(sizes).transpose([sorted(merged).index(axis) for axis in merged]).ravel()
         )
         is_shuffled = merged != sorted(merged)
-        output = into.name(f"{name}_shuffled") if is_shuffled else forms.name_for(name, written, into)
-        forms.reshape(
-            forms.exactly(operand, read).name, forms.shape(operand, read), forms.shape(name, written), output, into
+        output = into.name(f"{name}_shuffled") if is_shuffled else permutations.name_for(name, written, into)
+        permutations.reshape(
+            permutations.exactly(operand, read).name,
+            permutations.shape(operand, read),
+            permutations.shape(name, written),
+            output,
+            into,
         )
         into.stand_in_for(proto, len(into.nodes) - 1)
-        forms.define(name, Form(output, written), into)
+        permutations.define(name, PermutedValue(output, written), into)
         self._shuffled |= {name: places} if is_shuffled else {}
 
     def _follow_shuffle(self, node: Node, proto: onnx.NodeProto, into: Emitter) -> None:
@@ -180,7 +194,7 @@ class NodeWriter:
             self._shuffled |= dict.fromkeys(filter(None, node.results), places)
             return
         weight, axis = node.operands[1] or "", int(node.rule.transpose_right)
-        values = self._forms.values(weight, is_needed=True)
+        values = self._permutations.values(weight, is_needed=True)
         reordered = None if values is None else into.constant(values.take(places, axis), f"{weight}_reordered")
         proto.input[1] = reordered or into.picked(proto.input[1], places.tolist(), axis)
         self.reordered_weights.append(weight)

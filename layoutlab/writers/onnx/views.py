@@ -5,40 +5,48 @@ import onnx
 from layoutlab.graph.ir import Node
 from layoutlab.plan.result import Result
 from layoutlab.tensor.orders import DimOrder, essential
-from layoutlab.writers.forms import Form
 from layoutlab.writers.onnx.emitter import Emitter
-from layoutlab.writers.onnx.forms import Forms
-from layoutlab.writers.views import reshaping_steps, seen_through
+from layoutlab.writers.onnx.values import OnnxValues
+from layoutlab.writers.permuted import PermutedValue
+from layoutlab.writers.views import reshaping_steps, transposed_value
 
 
-def write_view(result: Result, node: Node, proto: onnx.NodeProto, forms: Forms, into: Emitter) -> bool:
+def write_view(result: Result, node: Node, proto: onnx.NodeProto, permutations: OnnxValues, into: Emitter) -> bool:
     """Write a transpose or a reshape. False if it can stay as it is, with its tensors' axes in their own order."""
     graph, operand, name = result.graph, node.operands[0] or "", node.results[0] or ""
     axes, shape = graph.axes[node.name], graph.types[name].shape or ()
-    source = forms.lying(operand, result.assignment.reads.get((node.name, 0)))
+    source = permutations.in_order(operand, result.assignment.reads.get((node.name, 0)))
     written, first = result.assignment.written[name], len(into.nodes)
     order = tuple(result.full_order(name, written))
     if axes.family == "transpose":
-        lying = seen_through(graph, node, source)
-        if essential(lying.order, shape) == written:
-            forms.define(name, lying, into)
+        in_order = transposed_value(graph, node, source)
+        if essential(in_order.order, shape) == written:
+            permutations.define(name, in_order, into)
             return True
-        form = Form(forms.reorder(name, lying, order, forms.name_for(name, order, into), into), order)
+        permuted = PermutedValue(
+            permutations.reorder(name, in_order, order, permutations.name_for(name, order, into), into), order
+        )
     else:
         read = essential(source.order, graph.types[operand].shape or ())
-        if list(read) == sorted(read) and list(written) == sorted(written) and source.order == forms.plain(operand):
+        if (
+            list(read) == sorted(read)
+            and list(written) == sorted(written)
+            and source.order == permutations.plain(operand)
+        ):
             return False
-        form = _reshaped(result, node, source, order, forms, into)
+        permuted = _reshaped(result, node, source, order, permutations, into)
     into.stand_in_for(proto, first)
-    forms.define(name, form, into)
+    permutations.define(name, permuted, into)
     return True
 
 
-def _reshaped(result: Result, node: Node, source: Form, order: DimOrder, forms: Forms, into: Emitter) -> Form:
+def _reshaped(
+    result: Result, node: Node, source: PermutedValue, order: DimOrder, permutations: OnnxValues, into: Emitter
+) -> PermutedValue:
     name, value = node.results[0] or "", source.name
     steps = reshaping_steps(result.graph, node, source.order, order)
     for number, step in enumerate(steps, 1):
         stage = "reshaped" if step.perm is None else "reordered"
-        output = forms.name_for(name, order, into) if number == len(steps) else into.name(f"{name}_{stage}")
-        value = forms.step(value, step, output, into)
-    return Form(value, order)
+        output = permutations.name_for(name, order, into) if number == len(steps) else into.name(f"{name}_{stage}")
+        value = permutations.step(value, step, output, into)
+    return PermutedValue(value, order)

@@ -10,7 +10,7 @@ from torch.export.graph_signature import InputKind, InputSpec, TensorArgument
 from torch.fx.node import map_arg
 
 from layoutlab.graph.call import Operand
-from layoutlab.writers.aten.outlook import needed
+from layoutlab.writers.aten.candidates import needed
 from layoutlab.writers.aten.script import Script, Statement
 from layoutlab.writers.torch.conversions import module_calls_kept, retrace, trace_node
 from layoutlab.writers.torch.weights import laid_out, store_weights, stored_tensors
@@ -113,7 +113,7 @@ def _spelled(name: str, value: Any) -> Any:
 def _store_as_read(exported: Any) -> None:
     """Store each view of a weight as a contiguous weight, the only kind that partitioners and portable kernels take.
 
-    A weight that is trained and is read in two forms stays one, or training would pull the two apart.
+    A weight that is trained and is read through two views stays one, or training would pull the two apart.
     """
     graph, signature, tensors = exported.graph, exported.graph_signature, stored_tensors(exported)
     changing = {*signature.buffers_to_mutate.values(), *signature.parameters_to_mutate.values()}
@@ -127,8 +127,8 @@ def _store_as_read(exported: Any) -> None:
     for node in list(graph.nodes):
         if getattr(node.target, "overloadpacket", None) in _RELAYS and values.keys() >= set(node.all_input_nodes):
             values[node], roots[node] = node.target(*map_arg(node.args, values.get)), roots[node.args[0]]
-    forms = Counter(roots[node] for node in values if not values.keys() >= node.users.keys())
-    shared = {root for root in stored if forms[root] > 1 and tensors[specs[root.name].target].requires_grad}
+    permutations = Counter(roots[node] for node in values if not values.keys() >= node.users.keys())
+    shared = {root for root in stored if permutations[root] > 1 and tensors[specs[root.name].target].requires_grad}
     for node in reversed([node for node in values if roots[node] not in shared]):
         if node in stored and node.users and not _is_plain(values[node]):
             _store_contiguous(exported, node)

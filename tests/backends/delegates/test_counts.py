@@ -11,7 +11,7 @@ from helpers.delegate_models import MODELS, exported_model
 
 import layoutlab as ll
 from layoutlab.runtimes.executorch import lowering
-from layoutlab.writers.aten.outlook import after_rewriting
+from layoutlab.writers.aten.candidates import after_rewriting
 
 RECORDED = json.loads((Path(__file__).parents[2] / "fixtures/delegate_counts.json").read_text())
 

@@ -9,7 +9,7 @@ from torch.nn import functional
 
 import layoutlab as ll
 from layoutlab.backends.registry import BACKENDS
-from layoutlab.writers.aten.outlook import after_rewriting
+from layoutlab.writers.aten.candidates import after_rewriting
 
 DELEGATES = [name for name, backend in BACKENDS.items() if backend.runs_as == "delegated"]
 

@@ -1,4 +1,4 @@
-"""The ways to rewrite a program for a delegate, and what each would copy there, by the delegate's model."""
+"""The candidate rewrites of a program for a delegate, and what each would copy there, by the delegate's model."""
 
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -15,29 +15,29 @@ from layoutlab.plan.result import Result
 from layoutlab.readers.torch.program import build_program
 from layoutlab.readers.torch.trace import Named, TensorMeta, Trace, TracedCall
 from layoutlab.tensor.sizes import product
+from layoutlab.writers.aten.nodes import script_for
 from layoutlab.writers.aten.obstacles import obstacle
 from layoutlab.writers.aten.script import PERMUTE, RESHAPE, Script, Statement
 from layoutlab.writers.aten.target import program_target
-from layoutlab.writers.aten.turning import turned
 
 
-class Way(NamedTuple):
+class Candidate(NamedTuple):
     """One rewrite, and its plan `current` on the delegate."""
 
     script: Script
     modelled: Result
 
 
-def ways_to_rewrite(graph: TypedGraph, request: Request) -> list[Way]:
+def candidate_rewrites(graph: TypedGraph, request: Request) -> list[Candidate]:
     """The candidate rewrites, cheapest first. The graph keeps its open sizes, since a rewrite must hold for all."""
-    target, ways = request.target, []
+    target, candidates = request.target, []
     assert isinstance(target, DelegateTarget)
     pins = {key: order for key, order in request.pins.items() if key not in (*graph.inputs, *graph.program.weights)}
     for wraps_images in (False, True) if target.delegate.cancels_permutes else (False,):
-        script = turned(solve(graph, Request(program_target(target, wraps_images), request.strategy, pins)))
+        script = script_for(solve(graph, Request(program_target(target, wraps_images), request.strategy, pins)))
         rewritten = analyse(_as_program(graph, script), request.dims, request.shapes)
-        ways.append(Way(script, solve(rewritten, Request(target, "current").at_sizes_of(rewritten))))
-    return sorted(ways, key=lambda way: (way.modelled.fails, way.modelled.cost))
+        candidates.append(Candidate(script, solve(rewritten, Request(target, "current").at_sizes_of(rewritten))))
+    return sorted(candidates, key=lambda candidate: (candidate.modelled.fails, candidate.modelled.cost))
 
 
 @per_graph
@@ -46,7 +46,7 @@ def after_rewriting(graph: TypedGraph, target: DelegateTarget) -> Result | None:
     if graph.program.dialect != "aten" or graph.is_training or obstacle(graph) is not None:
         return None
     request = Request(target, "optimal").at_sizes_of(graph)
-    best = ways_to_rewrite(as_loaded(graph), request)[0].modelled
+    best = candidate_rewrites(as_loaded(graph), request)[0].modelled
     return min((solve(graph, request.with_strategy("current")), best), key=lambda each: (each.fails, each.cost))
 
 

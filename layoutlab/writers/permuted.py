@@ -12,22 +12,22 @@ from layoutlab.tensor.orders import DimOrder, essential, row_major
 from layoutlab.tensor.sizes import Size
 
 
-class Form(NamedTuple):
+class PermutedValue(NamedTuple):
     """A value whose axis `i` is the tensor's axis `order[i]`. A tensor of unknown rank has the empty order."""
 
     name: str
     order: DimOrder
 
 
-class FormTable(ABC):
+class PermutedValues(ABC):
     """The values that hold each tensor. One in a new order is made when it is first asked for."""
 
     def __init__(self, result: Result) -> None:
         self._result, self._graph = result, result.graph
-        self._forms: dict[str, list[Form]] = {}
+        self._permutations: dict[str, list[PermutedValue]] = {}
 
     @abstractmethod
-    def _made(self, tensor: str, source: Form, order: DimOrder) -> Form: ...
+    def _made(self, tensor: str, source: PermutedValue, order: DimOrder) -> PermutedValue: ...
 
     def plain(self, tensor: str) -> DimOrder:
         return row_major(len(self._graph.types[tensor].shape or ()))
@@ -35,35 +35,40 @@ class FormTable(ABC):
     def shape(self, tensor: str, order: DimOrder) -> list[Size]:
         return [(self._graph.types[tensor].shape or ())[axis] for axis in order]
 
-    def hold(self, tensor: str, form: Form) -> None:
-        self._forms[tensor] = [form]
+    def hold(self, tensor: str, permuted: PermutedValue) -> None:
+        self._permutations[tensor] = [permuted]
         if tensor in self._result.pins and tensor in self._graph.copyable:  # its users all read the pinned one
-            self._forms[tensor] = [self.lying(tensor, self._result.assignment.layouts[tensor])]
+            self._permutations[tensor] = [self.in_order(tensor, self._result.assignment.layouts[tensor])]
 
-    def at_hand(self, tensor: str) -> Sequence[Form]:
-        return self._forms[tensor]
+    def existing(self, tensor: str) -> Sequence[PermutedValue]:
+        return self._permutations[tensor]
 
-    def lying(self, tensor: str, order: DimOrder | None) -> Form:
+    def in_order(self, tensor: str, order: DimOrder | None) -> PermutedValue:
         """A value of the tensor with this essential order; with None, the one that exists already."""
         shape = self._graph.types[tensor].shape or ()
         if order is None or tensor not in self._graph.copyable:
-            return self._forms[tensor][0]
-        found = next((form for form in self._forms[tensor] if essential(form.order, shape) == order), None)
+            return self._permutations[tensor][0]
+        found = next(
+            (permuted for permuted in self._permutations[tensor] if essential(permuted.order, shape) == order), None
+        )
         return found or self.exactly(tensor, tuple(self._result.full_order(tensor, order)))
 
-    def exactly(self, tensor: str, order: DimOrder) -> Form:
-        forms, shape = self._forms[tensor], self._graph.types[tensor].shape or ()
-        if found := next((form for form in forms if form.order == order), None):
+    def exactly(self, tensor: str, order: DimOrder) -> PermutedValue:
+        permutations, shape = self._permutations[tensor], self._graph.types[tensor].shape or ()
+        if found := next((permuted for permuted in permutations if permuted.order == order), None):
             return found
-        source = next((form for form in forms if essential(form.order, shape) == essential(order, shape)), forms[0])
-        forms.append(self._made(tensor, source, order))
-        return forms[-1]
+        source = next(
+            (permuted for permuted in permutations if essential(permuted.order, shape) == essential(order, shape)),
+            permutations[0],
+        )
+        permutations.append(self._made(tensor, source, order))
+        return permutations[-1]
 
     def planned_reads(self, node: Node) -> dict[int, DimOrder]:
         """The whole order in which the plan has a node read each operand that is no constant, by slot."""
         graph, reads = self._graph, self._result.assignment.reads
         return {
-            slot: self.lying(name, reads.get((node.name, slot))).order
+            slot: self.in_order(name, reads.get((node.name, slot))).order
             for slot, name in enumerate(node.operands)
             if name and graph.axes[node.name].reads[slot] is not None and not graph.types[name].constant
         }

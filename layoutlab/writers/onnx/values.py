@@ -15,19 +15,19 @@ from layoutlab.plan.result import Result
 from layoutlab.support.errors import WriteError
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.sizes import Atom, Formula, Size, is_nonnegative
-from layoutlab.writers.forms import Form, FormTable
 from layoutlab.writers.onnx.emitter import Emitter
 from layoutlab.writers.onnx.external import find_data
+from layoutlab.writers.permuted import PermutedValue, PermutedValues
 from layoutlab.writers.views import Reshaping, moves_data
 
 _ARITHMETIC = {"%": "Mod", "min": "Min", "max": "Max"}
 _FIRST_WITH_ALLOWZERO = 14
 
 
-class Forms(FormTable):
+class OnnxValues(PermutedValues):
     """The ONNX values that hold each tensor.
 
-    A new form is made in the graph that defines its tensor, so a copy for a loop's body is made once, outside it.
+    A new one is made in the graph that defines its tensor, so a copy for a loop's body is made once, outside it.
     `absent` has the constants whose values were needed in vain, and `never_empty` the values that must hold something.
     """
 
@@ -37,7 +37,7 @@ class Forms(FormTable):
         self._homes: dict[str, Emitter] = {}
         self._origins = dict(result.graph.size_origins)
         self._own_names: set[str] = set()
-        self._confines: list[tuple[Emitter, list[tuple[str, Form]]]] = []
+        self._confines: list[tuple[Emitter, list[tuple[str, PermutedValue]]]] = []
         self.absent: list[str] = []
         self.never_empty: list[str] = []
 
@@ -46,8 +46,8 @@ class Forms(FormTable):
         """Make new permutations inside this subgraph, which the plan takes never to run."""
         self._confines.append((graph, []))
         yield
-        for tensor, form in self._confines.pop()[1]:
-            self._forms[tensor].remove(form)
+        for tensor, permuted in self._confines.pop()[1]:
+            self._permutations[tensor].remove(permuted)
 
     def home(self, tensor: str) -> Emitter:
         """The graph in which to add nodes that read this tensor."""
@@ -62,16 +62,16 @@ class Forms(FormTable):
             return tensor
         return into.name(f"{tensor}_{''.join(map(str, order))}")
 
-    def define(self, tensor: str, form: Form, home: Emitter) -> None:
+    def define(self, tensor: str, permuted: PermutedValue, home: Emitter) -> None:
         self._homes[tensor] = home
-        if form.name == tensor:
+        if permuted.name == tensor:
             self._own_names.add(tensor)
         for axis, size in enumerate(self._graph.types[tensor].shape or ()):
             if isinstance(size, Formula) and size.atom and size.atom.op == "symbol" and tensor in self._graph.inputs:
                 self._origins.setdefault(size.text, (tensor, axis))
-        self.hold(tensor, form)
+        self.hold(tensor, permuted)
 
-    def _made(self, tensor: str, source: Form, order: DimOrder) -> Form:
+    def _made(self, tensor: str, source: PermutedValue, order: DimOrder) -> PermutedValue:
         home = self.home(tensor)
         is_confined, suffixed = home is not self._homes[tensor], f"{tensor}_{''.join(map(str, order))}"
         if (values := self.values(tensor, is_needed=True)) is not None:
@@ -80,10 +80,10 @@ class Forms(FormTable):
             output = home.name(suffixed) if is_confined else self.name_for(tensor, order, home)
             name = self.reorder(tensor, source, order, output, home)
         if is_confined:
-            self._confines[-1][1].append((tensor, Form(name, order)))
-        return Form(name, order)
+            self._confines[-1][1].append((tensor, PermutedValue(name, order)))
+        return PermutedValue(name, order)
 
-    def reorder(self, tensor: str, source: Form, order: DimOrder, output: str, into: Emitter) -> str:
+    def reorder(self, tensor: str, source: PermutedValue, order: DimOrder, output: str, into: Emitter) -> str:
         before, after = self.shape(tensor, source.order), self.shape(tensor, order)
         return self.step(source.name, Reshaping(before, after, tuple(map(source.order.index, order))), output, into)
 
@@ -139,10 +139,10 @@ class Forms(FormTable):
         def atom(part: Atom) -> str:
             if part.op == "symbol":
                 tensor, axis = self._origins.get(part.text, ("", 0))
-                if tensor not in self._forms:
+                if tensor not in self._permutations:
                     raise WriteError(f"The shape after {name!r} needs the size {part.text}, which no tensor there has.")
-                form = self._forms[tensor][0]
-                return into.picked(into.derive("Shape", [form.name]), [form.order.index(axis)])
+                permuted = self._permutations[tensor][0]
+                return into.picked(into.derive("Shape", [permuted.name]), [permuted.order.index(axis)])
             operands = list(map(one, part.arguments))
             if part.op != "//":
                 return reduce(combine(_ARITHMETIC[part.op]), operands)

@@ -15,19 +15,19 @@ from layoutlab.tensor.types import TensorType
 from layoutlab.writers.aten.products import spelled_out
 from layoutlab.writers.aten.script import RESHAPE, Script, Statement, Values, can_reshape_to
 from layoutlab.writers.aten.target import ProgramTarget
-from layoutlab.writers.forms import Form, order_under
-from layoutlab.writers.views import reshaping_steps, seen_through
+from layoutlab.writers.permuted import PermutedValue, order_under
+from layoutlab.writers.views import reshaping_steps, transposed_value
 
 _STRICT_VIEWS = ("view", "_unsafe_view")
 _IDLE_UNLESS_RESIZING = aten.CONVERSIONS | aten.DROPOUTS | aten.ALIASES | aten.names("expand expand_as broadcast_to")
 
 
-def turned(plan: Result) -> Script:
+def script_for(plan: Result) -> Script:
     """The calls that carry out a plan on a `ProgramTarget`, whose graph has no `obstacle`."""
-    return _Turner(plan).run()
+    return _ScriptWriter(plan).run()
 
 
-class _Turner:
+class _ScriptWriter:
     """The writer of one script."""
 
     def __init__(self, plan: Result) -> None:
@@ -39,7 +39,7 @@ class _Turner:
         graph, values, script = self._graph, self._values, self._values.script
         for name in (*graph.program.weights, *graph.inputs):
             script.types[name] = graph.types[name]
-            values.hold(name, Form(name, values.plain(name)))
+            values.hold(name, PermutedValue(name, values.plain(name)))
         for node in graph.nodes.values():
             values.origin = node
             self._write(node)
@@ -52,15 +52,15 @@ class _Turner:
         if kernel_name(node) == "detach":  # it moves nothing, but it stops gradients
             source = self._read(node, 0)
             shape = values.script.types[source.name].shape or ()
-            values.hold(name, Form(values.call("aten.detach.default", [source.name], {}, shape), source.order))
+            values.hold(name, PermutedValue(values.call("aten.detach.default", [source.name], {}, shape), source.order))
         elif self._is_idle(offered):
             values.hold(name, self._read(node, 0))
         elif family in VIEW_FAMILIES and self._keeps_dtype(node) and kernel_name(node) not in aten.CONVERSIONS:
             self._write_view(node, family)
         elif self._delegate.leaves_expands and node.operands and (value := spelled_out(offered, values)):
-            values.hold(name, Form(value, values.plain(name)))
+            values.hold(name, PermutedValue(value, values.plain(name)))
         elif adapter_for(self._graph, node) and (shared := values.shared_order(node)) is not None:
-            self._write_turned(offered, shared)
+            self._write_permuted(offered, shared)
         else:
             self._write_plain(node)
 
@@ -75,8 +75,8 @@ class _Turner:
     def _keeps_dtype(self, node: Node) -> bool:
         return self._graph.types[node.operands[0] or ""].dtype == self._graph.types[node.results[0] or ""].dtype
 
-    def _read(self, node: Node, slot: int) -> Form:
-        return self._values.lying(node.operands[slot] or "", self._plan.assignment.reads.get((node.name, slot)))
+    def _read(self, node: Node, slot: int) -> PermutedValue:
+        return self._values.in_order(node.operands[slot] or "", self._plan.assignment.reads.get((node.name, slot)))
 
     def _written(self, tensor: str) -> DimOrder:
         order = self._plan.assignment.written.get(tensor) if tensor in self._graph.copyable else None
@@ -85,7 +85,7 @@ class _Turner:
     def _write_view(self, node: Node, family: str) -> None:
         values, name, source = self._values, node.results[0] or "", self._read(node, 0)
         if family == "transpose":
-            values.hold(name, seen_through(self._graph, node, source))
+            values.hold(name, transposed_value(self._graph, node, source))
             return
         order, value = self._written(name), source.name
         is_constant = self._graph.types[name].constant
@@ -95,9 +95,9 @@ class _Turner:
             return
         for step in steps:
             value = values.step(value, step)
-        values.hold(name, Form(value, order))
+        values.hold(name, PermutedValue(value, order))
 
-    def _write_turned(self, offered: Offered, shared: Sequence[str]) -> None:
+    def _write_permuted(self, offered: Offered, shared: Sequence[str]) -> None:
         node, values = offered.node, self._values
         axes, adapter = self._graph.axes[node.name], adapter_for(self._graph, node)
         assert adapter is not None
@@ -135,8 +135,8 @@ class _Turner:
             if essential(order, shape) != essential(values.plain(name), shape):
                 values.hold(name, values.exactly(name, order))
 
-    def _in_logical_order(self, tensor: str, form: Form) -> str:
-        return self._values.permute(form.name, [form.order.index(axis) for axis in self._values.plain(tensor)])
+    def _in_logical_order(self, tensor: str, permuted: PermutedValue) -> str:
+        return self._values.permute(permuted.name, [permuted.order.index(axis) for axis in self._values.plain(tensor)])
 
     def _copy(
         self, node: Node, operands: Sequence[str], changes: Mapping[str, Any], orders: Sequence[DimOrder]
@@ -149,4 +149,4 @@ class _Turner:
         for name, order in zip(node.results, orders, strict=True):
             if name is not None:
                 values.script.types[name] = TensorType(tuple(values.shape(name, order)), self._graph.types[name].dtype)
-                values.hold(name, Form(name, order))
+                values.hold(name, PermutedValue(name, order))
