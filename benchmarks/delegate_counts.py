@@ -11,8 +11,8 @@ from pathlib import Path
 from helpers.delegate_models import MODELS, exported_model
 
 import layoutlab as ll
-from layoutlab.backends.registry import BACKENDS
 from layoutlab.runtimes.executorch.delegated import has_fewer, rewrites_of
+from layoutlab.runtimes.executorch.toolchains import TOOLCHAINS
 
 RECORDED = Path(__file__).parents[1] / "tests/fixtures/delegate_counts.json"
 TARGETS = ("xnnpack", "arm-tosa", "vulkan", "coreml", "qnn", "mps")
@@ -26,7 +26,7 @@ def counts_on(target: str) -> dict[str, dict[str, int]]:
         modelled[name] = len(ll.assign(graph, target, "current")._result.all_copies)
         programs[name] = [exported, *(each for each, _ in rewrites_of(ll.assign(graph, target)._result, exported, []))]
     jobs = [(program, ()) for forms in programs.values() for program in forms]
-    lowerings, counts = iter(BACKENDS[target].delegate.toolchain.lower_each(jobs)), {}
+    lowerings, counts = iter(TOOLCHAINS[target].lower_each(jobs)), {}
     for name, forms in programs.items():
         old, *new = (next(lowerings) for _ in forms)
         for error in (each for each in (old, *new) if isinstance(each, Exception)):

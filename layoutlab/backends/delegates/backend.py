@@ -84,11 +84,11 @@ def _replayed(graph: TypedGraph, delegate: Delegate) -> Ledger:
     return replay_delegate(partitioning(graph, (delegate, True)), Trial(Recall(graph), {})).ledger
 
 
-def backend_for(delegate: Delegate) -> DelegateBackend:
+def backend_for(delegate: Delegate, *, is_in_reports: bool = False) -> DelegateBackend:
     description = (
         f"The {delegate.title} delegate of ExecuTorch {VERSION}. Strategy current replays its layout pass; the others "
         "ask what a better pass could do."
     )
     edges = ROW_MAJOR if delegate.converts_at_edges else ANY
     target = DelegateTarget(delegate.name, description, inputs=edges, outputs=edges, delegate=delegate)
-    return DelegateBackend(target=target, delegate=delegate, is_in_reports=delegate.can_run)
+    return DelegateBackend(target=target, delegate=delegate, is_in_reports=is_in_reports)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from layoutlab.backends.delegates.lowering import Toolchain
 from layoutlab.graph import aten
 from layoutlab.graph.aten import kernel_name
 from layoutlab.graph.aten.record import Wants
@@ -115,15 +114,13 @@ class PassEffects:
 class Delegate:
     """One of ExecuTorch's delegates. An op that it has no entry for is left to a portable kernel.
 
-    One that `cancels_permutes` drops a permute and a conversion that undo each other. One that `leaves_expands` has
-    no kernel for the `expand_copy` that a batched product is lowered with. Without a `toolchain` it cannot be lowered
-    for here. `caveat` says how far its model can be trusted.
+    One that `cancels_permutes` drops a permute and a conversion that undo each other. One that `leaves_expands` has no
+    kernel for the `expand_copy` that a batched product is lowered with. `caveat` says how far its model can be trusted.
     """
 
     name: str
     title: str
     ops: Mapping[str, DelegateOp]
-    toolchain: Toolchain | None
     caveat: str | None = None
     dtypes: frozenset[str] = FLOATS
     refuses: Callable[[Offered], bool] | None = None  # whether it leaves a node out, although it has the op
@@ -133,4 +130,3 @@ class Delegate:
     fuses_permutes: bool = False  # a conversion beside a permute becomes part of that
     leaves_expands: bool = False
     converts_at_edges: bool = True  # and otherwise takes and gives an image in either format
-    can_run: bool = False  # its runtime comes with ExecuTorch's package

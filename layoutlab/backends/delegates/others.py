@@ -5,11 +5,9 @@ from collections.abc import Callable
 from layoutlab.backends.delegates import limits
 from layoutlab.backends.delegates.backend import backend_for
 from layoutlab.backends.delegates.kernels import Delegate, DelegateOp
-from layoutlab.backends.delegates.lowering import Toolchain
 from layoutlab.graph import aten
 from layoutlab.graph.aten.record import Delegates, Wants
 
-_REAL = "layoutlab.backends.delegates.real"
 _MODELLED = "This is a rough model of the delegate's passes. `measure` counts the copies in its real lowering."
 
 
@@ -22,12 +20,6 @@ _ARM = Delegate(
     "arm-tosa",
     "Arm TOSA",
     _ops(lambda op: op.arm),
-    Toolchain(
-        "Arm TOSA",
-        f"{_REAL}.arm",
-        {"tosa_serializer": "Install it, in an environment of its own, with `pip install tosa-tools ethos-u-vela`."},
-        for_measuring=("estimate",),
-    ),
     _MODELLED,
     refuses=limits.arm_refuses,
     cancels_permutes=True,
@@ -37,7 +29,6 @@ _VULKAN = Delegate(
     "vulkan",
     "Vulkan",
     _ops(lambda op: op.vulkan),
-    Toolchain("Vulkan", f"{_REAL}.vulkan"),
     _MODELLED,
     refuses=limits.vulkan_refuses,
     converts_at_edges=False,
@@ -46,7 +37,6 @@ _CORE_ML = Delegate(
     "coreml",
     "Core ML",
     _ops(lambda op: op.coreml),
-    Toolchain("Core ML", f"{_REAL}.coreml", {"coremltools": "Install it with `pip install coremltools`."}),
     _MODELLED,
     refuses=limits.core_ml_refuses,
     failure=limits.core_ml_failure,
@@ -56,7 +46,6 @@ _QNN = Delegate(
     "qnn",
     "QNN",
     _ops(lambda op: op.qnn),
-    Toolchain("QNN", f"{_REAL}.qnn", {"cpuinfo": "Install it with `pip install py-cpuinfo`."}),
     _MODELLED,
     fuses_permutes=True,
 )
@@ -64,14 +53,12 @@ _MPS = Delegate(
     "mps",
     "MPS",
     _ops(lambda op: op.mps),
-    Toolchain("MPS", f"{_REAL}.mps"),
     _MODELLED,
 )
 _MEDIATEK = Delegate(
     "mediatek",
     "MediaTek",
     dict.fromkeys(_CORE_ML.ops, DelegateOp(Wants.LOGICAL)),
-    None,
     "Read from its source alone: it hands the logical order to a closed converter, whose copies are unknown.",
 )
 

@@ -2,7 +2,6 @@
 
 from layoutlab.backends.delegates.backend import backend_for
 from layoutlab.backends.delegates.kernels import Delegate, DelegateOp
-from layoutlab.backends.delegates.lowering import Toolchain
 from layoutlab.backends.xnnpack import conditions, failures
 from layoutlab.backends.xnnpack.opt_in import effects_of
 from layoutlab.graph import aten
@@ -15,17 +14,15 @@ def _kernel(op: Xnnpack) -> DelegateOp:
 
 
 _OPS = {name: _kernel(op.xnnpack) for name, op in aten.OPS.items() if op.xnnpack}
-_TOOLCHAIN = Toolchain("XNNPACK", "layoutlab.backends.xnnpack.real")
 XNNPACK = backend_for(
     Delegate(
         "xnnpack",
         "XNNPACK",
         _OPS,
-        _TOOLCHAIN,
         refuses=conditions.refuses,
         failure=failures.too_many_axes,
         model_passes=effects_of,
         leaves_expands=True,
-        can_run=True,
-    )
+    ),
+    is_in_reports=True,
 )

@@ -69,3 +69,12 @@ def test_a_gradient_with_other_strides_than_its_parameter_is_named(options, memo
     (name,) = (name for name in plan.tensors.index if name.startswith("grad_p") and name.endswith("weight"))
     assert plan.tensors.loc[name, "strides"] == layer.weight.grad.stride()
     assert ("DistributedDataParallel" in str(plan)) == (layer.weight.grad.stride() != layer.weight.stride())
+
+
+@pytest.mark.parametrize(("size", "window", "stride", "padding"), [(2, 3, 1, 1), (16, 16, 16, 0)])
+def test_a_window_that_suits_no_fast_kernel_is_unsure_and_has_two_copies(size, window, stride, padding):
+    layer = nn.Conv2d(8, 8, window, stride, padding).to(memory_format=CL)
+    model, x = Calling(lambda conv, x: conv(x).sum(), layer), torch.rand(2, 8, size, size).to(memory_format=CL)
+    plan = ll.assign(ll.load(model, (x,), backward=True), "torch", "current")
+    assert list(plan.copies["bytes"]).count(layer.weight.nbytes) == 2
+    assert [entry["at"] for entry in plan.to_dict()["unsure"]] == ["conv2d_backward"]

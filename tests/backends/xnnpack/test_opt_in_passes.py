@@ -11,7 +11,7 @@ from torch.nn import functional
 import layoutlab as ll
 from layoutlab.backends.registry import solve
 from layoutlab.backends.xnnpack.passes import FOR_EXPANDS, FOR_PERMUTES
-from layoutlab.backends.xnnpack.real import lower
+from layoutlab.runtimes.executorch.lowerings.xnnpack import lower
 
 
 def on_nhwc(conv, x):

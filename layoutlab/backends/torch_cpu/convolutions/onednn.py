@@ -13,6 +13,7 @@ from layoutlab.tensor.orders import channels_last
 from layoutlab.tensor.strided import CONTIGUOUS
 
 _BLOCK = 8  # the channels that a fast kernel takes at once
+_WIDEST_WINDOW = 13
 _DEPENDS = "whether it makes {} contiguous with a copy depends on the kernel that oneDNN picks for the CPU"
 
 
@@ -42,13 +43,23 @@ def count_gradient_copies(step: Step, of_input: StridedTensor, of_weight: Stride
     if memory_format == CONTIGUOUS or not any(for_parameters):
         return
     shape, name = of_weight.shape, _tensor_results(step)[-1]
-    if _has_no_fast_kernel(step, of_weight):
+    is_awkward = _has_awkward_window(step, of_input, of_weight)
+    if is_awkward or _has_no_fast_kernel(step, of_weight):
         written = step.new((*range(2, len(shape)), 1, 0), "has no fast kernel in oneDNN for these sizes", shape)
         step.contiguous(replace(written, name=name), why="takes its weight's gradient out of oneDNN contiguous")
-    if is_dilated(step) or len(shape) == 5 or (step.get("groups") > 1 and shape[:2] != (step.get("groups"), 1)):
+    has_wide_groups = step.get("groups") > 1 and shape[:2] != (step.get("groups"), 1)
+    if is_awkward or has_wide_groups or is_dilated(step) or len(shape) == 5:
         step.doubt = _DEPENDS.format("its weight's gradient")
     plain = replace(step.new(why="takes its weight's gradient out of oneDNN contiguous", shape=shape), name=name)
     step.copy(plain, of_weight, "runs channels-last, and converts its weight's gradient to that")
+
+
+def _has_awkward_window(step: Step, image: StridedTensor, weight: StridedTensor) -> bool:
+    """Whether the window is very wide, taller than the image, or no taller than the padding."""
+    height, width = weight.shape[-2:]
+    rows = (step.first if is_transposed(step) else image).shape[-2] if len(step.first.shape) > 3 else 1
+    padding = step.get("padding")[-2:][0] if len(step.first.shape) > 3 else 0
+    return bool(width > _WIDEST_WINDOW or height > rows or height <= padding)
 
 
 def _has_no_fast_kernel(step: Step, weight: StridedTensor) -> bool:
