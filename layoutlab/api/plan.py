@@ -19,7 +19,7 @@ from layoutlab.support.errors import LayoutLabError, suggestion
 from layoutlab.support.files import write_whole
 from layoutlab.support.wording import printable
 from layoutlab.tensor.spelling import Spelling
-from layoutlab.timing.targets import solve
+from layoutlab.timing.targets import solve, with_options
 from layoutlab.view.describe import summary, text
 from layoutlab.view.describe.records import all_problems, plan_record
 from layoutlab.view.document import to_text
@@ -130,12 +130,12 @@ class Plan:
     @property
     def optimization_level(self) -> str | None:
         """The level to give ONNX Runtime, if the plan was made for a stated one."""
-        return self._result.request.optimization_level
+        return self._result.request.options.given.get("optimization_level")
 
     @property
     def passes(self) -> tuple[str, ...]:
         """On `xnnpack`, the names of ExecuTorch's opt-in passes that the plan is lowered with."""
-        return self._result.request.passes
+        return tuple(self._result.request.options.given.get("passes", ()))
 
     @property
     def removed(self) -> tuple[str, ...]:
@@ -251,11 +251,11 @@ def assign(
     if not isinstance(graph, Graph):
         raise LayoutLabError(f"`assign` takes a graph, not a {type(graph).__name__}. Get one with `load`.")
     typed = graph_for(graph._typed, target)
-    request = request_for(typed, target, strategy, pins, config, reorder_dense_rows, None, optimization_level)
+    request = request_for(typed, target, strategy, pins, config, reorder_dense_rows)
     if changes is not None or removed is not None:
         if strategy is not None:
             raise LayoutLabError("`changes` and `removed` take the place of a strategy. Give those or `strategy`.")
         request = request.with_spelled_edits(
             typed, {} if changes is None else changes, () if removed is None else removed
         )
-    return Plan(solve(typed, request.with_passes(passes)))
+    return Plan(solve(typed, with_options(request, {"optimization_level": optimization_level, "passes": passes})))

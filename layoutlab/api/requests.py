@@ -29,7 +29,6 @@ def request_for(
     config: int | None = None,
     reorder_dense_rows: bool = False,
     saved: Request | None = None,
-    optimization_level: str | None = None,
 ) -> Request:
     """Build a request from the arguments of `assign`. What they leave open comes from `saved`, or the defaults."""
     own = find_target(graph.program.default_target)
@@ -38,8 +37,6 @@ def request_for(
         request = request.with_target(find_target(target))
     if reorder_dense_rows:
         request = replace(request, reorder_dense_rows=True)
-    if optimization_level is not None:
-        request = request.with_optimization_level(optimization_level)
     added = resolve_pins(graph, {} if pins is None else pins)
     if config is not None:
         request = with_config(graph, request, config)

@@ -19,7 +19,7 @@ from layoutlab.support.fields import many, one, optional
 from layoutlab.targets.target import Target
 from layoutlab.targets.toml import parse_target
 from layoutlab.tensor.spelling import Spelling
-from layoutlab.timing.targets import BACKENDS, VOCABULARY, is_built_in
+from layoutlab.timing.targets import BACKENDS, OPTION_NAMES, VOCABULARY, is_built_in, with_options
 
 
 def saved_form(result: Result, folder: Path) -> SavedPlan:
@@ -42,8 +42,7 @@ def _record(request: Request) -> dict[str, Any]:
         "pins": _pin_records(pins),
         "config": request.config,
         "reorder_dense_rows": request.reorder_dense_rows or None,
-        "optimization_level": request.optimization_level,
-        "passes": request.passes or None,
+        **request.options.given,
         "changes": None if edits is None else _pin_records(edits.changes),
         "removed": None if edits is None else sorted(edits.removed),
     }
@@ -64,8 +63,6 @@ def restored(saved: SavedPlan, where: str, graph: TypedGraph, *, keeps_sizes: bo
         pins, is_tuned = _pins(record, "pins"), strategy == TUNED
         changes, removed = (_pins(record, "changes"), many(record, "removed", str)) if is_tuned else ({}, ())
         reorders = bool(optional(record, "reorder_dense_rows", bool))
-        level = optional(record, "optimization_level", str)
-        passes = many(record, "passes", str) if "passes" in record else ()
     except ModelError as error:
         raise ModelError(f"{where}: {error}") from None
     if not (keeps_sizes and (graph.given.dims or graph.given.shapes)):
@@ -76,7 +73,7 @@ def restored(saved: SavedPlan, where: str, graph: TypedGraph, *, keeps_sizes: bo
         if is_tuned
         else request.with_strategy(strategy_called(strategy))
     )
-    request = request.with_optimization_level(level).with_passes(passes)
+    request = with_options(request, {name: record.get(name) for name in OPTION_NAMES})
     return graph, request.with_pins(graph, pins) if config is None else with_config(graph, request, config)
 
 

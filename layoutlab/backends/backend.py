@@ -8,6 +8,7 @@ from layoutlab.cost.model import CostModel
 from layoutlab.cost.padded import PADDED_BYTES
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.edits import Edits
+from layoutlab.plan.options import Options
 from layoutlab.plan.pins import subject
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
@@ -34,6 +35,8 @@ class Backend:
     narrates: bool = True  # it can tell its steps: those of `propagate`, or of any replay
     observes: bool = False  # it runs the model in a real runtime, so it is solved for only when the user asks
     runs_as: Literal["eager", "portable", "delegated"] | None = None  # how it runs a PyTorch program
+    takes_edits: bool = False  # a request may give a strategy's edits, in place of the search
+    options_type: type[Options] = Options
     caveat: str = ""  # what its plans cannot show
 
     @property
@@ -54,6 +57,7 @@ class ReplayedBackend(Backend):
 
     formats: tuple[str, ...] = ("aten", "edge")
     spreads_pins: bool = True
+    takes_edits: bool = True
 
     def check(self, graph: TypedGraph, request: Request) -> None:
         program, name, edits = graph.program, self.target.name, request.edits or Edits()

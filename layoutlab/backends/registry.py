@@ -1,17 +1,17 @@
 """The back ends that predict, and solving with them. `timing/targets.py` adds those that ask a runtime."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
-from layoutlab.backends.backend import Backend, ReplayedBackend
+from layoutlab.backends.backend import Backend
 from layoutlab.backends.delegates.others import OTHER_DELEGATES
 from layoutlab.backends.executorch.backend import EXECUTORCH, SKIP_DIM_ORDER
 from layoutlab.backends.onednn.backend import ONEDNN, ONEDNN_TILERS
 from layoutlab.backends.torch_cpu.backend import TORCH
 from layoutlab.backends.xla.backend import HLO, TILERS, XLA_TPU
 from layoutlab.backends.xnnpack.backend import XNNPACK
-from layoutlab.backends.xnnpack.passes import MODULES as PASSES
 from layoutlab.cost.model import CostModel
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.request import Request
@@ -66,26 +66,28 @@ class Registry:
         suited = [each.target for each in offered if program.kind in each.formats]
         return {target.name: target for target in (self.find_target(program.default_target), *suited, result.target)}
 
+    @property
+    def option_names(self) -> list[str]:
+        return [name for backend in self.backends.values() for name in backend.options_type.names()]
+
+    def with_options(self, request: Request, given: Mapping[str, Any]) -> Request:
+        """Add options as a user or a file gives them. One that is None or empty is not given."""
+        wanted = self.backend_of(request.target).options_type
+        given = {name: value for name, value in given.items() if value is not None and value not in ((), [], {})}
+        for name in given.keys() - wanted.names():
+            owner = next(own for own, each in self.backends.items() if name in each.options_type.names())
+            raise TargetError(f"`{name}` is for the target {owner!r}, not {request.target.name!r}.")
+        return request.with_options(wanted.parse({**request.options.given, **given})) if given else request
+
     @collector_paused()
     def solve(self, graph: TypedGraph, request: Request, cost: CostModel | None = None) -> Result:
         """Answer a request, at its sizes, and by default under the back end's own cost model."""
         graph, backend = request.sized(graph), self.backend_of(request.target)
         reached(f"Strategy {request.strategy}")
-        check_options(backend, request)
+        if request.edits is not None and not backend.takes_edits:
+            raise TargetError(f"Changes and removals are for a PyTorch target. On {request.target.name!r}, use pins.")
         backend.check(graph, request)
         return backend.solve(graph, request, cost or backend.cost)
-
-
-def check_options(backend: Backend, request: Request) -> None:
-    """Refuse an option that is for another back end."""
-    if request.optimization_level is not None and not backend.observes:
-        raise TargetError(f"An optimisation level is for the target 'onnxruntime', not {request.target.name!r}.")
-    if request.passes and backend is not XNNPACK:
-        raise TargetError(f"Passes are for the target 'xnnpack', not {request.target.name!r}.")
-    if unknown := [name for name in request.passes if name not in PASSES]:
-        raise TargetError(f"There is no pass called {unknown[0]!r}. Use {', '.join(PASSES)}.")
-    if request.edits is not None and not isinstance(backend, ReplayedBackend):
-        raise TargetError(f"Changes and removals are for a PyTorch target. On {request.target.name!r}, use pins.")
 
 
 ONNX = Backend(

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from layoutlab.graph.infer.analysis import resized
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.edits import Edits
+from layoutlab.plan.options import Options
 from layoutlab.plan.pins import PinKey, Pins, pinned_tensor, resolve_pins
 from layoutlab.support.errors import LayoutLabError, suggestion
 from layoutlab.targets.target import Target
@@ -15,7 +16,6 @@ from layoutlab.tensor.spelling import Spelling
 
 STRATEGIES = ("current", "propagate", "optimal")
 TUNED = "tuned"  # in place of a strategy, where the edits are given
-OPTIMIZATION_LEVELS = ("disabled", "basic", "extended", "all")
 
 
 def strategy_called(name: str) -> str:
@@ -34,8 +34,7 @@ class Request:
     """A target, a strategy, pins, sizes and options. Equal requests give equal plans of one model.
 
     The pins are resolved and sorted. `config` numbers the recorded configuration that they are, if they are one.
-    `optimization_level` is the runtime's own, on a target that asks one; None is its default.
-    `passes` name the opt-in passes that a delegate's lowering runs.
+    `options` are those of the target's own runtime.
     On a replayed target, `edits` that were found some other way take the place of the strategy's search.
     """
 
@@ -47,8 +46,7 @@ class Request:
     config: int | None = None
     reorder_dense_rows: bool = False
     edits: Edits | None = None
-    optimization_level: str | None = None
-    passes: tuple[str, ...] = ()
+    options: Options = field(default_factory=Options)
 
     @property
     def pinned_by(self) -> str:
@@ -62,7 +60,7 @@ class Request:
         if target == self.target:
             return replace(self, target=target)
         plain = self.with_strategy("optimal" if self.strategy == TUNED else self.strategy)
-        return replace(plain, target=target, reorder_dense_rows=False, optimization_level=None, passes=())
+        return replace(plain, target=target, reorder_dense_rows=False, options=Options())
 
     def with_edits(self, edits: Edits) -> Request:
         """This request with given edits in place of a search, so that it gives one plan without any timing."""
@@ -80,18 +78,9 @@ class Request:
                 raise LayoutLabError(f"There is no node called {name!r} to remove.{suggestion(str(name), graph.nodes)}")
         return self.with_edits(Edits(resolve_pins(graph, changes), frozenset(names)))
 
-    def with_optimization_level(self, level: str | None) -> Request:
-        if level is not None and level not in OPTIMIZATION_LEVELS:
-            raise LayoutLabError(
-                f"There is no optimisation level called {level!r}.{suggestion(str(level), OPTIMIZATION_LEVELS)} "
-                f"Use {', '.join(OPTIMIZATION_LEVELS)}."
-            )
-        return replace(self, optimization_level=level)
-
-    def with_passes(self, passes: Iterable[str]) -> Request:
-        if isinstance(passes, str) or not isinstance(passes, Iterable):
-            raise LayoutLabError(f"`passes` is a list of names, not {passes!r}.")
-        return replace(self, passes=tuple(map(str, passes)))
+    def with_options(self, options: Options) -> Request:
+        """Replace its options. Those that are all defaults equal none."""
+        return replace(self, options=options if options.given else Options())
 
     def with_pins(self, graph: TypedGraph, pins: Mapping[PinKey, Spelling]) -> Request:
         """This request with these pins in place of its own."""

@@ -108,6 +108,7 @@ class Candidate:
     `advice` says in one clause what to change, which takes so many `edits`; `source_edits` are those. A candidate that
     is the `same_as` an earlier one is timed only once. `predicted` is the sum of its kernels' measured seconds. One
     that `is_ruled_out` has a failure that shows it to be no better, where any other failure leaves that open.
+    If it `can_apply`, `ll.apply` makes it. One with a `condition` changes what the model does, and is only listed.
     """
 
     name: str
@@ -119,6 +120,8 @@ class Candidate:
     same_as: str | None = None
     is_ruled_out: bool = False
     source_edits: Sequence[Inline] = ()
+    can_apply: bool = False
+    condition: Inline = ""
 
     @property
     def is_worth_timing(self) -> bool:
@@ -166,6 +169,7 @@ class Runtime(ABC):
     formats: tuple[str, ...]
     targets: tuple[Target, ...]
     observed_backends: tuple[ObservedBackend, ...] = ()
+    runs_modules: bool = False  # its users hold a live module, to which a plan can be applied
 
     def why_missing(self) -> str | None:
         """Say how to install it, if it is not there."""
@@ -204,6 +208,10 @@ class Runtime(ABC):
     @abstractmethod
     def search(self, task: Task) -> AbstractContextManager[Search]:
         """Find the candidates for `tune`. Their entries can run until the block ends."""
+
+    def apply(self, result: Result, module: Any) -> None:
+        """Make a plan's edits on a live module, where it `runs_modules`. If it raises, nothing has changed."""
+        raise NotImplementedError
 
     def prices_kernels(self, result: Result) -> bool:
         return False

@@ -11,7 +11,7 @@ from layoutlab.support.child import in_child
 
 _Value = TypeVar("_Value")
 RANDOM_INPUTS, OTHER_SIZES = "random inputs", "random inputs of other sizes"
-AS_WRITTEN = "as written"
+AS_WRITTEN, AS_PINNED = "as written", "as pinned"
 HOW_TO_FEED = "Give real inputs with `feeds=`, or `--feeds INPUTS.npz`."
 _LONGEST_CAUSE = 400
 
@@ -30,16 +30,23 @@ class InputSet(NamedTuple):
     may_be_taken: bool = False
 
 
+class Gradient(NamedTuple):
+    """A sample of a gradient's elements. It `is_narrow` if 16-bit floats had a part in it."""
+
+    sample: Any
+    is_narrow: bool
+
+
 class Behaviour(NamedTuple):
     """All that a caller can see after one call, as NumPy arrays by name. A part that a runtime cannot show is None.
 
-    `state` has the weights and buffers that differ from their first values. `gradients` has a sample of each.
+    `state` has the weights and buffers that differ from their first values. `gradients` has None for a frozen weight.
     """
 
     results: Mapping[str, Any]
     inputs: Mapping[str, Any] | None = None
     state: Mapping[str, Any] | None = None
-    gradients: Mapping[str, Any] | None = None
+    gradients: Mapping[str, Gradient | None] | None = None
 
 
 class Session(ABC):
@@ -89,6 +96,7 @@ class Entry(NamedTuple):
     """What to time for one candidate. Its speed-up is over the entry called `baseline`, which is of the same form.
 
     One that is its own baseline is the model as written. Unless it `is_compared`, its results cannot be verified.
+    Unless it `may_win`, it is only timed.
     """
 
     name: str
@@ -96,6 +104,7 @@ class Entry(NamedTuple):
     edits: int = 0
     baseline: str = AS_WRITTEN
     is_compared: bool = True
+    may_win: bool = True
 
 
 def hosted(executables: Iterable[Executable], function: Callable[..., _Value], *arguments: Any) -> _Value:

@@ -8,6 +8,7 @@ from layoutlab.graph.infer.analysis import analyse
 from layoutlab.graph.ir import Program
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.edits import Edits
+from layoutlab.plan.options import Options
 from layoutlab.plan.pins import Pins, subject
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
@@ -56,7 +57,7 @@ def rewrite(result: Result, job: Job) -> Rewrite:
     result = _on_the_export(result)
     graph = result.graph
     pins: Pins = {key: order for key, order in result.pins.items() if graph.program.dialect and key in graph.inputs}
-    today = result.request.with_strategy("current").with_optimization_level(None).with_passes(())
+    today = result.request.with_strategy("current").with_options(Options())
     before = _planned(graph, today.with_pins(graph, pins), job.feeds)
     outcome = _written(result, job)
     draft = outcome.draft
@@ -95,7 +96,7 @@ def _read_back(result: Result, program: Program, job: Job) -> Result:
     is_fixed = program.dialect and (given.dims or given.shapes)
     shapes = {name: result.graph.shapes[name] or () for name in result.graph.inputs if is_fixed}
     graph = analyse(replace(program, size_hints={**program.size_hints, **result.graph.sizes}), {}, shapes)
-    request = Request(result.target, "current", optimization_level=result.request.optimization_level).at_sizes_of(graph)
+    request = Request(result.target, "current", options=result.request.options).at_sizes_of(graph)
     if program.configs is not None:
         request = with_config(graph, request.with_strategy("propagate"), 0)
     return _planned(graph, request, None if result.pins else job.feeds)  # a pinned input has other axes now

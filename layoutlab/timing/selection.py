@@ -29,6 +29,7 @@ class Option(NamedTuple):
     edits: int
     start: Callable[[], Run]
     baseline: str
+    may_win: bool = True
 
 
 class Standing(NamedTuple):
@@ -68,6 +69,7 @@ def select_fastest(options: Sequence[Option], budget: Budget) -> Selection:
     runs = _started(options, budget, selection)
     first = selection.winner = selection.baseline = next(iter(runs), selection.baseline)
     baselines = {each.name: each.baseline if each.baseline in runs else first for each in options}
+    only_timed = {each.name for each in options if not each.may_win}
     stretch = min(max(_SHORT_RUN / max(selection.seconds_per_run, 1e-9), 1), _MOST_STRETCH)
     for number, rounds in enumerate(_ROUNDS):
         if not runs or budget.left < len(runs) * LEAST_RUNS * selection.seconds_per_run:
@@ -75,9 +77,11 @@ def select_fastest(options: Sequence[Option], budget: Budget) -> Selection:
         share = 0.5 if number == 0 else 0.9
         benchmark = interleave(runs, share * budget.left, most_rounds=round(rounds * stretch), clock=budget.clock)
         speedups = _record(benchmark, baselines, selection)
+        listed = [name for name in speedups if name in only_timed]
+        speedups = {name: each for name, each in speedups.items() if name not in only_timed}
         selection.winner = _winner(speedups, edits) or first
         kept = _worth_confirming(speedups, edits)
-        runs = {name: runs[name] for name in (first, *(baselines[name] for name in kept), *kept)}
+        runs = {name: runs[name] for each in (first, *kept, *listed) for name in (baselines[each], each)}
         if not kept or (number > 0 and _is_settled(speedups, selection.winner)):
             break
     for name in edits.keys() - selection.standings.keys() - selection.failures.keys():
@@ -91,6 +95,9 @@ def _started(options: Sequence[Option], budget: Budget, selection: Selection) ->
     for option in options:
         if runs and budget.left < starting + (len(runs) + 1) * LEAST_RUNS * selection.seconds_per_run:
             break
+        if not runs and not option.may_win:  # it must not become the baseline
+            selection.failures[option.name] = "there is nothing to time it beside"
+            continue
         reached(f"Checking the candidate {option.name!r}")
         before = budget.spent
         try:

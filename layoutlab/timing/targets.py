@@ -19,3 +19,4 @@ _ALL = Registry(_all_backends())
 BACKENDS, VOCABULARY = _ALL.backends, _ALL.vocabulary
 find_target, is_built_in, backend_of = _ALL.find_target, _ALL.is_built_in, _ALL.backend_of
 offered_targets, solve = _ALL.offered_targets, _ALL.solve
+OPTION_NAMES, with_options = _ALL.option_names, _ALL.with_options

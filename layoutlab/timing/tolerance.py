@@ -1,15 +1,18 @@
 """When two values count as the same, though their sums were taken in another order."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from layoutlab.runtimes.sessions import Gradient
+
+_Gradients: TypeAlias = Mapping[str, Gradient | None]
 _LEAST_MASK = 1e4
 _MOST_ERROR_GROWTH = 2  # over the original's own error against float64
 _MOST_OWN_ERROR = 0.2  # past this the original's result is mostly noise, and would excuse anything
-_GRADIENT_TOLERANCE, _NARROW_GRADIENT_TOLERANCE = 0.02, 0.3
+_GRADIENT_TOLERANCE, _NARROW_GRADIENT_TOLERANCE = 0.02, 0.1
 _GRADIENT_FLOOR = 0.01  # of the largest gradient: one that is zero in theory is all rounding
 
 
@@ -73,23 +76,31 @@ def is_as_accurate(wanted: Any, got: Any, exact: Any) -> bool:
     return bool(is_meaningful and all(theirs <= _MOST_ERROR_GROWTH * ours for theirs, ours in norms))
 
 
-def gradient_difference(wanted: Mapping[str, Any], got: Mapping[str, Any]) -> str | None:
-    """Say which gradient differs, as a clause.
+def gradient_difference(wanted: _Gradients, got: _Gradients, exact: _Gradients) -> str | None:
+    """Say which gradient differs, as a clause. One may differ if it is as near to the `exact` one.
 
     They are compared by their norms, since rounding may flip a ReLU or a maximum, which changes single elements wholly.
     """
-    sizes = {name: _root_mean_square(values) for name, values in wanted.items() if values is not None}
+    sizes = {name: _root_mean_square(each.sample) for name, each in wanted.items() if each}
     floor = _GRADIENT_FLOOR * max(sizes.values(), default=0)
     for name in filter(got.__contains__, wanted):  # a weight that was folded with its permute has another name
-        ours, theirs = wanted[name], got[name]
-        if (ours is None) != (theirs is None):
-            return f"{name!r} gets {'no gradient' if theirs is None else 'a gradient, though it is frozen'}"
-        if ours is not None:
-            tolerance = _NARROW_GRADIENT_TOLERANCE if ours.dtype.itemsize <= 2 else _GRADIENT_TOLERANCE
-            with np.errstate(all="ignore"):
-                if _root_mean_square(theirs - ours) > tolerance * max(sizes[name], floor):
-                    return f"the gradient of {name!r} differs"
+        ours, theirs, true = wanted[name], got[name], exact.get(name)
+        if ours is None or theirs is None:
+            if ours is not theirs:
+                return f"{name!r} gets {'no gradient' if theirs is None else 'a gradient, though it is frozen'}"
+            continue
+        tolerance = _NARROW_GRADIENT_TOLERANCE if ours.is_narrow else _GRADIENT_TOLERANCE
+        is_near = _distance(theirs, ours) <= tolerance * max(sizes[name], floor)
+        if not is_near and not (true and _distance(theirs, true) <= _MOST_ERROR_GROWTH * _distance(ours, true)):
+            return f"the gradient of {name!r} differs"
     return None
+
+
+def _distance(one: Gradient, other: Gradient) -> float:
+    if not np.array_equal(np.isfinite(one.sample), np.isfinite(other.sample)):
+        return np.inf
+    with np.errstate(all="ignore"):
+        return _root_mean_square(one.sample - other.sample)
 
 
 def _root_mean_square(values: NDArray[Any]) -> float:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from layoutlab.runtimes.budget import Budget
-from layoutlab.runtimes.sessions import Entry, Executable, InputSet, Session
+from layoutlab.runtimes.sessions import AS_PINNED, Entry, Executable, InputSet, Session
 from layoutlab.support.errors import MeasureError
 from layoutlab.timing.selection import Option, Selection, select_fastest
 from layoutlab.timing.verifying import Obstacle, Reference, Verifier
@@ -34,7 +34,7 @@ def run_trials(
 
         def start(entry: Entry) -> Session:
             session = sessions.enter_context(entry.executable.start())
-            if entry.is_compared and entry.name != entry.baseline:
+            if entry.is_compared and (entry.name != entry.baseline or entry.name == AS_PINNED):
                 verdict = verifier.verify(session, "it")
                 if verdict.obstacle is not None:
                     obstacles.append(verdict.obstacle)
@@ -44,7 +44,7 @@ def run_trials(
             started.append(session)
             return session
 
-        options = [Option(each.name, each.edits, partial(start, each), each.baseline) for each in entries]
+        options = [Option(each.name, each.edits, partial(start, each), each.baseline, each.may_win) for each in entries]
         selection = select_fastest(options, budget)
     runtime, threads = (started[0].runtime, started[0].threads) if started else (None, None)
     return Trials(selection, runtime, threads, next(iter(obstacles), None))

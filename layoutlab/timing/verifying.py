@@ -54,6 +54,7 @@ class Reference:
     calls: list[_Calls] = field(default_factory=list)
     obstacle: Obstacle | None = None
     session: Session | None = None
+    _exact: dict[int, list[Behaviour]] = field(default_factory=dict)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Reference, (self.calls, self.obstacle)
@@ -87,18 +88,19 @@ class Reference:
             return f"{name} does not run: {got.error}"
         if got.behaviours and not wanted.behaviours:
             return f"{name} takes {wanted.inputs.purpose} that the original refuses with: {wanted.error}"
-        exact: list[Behaviour] | None = None
         for index, (one, other) in enumerate(zip(wanted.behaviours, got.behaviours, strict=False)):
             if (how := _difference(one, other)) is not None:
-                exact = self._in_float64(wanted.inputs) if exact is None else exact
+                exact = self._in_float64(wanted)
                 how = _difference(one, other, exact[index]) if index < len(exact) else how
             if how is not None:
                 return f"in {f'call {index + 1} of ' if index else ''}{name} {how}"
         return None
 
-    def _in_float64(self, inputs: InputSet) -> list[Behaviour]:
-        behaviours = self.session.observe_in_float64(inputs) if self.session else iter(())
-        return _until_error(behaviours, RUNNING_THE_ORIGINAL)[0]
+    def _in_float64(self, calls: _Calls) -> list[Behaviour]:
+        if id(calls) not in self._exact:
+            behaviours = self.session.observe_in_float64(calls.inputs) if self.session else iter(())
+            self._exact[id(calls)] = _until_error(behaviours, RUNNING_THE_ORIGINAL)[0]
+        return self._exact[id(calls)]
 
     def _depends_on_seed(self) -> bool:
         """Tell whether the original draws random numbers, which another layout hands to other elements."""
@@ -208,7 +210,7 @@ def _difference(wanted: Behaviour, got: Behaviour, exact: Behaviour | None = Non
             if (how := difference(value, theirs[name])) and not is_as_accurate(value, theirs[name], true.get(name)):
                 return f"{subject.format(name)} {how}"
     if wanted.gradients is not None and got.gradients is not None:
-        return gradient_difference(wanted.gradients, got.gradients)
+        return gradient_difference(wanted.gradients, got.gradients, (exact and exact.gradients) or {})
     return None
 
 

@@ -84,8 +84,6 @@ def _call(graph: str, target: str, request: Request) -> str:
         arguments.append(f"pins={spelled_pins(request)!r}")
     if request.reorder_dense_rows:
         arguments.append("reorder_dense_rows=True")
-    if request.optimization_level is not None:
-        arguments.append(f"optimization_level={request.optimization_level!r}")
-    if request.passes:
-        arguments.append(f"passes={list(request.passes)!r}")
+    for name, value in request.options.given.items():
+        arguments.append(f"{name}={list(value) if isinstance(value, tuple) else value!r}")
     return f"plan = ll.assign({', '.join(arguments)})"

@@ -1,10 +1,12 @@
 """The back end that every delegate shares."""
 
+from layoutlab.support.errors import TargetError
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from layoutlab.backends.backend import ReplayedBackend
 from layoutlab.backends.delegates.kernels import Delegate
+from layoutlab.backends.delegates.options import passes_of
 from layoutlab.backends.delegates.partitions import DelegateTarget, Partitioning, partitioning
 from layoutlab.backends.delegates.replay import replay_delegate
 from layoutlab.backends.executorch.backend import EXECUTORCH
@@ -33,13 +35,19 @@ class DelegateBackend(ReplayedBackend):
     """
 
     delegate: Delegate
+    passes: tuple[str, ...] = ()  # the opt-in passes that its lowering can run
     narrates: bool = True
     runs_as: Literal["delegated"] = "delegated"
     can_write: bool = True
 
+    def check(self, graph: TypedGraph, request: Request) -> None:
+        super().check(graph, request)
+        if unknown := [name for name in passes_of(request) if name not in self.passes]:
+            raise TargetError(f"There is no pass called {unknown[0]!r}. Use {', '.join(self.passes)}.")
+
     def solve(self, graph: TypedGraph, request: Request, cost: CostModel) -> Result:
         is_today = request.strategy == "current" or request.edits is not None
-        parts = partitioning(graph, (self.delegate, not is_today), request.passes if is_today else ())
+        parts = partitioning(graph, (self.delegate, not is_today), passes_of(request) if is_today else ())
         if not parts.ops:
             note = f"{self.delegate.title} takes no node of this model, so it runs on the portable kernels."
             result = EXECUTORCH.solve(graph, request, cost)
@@ -50,7 +58,7 @@ class DelegateBackend(ReplayedBackend):
         else:
             result = _with_portable_kernels(solve_dense(graph, request, cost), parts)
         notes = [self.delegate.caveat] if self.delegate.caveat else []
-        if request.passes and not is_today:
+        if passes_of(request) and not is_today:
             notes.append("These figures leave out what its passes do. `measure` counts the real lowering's copies.")
         return replace(result, notes=tuple(notes), problems=(*result.problems, *parts.problems))
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, TypeAlias
 
+from layoutlab.backends.delegates.options import LoweringOptions, passes_of
 from layoutlab.backends.registry import solve
 from layoutlab.backends.xnnpack.passes import FOR_EXPANDS, FOR_PERMUTES, lines_to_paste
 from layoutlab.graph.typed import TypedGraph
@@ -34,7 +35,7 @@ _LOWERING_SHARE = 0.7
 
 def search_lowerings(task: Task, toolchain: Toolchain) -> Search:
     """Lower each candidate. It must give eager PyTorch's results, or those of the stock lowering."""
-    notes, request = list[Inline](), task.request.with_passes(())
+    notes, request = list[Inline](), task.request.with_options(LoweringOptions())
     written, best = (solve(task.graph, request.with_strategy(strategy)) for strategy in ("current", "optimal"))
     eager = EagerPlans(written.graph, task.settings)
     original = eager.originals.planned_program(written)
@@ -42,8 +43,11 @@ def search_lowerings(task: Task, toolchain: Toolchain) -> Search:
     if rewrites := rewrites_of(best, eager.originals.exported, notes):
         programs[_REWRITTEN] = best, rewrites[0][0]
     for name, passes in _OPT_INS.items():
-        programs[f"{AS_WRITTEN}, with {name}"] = solve(task.graph, request.with_passes(passes)), original
-    jobs = [(exported, result.request.passes) for result, exported in programs.values()]
+        programs[f"{AS_WRITTEN}, with {name}"] = (
+            solve(task.graph, request.with_options(LoweringOptions(passes))),
+            original,
+        )
+    jobs = [(exported, passes_of(result.request)) for result, exported in programs.values()]
     lowerings = dict(zip(programs, toolchain.lower_each(jobs, _LOWERING_SHARE * task.budget.left), strict=False))
     candidates = [_candidate(name, *program, lowerings) for name, program in programs.items()]
     inputs, count = lowered_inputs(written, eager.originals, task.settings.feeds), result_count(original)
@@ -66,7 +70,7 @@ def search_lowerings(task: Task, toolchain: Toolchain) -> Search:
 
 
 def _candidate(name: str, result: Result, exported: Any, lowerings: _Lowerings) -> Candidate:
-    own, stock, passes = lowerings.get(name), lowerings[AS_WRITTEN], result.request.passes
+    own, stock, passes = lowerings.get(name), lowerings[AS_WRITTEN], passes_of(result.request)
     if not isinstance(own, LoweredProgram):
         return Candidate(
             name, result if name == AS_WRITTEN else None, failure=NO_TIME if own is None else cause_of(own)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from layoutlab.backends.delegates.options import LoweringOptions, passes_of
 from layoutlab.backends.registry import solve
 from layoutlab.graph.infer.analysis import analyse
 from layoutlab.graph.typed import TypedGraph
@@ -60,7 +61,9 @@ def _graph_of(exported: Any) -> TypedGraph:
 def best_rewrite(result: Result, original: Any, must_lower: bool, draft: Draft) -> Any:
     """Choose the rewrite with the fewest copies, or else the original. The lowerings go into the draft."""
     before, rewrites = as_fed(result, original), rewrites_of(result, original, draft.notes)
-    today = solve(result.graph, replace(result.request.with_strategy("current"), pins={}, passes=()))
+    today = solve(
+        result.graph, replace(result.request.with_strategy("current").with_options(LoweringOptions()), pins={})
+    )
     is_forced = today.fails or any(key not in result.graph.inputs for key in result.pins)
     toolchain = toolchain_for(result.request)
     missing = toolchain.why_missing() if toolchain else "Its lowering needs its maker's SDK."
@@ -69,7 +72,7 @@ def best_rewrite(result: Result, original: Any, must_lower: bool, draft: Draft) 
             draft.notes.append(f"Its copies are modelled, and were not counted in a real lowering. {missing}")
         better = [exported for exported, modelled in rewrites if is_forced or modelled.cost < today.cost]
         return better[0] if better else _unchanged(before, draft)
-    passes = result.request.passes
+    passes = passes_of(result.request)
     old, *new = toolchain.lower_each([(before, ()), *((exported, passes) for exported, _ in rewrites)])
     lowered = [
         (each, rewrite[0]) for each, rewrite in zip(new, rewrites, strict=True) if isinstance(each, LoweredProgram)

@@ -4,6 +4,7 @@ import warnings
 from dataclasses import replace
 from typing import Any
 
+from layoutlab.backends.delegates.options import passes_of
 from layoutlab.backends.registry import backend_of, solve
 from layoutlab.graph.infer.analysis import analyse
 from layoutlab.plan.reasons import Reason
@@ -89,7 +90,7 @@ def _from_exported(result: Result, toolchain: Toolchain, originals: Originals) -
         exported = originals.planned_program(result)
     lowered = draft.lowered.get(AFTER)
     if lowered is None or toolchain.for_measuring:
-        lowered = toolchain.lower(exported, (*result.request.passes, *toolchain.for_measuring))
+        lowered = toolchain.lower(exported, (*passes_of(result.request), *toolchain.for_measuring))
     prepared = Prepared(result, None, notes=(*notes, *lowered.notes), lowered=replace(lowered, pte=None))
     return replace(prepared, copies=_observed(result, lowered)), lowered.pte
 
@@ -97,7 +98,7 @@ def _from_exported(result: Result, toolchain: Toolchain, originals: Originals) -
 def _as_rewritten(result: Result, exported: Any) -> Result:
     program = replace(read_program(exported), name=f"{result.graph.program.name}, rewritten")
     graph = analyse(program, {}, {name: result.graph.shapes[name] or () for name in result.graph.inputs})
-    return solve(graph, Request(result.target, "current", passes=result.request.passes).at_sizes_of(graph))
+    return solve(graph, Request(result.target, "current", options=result.request.options).at_sizes_of(graph))
 
 
 def _observed(result: Result, lowered: LoweredProgram) -> tuple[ObservedCopy, ...]:

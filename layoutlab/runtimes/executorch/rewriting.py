@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from layoutlab.backends.delegates.options import passes_of
 from layoutlab.backends.registry import backend_of
 from layoutlab.backends.xnnpack.passes import lines_to_paste
 from layoutlab.plan.result import Result
@@ -44,8 +45,8 @@ def draft_lowered(result: Result, job: Job) -> Iterator[Draft]:
         rewritten = with_plan(result, original, draft)
         if job.verify or is_pte:
             _lower(result, rewritten, draft)
-    if result.request.passes and not is_pte:
-        draft.edits += [Text("where you lower it: ", Code(line)) for line in lines_to_paste(result.request.passes)]
+    if passes_of(result.request) and not is_pte:
+        draft.edits += [Text("where you lower it: ", Code(line)) for line in lines_to_paste(passes_of(result.request))]
     eager = add_eager_check(draft, result, original, rewritten, job.feeds, is_timed=False) if job.verify else None
     if eager is not None and can_run and AFTER in draft.lowered:
         draft.checks.append(_lowered_check(eager, rewritten, draft))
@@ -69,7 +70,7 @@ def _lower(result: Result, rewritten: Any, draft: Draft) -> None:
         draft.notes.append(f"It was not lowered, nor run on ExecuTorch's runtime. {missing}")
         return
     try:
-        draft.lowered[AFTER] = toolchain.lower(rewritten, result.request.passes)
+        draft.lowered[AFTER] = toolchain.lower(rewritten, passes_of(result.request))
     except MeasureError as error:
         raise WriteError(f"Nothing was written, because ExecuTorch cannot lower the program. {error}") from None
 

@@ -3,6 +3,7 @@
 from contextlib import AbstractContextManager, nullcontext
 from importlib.util import find_spec
 
+from layoutlab.backends.delegates.options import passes_of
 from layoutlab.backends.registry import BACKENDS, backend_of
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.request import Request
@@ -25,7 +26,7 @@ class ExecuTorch(Runtime):
         if toolchain is None:
             return f"The lowering for {result.target.name} needs its maker's SDK, so its copies cannot be observed."
         if program.dialect == "edge" and backend_of(result.target).runs_as == "delegated":
-            is_stock = toolchain.can_run and request.strategy == "current" and not request.passes
+            is_stock = toolchain.can_run and request.strategy == "current" and not passes_of(request)
             return None if is_stock else "This plan needs the exported program, from before `to_edge`. Load that."
         if program.dialect == "lowered" and program.path is None:
             return "A lowered program is not kept once it is loaded. Save it as a .pte, and measure that."

@@ -7,11 +7,13 @@ from layoutlab.backends.registry import ONNX
 from layoutlab.cost.model import CostModel
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import TypedGraph
+from layoutlab.plan.options import Options
 from layoutlab.plan.pins import subject
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
 from layoutlab.readers.feeds import Feeds
 from layoutlab.runtimes.observed import Observation, ObservedBackend, observed_result
+from layoutlab.runtimes.onnxruntime.options import SessionOptions, level_of
 from layoutlab.runtimes.onnxruntime.sessions import RUNTIME, profile_runs
 from layoutlab.runtimes.runtime import Settings
 from layoutlab.support.child import in_child
@@ -41,8 +43,8 @@ class OnnxRuntimeBackend(ObservedBackend):
             raise MeasureError(MISSING)
 
     def solve(self, graph: TypedGraph, request: Request, cost: CostModel) -> Result:
-        planned = self.planner.solve(graph, replace(request, target=self.planner.target, optimization_level=None), cost)
-        question = _Question(_file_identity(planned), request.optimization_level, self.feeds, planned)
+        planned = self.planner.solve(graph, replace(request, target=self.planner.target, options=Options()), cost)
+        question = _Question(_file_identity(planned), level_of(request), self.feeds, planned)
         return observed_result(planned, request, _observed(graph, question))
 
 
@@ -54,6 +56,7 @@ ONNXRUNTIME = OnnxRuntimeBackend(
     ),
     formats=("ONNX",),
     planner=ONNX,
+    options_type=SessionOptions,
 )
 
 

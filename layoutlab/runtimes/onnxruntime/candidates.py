@@ -9,6 +9,7 @@ from layoutlab.plan.result import Result
 from layoutlab.runtimes.budget import NO_TIME, OutOfTimeError
 from layoutlab.runtimes.onnxruntime.files import executable_of
 from layoutlab.runtimes.onnxruntime.inputs import usual_inputs
+from layoutlab.runtimes.onnxruntime.options import SessionOptions, level_of
 from layoutlab.runtimes.onnxruntime.sessions import OnnxExecutable
 from layoutlab.runtimes.runtime import FEWEST_BYTES, Candidate, Search, Task
 from layoutlab.runtimes.sessions import AS_WRITTEN, Entry, cause_of
@@ -24,7 +25,7 @@ _PREPARING_SHARE = 0.5
 @contextmanager
 def search_files(task: Task, solve: Callable[[Request], Result]) -> Iterator[Search]:
     """Observe each candidate once in a process of its own, so that one which crashes is only a row."""
-    request = task.request.with_optimization_level(task.request.optimization_level or "all")
+    request = task.request.with_options(SessionOptions(level_of(task.request) or "all"))
     (first, *others), task = list(_variants(request)), task._replace(request=request)
     with ExitStack() as files:
         found = _Candidates(task, solve, files)
@@ -52,7 +53,7 @@ def search_files(task: Task, solve: Callable[[Request], Result]) -> Iterator[Sea
 
 def _variants(request: Request) -> Iterator[tuple[str, str, str]]:
     """Yield the name, the file and the level of each candidate, likeliest first."""
-    own = request.optimization_level or ""
+    own = level_of(request) or ""
     yield from ((file, file, own) for file in _STRATEGIES)
     for file, levels in _LOWER_LEVELS.items():
         yield from ((f"{file}, level {level}", file, level) for level in levels if level != own)
@@ -69,7 +70,7 @@ class _Candidates:
 
     def add(self, name: str, file: str, level: str) -> None:
         request, is_written = self._task.request, file == AS_WRITTEN
-        result = self._solve(request.with_strategy(_STRATEGIES[file]).with_optimization_level(level))
+        result = self._solve(request.with_strategy(_STRATEGIES[file]).with_options(SessionOptions(level)))
         twin = next((other for other in self.executables if _are_alike(self.by_name[other].result, result)), None)
         if twin is None and file in self.executables:
             self.executables[name] = replace(self.executables[file], level=level)
@@ -80,7 +81,7 @@ class _Candidates:
             )
             self.executables[name], self.notes = executable, self.notes or notes
         what = "run the file as written" if is_written else f"run the file that strategy {result.strategy} writes"
-        edits = sum((not is_written, level != request.optimization_level))
+        edits = sum((not is_written, level != level_of(request)))
         self.by_name[name] = Candidate(name, result, f"{what}, at optimisation level {level!r}", edits, same_as=twin)
 
 
@@ -88,4 +89,4 @@ def _are_alike(one: Result | None, other: Result) -> bool:
     assert one is not None
     first, second = one.for_writing, other.for_writing
     is_one_file = (first.cost, dict(first.layouts)) == (second.cost, dict(second.layouts))
-    return is_one_file and one.request.optimization_level == other.request.optimization_level
+    return is_one_file and level_of(one.request) == level_of(other.request)

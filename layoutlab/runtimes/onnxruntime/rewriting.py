@@ -8,6 +8,7 @@ from pathlib import Path
 from layoutlab.plan.result import Result
 from layoutlab.readers.onnx.source import OnnxSource
 from layoutlab.runtimes.onnxruntime.inputs import empty_inputs, pinned_orders, thorough_inputs
+from layoutlab.runtimes.onnxruntime.options import level_of
 from layoutlab.runtimes.onnxruntime.sessions import OnnxExecutable
 from layoutlab.runtimes.runtime import AFTER, BEFORE, Check, Draft, Job, random_input_names
 from layoutlab.runtimes.sessions import HOW_TO_FEED
@@ -42,7 +43,7 @@ def _checks(result: Result, file: Path, job: Job) -> Iterator[Check]:
     assert isinstance(source, OnnxSource)
     input_sets, model = thorough_inputs(graph, job.feeds), graph.program.path or source.model.SerializeToString()
     before = OnnxExecutable("the original", model, input_sets[0].calls[0], random_input_names(graph, job.feeds))
-    level, orders = result.request.optimization_level, pinned_orders(result)
+    level, orders = level_of(result.request), pinned_orders(result)
     after = replace(before, name="the rewritten model", model=file, orders=orders, level=level)
     plain = [replace(each, level="disabled") for each in (before, after)]
     yield Check(plain[:1], plain[1], input_sets, {BEFORE: before, AFTER: after})

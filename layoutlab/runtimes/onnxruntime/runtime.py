@@ -10,6 +10,7 @@ from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
 from layoutlab.runtimes.onnxruntime.backend import MISSING, ONNXRUNTIME
+from layoutlab.runtimes.onnxruntime.options import level_of
 from layoutlab.runtimes.onnxruntime.sessions import RUNTIME
 from layoutlab.runtimes.runtime import Draft, Job, Prepared, Runtime, Search, Settings, Task
 
@@ -36,7 +37,7 @@ class OnnxRuntime(Runtime):
         from layoutlab.runtimes.onnxruntime.files import executable_of
         from layoutlab.runtimes.onnxruntime.observation import profile_of
 
-        with executable_of(result.for_writing, result.request.optimization_level, settings) as (executable, notes):
+        with executable_of(result.for_writing, level_of(result.request), settings) as (executable, notes):
             yield Prepared(result, executable, "", notes, executable.random_inputs, partial(profile_of, result))
 
     def draft(self, result: Result, job: Job) -> AbstractContextManager[Draft]:

@@ -7,8 +7,9 @@ import torch
 from torch.utils import _pytree as pytree
 
 from layoutlab.readers.torch.holders import opened
+from layoutlab.runtimes.sessions import Gradient
 from layoutlab.runtimes.torch_eager.inputs import Values
-from layoutlab.runtimes.torch_eager.models import named_tensors
+from layoutlab.writers.torch.weights import named_tensors
 
 _SAMPLE = 1 << 14  # elements of each gradient
 
@@ -61,7 +62,9 @@ def _are_equal(one: Any, other: Any) -> bool:
     return one.shape == other.shape and bool(((one == other) | (one.isnan() & other.isnan())).all())
 
 
-def gradient_samples(call: Callable[[Values], Any], instance: Any, values: Values) -> Mapping[str, Any] | None:
+def gradient_samples(
+    call: Callable[[Values], Any], instance: Any, values: Values, autocast: Mapping[str, Any]
+) -> Mapping[str, Any] | None:
     """Sample the gradient of each parameter and float input, by name; one that gets none has None.
 
     They are of a random sum of the results. A model that autograd cannot go through gives None.
@@ -80,8 +83,16 @@ def gradient_samples(call: Callable[[Values], Any], instance: Any, values: Value
             gradients = torch.autograd.grad(total, list(learning.values()), allow_unused=True)
     except (RuntimeError, NotImplementedError):
         return None
-    is_narrow = any(each.dtype.itemsize <= 2 for each in filter(_is_float, (*results, *learning.values())))
+    is_narrow = bool(autocast) or any(
+        each.dtype.itemsize <= 2 for each in filter(_is_float, (*results, *learning.values()))
+    )
     return {name: _sample(each, is_narrow) for name, each in zip(learning, gradients, strict=True)}
+
+
+def left_gradients(instance: Any, autocast: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Sample the gradients that a call which runs its own backward pass has left on the parameters."""
+    learning = {name: each for name, each in named_tensors(instance).items() if each.requires_grad and each.is_leaf}
+    return {name: _sample(each.grad, bool(autocast) or each.dtype.itemsize <= 2) for name, each in learning.items()}
 
 
 def _is_float(value: Any) -> bool:
@@ -93,4 +104,4 @@ def _sample(gradient: Any, is_narrow: bool) -> Any:
         return None
     elements = gradient.to_dense().reshape(-1)
     sample = elements[:: len(elements) // _SAMPLE | 1]
-    return as_array(sample.bfloat16() if is_narrow and sample.is_floating_point() else sample)
+    return Gradient(sample.numpy(force=True) if sample.is_complex() else sample.double().numpy(force=True), is_narrow)

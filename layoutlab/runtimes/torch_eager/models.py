@@ -18,6 +18,7 @@ from layoutlab.runtimes.sessions import cause_of
 from layoutlab.runtimes.torch_eager.inputs import example_inputs
 from layoutlab.support.errors import MeasureError
 from layoutlab.writers.torch.archive import save
+from layoutlab.writers.torch.weights import named_tensors
 
 # Candidates that shared smaller weights would find them in the cache, and those with weights of their own would not.
 _LEAST_SHARED_BYTES = 64 << 20
@@ -107,17 +108,6 @@ def pickled(value: Any) -> bytes:
     finally:
         for module in unreachable:
             cloudpickle.unregister_pickle_by_value(module)
-
-
-def named_tensors(model: Any) -> dict[str, Any]:
-    """Give a module's parameters, buffers and tensor attributes by their paths. A function has none."""
-    owner = getattr(model, "__self__", model)
-    return {
-        f"{path}.{name}".lstrip("."): value
-        for path, module in (owner.named_modules() if isinstance(owner, torch.nn.Module) else ())
-        for name, value in (*module._parameters.items(), *module._buffers.items(), *vars(module).items())
-        if isinstance(value, torch.Tensor)
-    }
 
 
 def large_parameters(tensors: Mapping[str, Any]) -> dict[int, Any]:

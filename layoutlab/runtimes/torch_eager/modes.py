@@ -110,6 +110,17 @@ def run_draws(run: Callable[[], object], name: str) -> bool:
     return bool(watching.would_draw)
 
 
+class DrawingInOrder(TorchDispatchMode):  # type: ignore[misc]
+    """Hands out random numbers by the elements' indices, and not by their addresses, so that no layout changes them."""
+
+    def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Mapping[str, Any] | None = None) -> Any:
+        kwargs = kwargs or {}
+        if not draws(func, args, kwargs) or not (args and isinstance(args[0], torch.Tensor)) or args[0].is_contiguous():
+            return func(*args, **kwargs)
+        result = func(args[0].contiguous(), *args[1:], **kwargs)
+        return args[0].copy_(result) if func._schema.arguments[0].is_write else result
+
+
 class InFloat64(TorchDispatchMode):  # type: ignore[misc]
     """Computes in float64 whatever dtype the code asks for. The tensors that it writes to must be wide already."""
 

@@ -1,30 +1,33 @@
 """Private copies of the user's module and of its export, as written and with a plan applied."""
 
-import copy
 import zlib
-from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
 from math import prod, sqrt
-from operator import attrgetter
 from typing import Any
 
 import torch
 
 from layoutlab.graph.ir import Program
-from layoutlab.plan.model_edits import FeedInput, StoreWeight, model_edits
 from layoutlab.plan.pins import subject
 from layoutlab.plan.result import Result
 from layoutlab.readers.torch.private import private_copy
 from layoutlab.readers.torch.source import LiveSource
-from layoutlab.runtimes.torch_eager.models import deep_copy, large_parameters, named_tensors
+from layoutlab.runtimes.torch_eager.models import deep_copy, large_parameters
 from layoutlab.support.errors import MeasureError, WriteError
 from layoutlab.support.spans import Inline
 from layoutlab.support.wording import counted
-from layoutlab.tensor.orders import DimOrder
+from layoutlab.writers.module_edits import module_edits
+from layoutlab.writers.torch.applying import add_hooks
 from layoutlab.writers.torch.conversions import apply_plan
 from layoutlab.writers.torch.original import exported_of
-from layoutlab.writers.torch.weights import laid_out, store_weights, stored_tensors, weight_names
+from layoutlab.writers.torch.weights import (
+    laid_out,
+    named_tensors,
+    stored_tensors,
+    tied_orders,
+    weight_names,
+)
 
 
 class Originals:
@@ -78,46 +81,32 @@ class Originals:
         return exported
 
     def planned_module(self, result: Result) -> Any:
-        """Copy the module with its weights as planned. The plan must be one that it `can_plan_module` for."""
-        orders = {edit.tensor: edit.order for edit in model_edits(result) if isinstance(edit, StoreWeight)}
-        if not orders:
+        """Copy the module with the plan's weights and hooks, as `apply` leaves it. It must be able to take them."""
+        edits, tensors = module_edits(result), named_tensors(self.module)
+        try:
+            orders = tied_orders(tensors, {self._weight_paths[edit.tensor]: edit.order for edit in edits.weights})
+        except WriteError as error:
+            raise _not_applicable(result, error) from None
+        stored = {
+            id(tensors[path]): _like(tensors[path], laid_out(tensors[path], each)) for path, each in orders.items()
+        }
+        if not stored and not edits.hooks:
             return self.module
-        by_path = self._with_tied(result, orders)
-        weights = {path: attrgetter(path)(self.module) for path in by_path}
-        return private_copy(
-            self.module,
-            stand_ins=large_parameters(named_tensors(self.module))
-            | {id(weight): _like(weight, laid_out(weight, by_path[path])) for path, weight in weights.items()},
-        )
+        module = private_copy(self.module, stand_ins=large_parameters(tensors) | stored)
+        add_hooks(module, edits.hooks)
+        return module
 
     def can_plan_module(self, result: Result) -> bool:
-        """Tell whether a plan only feeds inputs otherwise, and stores weights otherwise that the module holds."""
-        edits = model_edits(result)
-        if self.source.module is None or not all(isinstance(edit, StoreWeight | FeedInput) for edit in edits):
+        """Tell whether a plan can be made on the module, without changing its code."""
+        edits = module_edits(result)
+        if self.source.module is None or edits.by_hand:
             return False
-        stored = [edit.tensor for edit in edits if isinstance(edit, StoreWeight)]
-        paths, held = self._weight_paths if stored else {}, named_tensors(self.source.module)
-        return all(paths.get(name) in held for name in stored)
+        tensors = named_tensors(self.source.module)
+        return all(self._weight_paths.get(edit.tensor) in tensors for edit in edits.weights)
 
-    @property
+    @cached_property
     def _weight_paths(self) -> Mapping[str, str]:
         return weight_names(self.present) if self.has_export else self.source.weight_paths
-
-    def _with_tied(self, result: Result, orders: Mapping[str, DimOrder]) -> dict[str, DimOrder]:
-        """Give the orders by the weights' paths, with those of their twins. Raises if the plan parts shared memory."""
-        if self.has_export:
-            outline = copy.copy(self.present)
-            outline._state_dict, outline._constants = dict(outline.state_dict), dict(outline.constants)
-            try:
-                orders = store_weights(outline, orders)
-            except WriteError as error:
-                raise _not_applicable(result, error) from None
-            return {self._weight_paths.get(name, name): order for name, order in orders.items()}
-        by_path, tensors = {self._weight_paths[name]: each for name, each in orders.items()}, named_tensors(self.module)
-        storages = Counter(each.untyped_storage().data_ptr() for each in {*tensors.values()})
-        if shared := [path for path in by_path if storages[tensors[path].untyped_storage().data_ptr()] > 1]:
-            raise _not_applicable(result, WriteError(f"{shared[0]!r} and another weight share their memory."))
-        return by_path
 
     def _fill(self, weights: Mapping[str, Any]) -> None:
         """Draw weights, scaled so that values neither overflow nor fade into denormals, which are slow."""
@@ -146,7 +135,7 @@ def _like(weight: Any, values: Any) -> Any:
 
 
 def _not_applicable(result: Result, error: WriteError) -> MeasureError:
-    return MeasureError(f"This plan cannot be applied to {result.graph.program.name}. {error}")
+    return MeasureError(f"This plan cannot be applied to {result.graph.program.name}: {error}")
 
 
 def _check_reach(result: Result, exported: Any) -> None:

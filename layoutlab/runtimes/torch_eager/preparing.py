@@ -31,6 +31,7 @@ class EagerPlans:
 
     def __init__(self, graph: TypedGraph, settings: Settings) -> None:
         self._graph, self._feeds, self.originals = graph, settings.feeds, Originals(graph.program)
+        self.is_training = graph.is_training
         self.inputs = inputs_of(graph, self.originals, settings.feeds)
         self.conditions = Conditions(settings.threads or torch.get_num_threads(), self.originals.source.autocast)
 
@@ -47,7 +48,8 @@ class EagerPlans:
             model = ProgramModel(partial(originals.planned_program, result))
             signature, draws = Signature.of_program(originals.present), program_draws(originals.present)
         name, inputs = self._graph.program.name, self.inputs.under(result)
-        return EagerExecutable(name, model, signature, inputs, self.conditions, draws, self._gradients(result))
+        gradients = self._gradients(result)
+        return EagerExecutable(name, model, signature, inputs, self.conditions, draws, gradients, source.runs_backward)
 
     def prepared(self, result: Result, form: str) -> Prepared:
         form = EXPORT if form == EXPORT else self.form_of(result)
@@ -64,7 +66,8 @@ class EagerPlans:
         source, name = self.originals.source, self._graph.program.name
         try:
             model, signature = ModuleModel(lambda: self.originals.module), Signature(source.args, source.kwargs)
-            with EagerExecutable(name, model, signature, self.inputs, self.conditions, False).start() as session:
+            first = EagerExecutable(name, model, signature, self.inputs, self.conditions, False, None, source.runs_backward)
+            with first.start() as session:
                 if draws := run_draws(session, name):
                     pickled(model.original)
         except (MeasureError, ModelError) as error:
@@ -75,7 +78,7 @@ class EagerPlans:
 
     def _gradients(self, result: Result) -> list[Any] | None:
         """Draw the gradients of a training step's results, which are its other inputs."""
-        if not self._graph.is_training:
+        if not self._graph.is_training or self.originals.source.runs_backward:
             return None
         names = [name for name in self._graph.inputs if name not in self.inputs.values]
         tensors = {name: as_tensor(array_for(self._graph, self._feeds, name)) for name in names}

@@ -2,6 +2,7 @@
 
 from contextlib import AbstractContextManager, nullcontext
 from time import perf_counter
+from typing import Any
 
 from layoutlab.backends.torch_cpu.backend import TORCH
 from layoutlab.cost.time import Stopwatch
@@ -18,6 +19,7 @@ class EagerTorch(Runtime):
     title, package = "PyTorch", "torch"
     formats = ("aten", "edge")
     targets = (TORCH.target,)
+    runs_modules = True
 
     def why_not(self, result: Result) -> str | None:
         program = result.graph.program
@@ -38,16 +40,20 @@ class EagerTorch(Runtime):
         return draft_program(result, job)
 
     def can_tune(self, graph: TypedGraph, request: Request) -> bool:
-        program = graph.program
-        return program.dialect == "aten" and not graph.is_training and bool(program.source or program.path)
+        return graph.program.dialect == "aten" and bool(graph.program.source or graph.program.path)
 
     def search(self, task: Task) -> AbstractContextManager[Search]:
         from layoutlab.runtimes.torch_eager.tuning.candidates import search_plans
 
         return nullcontext(search_plans(task))
 
+    def apply(self, result: Result, module: Any) -> None:
+        from layoutlab.writers.torch.applying import apply_to_module
+
+        apply_to_module(result, getattr(module, "_orig_mod", module))
+
     def prices_kernels(self, result: Result) -> bool:
-        return self.can_tune(result.graph, result.request)
+        return self.can_tune(result.graph, result.request) and not result.graph.is_training
 
     def stopwatch(self, result: Result, settings: Settings) -> Stopwatch | None:
         from layoutlab.runtimes.torch_eager.preparing import EagerPlans

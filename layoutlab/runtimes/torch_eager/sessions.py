@@ -1,8 +1,10 @@
 """A model that runs in eager PyTorch, with its backward pass if the graph has one."""
 
+from layoutlab.runtimes.torch_eager.behaviour import left_gradients
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import torch
@@ -12,10 +14,11 @@ from layoutlab.runtimes.sessions import Behaviour, Executable, InputSet, Session
 from layoutlab.runtimes.torch_eager.behaviour import State, as_array, flat, gradient_samples, named_results
 from layoutlab.runtimes.torch_eager.feeding import Inputs, Signature, in_orders
 from layoutlab.runtimes.torch_eager.inputs import Values, as_declared
-from layoutlab.runtimes.torch_eager.models import Model, named_tensors
-from layoutlab.runtimes.torch_eager.modes import Conditions, InFloat64, widened
+from layoutlab.runtimes.torch_eager.models import Model
+from layoutlab.runtimes.torch_eager.modes import Conditions, DrawingInOrder, InFloat64, widened
 from layoutlab.runtimes.torch_eager.profiling.runs import Profiled, profile
 from layoutlab.support.child import is_child
+from layoutlab.writers.torch.weights import named_tensors
 
 RUNTIME = "eager PyTorch"
 
@@ -24,7 +27,8 @@ RUNTIME = "eager PyTorch"
 class EagerExecutable(Executable):
     """A model with its inputs. A training step has `gradients`: those of its results, or none if it gives a loss.
 
-    One that draws random numbers `needs_child`, since here it would use up those of the user.
+    One that `runs_backward` itself, as a training loop's step does, has None. One that draws random numbers
+    `needs_child`, since here it would use up those of the user.
     """
 
     name: str
@@ -34,6 +38,7 @@ class EagerExecutable(Executable):
     conditions: Conditions
     needs_child: bool
     gradients: Sequence[Any] | None = None
+    runs_backward: bool = False
     shows_state: bool = True
     runtime = RUNTIME
 
@@ -47,7 +52,7 @@ class EagerExecutable(Executable):
 
 class _EagerSession(Session):
     def __init__(self, executable: EagerExecutable) -> None:
-        self._executable, self._trains = executable, executable.gradients is not None
+        self._executable, self._trains = executable, executable.gradients is not None or executable.runs_backward
         self._instance = executable.model.instance()
         self._state = State(self._instance, executable.model.original)
         self._feed()
@@ -85,38 +90,47 @@ class _EagerSession(Session):
             self._feed()  # or a cache would grow from run to run
 
     def observe(self, inputs: InputSet, seed: int = 0) -> Iterator[Behaviour]:
-        model, gradients = self._executable.model, None
-        if inputs.with_gradients:
-            learner = model.instance()
-            gradients = gradient_samples(
-                lambda fed: self._call(learner, fed, seed), learner, self._fed(inputs.calls[0])
-            )
-        for behaviour in self._behaviours(model.instance(), inputs, seed, is_wide=False):
-            yield behaviour._replace(gradients=gradients)
-            gradients = None
+        return self._behaviours(inputs, seed, is_wide=False)
 
     def observe_in_float64(self, inputs: InputSet) -> Iterator[Behaviour]:
-        original = self._executable.model.original
-        wide = {id(each): _widened_weight(each) for each in named_tensors(original).values()}
-        return self._behaviours(self._executable.model.instance(wide), inputs, 0, is_wide=True)
+        return self._behaviours(inputs, 0, is_wide=True)
 
-    def _behaviours(self, instance: Any, inputs: InputSet, seed: int, *, is_wide: bool) -> Iterator[Behaviour]:
-        state = State(instance, self._executable.model.original)
-        for values in inputs.calls:
-            fed = {name: widened(each) if is_wide else each for name, each in self._fed(values).items()}
-            with torch.no_grad(), InFloat64() if is_wide else nullcontext():
-                results = flat(self._call(instance, fed, seed))
-            inputs_after, changed = ({k: as_array(each) for k, each in part.items()} for part in (fed, state.changed()))
-            yield Behaviour(named_results(results), inputs_after, changed if self._executable.shows_state else None)
+    def _behaviours(self, inputs: InputSet, seed: int, *, is_wide: bool) -> Iterator[Behaviour]:
+        own, precision, gradients = self._executable, InFloat64 if is_wide else nullcontext, None
+
+        def new_instance() -> Any:
+            weights = named_tensors(own.model.original).values() if is_wide else ()
+            return own.model.instance({id(each): _widened_weight(each) for each in weights})
+
+        def fed(values: Any) -> Values:
+            return {name: widened(each) if is_wide else each for name, each in self._fed(values).items()}
+
+        if inputs.with_gradients and not own.runs_backward:
+            learner, values = new_instance(), fed(inputs.calls[0])
+            with precision():
+                gradients = gradient_samples(
+                    partial(self._call, learner, seed), learner, values, own.conditions.autocast
+                )
+        instance = new_instance()
+        state = State(instance, own.model.original)
+        for values in map(fed, inputs.calls):
+            with torch.set_grad_enabled(own.runs_backward), precision():
+                results = flat(self._call(instance, seed, values))
+            if own.runs_backward:
+                gradients = left_gradients(instance, own.conditions.autocast)
+            after, changed = ({key: as_array(each) for key, each in part.items()} for part in (values, state.changed()))
+            yield Behaviour(named_results(results), after, changed if own.shows_state else None, gradients)
+            gradients = None
 
     def _fed(self, values: Any) -> Values:
         inputs = self._executable.inputs
         return in_orders(as_declared(inputs.values, values), {**(inputs.pinned or {}), **(inputs.converted or {})})
 
-    def _call(self, instance: Any, values: Values, seed: int) -> Any:
+    def _call(self, instance: Any, seed: int, values: Values) -> Any:
+        """Make one call, which draws the same random numbers as any other with this seed."""
         if is_child():
             torch.manual_seed(seed)
-        with private_generators():  # so that every call draws the same from NumPy
+        with private_generators(), DrawingInOrder() if self._executable.needs_child else nullcontext():
             return self._executable.conditions.call(instance, *self._executable.signature.bind(values))
 
     def trace(self, runs: int) -> Profiled:

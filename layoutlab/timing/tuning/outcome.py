@@ -46,9 +46,9 @@ class Tuning:
         return self.winner.source_edits
 
     def is_for(self, asked: Request) -> bool:
-        """Tell whether it answers this request for the model as written, at whatever level and with any passes."""
+        """Tell whether it answers this request for the model as written, with whatever options."""
         own = self.result.request.with_strategy("current")
-        return own.with_optimization_level(asked.optimization_level).with_passes(asked.passes) == asked
+        return own.with_options(asked.options) == asked
 
     def __getstate__(self) -> dict[str, object]:
         """Leave out the stopwatch, which holds the runtime's own objects and is true of this process alone."""

@@ -18,6 +18,7 @@ from layoutlab.timing.rewriting import why_unverified
 from layoutlab.timing.selection import LEAST_RUNS
 from layoutlab.timing.trials import Trials, run_trials
 from layoutlab.timing.tuning.outcome import Tuning
+from layoutlab.timing.tuning.pinned import over_unpinned, search_beside_unpinned
 from layoutlab.timing.verifying import for_host
 
 # The search plans to end in time. Past this much more, whatever is running is stopped.
@@ -57,7 +58,7 @@ def tune(task: Task) -> Tuning:
     try:
         with (
             budget.limited_to(budget.left + _GRACE_SHARE * budget.seconds + _GRACE_SECONDS),
-            runtime.search(Task(graph, request, settings, budget)) as search,
+            search_beside_unpinned(runtime, Task(graph, request, settings, budget)) as search,
         ):
             executables = [each.executable for each in search.entries]
             references = for_host(search.references, search.input_sets, executables)
@@ -76,7 +77,7 @@ def tune(task: Task) -> Tuning:
     title = trials.runtime or runtime.title
     return Tuning(
         candidates,
-        trials.selection,
+        over_unpinned(trials.selection),
         title,
         trials.threads,
         is_verified,
@@ -88,14 +89,9 @@ def tune(task: Task) -> Tuning:
 
 
 def _why_not_tuned(graph: TypedGraph, request: Request) -> str:
-    if graph.is_training:
-        return (
-            "A training step cannot be tuned, since no plan can be written into it. Load the model without "
-            "`backward`, or compare plans of the step with `measure`."
-        )
     return (
         f"{graph.program.name} ({graph.program.format}) cannot be tuned for the target {request.target.name!r}. "
-        "An exported PyTorch program can be tuned for 'torch' or 'xnnpack', and an ONNX model for 'onnxruntime'."
+        "A PyTorch model can be tuned for 'torch', 'inductor' or 'xnnpack', and an ONNX model for 'onnxruntime'."
     )
 
 

@@ -217,7 +217,7 @@ class Session:
         first, target = self._first.shown.request, self.targets[name]
         options = first.with_target(target)
         request = replace(self._request.with_target(target), reorder_dense_rows=options.reorder_dense_rows)
-        return self._edit(self._graph, request.with_optimization_level(options.optimization_level))
+        return self._edit(self._graph, request.with_options(options.options))
 
     def choose_sizes(self, dims: Mapping[str, int], shapes: Mapping[str, Sequence[int]]) -> str:
         """Change the sizes. A configuration keeps its pins but not its measured time, which was for the file's."""

@@ -1,14 +1,15 @@
 """A plan's edits as changes to type into the model's own source. The same edit in equal blocks is told once."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import torch
 
 from layoutlab.graph.ir import Node
-from layoutlab.plan.model_edits import ConvertTensor, FeedInput, RemoveCall, StoreWeight, model_edits
+from layoutlab.plan.model_edits import ConvertTensor, FeedInput, ModelEdit, RemoveCall, StoreWeight, model_edits
 from layoutlab.plan.result import Result
+from layoutlab.support.spans import Code, Inline, Text
 from layoutlab.support.wording import listed
 from layoutlab.tensor.orders import DimOrder, strides_of
 from layoutlab.tensor.strided import CONTIGUOUS, format_of, lies_as
@@ -17,37 +18,41 @@ from layoutlab.writers.torch.weights import stored_tensors, weight_names
 _BUILT = "after building the model"
 
 
-def source_edits(result: Result, exported: Any) -> list[str]:
-    """What to type into the model's code to get the plan, one sentence for each edit."""
-    edits = model_edits(result)
+def source_edits(result: Result, exported: Any | None, only: Sequence[ModelEdit] | None = None) -> list[Inline]:
+    """Say what to type into the model's code to get the plan, or `only` some of its edits, in a sentence for each.
+
+    A recorded graph has no `exported` program.
+    """
+    edits = model_edits(result) if only is None else only
     fed = [edit for edit in edits if isinstance(edit, FeedInput)]
     return [
         *_weight_edits(result, {edit.tensor: edit.order for edit in edits if isinstance(edit, StoreWeight)}, exported),
-        *(f"where the model is called: feed {edit.tensor}{_copying(edit.order)}" for edit in fed),
+        *(Text("where the model is called: feed ", Code(f"{edit.tensor}{_copying(edit.order)}")) for edit in fed),
         *_added(result, [edit for edit in edits if isinstance(edit, ConvertTensor)]),
         *_removed(result, [edit.node for edit in edits if isinstance(edit, RemoveCall)]),
     ]
 
 
-def _weight_edits(result: Result, orders: dict[str, DimOrder], exported: Any) -> Iterator[str]:
-    attributes = _attributes(exported, list(orders))
-    registered, paths = (
-        {*exported.graph_signature.parameters, *exported.graph_signature.buffers},
-        weight_names(exported),
-    )
-    if (
-        all(paths[name] in registered for name in orders)
-        and (whole := _format_of_all_images(result, orders)) is not None
-    ):
-        yield f"{_BUILT}: model.to(memory_format=torch.{whole})"
+def _weight_edits(result: Result, orders: dict[str, DimOrder], exported: Any | None) -> Iterator[Inline]:
+    if exported is None:
+        paths = getattr(result.graph.program.source, "weight_paths", {})
+        attributes = {
+            name: f"model.state_dict(keep_vars=True)[{paths[name]!r}]" if name in paths else None for name in orders
+        }
+        registered = set(paths.values())
+    else:
+        paths, attributes = weight_names(exported), _attributes(exported, list(orders))
+        registered = {*exported.graph_signature.parameters, *exported.graph_signature.buffers}
+    if all(paths.get(name) in registered for name in orders) and (whole := _format_of_all_images(result, orders)):
+        yield Text(f"{_BUILT}: ", Code(f"model.to(memory_format=torch.{whole})"))
         orders = {name: order for name, order in orders.items() if len(order) != 4}
     for name, order in orders.items():
         if attributes[name] is not None:
-            yield f"{_BUILT}: w = {attributes[name]}; w.data = w.data{_copying(order)}"
+            yield Text(f"{_BUILT}: ", Code(f"w = {attributes[name]}; w.data = w.data{_copying(order)}"))
         else:
             readers = result.graph.readers[name]
             where = f" that {readers[0]} reads at {_place(readers[:1])}" if readers else ""
-            yield f"{_BUILT}: for the constant w{where}, w.data = w.data{_copying(order)}"
+            yield Text(f"{_BUILT}: for the constant w{where}, ", Code(f"w.data = w.data{_copying(order)}"))
 
 
 def _attributes(exported: Any, names: list[str]) -> dict[str, str | None]:
@@ -69,7 +74,7 @@ def _attributes(exported: Any, names: list[str]) -> dict[str, str | None]:
     return {name: attribute(paths[name]) for name in names}
 
 
-def _added(result: Result, edits: list[ConvertTensor]) -> Iterator[str]:
+def _added(result: Result, edits: list[ConvertTensor]) -> Iterator[Inline]:
     groups: dict[tuple[object, int | None, str], list[ConvertTensor]] = {}
     for edit in edits:
         code = _converting(edit, result.held[edit.tensor].shape)
@@ -78,7 +83,7 @@ def _added(result: Result, edits: list[ConvertTensor]) -> Iterator[str]:
         what = f"the result of {first.node}" if slot is None else f"{first.tensor!r}, before {first.node} reads it"
         if others:
             what += f", and likewise at {listed([repr(other.node.name) for other in others], 3)}"
-        yield f"{_place([edit.node for edit in (first, *others)])}: add {code} to {what}"
+        yield Text(f"{_place([edit.node for edit in (first, *others)])}: add ", Code(code), f" to {what}")
 
 
 def _removed(result: Result, gone: list[Node]) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """Storing a program's weights in other dim orders. Weights that share their memory go on sharing it."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from typing import Any
 
 import torch
@@ -25,32 +25,57 @@ def stored_tensors(exported: Any) -> dict[str, Any]:
     return {name: value for name, value in stored.items() if isinstance(value, torch.Tensor)}
 
 
+def named_tensors(model: Any) -> dict[str, Any]:
+    """Give a module's parameters, buffers and tensor attributes by their paths."""
+    return {
+        f"{path}.{name}".lstrip("."): value
+        for path, module in model.named_modules(remove_duplicate=False)
+        for name, value in (*module._parameters.items(), *module._buffers.items(), *vars(module).items())
+        if isinstance(value, torch.Tensor)
+    }
+
+
+def tied_orders(
+    tensors: Mapping[str, Any], orders: Mapping[str, DimOrder], read: Collection[str] = ()
+) -> dict[str, DimOrder]:
+    """Give the orders of some tensors, by path, together with those of the tensors that are tied to them.
+
+    Raises if that would part shared memory. A tensor that is `read` must be asked for in its twin's order itself.
+    """
+    sharers: dict[int, list[str]] = {}
+    for path, tensor in tensors.items():
+        sharers.setdefault(tensor.untyped_storage().data_ptr(), []).append(path)
+    found: dict[str, DimOrder] = {}
+    for path in sorted(orders, key=lambda path: path not in read):  # the order of one that is read wins
+        if path in found:
+            continue
+        old, order = tensors[path], orders[path]
+        near = sharers[old.untyped_storage().data_ptr()] if old.data_ptr() else [path]
+        for other in (each for each in near if each == path or _may_overlap(old, tensors[each])):
+            if _view(tensors[other]) != _view(old) or (other in read and orders.get(other) != order):
+                raise WriteError(
+                    f"{path!r} and {other!r} share their memory, and this plan stores them differently. Pin both to "
+                    "the layout that they have, or to one that suits both."
+                )
+            found[other] = order
+    return found
+
+
 def store_weights(exported: Any, orders: Mapping[str, DimOrder]) -> dict[str, DimOrder]:
     """Store the weights with these graph names in these orders. Returns the orders, with those of tied weights."""
     names, tensors = weight_names(exported), stored_tensors(exported)
     in_graph = {path: name for name, path in names.items()}
-    used = {node.name for node in exported.graph.nodes if node.users}
-    sharers: dict[int, list[str]] = {}
-    for path, tensor in tensors.items():
-        sharers.setdefault(tensor.untyped_storage().data_ptr(), []).append(path)
-    stored: dict[str, DimOrder] = {}
-    for name in sorted(orders, key=lambda name: name not in used):  # the order of one that is read wins
-        if name in stored:
-            continue
-        old, order = tensors[names[name]], orders[name]
-        new, tied = laid_out(old, order), [names[name]]
-        if old.data_ptr():
-            tied = [path for path in sharers[old.untyped_storage().data_ptr()] if _may_overlap(old, tensors[path])]
-        for path in tied:
-            other = in_graph.get(path, path)
-            if _view(tensors[path]) != _view(old) or (other in used and orders.get(other) != order):
-                raise WriteError(
-                    f"Nothing was written, because {name!r} and {other!r} share their memory, and this plan stores "
-                    f"them differently. Pin both to the layout that they have, or to one that suits both."
-                )
-            _put(exported, path, new)
-            stored[other] = order
-    return stored
+    read = {names[node.name] for node in exported.graph.nodes if node.users and node.name in names}
+    try:
+        tied = tied_orders(tensors, {names[name]: order for name, order in orders.items()}, read)
+    except WriteError as error:
+        raise WriteError(f"Nothing was written, because {error}") from None
+    made: dict[Hashable, Any] = {}
+    for path, order in tied.items():
+        if (key := tensors[path].data_ptr() or path) not in made:
+            made[key] = laid_out(tensors[path], order)
+        _put(exported, path, made[key])
+    return {in_graph.get(path, path): order for path, order in tied.items()}
 
 
 def _put(exported: Any, path: str, new: Any) -> None:

@@ -13,7 +13,6 @@ from layoutlab.runtimes.budget import NO_TIME, Budget, OutOfTimeError
 from layoutlab.runtimes.prediction import predicted_seconds
 from layoutlab.runtimes.runtime import FEWEST_BYTES, Candidate, Search, Task
 from layoutlab.runtimes.sessions import AS_WRITTEN, Entry, InputSet
-from layoutlab.runtimes.torch_eager.models import named_tensors
 from layoutlab.runtimes.torch_eager.modes import program_draws
 from layoutlab.runtimes.torch_eager.preparing import EagerPlans
 from layoutlab.runtimes.torch_eager.tuning import plans
@@ -33,11 +32,10 @@ def search_plans(task: Task) -> Search:
     """Find the candidates, and make those ready that may win."""
     budget, written = task.budget, _as_written(task)
     eager, found = EagerPlans(written.graph, task.settings), _Candidates(written)
-    _refuse_other_devices(eager, written.graph.program.name)
     before = budget.spent
     form = eager.form_of(written)  # it takes one run
     reserve = _RUNS_KEPT_FOR_TIMING * (budget.spent - before) / 2
-    found.add(plans.one_liners(written))
+    found.add(plans.one_liners(written, eager.inputs.values))
     with suppress(OutOfTimeError), budget.limited_to(_SOLVING_SHARE * budget.left):
         found.add({FEWEST_BYTES: lambda: plans.fewest_bytes(written)})
     seconds = min(_PRICING_SHARE * budget.left, max(budget.left - reserve, _SOLVING_SHARE * budget.left))
@@ -49,13 +47,19 @@ def search_plans(task: Task) -> Search:
         [form, *(eager.form_of(each.result) for each in candidates if each.result and each.is_worth_timing)]
     )
     references = [eager.executable(plain, each) for each in forms]
-    input_sets = [InputSet("its inputs", [eager.inputs.values] * _CALLS)]
+    input_sets = [InputSet("its inputs", [eager.inputs.values] * _CALLS, with_gradients=eager.is_training)]
     return Search(candidates, entries, references, input_sets, eager.originals.notes, eager.inputs.random, stopwatch)
 
 
 def kernel_times(eager: EagerPlans, clock: Callable[[], float]) -> Stopwatch | None:
-    """Time the kernels one by one. That happens in the user's process, so not for a model that draws random numbers."""
-    if not eager.originals.has_export or program_draws(eager.originals.present):
+    """Time the kernels one by one, where an exported forward pass runs on the CPU, whose kernels the solver knows.
+
+    That happens in the user's process, so not for a model that draws random numbers.
+    """
+    if eager.is_training or not eager.originals.has_export or program_draws(eager.originals.present):
+        return None
+    tensors = (*stored_tensors(eager.originals.exported).values(), *eager.inputs.values.values())
+    if not all(each.is_cpu for each in filter(torch.is_tensor, tensors)):
         return None
     return KernelTimes(eager.originals.exported, eager.inputs, eager.conditions, clock)
 
@@ -68,14 +72,6 @@ def _as_written(task: Task) -> Result:
     if written.fails and written.pins:
         raise MeasureError(f"No plan runs under these pins: {written.problems[-1].message}")
     return written
-
-
-def _refuse_other_devices(eager: EagerPlans, name: str) -> None:
-    originals = eager.originals
-    weights = stored_tensors(originals.present) if originals.has_export else named_tensors(originals.source.module)
-    tensors = filter(torch.is_tensor, (*weights.values(), *eager.inputs.values.values()))
-    if devices := [each.device for each in tensors if not (each.is_cpu or each.is_meta)]:
-        raise MeasureError(f"Tuning plans for the CPU's kernels, and {name} lies on {devices[0]}.")
 
 
 class _Candidates:
@@ -135,13 +131,15 @@ def _without_hopeless(candidates: list[Candidate]) -> list[Candidate]:
 
 
 def _with_source_edits(candidate: Candidate, eager: EagerPlans) -> Candidate:
-    """Add the lines to change. A recording has no program to edit, so a candidate that needs one cannot run."""
-    if candidate.result is None or not candidate.is_worth_timing:
+    """Add the lines to change. Only an exported forward pass can run a candidate that edits the model's code."""
+    result, originals = candidate.result, eager.originals
+    if result is None or not candidate.is_worth_timing:
         return candidate
-    if not eager.originals.has_export:
-        can_run = eager.originals.can_plan_module(candidate.result)
-        return candidate if can_run else replace(candidate, failure="it edits code that torch.export cannot trace")
-    return replace(candidate, source_edits=source_edits(candidate.result, eager.originals.present))
+    can_apply = originals.can_plan_module(result)
+    if not can_apply and (not originals.has_export or (eager.is_training and originals.source.module is not None)):
+        return replace(candidate, failure="it edits the model's code, so it cannot be run before you do")
+    edits = source_edits(result, originals.present if originals.has_export else None)
+    return replace(candidate, source_edits=edits, can_apply=can_apply and bool(edits))
 
 
 def _entries(candidates: Sequence[Candidate], eager: EagerPlans, first_form: str) -> Iterator[Entry]:

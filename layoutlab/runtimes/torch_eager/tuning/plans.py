@@ -1,6 +1,6 @@
 """The plans that are worth timing in eager PyTorch."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from functools import cache
 from typing import TypeAlias
 
@@ -21,9 +21,10 @@ _SMALL_TOLL, _LARGE_TOLL = TICKS // 2000, TICKS // 100
 _LEAST_GAIN_OF_MATRICES = TICKS // 200
 
 
-def one_liners(written: Result) -> dict[str, Finder]:
-    """Give `model.to(memory_format=torch.channels_last)`, the same for the input, and both."""
-    inputs, weights = written.graph.inputs, tuple(written.graph.program.weights)
+def one_liners(written: Result, arguments: Collection[str]) -> dict[str, Finder]:
+    """Give `model.to(memory_format=torch.channels_last)`, the same for the `arguments`, and both."""
+    inputs = [name for name in written.graph.inputs if name in arguments]  # a training step has gradients too
+    weights = tuple(written.graph.program.weights)
 
     def formatted(names: Iterable[str]) -> Result:
         return with_edits(written, written.edits | _channels_last(written, names))

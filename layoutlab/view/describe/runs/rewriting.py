@@ -30,8 +30,8 @@ def rewrite_sheet(done: Rewrite) -> Section:
     headline = f"Wrote {done.path}"
     if done.checked is None:
         headline += ", unverified: its results were not compared"
-    elif (level := done.result.request.optimization_level) not in (None, "all"):
-        headline += f", to be run at optimisation level {level!r}"
+    elif caveat := done.result.request.options.caveat:
+        headline += f", {caveat}"
     elif (speedup := _speedup(done.benchmark)) and speedup.is_slower and speedup.ratio * LEAST_GAIN <= 1:
         headline += f", but it is slower than the original: {speedup}"
         facts.append(("note", _USE_TUNE))
@@ -41,8 +41,8 @@ def rewrite_sheet(done: Rewrite) -> Section:
 def rewrite_notes(done: Rewrite) -> list[Inline]:
     """List what the user should know, the weightiest first."""
     notes: list[Inline] = [done.draft.unverified] if done.draft.unverified else []
-    if (level := done.result.request.optimization_level) not in (None, "all"):
-        notes.append(f"Run it at ONNX Runtime's optimisation level {level!r}, which no file can say for itself.")
+    if caveat := done.result.request.options.caveat:
+        notes.append(f"It is {caveat}, which no file can say for itself.")
     program = done.result.graph.program
     has_layouts = bool(runtimes_of(program)) or program.configs is not None  # of any other, only the types are written
     return [*notes, *(_about_copies(done.result, done.before, done.after) if has_layouts else ()), *done.draft.notes]
@@ -54,7 +54,7 @@ def _about_copies(result: Result, before: Result, after: Result) -> list[Inline]
     if backend_of(result.target).runs_as == "delegated":
         ideal = f"To get to {text.copies_phrase(result)}, as in the plan, the delegate needs a better layout pass."
         return [ideal] if has_more and result.observed_in is None else []
-    is_for_speed = result.request.edits is not None or result.request.optimization_level is not None
+    is_for_speed = result.request.edits is not None or bool(result.request.options.given)
     if after.cost >= before.cost and not before.fails and not result.pins and not is_for_speed:
         notes.append(_nothing_gained(before, solve(before.graph, before.request.with_strategy("optimal"))))
     if has_more and result.graph.program.configs is None:

@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from layoutlab.plan.model_edits import StoreWeight, model_edits
 from layoutlab.runtimes.budget import NO_TIME
 from layoutlab.runtimes.runtime import Candidate
 from layoutlab.runtimes.sessions import AS_WRITTEN
 from layoutlab.support.benchmark import LEAST_GAIN
-from layoutlab.support.spans import Inline, Text
+from layoutlab.support.spans import Code, Inline, Text
 from layoutlab.support.wording import counted, format_seconds
 from layoutlab.timing.selection import LEAST_RUNS
 from layoutlab.timing.tuning.outcome import Tuning
@@ -36,11 +37,13 @@ def verdict(tuning: Tuning) -> Inline:
     """Say in one sentence what to change, and how much faster that is."""
     winner, selection = tuning.winner, tuning.selection
     if selection.baseline != AS_WRITTEN:
-        return Text(winner.advice, ": the model as written does not run")
+        why = "was not timed" if tuning.candidates[0].failure == NO_TIME else "does not run"
+        return Text(winner.advice, f": the model as written {why}")
     if winner.name != AS_WRITTEN:
         return Text(winner.advice, f": {selection.standings[winner.name].speedup}")
     keep = winner.advice or "keep the model as written"
-    others = [each.speedup for name, each in selection.standings.items() if name != each.baseline]
+    listed = {each.name for each in tuning.candidates if each.condition}
+    others = [each.speedup for name, each in selection.standings.items() if name not in (each.baseline, *listed)]
     if not others:
         return Text(keep, ": every other candidate is the same, or is ruled out")
     best = max(others, key=lambda each: each.ratio)
@@ -75,16 +78,30 @@ def facts(tuning: Tuning) -> list[Fact]:
         found.append(("as written", _reason(tuning, tuning.candidates[0]) or ""))
     found.append(("on", f"{tuning.runtime}, {tuning.machine}, {threads}"))
     found.append(("copies", _copies(tuning)))
+    if tuning.winner.can_apply:
+        found.append(("apply", Text(Code("model = ll.apply(best, model)"), ", or without layoutlab:")))
     found += [("edit", edit) for edit in tuning.edits[:_MOST_EDITS]]
     if (more := len(tuning.edits) - _MOST_EDITS) > 0:
         found.append(("edit", f"and {more} more, which `rewrite` lists"))
     if tuning.is_verified and tuning.winner.name != AS_WRITTEN:
-        found.append(("checked", "it gives the results of the model as written"))
+        compared = "results and gradients" if result.graph.is_training else "results"
+        found.append(("checked", f"it gives the {compared} of the model as written"))
+    for each in (each for each in tuning.candidates if each.condition and each.name in standings):
+        found.append(("not chosen", Text(f"{each.name}, {standings[each.name].speedup}: ", each.condition)))
     timed = sum(each.name in standings for each in tuning.candidates)
     found.append(("tried", f"{timed} of {len(tuning.candidates)} candidates were timed; {tuning.seconds:.0f} s"))
     if result.graph.sizes:
         found.append(("sizes", f"bytes are counted at {text.sizes_phrase(result.graph)}"))
-    return found + [("note", note) for note in (*_budget_notes(tuning), *tuning.notes)]
+    return found + [("note", note) for note in (*_saving_notes(tuning), *_budget_notes(tuning), *tuning.notes)]
+
+
+def _saving_notes(tuning: Tuning) -> list[Inline]:
+    planned = tuning.result.for_writing
+    stored = [edit for edit in model_edits(planned) if isinstance(edit, StoreWeight)] if tuning.edits else []
+    if all(planned.held[edit.tensor].is_contiguous() for edit in stored):
+        return []
+    plain = Code("{name: each.contiguous() for name, each in model.state_dict().items()}")
+    return [Text("safetensors refuses weights that are stored so. Give it ", plain, ".")]
 
 
 def _copies(tuning: Tuning) -> str:
@@ -117,7 +134,7 @@ def trial_records(tuning: Tuning) -> list[dict[str, Any]]:
     for candidate in tuning.candidates:
         record: dict[str, Any] = dict.fromkeys(TRIAL_COLUMNS)
         record |= {"candidate": candidate.name, "chosen": candidate is tuning.winner, "same_as": candidate.same_as}
-        record["reason"] = _reason(tuning, candidate)
+        record["reason"] = _reason(tuning, candidate) or str(candidate.condition) or None
         if candidate.result is not None:
             record |= {"bytes": candidate.result.moved_bytes, "edits": candidate.edits, "change": str(candidate.advice)}
         if candidate.predicted and written.predicted:
@@ -142,5 +159,7 @@ def trial_facts(tuning: Tuning) -> list[tuple[str, str]]:
             outcome = f"{format_seconds(standing.seconds)}, copies {text.total(candidate.result)}"
             if candidate.name != standing.baseline:
                 outcome += f": {standing.speedup}"
+            if candidate.condition:
+                outcome += f"; {candidate.condition}"
         lines.append((candidate.name, outcome))
     return lines

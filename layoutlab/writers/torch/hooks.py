@@ -1,0 +1,60 @@
+"""The hooks by which an applied plan converts tensors. A pickled module refers to these classes by name."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+
+from layoutlab.tensor.orders import DimOrder, channels_last
+
+
+class Conversion:
+    """A hook of ours, which the next plan that is applied replaces."""
+
+
+@dataclass(frozen=True)
+class ConvertInput(Conversion):
+    """Converts one argument, which may be given at `position` or by `name`. `path` leads into its lists and dicts."""
+
+    order: DimOrder
+    position: int | None
+    name: str | None
+    path: tuple[int | str, ...] = ()
+
+    def __call__(self, module: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, Any]:
+        if self.name is not None and self.name in kwargs:
+            return args, _converted_at(kwargs, (self.name, *self.path), self.order)
+        if self.position is not None:
+            return _converted_at(args, (self.position, *self.path), self.order), kwargs
+        return args, kwargs
+
+
+@dataclass(frozen=True)
+class ConvertResult(Conversion):
+    """Converts a module's result."""
+
+    order: DimOrder
+
+    def __call__(self, module: Any, args: Any, result: Any) -> Any:
+        return _converted(result, self.order)
+
+
+def _converted_at(value: Any, path: tuple[Any, ...], order: DimOrder) -> Any:
+    """Convert what `path` leads to. A call that lacks it, as one with other arguments may, is left as it is."""
+    if not path:
+        return _converted(value, order)
+    if isinstance(value, dict) and path[0] in value:
+        return type(value)({**value, path[0]: _converted_at(value[path[0]], path[1:], order)})
+    if type(value) in (tuple, list) and isinstance(path[0], int) and path[0] < len(value):
+        return type(value)([*value[: path[0]], _converted_at(value[path[0]], path[1:], order), *value[path[0] + 1 :]])
+    return value
+
+
+def _converted(value: Any, order: DimOrder) -> Any:
+    """Lay a tensor out in this order, unless it lies so, or has another rank."""
+    if not isinstance(value, torch.Tensor) or value.dim() != len(order):
+        return value
+    if len(order) in (4, 5) and order == channels_last(len(order)):
+        wanted = torch.channels_last if len(order) == 4 else torch.channels_last_3d
+        return value.to(memory_format=wanted).contiguous(memory_format=wanted)  # the first sets axes of size 1 too
+    return value.permute(order).contiguous().permute([order.index(axis) for axis in range(len(order))])
