@@ -4,6 +4,7 @@ What `__all__` lists is public and is kept for good. The submodules are not.
 """
 
 from layoutlab import examples
+from layoutlab.api.applying import apply
 from layoutlab.api.building.builder import Builder
 from layoutlab.api.building.running import inspect
 from layoutlab.api.comparing import compare
@@ -29,6 +30,7 @@ __all__ = [
     "Plan",
     "Strided",
     "Timing",
+    "apply",
     "assign",
     "compare",
     "examples",

@@ -32,7 +32,7 @@ def onnx_graph(scale):
 def torch_graph(scale):
     class Scaled(nn.Module):
         def forward(self, x):
-            return (x.permute(0, 3, 1, 2).contiguous() * scale).amax(1)
+            return x.permute(0, 3, 1, 2).contiguous(), x * scale
 
     return ll.load(Scaled(), (torch.from_numpy(IMAGE),))
 

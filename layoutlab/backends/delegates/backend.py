@@ -1,12 +1,11 @@
 """The back end that every delegate shares."""
 
-from layoutlab.support.errors import TargetError
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from layoutlab.backends.backend import ReplayedBackend
 from layoutlab.backends.delegates.kernels import Delegate
-from layoutlab.backends.delegates.options import passes_of
+from layoutlab.backends.delegates.options import LoweringOptions, passes_of
 from layoutlab.backends.delegates.partitions import DelegateTarget, Partitioning, partitioning
 from layoutlab.backends.delegates.replay import replay_delegate
 from layoutlab.backends.executorch.backend import EXECUTORCH
@@ -18,12 +17,14 @@ from layoutlab.graph.signature import VIEW_FAMILIES
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.copies import Copy, total_bytes
 from layoutlab.plan.edits import Edits
+from layoutlab.plan.options import Options
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
 from layoutlab.solve.dense.engine import solve_dense
 from layoutlab.solve.replay.ledger import Ledger
 from layoutlab.solve.replay.search import result_of
 from layoutlab.solve.replay.trial import Recall, Trial
+from layoutlab.support.errors import TargetError
 from layoutlab.targets.patterns import ANY, ROW_MAJOR
 
 
@@ -92,11 +93,14 @@ def _replayed(graph: TypedGraph, delegate: Delegate) -> Ledger:
     return replay_delegate(partitioning(graph, (delegate, True)), Trial(Recall(graph), {})).ledger
 
 
-def backend_for(delegate: Delegate, *, is_in_reports: bool = False) -> DelegateBackend:
+def backend_for(delegate: Delegate, *, is_in_reports: bool = False, passes: tuple[str, ...] = ()) -> DelegateBackend:
     description = (
         f"The {delegate.title} delegate of ExecuTorch {VERSION}. Strategy current replays its layout pass; the others "
         "ask what a better pass could do."
     )
     edges = ROW_MAJOR if delegate.converts_at_edges else ANY
     target = DelegateTarget(delegate.name, description, inputs=edges, outputs=edges, delegate=delegate)
-    return DelegateBackend(target=target, delegate=delegate, is_in_reports=is_in_reports)
+    options_type = LoweringOptions if passes else Options
+    return DelegateBackend(
+        target=target, delegate=delegate, is_in_reports=is_in_reports, passes=passes, options_type=options_type
+    )

@@ -4,6 +4,7 @@ from layoutlab.backends.delegates.backend import backend_for
 from layoutlab.backends.delegates.kernels import Delegate, DelegateOp
 from layoutlab.backends.xnnpack import conditions, failures
 from layoutlab.backends.xnnpack.opt_in import effects_of
+from layoutlab.backends.xnnpack.passes import MODULES
 from layoutlab.graph import aten
 from layoutlab.graph.aten.record import Xnnpack
 
@@ -25,4 +26,5 @@ XNNPACK = backend_for(
         leaves_expands=True,
     ),
     is_in_reports=True,
+    passes=tuple(MODULES),
 )

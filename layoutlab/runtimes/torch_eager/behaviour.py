@@ -89,9 +89,9 @@ def gradient_samples(
     return {name: _sample(each, is_narrow) for name, each in zip(learning, gradients, strict=True)}
 
 
-def left_gradients(instance: Any, autocast: Mapping[str, Any]) -> Mapping[str, Any]:
-    """Sample the gradients that a call which runs its own backward pass has left on the parameters."""
-    learning = {name: each for name, each in named_tensors(instance).items() if each.requires_grad and each.is_leaf}
+def left_gradients(tensors: Mapping[str, Any], autocast: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Sample the gradients that a training step has left on these tensors."""
+    learning = {name: each for name, each in tensors.items() if _is_float(each) and each.requires_grad and each.is_leaf}
     return {name: _sample(each.grad, bool(autocast) or each.dtype.itemsize <= 2) for name, each in learning.items()}
 
 

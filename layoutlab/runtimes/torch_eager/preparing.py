@@ -66,7 +66,9 @@ class EagerPlans:
         source, name = self.originals.source, self._graph.program.name
         try:
             model, signature = ModuleModel(lambda: self.originals.module), Signature(source.args, source.kwargs)
-            first = EagerExecutable(name, model, signature, self.inputs, self.conditions, False, None, source.runs_backward)
+            first = EagerExecutable(
+                name, model, signature, self.inputs, self.conditions, False, None, source.runs_backward
+            )
             with first.start() as session:
                 if draws := run_draws(session, name):
                     pickled(model.original)

@@ -1,6 +1,5 @@
 """A model that runs in eager PyTorch, with its backward pass if the graph has one."""
 
-from layoutlab.runtimes.torch_eager.behaviour import left_gradients
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
@@ -11,7 +10,14 @@ import torch
 
 from layoutlab.readers.torch.private import private_generators
 from layoutlab.runtimes.sessions import Behaviour, Executable, InputSet, Session
-from layoutlab.runtimes.torch_eager.behaviour import State, as_array, flat, gradient_samples, named_results
+from layoutlab.runtimes.torch_eager.behaviour import (
+    State,
+    as_array,
+    flat,
+    gradient_samples,
+    left_gradients,
+    named_results,
+)
 from layoutlab.runtimes.torch_eager.feeding import Inputs, Signature, in_orders
 from layoutlab.runtimes.torch_eager.inputs import Values, as_declared
 from layoutlab.runtimes.torch_eager.models import Model
@@ -103,9 +109,11 @@ class _EagerSession(Session):
             return own.model.instance({id(each): _widened_weight(each) for each in weights})
 
         def fed(values: Any) -> Values:
-            return {name: widened(each) if is_wide else each for name, each in self._fed(values).items()}
+            made = {name: widened(each) if is_wide else each for name, each in self._fed(values).items()}
+            learning = (name for name, each in own.inputs.values.items() if getattr(each, "requires_grad", False))
+            return made | {name: made[name].requires_grad_() for name in learning if self._trains}
 
-        if inputs.with_gradients and not own.runs_backward:
+        if inputs.with_gradients and not self._trains:
             learner, values = new_instance(), fed(inputs.calls[0])
             with precision():
                 gradients = gradient_samples(
@@ -114,10 +122,12 @@ class _EagerSession(Session):
         instance = new_instance()
         state = State(instance, own.model.original)
         for values in map(fed, inputs.calls):
-            with torch.set_grad_enabled(own.runs_backward), precision():
+            with torch.set_grad_enabled(self._trains), precision():  # a step is observed exactly as it is timed
                 results = flat(self._call(instance, seed, values))
-            if own.runs_backward:
-                gradients = left_gradients(instance, own.conditions.autocast)
+                if own.gradients is not None:
+                    _backward(results, own.gradients)
+            if self._trains:
+                gradients = left_gradients(named_tensors(instance) | values, own.conditions.autocast)
             after, changed = ({key: as_array(each) for key, each in part.items()} for part in (values, state.changed()))
             yield Behaviour(named_results(results), after, changed if own.shows_state else None, gradients)
             gradients = None

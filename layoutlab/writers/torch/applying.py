@@ -29,7 +29,14 @@ def apply_to_module(result: Result, module: Any) -> None:
     source = program.source if isinstance(program.source, LiveSource) else LiveSource(program.source)
     exported = None if source.is_recorded else source.exported or exported_of(program)
     paths, tensors = source.weight_paths if exported is None else weight_names(exported), named_tensors(module)
-    _check_same_model(program, source, module, {name: tensors.get(path) for name, path in paths.items()})
+    constants = exported.constants if exported else {}  # they need not be attributes
+    weights = {name: path for name, path in paths.items() if name in program.weights and path not in constants}
+    _check_same_model(
+        program,
+        source,
+        module,
+        {path: (program.weights[name].shape, tensors.get(path)) for name, path in weights.items()},
+    )
     inputs = {edit: _input_hook(edit, source, exported, module) for edit in edits.inputs}
     by_hand: list[ModelEdit] = [edit for edit in edits.weights if paths.get(edit.tensor) not in tensors]
     by_hand += [*(edit for edit, hook in inputs.items() if hook is None), *edits.by_hand]
@@ -38,9 +45,9 @@ def apply_to_module(result: Result, module: Any) -> None:
         raise WriteError(
             f"{_REFUSED} this plan edits the model's code. Make these edits by hand, and load it again:{lines}"
         )
-    weights = _new_weights(edits.weights, paths, tensors)
+    changes = _new_weights(edits.weights, paths, tensors)
 
-    for weight, values, gradient in weights:
+    for weight, values, gradient in changes:
         weight.data = values
         if gradient is not None:
             weight.grad.data = gradient
@@ -69,12 +76,11 @@ def _check_same_model(program: Program, source: LiveSource, module: Any, weights
     planned, own = (kinds(source.module), kinds(module)) if source.module is not None else ({}, {})
     for path in (path for path in (*planned, *own) if planned.get(path) != own.get(path)):
         raise WriteError(f"{other} there {path} is {planned.get(path, 'absent')}, and here {own.get(path, 'absent')}.")
-    for name, weight in weights.items():
-        if weight is None and not name.startswith("c_") and name in program.weights:  # a constant may have no attribute
-            raise WriteError(f"{other} this one lacks its weight {name!r}.")
-        shape = program.weights[name].shape if name in program.weights else None
-        if weight is not None and shape is not None and tuple(weight.shape) != shape:
-            raise WriteError(f"{other} there {name!r} has the shape {shape}, and here {tuple(weight.shape)}.")
+    for path, (shape, weight) in weights.items():
+        if weight is None:
+            raise WriteError(f"{other} this one lacks its weight {path!r}.")
+        if tuple(weight.shape) != shape:
+            raise WriteError(f"{other} there {path!r} has the shape {shape}, and here {tuple(weight.shape)}.")
 
 
 def _new_weights(
@@ -112,6 +118,7 @@ def _input_hook(edit: FeedInput, source: LiveSource, exported: Any, module: Any)
         return None
     parameters = inspect.signature(module.forward).parameters.values()
     positional = [each.name for each in parameters if each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD)]
+    position: int | None
     if isinstance(argument, int):
         position, name = argument, positional[argument] if argument < len(positional) else None
     else:

@@ -1,9 +1,7 @@
 """Vela's estimate of a program's cycles on an Ethos-U. That takes integers only, so a float program is quantised."""
 
 import csv
-import tempfile
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -15,6 +13,7 @@ from torchao.quantization.pt2e.quantize_pt2e import convert_pt2e, prepare_pt2e
 
 from layoutlab.runtimes.executorch.lowerings.graphs import lowered_with, watching
 from layoutlab.runtimes.lowered import CycleEstimate
+from layoutlab.support.files import scratch_folder
 
 _HARDWARE = "ethos-u85-256"
 
@@ -22,15 +21,15 @@ _HARDWARE = "ethos-u85-256"
 def estimate(exported: Any, is_quantised: bool) -> CycleEstimate | None:
     """None if no partition is left for the accelerator."""
     layers: list[dict[str, str]] = []
-    with tempfile.TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
 
         def see(*_: Any) -> None:
-            for table in Path(folder).rglob("*per-layer.csv"):
+            for table in folder.rglob("*per-layer.csv"):
                 layers.extend(csv.DictReader(table.read_text().splitlines()))
                 table.unlink()
 
         spec = EthosUCompileSpec(_HARDWARE, extra_flags=["--verbose-performance"])
-        spec.dump_intermediate_artifacts_to(folder)
+        spec.dump_intermediate_artifacts_to(str(folder))
         with watching(vela, "main", see):
             program = exported if is_quantised else _quantised(exported, spec)
             lowered_with(program, EthosUPartitioner(spec), EdgeCompileConfig(_check_ir_validity=False))

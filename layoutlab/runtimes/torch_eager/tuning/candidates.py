@@ -30,7 +30,7 @@ _CALLS = 2  # the second shows what the first did to the model's state
 
 def search_plans(task: Task) -> Search:
     """Find the candidates, and make those ready that may win."""
-    budget, written = task.budget, _as_written(task)
+    budget, written = task.budget, as_written(task)
     eager, found = EagerPlans(written.graph, task.settings), _Candidates(written)
     before = budget.spent
     form = eager.form_of(written)  # it takes one run
@@ -64,7 +64,7 @@ def kernel_times(eager: EagerPlans, clock: Callable[[], float]) -> Stopwatch | N
     return KernelTimes(eager.originals.exported, eager.inputs, eager.conditions, clock)
 
 
-def _as_written(task: Task) -> Result:
+def as_written(task: Task) -> Result:
     """Solve the model as written. If the user's pins make a node fail, what fixes that is part of every candidate."""
     written = solve(task.graph, task.request)
     if written.fails and written.pins:
