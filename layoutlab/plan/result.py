@@ -68,7 +68,7 @@ class Result:
     conversions: Mapping[PinKey, Conversion] = field(default_factory=dict)  # of pins and changes, in running order
     doubts: Mapping[str, str] = field(default_factory=dict)  # by node: why the prediction is unsure
     padding: Mapping[str, int] = field(default_factory=dict)  # by tensor: the bytes that tiles or blocks add
-    held: Mapping[str, StridedTensor] = field(default_factory=dict)  # exact strides, where they were replayed
+    strided_tensors: Mapping[str, StridedTensor] = field(default_factory=dict)  # where strides were replayed
     base: "Result | None" = None
     observed_in: str | None = None
     notes: tuple[str, ...] = ()
@@ -160,16 +160,16 @@ class Result:
 
     @cached_property
     def pieces(self) -> Mapping[str, Piece]:
-        return {piece.tensor: piece for piece in replayed_pieces(self.graph, self.held)}
+        return {piece.tensor: piece for piece in replayed_pieces(self.graph, self.strided_tensors)}
 
     def storage_name(self, tensor: str) -> str | None:
         """The tensor whose memory it lies in; None on a target that says nothing of that."""
-        return self.held[tensor].storage if tensor in self.held else None
+        return self.strided_tensors[tensor].storage if tensor in self.strided_tensors else None
 
     def dim_order(self, tensor: str) -> DimOrder | None:
         """The full dim order of a tensor; None if its rank is unknown."""
-        if tensor in self.held:
-            return self.held[tensor].stated_order or self.held[tensor].dim_order()
+        if tensor in self.strided_tensors:
+            return self.strided_tensors[tensor].stated_order or self.strided_tensors[tensor].dim_order()
         return self.full_order(tensor, self.layouts[tensor]) if tensor in self.layouts else None
 
     def full_order(self, tensor: str, order: DimOrder) -> DimOrder:
@@ -205,7 +205,7 @@ class Result:
         shape, order = self.graph.shapes[tensor], self.dim_order(tensor)
         if shape is None or order is None or tiling_of(order).cuts_axes:
             return None
-        return self.held.get(tensor) or Strided(shape, strides_of(order, shape))
+        return self.strided_tensors.get(tensor) or Strided(shape, strides_of(order, shape))
 
 
 def _known_bytes(copy: Copy) -> int:

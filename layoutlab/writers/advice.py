@@ -51,7 +51,7 @@ def advice_for(result: Result) -> Advice:
 
 def _weights(result: Result, order: DimOrder, count: int) -> str:
     """Name the weights that are stored in `order`: "the weights", if all of that rank then are."""
-    held = [result.held[name] for name in result.graph.program.weights]
+    held = [result.strided_tensors[name] for name in result.graph.program.weights]
     is_all = all(lies_as(weight, order) for weight in held if len(weight.shape) == len(order))
     if len(order) == 2:
         return "the weight matrices" if is_all and count > 1 else counted(count, "weight matrix", "weight matrices")

@@ -161,8 +161,11 @@ def verdict(real, heeds_doubts=True):
     if result.unmodelled:
         return "unmodelled", ""
     for name in real.trace.outputs:
-        if result.held[name].shape != real.trace.tensors[name].shape:
-            return "wrong", f"{name} has shape {result.held[name].shape}, not {real.trace.tensors[name].shape}"
+        if result.strided_tensors[name].shape != real.trace.tensors[name].shape:
+            return (
+                "wrong",
+                f"{name} has shape {result.strided_tensors[name].shape}, not {real.trace.tensors[name].shape}",
+            )
     if result.doubts and heeds_doubts:
         return "flagged", ""
     if (real.results is None) != bool(result.problems):
@@ -170,7 +173,7 @@ def verdict(real, heeds_doubts=True):
     if real.results is None:
         return "right", ""
     for name, found in real.results.items():
-        held = result.held[name]
+        held = result.strided_tensors[name]
         viewed = held.storage if held.storage in real.trace.inputs else None
         said = held.strides, held.offset if viewed else 0, viewed
         if said != found and 0 not in held.shape:

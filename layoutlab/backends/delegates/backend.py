@@ -21,9 +21,9 @@ from layoutlab.plan.options import Options
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
 from layoutlab.solve.dense.engine import solve_dense
-from layoutlab.solve.replay.ledger import Ledger
 from layoutlab.solve.replay.search import result_of
-from layoutlab.solve.replay.trial import Recall, Trial
+from layoutlab.solve.replay.state import ReplayState
+from layoutlab.solve.replay.trial import ReplayCache, Trial
 from layoutlab.support.errors import TargetError
 from layoutlab.targets.patterns import ANY, ROW_MAJOR
 
@@ -54,7 +54,7 @@ class DelegateBackend(ReplayedBackend):
             result = EXECUTORCH.solve(graph, request, cost)
             return replace(result, notes=(note,), problems=(*result.problems, *parts.problems))
         if is_today:
-            trial = Trial(Recall(graph), request.pins, edits=request.edits or Edits())
+            trial = Trial(ReplayCache(graph), request.pins, edits=request.edits or Edits())
             result = result_of(replay_delegate(parts, trial), request, cost)
         else:
             result = _with_portable_kernels(solve_dense(graph, request, cost), parts)
@@ -66,15 +66,15 @@ class DelegateBackend(ReplayedBackend):
 
 def _with_portable_kernels(result: Result, parts: Partitioning) -> Result:
     """Add the portable kernels' copies, which no delegate avoids. Their views are the solver's to keep or drop."""
-    graph, ledger = result.graph, _replayed(result.graph, parts.delegate)
+    graph, state = result.graph, _replayed(result.graph, parts.delegate)
 
     def is_left(copy: Copy) -> bool:
         node = graph.nodes[copy.at]
         is_idle = kernel_name(node) == "expand" and graph.shapes[copy.tensor] == graph.shapes[node.results[0] or ""]
         return copy.at not in parts.ops and graph.axes[copy.at].family not in VIEW_FAMILIES and not is_idle
 
-    own, of_weights = (tuple(filter(is_left, copies)) for copies in (ledger.copies, ledger.weight_copies))
-    is_fed_plainly = all(ledger.held[name].is_contiguous() for name in graph.inputs)
+    own, of_weights = (tuple(filter(is_left, copies)) for copies in (state.copies, state.weight_copies))
+    is_fed_plainly = all(state.strided_tensors[name].is_contiguous() for name in graph.inputs)
     added = total_bytes((*own, *of_weights))
     copies = tuple(sorted((*result.copies, *own), key=lambda copy: graph.places.get(copy.at, -1)))
     return replace(
@@ -83,14 +83,14 @@ def _with_portable_kernels(result: Result, parts: Partitioning) -> Result:
         weight_copies=of_weights,
         cost=result.cost + added,
         bound=replace(result.bound, cost=result.bound.cost + added if result.strategy == "optimal" else 0),
-        problems=result.problems if is_fed_plainly else (*result.problems, *ledger.problems),
+        problems=result.problems if is_fed_plainly else (*result.problems, *state.problems),
         base=None if own or of_weights else result.base,
     )
 
 
 @per_graph
-def _replayed(graph: TypedGraph, delegate: Delegate) -> Ledger:
-    return replay_delegate(partitioning(graph, (delegate, True)), Trial(Recall(graph), {})).ledger
+def _replayed(graph: TypedGraph, delegate: Delegate) -> ReplayState:
+    return replay_delegate(partitioning(graph, (delegate, True)), Trial(ReplayCache(graph), {})).state
 
 
 def backend_for(delegate: Delegate, *, is_in_reports: bool = False, passes: tuple[str, ...] = ()) -> DelegateBackend:

@@ -15,7 +15,7 @@ from layoutlab.graph.ir import Node
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.reasons import Cause, mention
 from layoutlab.plan.strided_tensor import Origin, StridedTensor
-from layoutlab.solve.replay.ledger import Ledger
+from layoutlab.solve.replay.state import ReplayState
 from layoutlab.solve.replay.trial import Trial
 from layoutlab.solve.replay.walk import Walk
 from layoutlab.support.spans import Text
@@ -28,26 +28,26 @@ _PARTLY_TAKEN = frozenset(name for name, op in aten.OPS.items() if op.is_partly_
 def replay_delegate(parts: Partitioning, trial: Trial) -> Walk:
     """Replay a program on a delegate. Outside the partitions, all is as with portable kernels alone."""
     walk = replay_lowering(trial, uses_dim_order=True)
-    walk.ledger = (_CancellingSweep if parts.delegate.cancels_permutes else _Sweep)(parts, walk.ledger).run()
+    walk.state = (_CancellingSweep if parts.delegate.cancels_permutes else _Sweep)(parts, walk.state).run()
     return walk
 
 
 class _Sweep:
     """The delegate's pass. Inside a partition an image is NHWC from the first kernel that wants that."""
 
-    def __init__(self, parts: Partitioning, outside: Ledger) -> None:
+    def __init__(self, parts: Partitioning, outside: ReplayState) -> None:
         self._parts, self._graph, self._outside, self._title = parts, parts.graph, outside, parts.delegate.title
         self._converted: set[Hashable] = set()
-        self._ledger = replace(
+        self._state = replace(
             outside,
-            held=dict(outside.held),
+            strided_tensors=dict(outside.strided_tensors),
             copies=[],
             weight_copies=[copy for copy in outside.weight_copies if copy.at not in parts.ops],
             problems=[problem for problem in outside.problems if problem.at not in parts.ops],
             doubts={name: doubt for name, doubt in outside.doubts.items() if name not in parts.ops},
         )
 
-    def run(self) -> Ledger:
+    def run(self) -> ReplayState:
         kept: dict[str, list[Copy]] = {name: [] for name in self._graph.nodes}
         effects = self._parts.pass_effects
         for copy in self._outside.copies:
@@ -57,24 +57,24 @@ class _Sweep:
             if kernel_name(node) == "scaled_dot_product_attention" and node.name not in self._parts.ops:
                 if self._parts.restored:  # as plain products it copies nothing of its own
                     continue
-                add_attention_copies(self._ledger, self._outside, node, not effects.drops_idle_expands)
+                add_attention_copies(self._state, self._outside, node, not effects.drops_idle_expands)
             elif node.name in self._parts.ops and not self._graph.types[node.results[0] or ""].constant:
                 self._visit(node)
                 self._doubt(node)
             elif kernel_name(node) in _PARTLY_TAKEN and node.name not in self._parts.ops:
-                self._ledger.doubts[node.name] = "it is decomposed, and the delegate may take some of its parts"
-            self._ledger.copies += kept[node.name]
-        return self._ledger
+                self._state.doubts[node.name] = "it is decomposed, and the delegate may take some of its parts"
+            self._state.copies += kept[node.name]
+        return self._state
 
     def _doubt(self, node: Node) -> None:
         """Call a delegated node unsure where its real lowering is known to differ from this model."""
-        kernel, operand = kernel_name(node), self._outside.held[node.operands[0] or ""]
+        kernel, operand = kernel_name(node), self._outside.strided_tensors[node.operands[0] or ""]
         if kernel in aten.BATCH_NORMS and len(operand.shape) == 2 and not self._parts.is_fused(node):
-            self._ledger.doubts[node.name] = "it may run as a convolution, whose conversions are not counted"
+            self._state.doubts[node.name] = "it may run as a convolution, whose conversions are not counted"
         elif kernel in ("clone", "contiguous") and is_plain(operand) != is_plain(
-            self._outside.held[node.results[0] or ""]
+            self._outside.strided_tensors[node.results[0] or ""]
         ):
-            self._ledger.doubts[node.name] = (
+            self._state.doubts[node.name] = (
                 "it changes the dim order, so the delegate may leave it to a portable kernel"
             )
 
@@ -95,22 +95,24 @@ class _Sweep:
         for tensor in operands:
             if self._parts.is_expanded(node):
                 why = f"is lowered with an expand_copy of each operand, which {self._title} leaves out"
-                self._ledger.add_copy(node, "inside", tensor, tensor, _because(node, why))
+                self._state.add_copy(node, "inside", tensor, tensor, _because(node, why))
             if self._parts.lacks_batch_axis(node):
                 why = "has no batch axis, so portable kernels add one to its operand and drop it from its result"
-                for copied in (tensor, self._outside.held[name]):
-                    self._ledger.add_copy(node, "inside", copied, copied, _because(node, why))
+                for copied in (tensor, self._outside.strided_tensors[name]):
+                    self._state.add_copy(node, "inside", copied, copied, _because(node, why))
             if is_plain(tensor) == is_last and not self._comes_free(node, tensor.name):
                 self._convert(node, tensor, is_last, need)
         if wants is Wants.EITHER and is_last and not self._parts.is_fused(node):
             for weight in filter(self._is_constant, filter(None, node.operands)):
-                self._convert(node, replace(self._outside.held[weight], is_weight=True), True, need)
+                self._convert(node, replace(self._outside.strided_tensors[weight], is_weight=True), True, need)
         if wants is Wants.EITHER and is_plain(leader) != is_last:
             origin = leader.origin._replace(through=(*leader.origin.through, node.name)[-_LONGEST_CHAIN:])
-        result = self._ledger.held[name] = replace(_in_format(self._outside.held[name], is_last), origin=origin)
+        result = self._state.strided_tensors[name] = replace(
+            _in_format(self._outside.strided_tensors[name], is_last), origin=origin
+        )
         if kernel_name(node) in aten.TRANSPOSES and node.name not in self._parts.pass_effects.removed:
             always = _because(node, f"always runs as a transpose in {self._title}")
-            self._ledger.add_copy(node, "in", operands[0], operands[0], always)
+            self._state.add_copy(node, "in", operands[0], operands[0], always)
         self._hand_on(node, result)
 
     def _comes_free(self, node: Node, tensor: str) -> bool:
@@ -138,22 +140,22 @@ class _Sweep:
         if len(tensor.shape) == 3 or (len(tensor.shape) == 4 and key not in self._converted):
             self._converted.add(key)
             moved = self._as_moved(tensor)
-            self._ledger.add_copy(node, "before", moved, _in_format(moved, is_last), need)
+            self._state.add_copy(node, "before", moved, _in_format(moved, is_last), need)
 
     def _hand_on(self, node: Node, result: StridedTensor) -> None:
-        outside, number = self._outside.held[result.name], self._parts.numbers[node.name]
+        outside, number = self._outside.strided_tensors[result.name], self._parts.numbers[node.name]
         if is_plain(result) == is_plain(outside):
             return
         if len(result.shape) == 3:
             why = f"{self._title} runs it on an image of one column, and drops that axis in the logical order only"
-            self._ledger.held[result.name] = outside
+            self._state.strided_tensors[result.name] = outside
         elif self._leaves(node, result.name) and self._parts.delegate.converts_at_edges:
             why = "it leaves its partition, whose edge restores the layout"
             self._converted.add((result.name, number))
         else:
             return
         moved = self._as_moved(result)
-        self._ledger.add_copy(node, "after", moved, replace(outside, dtype=moved.dtype), Cause(why))
+        self._state.add_copy(node, "after", moved, replace(outside, dtype=moved.dtype), Cause(why))
 
     def _as_moved(self, tensor: StridedTensor) -> StridedTensor:
         """The tensor with the dtype that is moved: the integers, if it is dequantised or a quantised convolution's."""
@@ -168,7 +170,7 @@ class _Sweep:
         return self._graph.types[tensor].constant
 
     def _seen_from(self, node: Node, tensor: str) -> StridedTensor:
-        return (self._ledger if self._is_inside(node, tensor) else self._outside).held[tensor]
+        return (self._state if self._is_inside(node, tensor) else self._outside).strided_tensors[tensor]
 
     def _is_inside(self, node: Node, tensor: str) -> bool:
         maker, numbers = self._graph.producers.get(tensor), self._parts.numbers
@@ -188,7 +190,7 @@ class _CancellingSweep(_Sweep):
     def _visit(self, node: Node) -> None:
         name, wants, axes = node.results[0] or "", self._parts.runs_on(node), self._graph.axes[node.name]
         operands = [self._seen_from(node, each) for each in node.operands if each and not self._is_constant(each)]
-        outside, first = self._outside.held[name], written_order(operands[0])
+        outside, first = self._outside.strided_tensors[name], written_order(operands[0])
         origin = operands[0].origin
         if axes.family == "transpose":
             order = tuple((axes.writes[0] or ()).index((axes.reads[0] or ())[axis]) for axis in first)
@@ -202,7 +204,7 @@ class _CancellingSweep(_Sweep):
             )
             for tensor in operands:
                 self._bring(node, "before", tensor, in_format(len(tensor.shape)), Cause(origin.text, node.name))
-        result = self._ledger.held[name] = replace(_in_order(outside, order), origin=origin)
+        result = self._state.strided_tensors[name] = replace(_in_order(outside, order), origin=origin)
         if self._leaves(node, name):
             why = "it leaves its partition, whose edge restores the layout"
             self._bring(node, "after", result, written_order(outside), Cause(why))
@@ -217,7 +219,7 @@ class _CancellingSweep(_Sweep):
         ):
             self._converted.add(key)
             moved = self._as_moved(tensor)
-            self._ledger.add_copy(node, where, moved, _in_order(moved, order), need)
+            self._state.add_copy(node, where, moved, _in_order(moved, order), need)
 
 
 def _because(node: Node, action: str) -> Cause:

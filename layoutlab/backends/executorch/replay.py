@@ -13,7 +13,7 @@ from layoutlab.graph.typed import Problem, TypedGraph
 from layoutlab.plan.pins import PinKey, Pins, describe_pin, pinned_tensor
 from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.step import Step
-from layoutlab.solve.replay.trial import Recall, Trial
+from layoutlab.solve.replay.trial import ReplayCache, Trial
 from layoutlab.solve.replay.walk import Walk
 from layoutlab.support.errors import PinError
 from layoutlab.support.spans import Text
@@ -30,7 +30,7 @@ def replay_lowering(trial: Trial, uses_dim_order: bool) -> Walk:
     walk = _lower(trial, uses_dim_order)
     first = [p for key, order in {**walk.changes, **pins}.items() if (p := _bad_pin(walk, key, order, uses_dim_order))]
     for name in graph.inputs:
-        held = walk.ledger.held[name]
+        held = walk.state.strided_tensors[name]
         if name not in pins and not (held.is_contiguous() or held.is_contiguous("channels_last")):
             text = f"Input {name!r} was exported with strides {held.strides}, and the runtime takes only"
             first.append(Problem(name, "error", f"{text} contiguous and channels-last inputs."))
@@ -38,8 +38,8 @@ def replay_lowering(trial: Trial, uses_dim_order: bool) -> Walk:
         mix = f"{old_ops[0]} is a memory-format op, and {new_ops[0]} a dim-order op"
         text = f"The edge verifier raises SpecViolationError: {mix}."
         first.append(Problem(old_ops[0].name, "error", f"{text} Lower the whole program with one _skip_dim_order."))
-    walk.ledger.problems[:0] = first
-    walk.ledger.held = {name: _stated(held) for name, held in walk.ledger.held.items()}
+    walk.state.problems[:0] = first
+    walk.state.strided_tensors = {name: _stated(held) for name, held in walk.state.strided_tensors.items()}
     return walk
 
 
@@ -55,25 +55,25 @@ def _lower(trial: Trial, uses_dim_order: bool) -> Walk:
     """
     while True:
         traced = Walk(replace(trial, adapts=False), run_eagerly).run()
-        forced = trial.forced.union(traced.ledger.conversions)
+        forced = trial.forced.union(traced.state.conversions)
         walk = Walk(replace(trial, forced=forced), partial(_lower_step, traced, uses_dim_order), traced).run()
-        needed = forced.union(key for key in walk.ledger.conversions if key in trial.pins or key in trial.edits.changes)
-        copying = {key for key, conversion in traced.ledger.conversions.items() if conversion.copies}
+        needed = forced.union(key for key in walk.state.conversions if key in trial.pins or key in trial.edits.changes)
+        copying = {key for key, conversion in traced.state.conversions.items() if conversion.copies}
         if needed <= copying | trial.forced:
             break
         trial = replace(trial, forced=needed)
     traced.check_writes()
     walk.hazards = traced.hazards
-    walk.ledger.problems += [hazard.problem for hazard in walk.hazards]
+    walk.state.problems += [hazard.problem for hazard in walk.hazards]
     return walk
 
 
 def _lower_step(traced: Walk, uses_dim_order: bool, step: Step) -> Sequence[StridedTensor] | None:
-    turn = traced.turns[step.node.name]
-    if not turn.is_modelled:
+    visit = traced.visits[step.node.name]
+    if not visit.is_modelled:
         return None
-    eager, is_output = turn.step, any(name in traced.graph.outputs for name in step.node.results)
-    aliases = [replace(held, storage="") if held.storage == held.name else held for held in turn.results]
+    eager, is_output = visit.step, any(name in traced.graph.outputs for name in step.node.results)
+    aliases = [replace(held, storage="") if held.storage == held.name else held for held in visit.results]
     lowered = Lowering(step, eager, aliases, is_output, uses_dim_order).results()
     if eager.fault:
         step.fault = eager.fault._replace(text=Text("cannot be exported: it ", eager.fault.text))
@@ -83,7 +83,7 @@ def _lower_step(traced: Walk, uses_dim_order: bool, step: Step) -> Sequence[Stri
 def _bad_pin(walk: Walk, key: PinKey, order: DimOrder, uses_dim_order: bool) -> Problem | None:
     """What is wrong with feeding an input in this order, or with the conversion that another pin stands for."""
     graph, tensor = walk.graph, pinned_tensor(walk.graph, key)
-    shape = walk.ledger.held[tensor].shape
+    shape = walk.state.strided_tensors[tensor].shape
     at = key[0] if isinstance(key, tuple) else graph.producers[key].name if key in graph.producers else key
     if key in graph.program.weights or order == row_major(len(order)):
         return None
@@ -125,12 +125,12 @@ def replay_lowered(graph: TypedGraph, pins: Pins) -> Walk:
             step.copy(step.first, results[0], "always copies", is_own=True)
         return results
 
-    walk = Walk(Trial(Recall(graph), pins), check).run()
+    walk = Walk(Trial(ReplayCache(graph), pins), check).run()
     for name in graph.inputs:
-        held = walk.ledger.held[name]
+        held = walk.state.strided_tensors[name]
         if name in pins and essential(pins[name], held.shape) != essential(written_order(held), held.shape):
             kind = "wrong-result" if format_of(pins[name]) else "error"
             outcome = "it runs, but gives wrong values" if format_of(pins[name]) else "the runtime refuses it"
             text = f"Input {name!r} was exported with dim order {written_order(held)}. Fed as {pins[name]}, {outcome}."
-            walk.ledger.problems.insert(0, Problem(name, kind, f"{text} Feed it as exported, or export again."))
+            walk.state.problems.insert(0, Problem(name, kind, f"{text} Feed it as exported, or export again."))
     return walk

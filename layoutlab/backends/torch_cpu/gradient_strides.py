@@ -14,7 +14,10 @@ def gradient_stride_notes(result: Result) -> tuple[str, ...]:
     if not result.graph.is_training:
         return ()
     stored = (node for node in result.graph.nodes.values() if kernel_name(node) == "autograd.accumulate_grad")
-    pairs = [(result.held[node.operands[1] or ""], result.held[node.results[0] or ""]) for node in stored]
+    pairs = [
+        (result.strided_tensors[node.operands[1] or ""], result.strided_tensors[node.results[0] or ""])
+        for node in stored
+    ]
     odd = [
         (parameter, gradient)
         for parameter, gradient in pairs

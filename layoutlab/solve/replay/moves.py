@@ -70,17 +70,17 @@ class Moves:
 
     def by_cause(self) -> list[list[Move]]:
         """For each decision that copies go back to, the moves that might save them, likeliest first."""
-        ledger, groups = self.walk.ledger, dict[Hashable, list[Copy]]()
-        for copy in sorted((*ledger.copies, *ledger.weight_copies), key=lambda copy: -(copy.bytes or 0)):
-            groups.setdefault(ledger.held[copy.tensor].origin[:2], []).append(copy)
+        state, groups = self.walk.state, dict[Hashable, list[Copy]]()
+        for copy in sorted((*state.copies, *state.weight_copies), key=lambda copy: -(copy.bytes or 0)):
+            groups.setdefault(state.strided_tensors[copy.tensor].origin[:2], []).append(copy)
         kinds = (self._stored_weights, self._removals, self._undoings, self._conversions)
         return [[move for kind in kinds for copy in copies for move in kind(copy)] for copies in groups.values()]
 
     def _stored_weights(self, copy: Copy) -> Iterator[Move]:
         """Moves that store a weight in the order that makes its view lie as the copy wants it."""
-        turn = self.walk.turns.get(copy.at)
-        for source, goal, *_ in turn.step.moved if turn else ():
-            weight = self.walk.ledger.held.get(source.storage)
+        visit = self.walk.visits.get(copy.at)
+        for source, goal, *_ in visit.step.moved if visit else ():
+            weight = self.walk.state.strided_tensors.get(source.storage)
             if source.is_weight and source.name == copy.tensor and weight and weight.name not in self.pins:
                 edits = Edits({weight.name: _order_for_view(weight, source, goal)}, self._removable(copy.at))
                 yield Move(edits, kind=self._kind("store", copy))
@@ -97,13 +97,13 @@ class Moves:
         for key in (copy.tensor, (copy.at, copy.slot or 0)):
             if copy.kind == "inserted" and key in self.chosen.changes:
                 yield Move(undone=Edits({key: self.chosen.changes[key]}), kind=self._kind("undo", copy))
-        for name in self.walk.ledger.held[copy.tensor].origin.through:
+        for name in self.walk.state.strided_tensors[copy.tensor].origin.through:
             if name in self.chosen.removed:
                 yield Move(undone=Edits(removed=frozenset([name])), kind=self._kind("keep", copy))
 
     def _conversions(self, copy: Copy) -> Iterator[Move]:
         """Moves that convert the smallest tensors that pass the layout on to the copy, earliest first."""
-        graph, strided = self.walk.graph, self.walk.ledger.held[copy.tensor]
+        graph, strided = self.walk.graph, self.walk.state.strided_tensors[copy.tensor]
         if strided.is_weight:
             return
         makers = (graph.nodes[name] for name in (strided.origin.node, *strided.origin.through) if name)
@@ -121,7 +121,7 @@ class Moves:
     def _formatted(self, names: tuple[str, ...], last: bool) -> Edits:
         changes: dict[PinKey, DimOrder] = {}
         for name in filter(self._may_change, names):
-            strided = self.walk.ledger.held[name]
+            strided = self.walk.state.strided_tensors[name]
             order = channels_last(len(strided.shape)) if last else row_major(len(strided.shape))
             if (len(order) in (4, 5) or not last) and strided.strides != strides_of(order, strided.shape):
                 changes[name] = order
@@ -141,8 +141,8 @@ class Moves:
         node = graph.nodes[name]
         if not only_copies(node) or name not in editable_nodes(graph) or self._is_pinned(node):
             return frozenset()
-        turn = self.walk.turns[name]
-        is_guard = turn.step.first.storage in self._exposed or turn.results[0].storage in self._exposed
+        visit = self.walk.visits[name]
+        is_guard = visit.step.first.storage in self._exposed or visit.results[0].storage in self._exposed
         return frozenset() if is_guard else frozenset([name])
 
     def _is_pinned(self, node: Node) -> bool:
@@ -151,17 +151,17 @@ class Moves:
     @cached_property
     def _exposed(self) -> set[str]:
         """The storages that an op may write to, or view, in ways that the replay does not follow."""
-        turns = self.walk.turns.values()
-        unknown = (turn for turn in turns if not turn.is_modelled or relabels_in_place(turn.step.node))
-        return {tensor.storage for turn in unknown for tensor in turn.step.operands}
+        visits = self.walk.visits.values()
+        unknown = (visit for visit in visits if not visit.is_modelled or relabels_in_place(visit.step.node))
+        return {tensor.storage for visit in unknown for tensor in visit.step.operands}
 
     @cached_property
     def _idle_calls(self) -> dict[str, list[str]]:
         """The `.contiguous()` calls that copy nothing, by the node that gave them that layout."""
         found: dict[str, list[str]] = {}
-        for name, turn in self.walk.turns.items():
-            if not turn.step.moved and not turn.is_removed and self._removable(name):
-                found.setdefault(turn.step.first.origin.node or "", []).append(name)
+        for name, visit in self.walk.visits.items():
+            if not visit.step.moved and not visit.is_removed and self._removable(name):
+                found.setdefault(visit.step.first.origin.node or "", []).append(name)
         return found
 
 

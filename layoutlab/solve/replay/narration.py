@@ -28,7 +28,7 @@ class ReplayNarrator:
             faults_at.setdefault(problem.at, []).append(problem.message)
         for name in (*result.graph.inputs, *result.graph.program.weights):
             is_chosen = name in result.pins or name in result.changes
-            if self._matters(name) or (is_chosen and name in result.held):
+            if self._matters(name) or (is_chosen and name in result.strided_tensors):
                 yield self._given(name)
         for node in result.graph.nodes.values():
             copies = copies_at.get(node.name, [])
@@ -39,10 +39,10 @@ class ReplayNarrator:
             yield from (self._copy(number, copy) for number, copy in copies if copy.where == "after")
 
     def _matters(self, name: str | None) -> bool:
-        return name in self.result.held and name in self.result.graph.copyable
+        return name in self.result.strided_tensors and name in self.result.graph.copyable
 
     def _given(self, name: str) -> Explanation:
-        strided = self.result.held[name]
+        strided = self.result.strided_tensors[name]
         text = Text(Name(name), f" starts as {self.spell(name, strided)}: ", strided.origin.text, ".")
         return Explanation("seed", name, strided.origin.text, text, self._final(name))
 
@@ -61,14 +61,14 @@ class ReplayNarrator:
         for name in (name for name in names if name not in converted):
             groups.setdefault(self._rule(node, name), []).append(name)
         for (is_own, rule), own in groups.items():
-            phrases = [Text(Name(name), f" as {self.spell(name, result.held[name])}") for name in own]
+            phrases = [Text(Name(name), f" as {self.spell(name, result.strided_tensors[name])}") for name in own]
             text = Text(mention(node), " gives ", listed_spans(phrases, most=len(phrases)), ": ", rule, ".")
             decided = tuple(pair for name in own for pair in self._final(name))
             yield Explanation("seed" if is_own else "spread", node.name, rule, text, decided)
 
     def _rule(self, node: Node, name: str) -> tuple[bool, Inline]:
         """Whether the layout begins at this node, and why it is as it is."""
-        strided = self.result.held[name]
+        strided = self.result.strided_tensors[name]
         if node.name in self.result.removed:
             return False, "this plan removes the node, whose copy serves nothing"
         if node.name not in strided.origin.through:

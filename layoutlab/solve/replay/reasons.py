@@ -52,7 +52,7 @@ class ReplayExplainer:
         self._result = result
 
     def layout(self, tensor: str) -> Reason:
-        graph, strided = self._result.graph, self._result.held.get(tensor)
+        graph, strided = self._result.graph, self._result.strided_tensors.get(tensor)
         if strided is None:
             return Reason(Text(Name(tensor), " has no known layout"), (Cause("it has an unknown number of axes"),))
         shares = Text(", in the memory of ", Name(strided.storage)) if strided.storage != tensor else ""

@@ -13,7 +13,7 @@ from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.moves import Move, Moves
 from layoutlab.solve.replay.reasons import ReplayExplainer
 from layoutlab.solve.replay.rounds import Rounds
-from layoutlab.solve.replay.trial import Recall, Trial
+from layoutlab.solve.replay.trial import ReplayCache, Trial
 from layoutlab.solve.replay.two_formats import cheapest_formats
 from layoutlab.solve.replay.walk import Walk
 from layoutlab.solve.replay.zones import Scored, zones_of
@@ -37,7 +37,9 @@ class Runtime(Protocol):
 
 def solve_replayed(graph: TypedGraph, request: Request, cost: CostModel, runtime: Runtime) -> Result:
     """Run the request's strategy on a replayed target. A request that has `edits` is only replayed with those."""
-    search = _Search(Trial(Recall(graph), request.pins), runtime, cost, Setting(graph, request.target, request.pins))
+    search = _Search(
+        Trial(ReplayCache(graph), request.pins), runtime, cost, Setting(graph, request.target, request.pins)
+    )
     if request.edits is not None or request.strategy == "current":
         return result_of(search.replay(request.edits or Edits()), request, cost)
     edits = search.propagated() if request.strategy == "propagate" else search.best()
@@ -45,22 +47,22 @@ def solve_replayed(graph: TypedGraph, request: Request, cost: CostModel, runtime
 
 
 def result_of(walk: Walk, request: Request, cost: CostModel) -> Result:
-    graph, ledger, edits = walk.graph, walk.ledger, walk.edits
+    graph, state, edits = walk.graph, walk.state, walk.edits
     return Result(
         graph=graph,
         request=request,
-        assignment=ledger.assignment(),
-        cost=ledger.costs(cost, Setting(graph, request.target, request.pins)).total(),
+        assignment=state.assignment(),
+        cost=state.costs(cost, Setting(graph, request.target, request.pins)).total(),
         explainer_type=ReplayExplainer,
-        copies=tuple(ledger.copies),
-        weight_copies=tuple(ledger.weight_copies),
-        problems=(*graph.problems, *ledger.problems),
-        unmodelled=frozenset(ledger.unmodelled),
+        copies=tuple(state.copies),
+        weight_copies=tuple(state.weight_copies),
+        problems=(*graph.problems, *state.problems),
+        unmodelled=frozenset(state.unmodelled),
         changes=edits.changes,
         removed=tuple(node.name for node in graph.in_order(edits.removed)),
-        conversions=ledger.conversions,
-        doubts=ledger.doubts,
-        held=_with_named_storages(ledger.held),
+        conversions=state.conversions,
+        doubts=state.doubts,
+        strided_tensors=_with_named_storages(state.strided_tensors),
     )
 
 
@@ -105,14 +107,14 @@ class _Search:
 
     @property
     def _is_done(self) -> bool:
-        return not self._kept.walk.ledger.problems and not self._kept.costs.total()
+        return not self._kept.walk.state.problems and not self._kept.costs.total()
 
     @property
     def _moves(self) -> Moves:
         return Moves(self._kept.walk, self._trial.pins, self._chosen, self._runtime.may_change_inputs)
 
     def _scored(self, walk: Walk) -> Scored:
-        return Scored(walk, walk.ledger.costs(self._cost, self._setting))
+        return Scored(walk, walk.state.costs(self._cost, self._setting))
 
     def _adapted(self, edits: Edits) -> Scored:
         """Replay with weights stored as their kernels want them, and a conversion before each node that would fail.

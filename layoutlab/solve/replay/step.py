@@ -31,11 +31,11 @@ class KernelCopy(NamedTuple):
 
 
 class Fault(NamedTuple):
-    """How a node fails. `mend` has, by operand, the orders in which the node would work."""
+    """How a node fails. `fix` has, by operand, the orders in which the node would work."""
 
     kind: str
     text: Inline
-    mend: Mapping[int, DimOrder]
+    fix: Mapping[int, DimOrder]
 
 
 Kernel: TypeAlias = Callable[["Step"], StridedTensor | Sequence[StridedTensor]]

@@ -10,7 +10,7 @@ from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.edits import Edits
 from layoutlab.plan.pins import PinKey, Pins
 from layoutlab.plan.strided_tensor import StridedTensor
-from layoutlab.solve.replay.ledger import Turn
+from layoutlab.solve.replay.state import Visit
 from layoutlab.solve.replay.writes import WriteFlow
 from layoutlab.tensor.sizes import symbols
 
@@ -18,11 +18,11 @@ _STAND_IN_SIZE = 3  # for a size that depends on the data; such a tensor's strid
 
 
 @dataclass(eq=False)
-class Recall:
+class ReplayCache:
     """A cache of earlier replays of one graph. A node that is given the same tensors again does the same again."""
 
     graph: TypedGraph
-    turns: dict[Hashable, Turn] = field(default_factory=dict)
+    visits: dict[Hashable, Visit] = field(default_factory=dict)
     fed: dict[Hashable, StridedTensor] = field(default_factory=dict)
     original: WriteFlow | None = None  # of the model as exported
 
@@ -47,7 +47,7 @@ class Trial:
     The conversions that are `forced` copy even a tensor that lies in their order.
     """
 
-    recall: Recall
+    cache: ReplayCache
     pins: Pins = field(default_factory=dict)
     edits: Edits = field(default_factory=Edits)
     adapts: bool = False
@@ -56,4 +56,4 @@ class Trial:
 
     @property
     def graph(self) -> TypedGraph:
-        return self.recall.graph
+        return self.cache.graph

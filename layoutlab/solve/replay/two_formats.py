@@ -13,8 +13,8 @@ from time import monotonic
 from layoutlab.cost.model import CostModel, Setting
 from layoutlab.plan.pins import PinKey, Pins
 from layoutlab.solve.lp import Group, LinearProgram
-from layoutlab.solve.replay.ledger import Ledger
 from layoutlab.solve.replay.moves import editable_nodes
+from layoutlab.solve.replay.state import ReplayState
 from layoutlab.solve.replay.walk import Walk
 from layoutlab.tensor.orders import DimOrder, channels_last, row_major
 from layoutlab.tensor.strided import lies_as
@@ -37,7 +37,7 @@ def cheapest_formats(
     if not uses:
         return {}
     walks = [replay(dict.fromkeys(uses, order)) for order in _FORMATS]
-    ledgers = [walk.ledger for walk in walks]
+    states = [walk.state for walk in walks]
     program, nodes = LinearProgram(), list(dict.fromkeys(node for node, _ in uses))
 
     def converting(tensor: str, order: DimOrder) -> int | None:
@@ -45,11 +45,11 @@ def cheapest_formats(
         source, goal = (tuple(axis for axis in each if axis in axes) for each in (other, order))
         return cost.tensor(setting, tensor).copy(source, goal)
 
-    costs = [_costs(ledger, cost, setting) for ledger in ledgers]
+    costs = [_costs(state, cost, setting) for state in states]
     failure = sum(converting(tensor, order) or 1 for tensor in uses.values() for order in _FORMATS)
     failure += sum(own.total() for own in costs)
     for own, walk in zip(costs, walks, strict=True):
-        faults = set(walk.ledger.problems) - {hazard.problem for hazard in walk.hazards}  # the trial's own doing
+        faults = set(walk.state.problems) - {hazard.problem for hazard in walk.hazards}  # the trial's own doing
         own.update(dict.fromkeys((problem.at for problem in faults), failure))
     columns = {node: program.pick_one(Group.of([(costs[k][node], k) for k in (0, 1)])).columns for node in nodes}
     free = [name for name in graph.inputs if may_change_inputs and name not in pins and name in uses.values()]
@@ -59,8 +59,8 @@ def cheapest_formats(
         """The columns under which a tensor is written in this order; None if no conversion is ever worth trying."""
         if tensor in fed:
             return [fed[tensor][_FORMATS.index(order)]]
-        fits = [lies_as(ledger.held[tensor], order) for ledger in ledgers]
-        is_odd = not any(lies_as(ledger.held[tensor], other) for ledger in ledgers for other in _FORMATS)
+        fits = [lies_as(state.strided_tensors[tensor], order) for state in states]
+        is_odd = not any(lies_as(state.strided_tensors[tensor], other) for state in states for other in _FORMATS)
         maker = graph.producers.get(tensor)
         own = columns.get(maker.name, ()) if maker else ()
         return None if all(fits) or is_odd else [column for column, fit in zip(own, fits, strict=False) if fit]
@@ -80,7 +80,7 @@ def cheapest_formats(
         name: order
         for name, own in fed.items()
         for order, column in zip(_FORMATS, own, strict=True)
-        if column in picked and not lies_as(ledgers[0].held[name], order)
+        if column in picked and not lies_as(states[0].strided_tensors[name], order)
     }
     for use, order, wanting, providers in demands:
         if wanting in picked and picked.isdisjoint(providers) and use not in pins and use[0] in editable_nodes(graph):
@@ -88,7 +88,7 @@ def cheapest_formats(
     return changes
 
 
-def _costs(ledger: Ledger, cost: CostModel, setting: Setting) -> Counter[str]:
+def _costs(state: ReplayState, cost: CostModel, setting: Setting) -> Counter[str]:
     """A replay's cost by node, without the conversions that the trial itself put before each."""
-    own = replace(ledger, copies=[copy for copy in ledger.copies if copy.where != "before"])
+    own = replace(state, copies=[copy for copy in state.copies if copy.where != "before"])
     return own.costs(cost, setting)

@@ -12,7 +12,7 @@ from layoutlab.plan.pins import PinKey, mention_pin
 from layoutlab.plan.reasons import Cause
 from layoutlab.plan.strided_tensor import Origin, StridedTensor
 from layoutlab.solve.replay.effects import only_copies, written_slots
-from layoutlab.solve.replay.ledger import Converted, Ledger, Turn
+from layoutlab.solve.replay.state import Converted, ReplayState, Visit
 from layoutlab.solve.replay.step import Step
 from layoutlab.solve.replay.trial import Trial
 from layoutlab.solve.replay.writes import Hazard, WriteFlow, depends_on_aliasing, hazards_of
@@ -36,8 +36,8 @@ class Walk:
     """
 
     def __init__(self, trial: Trial, model: Model, traced: "Walk | None" = None) -> None:
-        self.graph, self.ledger, self.changes = trial.graph, Ledger(trial.graph), dict(trial.edits.changes)
-        self.turns: dict[str, Turn] = {}
+        self.graph, self.state, self.changes = trial.graph, ReplayState(trial.graph), dict(trial.edits.changes)
+        self.visits: dict[str, Visit] = {}
         self.hazards: Sequence[Hazard] = ()
         self._trial, self._model, self.traced = trial, model, traced
         # The conversions of operands that later readers may share, each with the storage that it was made from.
@@ -53,24 +53,24 @@ class Walk:
         """Add a problem wherever this replay's sharing of memory gives other values than the model's own."""
         trial = self._trial
         if (trial.pins or trial.edits or self.changes) and depends_on_aliasing(self.graph):
-            if trial.recall.original is None:
-                trial.recall.original = WriteFlow(Walk(Trial(trial.recall), self._model).run().ledger)
-            self.hazards = hazards_of(trial.recall.original, self.ledger)
-            self.ledger.problems += [hazard.problem for hazard in self.hazards]
+            if trial.cache.original is None:
+                trial.cache.original = WriteFlow(Walk(Trial(trial.cache), self._model).run().state)
+            self.hazards = hazards_of(trial.cache.original, self.state)
+            self.state.problems += [hazard.problem for hazard in self.hazards]
 
     @cached_property
     def edits(self) -> Edits:
         """The edits that made a difference, once the replay has run."""
         changes = {key: order for key, order in self.changes.items() if self._is_needed(key)}
-        removed = (name for name in self._trial.edits.removed if name in self.turns and self.turns[name].is_removed)
+        removed = (name for name in self._trial.edits.removed if name in self.visits and self.visits[name].is_removed)
         return Edits(changes, frozenset(removed))
 
     def _is_needed(self, key: PinKey) -> bool:
         if key in self._trial.pins:
             return False
         if isinstance(key, str) and key not in self.graph.producers:
-            return self.ledger.held[key].strides != self._fed(key, None).strides
-        return key in self.ledger.conversions
+            return self.state.strided_tensors[key].strides != self._fed(key, None).strides
+        return key in self.state.conversions
 
     def _pin(self, key: PinKey) -> tuple[DimOrder, Origin] | None:
         pins = self._trial.pins
@@ -82,10 +82,10 @@ class Walk:
         return None
 
     def _feed(self, name: str) -> None:
-        self.ledger.held[name] = self._fed(name, None if self.graph.program.dim_orders else self._pin(name))
+        self.state.strided_tensors[name] = self._fed(name, None if self.graph.program.dim_orders else self._pin(name))
 
     def _fed(self, name: str, pin: tuple[DimOrder, Origin] | None) -> StridedTensor:
-        known = self._trial.recall.fed
+        known = self._trial.cache.fed
         if (name, pin) not in known:
             is_weight = name in self.graph.program.weights
             role = "a weight, stored" if is_weight else "a graph input, fed"
@@ -97,8 +97,8 @@ class Walk:
 
     def _as_stored(self, name: str, origin: Origin, exactly: bool = False) -> StridedTensor:
         """A tensor with the file's strides, if they are for this shape, and else dense in the file's order."""
-        program, shape = self.graph.program, self._trial.recall.shapes[name]
-        sizes = {**program.size_hints, **self._trial.recall.sizes}
+        program, shape = self.graph.program, self._trial.cache.shapes[name]
+        sizes = {**program.size_hints, **self._trial.cache.sizes}
         strides = tuple(evaluate(stride, sizes) or 0 for stride in program.strides.get(name, ()))
         stated = program.dim_orders.get(name) if len(strides) == len(shape) else None
         if not (exactly and program.declared[name].shape_at(sizes) == shape):
@@ -112,13 +112,13 @@ class Walk:
                 self._keep(node, result)
 
     def _keep(self, node: Node, result: StridedTensor) -> None:
-        self.ledger.held[result.name] = result
+        self.state.strided_tensors[result.name] = result
         if (pin := self._pin(result.name)) is not None:
-            self.ledger.held[result.name] = self._convert(node, result.name, result, *pin)
+            self.state.strided_tensors[result.name] = self._convert(node, result.name, result, *pin)
 
     def _enter(self, node: Node) -> list[StridedTensor]:
         """Replay a branch, a call or a loop. A loop's state is taken to lie on every trip as it does on the first."""
-        strided, outside, first = self.ledger.held, self._shared, node.regions[0]
+        strided, outside, first = self.state.strided_tensors, self._shared, node.regions[0]
         carried = [strided[name] for name in node.operands if name] if first.parameters else []
         for region in node.regions:
             self._shared = {}  # a subgraph sees only the tensors that it is handed
@@ -128,61 +128,61 @@ class Walk:
         self._shared = {} if any(map(written_slots, first.walk())) else outside
         results = [strided[name] for name in first.results]
         if any(before.strides != after.strides for before, after in zip(carried, results, strict=False)):
-            self.ledger.doubts[node.name] = "its body changes the state's strides, and only the first trip is replayed"
+            self.state.doubts[node.name] = "its body changes the state's strides, and only the first trip is replayed"
         elif not carried and any(region.results != first.results for region in node.regions):
-            self.ledger.doubts[node.name] = "its results are taken to lie as its first branch leaves them"
+            self.state.doubts[node.name] = "its results are taken to lie as its first branch leaves them"
         return [self._named(node, *pair) for pair in zip(filter(None, node.results), results, strict=False)]
 
     def _node(self, node: Node) -> Sequence[StridedTensor]:
         operands = [self._operand(node, slot) for slot in range(len(node.operands))]
-        turn = self._turn(node, operands)
-        if self._trial.adapts and (fresh := self._adapt(turn.step)):
+        visit = self._visit(node, operands)
+        if self._trial.adapts and (fresh := self._adapt(visit.step)):
             for slot, name in enumerate(node.operands):
                 if name in fresh or (node.name, slot) in fresh:
                     operands[slot] = self._operand(node, slot)
-            turn = self._turn(node, operands)
-        self.turns[node.name] = turn
-        self.ledger.add_turn(turn)
+            visit = self._visit(node, operands)
+        self.visits[node.name] = visit
+        self.state.add_visit(visit)
         if self._shared and (written := {operands[slot].storage for slot in written_slots(node)}):
             self._shared = {key: made for key, made in self._shared.items() if made[1] not in written}
-        return turn.results
+        return visit.results
 
-    def _turn(self, node: Node, operands: list[StridedTensor]) -> Turn:
-        known, is_removed = self._trial.recall.turns, node.name in self._trial.edits.removed
-        key = node.name, is_removed, self.traced and self.traced.turns[node.name], *operands
-        if (turn := known.get(key)) is None:
-            turn = known[key] = self._replay_node(node, list(operands), is_removed)
-        return turn
+    def _visit(self, node: Node, operands: list[StridedTensor]) -> Visit:
+        known, is_removed = self._trial.cache.visits, node.name in self._trial.edits.removed
+        key = node.name, is_removed, self.traced and self.traced.visits[node.name], *operands
+        if (visit := known.get(key)) is None:
+            visit = known[key] = self._replay_node(node, list(operands), is_removed)
+        return visit
 
-    def _replay_node(self, node: Node, operands: list[StridedTensor], is_removed: bool) -> Turn:
-        graph, recall, names = self.graph, self._trial.recall, list(filter(None, node.results))
-        shapes, dtypes = [recall.shapes[name] for name in names], [graph.types[name].dtype for name in names]
-        step = Step(node, node.invocation or Invocation(node.op, "", {}), operands, shapes, dtypes, recall.sizes)
-        if self.traced and self.traced.turns[node.name].is_removed:
-            return Turn(step, [self._named(node, names[0], step.first)], is_removed=True)
+    def _replay_node(self, node: Node, operands: list[StridedTensor], is_removed: bool) -> Visit:
+        graph, cache, names = self.graph, self._trial.cache, list(filter(None, node.results))
+        shapes, dtypes = [cache.shapes[name] for name in names], [graph.types[name].dtype for name in names]
+        step = Step(node, node.invocation or Invocation(node.op, "", {}), operands, shapes, dtypes, cache.sizes)
+        if self.traced and self.traced.visits[node.name].is_removed:
+            return Visit(step, [self._named(node, names[0], step.first)], is_removed=True)
         results = None if node.name in graph.failing else ask(self._model, step, node)
         if results is None or [result.shape for result in results] != shapes:
             origin = Origin.at(node, "is unmodelled, and is taken to write the order that the file has")
             guessed = [self._named(node, name, self._as_stored(name, origin)) for name in names]
-            return Turn(replace(step, moved=[], fault=None), guessed, is_modelled=False)
+            return Visit(replace(step, moved=[], fault=None), guessed, is_modelled=False)
         if is_removed and step.moved and only_copies(node):
             absent = replace(step, moved=[], fault=None)
-            return Turn(absent, [self._named(node, names[0], step.first)], is_removed=True)
+            return Visit(absent, [self._named(node, names[0], step.first)], is_removed=True)
         if graph.program.dim_orders:
             stored = (self._as_stored(name, result.origin) for name, result in zip(names, results, strict=True))
             results = [
                 replace(strided, storage=result.storage) for strided, result in zip(stored, results, strict=True)
             ]
-        return self.ledger.turn_of(step, [self._named(node, *pair) for pair in zip(names, results, strict=True)])
+        return self.state.visit_of(step, [self._named(node, *pair) for pair in zip(names, results, strict=True)])
 
     def _adapt(self, step: Step) -> dict[PinKey, DimOrder]:
         """Add the changes that fix this step's fault or save a copy of a weight, and return them."""
         wanted: dict[PinKey, DimOrder] = {}
         weights, banned = self.graph.program.weights, self._trial.banned
         for source, goal, _, is_own, *_ in step.moved:
-            if source.name in weights and source == self.ledger.held[source.name] and not is_own:
+            if source.name in weights and source == self.state.strided_tensors[source.name] and not is_own:
                 wanted[source.name] = order_of(goal.strides, goal.shape)
-        for slot, order in step.fault.mend.items() if step.fault else ():
+        for slot, order in step.fault.fix.items() if step.fault else ():
             name = step.operands[slot].name
             is_free = name in weights and name not in self._trial.pins
             wanted[name if is_free else (step.node.name, slot)] = order
@@ -194,8 +194,8 @@ class Walk:
         return fresh
 
     def _operand(self, node: Node, slot: int) -> StridedTensor:
-        name, key, conversions = node.operands[slot] or "", (node.name, slot), self.ledger.conversions
-        strided = self.ledger.held[name]
+        name, key, conversions = node.operands[slot] or "", (node.name, slot), self.state.conversions
+        strided = self.state.strided_tensors[name]
         if (pin := self._pin(key)) is None:
             return strided
         if (name, pin[0]) not in self._shared:
@@ -203,7 +203,7 @@ class Walk:
         first, _, converted = self._shared[name, pin[0]]
         if first in conversions:
             conversions[key] = conversions[first]
-        self.ledger.reads[key] = self.ledger.essential(name, converted)
+        self.state.reads[key] = self.state.essential(name, converted)
         return converted
 
     def _convert(
@@ -213,13 +213,13 @@ class Walk:
         is_met = goal.strides == strided.strides
         copies = key in self._trial.forced or not (is_met or (self.traced is None and lies_as(strided, order)))
         if copies or not is_met:
-            self.ledger.conversions[key] = Conversion(order, copies, key)
+            self.state.conversions[key] = Conversion(order, copies, key)
         if not copies:
             return goal
-        self.ledger.add_copy(node, "after" if key == strided.name else "before", strided, goal, Cause(origin.text))
+        self.state.add_copy(node, "after" if key == strided.name else "before", strided, goal, Cause(origin.text))
         storage = strided.name if key == strided.name else f"{strided.name}, converted for {key}"
         goal = replace(goal, offset=0, storage=storage, is_weight=False)
-        self.ledger.events.append(Converted(key, strided, goal))
+        self.state.events.append(Converted(key, strided, goal))
         return goal
 
     def _named(self, node: Node, name: str, result: StridedTensor) -> StridedTensor:

@@ -18,8 +18,8 @@ from layoutlab.graph.typed import Problem, TypedGraph
 from layoutlab.plan.pins import PinKey, Pins, subject
 from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.effects import passes_through, reads_storage, written_slots
-from layoutlab.solve.replay.ledger import Converted, Ledger, Turn
 from layoutlab.solve.replay.reasons import layout_cause
+from layoutlab.solve.replay.state import Converted, ReplayState, Visit
 from layoutlab.tensor.dtypes import byte_count
 from layoutlab.tensor.orders import essential, order_of
 
@@ -56,19 +56,19 @@ _Reader = tuple[str, int] | str  # an operand, or a tensor that the caller sees 
 class WriteFlow:
     """The writes that reach each read of one replay."""
 
-    def __init__(self, ledger: Ledger) -> None:
-        self.graph, self.held = ledger.graph, dict(ledger.held)
-        self.turns: dict[str, Turn] = {}
+    def __init__(self, state: ReplayState) -> None:
+        self.graph, self.strided_tensors = state.graph, dict(state.strided_tensors)
+        self.visits: dict[str, Visit] = {}
         self.copies: dict[str, _Copy] = {}
         self.reads: dict[_Reader, tuple[StridedTensor, frozenset[_Write]]] = {}
         self._writes_to: dict[str, frozenset[_Write]] = {}
-        for event in ledger.events:
+        for event in state.events:
             if isinstance(event, Converted):
                 self._copy(event.goal, _Copy(event.source, event.key, None))
             else:
-                self._turn(event)
+                self._visit(event)
         for name in (*self.graph.outputs, *self.graph.inputs, *self.graph.program.weights):
-            self._read(name, self.held[name])
+            self._read(name, self.strided_tensors[name])
 
     def _read(self, reader: _Reader, tensor: StridedTensor) -> None:
         self.reads[reader] = tensor, self._writes_to.get(tensor.storage, frozenset())
@@ -78,14 +78,14 @@ class WriteFlow:
             self.copies[goal.storage] = copy
             self._writes_to[goal.storage] = self._writes_to.get(copy.source.storage, frozenset())
 
-    def _turn(self, turn: Turn) -> None:
-        node, operands = turn.step.node, turn.step.operands
-        self.turns[node.name] = turn
+    def _visit(self, visit: Visit) -> None:
+        node, operands = visit.step.node, visit.step.operands
+        self.visits[node.name] = visit
         written = [_Write(node.name, slot, self._is_apart(operands[slot])) for slot in written_slots(node)]
-        if operands and turn.results and not written:
+        if operands and visit.results and not written:
             if passes_through(node):
-                self._copy(turn.results[0], _Copy(operands[0], None, node))
-            if passes_through(node) or turn.results[0].storage == operands[0].storage:
+                self._copy(visit.results[0], _Copy(operands[0], None, node))
+            if passes_through(node) or visit.results[0].storage == operands[0].storage:
                 return
         for slot, tensor in enumerate(operands):
             self._read((node.name, slot), tensor)
@@ -100,7 +100,7 @@ class WriteFlow:
         return _overlaps_itself(copy.source) or self._is_apart(copy.source)
 
     def target(self, write: _Write) -> StridedTensor:
-        return self.turns[write.node].step.operands[write.slot]
+        return self.visits[write.node].step.operands[write.slot]
 
     def lineage(self, tensor: StridedTensor) -> list[StridedTensor]:
         """The tensor, then what it is a copy of, and so on."""
@@ -125,10 +125,10 @@ def depends_on_aliasing(graph: TypedGraph) -> bool:
     return any(written_slots(node) or reads_storage(node) for node in graph.nodes.values())
 
 
-def hazards_of(original: WriteFlow, ledger: Ledger) -> list[Hazard]:
+def hazards_of(original: WriteFlow, state: ReplayState) -> list[Hazard]:
     """The hazards of a replay: one for each node whose effect differs from the original's."""
     found: dict[str, Hazard] = {}
-    for hazard in _Comparison(original, WriteFlow(ledger), ledger).hazards():
+    for hazard in _Comparison(original, WriteFlow(state), state).hazards():
         found.setdefault(hazard.problem.at, hazard)
     return list(found.values())
 
@@ -137,7 +137,7 @@ def hazards_of(original: WriteFlow, ledger: Ledger) -> list[Hazard]:
 class _Comparison:
     original: WriteFlow
     planned: WriteFlow
-    ledger: Ledger
+    state: ReplayState
 
     def hazards(self) -> Iterator[Hazard]:
         for reader, (tensor, writes) in self.planned.reads.items():
@@ -150,30 +150,33 @@ class _Comparison:
             for write in sorted(writes - wanted):
                 if self.planned.touches(write, tensor):
                     yield from self._hazard(write, tensor, f"now also changes {self._spell(reader)}")
-        for name, turn in self.planned.turns.items():
-            yield from self._overwritten_operands(turn, self.original.turns[name])
-            if reads_storage(turn.step.node):
-                yield from self._moved_storage(turn, self.original.turns[name])
+        for name, visit in self.planned.visits.items():
+            yield from self._overwritten_operands(visit, self.original.visits[name])
+            if reads_storage(visit.step.node):
+                yield from self._moved_storage(visit, self.original.visits[name])
 
-    def _overwritten_operands(self, turn: Turn, before: Turn) -> Iterator[Hazard]:
+    def _overwritten_operands(self, visit: Visit, before: Visit) -> Iterator[Hazard]:
         """The hazards of a node that now overwrites its own operand, as `x[1:] += x[:-1].clone()` without the clone."""
-        now, then = turn.step.operands, before.step.operands
-        for written in written_slots(turn.step.node):
+        now, then = visit.step.operands, before.step.operands
+        for written in written_slots(visit.step.node):
             for slot, tensor in enumerate(now):
                 if then[slot].storage != then[written].storage and self.planned.share(tensor, now[written]):
-                    write = _Write(turn.step.node.name, written, False)
+                    write = _Write(visit.step.node.name, written, False)
                     yield from self._hazard(write, tensor, f"now also changes its own operand {tensor.name!r}")
 
-    def _moved_storage(self, turn: Turn, before: Turn) -> Iterator[Hazard]:
-        now, then, node = turn.step.first, before.step.first, turn.step.node
-        owner, old_owner = self.planned.held.get(now.storage, now), self.original.held[then.storage]
+    def _moved_storage(self, visit: Visit, before: Visit) -> Iterator[Hazard]:
+        now, then, node = visit.step.first, before.step.first, visit.step.node
+        owner, old_owner = (
+            self.planned.strided_tensors.get(now.storage, now),
+            self.original.strided_tensors[then.storage],
+        )
         if (_place(now), _place(owner)) != (_place(then), _place(old_owner)):
             text = f"{node} reads the memory of {now.name!r} by strides that were meant for another layout"
-            problem = Problem(node.name, "wrong-result", f"{text}. Cause: {layout_cause(self.ledger.graph, now).text}.")
+            problem = Problem(node.name, "wrong-result", f"{text}. Cause: {layout_cause(self.state.graph, now).text}.")
             yield Hazard(problem, None, self._as_exported(then))
 
     def _hazard(self, write: _Write, tensor: StridedTensor, effect: str) -> Iterator[Hazard]:
-        node, target = self.planned.turns[write.node].step.node, self.planned.target(write)
+        node, target = self.planned.visits[write.node].step.node, self.planned.target(write)
         cut, fix = self._cut(target, tensor), self._as_exported(self.original.target(write))
         if cut is None:
             cause = "a tensor that the exported model copies is no longer copied"
@@ -181,10 +184,10 @@ class _Comparison:
             assert cut.conversion is not None
             cause = f"the conversion of {subject(cut.conversion)} leaves a copy where the model has one tensor"
             fix = self._converting_owner(cut.conversion, cut.source) or fix
-        elif self.planned.turns[cut.node.name].step.fault is not None:
+        elif self.planned.visits[cut.node.name].step.fault is not None:
             return  # it raises first
         else:
-            layout = layout_cause(self.ledger.graph, cut.source)
+            layout = layout_cause(self.state.graph, cut.source)
             cause = f"{cut.node} copies where the exported model has a view, since {layout.text}"
         text = f"{node} writes in place, and that {effect}: {cause}."
         yield Hazard(Problem(node.name, "wrong-result", text), cut and cut.conversion, fix)
@@ -198,18 +201,18 @@ class _Comparison:
 
     def _converting_owner(self, key: PinKey, source: StridedTensor) -> Pins:
         """A pin for the same conversion where the memory is first written, if the tensor is all of that memory."""
-        owner = self.planned.held.get(source.storage)
+        owner = self.planned.strided_tensors.get(source.storage)
         if owner is None or _place(owner) != _place(source):
             return {}
-        return {owner.name: self.ledger.conversions[key].order}
+        return {owner.name: self.state.conversions[key].order}
 
     def _as_exported(self, tensor: StridedTensor) -> Pins:
         """A pin that lays out the owner of the tensor's memory as in the original, which restores all its views."""
-        owner = self.original.held[tensor.storage]
+        owner = self.original.strided_tensors[tensor.storage]
         return {owner.name: order_of(owner.strides, owner.shape)}
 
     def _spell(self, reader: _Reader) -> str:
-        graph = self.ledger.graph
+        graph = self.state.graph
         if not isinstance(reader, str):
             node = graph.nodes[reader[0]]
             return f"{node.operands[reader[1]]!r}, which {node} reads"

@@ -34,7 +34,7 @@ class Scored:
     @property
     def score(self) -> Score:
         walk = self.walk
-        return Score(len(walk.hazards), len(walk.ledger.problems), self.costs.total(), len(walk.edits))
+        return Score(len(walk.hazards), len(walk.state.problems), self.costs.total(), len(walk.edits))
 
 
 @dataclass
@@ -71,7 +71,7 @@ def zones_of(before: Scored, after: Scored, moves: Sequence[Move]) -> list[Zone]
 def _by_place(scored: Scored) -> tuple[Mapping[str, int], ...]:
     walk, edits = scored.walk, scored.walk.edits
     hazards = Counter(hazard.problem.at for hazard in walk.hazards)
-    return hazards, Counter(each.at for each in walk.ledger.problems), scored.costs, Counter(Move(edits).places)
+    return hazards, Counter(each.at for each in walk.state.problems), scored.costs, Counter(Move(edits).places)
 
 
 def _memory(tensor: StridedTensor) -> tuple[object, ...]:
@@ -84,8 +84,8 @@ def _changed_tensors(before: Walk, after: Walk) -> set[str]:
     return {
         name
         for old, new in pairs
-        for name, tensor in old.ledger.held.items()
-        if _memory(tensor) != _memory(new.ledger.held[name])
+        for name, tensor in old.state.strided_tensors.items()
+        if _memory(tensor) != _memory(new.state.strided_tensors[name])
     }
 
 
@@ -97,12 +97,12 @@ def _joined(before: Walk, after: Walk, changed: set[str], moves: Sequence[Move])
         nodes = [*graph.readers[name], *filter(None, [graph.producers.get(name)])]
         sets.join([name, *(node.name for node in nodes)])
     for walk in (before.traced or before, after.traced or after):
-        for name, turn in walk.turns.items():
-            for slot in written_slots(turn.step.node):  # a write joins all who share the memory, changed or not
-                sets.join([name, turn.step.operands[slot].storage])
+        for name, visit in walk.visits.items():
+            for slot in written_slots(visit.step.node):  # a write joins all who share the memory, changed or not
+                sets.join([name, visit.step.operands[slot].storage])
         for name in changed:
-            if not walk.ledger.held[name].is_weight or walk.ledger.held[name].storage in changed:
-                sets.join([name, walk.ledger.held[name].storage])
+            if not walk.state.strided_tensors[name].is_weight or walk.state.strided_tensors[name].storage in changed:
+                sets.join([name, walk.state.strided_tensors[name].storage])
     for move in moves:
         sets.join(move.places)
     return sets
@@ -110,13 +110,13 @@ def _joined(before: Walk, after: Walk, changed: set[str], moves: Sequence[Move])
 
 def _guarded(before: Walk, after: Walk, changed: set[str]) -> Iterable[str]:
     """The places where a removal would show: in an output's strides or storage, or at a poorly modelled node."""
-    graph, old, new = before.graph, before.ledger.held, after.ledger.held
+    graph, old, new = before.graph, before.state.strided_tensors, after.state.strided_tensors
     outside = (*graph.inputs, *graph.program.weights, *graph.outputs)
     sharing = [Counter(strided[name].storage for name in outside) for strided in (old, new)]
     for name in changed.intersection(graph.outputs):
         if old[name].strides != new[name].strides or sharing[1][new[name].storage] > sharing[0][old[name].storage]:
             yield name
-    for name in after.ledger.unmodelled | after.ledger.doubts.keys():
+    for name in after.state.unmodelled | after.state.doubts.keys():
         if any(old[tensor].strides != new[tensor].strides for tensor in graph.nodes[name].reads if tensor):
             yield name
 

@@ -12,7 +12,7 @@ def caller_conversions(result: Result) -> list[str]:
     """The inputs that the strategy, and not a pin, wants in another layout than the model takes today."""
     graph = result.graph
     unpinned = [name for name in graph.inputs if name not in result.pins and name in graph.copyable]
-    if result.held:
+    if result.strided_tensors:
         return [name for name in unpinned if name in result.changes]
     if result.strategy == "current":
         return []

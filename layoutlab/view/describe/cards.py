@@ -54,7 +54,7 @@ def spelled_orders(result: Result, copy: Copy) -> tuple[str, str, str | None]:
     source = describe(result.full_order(copy.tensor, copy.source), graph.axis_names[copy.tensor])
     goal = describe(result.full_order(copy.goal_tensor, copy.goal), graph.axis_names[copy.goal_tensor])
     goal = goal if copy.goal_tensor == copy.tensor else f"{goal} of its result"
-    return source, goal, what_moves(graph, copy, result.held.get(copy.tensor)) if source == goal else None
+    return source, goal, what_moves(graph, copy, result.strided_tensors.get(copy.tensor)) if source == goal else None
 
 
 def _copy_phrase(result: Result, copy: Copy) -> Text:

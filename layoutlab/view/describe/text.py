@@ -52,7 +52,7 @@ def verdict(result: Result) -> str:
         return "modelled, without the copies that the compiler will add"
     if result.strategy != "optimal":
         return "modelled"
-    if result.held and not result.is_optimal:
+    if result.strided_tensors and not result.is_optimal:
         is_lowered = result.graph.program.dialect == "lowered"
         return (
             "as the file has it, which is lowered already"

@@ -47,7 +47,7 @@ class Overlay:
             "copies": [self.copy_state(copy) for copy in result.all_copies],
             "padded": self._padded(result.padding),
             "ambiguous": [number for number, name in enumerate(self._scene.tensors) if self.alternatives(name)]
-            if result.held
+            if result.strided_tensors
             else [],
             "pruned": [n for n, box in enumerate(self._scene.boxes) if box.node and self._graph.trips[box.name] == 0],
             "notices": self._notices(),
@@ -79,7 +79,7 @@ class Overlay:
             "strategy": result.strategy,
             "config": result.request.config,
             "hasSteps": backend_of(result.target).narrates,
-            "isReplayed": bool(result.held),
+            "isReplayed": bool(result.strided_tensors),
             "remarks": [block_data(each, find) for each in self._remarks() if each.text],
             "changes": [inline_data(each, find) for each in text.pin_phrases(self._graph, result.changes)],
             "removals": [inline_data(each, find) for each in text.removals(result)],
@@ -126,7 +126,7 @@ class Overlay:
 
     def alternatives(self, tensor: str) -> str:
         """In a replay, why a dim order is ambiguous: two memory formats fit, or the strides do not tell."""
-        held = self._result.held.get(tensor)
+        held = self._result.strided_tensors.get(tensor)
         if held is None or len(held.shape) < 2:
             return ""
         if (

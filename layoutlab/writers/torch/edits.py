@@ -77,7 +77,7 @@ def _attributes(exported: Any, names: list[str]) -> dict[str, str | None]:
 def _added(result: Result, edits: list[ConvertTensor]) -> Iterator[Inline]:
     groups: dict[tuple[object, int | None, str], list[ConvertTensor]] = {}
     for edit in edits:
-        code = _converting(edit, result.held[edit.tensor].shape)
+        code = _converting(edit, result.strided_tensors[edit.tensor].shape)
         groups.setdefault((_line(edit.node), edit.slot, code), []).append(edit)
     for (_, slot, code), (first, *others) in groups.items():
         what = f"the result of {first.node}" if slot is None else f"{first.tensor!r}, before {first.node} reads it"
@@ -116,12 +116,18 @@ def _place(nodes: list[Node]) -> str:
 
 def _format_of_all_images(result: Result, wanted: dict[str, DimOrder]) -> str | None:
     """The one format that the plan gives several 4-D weights, if the others lie that way too."""
-    images = [name for name in result.graph.program.weights if len(result.held[name].shape) == 4]
+    images = [name for name in result.graph.program.weights if len(result.strided_tensors[name].shape) == 4]
     orders = [wanted[name] for name in images if name in wanted]
-    if len(orders) < 2 or len(set(orders)) > 1 or not all(lies_as(result.held[name], orders[0]) for name in images):
+    if (
+        len(orders) < 2
+        or len(set(orders)) > 1
+        or not all(lies_as(result.strided_tensors[name], orders[0]) for name in images)
+    ):
         return None
     # `.to()` also sets the strides of axes of size 1, from which a runtime that states dim orders takes them.
-    is_safe = format_of(orders[0]) == CONTIGUOUS or not any(each.stated_order for each in result.held.values())
+    is_safe = format_of(orders[0]) == CONTIGUOUS or not any(
+        each.stated_order for each in result.strided_tensors.values()
+    )
     return format_of(orders[0]) if is_safe else None
 
 

@@ -17,7 +17,7 @@ ALL_LAST, INPUT_LAST, WEIGHTS_LAST = "weights and input channels-last", "input c
 SOLVED = "solved for time"
 BASELINES = (ALL_LAST, INPUT_LAST, FEWEST_BYTES)
 # What a conversion must gain before the solver adds it, as a share of the whole run.
-_SMALL_TOLL, _LARGE_TOLL = TICKS // 2000, TICKS // 100
+_SMALL_PENALTY, _LARGE_PENALTY = TICKS // 2000, TICKS // 100
 _LEAST_GAIN_OF_MATRICES = TICKS // 200
 
 
@@ -42,14 +42,14 @@ def fewest_bytes(written: Result) -> Result:
 
 def solved_for_time(written: Result, stopwatch: Stopwatch) -> dict[str, Finder]:
     @cache
-    def solved(toll: int) -> Result:
+    def solved(penalty: int) -> Result:
         request = written.request.with_strategy("optimal")
-        return with_edits(written, solve(written.graph, request, Time(stopwatch, toll)).edits)
+        return with_edits(written, solve(written.graph, request, Time(stopwatch, penalty)).edits)
 
     return {
-        f"{SOLVED}, with few conversions": lambda: solved(_LARGE_TOLL),
-        SOLVED: lambda: solved(_SMALL_TOLL),
-        f"{SOLVED}, with transposed weights": lambda: _with_transposed_weights(solved(_SMALL_TOLL), Time(stopwatch)),
+        f"{SOLVED}, with few conversions": lambda: solved(_LARGE_PENALTY),
+        SOLVED: lambda: solved(_SMALL_PENALTY),
+        f"{SOLVED}, with transposed weights": lambda: _with_transposed_weights(solved(_SMALL_PENALTY), Time(stopwatch)),
     }
 
 
@@ -60,7 +60,7 @@ def with_edits(result: Result, edits: Edits) -> Result:
 def _channels_last(written: Result, names: Iterable[str]) -> Edits:
     changes: dict[PinKey, DimOrder] = {}
     for name in names:
-        held = written.held[name]
+        held = written.strided_tensors[name]
         order = channels_last(len(held.shape))
         if len(order) in (4, 5) and name not in written.pins and held.strides != strides_of(order, held.shape):
             changes[name] = order
@@ -84,7 +84,7 @@ def _matrices_alike(result: Result) -> list[Edits]:
     """List the edits that transpose the weight matrices of one shape and use."""
     graph, groups = result.graph, dict[Hashable, dict[PinKey, DimOrder]]()
     for name in graph.program.weights:
-        held, readers = result.held[name], graph.readers[name]
+        held, readers = result.strided_tensors[name], graph.readers[name]
         if len(held.shape) == 2 and min(held.shape) > 1 and readers and name not in result.pins:
             key = held.shape, held.strides, tuple(node.op for node in readers)
             groups.setdefault(key, {})[name] = held.dim_order()[::-1]

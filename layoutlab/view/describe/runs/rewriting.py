@@ -60,7 +60,7 @@ def _about_copies(result: Result, before: Result, after: Result) -> list[Inline]
     if has_more and result.graph.program.configs is None:
         notes.append(f"The written file copies more than the plan, which has {text.copies_phrase(result)}.")
     converted = caller_conversions(result)
-    if not result.held:  # there a pin says how the caller's data lies already
+    if not result.strided_tensors:  # there a pin says how the caller's data lies already
         pinned = filter(result.pins.__contains__, result.graph.inputs)
         converted += [name for name in pinned if result.layouts.get(name) != before.layouts.get(name)]
     return [*notes, *conversion_costs(result, converted)]

@@ -98,7 +98,7 @@ def facts(tuning: Tuning) -> list[Fact]:
 def _saving_notes(tuning: Tuning) -> list[Inline]:
     planned = tuning.result.for_writing
     stored = [edit for edit in model_edits(planned) if isinstance(edit, StoreWeight)] if tuning.edits else []
-    if all(planned.held[edit.tensor].is_contiguous() for edit in stored):
+    if all(planned.strided_tensors[edit.tensor].is_contiguous() for edit in stored):
         return []
     plain = Code("{name: each.contiguous() for name, each in model.state_dict().items()}")
     return [Text("safetensors refuses weights that are stored so. Give it ", plain, ".")]

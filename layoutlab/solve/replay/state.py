@@ -24,7 +24,7 @@ from layoutlab.tensor.orders import DimOrder, order_of
 
 
 @dataclass(frozen=True, eq=False)
-class Turn:
+class Visit:
     """The outcome of replaying one node. `results` are as it leaves them, before any conversion."""
 
     step: Step
@@ -44,11 +44,11 @@ class Converted(NamedTuple):
 
 
 @dataclass
-class Ledger:
+class ReplayState:
     """All that a replay has found so far. `events` are in running order."""
 
     graph: TypedGraph
-    held: dict[str, StridedTensor] = field(default_factory=dict)
+    strided_tensors: dict[str, StridedTensor] = field(default_factory=dict)
     reads: dict[tuple[str, int], DimOrder] = field(default_factory=dict)
     copies: list[Copy] = field(default_factory=list)
     weight_copies: list[Copy] = field(default_factory=list)
@@ -56,14 +56,14 @@ class Ledger:
     doubts: dict[str, str] = field(default_factory=dict)
     unmodelled: set[str] = field(default_factory=set)
     conversions: dict[PinKey, Conversion] = field(default_factory=dict)
-    events: list[Turn | Converted] = field(default_factory=list)
+    events: list[Visit | Converted] = field(default_factory=list)
 
     def essential(self, tensor: str, strided: StridedTensor) -> DimOrder:
         axes = self.graph.essential_axes.get(tensor, ())
         return tuple(axis for axis in strided.stated_order or order_of(strided.strides, strided.shape) if axis in axes)
 
     def assignment(self) -> Assignment:
-        layouts = {name: self.essential(name, strided) for name, strided in self.held.items()}
+        layouts = {name: self.essential(name, strided) for name, strided in self.strided_tensors.items()}
         return Assignment(layouts, layouts, self.reads)
 
     def costs(self, model: CostModel, setting: Setting) -> Counter[str]:
@@ -74,9 +74,9 @@ class Ledger:
             costs[copy.at] += model.of_copy(setting, copy, layouts) or 0
         for name, cost in model.of_buffers(setting, layouts, layouts).items():
             costs[graph.producers[name].name if name in graph.producers else name] += cost
-        for turn in self.events if model.variation == "any" else ():
-            if isinstance(turn, Turn) and not turn.is_removed:
-                costs[turn.step.node.name] += model.of_call(turn.step.node, turn.step.operands)
+        for visit in self.events if model.variation == "any" else ():
+            if isinstance(visit, Visit) and not visit.is_removed:
+                costs[visit.step.node.name] += model.of_call(visit.step.node, visit.step.operands)
         for name, price in model.priced_kernels(setting).items():
             node = graph.nodes[name]
             orders = (
@@ -100,7 +100,7 @@ class Ledger:
         size = None if graph.bytes[tensor] is None else byte_count(source.dtype, prod(source.shape))
         size = None if size is None else size * (trips or 1)
         # Inside a kernel the tensor may have been reshaped first; then its own axes tell nothing of the copy.
-        whole = self.held.get(tensor, source)
+        whole = self.strided_tensors.get(tensor, source)
         is_whole = source.shape == whole.shape and len(source.shape) == len(graph.types[tensor].shape or ())
         shown = source if is_whole else whole
         before = self.essential(tensor, shown)
@@ -111,33 +111,33 @@ class Ledger:
             old, new = spell(graph, tensor, shown), spell(graph, tensor, goal)
             change = f" from {old} to {new}" if old != new else f" in {old}, {what_moves(graph, copy, shown)}"
         if is_whole and where == "in" and slot == 0 and graph.axes[node.name].family == "reshape":
-            need = replace(need, text=Text(need.text, reshape_obstacle(graph, node, before, self.held)))
+            need = replace(need, text=Text(need.text, reshape_obstacle(graph, node, before, self.strided_tensors)))
         headline = Text(f"copy {where} ", mention(node), f", {format_bytes(size)}: ", Name(tensor), change)
         copy = replace(copy, reason=Reason(headline, (layout_cause(graph, shown), replace(need, nodes=(node.name,)))))
         is_of_weight = source.is_weight or (graph.types[tensor].constant and where == "inside")
         (self.weight_copies if is_of_weight else self.copies).append(copy)
 
-    def turn_of(self, step: Step, results: Sequence[StridedTensor]) -> Turn:
+    def visit_of(self, step: Step, results: Sequence[StridedTensor]) -> Visit:
         """The outcome of a step, with its copies, which are not yet added to this state."""
-        node, own = step.node, Ledger(self.graph, self.held)
+        node, own = step.node, ReplayState(self.graph, self.strided_tensors)
         for moved in step.moved if self.graph.trips[node.name] != 0 else ():
             need = Cause(Text(mention(node), " ", moved.why), node.name)
             own.add_copy(node, "in" if moved.is_own else "inside", moved.source, moved.goal, need)
-        return Turn(step, results, copies=own.copies, weight_copies=own.weight_copies)
+        return Visit(step, results, copies=own.copies, weight_copies=own.weight_copies)
 
-    def add_turn(self, turn: Turn) -> None:
-        step, node = turn.step, turn.step.node
-        self.events.append(turn)
-        if not turn.is_modelled and node.name not in self.graph.failing:
+    def add_visit(self, visit: Visit) -> None:
+        step, node = visit.step, visit.step.node
+        self.events.append(visit)
+        if not visit.is_modelled and node.name not in self.graph.failing:
             self.unmodelled.add(node.name)
-        if not turn.is_modelled or self.graph.trips[node.name] == 0:
+        if not visit.is_modelled or self.graph.trips[node.name] == 0:
             return
-        self.copies += turn.copies
-        self.weight_copies += turn.weight_copies
+        self.copies += visit.copies
+        self.weight_copies += visit.weight_copies
         if step.doubt is not None:
             self.doubts[node.name] = step.doubt
         if step.fault is not None:
-            culprits = [step.operands[slot] for slot in step.fault.mend]
+            culprits = [step.operands[slot] for slot in step.fault.fix]
             names = listed([repr(tensor.name) for tensor in culprits])
             advice = f" To fix it, make {names} contiguous first." if culprits else ""
             cause = f" Cause: {layout_cause(self.graph, culprits[0]).text}." if culprits else ""
