@@ -1,7 +1,5 @@
 """The model of ExecuTorch's opt-in passes, beside the real lowering with them."""
 
-from dataclasses import replace
-
 import pytest
 import torch
 from helpers.portable import Calling
@@ -9,6 +7,7 @@ from torch import nn
 from torch.nn import functional
 
 import layoutlab as ll
+from layoutlab.backends.delegates.options import LoweringOptions
 from layoutlab.backends.registry import solve
 from layoutlab.backends.xnnpack.passes import FOR_EXPANDS, FOR_PERMUTES
 from layoutlab.runtimes.executorch.lowerings.xnnpack import lower
@@ -45,6 +44,6 @@ def products(a, b, x):
 def test_the_copies_are_those_of_the_real_lowering(forward, passes, saved):
     exported = torch.export.export(Calling(forward, nn.Conv2d(6, 6, 1), nn.Conv2d(6, 6, 1)), (torch.rand(2, 5, 6, 6),))
     stock = ll.assign(ll.load(exported), "xnnpack", "current")._result
-    result = solve(stock.graph, replace(stock.request, passes=passes))
+    result = solve(stock.graph, stock.request.with_options(LoweringOptions(passes=passes)))
     assert sorted(copy.bytes for copy in result.all_copies) == sorted(c.bytes for c in lower(exported, passes).copies)
     assert len(stock.all_copies) - len(result.all_copies) == saved
