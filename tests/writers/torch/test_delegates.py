@@ -89,7 +89,7 @@ def test_dynamic_sizes_stay_dynamic_though_the_plan_fixes_them(tmp_path):
     torch.testing.assert_close(torch.export.load(written.path).module()(x := torch.rand(3, 7, 6, 3)), module(x))
 
 
-def test_a_model_from_keras_fails_as_predicted_and_is_mended(tmp_path):
+def test_a_model_from_keras_fails_as_predicted_and_is_fixed(tmp_path):
     class KernelLast(nn.Module):
         def __init__(self):
             super().__init__()
@@ -119,11 +119,11 @@ def test_only_a_target_with_a_runtime_is_written_lowered(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_tuning_races_the_rewrite_and_the_opt_in_passes(tmp_path):
+def test_tuning_compares_the_rewrite_and_the_opt_in_passes(tmp_path):
     graph = ll.load(exported_model("wrapped_mobilenet"))
     best = ll.tune(graph, "xnnpack", threads=1)
-    raced = best.trials.dropna(subset="seconds")["candidate"]
-    assert {"as written", "rewritten", "as written, with the passes for permutes"} < set(raced)
+    timed = best.trials.dropna(subset="seconds")["candidate"]
+    assert {"as written", "rewritten", "as written, with the passes for permutes"} < set(timed)
     plan = ll.assign(graph, "xnnpack", "current", passes=["RemoveNoopExpandCopyPass"])
     assert ll.load_plan(plan.save(tmp_path / "p.json"), graph).passes == plan.passes
     assert (

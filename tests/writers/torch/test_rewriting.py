@@ -81,49 +81,49 @@ def converted_bytes(model, exported, x):
 
 
 @pytest.mark.parametrize("make", [unet, mobilenet, yolo])
-def test_a_channels_last_input_is_mended_with_one_conversion(make, x, tmp_path):
+def test_a_channels_last_input_is_fixed_with_one_conversion(make, x, tmp_path):
     model = make()
     exported = torch.export.export(model, (x,))
     assert lower_and_run(exported, (x,))[0] != "ok"
-    mended, output = optimized(exported, tmp_path, "--target", "executorch", "--no-verify")
-    assert converted_bytes(model, mended, x) == x.nbytes  # the smallest tensor before the first batch norm
+    fixed, output = optimized(exported, tmp_path, "--target", "executorch", "--no-verify")
+    assert converted_bytes(model, fixed, x) == x.nbytes  # the smallest tensor before the first batch norm
     assert "test_rewriting.py:" in output
 
 
 def test_a_smaller_tensor_than_the_input_is_converted_where_there_is_one(x, tmp_path):
     model = Calling(lambda stem, rest, x: rest(stem(x)), block(3, 4, stride=4), block(4, 4))
-    mended, output = optimized(torch.export.export(model, (x,)), tmp_path, "--target", "executorch")
-    assert converted_bytes(model, mended, x) == 2 * 4 * 4 * 4 * 4 < x.nbytes
+    fixed, output = optimized(torch.export.export(model, (x,)), tmp_path, "--target", "executorch")
+    assert converted_bytes(model, fixed, x) == 2 * 4 * 4 * 4 * 4 < x.nbytes
     assert "ExecuTorch's runtime gives eager PyTorch's results" in output
 
 
 def test_inner_convolutions_stay_channels_last_where_they_are_pinned(x, tmp_path):
     model, x = unet(), x.contiguous()
     pins = ["--pin-operand", "conv2d_1", "0", "NHWC", "--pin-operand", "conv2d_2", "0", "NHWC"]
-    mended, _ = optimized(torch.export.export(model, (x,)), tmp_path, "--target", "executorch", "--no-verify", *pins)
-    operands = {node.name: node.args[0].meta["val"] for node in mended.graph.nodes if node.name.startswith("conv2d")}
+    fixed, _ = optimized(torch.export.export(model, (x,)), tmp_path, "--target", "executorch", "--no-verify", *pins)
+    operands = {node.name: node.args[0].meta["val"] for node in fixed.graph.nodes if node.name.startswith("conv2d")}
     assert [operands[name].is_contiguous(memory_format=LAST) for name in sorted(operands)] == [False, True, True]
-    assert converted_bytes(model, mended, x) == 4 * 2 * (8 * 64 + 16 * 64 + 16 * 256 + 2 * 256)  # into and out of each
+    assert converted_bytes(model, fixed, x) == 4 * 2 * (8 * 64 + 16 * 64 + 16 * 256 + 2 * 256)  # into and out of each
 
 
 def test_channels_last_depthwise_weights_are_stored_anew(x, tmp_path):
     model = mobilenet().to(memory_format=LAST)
     exported = torch.export.export(model, (x,))
     assert lower_and_run(exported, (x,))[0] == "error"
-    mended, _ = optimized(exported, tmp_path, "--target", "executorch", "--no-verify")
-    assert converted_bytes(model, mended, x) == x.nbytes
-    assert mended.state_dict["layers.1.1.0.weight"].stride() == (9, 9, 3, 1)
+    fixed, _ = optimized(exported, tmp_path, "--target", "executorch", "--no-verify")
+    assert converted_bytes(model, fixed, x) == x.nbytes
+    assert fixed.state_dict["layers.1.1.0.weight"].stride() == (9, 9, 3, 1)
 
 
 def test_the_cat_that_is_silently_wrong(x, tmp_path):
     model = Calling(lambda a, b, x: torch.cat([a(x), b(x).relu()], 1), nn.Conv2d(3, 2, 3, 2), nn.Conv2d(3, 4, 3, 2))
     exported = torch.export.export(model, (x,))
     assert lower_and_run(exported, (x,))[0] == "wrong-result"
-    mended, _ = optimized(exported, tmp_path, "--target", "executorch", "--no-verify")
-    assert converted_bytes(model, mended, x) == 4 * 2 * 6 * 7 * 7 < x.nbytes
+    fixed, _ = optimized(exported, tmp_path, "--target", "executorch", "--no-verify")
+    assert converted_bytes(model, fixed, x) == 4 * 2 * 6 * 7 * 7 < x.nbytes
 
 
-def test_a_view_that_raises_is_mended_with_dynamic_sizes_kept(x, tmp_path):
+def test_a_view_that_raises_is_fixed_with_dynamic_sizes_kept(x, tmp_path):
     model = Calling(lambda conv, x: conv(x).view(x.shape[0], -1), nn.Conv2d(3, 2, 3))
     exported = torch.export.export(model, (x.contiguous(),), dynamic_shapes=(({0: torch.export.Dim("n")},),))
     (name,) = exported.graph_signature.user_inputs
@@ -146,8 +146,8 @@ def test_any_pins_give_the_predicted_strides_in_eager_pytorch(seed, x, tmp_path)
     plan = ll.assign(graph, strategy="propagate", pins=pins)
     done = ll.rewrite(plan, tmp_path / "out.pt2")
     assert done.verified
-    mended = torch.export.load(done.path)
-    assert mended.module()(*mended.example_inputs[0]).stride() == plan.tensors.loc[graph.outputs[0], "strides"]
+    fixed = torch.export.load(done.path)
+    assert fixed.module()(*fixed.example_inputs[0]).stride() == plan.tensors.loc[graph.outputs[0], "strides"]
 
 
 def test_an_eager_user_is_told_to_convert_the_whole_model_at_once(x, tmp_path):

@@ -1,6 +1,7 @@
 """Running a user's model without changing it: a private copy of it, and private random generators."""
 
-from layoutlab.readers.torch.private.copying import fingerprint, private_copy
+from layoutlab.readers.torch.private.changes import fingerprint
+from layoutlab.readers.torch.private.copying import private_copy
 from layoutlab.readers.torch.private.generators import private_generators, seeding_ignored
 
 __all__ = ["fingerprint", "private_copy", "private_generators", "seeding_ignored"]

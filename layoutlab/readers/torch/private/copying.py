@@ -8,15 +8,13 @@ import copy
 import copyreg
 import functools
 import queue
-import uuid
 import warnings
 import weakref
 from collections import deque
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from types import BuiltinMethodType, CellType, FunctionType, MethodType, ModuleType, new_class
 from typing import Any, TypeVar
 
-import numpy as np
 import torch
 from torch.utils import _pytree as pytree
 
@@ -40,66 +38,41 @@ def private_copy(value: T, *, share_memory: bool = False, stand_ins: Mapping[int
         share_memory: Whether the new tensors use the originals' memory. Only for tracing, which writes to none.
         stand_ins: Objects to use in place of those with these ids.
     """
-    return _copied(value, _Copier(share_memory, stand_ins or {}))
+    return Copier(share_memory, stand_ins or {}).whole(value)
 
 
-def fingerprint(value: object) -> int:
-    """A number that changes when anything that `value` reaches does, but for the elements of its tensors."""
-    copier = _Copier(True, {}, met=[])
-    _copied(value, copier)
-    return hash(tuple(copier.met or ()))
-
-
-def _identity(value: Any) -> object:
-    """What a fingerprint notes of one object, whose contents it meets later."""
-    if type(value) in (bool, int, float, complex, str, bytes):
-        return repr(value)  # -1 and -2 have one hash
-    if type(value) in (torch.Tensor, torch.nn.Parameter) and value.layout == torch.strided and not value.is_nested:
-        return value.data_ptr(), value.shape, value.stride(), value.dtype, value.requires_grad
-    if type(value) is np.ndarray:
-        return value.shape, hash(value.tobytes())
-    if isinstance(value, torch.Tensor):  # it keeps its elements in a way of its own, so it may always have changed
-        return uuid.uuid4()
-    if user_code.is_shared(value):
-        return value if isinstance(value, Hashable) else type(value)
-    return value.__code__ if isinstance(value, FunctionType) else type(value)
-
-
-def _copied(value: T, copier: "_Copier") -> T:
-    try:
-        with warnings.catch_warnings(action="ignore"), torch.inference_mode(False):
-            made: T = copier.copy(value)
-            while copier.unfinished:
-                copier.unfinished.popleft()()
-    except Exception as error:  # an object's own `__setstate__` or `__deepcopy__` may raise anything
-        raise ModelError(
-            f"layoutlab works on a copy of the model, but a {copier.latest.__name__} that it holds cannot be copied: "
-            f"{type(error).__name__}: {error}"
-        ) from error
-    return made
-
-
-class _Copier:
+class Copier:
     """The state of one copy. Code is made empty and filled last, since it often refers to the object that holds it."""
 
-    def __init__(self, share_memory: bool, stand_ins: Mapping[int, Any], met: list[object] | None = None) -> None:
-        self.met = met
-        self.unfinished: deque[Callable[[], object]] = deque()
-        self.latest: type = object
+    def __init__(self, share_memory: bool, stand_ins: Mapping[int, Any]) -> None:
+        self._unfinished: deque[Callable[[], object]] = deque()
+        self._latest: type = object
         self._share_memory = share_memory
         self._memo: dict[Any, Any] = dict(stand_ins)  # in the form of `copy.deepcopy`, with which it is shared
         self._alive: list[Any] = []  # so that no id in the memo is used again
         self._namespaces: dict[int, ModuleType] = {}
         self._subclasses: dict[type, type] = {}
 
+    def whole(self, value: T) -> T:
+        """Copy a value, and finish all the code that it reaches."""
+        try:
+            with warnings.catch_warnings(action="ignore"), torch.inference_mode(False):
+                made: T = self.copy(value)
+                while self._unfinished:
+                    self._unfinished.popleft()()
+        except Exception as error:  # an object's own `__setstate__` or `__deepcopy__` may raise anything
+            raise ModelError(
+                f"layoutlab works on a copy of the model, but a {self._latest.__name__} that it holds cannot be "
+                f"copied: {type(error).__name__}: {error}"
+            ) from error
+        return made
+
     def copy(self, value: Any) -> Any:
-        if self.met is not None:
-            self.met.append(_identity(value))
         if id(value) in self._memo:
             return self._memo[id(value)]
         if user_code.is_shared(value) or issubclass(type(value), type | ModuleType):
             return value
-        self.latest = type(value)
+        self._latest = type(value)
         return self._remember(value, self._new(value))
 
     def _remember(self, value: Any, made: Any) -> Any:
@@ -232,13 +205,13 @@ class _Copier:
             vars(made).update(self.copy(vars(function)))
             self._copy_variables(user_code.globals_read(function), namespace, names)
 
-        self.unfinished.append(fill)
+        self._unfinished.append(fill)
         return made
 
     def _cell(self, cell: CellType, names: frozenset[str]) -> CellType:
         made: CellType = self._remember(cell, CellType())
         if cell != CellType():
-            self.unfinished.append(lambda: setattr(made, "cell_contents", self._variable(cell.cell_contents, names)))
+            self._unfinished.append(lambda: setattr(made, "cell_contents", self._variable(cell.cell_contents, names)))
         return made
 
     def _namespace(self, variables: dict[str, Any]) -> ModuleType:
@@ -284,7 +257,7 @@ class _Copier:
                     self._subclasses[kind] = new_class(
                         kind.__name__, (kind, *bases), None, lambda own: own.update(body)
                     )
-                    self.unfinished.append(lambda: self._give_copies(self._subclasses[kind], members))
+                    self._unfinished.append(lambda: self._give_copies(self._subclasses[kind], members))
         return self._subclasses[kind]
 
     def _give_copies(self, subclass: type, members: Mapping[str, Any]) -> None:
