@@ -94,7 +94,7 @@ def test_a_smaller_tensor_than_the_input_is_converted_where_there_is_one(x, tmp_
     model = Calling(lambda stem, rest, x: rest(stem(x)), block(3, 4, stride=4), block(4, 4))
     fixed, output = optimized(torch.export.export(model, (x,)), tmp_path, "--target", "executorch")
     assert converted_bytes(model, fixed, x) == 2 * 4 * 4 * 4 * 4 < x.nbytes
-    assert "ExecuTorch's runtime gives eager PyTorch's results" in output
+    assert "in ExecuTorch, the lowered program agrees with the original" in output
 
 
 def test_inner_convolutions_stay_channels_last_where_they_are_pinned(x, tmp_path):
