@@ -14,7 +14,7 @@ import torch
 from torch import nn
 
 import layoutlab as ll
-from layoutlab.readers.torch.private import private_copy, private_generators
+from layoutlab.readers.torch.private import generators, private_copy, private_generators
 
 SEEN = []
 CALLS = 0
@@ -190,3 +190,14 @@ def test_another_threads_draws_are_not_undone():
         thread.start()
         thread.join()
     assert np.random.rand() != drawn[0]
+
+
+def test_dynamo_never_takes_a_stand_in_for_one_of_numpys_functions(monkeypatch):
+    from torch._dynamo import trace_rules
+
+    monkeypatch.setattr(trace_rules._numpy_function_ids, "function_ids", None)  # as in a new process
+    generators._let_dynamo_see_the_originals.cache_clear()
+    with private_generators():
+        stand_in = np.random.randint
+        assert id(stand_in) not in trace_rules._numpy_function_ids
+    assert np.random.randint is not stand_in

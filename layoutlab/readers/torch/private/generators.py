@@ -27,6 +27,7 @@ def private_generators() -> Iterator[None]:
     Saving the states and putting them back would undo those other threads' draws. PyTorch's generator is not covered.
     """
     thread = threading.get_ident()
+    _let_dynamo_see_the_originals()
     with _LOCK:
         outer = _generators.get(thread)
         if not _generators:
@@ -47,6 +48,7 @@ def private_generators() -> Iterator[None]:
 @contextmanager
 def seeding_ignored() -> Iterator[None]:
     """Make this thread's `torch.manual_seed` leave PyTorch's global generators alone."""
+    _let_dynamo_see_the_originals()
     thread, seed_all = threading.get_ident(), torch.manual_seed
 
     def manual_seed(seed: int) -> Any:
@@ -54,6 +56,23 @@ def seeding_ignored() -> Iterator[None]:
 
     with patch.object(torch, "manual_seed", manual_seed), patch.object(torch.random, "manual_seed", manual_seed):
         yield
+
+
+@functools.cache
+def _let_dynamo_see_the_originals() -> None:
+    """Have Dynamo list the functions that it knows, before any is replaced.
+
+    It does so once in a process, by their ids. A list of our stand-ins would break the user's later `torch.compile`.
+    """
+    from torch._dynamo import trace_rules, variables
+
+    for owner, name in (
+        (trace_rules, "_numpy_function_ids"),
+        (trace_rules, "get_tensor_method"),
+        (trace_rules, "get_torch_obj_rule_map"),
+        (variables.UserDefinedObjectVariable, "_supported_random_functions"),
+    ):
+        getattr(owner, name, lambda: None)()  # these are private, and may go
 
 
 def _redirect() -> None:
