@@ -43,7 +43,7 @@ def _gate_pins(files: list[Path], rank: int) -> list[list[float]]:
     for target, strategy in SOLVES:
         plans = [ll.assign(graph, target, strategy) for graph in graphs]
         times = [[], []]
-        for turn in range(2 * PINS):  # each gate once, because a solved puzzle is remembered
+        for turn in range(2 * PINS):  # each gate once, because a solved subproblem is remembered
             pin = f"gate_{10 + 3 * turn}", ORDERS[rank][1]
             times[turn % 2].append(seconds(lambda plan, pin: plan.pin(*pin).copy_bytes, plans[turn % 2], pin))
         found.append(list(map(median, times)))
