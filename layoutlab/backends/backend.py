@@ -45,7 +45,7 @@ class Backend:
         return PADDED_BYTES if self.target.tiler.retiles else BYTES
 
     def check(self, graph: TypedGraph, request: Request) -> None:
-        """Raises if it cannot answer this request."""
+        """Raise if it cannot answer this request."""
 
     def solve(self, graph: TypedGraph, request: Request, cost: CostModel) -> Result:
         return solve_dense(graph, request, cost)

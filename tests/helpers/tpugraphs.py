@@ -1,4 +1,4 @@
-"""A small made-up graph in TpuGraphs' file format. Its runtimes are made up too."""
+"""A small invented graph in TpuGraphs' file format. Its runtimes are invented too."""
 
 import numpy as np
 

@@ -61,7 +61,7 @@ class Clip:
 
 @dataclass(frozen=True)
 class Quantize:
-    """To or from a quantised type. The scale and zero point are scalars, run along `axis`, or come in blocks."""
+    """A cast to or from a quantised type. The scale and zero point are scalars, run along `axis`, or come in blocks."""
 
     axis: int
     dtype: DType

@@ -58,7 +58,7 @@ class Matching:
         return self.named(value) or self._holdings.get(value)
 
     def named(self, value: str) -> Holding | None:
-        """By its name alone: the user's own, or the writer's for another order, such as `x_0231`."""
+        """Find what a value holds by its name alone: the user's, or the writer's for another order, as `x_0231`."""
         graph = self.graph
         if value in graph.types:
             is_turned = value in self._pins and value in (*graph.inputs, *graph.outputs)
@@ -169,7 +169,7 @@ class Matching:
             yield (node := readers[0])
 
     def _done_before(self, ends: Sequence[Node], kernel: Kernel) -> list[Node]:
-        """They and their ancestors, back to what the kernel reads or what another kernel has done."""
+        """List these nodes and their ancestors, back to what the kernel reads or another kernel has done."""
         graph, found = self.graph, dict.fromkeys(ends)
         given = {each.tensor for each in map(self.holding, kernel.inputs) if each}
         waiting = [node for node in found if not node.regions]

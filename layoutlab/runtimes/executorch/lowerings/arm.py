@@ -21,7 +21,7 @@ from layoutlab.runtimes.lowered import LoweredCopy, LoweredProgram
 
 
 def lower(exported: Any, options: tuple[str, ...] = ()) -> LoweredProgram:
-    """With the option `estimate`, Vela is asked too."""
+    """Lower a program to TOSA. With the option `estimate`, Vela is asked too."""
     copies: list[LoweredCopy] = []
 
     def see(module: Any, _: Any, exported_program: Any, graph_module: Any) -> None:

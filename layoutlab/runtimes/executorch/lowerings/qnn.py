@@ -19,7 +19,7 @@ def lower(exported: Any) -> LoweredProgram:
     from executorch.exir.backend.partitioner import Partitioner
 
     class KeepingWhole(Partitioner):  # type: ignore[misc]
-        """It delegates nothing, but keeps the ops whole that the real partitioner does."""
+        """A partitioner that delegates nothing, but keeps the ops whole that the real partitioner does."""
 
         def ops_to_not_decompose(self, program: Any) -> tuple[list[Any], None]:
             return get_skip_decomp_table(), None

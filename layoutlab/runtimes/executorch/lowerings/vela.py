@@ -19,7 +19,7 @@ _HARDWARE = "ethos-u85-256"
 
 
 def estimate(exported: Any, is_quantised: bool) -> CycleEstimate | None:
-    """None if no partition is left for the accelerator."""
+    """Ask Vela for a program's cycles. None if no partition is left for the accelerator."""
     layers: list[dict[str, str]] = []
     with scratch_folder() as folder:
 
