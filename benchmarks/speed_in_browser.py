@@ -40,7 +40,7 @@ CLICK = f"""async (button, watched) => {{
 }}"""
 AT_REST = """async (explorer) => {
     const root = explorer.shadowRoot;
-    const figures = () => [...root.querySelectorAll(".total:not([hidden]) b, .picker small, [data-label=fix] span")];
+    const figures = () => [...root.querySelectorAll(".total:not([hidden]) b, .picker small, [data-label=fix]")];
     const waits = () => figures().some(each => each.textContent === "…");
     for (let quiet = 0; quiet < 8; quiet++) {
         if (waits() || root.querySelector("[aria-busy=true]") || root.getAnimations().length) quiet = 0;
