@@ -10,13 +10,16 @@ from layoutlab.api.building.running import inspect
 from layoutlab.api.comparing import compare
 from layoutlab.api.graph import Graph, load
 from layoutlab.api.loading import load_plan
-from layoutlab.api.measuring import Timing, measure
+from layoutlab.api.measuring import measure
 from layoutlab.api.notebook.explore import explore
+from layoutlab.api.notebook.magic import load_ipython_extension as load_ipython_extension
 from layoutlab.api.notebook.memory import memory
 from layoutlab.api.notebook.plot import plot
 from layoutlab.api.plan import Plan, assign
 from layoutlab.api.ranking import rank_configs
 from layoutlab.api.rewriting import rewrite
+from layoutlab.api.timings.recording import record
+from layoutlab.api.timings.timing import Timing
 from layoutlab.api.tuning import tune
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.tensor.layout import Layout
@@ -42,6 +45,7 @@ __all__ = [
     "memory",
     "plot",
     "rank_configs",
+    "record",
     "rewrite",
     "tune",
 ]

@@ -1,4 +1,4 @@
-"""Comparing two plans."""
+"""Comparing two plans, or two runs."""
 
 from __future__ import annotations
 
@@ -8,9 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 from layoutlab.api.loading import plan_from
 from layoutlab.api.outputs import checked_output
+from layoutlab.api.timings.opening import timing_or
+from layoutlab.api.timings.timing import Timing, typed_table
+from layoutlab.api.timings.traced import TracedTiming
 from layoutlab.plan.result import Result
 from layoutlab.support.files import write_whole
+from layoutlab.timing.traced import TracedRun
 from layoutlab.view.describe.comparison import Sides
+from layoutlab.view.describe.traces.comparison import CHANGE_COLUMNS, RunSides
 from layoutlab.view.document import to_html, to_page, to_text
 
 if TYPE_CHECKING:
@@ -62,6 +67,46 @@ class Comparison:
         return to_html(*self._sides.document(_MOST_SHOWN))
 
 
-def compare(before: object, after: object) -> Comparison:
-    """Each side is a plan, or a graph, model or saved plan, which stands for its default plan."""
-    return Comparison(plan_from(before)._result, plan_from(after)._result)
+class RunComparison:
+    """What two recordings or traces move, by line or function and by op. Get one from `compare`."""
+
+    def __init__(self, before: TracedRun, after: TracedRun) -> None:
+        self._sides = RunSides(before, after)
+
+    @property
+    def copies(self) -> pd.DataFrame:
+        """A row for each line and op whose copies differ, the largest first. `bytes` is what it adds to one step."""
+        return typed_table(self._sides.rows("copy"), CHANGE_COLUMNS)
+
+    @property
+    def traffic(self) -> pd.DataFrame:
+        """The same for the other moves of data."""
+        return typed_table(self._sides.rows("traffic"), CHANGE_COLUMNS)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The comparison as versioned data that `json.dumps` takes."""
+        return self._sides.record()
+
+    def to_html(self, path: str | os.PathLike[str]) -> Path:
+        """Write the comparison as one page that works offline. Returns its path."""
+        file = checked_output(path, kind="report")
+        write_whole(file, to_page(self._sides.title(), *self._sides.document()).encode(errors="backslashreplace"))
+        return file
+
+    def __repr__(self) -> str:
+        return to_text(*self._sides.document(_MOST_SHOWN))
+
+    def _repr_html_(self) -> str:
+        return to_html(*self._sides.document(_MOST_SHOWN))
+
+
+def compare(before: object, after: object) -> Comparison | RunComparison:
+    """Set two plans, or two runs, side by side.
+
+    Two recordings or traces, or their paths, are compared by line. Otherwise each side is a plan, or stands for one: a
+    timing for its own, and a graph, model or saved plan for its default plan.
+    """
+    old, new = timing_or(before), timing_or(after)
+    if isinstance(old, TracedTiming) and isinstance(new, TracedTiming):
+        return RunComparison(old._run, new._run)
+    return Comparison(*((each.plan if isinstance(each, Timing) else plan_from(each))._result for each in (old, new)))

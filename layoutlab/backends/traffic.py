@@ -16,7 +16,7 @@ from layoutlab.plan.copies import copy_bytes
 from layoutlab.plan.result import Result
 from layoutlab.solve.replay.effects import written_slots
 
-Kind: TypeAlias = Literal["cat", "repeat", "pad", "cast", "transfer", "assignment", "state"]
+Kind: TypeAlias = Literal["cat", "repeat", "pad", "cast", "transfer", "write-back"]
 
 _BY_EFFECT: dict[Effect, Kind] = {Effect.CAT: "cat", Effect.REPEAT: "repeat", Effect.PAD: "pad"}
 _BY_FAMILY: dict[str, Kind] = {"concat": "cat", "tile": "repeat", "expand": "repeat", "pad": "pad"}
@@ -31,7 +31,7 @@ _BY_OP: dict[str, Kind] = {
 
 @dataclass(frozen=True)
 class Traffic:
-    """One move of data by the node `at` into `tensor`, which for kind "state" is a buffer or a graph input.
+    """One move of data by the node `at` into `tensor`, which `is_state` if it is a buffer or a graph input.
 
     `bytes` are those written in one run of the model, or None if a size is unknown.
     """
@@ -42,13 +42,14 @@ class Traffic:
     tensor: str
     bytes: int | None
     source: str | None
+    is_state: bool = False
 
 
 def traffic_of(result: Result) -> tuple[Traffic, ...]:
     """The plan's traffic, in running order. A node that is one of the plan's copies is not listed again."""
     moves = _moves(result.graph, backend_of(result.target).runs_as in ("portable", "delegated"))
     counted = {copy.at for copy in result.all_copies if copy.kind == "explicit"} if moves else set()
-    return tuple(move for move in moves if move.at not in counted or move.kind == "state")
+    return tuple(move for move in moves if move.at not in counted or move.is_state)
 
 
 @per_graph
@@ -59,10 +60,11 @@ def _moves(graph: TypedGraph, is_lowered: bool) -> tuple[Traffic, ...]:
     found = []
     for node in graph.nodes.values():
         moves = [move for move in _moves_by(graph, node, is_lowered) if move[1] not in whole]
-        moves += [("state", state, state) for state in written_back.get(node.name, ())]
+        moves += [("write-back", state, state) for state in written_back.get(node.name, ())]
         for kind, tensor, sized_by in moves:
             if (size := copy_bytes(graph, sized_by, graph.trips[node.name])) != 0:
-                found.append(Traffic(node.name, node.op, kind, tensor, size, node.source))
+                is_state = kind == "write-back" and tensor not in graph.producers
+                found.append(Traffic(node.name, node.op, kind, tensor, size, node.source, is_state))
     return tuple(found)
 
 
@@ -73,8 +75,7 @@ def _moves_by(graph: TypedGraph, node: Node, is_lowered: bool) -> Iterator[tuple
     if node.invocation and aten.effect_of(node.invocation.kernel) is Effect.ASSIGN and node.invocation.in_place:
         owner = _owner(graph, node.operands[0] or "")
         part = result if node.invocation.kernel == "copy" else node.operands[-1] or result
-        is_state = owner not in graph.producers
-        yield "transfer" if "transfer" in node.attributes else "state" if is_state else "assignment", owner, part
+        yield "transfer" if "transfer" in node.attributes else "write-back", owner, part
     elif graph.runs(node) or node.invocation:  # PyTorch works nothing out ahead of time, even of weights alone
         kind = _aten_kind(graph, node, is_lowered) if node.invocation else _kind_by_rule(graph, node)
         if kind is not None:

@@ -14,6 +14,7 @@ from layoutlab.support.spans import Inline
 from layoutlab.support.wording import counted, format_bytes, listed
 from layoutlab.view.describe import text
 from layoutlab.view.describe.boundary import caller_conversions
+from layoutlab.view.describe.traces.comparison import RunSides
 from layoutlab.view.document import Section, fact_sheet
 from layoutlab.view.document.blocks import Fact
 
@@ -103,6 +104,26 @@ def judge_growth(before: Result, after: Result, budget: int) -> Verdict:
     facts: list[Fact] = [(problem.kind, problem.message) for problem in problems]
     facts += _first_few("unknown", [each.description for each in unknown])
     return _verdict(not (is_over or unknown or problems), clauses, facts)
+
+
+def judge_runs(sides: RunSides, budget: int) -> Verdict:
+    """Fail a run that may copy more than the budget beyond an earlier one, in a step; and one that is not whole."""
+    added, (before, after) = sides.added_bytes, (run.trace for run in sides.runs)
+    is_over, unit = added > budget, "" if sides.diff.unit == "run" else f" in each {sides.diff.unit}"
+    unsized = [each for each in sides.changes if each.category == "copy" and each.after.unsized > each.before.unsized]
+    unsure = [each for each in sides.changes if each.category == "maybe" and each.after.count > each.before.count]
+    doubts = [f"new copies of unknown size by {listed([each.op for each in unsized])}"] * bool(unsized)
+    doubts += [f"new kernels that may be copies: {listed([each.op for each in unsure])}"] * bool(unsure)
+    if after.is_cut or after.ending or not (after.calls or after.loose):
+        doubts.append("the later run is empty, or was not recorded to its end")
+    if after.loose and not after.calls and before.calls:
+        doubts.append("the later trace has no ops, so it cannot show their copies")
+    change = f"{abs(added):,} bytes of copies are {'added' if added >= 0 else 'saved'}{unit}"
+    against = "over" if is_over else "which may be over" if doubts else "within"
+    clauses = [f"{change}, {against} the budget of {budget:,}", *doubts]
+    if not unsized and sides.diff.copies[1].unsized:
+        clauses.append("both have copies of unknown size, which are compared by their number")
+    return _verdict(not (is_over or doubts), clauses, [])
 
 
 def _verdict(passed: bool, clauses: Iterable[str], facts: Sequence[Fact]) -> Verdict:

@@ -7,12 +7,13 @@ from typing import Any
 
 import click
 
-from layoutlab.api.comparing import compare
+from layoutlab.api.comparing import RunComparison, compare
 from layoutlab.api.graph import load
 from layoutlab.api.rewriting import rewrite
-from layoutlab.cli.budgets import bytes_in, judge_growth, judge_plan
+from layoutlab.cli.budgets import bytes_in, judge_growth, judge_plan, judge_runs
 from layoutlab.cli.measuring import measure_command, tune_command
-from layoutlab.cli.plans import Planner, model_path, with_planner
+from layoutlab.cli.plans import Planner, model_path, profiled_model, with_planner
+from layoutlab.cli.recording import record_command
 from layoutlab.lab import prepare_folder, start_jupyter
 from layoutlab.plan.result import Result
 from layoutlab.support.errors import LayoutLabError
@@ -47,11 +48,13 @@ def main() -> None:
     """See where a tensor graph copies data, why, and the least it could copy.
 
     MODEL is an ONNX, .pt2, .pte, HLO, TOSA or TpuGraphs file, a saved plan, or a bundled
-    one such as example:convnext_tiny.
+    one such as example:convnext_tiny. show, report and diff also take a saved run, a trace of
+    PyTorch's profiler, a folder of those, or a profile of ONNX Runtime.
     """
 
 
 main.add_command(measure_command)
+main.add_command(record_command)
 main.add_command(tune_command)
 
 
@@ -71,8 +74,12 @@ def _echo(*paragraphs: str) -> None:
 @click.option(
     "--top", type=click.IntRange(0), default=5, show_default=True, metavar="N", help="How many copies to explain."
 )
-def show(plan_of: Planner, model: str, as_json: bool, top: int) -> None:
+@profiled_model
+def show(plan_of: Planner, model: str, as_json: bool, top: int, profiled: str | None) -> None:
     """Print the totals, and the largest copies with their reasons."""
+    if (timing := plan_of.timing(model, profiled)) is not None:
+        click.echo(json.dumps(timing.to_dict()) if as_json else to_text(*timing._document(top)))
+        return
     plan = plan_of(model)
     if as_json:
         click.echo(json.dumps(plan.to_dict()))
@@ -84,8 +91,13 @@ def show(plan_of: Planner, model: str, as_json: bool, top: int) -> None:
 @click.argument("model")
 @with_planner
 @click.option("-o", "--output", required=True, metavar="OUT.html", help="The file to write.")
-def report(plan_of: Planner, model: str, output: str) -> None:
+@profiled_model
+def report(plan_of: Planner, model: str, output: str, profiled: str | None) -> None:
     """Write the explorer as one HTML file that works offline."""
+    if (timing := plan_of.timing(model, profiled)) is not None:
+        file = timing.to_html(output)
+        _echo(to_text(*timing._document(0)), f"Wrote {printable(str(file))}")
+        return
     plan = plan_of(model)
     file = plan.to_html(output)
     _echo(repr(plan), _saving(plan._result), f"Wrote {printable(str(file))}")
@@ -114,15 +126,18 @@ def optimize(plan_of: Planner, model: str, output: str, overwrite: bool, no_veri
     "--max-added-bytes", "budget", metavar="N", help="Exit with 1 if B may copy over N bytes more, or newly fails."
 )
 def diff(plan_of: Planner, before: str, after: str, as_json: bool, output: str | None, budget: str | None) -> None:
-    """Print the copies added, removed and moved from A to B. Each is a model or a saved plan."""
+    """Print the copies added, removed and moved from A to B. Each is a model, a saved plan or run, or a trace."""
     most = bytes_in(budget, "--max-added-bytes")
-    old, new = plan_of.pair(before, after)
-    comparison = compare(old, new)
+    runs = plan_of.timing(before), plan_of.timing(after)
+    comparison = compare(*(runs if all(runs) else plan_of.pair(before, after)))
     if output is not None:
         comparison.to_html(output)
     click.echo(json.dumps(comparison.to_dict()) if as_json else repr(comparison))
     if most is not None:
-        verdict = judge_growth(old._result, new._result, most)
+        if isinstance(comparison, RunComparison):
+            verdict = judge_runs(comparison._sides, most)
+        else:
+            verdict = judge_growth(*comparison._sides.results, most)
         click.echo(("" if as_json else "\n") + to_text(verdict.sheet), err=as_json)
         raise SystemExit(0 if verdict.passed else 1)
 

@@ -41,6 +41,13 @@ def measure_command(
     plan_of: Planner, model: str, as_json: bool, output: str | None, feeds: str | None, threads: int | None
 ) -> None:
     """Run the model in its real runtime, and print what its nodes and copies take."""
+    if (opened := plan_of.timing(model)) is not None:
+        if feeds is not None or threads is not None:
+            raise LayoutLabError("A timing or a trace has run already, so it takes no --feeds and no --threads.")
+        click.echo(json.dumps(opened.to_dict()) if as_json else repr(opened))
+        if output is not None:
+            click.echo(f"Wrote {printable(str(opened.to_html(output)))}", err=as_json)
+        return
     graph, request = asked = plan_of.request(model)
     if output is not None:  # before the wait, not after it
         checked_output(output, asked, kind="report", also=[user_path(feeds)] if feeds else [])

@@ -14,6 +14,8 @@ from layoutlab.api.graph import Graph, load
 from layoutlab.api.plan import Plan
 from layoutlab.api.requests import request_for
 from layoutlab.api.saving import restored
+from layoutlab.api.timings.opening import names_timing, open_timing, refuse_model
+from layoutlab.api.timings.timing import Timing
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.pins import PinKey, subject
 from layoutlab.plan.request import TUNED, Request
@@ -51,6 +53,15 @@ class Planner:
         """The model's plan, by `usual_strategy` unless an option or a saved plan says otherwise."""
         return Plan(solve(*self._asked(model, _dims(self.options["dim"]), usual_strategy)))
 
+    def timing(self, path: str, model: str | None = None) -> Timing | None:
+        """The timing that a file or a folder holds. None if it is a model, or if the options ask about a plan of it."""
+        if not names_timing(model_path(path)) or any(
+            self.options[name] not in (None, ()) and self.options[name] is not False for name in _OPTIONS
+        ):
+            refuse_model(model)
+            return None
+        return open_timing(model_path(path), model and model_path(model))
+
     def request(self, model: str) -> Asked:
         """The model and what is asked of it, without solving."""
         return self._asked(model, _dims(self.options["dim"]), "current")
@@ -74,8 +85,9 @@ class Planner:
         path, options = model_path(model), self.options
         target, strategy, config, reorders = (options[name] for name in _CHOICES)
         pins = _pins(options["pin"], options["pin_operand"])
-        graph, saved = load(path, dims=dims, shapes=_shapes(options["shape"]))._typed, None
-        if config is None and is_saved_plan(path):
+        source = open_timing(path).plan.graph if names_timing(path) else path
+        graph, saved = load(source, dims=dims, shapes=_shapes(options["shape"]))._typed, None
+        if config is None and source is path and is_saved_plan(path):
             graph, saved = restored(read_saved(path), str(path), graph, keeps_sizes=True)
             if saved.strategy == TUNED and target is not None and find_target(target) != saved.target:
                 strategy = strategy or usual_strategy  # what was tuned holds on its own target only
@@ -130,6 +142,11 @@ def with_planner(command: Callable[..., None]) -> Callable[..., None]:
         command(Planner({name: options.pop(name) for name in _OPTIONS}), **options)
 
     return planning
+
+
+profiled_model = click.option(
+    "--model", "profiled", metavar="MODEL.onnx", help="The model that a profile of ONNX Runtime was taken of."
+)
 
 
 def model_path(model: str) -> Path:

@@ -1,30 +1,20 @@
 """The result of measuring a plan."""
 
-import platform
 from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cached_property
 
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.result import Result
 from layoutlab.runtimes.lowered import LoweredProgram
+from layoutlab.runtimes.machine import machine_name
 from layoutlab.runtimes.profile import ObservedCopy, Profile
 from layoutlab.runtimes.runtime import Settings
 from layoutlab.support.benchmark import Benchmark, Speedup
 from layoutlab.support.spans import Inline
+from layoutlab.trace.analysis.report import Report
 
 _RUN = "run"
-
-
-@cache
-def machine_name() -> str:
-    with suppress(OSError):
-        for line in Path("/proc/cpuinfo").read_text(errors="replace").splitlines():
-            if line.startswith("model name"):
-                return line.partition(":")[2].strip()
-    return platform.processor() or platform.machine() or "an unknown processor"
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +23,7 @@ class Measurement:
 
     It has no times if its target has no runtime to ask, and no profile if the runtime tells nothing; `notes` say why.
     A plan that changes the model may also have been timed beside the model as written, which gives `over_written`.
+    One that was made from a trace, to draw it, has that trace's `report`.
     """
 
     result: Result
@@ -46,6 +37,7 @@ class Measurement:
     settings: Settings = field(default_factory=Settings)
     lowered: LoweredProgram | None = None
     seen: tuple[ObservedCopy, ...] | None = None
+    report: Report | None = None
 
     @property
     def observed(self) -> tuple[ObservedCopy, ...] | None:

@@ -66,7 +66,7 @@ TOKEN = torch.rand(2, 1, 8), torch.tensor([3])
 
 
 def state_traffic(graph, target=None):
-    return [astuple(move)[3:5] for move in traffic(graph, target) if move.kind == "state"]
+    return [astuple(move)[3:5] for move in traffic(graph, target) if move.is_state]
 
 
 def test_eager_pytorch_writes_only_the_token_into_its_state():

@@ -1,21 +1,55 @@
 """The widgets' public faces. Importing this loads the notebook libraries."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
-from layoutlab.api.measuring import Timing
 from layoutlab.api.notebook.snippets import as_python
 from layoutlab.api.plan import Plan
 from layoutlab.api.saving import restored, saved_form
+from layoutlab.api.timings.measured import MeasuredTiming
+from layoutlab.api.timings.timing import Timing
+from layoutlab.plan.result import Result
 from layoutlab.readers.saved import parse_saved
 from layoutlab.support.errors import LayoutLabError
+from layoutlab.support.spans import Inline
 from layoutlab.support.text_files import decode
-from layoutlab.view.hosts.widget import ExplorerWidget
+from layoutlab.timing.measurement import Measurement
+from layoutlab.timing.tuning.outcome import Tuning
+from layoutlab.view.document import Paragraph
+from layoutlab.view.hosts.widget import DocumentWidget, ExplorerWidget
 from layoutlab.view.hosts.worker import Message
+
+_FINDINGS_OPEN = 5
+
+
+class FindingsExplorer(DocumentWidget):
+    """The findings of a timing that has no graph to draw, such as a profiler's trace."""
+
+    def __init__(self, timing: Timing, notes: Sequence[Inline], height: int) -> None:
+        blocks = timing._document(_FINDINGS_OPEN, folds=True)
+        super().__init__([*blocks, *(Paragraph(note, "note") for note in notes)], repr(timing), height)
+        self.timing = timing
+
+    @property
+    def plan(self) -> Plan:
+        return self.timing.plan
 
 
 class Explorer(ExplorerWidget):
     """A live drawing of a plan. It is an ipywidget, so it can go inside others."""
+
+    def __init__(
+        self,
+        first: Result,
+        height: int,
+        measurement: Measurement | None = None,
+        tuning: Tuning | None = None,
+        timing: Timing | None = None,
+    ) -> None:
+        """`timing` is the trace that `measurement` was made from, if any."""
+        self._traced = timing
+        super().__init__(first, height, measurement, tuning)
 
     @property
     def plan(self) -> Plan:
@@ -26,7 +60,9 @@ class Explorer(ExplorerWidget):
     def timing(self) -> Timing | None:
         """The latest measurement of the plan now shown, if it has one."""
         measurement = self._clock.measurement
-        return None if measurement is None else Timing(measurement)
+        if measurement is None:
+            return None
+        return self._traced if measurement.report else MeasuredTiming(measurement)
 
     def _carry_out(self, request: Message) -> Message:
         shown = self._session.now.shown

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from layoutlab.cost.time import Stopwatch
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
+from layoutlab.runtimes.machine import machine_name
 from layoutlab.runtimes.runtime import Candidate, Settings
 from layoutlab.support.spans import Inline
-from layoutlab.timing.measurement import machine_name
 from layoutlab.timing.selection import Selection
 
 

@@ -74,7 +74,9 @@ def how_it_came(cause: Cause) -> Text:
 def reason_of(trace: Trace, move: Move, cause: Cause) -> Text:
     """Why one move happened, as a phrase without a full stop."""
     if move.call is None:
-        return Text(f"a kernel that belongs to no op ran{where(move.place)}, and its name says: {move.label}")
+        return Text(
+            f"a kernel ran outside any op{where(move.place)}, and only its name tells what it does ({move.label})"
+        )
     call = trace.calls[move.call]
     if call.node is not None:
         does = _NODE_REASONS.get(call.op.name, "writes {}").format(described(move.source or move.target))

@@ -192,13 +192,14 @@ def _needed_by_a_view(case: Case) -> Remedy | None:
 def _traffic(case: Case) -> Remedy | None:
     move, sizes = case.move, {each.bytes for each in case.moves}
     operands = move.path[-1].tensors if move.path else []
-    is_appending = len(operands) == 2 and len(sizes) > 2 and operands[0].shape[-2:-1] > operands[1].shape[-2:-1]
-    if move.kind == "cat" and is_appending:
+    if move.kind == "cat" and _is_appending(operands, len(sizes)):
         if case.in_transformers:
             return Remedy(
                 Text("The cache is rewritten for each token. Try ", Code('cache_implementation="static"'), ".")
             )
         return Remedy(Text("Allocate the whole tensor once, and write each new part into it."), at=move.place.line)
+    if move.op.endswith("copy_bucket_to_grad"):
+        return Remedy(Text("Give DistributedDataParallel ", Code("gradient_as_bucket_view=True"), "."))
     weight = case.flow.trace.weights.get(move.source.id) if move.source and move.source.id is not None else None
     if move.kind in ("cast", "transfer") and weight:
         kept = "in that dtype" if move.kind == "cast" else "on that device"
@@ -206,6 +207,13 @@ def _traffic(case: Case) -> Remedy | None:
     if move.kind == "transfer" and move.path and any("Pageable" in each.name for each in move.path[-1].kernels):
         return Remedy(Text("Pinned memory moves faster: ", Code("pin_memory()"), "."), at=move.place.line)
     return None
+
+
+def _is_appending(operands: Sequence[Tensor], size_count: int) -> bool:
+    """Whether a `cat` adds tokens to a cache: it grows from call to call, or gains one token in each head."""
+    if len(operands) != 2 or operands[0].shape[-2:-1] <= operands[1].shape[-2:-1]:
+        return False
+    return size_count > 2 or (len(operands[1].shape) == 4 and operands[1].shape[2] == 1)
 
 
 def _maybe(case: Case) -> Remedy:

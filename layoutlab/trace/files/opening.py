@@ -6,6 +6,7 @@ import re
 import zlib
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
@@ -19,6 +20,7 @@ from layoutlab.trace.files.onnxruntime_profile import read_onnxruntime_profile
 from layoutlab.trace.files.saved import KIND, read_saved
 from layoutlab.trace.files.torch_profile import read_torch_profile
 
+_Content = TypeVar("_Content")
 LARGEST_TRACE = 2 << 30  # bytes, unpacked
 _START = 1 << 16
 _PIECE = 1 << 16
@@ -41,12 +43,21 @@ def is_trace(path: Path) -> bool:
 
 def read_trace(path: Path) -> Trace:
     """Read a trace of PyTorch's profiler, a profile of ONNX Runtime, or a saved run."""
+
+    def read(data: bytes | bytearray) -> Trace:
+        start = data[:_START].decode(errors="replace")
+        if reader := _reader_of(start) or (read_torch_profile if b'"traceEvents"' in data else None):
+            return reader(data)
+        raise ModelError("is no trace of PyTorch's profiler, no profile of ONNX Runtime, and no saved run.")
+
+    return read_json(path, read)
+
+
+def read_json(path: Path, reader: Callable[[bytes | bytearray], _Content]) -> _Content:
+    """Hand a file's JSON to `reader` as UTF-8, and say why if the file is too large, cut short or damaged."""
     data = _unpacked(path)
     if (encoding := json.detect_encoding(bytes(data[:4]))) != "utf-8":
         data = bytearray(data.decode(encoding, "replace").encode())
-    reader = _reader_of(data[:_START].decode(errors="replace")) or (b'"traceEvents"' in data and read_torch_profile)
-    if not reader:
-        raise ModelError(f"{path} is no trace of PyTorch's profiler, no profile of ONNX Runtime, and no saved run.")
     reached(f"Parsing {path.name}")
     try:
         with collector_paused():

@@ -78,7 +78,15 @@ class _File(_Header, kw_only=True):
 
 
 def save_trace(trace: Trace, path: Path) -> None:
-    """Write a trace, gzipped if the name ends in `.gz`."""
+    write_json(path, encoded(trace))
+
+
+def write_json(path: Path, data: bytes) -> None:
+    """Write JSON text, gzipped if the name ends in `.gz`."""
+    write_whole(path, gzip.compress(data, 3, mtime=0) if path.suffix.lower() == ".gz" else data)
+
+
+def encoded(trace: Trace) -> bytes:
     places: dict[Place, int] = {}
     frames: dict[Frame, int] = {}
 
@@ -96,10 +104,9 @@ def save_trace(trace: Trace, path: Path) -> None:
             for place in places
         ]
         facts = {name: getattr(trace, name) for name in _FACTS}
-        data = msgspec.json.encode(
+        return msgspec.json.encode(
             _File(KIND, VERSION, frames=list(frames), places=stacks, calls=calls, loose=loose, **facts)
         )
-    write_whole(path, gzip.compress(data, 3, mtime=0) if path.suffix == ".gz" else data)
 
 
 def _saved(op: Op) -> _Op:

@@ -1,6 +1,5 @@
 """A plan's traffic, which is the data that it moves besides its copies: as rows, by source line, and in words."""
 
-from dataclasses import asdict
 from typing import Any
 
 from layoutlab.backends.traffic import Traffic, traffic_of
@@ -17,7 +16,7 @@ _MOST_NAMED = 3
 
 
 def traffic_records(result: Result) -> list[dict[str, Any]]:
-    return list(map(asdict, traffic_of(result)))
+    return [{key: getattr(move, key) for key in TRAFFIC_COLUMNS} for move in traffic_of(result)]
 
 
 def line_records(result: Result) -> list[dict[str, Any]]:
@@ -41,7 +40,7 @@ def large_traffic(result: Result) -> list[Text]:
     """A phrase for each of the largest sources of traffic."""
     groups: dict[tuple[str | None, str], list[Traffic]] = {}
     for move in traffic_of(result):
-        groups.setdefault((move.source, "" if move.kind == "state" else move.op), []).append(move)
+        groups.setdefault((move.source, "" if move.is_state else move.op), []).append(move)
     least = max(_LEAST_BYTES, _LEAST_SHARE * result.moved_bytes)
     largest = sorted(groups.values(), key=_total, reverse=True)[:_MOST_NAMED]
     return [_phrase(moves) for moves in largest if _total(moves) >= least]
@@ -53,7 +52,7 @@ def _total(moves: list[Traffic]) -> int:
 
 def _phrase(moves: list[Traffic]) -> Text:
     first = moves[0]
-    if first.kind == "state":
+    if first.is_state:
         what = Text("written back to ", listed_spans([Name(move.tensor) for move in moves], 3))
     else:
         what = Text("written by ", listed_spans([Name(move.at) for move in moves], 3), f" ({first.op})")

@@ -1,6 +1,17 @@
 """The one model of what layoutlab says, and its renderers. Sentences are the spans of `support/spans.py`."""
 
-from layoutlab.view.document.blocks import Block, Card, CodeBlock, Fact, Facts, Paragraph, Section, Table, fact_sheet
+from layoutlab.view.document.blocks import (
+    Block,
+    Card,
+    CodeBlock,
+    Fact,
+    Facts,
+    Paragraph,
+    Section,
+    Table,
+    Timeline,
+    fact_sheet,
+)
 from layoutlab.view.document.data import BoxFinder, block_data, inline_data
 from layoutlab.view.document.html import render_template, to_html, to_page
 from layoutlab.view.document.text import to_text
@@ -15,6 +26,7 @@ __all__ = [
     "Paragraph",
     "Section",
     "Table",
+    "Timeline",
     "block_data",
     "fact_sheet",
     "inline_data",

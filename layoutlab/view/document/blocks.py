@@ -54,13 +54,24 @@ class Card:
 
 @dataclass(frozen=True)
 class Section:
-    """Blocks under a title. One without blocks is its title alone."""
+    """Blocks under a title. One without blocks is its title alone. If it `is_folded`, a page opens it on a click."""
 
     title: Inline
     blocks: Sequence[Block] = ()
+    is_folded: bool = False
 
 
-Block: TypeAlias = Paragraph | Facts | Table | CodeBlock | Card | Section
+@dataclass(frozen=True)
+class Timeline:
+    """A stretch of time in equal slices. Each list has the share of each slice that went to that kind of work."""
+
+    caption: Inline
+    busy: Sequence[float]
+    copies: Sequence[float]
+    traffic: Sequence[float]
+
+
+Block: TypeAlias = Paragraph | Facts | Table | CodeBlock | Card | Section | Timeline
 
 
 def fact_sheet(headline: Inline, facts: Sequence[Fact], *more: Block) -> Section:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, assert_never
 
 from layoutlab.support.spans import Code, Inline, Link, Name, Span, Strong, spans_of
-from layoutlab.view.document.blocks import Block, Card, CodeBlock, Fact, Facts, Paragraph, Section, Table
+from layoutlab.view.document.blocks import Block, Card, CodeBlock, Fact, Facts, Paragraph, Section, Table, Timeline
 
 # The number of the box that draws a node or writes a tensor, by name. None where there is no such box.
 BoxFinder: TypeAlias = Callable[[str], int | None]
@@ -63,7 +63,12 @@ def block_data(block: Block, find: BoxFinder = no_boxes) -> dict[str, Any]:
             }
         case Section():
             blocks = [block_data(each, find) for each in block.blocks]
-            return {"type": "section", "title": inline_data(block.title, find), "blocks": blocks}
+            section = {"type": "section", "title": inline_data(block.title, find), "blocks": blocks}
+            return section | ({"isFolded": True} if block.is_folded else {})
+        case Timeline():
+            shares = [[round(share, 3) for share in row] for row in (block.busy, block.copies, block.traffic)]
+            slices = list(map(list, zip(*shares, strict=True)))
+            return {"type": "timeline", "caption": inline_data(block.caption, find), "slices": slices}
     assert_never(block)
 
 

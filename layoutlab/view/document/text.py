@@ -1,11 +1,14 @@
 """A document as plain text, without the control characters that a terminal would obey."""
 
 from collections.abc import Sequence
+from math import ceil
 from typing import assert_never
 
 from layoutlab.support.spans import Inline, joined
 from layoutlab.support.wording import printable
-from layoutlab.view.document.blocks import Block, Card, CodeBlock, Facts, Paragraph, Section, Table
+from layoutlab.view.document.blocks import Block, Card, CodeBlock, Facts, Paragraph, Section, Table, Timeline
+
+_BARS = " ▁▂▃▄▅▆▇█"
 
 
 def to_text(*blocks: Block) -> str:
@@ -29,7 +32,17 @@ def _lines(block: Block) -> list[str]:
             return [head, *_indented(_aligned(block.facts)), *(_lines(block.code) if block.code else ())]
         case Section():
             return [_line(block.title), *filter(None, [to_text(*block.blocks)])]
+        case Timeline():
+            rows = ("busy", block.busy), ("copies", block.copies), ("traffic", block.traffic)
+            bars = [(label, f"|{_bars(shares)}|") for label, shares in rows if any(shares)]
+            return [_line(block.caption), *_indented(_aligned(bars))]
     assert_never(block)
+
+
+def _bars(shares: Sequence[float]) -> str:
+    """A character for each two slices, which is blank only if both are empty."""
+    means = (sum(shares[index : index + 2]) / 2 for index in range(0, len(shares), 2))
+    return "".join(_BARS[ceil(mean * (len(_BARS) - 1))] for mean in means)
 
 
 def _line(text: Inline) -> str:

@@ -62,6 +62,7 @@ class Clock:
             "isTimed": bool(self._kept or self._tunings),
             "predicts": search.prices_kernels(now.shown),
             "canTune": search.can_tune(now.shown.graph, now.shown.request),
+            "canMeasure": bool(now.shown.graph.program.source or now.shown.graph.program.path),
             "canBenchmark": measuring.can_compare(now.shown),
         }
 

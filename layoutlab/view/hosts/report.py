@@ -4,6 +4,7 @@ import base64
 import gzip
 import hashlib
 import json
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +12,7 @@ from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
 from layoutlab.support.errors import PinError
 from layoutlab.support.gc import collector_paused
+from layoutlab.targets.target import Target
 from layoutlab.timing.measurement import Measurement
 from layoutlab.timing.targets import offered_targets, solve
 from layoutlab.timing.tuning.outcome import Tuning
@@ -22,14 +24,15 @@ from layoutlab.view.hosts.assets import script
 from layoutlab.view.hosts.findings import plan_findings, plan_summary
 from layoutlab.view.hosts.timing_report import measured_opening, tuned_opening
 
+_Parts = dict[str, tuple[Section, list[Block]]]  # by id: a summary, and the blocks beside it
 MOST_NODES_IN_FULL = 3000  # a larger graph gets its own target alone, and reasons only where it copies
 
 
 @collector_paused()
 def report_html(result: Result, measurement: Measurement | None = None, tuning: Tuning | None = None) -> str:
     """A plan's report. Given a `measurement` of the plan, or the `tuning` that found it, it opens with that."""
-    plans, parts = _EmbeddedPlans(result), dict[str, tuple[Section, list[Block]]]()
-    own, find = plans.own, plans.own.scene.box_named
+    plans, parts = _EmbeddedPlans(result, offered_targets(result).values()), _Parts()
+    own = plans.own
     if measurement is not None:
         parts["time"] = measured_opening(measurement, own.result("optimal"))
         if measurement.times:
@@ -38,11 +41,24 @@ def report_html(result: Result, measurement: Measurement | None = None, tuning: 
         parts["time"] = tuned_opening(tuning)
     notes = [f"Target {name} is left out of this report: {reason}" for name, reason in plans.failures.items()]
     parts["findings"] = plan_summary(own, notes), plan_findings(own, plans.best_elsewhere, plans.is_full)
+    return _page(result.graph.program.name, plans, parts)
+
+
+@collector_paused()
+def drawn_trace_html(title: str, opening: tuple[Section, list[Block]], drawn: Measurement) -> str:
+    """A trace's findings over the drawing of its graph. That has no other target, as the run was on this one."""
+    plans = _EmbeddedPlans(drawn.result, ())
+    plans.own_state["time"] = {"measured": measured_state(drawn, plans.own.scene)}
+    return _page(title, plans, {"time": opening})
+
+
+def _page(title: str, plans: "_EmbeddedPlans", parts: _Parts) -> str:
+    find = plans.own.scene.box_named
     # As base64, no name from the model can end the element or be read as markup.
     data, code = gzip.compress(_compact(plans.data()).encode(), compresslevel=6, mtime=0), script("report")
     return render_template(
         "report.html",
-        title=result.graph.program.name,
+        title=title,
         parts={
             name: (block_data(summary, find), [block_data(block, find) for block in details])
             for name, (summary, details) in parts.items()
@@ -54,18 +70,18 @@ def report_html(result: Result, measurement: Measurement | None = None, tuning: 
 
 
 class _EmbeddedPlans:
-    """The plans that a report can switch among: every strategy on every offered target, with the pins and without.
+    """The plans that a report can switch among: every strategy on each of `targets`, with the pins and without.
 
     `failures` has the reason for each target that could not be added, and `best_elsewhere` the others' optimal plans.
     """
 
-    def __init__(self, result: Result) -> None:
+    def __init__(self, result: Result, targets: Collection[Target]) -> None:
         self.own, self.is_full = Snapshot.around(result), len(result.graph.nodes) <= MOST_NODES_IN_FULL
         self.failures: dict[str, str] = {}
         self.best_elsewhere: dict[str, Result] = {}
         self._details: dict[str, int] = {}  # most boxes read the same in several plans, so each text is kept once
         self._plans = self._strategies_of(self.own)
-        for target in offered_targets(result).values() if self.is_full else [result.target]:
+        for target in targets if self.is_full else [result.target]:
             request = result.request.with_target(target)
             if target != result.target and (snapshot := self._add(request)):
                 self.best_elsewhere[target.name] = snapshot.result("optimal")

@@ -1,12 +1,13 @@
 """The widgets inside a notebook. The explorer's script asks by message, and the kernel answers with a new state."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from secrets import token_hex
 from typing import Any
 
 import anywidget
+import ipywidgets  # type: ignore[import-untyped]
 import traitlets
 from IPython.display import display, update_display
 
@@ -17,7 +18,7 @@ from layoutlab.support.gc import collector_paused
 from layoutlab.timing.measurement import Measurement
 from layoutlab.timing.tuning.outcome import Tuning
 from layoutlab.view.describe import delegates, text
-from layoutlab.view.document import block_data, to_text
+from layoutlab.view.document import Block, block_data, to_html, to_text
 from layoutlab.view.explorer.clock import Clock
 from layoutlab.view.explorer.session import Session, Snapshot
 from layoutlab.view.hosts.assets import script
@@ -67,6 +68,21 @@ class MemoryWidget(_WithStill):
 
     def _still(self, marker: str) -> str:
         return memory_still_html(dict(self._scene["specs"])[self._scene["chosen"]], repr(self), marker)
+
+
+class DocumentWidget(ipywidgets.HTML):  # type: ignore[misc]
+    """A document as a widget. A saved notebook keeps its HTML, and a terminal gets the `summary`."""
+
+    def __init__(self, blocks: Sequence[Block], summary: str, height: int) -> None:
+        self._html, self._summary = to_html(*blocks), summary
+        scrolling = ipywidgets.Layout(max_height=f"{height}px", overflow="auto")
+        super().__init__(f'<div style="line-height: 1.45">{self._html}</div>', layout=scrolling)
+
+    def __repr__(self) -> str:
+        return self._summary
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        return {**super()._repr_mimebundle_(**options), "text/plain": self._summary, "text/html": self._html}
 
 
 class ExplorerWidget(_WithStill):

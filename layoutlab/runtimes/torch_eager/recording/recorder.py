@@ -1,11 +1,11 @@
 """The context manager that records the PyTorch code inside it."""
 
-import platform
 from types import TracebackType
 from typing import Any, Self
 
 import torch
 
+from layoutlab.runtimes.machine import machine_name
 from layoutlab.runtimes.torch_eager.recording.calls import CallReader, schemas_of
 from layoutlab.runtimes.torch_eager.recording.devices import add_kernels, exported, profiled_device
 from layoutlab.runtimes.torch_eager.recording.lines import Cut, LineTracer
@@ -84,7 +84,7 @@ class Recorder:
 
     def _read(self, tracer: LineTracer | None) -> Trace:
         result, details = self._profiler.stop(), self._details
-        machine = f"{platform.machine()} CPU, PyTorch {torch.__version__}"
+        machine = f"{machine_name()}, PyTorch {torch.__version__}"
         trace = Trace(origin="recording", calls=[], seconds=0.0, machine=machine, cut_by=self._cut_by)
         trace.has_shapes = trace.has_strides = trace.has_stacks = details
         roots = result.experimental_event_tree() if result else []

@@ -197,6 +197,16 @@ def slowest_cards(measurement: Measurement, most: int) -> list[Card]:
     return [observed_card(measurement.result, explainer, copy) for copy in slowest[:most]]
 
 
+def saved_cards(rows: Sequence[dict[str, Any]], most: int) -> list[Card]:
+    """The cards of the slowest copies, from their rows alone."""
+    cards = []
+    for row in sorted(rows, key=_weight, reverse=True)[:most]:
+        title, *causes = str(row["why"]).split("\n  ")
+        facts = [*(("why", cause) for cause in causes), *line_facts(Line(row["source"], row["module"]))]
+        cards.append(Card("not run" if row["seconds"] is None else format_seconds(row["seconds"]), title, facts))
+    return cards
+
+
 def observed_card(result: Result, explainer: Explainer, copy: ObservedCopy) -> Card:
     """The card of a copy that a runtime made, with its time as the figure."""
     time = "" if copy.seconds is None else format_seconds(copy.seconds)

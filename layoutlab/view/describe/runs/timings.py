@@ -1,7 +1,7 @@
 """A measurement as plain data: a row for each node and copy, and the versioned JSON form."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -11,6 +11,7 @@ from layoutlab.runtimes.lowered import LoweredProgram
 from layoutlab.runtimes.profile import ObservedCopy, Work
 from layoutlab.support.spans import Inline
 from layoutlab.timing.measurement import Measurement
+from layoutlab.view.describe import traffic as plan_traffic
 
 FORMAT = 1
 NODE_COLUMNS = ["name", "op", "module", "source", "seconds", "copy_seconds", "kernel", "fused_into"]
@@ -27,7 +28,11 @@ COPY_COLUMNS = [
     "module",
     "source",
     "why",
+    "library_line",
+    "bandwidth",
 ]
+TRAFFIC_COLUMNS = [*plan_traffic.TRAFFIC_COLUMNS, "seconds"]
+LINE_COLUMNS = [*plan_traffic.LINE_COLUMNS, "copy_seconds", "traffic_seconds"]
 UNATTRIBUTED_COLUMNS = ["kernel", "module", "source", "calls", "seconds"]
 
 
@@ -84,7 +89,51 @@ def _copy_record(
         "module": origin.module if origin else None,
         "source": origin.source if origin else None,
         "why": str(known.why if isinstance(known, ObservedCopy) else explainer.copy(known)),
+        "library_line": node.library_line if node else None,
+        "bandwidth": bandwidth(seen.bytes, seen.seconds) if seen else None,
     }
+
+
+def bandwidth(size: int | None, seconds: float | None) -> float | None:
+    """The bytes that a move wrote in a second."""
+    return size / seconds if size and seconds else None
+
+
+def traffic_records(measurement: Measurement) -> list[dict[str, Any]]:
+    """The plan's traffic. A move has the time of its node's kernel, less that of any copies inside it."""
+    spent = {
+        row["name"]: max(0.0, row["seconds"] - row["copy_seconds"])
+        for row in node_records(measurement)
+        if row["seconds"] is not None
+    }
+    return [row | {"seconds": spent.pop(row["at"], None)} for row in plan_traffic.traffic_records(measurement.result)]
+
+
+def line_records(measurement: Measurement) -> list[dict[str, Any]]:
+    """The lines of the copies that ran, or of the plan's where the runtime shows none, and those of the traffic."""
+    copies = [row for row in copy_records(measurement) if row["observed"] or measurement.observed is None]
+    code = {node.source: node.source_text for node in measurement.result.graph.nodes.values() if node.source}
+    return summed_by_line(copies, traffic_records(measurement), code)
+
+
+def summed_by_line(
+    copies: Iterable[Mapping[str, Any]], traffic: Iterable[Mapping[str, Any]], code: Mapping[str, str | None]
+) -> list[dict[str, Any]]:
+    """A row for each `source` of these moves, the slowest first. Those without one share a row."""
+    rows: dict[str | None, dict[str, Any]] = {}
+    for moves, count, prefix in ((copies, "copies", "copy"), (traffic, "traffic", "traffic")):
+        for move in moves:
+            if (row := rows.get(source := move["source"])) is None:
+                row = rows[source] = dict.fromkeys(LINE_COLUMNS, 0) | {"source": source, "code": code.get(source)}
+            row[count] += 1
+            row[f"{prefix}_bytes"] += move["bytes"] or 0
+            known = row[f"{prefix}_seconds"] if row[count] > 1 else None
+            row[f"{prefix}_seconds"] = known if move["seconds"] is None else (known or 0) + move["seconds"]
+
+    def weight(row: dict[str, Any]) -> tuple[float, int]:
+        return (row["copy_seconds"] or 0) + (row["traffic_seconds"] or 0), row["copy_bytes"] + row["traffic_bytes"]
+
+    return sorted(rows.values(), key=weight, reverse=True)
 
 
 def unattributed_records(measurement: Measurement) -> list[dict[str, Any]]:
@@ -119,6 +168,8 @@ def timing_record(measurement: Measurement, findings: Sequence[Inline]) -> dict[
         "lowering": _lowering_record(measurement.lowered),
         "nodes": node_records(measurement),
         "copies": copy_records(measurement),
+        "traffic": traffic_records(measurement),
+        "lines": line_records(measurement),
         "unattributed": unattributed_records(measurement),
         "findings": list(map(str, findings)),
         "notes": list(map(str, measurement.notes)),

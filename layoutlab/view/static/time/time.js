@@ -54,7 +54,7 @@ export function createTime(scene, { state, editable, act, onSwitch }) {
     card,
     legend,
     commands: [
-      ...(state().time && editable ? [measure] : []),
+      ...(state().time?.canMeasure && editable ? [measure] : []),
       ...(state().time && (editable || measured()) ? switches : []),
     ],
     painted: (paint) => (shown() ? paintByTime(paint, shown()) : paint),

@@ -1,0 +1,73 @@
+"""Recording the PyTorch code in a `with` block."""
+
+from __future__ import annotations
+
+from importlib.util import find_spec
+from types import TracebackType
+from typing import TYPE_CHECKING, Self
+
+from layoutlab.api.timings.traced import TracedTiming
+from layoutlab.support.errors import LayoutLabError, MeasureError
+from layoutlab.timing.traced import TracedRun
+from layoutlab.view.document import Block, Paragraph
+
+if TYPE_CHECKING:
+    from layoutlab.runtimes.torch_eager.recording.recorder import Recorder
+
+_UNFINISHED = (
+    "The recording is not finished. Put the code under `with ll.record() as run:`, and look at `run` after it."
+)
+
+
+class Recording(TracedTiming):
+    """A context manager, which after its block is the `Timing` of what ran there, even if that raised."""
+
+    def __init__(self, name: str, limit: int | None = None) -> None:
+        self._name, self._limit = name, limit
+        self._recorder: Recorder | None = None
+        self._finished: TracedRun | None = None
+
+    @property
+    def _run(self) -> TracedRun:
+        if self._finished is None:
+            raise MeasureError(_UNFINISHED)
+        return self._finished
+
+    def __enter__(self) -> Self:
+        require_torch()
+        from layoutlab.runtimes.torch_eager.recording.recorder import EVENT_LIMIT, Recorder
+
+        if self._finished is not None:
+            raise MeasureError("This recording is finished, and is kept as it is. Call `ll.record()` for another.")
+        self._recorder = Recorder(limit=self._limit or EVENT_LIMIT).__enter__()
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        recorder, self._recorder = self._recorder, None
+        assert recorder is not None
+        if isinstance(error, SystemExit) and not error.code:  # the code ran to an end of its own choosing
+            kind = error = traceback = None
+        recorder.__exit__(kind, error, traceback)
+        self._finished = TracedRun(recorder.trace, self._name)
+
+    def _document(self, most: int, *, folds: bool = False) -> list[Block]:
+        return [Paragraph(_UNFINISHED)] if self._finished is None else super()._document(most, folds=folds)
+
+
+def require_torch() -> None:
+    if find_spec("torch") is None:
+        raise MeasureError("Recording needs PyTorch, which is not installed: `pip install torch`.")
+
+
+def record(*, limit: int | None = None) -> Recording:
+    """Record the PyTorch code in a `with` block, which runs once and unchanged. Afterwards the result is a `Timing`.
+
+    Args:
+        limit: About how many events to record, which are ops and those inside them. The default is 2,000,000.
+            Past it the code goes on unrecorded.
+    """
+    if limit is not None and (type(limit) is not int or limit < 1):
+        raise LayoutLabError(f"`limit` is a number of events, at least 1, not {limit!r}.")
+    return Recording("recording", limit)

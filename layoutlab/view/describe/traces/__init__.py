@@ -1,0 +1,1 @@
+"""A recording or a profiler's trace in words and rows."""
