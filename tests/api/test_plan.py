@@ -40,6 +40,7 @@ def test_the_public_names():
         "Plan",
         "Strided",
         "Timing",
+        "apply",
         "assign",
         "compare",
         "examples",
@@ -51,6 +52,7 @@ def test_the_public_names():
         "memory",
         "plot",
         "rank_configs",
+        "record",
         "rewrite",
         "tune",
     ]
