@@ -142,6 +142,11 @@ class Plan:
         """On a replayed target, the model's own `contiguous` and `clone` nodes that the strategy leaves out."""
         return self._result.removed
 
+    @property
+    def fixes(self) -> tuple[tuple[str, str], ...]:
+        """On `torch`, the changes to the model's code that the plan makes: each fix's name, and its last node's."""
+        return tuple((key.pattern, key.node) for key in self._result.fixed)
+
     def why(self, name: str) -> str:
         """Why a tensor has its layout and is copied; or, for a node, why it copies and its results have theirs."""
         result, graph = self._result, self._result.graph
@@ -230,6 +235,7 @@ def assign(
     optimization_level: str | None = None,
     changes: Mapping[PinKey, Spelling] | None = None,
     removed: Iterable[str] | None = None,
+    fixes: Iterable[tuple[str, str]] | None = None,
     passes: Iterable[str] = (),
 ) -> Plan:
     """Give every tensor a layout, and find the copies that this takes.
@@ -246,16 +252,17 @@ def assign(
         optimization_level: On `onnxruntime`: `"disabled"`, `"basic"`, `"extended"` or `"all"`, which is its default.
         changes: On a PyTorch target, a tuned plan's `changes`. They and `removed` take the place of a strategy.
         removed: The names of the `contiguous` and `clone` nodes that a tuned plan leaves out.
+        fixes: On `torch`, a tuned plan's `fixes`.
         passes: On `xnnpack`, the names of ExecuTorch's opt-in passes to lower with, as a tuned plan has them.
     """
     if not isinstance(graph, Graph):
         raise LayoutLabError(f"`assign` takes a graph, not a {type(graph).__name__}. Get one with `load`.")
     typed = graph_for(graph._typed, target)
     request = request_for(typed, target, strategy, pins, config, reorder_dense_rows)
-    if changes is not None or removed is not None:
+    if changes is not None or removed is not None or fixes is not None:
         if strategy is not None:
             raise LayoutLabError("`changes` and `removed` take the place of a strategy. Give those or `strategy`.")
         request = request.with_spelled_edits(
-            typed, {} if changes is None else changes, () if removed is None else removed
+            typed, {} if changes is None else changes, () if removed is None else removed, fixes or ()
         )
     return Plan(solve(typed, with_options(request, {"optimization_level": optimization_level, "passes": passes})))

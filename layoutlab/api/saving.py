@@ -45,6 +45,9 @@ def _record(request: Request) -> dict[str, Any]:
         **request.options.given,
         "changes": None if edits is None else _pin_records(edits.changes),
         "removed": None if edits is None else sorted(edits.removed),
+        "fixes": [{"fix": key.pattern, "node": key.node} for key in sorted(edits.fixes)]
+        if edits and edits.fixes
+        else None,
     }
 
 
@@ -62,6 +65,8 @@ def restored(saved: SavedPlan, where: str, graph: TypedGraph, *, keeps_sizes: bo
         shapes = {tensor: many(listed, tensor, int) for tensor in listed}
         pins, is_tuned = _pins(record, "pins"), strategy == TUNED
         changes, removed = (_pins(record, "changes"), many(record, "removed", str)) if is_tuned else ({}, ())
+        listed_fixes = many(record, "fixes", dict) if is_tuned and "fixes" in record else ()
+        fixes = [(one(each, "fix", str), one(each, "node", str)) for each in listed_fixes]
         reorders = bool(optional(record, "reorder_dense_rows", bool))
     except ModelError as error:
         raise ModelError(f"{where}: {error}") from None
@@ -69,7 +74,7 @@ def restored(saved: SavedPlan, where: str, graph: TypedGraph, *, keeps_sizes: bo
         graph = resized(graph, dims, shapes)
     request = Request(_target(name, text), "current", reorder_dense_rows=reorders).at_sizes_of(graph)
     request = (
-        request.with_spelled_edits(graph, changes, removed)
+        request.with_spelled_edits(graph, changes, removed, fixes)
         if is_tuned
         else request.with_strategy(strategy_called(strategy))
     )

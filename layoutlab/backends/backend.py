@@ -6,6 +6,7 @@ from typing import Literal
 from layoutlab.cost.bytes import BYTES
 from layoutlab.cost.model import CostModel
 from layoutlab.cost.padded import PADDED_BYTES
+from layoutlab.fixes.catalogue import fixes_beside, fixes_in, without_overlaps
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.edits import Edits
 from layoutlab.plan.options import Options
@@ -36,6 +37,7 @@ class Backend:
     observes: bool = False  # it runs the model in a real runtime, so it is solved for only when the user asks
     runs_as: Literal["eager", "portable", "delegated"] | None = None  # how it runs a PyTorch program
     takes_edits: bool = False  # a request may give a strategy's edits, in place of the search
+    takes_fixes: bool = False  # its plans may make fixes from the catalogue
     options_type: type[Options] = Options
     caveat: str = ""  # what its plans cannot show
 
@@ -70,3 +72,20 @@ class ReplayedBackend(Backend):
             raise PinError(f"Cannot remove {graph.nodes[kept[0]]}: only a call that does nothing but copy can go.")
         if cut := [key for key, order in {**edits.changes, **request.pins}.items() if tiling_of(order)]:
             raise PinError(f"Cannot pin {subject(cut[0])} with tiles or blocks: target {name!r} has only strides.")
+        if edits.fixes:
+            self._check_fixes(graph, request, edits)
+
+    def _check_fixes(self, graph: TypedGraph, request: Request, edits: Edits) -> None:
+        if not self.takes_fixes:
+            raise TargetError(f"Fixes are for the target 'torch', and not for {self.target.name!r}.")
+        possible = {fix.key: fix for fix in fixes_beside(graph, request.pins) if fix.key in edits.fixes}
+        apart = {fix.key for fix in without_overlaps(possible.values())}
+        for key in sorted(edits.fixes - apart):
+            known = fixes_in(graph).get(key)
+            why = (
+                "it replaces a tensor that is pinned"
+                if known and known.value
+                else "the graph has no such pattern there"
+            )
+            why = "another of the fixes replaces the same calls" if key in possible else why
+            raise PinError(f"Cannot make the fix {key.pattern!r} at {key.node!r}: {why}.")

@@ -49,6 +49,7 @@ def traffic_of(result: Result) -> tuple[Traffic, ...]:
     """The plan's traffic, in running order. A node that is one of the plan's copies is not listed again."""
     moves = _moves(result.graph, backend_of(result.target).runs_as in ("portable", "delegated"))
     counted = {copy.at for copy in result.all_copies if copy.kind == "explicit"} if moves else set()
+    counted |= {node.name for fix in result.fixes for node in fix.nodes}  # they no longer run
     return tuple(move for move in moves if move.at not in counted or move.is_state)
 
 

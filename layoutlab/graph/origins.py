@@ -55,6 +55,11 @@ def line_in(stack_trace: str) -> SourceLine:
     return line_of([Frame(file, int(line), text) for file, line, text in _FRAME.findall(stack_trace)])
 
 
+def frames_in(stack_trace: str) -> list[Frame]:
+    """The frames of a printed stack that are not the framework's own, outermost first."""
+    return [Frame(file, int(line), text) for file, line, text in _FRAME.findall(stack_trace) if not _is_framework(file)]
+
+
 def scope_of(module_paths: Iterable[str]) -> tuple[str, ...]:
     """A node's module scope, from each enclosing module's full dotted path, outermost first."""
     paths = [path for path in module_paths if path]

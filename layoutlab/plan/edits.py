@@ -2,32 +2,42 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from layoutlab.fixes.fix import Fix, FixKey
 from layoutlab.plan.pins import PinKey, Pins
 from layoutlab.tensor.orders import DimOrder
 
 
 @dataclass(frozen=True)
 class Edits:
-    """A strategy's edits: `changes` are pins of its own, and `removed` are nodes that only copied their operand."""
+    """A strategy's edits: pins of its own, nodes to remove that only copy, and fixes from the catalogue."""
 
     changes: Pins = field(default_factory=dict)
     removed: frozenset[str] = frozenset()
+    fixes: frozenset[FixKey] = frozenset()
+
+    @staticmethod
+    def making(fixes: Iterable[Fix]) -> Edits:
+        """The edits that make these fixes, and store their weights as they want them."""
+        fixes = list(fixes)
+        stored: Pins = {name: order for fix in fixes for name, order in fix.weights.items()}
+        return Edits(stored, fixes=frozenset(fix.key for fix in fixes))
 
     def __or__(self, other: Edits) -> Edits:
-        return Edits({**self.changes, **other.changes}, self.removed | other.removed)
+        return Edits({**self.changes, **other.changes}, self.removed | other.removed, self.fixes | other.fixes)
 
     def __sub__(self, other: Edits) -> Edits:
         kept = {key: order for key, order in self.changes.items() if key not in other.changes}
-        return Edits(kept, self.removed - other.removed)
+        return Edits(kept, self.removed - other.removed, self.fixes - other.fixes)
 
     def __len__(self) -> int:
-        return len(self.changes) + len(self.removed)
+        return len(self.changes) + len(self.removed) + len(self.fixes)
 
     def __hash__(self) -> int:
-        return hash((frozenset(self.changes.items()), self.removed))
+        return hash((frozenset(self.changes.items()), self.removed, self.fixes))
 
 
 class Conversion(NamedTuple):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from layoutlab.fixes.fix import Fix
 from layoutlab.graph.ir import Node
 from layoutlab.plan.pins import PinKey, pinned_tensor
 from layoutlab.plan.result import Result
@@ -55,11 +56,19 @@ class RemoveCall:
     is_chosen: bool = True
 
 
-ModelEdit: TypeAlias = StoreWeight | FeedInput | ConvertTensor | RemoveCall
+@dataclass(frozen=True)
+class MakeFix:
+    """Replace some calls as a fix from the catalogue says."""
+
+    fix: Fix
+    is_chosen: bool = True
+
+
+ModelEdit: TypeAlias = StoreWeight | FeedInput | MakeFix | ConvertTensor | RemoveCall
 
 
 def model_edits(result: Result) -> list[ModelEdit]:
-    """The edits in the order in which to make them: weights, inputs, conversions in running order, and removals."""
+    """The edits in the order in which to make them: weights, inputs, fixes, conversions, and removals."""
     graph, chosen = result.graph, result.changes
     wanted = {**chosen, **result.pins}
     edits: list[ModelEdit] = []
@@ -67,6 +76,7 @@ def model_edits(result: Result) -> list[ModelEdit]:
         StoreWeight(name, tuple(wanted[name]), name in chosen) for name in graph.program.weights if name in wanted
     ]
     edits += [FeedInput(name, tuple(wanted[name]), name in chosen) for name in graph.inputs if name in wanted]
+    edits += map(MakeFix, result.fixes)
     for key, (order, copies, made_for) in result.conversions.items():
         node, slot = (graph.producers[key], None) if isinstance(key, str) else (graph.nodes[key[0]], key[1])
         edits.append(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
+from layoutlab.fixes.fix import FixKey
 from layoutlab.graph.infer.analysis import resized
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.edits import Edits
@@ -67,7 +68,11 @@ class Request:
         return replace(self, strategy=TUNED, edits=edits) if edits else self.with_strategy("current")
 
     def with_spelled_edits(
-        self, graph: TypedGraph, changes: Mapping[PinKey, Spelling], removed: Iterable[str]
+        self,
+        graph: TypedGraph,
+        changes: Mapping[PinKey, Spelling],
+        removed: Iterable[str],
+        fixes: Iterable[tuple[str, str]] = (),
     ) -> Request:
         """This request with edits as a user or a file spells them, which are checked against the graph."""
         if isinstance(removed, str) or not isinstance(removed, Iterable):
@@ -76,7 +81,11 @@ class Request:
         for name in names:
             if not isinstance(name, str) or name not in graph.nodes:
                 raise LayoutLabError(f"There is no node called {name!r} to remove.{suggestion(str(name), graph.nodes)}")
-        return self.with_edits(Edits(resolve_pins(graph, changes), frozenset(names)))
+        pairs = list(fixes) if isinstance(fixes, Iterable) else [fixes]
+        if not all(isinstance(pair, tuple | list) and list(map(type, pair)) == [str, str] for pair in pairs):
+            raise LayoutLabError(f"`fixes` is a list of pairs of a fix's name and a node's, not {fixes!r}.")
+        keys = frozenset(FixKey(*pair) for pair in pairs)
+        return self.with_edits(Edits(resolve_pins(graph, changes), frozenset(names), keys))
 
     def with_options(self, options: Options) -> Request:
         """Replace its options. Those that are all defaults equal none."""

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Protocol
 
+from layoutlab.fixes.catalogue import fixes_in
+from layoutlab.fixes.fix import Fix, FixKey
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import Problem, TypedGraph
 from layoutlab.plan.assignment import Assignment
@@ -45,7 +47,8 @@ class Explainer(Protocol):
 class Result:
     """The answer to a request. `cost` is under the cost model that it was solved with.
 
-    `changes` are the pins that a replay's strategy added itself, and `removed` the nodes that it left out.
+    `changes` are the pins that a replay's strategy added itself, `removed` the nodes that it left out, and `fixed`
+    the fixes that it made. The copies that a fix still makes count as those of its last node.
 
     A result with a `base`, the same request's without pins, holds its assignment, padding and copies as patches of
     that one's. `plan/delta.py` reads those.
@@ -65,6 +68,7 @@ class Result:
     weight_copies: tuple[Copy, ...] = ()
     changes: Pins = field(default_factory=dict)
     removed: tuple[str, ...] = ()
+    fixed: tuple[FixKey, ...] = ()
     conversions: Mapping[PinKey, Conversion] = field(default_factory=dict)  # of pins and changes, in running order
     doubts: Mapping[str, str] = field(default_factory=dict)  # by node: why the prediction is unsure
     padding: Mapping[str, int] = field(default_factory=dict)  # by tensor: the bytes that tiles or blocks add
@@ -95,7 +99,11 @@ class Result:
 
     @property
     def edits(self) -> Edits:
-        return Edits(self.changes, frozenset(self.removed))
+        return Edits(self.changes, frozenset(self.removed), frozenset(self.fixed))
+
+    @property
+    def fixes(self) -> list[Fix]:
+        return [fixes_in(self.graph)[key] for key in self.fixed]
 
     @property
     def layouts(self) -> Mapping[str, DimOrder]:

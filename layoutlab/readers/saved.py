@@ -11,7 +11,8 @@ from layoutlab.support.errors import ModelError
 from layoutlab.support.fields import checked, one, optional
 from layoutlab.support.text_files import looks_like_text, read_text
 
-FORMAT = 2
+FORMAT = 3
+_FORMAT_WITHOUT_FIXES = 2  # which an earlier layoutlab opens too
 KIND = "layoutlab plan"
 
 
@@ -29,7 +30,8 @@ class SavedPlan:
 
     def to_json(self) -> str:
         model = {"model": self.model, "model_path": self.model_path, "graph": self.recipe}
-        record = {"kind": KIND, "format": FORMAT, **self.request, **model}
+        version = FORMAT if self.request.get("fixes") else _FORMAT_WITHOUT_FIXES
+        record = {"kind": KIND, "format": version, **self.request, **model}
         return _indented({key: value for key, value in record.items() if value is not None}, 0) + "\n"
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from layoutlab.plan.model_edits import ConvertTensor, FeedInput, RemoveCall, StoreWeight, model_edits
+from layoutlab.plan.model_edits import ConvertTensor, FeedInput, MakeFix, RemoveCall, StoreWeight, model_edits
 from layoutlab.plan.result import Result
 from layoutlab.support.wording import counted, listed
 from layoutlab.tensor.orders import DimOrder, channels_last, row_major
@@ -44,7 +44,9 @@ def advice_for(result: Result) -> Advice:
         clauses.append(f"add {len(converted)} conversions")
     if removed:
         clauses.append(f"remove {counted(len(removed), 'call')} of contiguous or clone")
-    nodes = [*(edit.node for edit in converted), *removed]
+    fixes = [edit.fix for edit in edits if isinstance(edit, MakeFix)]
+    clauses[:0] = dict.fromkeys(str(fix.pattern.remedy) for fix in fixes)
+    nodes = [*(fix.node for fix in fixes), *(edit.node for edit in converted), *removed]
     lines = {(node.source or node.name, node.library_line, node.op) for node in nodes}
     return Advice("; ".join(clauses), len(weights) + len(inputs) + len(lines))
 

@@ -78,6 +78,7 @@ def _call(graph: str, target: str, request: Request) -> str:
         arguments.append(f"strategy={request.strategy!r}")
     else:
         arguments += [f"changes={dict(request.edits.changes)!r}", f"removed={sorted(request.edits.removed)!r}"]
+        arguments += [f"fixes={sorted(map(tuple, request.edits.fixes))!r}"] if request.edits.fixes else []
     if request.config is not None:
         arguments.append(f"config={request.config}")
     elif request.pins:

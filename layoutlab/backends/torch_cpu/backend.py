@@ -38,4 +38,4 @@ class EagerBackend(ReplayedBackend):
         )
 
 
-TORCH = EagerBackend(target=Target("torch", "Eager PyTorch 2.13 on the CPU."), can_write=True)
+TORCH = EagerBackend(target=Target("torch", "Eager PyTorch 2.13 on the CPU."), can_write=True, takes_fixes=True)

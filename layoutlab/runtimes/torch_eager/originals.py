@@ -90,10 +90,10 @@ class Originals:
         stored = {
             id(tensors[path]): _like(tensors[path], laid_out(tensors[path], each)) for path, each in orders.items()
         }
-        if not stored and not edits.hooks:
+        if not (stored or edits.hooks or edits.convolutions):
             return self.module
         module = private_copy(self.module, stand_ins=large_parameters(tensors) | stored)
-        add_hooks(module, edits.hooks)
+        add_hooks(module, edits)
         return module
 
     def can_plan_module(self, result: Result) -> bool:

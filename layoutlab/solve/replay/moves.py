@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from layoutlab.graph import aten
 from layoutlab.graph.ir import Node, Region
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import TypedGraph
@@ -14,6 +15,7 @@ from layoutlab.plan.strided_tensor import StridedTensor
 from layoutlab.solve.replay.effects import only_copies, relabels_in_place
 from layoutlab.solve.replay.walk import Walk
 from layoutlab.tensor.orders import DimOrder, channels_last, order_of, row_major, strides_of
+from layoutlab.tensor.strided import CONTIGUOUS, suggested_format
 
 _MOST_PLACES = 3  # above one copy, at which a conversion is tried
 _NO_GRAD_BLOCK = "wrap_with_set_grad_enabled"
@@ -73,7 +75,7 @@ class Moves:
         state, groups = self.walk.state, dict[Hashable, list[Copy]]()
         for copy in sorted((*state.copies, *state.weight_copies), key=lambda copy: -(copy.bytes or 0)):
             groups.setdefault(state.strided_tensors[copy.tensor].origin[:2], []).append(copy)
-        kinds = (self._stored_weights, self._removals, self._undoings, self._conversions)
+        kinds = (self._stored_weights, self._removals, self._undoings, self._cat_operands, self._conversions)
         return [[move for kind in kinds for copy in copies for move in kind(copy)] for copies in groups.values()]
 
     def _stored_weights(self, copy: Copy) -> Iterator[Move]:
@@ -100,6 +102,26 @@ class Moves:
         for name in self.walk.state.strided_tensors[copy.tensor].origin.through:
             if name in self.chosen.removed:
                 yield Move(undone=Edits(removed=frozenset([name])), kind=self._kind("keep", copy))
+
+    def _cat_operands(self, copy: Copy) -> Iterator[Move]:
+        """Moves that convert the operands which make a `cat` of a channels-last tensor write a contiguous result."""
+        graph = self.walk.graph
+        visit = self.walk.visits.get(self.walk.state.strided_tensors[copy.tensor].origin.node or "")
+        if (
+            visit is None
+            or visit.step.call.kernel not in aten.CATS
+            or visit.step.node.name not in editable_nodes(graph)
+        ):
+            return
+        name, operands, order = visit.step.node.name, visit.step.operands, channels_last(len(visit.step.shape))
+        keys: list[PinKey] = [
+            each.name if each.name in graph.program.weights and each.name not in self.pins else (name, slot)
+            for slot, each in enumerate(operands)
+            if suggested_format(each) == CONTIGUOUS
+        ]
+        is_mixed = 0 < len(keys) < len(operands) and all(len(each.shape) == len(order) for each in operands)
+        if is_mixed and not any(key in self.pins for key in keys):
+            yield Move(Edits(dict.fromkeys(keys, order)), kind=self._kind("join", copy))
 
     def _conversions(self, copy: Copy) -> Iterator[Move]:
         """Moves that convert the smallest tensors that pass the layout on to the copy, earliest first."""
@@ -140,6 +162,8 @@ class Moves:
         graph = self.walk.graph
         node = graph.nodes[name]
         if not only_copies(node) or name not in editable_nodes(graph) or self._is_pinned(node):
+            return frozenset()
+        if name in self.walk.replaced:
             return frozenset()
         visit = self.walk.visits[name]
         is_guard = visit.step.first.storage in self._exposed or visit.results[0].storage in self._exposed

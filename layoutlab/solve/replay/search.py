@@ -1,9 +1,15 @@
 """The strategies on a replayed target. Each finds edits that a user could make, and replays them for their cost."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Protocol
 
 from layoutlab.cost.model import CostModel, Setting
+from layoutlab.fixes.catalogue import fixes_beside, without_overlaps
+from layoutlab.fixes.fix import Fix
+from layoutlab.graph import aten
+from layoutlab.graph.aten.record import Effect
+from layoutlab.graph.ir import Node
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.edits import Edits
 from layoutlab.plan.pins import PinKey, Pins
@@ -22,6 +28,7 @@ from layoutlab.support.progress import reached
 # The budgets count nodes replayed and not time, so that the answer is repeatable.
 _NODES_FOR_FORMATS, _FEWEST_FORMATS = 4_000, 2
 _NODES_FOR_ROUNDS, _FEWEST_ROUNDS, _MOST_ROUNDS = 20_000, 12, 120
+_MOST_LINES = 6  # of one pattern, whose fixes are tried one line at a time
 _MOST_RETRIES = 4  # replays in which conversions that would cut an alias are moved
 
 
@@ -32,6 +39,10 @@ class Runtime(Protocol):
     def may_change_inputs(self) -> bool:
         """Whether a plan may ask the caller for an input in another format."""
 
+    @property
+    def takes_fixes(self) -> bool:
+        """Whether a plan may change the model's calls, with fixes from the catalogue."""
+
     def replay(self, trial: Trial) -> Walk: ...
 
 
@@ -41,7 +52,10 @@ def solve_replayed(graph: TypedGraph, request: Request, cost: CostModel, runtime
         Trial(ReplayCache(graph), request.pins), runtime, cost, Setting(graph, request.target, request.pins)
     )
     if request.edits is not None or request.strategy == "current":
-        return result_of(search.replay(request.edits or Edits()), request, cost)
+        walk = search.replay(request.edits or Edits())
+        if walk.replaced and walk.state.problems:  # a fix may return other strides than a later `view` needs
+            walk = search.adapted(walk.edits).walk
+        return result_of(walk, request, cost)
     edits = search.propagated() if request.strategy == "propagate" else search.best()
     return result_of(search.replay(edits), request, cost)
 
@@ -60,6 +74,7 @@ def result_of(walk: Walk, request: Request, cost: CostModel) -> Result:
         unmodelled=frozenset(state.unmodelled),
         changes=edits.changes,
         removed=tuple(node.name for node in graph.in_order(edits.removed)),
+        fixed=tuple(sorted(edits.fixes, key=lambda key: graph.places[key.node])),
         conversions=state.conversions,
         doubts=state.doubts,
         strided_tensors=_with_named_storages(state.strided_tensors),
@@ -87,7 +102,7 @@ class _Search:
         return self._runtime.replay(replace(self._trial, edits=edits))
 
     def propagated(self) -> Edits:
-        walk = self._adapted(Edits()).walk
+        walk = self.adapted(Edits()).walk
         if walk.hazards and len(walk.hazards) > len(self.replay(Edits()).hazards):
             return Edits()
         return walk.edits
@@ -103,6 +118,8 @@ class _Search:
         if not self._is_done:
             self._try_formats()
         self._refine()
+        if self._try_fixes():
+            self._refine()
         return self._kept.walk.edits
 
     @property
@@ -116,7 +133,7 @@ class _Search:
     def _scored(self, walk: Walk) -> Scored:
         return Scored(walk, walk.state.costs(self._cost, self._setting))
 
-    def _adapted(self, edits: Edits) -> Scored:
+    def adapted(self, edits: Edits) -> Scored:
         """Replay with weights stored as their kernels want them, and a conversion before each node that would fail.
 
         A conversion that would lose a write in place goes instead to where that memory is first written.
@@ -140,7 +157,7 @@ class _Search:
 
     def _try(self, edits: Edits, trial: Scored | None = None) -> bool:
         """Keep these edits if they score better and are safe, and say whether they were kept."""
-        trial = trial or self._adapted(edits)
+        trial = trial or self.adapted(edits)
         if trial.score >= self._kept.score or _adds_hazards(self._kept.walk, trial.walk):
             return False
         self._chosen, self._kept = edits, trial
@@ -161,6 +178,44 @@ class _Search:
             reached(f"Searching: formats of inputs and weights, try {len(tried)}")
             self._try(self._chosen | edits)
 
+    def _try_fixes(self) -> bool:
+        """Add the fixes that save bytes, and say whether any did. Measured kernels do not give the time of a fix."""
+        if not self._runtime.takes_fixes or self._cost.variation == "any":
+            return False
+        if self._is_done and not any(map(_is_repeat, self._trial.graph.nodes.values())):
+            return False
+        by_pattern: dict[str, dict[object, list[Fix]]] = {}
+        for fix in fixes_beside(self._trial.graph, self._trial.pins):
+            by_pattern.setdefault(fix.pattern.name, {}).setdefault(fix.line, []).append(fix)
+        made: list[Fix] = []
+        for name, lines in by_pattern.items():
+            reached(f"Searching: the fix {name}")
+            groups, chosen = list(lines.values()), self._chosen
+            if len(groups) > _MOST_LINES:
+                groups = [[fix for group in groups for fix in group]]
+            made = self._with_best_groups(made, groups, chosen)
+        return bool(made)
+
+    def _with_best_groups(self, made: list[Fix], groups: list[list[Fix]], chosen: Edits) -> list[Fix]:
+        """Try all groups at once, since one may only pass a copy on to the next, and then each that can be spared."""
+
+        def scored(some: Sequence[list[Fix]]) -> tuple[tuple[object, ...], list[Fix], Edits, Scored]:
+            fixes = without_overlaps([*made, *(fix for group in some for fix in group)])
+            trial = self.adapted(edits := chosen | Edits.making(fixes))
+            return (trial.score[:3], -sum(map(_repeats, fixes)), len(fixes)), fixes, edits, trial
+
+        best = scored(groups)
+        for group in list(groups) if len(groups) > 1 else ():
+            if (other := scored(rest := [each for each in groups if each is not group]))[0] < best[0]:
+                best, groups = other, rest
+        rank, fixes, edits, trial = best
+        if rank >= (self._kept.score[:3], -sum(map(_repeats, made)), len(made)) or _adds_hazards(
+            self._kept.walk, trial.walk
+        ):
+            return made
+        self._chosen, self._kept = edits, trial
+        return fixes
+
     def _refine(self) -> None:
         """Search locally, in rounds.
 
@@ -172,7 +227,7 @@ class _Search:
             if self._is_done or not (moves := rounds.pick(groups)):
                 break
             reached(f"Searching: round {number + 1} of at most {most}")
-            trial, good = self._adapted(self._with(moves)), list[Move]()
+            trial, good = self.adapted(self._with(moves)), list[Move]()
             for zone in zones_of(self._kept, trial, moves):
                 if zone.gains:
                     good += zone.moves
@@ -192,11 +247,20 @@ class _Search:
             changes |= move.added.changes
             removed -= move.undone.removed
             removed |= move.added.removed
-        return Edits(changes, frozenset(removed))
+        return Edits(changes, frozenset(removed), self._chosen.fixes)
 
     @property
     def _size(self) -> int:
         return max(len(self._trial.graph.nodes), 1)
+
+
+def _is_repeat(node: Node) -> bool:
+    return aten.effect_of(aten.kernel_name(node)) is Effect.REPEAT
+
+
+def _repeats(fix: Fix) -> int:
+    """The calls of `repeat` that a fix does without. They are traffic, which no cost counts, so they break ties."""
+    return sum(map(_is_repeat, fix.nodes))
 
 
 def _adds_hazards(before: Walk, after: Walk) -> bool:

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeAlias
 
+from layoutlab.fixes.catalogue import fixes_in
+from layoutlab.fixes.fix import Fix
 from layoutlab.graph.arguments import Invocation
 from layoutlab.graph.ir import Node, Region
 from layoutlab.plan.edits import Conversion, Edits
@@ -12,6 +14,7 @@ from layoutlab.plan.pins import PinKey, mention_pin
 from layoutlab.plan.reasons import Cause
 from layoutlab.plan.strided_tensor import Origin, StridedTensor
 from layoutlab.solve.replay.effects import only_copies, written_slots
+from layoutlab.solve.replay.replaced import replay_calls
 from layoutlab.solve.replay.state import Converted, ReplayState, Visit
 from layoutlab.solve.replay.step import Step
 from layoutlab.solve.replay.trial import Trial
@@ -42,6 +45,10 @@ class Walk:
         self._trial, self._model, self.traced = trial, model, traced
         # The conversions of operands that later readers may share, each with the storage that it was made from.
         self._shared: dict[tuple[str, DimOrder], tuple[PinKey, str, StridedTensor]] = {}
+        fixes = [fixes_in(self.graph)[key] for key in trial.edits.fixes]
+        self.replaced = {node.name: fix for fix in fixes for node in fix.nodes}
+        for key in (key for fix in fixes for key in fix.inner_keys):
+            self.changes.pop(key, None)
 
     def run(self) -> "Walk":
         for name in (*self.graph.inputs, *self.graph.program.weights):
@@ -63,7 +70,7 @@ class Walk:
         """The edits that made a difference, once the replay has run."""
         changes = {key: order for key, order in self.changes.items() if self._is_needed(key)}
         removed = (name for name in self._trial.edits.removed if name in self.visits and self.visits[name].is_removed)
-        return Edits(changes, frozenset(removed))
+        return Edits(changes, frozenset(removed), self._trial.edits.fixes)
 
     def _is_needed(self, key: PinKey) -> bool:
         if key in self._trial.pins:
@@ -135,8 +142,9 @@ class Walk:
 
     def _node(self, node: Node) -> Sequence[StridedTensor]:
         operands = [self._operand(node, slot) for slot in range(len(node.operands))]
-        visit = self._visit(node, operands)
-        if self._trial.adapts and (fresh := self._adapt(visit.step)):
+        fix = self.replaced.get(node.name)
+        visit = self._visit(node, operands) if fix is None else self._replaced_node(node, operands, fix)
+        if self._trial.adapts and fix is None and (fresh := self._adapt(visit.step)):
             for slot, name in enumerate(node.operands):
                 if name in fresh or (node.name, slot) in fresh:
                     operands[slot] = self._operand(node, slot)
@@ -174,6 +182,17 @@ class Walk:
                 replace(strided, storage=result.storage) for strided, result in zip(stored, results, strict=True)
             ]
         return self.state.visit_of(step, [self._named(node, *pair) for pair in zip(names, results, strict=True)])
+
+    def _replaced_node(self, node: Node, operands: list[StridedTensor], fix: Fix) -> Visit:
+        """Replay a node that a fix replaces. Only the last does any work, and the others keep nominal strides."""
+        as_written = self._replay_node(node, list(operands), is_removed=False)
+        step = replace(as_written.step, moved=[], fault=None, doubt=None)
+        if node is not fix.node or fix.value is None:
+            return Visit(step, as_written.results)
+        results = ask(partial(replay_calls, fix.value, self.state.strided_tensors, self._model), step, node)
+        if results is None:
+            return replace(as_written, is_modelled=False)
+        return self.state.visit_of(step, [self._named(node, node.results[0] or "", results[0])])
 
     def _adapt(self, step: Step) -> dict[PinKey, DimOrder]:
         """Add the changes that fix this step's fault or save a copy of a weight, and return them."""

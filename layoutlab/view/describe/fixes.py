@@ -70,6 +70,9 @@ class FixFinder:
     def _means(self, copies: Sequence[Copy]) -> Inline:
         """The edits by which the optimal plan avoids the copies: those next to them, or else all that it makes."""
         best = self._best
+        places = {copy.at for copy in copies}
+        if fixes := [fix for fix in best.fixes if any(node.name in places for node in fix.nodes)]:
+            return Text(", with a change to the code: ", fixes[0].pattern.remedy)
         removed = best.graph.in_order({copy.at for copy in copies} & set(best.removed))
         if not removed and best.changes:
             near = {key for copy in copies for key in (copy.tensor, (copy.at, copy.slot))}

@@ -38,6 +38,7 @@ def plan_record(result: Result, explainer: Explainer) -> dict[str, Any]:
         "measured_ns": measured_ns(result),
         "changes": _pin_records(result.changes),
         "removed": list(result.removed),
+        "fixes": [{"fix": key.pattern, "node": key.node} for key in result.fixed],
         "copy_bytes": result.copy_bytes,
         "padding_bytes": result.padding_bytes,
         "cost": result.cost,

@@ -19,11 +19,13 @@ from layoutlab.support.spans import Inline, Name, Text, joined, listed_spans
 from layoutlab.support.wording import counted, format_bytes, listed, printable
 from layoutlab.tensor.spelling import describe
 from layoutlab.tensor.tiles import padded_shape, tiling_of
+from layoutlab.timing.targets import backend_of
 from layoutlab.view.describe.boundary import caller_conversions, conversion_costs
 from layoutlab.view.describe.lines import line_of_copy
 from layoutlab.view.describe.records import all_problems, awaits_compiler, pointers, unmodelled_counts
 from layoutlab.view.describe.traffic import large_traffic
 from layoutlab.view.document import Fact, Section, fact_sheet, to_text
+from layoutlab.writers.fix_advice import made_fixes, open_fix_sentences
 
 _MOST_LISTED, _MOST_PINS, _MOST_PADDED = 5, 12, 3
 
@@ -199,6 +201,8 @@ def plan_facts(result: Result) -> list[Fact]:
         facts.append(("sets", listed_spans(pin_phrases(graph, result.changes))))
     facts += _labelled("input", conversion_costs(result, caller_conversions(result)))
     facts += _labelled("removes", removals(result))
+    if backend_of(result.target).takes_fixes:
+        facts += [*_labelled("fixes", made_fixes(result)), *_labelled("to try", open_fix_sentences(result))]
     facts += _labelled("unsure", [Text(mention(graph.nodes[name]), ": ", why) for name, why in result.doubts.items()])
     facts += _caveats(graph, all_problems(result), result.unmodelled)
     return facts + [("note", note) for note in (*result.notes, *pointers(result))]

@@ -8,15 +8,15 @@ import torch
 from torch.utils import _pytree as pytree
 
 from layoutlab.graph.ir import Program
-from layoutlab.plan.model_edits import ConvertTensor, FeedInput, ModelEdit, StoreWeight
+from layoutlab.plan.model_edits import FeedInput, ModelEdit, StoreWeight
 from layoutlab.plan.result import Result
 from layoutlab.readers.torch.holders import is_holder
 from layoutlab.readers.torch.source import LiveSource
 from layoutlab.support.errors import WriteError
 from layoutlab.tensor.orders import DimOrder
-from layoutlab.writers.module_edits import module_edits
+from layoutlab.writers.module_edits import ModuleEdits, module_edits
 from layoutlab.writers.torch.edits import source_edits
-from layoutlab.writers.torch.hooks import Conversion, ConvertInput, ConvertResult
+from layoutlab.writers.torch.hooks import Conversion, ConvertInput, ConvertResult, ConvolveAsImage
 from layoutlab.writers.torch.original import exported_of
 from layoutlab.writers.torch.weights import laid_out, named_tensors, tied_orders, weight_names
 
@@ -54,12 +54,14 @@ def apply_to_module(result: Result, module: Any) -> None:
     _remove_earlier_hooks(module)
     for hook in inputs.values():
         module.register_forward_pre_hook(hook, prepend=True, with_kwargs=True)
-    add_hooks(module, edits.hooks)
+    add_hooks(module, edits)
 
 
-def add_hooks(module: Any, conversions: list[ConvertTensor]) -> None:
-    """Have submodules convert their inputs or results."""
-    for edit in conversions:
+def add_hooks(module: Any, edits: ModuleEdits) -> None:
+    """Have submodules convert their inputs or results, and Conv1d modules run as Conv2d."""
+    for conv in (module.get_submodule(each.fix.node.module or "") for each in edits.convolutions):
+        conv._conv_forward = ConvolveAsImage.of(conv)
+    for edit in edits.hooks:
         submodule = module.get_submodule(edit.node.module)
         if edit.slot is None:
             submodule.register_forward_hook(ConvertResult(edit.order), prepend=True)
@@ -128,6 +130,8 @@ def _input_hook(edit: FeedInput, source: LiveSource, exported: Any, module: Any)
 
 def _remove_earlier_hooks(module: torch.nn.Module) -> None:
     for each in module.modules():
+        if isinstance(vars(each).get("_conv_forward"), Conversion):
+            del each._conv_forward
         for hooks in (each._forward_pre_hooks, each._forward_hooks):
             for key in [key for key, hook in hooks.items() if isinstance(hook, Conversion)]:
                 del hooks[key]

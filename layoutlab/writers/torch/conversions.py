@@ -1,7 +1,9 @@
-"""The export pass: store and feed tensors as the plan has them, insert its conversions, and drop what it removes."""
+"""The export pass: store and feed tensors as the plan has them, and make its fixes, conversions and removals."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
+from functools import cache, partial
+from operator import attrgetter
 from typing import Any
 
 import torch
@@ -9,7 +11,9 @@ from torch._dispatch.python import enable_python_dispatcher
 from torch.fx.node import map_arg
 from torch.utils import _pytree as pytree
 
-from layoutlab.plan.model_edits import ConvertTensor, FeedInput, RemoveCall, StoreWeight, model_edits
+from layoutlab.fixes.expressions import Read, Value, map_values
+from layoutlab.fixes.fix import Fix
+from layoutlab.plan.model_edits import ConvertTensor, FeedInput, MakeFix, RemoveCall, StoreWeight, model_edits
 from layoutlab.plan.pins import PinKey, subject
 from layoutlab.plan.result import Result
 from layoutlab.support.errors import WriteError
@@ -32,6 +36,8 @@ def apply_plan(result: Result, exported: Any) -> None:
     with module_calls_kept(exported):
         for edit in edits:
             match edit:
+                case MakeFix():
+                    _make_fix(nodes, edit.fix)
                 case ConvertTensor():
                     _convert(nodes, edit, made)
                 case RemoveCall():
@@ -57,6 +63,49 @@ def module_calls_kept(exported: Any) -> Iterator[None]:
                 f"Nothing was written, because the program preserves the call signature of {entry.fqn!r}, and this "
                 "plan changes a tensor in it. Export without `preserve_module_call_signature`."
             )
+
+
+def _make_fix(nodes: dict[str, Any], fix: Fix) -> None:
+    """Put the fix's calls before its last node, whose name the last of them takes, and erase the nodes."""
+    if absent := [node.name for node in fix.nodes if node.name not in nodes]:
+        raise WriteError(f"The fix {fix.pattern.name!r} cannot be written: the exported program lacks {absent[0]!r}.")
+    assert fix.value is not None
+    last = nodes[fix.node.name]
+
+    @cache
+    def made(value: Value) -> Any:
+        if isinstance(value, Read):
+            return _tensor_operands(nodes[value.node])[value.slot]
+        op = attrgetter(value.op)(_aten)
+        given = {name: map_values(each, made) for name, each in value.arguments.items()}
+        given = {name: list(each) if isinstance(each, tuple) else each for name, each in given.items()}
+        schema = [each for each in op._schema.arguments if not each.kwarg_only]
+        args = [given.pop(each.name, each.default_value) for each in schema]
+        return _new_call(last, op, *args, **given)
+
+    with last.graph.inserting_before(last):
+        result = made(fix.value)
+    last.replace_all_uses_with(result)
+    for node in (nodes.pop(each.name) for each in reversed(fix.nodes)):
+        for check in list(node.users):  # only assertions of its dtype are left
+            node.graph.erase_node(check)
+        node.graph.erase_node(node)
+    result.name, nodes[fix.node.name] = last.name, result
+
+
+def _tensor_operands(node: Any) -> list[Any]:
+    operands: list[Any] = []
+    map_arg((node.args, node.kwargs), operands.append)
+    return [each for each in operands if isinstance(each.meta.get("val"), torch.Tensor)]
+
+
+def _new_call(beside: Any, op: Any, /, *arguments: Any, **options: Any) -> Any:
+    """Insert a call that has the source line and the modules of the node `beside`."""
+    node = beside.graph.call_function(op, arguments, options)
+    kept = ("stack_trace", "nn_module_stack", "torch_fn")
+    node.meta = {key: value for key, value in beside.meta.items() if key in kept}
+    trace_node(node)
+    return node
 
 
 def _convert(nodes: Mapping[str, Any], edit: ConvertTensor, made: dict[PinKey, Any]) -> None:
@@ -122,14 +171,7 @@ def _convert_operand(node: Any, slot: int, conversion: ConvertTensor, made: dict
 
 
 def _converted(tensor: Any, conversion: ConvertTensor, beside: Any) -> Any:
-    def call(op: Any, *arguments: Any, **options: Any) -> Any:
-        node = tensor.graph.call_function(op, arguments, options)
-        kept = ("stack_trace", "nn_module_stack", "torch_fn")
-        node.meta = {key: value for key, value in beside.meta.items() if key in kept}
-        trace_node(node)
-        return node
-
-    order = tuple(conversion.order)
+    call, order = partial(_new_call, beside), tuple(conversion.order)
     if conversion.copies and (name := format_of(order)) is not None:
         return call(_aten.clone.default, tensor, memory_format=getattr(torch, name))
     permuted = call(_aten.permute.default, tensor, list(order))

@@ -7,12 +7,22 @@ from typing import Any
 import torch
 
 from layoutlab.graph.ir import Node
-from layoutlab.plan.model_edits import ConvertTensor, FeedInput, ModelEdit, RemoveCall, StoreWeight, model_edits
+from layoutlab.plan.model_edits import (
+    ConvertTensor,
+    FeedInput,
+    MakeFix,
+    ModelEdit,
+    RemoveCall,
+    StoreWeight,
+    model_edits,
+)
 from layoutlab.plan.result import Result
 from layoutlab.support.spans import Code, Inline, Text
 from layoutlab.support.wording import listed
 from layoutlab.tensor.orders import DimOrder, strides_of
 from layoutlab.tensor.strided import CONTIGUOUS, format_of, lies_as
+from layoutlab.writers.fix_advice import by_line, fix_sentences
+from layoutlab.writers.places import place_of
 from layoutlab.writers.torch.weights import stored_tensors, weight_names
 
 _BUILT = "after building the model"
@@ -25,9 +35,11 @@ def source_edits(result: Result, exported: Any | None, only: Sequence[ModelEdit]
     """
     edits = model_edits(result) if only is None else only
     fed = [edit for edit in edits if isinstance(edit, FeedInput)]
+    fixes = [edit.fix for edit in edits if isinstance(edit, MakeFix)]
     return [
         *_weight_edits(result, {edit.tensor: edit.order for edit in edits if isinstance(edit, StoreWeight)}, exported),
         *(Text("where the model is called: feed ", Code(f"{edit.tensor}{_copying(edit.order)}")) for edit in fed),
+        *(fix_sentences(result, each, with_example=True) for each in by_line(fixes)),
         *_added(result, [edit for edit in edits if isinstance(edit, ConvertTensor)]),
         *_removed(result, [edit.node for edit in edits if isinstance(edit, RemoveCall)]),
     ]
@@ -51,7 +63,7 @@ def _weight_edits(result: Result, orders: dict[str, DimOrder], exported: Any | N
             yield Text(f"{_BUILT}: ", Code(f"w = {attributes[name]}; w.data = w.data{_copying(order)}"))
         else:
             readers = result.graph.readers[name]
-            where = f" that {readers[0]} reads at {_place(readers[:1])}" if readers else ""
+            where = f" that {readers[0]} reads at {place_of(readers[:1])}" if readers else ""
             yield Text(f"{_BUILT}: for the constant w{where}, ", Code(f"w.data = w.data{_copying(order)}"))
 
 
@@ -83,7 +95,7 @@ def _added(result: Result, edits: list[ConvertTensor]) -> Iterator[Inline]:
         what = f"the result of {first.node}" if slot is None else f"{first.tensor!r}, before {first.node} reads it"
         if others:
             what += f", and likewise at {listed([repr(other.node.name) for other in others], 3)}"
-        yield Text(f"{_place([edit.node for edit in (first, *others)])}: add ", Code(code), f" to {what}")
+        yield Text(f"{place_of([edit.node for edit in (first, *others)])}: add ", Code(code), f" to {what}")
 
 
 def _removed(result: Result, gone: list[Node]) -> Iterator[str]:
@@ -94,7 +106,7 @@ def _removed(result: Result, gone: list[Node]) -> Iterator[str]:
     calls = Counter(map(_line, result.graph.nodes.values()))
     for line, nodes in groups.items():
         call = nodes[0].invocation.kernel if nodes[0].invocation else nodes[0].op
-        edit = f"{_place(nodes)}: remove .{call}(), which is {listed([repr(node.name) for node in nodes], 3)} here"
+        edit = f"{place_of(nodes)}: remove .{call}(), which is {listed([repr(node.name) for node in nodes], 3)} here"
         if calls[line] > len(nodes):
             removed = set(nodes)
             kept = [repr(n.name) for n in result.graph.nodes.values() if _line(n) == line and n not in removed]
@@ -104,14 +116,6 @@ def _removed(result: Result, gone: list[Node]) -> Iterator[str]:
 
 def _line(node: Node) -> object:
     return node.op, node.source or node.name, node.library_line
-
-
-def _place(nodes: list[Node]) -> str:
-    line = nodes[0].source or "line unknown"
-    if nodes[0].library_line:
-        line = f"{nodes[0].library_line}, called from {line}"
-    modules = list(dict.fromkeys(node.module for node in nodes if node.module))
-    return f"{line} (in {listed(modules, 2)})" if modules else line
 
 
 def _format_of_all_images(result: Result, wanted: dict[str, DimOrder]) -> str | None:

@@ -39,6 +39,31 @@ class ConvertResult(Conversion):
         return _converted(result, self.order)
 
 
+@dataclass(frozen=True)
+class ConvolveAsImage(Conversion):
+    """Takes the place of a Conv1d's `_conv_forward`, and runs a Conv2d of height 1, which may be channels-last."""
+
+    stride: int
+    padding: int | str
+    dilation: int
+    groups: int
+    padding_mode: str
+    margins: tuple[int, ...]
+
+    @classmethod
+    def of(cls, conv: Any) -> "ConvolveAsImage":
+        padding = conv.padding if isinstance(conv.padding, str) else conv.padding[0]
+        margins = tuple(conv._reversed_padding_repeated_twice)
+        return cls(conv.stride[0], padding, conv.dilation[0], conv.groups, conv.padding_mode, margins)
+
+    def __call__(self, signal: Any, weight: Any, bias: Any) -> Any:
+        padding = self.padding if isinstance(self.padding, str) else (0, self.padding)
+        if self.padding_mode != "zeros":
+            signal, padding = torch.nn.functional.pad(signal, self.margins, self.padding_mode), (0, 0)
+        image, kernel = signal.unsqueeze(-2), weight.unsqueeze(-2)
+        return torch.conv2d(image, kernel, bias, (1, self.stride), padding, (1, self.dilation), self.groups).squeeze(-2)
+
+
 def _converted_at(value: Any, path: tuple[Any, ...], order: DimOrder) -> Any:
     """Convert what `path` leads to. A call that lacks it, as one with other arguments may, is left as it is."""
     if not path:

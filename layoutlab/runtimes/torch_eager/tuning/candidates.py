@@ -40,6 +40,8 @@ def search_plans(task: Task) -> Search:
         found.add({FEWEST_BYTES: lambda: plans.fewest_bytes(written)})
     seconds = min(_PRICING_SHARE * budget.left, max(budget.left - reserve, _SOLVING_SHARE * budget.left))
     stopwatch = _add_priced(found, eager, budget, seconds)
+    with suppress(OutOfTimeError), budget.limited_to(_SOLVING_SHARE * budget.left):
+        found.add(plans.fixed(written, found.best_layouts()))
     candidates = [_with_source_edits(each, eager) for each in _without_hopeless(list(found.by_name.values()))]
     entries = list(_entries(candidates, eager, form))
     plain = solve(written.graph, replace(written.request.with_strategy("current"), pins={}))
@@ -89,6 +91,12 @@ class _Candidates:
         for name, candidate in self.by_name.items():
             if candidate.result is not None and candidate.predicted is None:
                 self.by_name[name] = replace(candidate, predicted=predicted_seconds(candidate.result, stopwatch))
+
+    def best_layouts(self) -> dict[str, Result]:
+        """The candidate that is predicted fastest, unless that is the model as written."""
+        priced = [each for each in self.by_name.values() if each.predicted]
+        best = min(priced, key=lambda each: each.predicted or 0, default=None)
+        return {best.name: best.result} if best and best.result and best.name != AS_WRITTEN else {}
 
     def _candidate(self, name: str, result: Result) -> Candidate:
         twins = (each.name for each in self.by_name.values() if each.result and each.result.edits == result.edits)
@@ -148,7 +156,7 @@ def _entries(candidates: Sequence[Candidate], eager: EagerPlans, first_form: str
     assert written.result is not None
     baselines = {first_form: AS_WRITTEN}
     yield Entry(AS_WRITTEN, eager.executable(written.result, first_form))
-    for each in sorted(others, key=lambda each: each.predicted or written.predicted or 0):
+    for each in sorted(others, key=lambda each: each.predicted or 0):
         assert each.result is not None
         if (form := eager.form_of(each.result)) not in baselines:
             name = baselines[form] = f"{AS_WRITTEN}, exported"

@@ -1,11 +1,13 @@
 """The plans that are worth timing in eager PyTorch."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable
-from functools import cache
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from functools import cache, partial
 from typing import TypeAlias
 
 from layoutlab.backends.registry import solve
 from layoutlab.cost.time import TICKS, Stopwatch, Time
+from layoutlab.fixes.catalogue import fixes_beside, without_overlaps
+from layoutlab.fixes.fix import Fix
 from layoutlab.plan.edits import Edits
 from layoutlab.plan.pins import PinKey
 from layoutlab.plan.result import Result
@@ -18,6 +20,7 @@ SOLVED = "solved for time"
 BASELINES = (ALL_LAST, INPUT_LAST, FEWEST_BYTES)
 # What a conversion must gain before the solver adds it, as a share of the whole run.
 _SMALL_PENALTY, _LARGE_PENALTY = TICKS // 2000, TICKS // 100
+_MOST_LINES = 3  # of one pattern, whose fixes are timed one line at a time too
 _LEAST_GAIN_OF_MATRICES = TICKS // 200
 
 
@@ -51,6 +54,26 @@ def solved_for_time(written: Result, stopwatch: Stopwatch) -> dict[str, Finder]:
         SOLVED: lambda: solved(_SMALL_PENALTY),
         f"{SOLVED}, with transposed weights": lambda: _with_transposed_weights(solved(_SMALL_PENALTY), Time(stopwatch)),
     }
+
+
+def fixed(written: Result, layouts: Mapping[str, Result]) -> dict[str, Finder]:
+    """Give each pattern's fixes alone, all fixes together, and those with each of the best `layouts`."""
+    fixes, groups = fixes_beside(written.graph, written.pins), dict[str, list[Fix]]()
+    for fix in fixes:
+        groups.setdefault(f"the fix {fix.pattern.name}", []).append(fix)
+    if len(groups) > 1:
+        groups["all fixes"] = fixes
+    for name, group in list(groups.items()):
+        lines = list(dict.fromkeys(fix.line for fix in group))
+        for line in lines if group is not fixes and 1 < len(lines) <= _MOST_LINES else ():
+            groups[f"{name} at {line[2] or line[1]}"] = [fix for fix in group if fix.line == line]
+
+    def made(base: Result, some: list[Fix]) -> Result:
+        adapted = with_edits(written, base.edits | Edits.making(without_overlaps(some)))
+        return with_edits(written, adapted.edits)
+
+    found: dict[str, Finder] = {name: partial(made, written, group) for name, group in groups.items()}
+    return found | {f"all fixes, and {name}": partial(made, base, fixes) for name, base in layouts.items() if fixes}
 
 
 def with_edits(result: Result, edits: Edits) -> Result:

@@ -1,0 +1,1 @@
+"""The patterns of the catalogue, one to a file."""
