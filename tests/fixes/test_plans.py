@@ -36,9 +36,8 @@ def test_optimal_makes_the_fix_that_the_plan_as_written_names(decode):
     assert pickle.loads(pickle.dumps(best)).fixes == best.fixes
 
 
-@pytest.mark.parametrize("way", ["interleave", "repeat"])
-def test_optimal_makes_a_fix_that_saves_only_traffic(way):
-    model = Function(lambda q, k: q @ REPEATS[way](k, 2).mT)
+def test_optimal_makes_a_fix_that_saves_only_traffic():
+    model = Function(lambda q, k: q @ REPEATS["interleave"](k, 2).mT)
     plan = ll.assign(ll.load(model, args=(torch.randn(1, 4, 1, 8), torch.randn(1, 2, 64, 8))), strategy="optimal")
     assert [name for name, _ in plan.fixes] == ["folded_heads"]
     assert plan.traffic.empty

@@ -81,7 +81,8 @@ def _with_added_mask(match: Match) -> None:
     """Only advice: where a large finite number masks a whole row, the fused kernel's gradients are not softmax's."""
     add = match.take(_scores(match), "add")
     require(len(add.operands) == 2 and argument(add, "alpha", 1) == 1)
-    _product(match, match.operand(add))
+    scores = match.operand(add, 0)
+    _product(match, scores if match.kernel(scores) in ("matmul", "mul", "div") else match.operand(add, 1))
 
 
 FUSED = Pattern(
