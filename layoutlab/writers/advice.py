@@ -3,7 +3,9 @@
 from collections import Counter
 from typing import NamedTuple
 
+from layoutlab.graph.aten import kernel_name
 from layoutlab.plan.model_edits import ConvertTensor, FeedInput, MakeFix, RemoveCall, StoreWeight, model_edits
+from layoutlab.plan.reasons import at_line
 from layoutlab.plan.result import Result
 from layoutlab.support.wording import counted, listed
 from layoutlab.tensor.orders import DimOrder, channels_last, row_major
@@ -39,7 +41,9 @@ def advice_for(result: Result) -> Advice:
         alike.setdefault(how, []).append(action)
     clauses = [f"{listed(actions)} {how}" for how, actions in alike.items()]
     if len(converted) == 1:
-        clauses.append(f"lay {converted[0].tensor!r} out {_layout_name(converted[0].order)}")
+        node = converted[0].node
+        what = f"{'the result' if converted[0].slot is None else 'an operand'} of {kernel_name(node)}{at_line(node)}"
+        clauses.append(f"lay {what} out {_layout_name(converted[0].order)}")
     elif converted:
         clauses.append(f"add {len(converted)} conversions")
     if removed:

@@ -15,6 +15,7 @@ from layoutlab.readers.torch.source import LiveSource
 from layoutlab.support.errors import WriteError
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.writers.module_edits import ModuleEdits, module_edits
+from layoutlab.writers.source.diffs import source_diff
 from layoutlab.writers.torch.edits import source_edits
 from layoutlab.writers.torch.hooks import Conversion, ConvertInput, ConvertResult, ConvolveAsImage
 from layoutlab.writers.torch.original import exported_of
@@ -42,6 +43,7 @@ def apply_to_module(result: Result, module: Any) -> None:
     by_hand += [*(edit for edit, hook in inputs.items() if hook is None), *edits.by_hand]
     if by_hand:
         lines = "".join(f"\n  {line}" for line in source_edits(result, exported, by_hand))
+        lines += f"\n{diff}" if (diff := source_diff(result)) else ""
         raise WriteError(
             f"{_REFUSED} this plan edits the model's code. Make these edits by hand, and load it again:{lines}"
         )

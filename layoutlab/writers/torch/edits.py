@@ -6,6 +6,7 @@ from typing import Any
 
 import torch
 
+from layoutlab.graph import aten
 from layoutlab.graph.ir import Node
 from layoutlab.plan.model_edits import (
     ConvertTensor,
@@ -17,12 +18,14 @@ from layoutlab.plan.model_edits import (
     model_edits,
 )
 from layoutlab.plan.result import Result
-from layoutlab.support.spans import Code, Inline, Text
+from layoutlab.support.spans import Code, Inline, Text, listed_spans
 from layoutlab.support.wording import listed
-from layoutlab.tensor.orders import DimOrder, strides_of
+from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.strided import CONTIGUOUS, format_of, lies_as
 from layoutlab.writers.fix_advice import by_line, fix_sentences
-from layoutlab.writers.places import place_of
+from layoutlab.writers.places import library_of, place_of
+from layoutlab.writers.source.spelling import converted_name, converting, copying
+from layoutlab.writers.source.syntax import quoted
 from layoutlab.writers.torch.weights import stored_tensors, weight_names
 
 _BUILT = "after building the model"
@@ -38,7 +41,7 @@ def source_edits(result: Result, exported: Any | None, only: Sequence[ModelEdit]
     fixes = [edit.fix for edit in edits if isinstance(edit, MakeFix)]
     return [
         *_weight_edits(result, {edit.tensor: edit.order for edit in edits if isinstance(edit, StoreWeight)}, exported),
-        *(Text("where the model is called: feed ", Code(f"{edit.tensor}{_copying(edit.order)}")) for edit in fed),
+        *(Text("where the model is called: feed ", Code(f"{edit.tensor}{copying(edit.order)}")) for edit in fed),
         *(fix_sentences(result, each, with_example=True) for each in by_line(fixes)),
         *_added(result, [edit for edit in edits if isinstance(edit, ConvertTensor)]),
         *_removed(result, [edit.node for edit in edits if isinstance(edit, RemoveCall)]),
@@ -60,11 +63,11 @@ def _weight_edits(result: Result, orders: dict[str, DimOrder], exported: Any | N
         orders = {name: order for name, order in orders.items() if len(order) != 4}
     for name, order in orders.items():
         if attributes[name] is not None:
-            yield Text(f"{_BUILT}: ", Code(f"w = {attributes[name]}; w.data = w.data{_copying(order)}"))
+            yield Text(f"{_BUILT}: ", Code(f"w = {attributes[name]}; w.data = w.data{copying(order)}"))
         else:
             readers = result.graph.readers[name]
-            where = f" that {readers[0]} reads at {place_of(readers[:1])}" if readers else ""
-            yield Text(f"{_BUILT}: for the constant w{where}, ", Code(f"w.data = w.data{_copying(order)}"))
+            where = f" that {aten.kernel_name(readers[0])} reads at {place_of(readers[:1])}" if readers else ""
+            yield Text(f"{_BUILT}: for the constant w{where}, ", Code(f"w.data = w.data{copying(order)}"))
 
 
 def _attributes(exported: Any, names: list[str]) -> dict[str, str | None]:
@@ -87,31 +90,69 @@ def _attributes(exported: Any, names: list[str]) -> dict[str, str | None]:
 
 
 def _added(result: Result, edits: list[ConvertTensor]) -> Iterator[Inline]:
-    groups: dict[tuple[object, int | None, str], list[ConvertTensor]] = {}
+    """The conversions. One that several nodes share is made once, and gets a name."""
+    sharing: dict[object, list[ConvertTensor]] = {}
     for edit in edits:
-        code = _converting(edit, result.strided_tensors[edit.tensor].shape)
-        groups.setdefault((_line(edit.node), edit.slot, code), []).append(edit)
-    for (_, slot, code), (first, *others) in groups.items():
-        what = f"the result of {first.node}" if slot is None else f"{first.tensor!r}, before {first.node} reads it"
-        if others:
-            what += f", and likewise at {listed([repr(other.node.name) for other in others], 3)}"
-        yield Text(f"{place_of([edit.node for edit in (first, *others)])}: add ", Code(code), f" to {what}")
+        sharing.setdefault(edit.made_for, []).append(edit)
+    alike: dict[object, list[list[ConvertTensor]]] = {}
+    for group in sharing.values():
+        alike.setdefault(tuple((_line(each.node), each.slot, converting(result, each)) for each in group), []).append(
+            group
+        )
+    for groups in alike.values():
+        (first, *others), place = groups[0], place_of([group[0].node for group in groups])
+        code, whose = converting(result, first), _whose(result, first.node)
+        if not others:
+            yield Text(f"{place}: add ", Code(code), " to ", _converted(first), whose)
+            continue
+        own = None if first.slot is None else quoted(first.node, first.slot)
+        name = converted_name(own, first.order)
+        made = Code(f"{name} = {own}{code}") if own else Text(Code(code), " of ", _converted(first))
+        readers = [Text(_call(each.node), f" ({each.node.source or 'line unknown'})") for each in groups[0]]
+        yield Text(
+            f"{place}: before this statement, make one copy, ",
+            made,
+            ", and give that one to ",
+            listed_spans(readers, len(readers)),
+            whose,
+        )
 
 
-def _removed(result: Result, gone: list[Node]) -> Iterator[str]:
+def _call(node: Node) -> Code:
+    return Code(quoted(node) or aten.kernel_name(node))
+
+
+def _converted(edit: ConvertTensor) -> Text:
+    if edit.slot is None:
+        return Text("the result of ", _call(edit.node))
+    operand = quoted(edit.node, edit.slot)
+    return Text(Code(operand) if operand else f"tensor argument {edit.slot + 1}", " in ", _call(edit.node))
+
+
+def _whose(result: Result, node: Node) -> Inline:
+    library = library_of(result.graph, node)
+    return Text(f". That line is in {library}; ", Code("ll.rewrite"), " makes the edit from outside") if library else ""
+
+
+def _removed(result: Result, gone: list[Node]) -> Iterator[Inline]:
     """The removals, by line. A line whose call must stay in some of the blocks that run it says so."""
     groups: dict[object, list[Node]] = {}
     for node in gone:
         groups.setdefault(_line(node), []).append(node)
-    calls = Counter(map(_line, result.graph.nodes.values()))
+    calls, storages = Counter(map(_line, result.graph.nodes.values())), result.strided_tensors
+    returned = {storages[name].origin.through for name in result.graph.outputs if name in storages}
     for line, nodes in groups.items():
-        call = nodes[0].invocation.kernel if nodes[0].invocation else nodes[0].op
-        edit = f"{place_of(nodes)}: remove .{call}(), which is {listed([repr(node.name) for node in nodes], 3)} here"
+        operand, notes = quoted(nodes[0], 0), ""
         if calls[line] > len(nodes):
-            removed = set(nodes)
-            kept = [repr(n.name) for n in result.graph.nodes.values() if _line(n) == line and n not in removed]
-            edit += f". The plan keeps {listed(kept, 3)}, which the same line makes"
-        yield edit
+            kept = [node for node in result.graph.nodes.values() if _line(node) == line and node not in nodes]
+            modules = listed(list(dict.fromkeys(node.module for node in kept if node.module)), 3)
+            notes += f", but only in {len(nodes)} of the line's {calls[line]} calls"
+            notes += f" (it stays in {modules})" if modules else ""
+        if any(node.name in chain for node in nodes for chain in returned):
+            notes += ". The strides of the model's result change"
+        call = Code(f".{aten.kernel_name(nodes[0])}()")
+        after = Text(" after ", Code(operand)) if operand else ""
+        yield Text(f"{place_of(nodes)}: remove ", call, after, notes, _whose(result, nodes[0]))
 
 
 def _line(node: Node) -> object:
@@ -133,17 +174,3 @@ def _format_of_all_images(result: Result, wanted: dict[str, DimOrder]) -> str | 
         each.stated_order for each in result.strided_tensors.values()
     )
     return format_of(orders[0]) if is_safe else None
-
-
-def _converting(conversion: ConvertTensor, shape: tuple[int, ...]) -> str:
-    if conversion.copies:
-        return _copying(conversion.order)
-    return f".as_strided({shape}, {strides_of(conversion.order, shape)})"
-
-
-def _copying(order: DimOrder) -> str:
-    """The call that copies a tensor into this order. `contiguous` would keep the strides of axes of size 1."""
-    if (name := format_of(tuple(order))) is not None:
-        return f".clone(memory_format=torch.{name})"
-    back = tuple(map(order.index, range(len(order))))
-    return f".permute{tuple(order)}.clone(memory_format=torch.{CONTIGUOUS}).permute{back}"

@@ -12,7 +12,8 @@ from layoutlab.view.describe import text
 from layoutlab.view.describe.boundary import caller_conversions, conversion_costs
 from layoutlab.view.describe.delegates import lowered_phrase
 from layoutlab.view.describe.records import speed_pointers
-from layoutlab.view.document import Fact, Section, fact_sheet
+from layoutlab.view.document import CodeBlock, Fact, Section, fact_sheet
+from layoutlab.writers.source.diffs import source_diff
 
 _USE_TUNE = Text("Fewer bytes need not take less time. ", Code("tune"), " finds the fastest layouts by measuring.")
 
@@ -35,7 +36,8 @@ def rewrite_sheet(done: Rewrite) -> Section:
     elif (speedup := _speedup(done.benchmark)) and speedup.is_slower and speedup.ratio * LEAST_GAIN <= 1:
         headline += f", but it is slower than the original: {speedup}"
         facts.append(("note", _USE_TUNE))
-    return fact_sheet(headline, facts)
+    diff = source_diff(done.result) if backend_of(done.result.target).takes_fixes else ""
+    return fact_sheet(headline, facts, *([CodeBlock(diff)] if diff else []))
 
 
 def rewrite_notes(done: Rewrite) -> list[Inline]:

@@ -12,7 +12,8 @@ from layoutlab.support.wording import counted, format_seconds
 from layoutlab.timing.selection import LEAST_RUNS
 from layoutlab.timing.tuning.outcome import Tuning
 from layoutlab.view.describe import text
-from layoutlab.view.document import Fact, Section, fact_sheet
+from layoutlab.view.document import CodeBlock, Fact, Section, fact_sheet
+from layoutlab.writers.source.diffs import source_diff
 
 TRIAL_COLUMNS = {
     "candidate": "object",
@@ -59,7 +60,8 @@ def headline(tuning: Tuning) -> Inline:
 
 
 def tuning_sheet(tuning: Tuning) -> Section:
-    return fact_sheet(headline(tuning), facts(tuning))
+    diff = source_diff(tuning.result) if tuning.edits else ""
+    return fact_sheet(headline(tuning), facts(tuning), *([CodeBlock(diff)] if diff else []))
 
 
 def candidates_sheet(tuning: Tuning) -> Section:

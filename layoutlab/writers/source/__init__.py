@@ -1,0 +1,1 @@
+"""A plan as changes to the text of the user's Python. No file is ever written."""
