@@ -14,8 +14,7 @@ import tracemalloc
 from pathlib import Path
 from time import process_time
 
-from layoutlab.trace.analysis.report import Report
-from layoutlab.trace.files.opening import read_trace
+import layoutlab as ll
 
 ROUNDS = 5
 _NUMBERS = ("correlation", "External id", "Sequence number")
@@ -26,10 +25,9 @@ def load(path: Path):
         return json.load(file)
 
 
-def table(path: Path) -> str:
-    report = Report(read_trace(path))
-    rows = (f"{each.total} {each.modules} {each.reason} {each.remedy.text}" for each in report.findings)
-    return "\n".join((f"{report.copy_share}", *rows))
+def table(path: Path) -> object:
+    timing = ll.measure(path)
+    return repr(timing), timing.copies
 
 
 def seconds(function, path: Path) -> float:

@@ -15,6 +15,7 @@ from time import perf_counter
 import torch
 from recorded_workloads import WORKLOADS, generate
 
+import layoutlab as ll
 from layoutlab.runtimes.torch_eager.recording.recorder import Recorder
 from layoutlab.trace.analysis.report import Report
 
@@ -22,12 +23,11 @@ WIDTHS = {"float": 4, "double": 8, "long int": 8, "int": 4, "bool": 1, "unsigned
 ROUNDS = 3
 
 
-def recorded_table(run) -> Report:
-    with Recorder() as recorder:
+def recorded_table(run) -> ll.Timing:
+    with ll.record() as timing:
         run()
-    report = Report(recorder.trace)
-    "\n".join(f"{each.total} {each.modules} {each.reason} {each.remedy.text}" for each in report.findings)
-    return report
+    repr(timing), timing.copies
+    return timing
 
 
 def profiled_table(run) -> str:
@@ -98,10 +98,10 @@ def speed() -> bool:
         run = build()
         recorded_table(run)
         rounds = [(timed(run), timed(recorded_table, run), timed(profiled_table, run)) for _ in range(ROUNDS)]
-        (plain, _), (ours, report), (theirs, _) = (min(each, key=lambda x: x[0]) for each in zip(*rounds, strict=True))
+        (plain, _), (ours, timing), (theirs, _) = (min(each, key=lambda x: x[0]) for each in zip(*rounds, strict=True))
         print(
             f"| {name} | {plain:.3f} s | {ours:.3f} s | {theirs:.3f} s | {ours / theirs:.2f} "
-            f"| {report.slowdown:.2f} | {report.trace.seconds / plain:.2f} |"
+            f"| {timing.to_dict()['slowdown']:.2f} | {timing.seconds / plain:.2f} |"
         )
         is_met &= ours <= theirs
     return is_met
@@ -112,8 +112,9 @@ def one_size(tokens: int) -> None:
     recorded_table(generate(2))
     run = generate(tokens)
     before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    seconds, report = timed(recorded_table, run)
-    print(len(report.trace.calls), seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before)
+    seconds, timing = timed(recorded_table, run)
+    growth = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
+    print(len(timing.nodes), seconds, growth)
 
 
 def scaling() -> bool:

@@ -26,10 +26,13 @@ from layoutlab.trace.model_nodes import neighbour, nodes_of_calls
 
 
 class TracedRun:
-    """One trace under a name. `model` is the ONNX graph that a profile of ONNX Runtime was taken of."""
+    """One trace under a name. `model` is the ONNX graph that a profile of ONNX Runtime was taken of.
 
-    def __init__(self, trace: Trace, name: str, model: TypedGraph | None = None) -> None:
-        self.trace, self.name, self.model = trace, name, model
+    `notes` are shown with a recording's graph.
+    """
+
+    def __init__(self, trace: Trace, name: str, model: TypedGraph | None = None, notes: tuple[str, ...] = ()) -> None:
+        self.trace, self.name, self.model, self._notes = trace, name, model, notes
         if model is None:
             return
         if trace.origin != "onnxruntime" or model.program.kind != "ONNX":
@@ -49,7 +52,8 @@ class TracedRun:
 
     @cached_property
     def _recorded(self) -> Recorded:
-        return read_recording(self.trace, self.name)
+        program, nodes = read_recording(self.trace, self.name)
+        return Recorded(replace(program, notes=(*self._notes, *program.notes)), nodes)
 
     @property
     def _program(self) -> Program:
@@ -113,7 +117,7 @@ class TracedRun:
         if not self.has_graph or not self.trace.calls:
             return None
         part, note = (self.trace, None) if self.model else excerpt(self.trace)
-        run = self if part is self.trace else TracedRun(part, self.name)
+        run = self if note is None else TracedRun(part, self.name, notes=(note,))
         if not run.nodes:
             return None
         if self.model and self.report.step_count > 1:

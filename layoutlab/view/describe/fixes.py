@@ -62,10 +62,12 @@ class FixFinder:
 
     def _how_to_get_it(self) -> Inline:
         backend = backend_of(self._result.target)
-        if self._result.graph.is_training or not backend.can_write:
+        program = self._result.graph.program
+        if self._result.graph.is_training or not backend.can_write or not (program.path or program.source):
             return ""
         what = "as much of that as today's delegate allows" if backend.runs_as == "delegated" else "that model"
-        return Text(". ", Code("layoutlab optimize"), f" writes {what}")
+        writer = "layoutlab optimize" if program.path else "ll.rewrite"
+        return Text(". ", Code(writer), f" writes {what}")
 
     def _means(self, copies: Sequence[Copy]) -> Inline:
         """The edits by which the optimal plan avoids the copies: those next to them, or else all that it makes."""

@@ -28,15 +28,15 @@ def measured_state(measurement: Measurement, scene: Scene) -> dict[str, Any]:
     if measurement.report is None:
         lead, remarks = timing_text.lead(measurement), timing_text.remarks(measurement)
     else:
-        lead, remarks = (
-            trace_summary.lead(measurement.report),
-            [*trace_summary.remarks(measurement.report), *measurement.notes],
-        )
+        lead = trace_summary.lead(measurement.report)
+        remarks = [*trace_summary.remarks(measurement.report), *measurement.notes]
     return {
         "lead": inline_data(lead),
         "remarks": [inline_data(sentence(each), scene.box_named) for each in remarks],
         "total": profile.seconds if profile else None,
         "nodes": _kernels(measurement, scene),
+        # A recording begins with whatever its code set up, so it opens at its slowest copy.
+        "opensAt": max(seen, key=lambda copy: copy["seconds"])["box"] if seen and measurement.report else None,
         "copies": seen + [_planned_copy(overlay, copy) for copy in measurement.unobserved] if profile else [],
     }
 
@@ -70,6 +70,9 @@ def _kernels(measurement: Measurement, scene: Scene) -> list[dict[str, Any]]:
         for row in node_records(measurement)
         if row["seconds"] is not None or row["fused_into"]
     ]
+    if measurement.report is not None:  # one line of the user's, such as `generate`, may have made them all
+        for row in nodes:
+            row["source"] = measurement.result.graph.nodes[row["name"]].library_line or row["source"]
     others = [
         {"box": None, "host": None, "name": "no node", "op": ""} | row for row in unattributed_records(measurement)
     ]

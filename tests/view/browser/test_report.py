@@ -3,6 +3,7 @@
 import hashlib
 
 import pytest
+import torch
 from helpers.lines import turning_plan
 from helpers.models import example, model, plan_of
 from playwright.sync_api import expect
@@ -155,3 +156,14 @@ def test_on_a_phone_the_drawing_is_tall_and_on_paper_every_copy_is_listed(open_r
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     expect(page.locator(".paper table").first.locator("tbody tr")).to_have_count(44)
     expect(page.locator(".paper .box[data-name=node_permute_43]").first).to_be_attached()
+
+
+def test_a_recording_opens_at_its_slowest_copy(open_report):
+    x = torch.rand(64, 64)
+    with ll.record() as run:
+        for _ in range(60):
+            x = x + 1
+        x.t().flatten()
+    page = open_report(run)
+    expect(page.locator("#time .timeline rect.copies").first).to_be_visible()
+    expect(page.locator(".box.node[data-name=flatten]")).to_be_in_viewport()

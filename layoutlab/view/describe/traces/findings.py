@@ -29,8 +29,8 @@ def finding_card(report: Report, finding: Finding) -> Card:
     facts += [("why", finding.reason), ("fix" if remedy.is_change else "no fix", remedy.text)]
     if remedy.is_change and remedy.at:
         is_library = remedy.at.owner != "user"
-        caller = f", under your {place(own)}" if own else ""
-        facts.append(("change", Text(quoted(remedy.at), f" (in a library{caller})" if is_library else "")))
+        caller = f", called from {place(own)}" if own else ""
+        facts.append(("change", Text(quoted(remedy.at), f", which is a library's{caller}" if is_library else "")))
     elif remedy.is_change and own:
         facts.append(("change", Text("in or before ", quoted(own))))
     code = CodeBlock(remedy.replacement) if remedy.replacement else None
@@ -57,6 +57,8 @@ def _sections(report: Report, most: int, *, folds: bool) -> list[Block]:
     sections: list[Block] = []
     for category, title in _TITLES.items():
         findings, count = report.findings_of(category), most if category == "copy" else (most + 1) // 2
+        if category == "traffic":  # most of it is what the model computes, so what can be changed comes first
+            findings.sort(key=lambda finding: not finding.remedy.is_change)
         blocks: list[Block] = [finding_card(report, each) for each in findings[:count]]
         if not blocks:
             continue

@@ -109,7 +109,12 @@ def figures(report: Report) -> list[Fact]:
         facts.append(("no op", f"{format_seconds(seconds)}{count} {why}{aside}"))
     if report.slowdown is not None:
         took = format_seconds(trace.seconds)
-        facts.append(("run", f"{took}; recording made it at least {report.slowdown:.1f} times as long (an estimate)"))
+        facts.append(
+            (
+                "run",
+                f"{took}; the profiler slowed it about {report.slowdown:.1f} times (an estimate that tends to be low)",
+            )
+        )
     return facts
 
 

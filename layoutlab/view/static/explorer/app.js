@@ -175,6 +175,8 @@ export function mountExplorer(container, host) {
   async function complete(shown, previous) {
     if (shown !== state) return;
     if (previous) for (const part of secondary) part.update(state);
+    const opensAt = previous ? null : state.time?.measured?.opensAt;
+    if (opensAt != null && navigation.selected() === null) navigation.reveal(opensAt);
     showPanel(false);
     if (!hasAllTotals(state)) await completeTotals(shown);
     if (previous && editable && shown === state) host.request({ action: "still" });
