@@ -1,5 +1,6 @@
-"""The name of this machine's processor, which every time is stated with."""
+"""What this machine has: the processor that every time is stated with, and its memory."""
 
+import os
 import platform
 from contextlib import suppress
 from functools import cache
@@ -13,3 +14,13 @@ def machine_name() -> str:
             if line.startswith("model name"):
                 return line.partition(":")[2].strip()
     return platform.processor() or platform.machine() or "an unknown processor"
+
+
+def memory_bytes() -> int | None:
+    """The memory of the machine, or of the container if that has less. None where the system does not say."""
+    sizes = []
+    with suppress(AttributeError, ValueError, OSError):
+        sizes.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
+    with suppress(ValueError, OSError):
+        sizes.append(int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    return min((size for size in sizes if size > 0), default=None)

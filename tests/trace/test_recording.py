@@ -11,6 +11,7 @@ import pytest
 import torch
 from torch import nn
 
+from layoutlab.runtimes.torch_eager.recording import recorder as recorder_module
 from layoutlab.runtimes.torch_eager.recording.recorder import Recorder
 from layoutlab.support.errors import MeasureError
 from layoutlab.trace.analysis.report import Report
@@ -175,6 +176,14 @@ def test_nothing_is_kept_alive():
     finally:
         gc.enable()
     assert set(recorder.trace.weights.values()) == {"weight", "bias"}
+
+
+def test_the_limit_is_lower_where_memory_is_short(monkeypatch):
+    monkeypatch.setattr(recorder_module, "memory_bytes", lambda: 1 << 20)
+    with Recorder() as recorder:
+        for _ in range(2000):
+            torch.ones(1)
+    assert recorder.trace.cut_by == "limit"
 
 
 def test_past_the_limit_the_code_finishes_and_the_trace_says_so():

@@ -35,11 +35,11 @@ class Recording(TracedTiming):
 
     def __enter__(self) -> Self:
         require_torch()
-        from layoutlab.runtimes.torch_eager.recording.recorder import EVENT_LIMIT, Recorder
+        from layoutlab.runtimes.torch_eager.recording.recorder import Recorder
 
         if self._finished is not None:
             raise MeasureError("This recording is finished, and is kept as it is. Call `ll.record()` for another.")
-        self._recorder = Recorder(limit=self._limit or EVENT_LIMIT).__enter__()
+        self._recorder = Recorder(limit=self._limit).__enter__()
         return self
 
     def __exit__(
@@ -65,8 +65,8 @@ def record(*, limit: int | None = None) -> Recording:
     """Record the PyTorch code in a `with` block, which runs once and unchanged. Afterwards the result is a `Timing`.
 
     Args:
-        limit: About how many events to record, which are ops and those inside them. The default is 2,000,000.
-            Past it the code goes on unrecorded.
+        limit: About how many events to record, which are ops and those inside them. Past it the code goes on
+            unrecorded. The default is 2,000,000, or fewer where those would not fit into memory.
     """
     if limit is not None and (type(limit) is not int or limit < 1):
         raise LayoutLabError(f"`limit` is a number of events, at least 1, not {limit!r}.")

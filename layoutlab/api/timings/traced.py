@@ -18,7 +18,7 @@ from layoutlab.trace.events import Trace
 from layoutlab.trace.files.saved import save_trace
 from layoutlab.view.describe.text import failure_phrase
 from layoutlab.view.describe.traces import findings, ranks, records
-from layoutlab.view.document import Block, to_page
+from layoutlab.view.document import Block, Paragraph, Section, to_page
 from layoutlab.view.hosts.report import drawn_trace_html
 
 if TYPE_CHECKING:
@@ -83,7 +83,9 @@ class TracedTiming(Timing):
     def _report(self) -> str:
         run, (drawn, notes) = self._run, self._drawing()
         summary, details = findings.opening(run.report, run.name, notes)
-        return drawn_trace_html(run.name, (summary, details), drawn) if drawn else to_page(run.name, summary, *details)
+        if drawn is None:
+            return to_page(run.name, Section(summary.title, [*summary.blocks, *details]))
+        return drawn_trace_html(run.name, (summary, details), drawn)
 
     def _save(self, file: Path) -> None:
         save_trace(self._run.trace, file)
@@ -109,7 +111,9 @@ class RanksTiming(TracedTiming):
 
     def _report(self) -> str:
         summary, details = findings.opening(self._run.report, self._run.name)
-        return to_page(self._name, ranks.rank_table(self._runs, self._name, self._run), summary, *details)
+        table = ranks.rank_table(self._runs, self._name, self._run)
+        shown = Section(summary.title, [*summary.blocks, *details])
+        return to_page(self._name, Section(self._name, [Paragraph(table.title, "lead"), *table.blocks]), shown)
 
     def _save(self, file: Path) -> None:
         save_timing(file, {run.name: run.trace for run in self._runs})

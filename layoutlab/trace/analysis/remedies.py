@@ -217,8 +217,8 @@ def _is_appending(operands: Sequence[Tensor], size_count: int) -> bool:
 
 
 def _maybe(case: Case) -> Remedy:
-    mode = "torch.compile" if case.move.kind == "fused" else "CUDA graphs, and with the CPU's activity"
-    return Remedy(Text(f"Profile a step without {mode}, to see whether it is a copy."))
+    mode = "torch.compile" if case.move.kind == "fused" else "CUDA graphs, and with the CPU's activity on"
+    return Remedy(Text(f"Profile a step without {mode}, to see which kernels are copies."))
 
 
 def _node(case: Case) -> Remedy:

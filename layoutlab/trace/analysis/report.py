@@ -179,6 +179,10 @@ class Report:
         if compiled and not trace.on_device:
             unseen = "Copies inside its generated kernels are not seen."
             notes.append(Text(f"Compiled code ran for {format_seconds(compiled)}. {unseen}"))
+        elif compiled or any(call.op.name.startswith("triton_") for call in trace.calls):
+            notes.append(
+                Text("Compiled code ran. A copy that was fused into one of its kernels has no time of its own.")
+            )
         if trace.origin == "recording" and trace.has_stacks and any(not call.place.frames for call in trace.calls):
             notes.append(
                 Text("Some ops have no line, as on a thread that began before the recording, or under a debugger.")

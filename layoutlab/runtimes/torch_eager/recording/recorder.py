@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import torch
 
-from layoutlab.runtimes.machine import machine_name
+from layoutlab.runtimes.machine import machine_name, memory_bytes
 from layoutlab.runtimes.torch_eager.recording.calls import CallReader, schemas_of
 from layoutlab.runtimes.torch_eager.recording.devices import add_kernels, exported, profiled_device
 from layoutlab.runtimes.torch_eager.recording.lines import Cut, LineTracer
@@ -19,8 +19,16 @@ from layoutlab.support.gc import collector_paused
 from layoutlab.trace.dataflow import link
 from layoutlab.trace.events import Trace
 
-# An event is an op, with those inside others. A token takes about 200 for each layer, and PyTorch needs 4 KiB for each.
+# An event is an op, with those inside others. A token takes about 200 for each layer.
 EVENT_LIMIT = 2_000_000
+_BYTES_FOR_AN_EVENT = 6000  # when the profiler stops; all but a tenth is PyTorch's own, and is freed again
+_SHARE_OF_MEMORY = 0.5  # the count is an estimate, which may be as little as half of the true one
+
+
+def usual_limit() -> int:
+    """The limit on events, which is lower where reading that many would run the process out of memory."""
+    memory = memory_bytes()
+    return EVENT_LIMIT if memory is None else min(EVENT_LIMIT, int(_SHARE_OF_MEMORY * memory / _BYTES_FOR_AN_EVENT))
 
 
 class Recorder:
@@ -34,10 +42,10 @@ class Recorder:
     _is_any_running = False
 
     def __init__(
-        self, module: Any | None = None, *, details: bool = True, all_threads: bool = True, limit: int = EVENT_LIMIT
+        self, module: Any | None = None, *, details: bool = True, all_threads: bool = True, limit: int | None = None
     ) -> None:
         self._modules = Modules(module)
-        self._details, self._all_threads, self._limit = details, all_threads, limit
+        self._details, self._all_threads, self._limit = details, all_threads, limit or usual_limit()
         self._tracer: LineTracer | None = None
         self._trace: Trace | None = None
         self.estimated_events = 0.0

@@ -31,7 +31,7 @@ def finding_card(report: Report, finding: Finding) -> Card:
         is_library = remedy.at.owner != "user"
         caller = f", called from {place(own)}" if own else ""
         facts.append(("change", Text(quoted(remedy.at), f", which is a library's{caller}" if is_library else "")))
-    elif remedy.is_change and own:
+    elif remedy.is_change and own and finding.category != "maybe":
         facts.append(("change", Text("in or before ", quoted(own))))
     code = CodeBlock(remedy.replacement) if remedy.replacement else None
     return Card(time_and_share(report, total.seconds), title, facts, code)

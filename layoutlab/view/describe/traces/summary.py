@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from layoutlab.support.spans import Code, Inline, Span, Strong, Text, joined, listed_spans
-from layoutlab.support.wording import counted, format_seconds
+from layoutlab.support.wording import counted, format_seconds, listed
 from layoutlab.trace.analysis.findings import Finding
 from layoutlab.trace.analysis.reasons import spelled
 from layoutlab.trace.analysis.report import Advice, Line, Report
@@ -27,7 +27,10 @@ def lead(report: Report) -> Text:
         share = Strong(bound + percent(report.copy_share or 0))
         answer = Text(f"On {trace.machine}, ", share, f" of {whose} went to layout: {amount(copies, 'copy')}.")
     elif _hidden_seconds(report):
-        answer = Text(f"On {trace.machine}, no copy is certain, but this trace cannot show them all.")
+        what = "kernels that may be copies" if report.maybe.count else "compiled code, which may copy unseen,"
+        answer = Text(
+            f"On {trace.machine}, no copy is certain, but {what} took {format_seconds(_hidden_seconds(report))}."
+        )
     else:
         answer = Text(f"On {trace.machine}, there were no copies.")
     if not traffic.count:
@@ -52,9 +55,18 @@ def causes(report: Report) -> list[Text]:
 def _cause(report: Report, line: Line) -> Text:
     findings = [finding for finding in line.findings if finding.category == "copy"]
     ops = listed_spans(list(dict.fromkeys(op_code(finding.op) for finding in findings)), _MOST_NAMED)
+    libraries = dict.fromkeys(
+        (move.label or "").split()[0]
+        for each in findings
+        if each.kind == "library"
+        for move in each.moves
+        if move.label and move.path
+    )
     origins = {cause.origin and spelled(cause.origin.op) for finding in findings for cause in finding.causes}
     origin = origins.pop() if len(origins) == 1 else None
-    after = Text(", each after " if line.copies.count > 1 else ", after ", origin) if origin else ""
+    after = Text(", each after " if line.copies.count > 1 else ", after ", origin) if origin else Text()
+    if libraries:
+        after = Text(f", where {listed(list(libraries))} converts layouts")
     count = counted(round(line.copies.count), "copy", "copies")
     return Text(f"{time_and_share(report, line.copies.seconds)} for {count} by ", ops, at(line.frame), after)
 
@@ -78,7 +90,7 @@ def _change(report: Report, advice: Advice) -> Text:
     return Text(
         start,
         advice.remedy.text,
-        f" That saves at most {time_and_share(report, advice.total.seconds)}.",
+        f" That saves at most {time_and_share(report, advice.total.seconds)} of copying.",
     )
 
 
