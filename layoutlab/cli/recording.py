@@ -36,9 +36,9 @@ def record_command(output: str | None, script: str, arguments: tuple[str, ...]) 
     require_torch()
     run = Recording(path.name)
     code = _run_script(path, arguments, run)
-    if run._finished is None:
-        click.echo(f"{printable(path.name)} did not import PyTorch, so nothing was recorded.", err=True)
-        raise SystemExit(code or 2)
+    if run._finished is None:  # the script never imported PyTorch
+        with run:
+            pass
     if file is not None:  # first, in case the terminal is gone
         (run.to_html if is_report else run.save)(file)
     click.echo(f"\n{run!r}" + (f"\n\nWrote {printable(output)}" if output else ""))

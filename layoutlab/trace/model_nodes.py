@@ -7,6 +7,7 @@ from layoutlab.graph.ir import Node
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.trace.events import Call
 
+_MOST_FUSED = 3
 _CONVERSIONS = ("Transpose", "ReorderInput", "ReorderOutput", "MemcpyFromHost", "MemcpyToHost")
 
 
@@ -21,7 +22,13 @@ def nodes_of_calls(graph: TypedGraph, calls: Sequence[Call]) -> list[str | None]
         if op in _CONVERSIONS:
             return None
         stems = (name[: found.start()] for found in reversed(list(re.finditer("[_/]", name))))  # as in `conv_out_nchwc`
-        return next(filter(None, (graph.producers.get(stem) or graph.nodes.get(stem) for stem in stems)), None)
+        named = next(filter(None, (graph.producers.get(stem) or graph.nodes.get(stem) for stem in stems)), None)
+        node = named
+        for _ in range(_MOST_FUSED):  # a fused kernel is named after its last result, as a Conv after its Relu's
+            if node is None or op.endswith(node.op):
+                break
+            node = graph.producers.get(next(iter(node.operands), None) or "")
+        return node if node and op.endswith(node.op) else named
 
     found = {key: find(*key) for key in {(call.node or "", call.op.name) for call in calls}}
     return [node.name if (node := found[call.node or "", call.op.name]) else None for call in calls]

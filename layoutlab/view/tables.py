@@ -64,9 +64,9 @@ def copy_table(result: Result, copies: Sequence[Copy], explainer: Explainer) -> 
             "tensor": tensor,
             "from": source,
             "to": goal,
-            "bytes": _counts(size),
+            "bytes": count_column(size),
             "kind": kind,
-            "trips": _counts(trips),
+            "trips": count_column(trips),
             "fusion": fusion,
             "why": [str(explainer.copy(copy)) for copy in copies],
             "source": pd.Series(line, dtype=object),
@@ -119,10 +119,10 @@ def _table(rows: list[dict[str, Any]], columns: list[str], counts: list[str]) ->
     """A DataFrame in which lists are tuples, so that they can be grouped by, and `counts` are nullable integers."""
     cells = [[tuple(row[key]) if isinstance(row[key], list) else row[key] for key in columns] for row in rows]
     table = pd.DataFrame(cells, columns=columns, dtype=object)
-    return table.assign(**{key: _counts(list(table[key])) for key in counts}).infer_objects()
+    return table.assign(**{key: count_column(list(table[key])) for key in counts}).infer_objects()
 
 
-def _counts(numbers: Sequence[int | None]) -> Any:
+def count_column(numbers: Sequence[int | None]) -> Any:
     """A column of nullable integers. Absurd sizes, as from a damaged file, stay Python's own integers."""
     if None not in numbers and max(map(abs, numbers), default=0) <= _LARGEST_COUNT:  # type: ignore[arg-type]
         return pd.arrays.IntegerArray(np.array(numbers, np.int64), np.zeros(len(numbers), bool))

@@ -14,7 +14,7 @@ import pandas as pd
 import pytest
 import torch
 from click.testing import CliRunner
-from helpers.traces import device_trace, written
+from helpers.traces import device_trace, event, written
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 
@@ -193,6 +193,18 @@ def test_onnx_runtimes_profile_is_drawn_on_its_model(tmp_path, model_file):
     (drawn,) = json.loads(ll.explore(profile, model=model_file)._state)["extras"]["time"]["measured"]["copies"]
     assert (drawn["isPredicted"], drawn["seconds"]) == (True, pytest.approx(copies["seconds"].mean()))
     assert "no node in common" in command("show", profile, "--model", "example:yolo_like").output
+
+
+def test_a_fused_kernel_and_its_conversions_go_to_the_node_that_does_the_work(tmp_path):
+    model = onnx.parser.parse_model("""<ir_version: 10, opset_import: ["": 18]>
+        g (float[1,1,4,4] x, float[1,1,1,1] w) => (y) { [conv] c = Conv(x, w)  [relu] y = Relu(c) }""")
+    kernels = [("ReorderInput", "ReorderInput"), ("y_nchwc", "Conv"), ("ReorderOutput", "ReorderOutput")]
+    events = [event("Node", f"{name}_kernel_time", at, 1, op_name=op) for at, (name, op) in enumerate(kernels)]
+    timing = ll.measure(written(tmp_path / "profile.json", events), model=model)
+    assert timing.copies[["at", "tensor", "kind"]].to_numpy().tolist() == [
+        ["conv", "x", "inserted"],
+        ["conv", "c", "inserted"],
+    ]
 
 
 def test_diff_goes_by_line_and_holds_a_run_to_a_budget(tmp_path):

@@ -84,9 +84,7 @@ class SavedTiming(Timing):
         self._saved, self._file = saved, file.absolute()
         try:
             msgspec.convert([saved.record[key] for key in ("seconds", "spread", "copy_seconds")], list[float | None])
-            for name, columns in COLUMNS.items():
-                if any(row.keys() < set(columns) for row in saved.record[name]):
-                    raise KeyError(name)
+            for name in COLUMNS:
                 self._table(name)
         except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
             raise ModelError(f"{file} is damaged: one of its tables or figures cannot be.") from None

@@ -8,6 +8,7 @@ from layoutlab.api.timings.timing import Timing
 from layoutlab.api.timings.traced import RanksTiming, TracedTiming
 from layoutlab.api.waiting import progress_shown
 from layoutlab.readers.saved import KIND as SAVED_PLAN
+from layoutlab.readers.saved import is_saved_plan
 from layoutlab.support.errors import LayoutLabError, ModelError
 from layoutlab.support.paths import user_path
 from layoutlab.support.text_files import read_text
@@ -31,7 +32,7 @@ def names_timing(source: object) -> bool:
         start = read_text(path, _START).lstrip() if path.name.endswith((".json", ".json.gz")) else ""
     except LayoutLabError:  # `load` says what is wrong with it
         return False
-    return start.startswith(("{", "[")) and SAVED_PLAN not in start
+    return bool(start) and (start.startswith("[") or is_saved_plan(path)) and SAVED_PLAN not in start
 
 
 def open_timing(source: object, model: object = None) -> Timing:

@@ -7,6 +7,7 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Self
 
 from layoutlab.api.timings.traced import TracedTiming
+from layoutlab.api.waiting import progress_shown
 from layoutlab.support.errors import LayoutLabError, MeasureError
 from layoutlab.timing.traced import TracedRun
 from layoutlab.view.document import Block, Paragraph
@@ -39,7 +40,7 @@ class Recording(TracedTiming):
 
         if self._finished is not None:
             raise MeasureError("This recording is finished, and is kept as it is. Call `ll.record()` for another.")
-        self._recorder = Recorder(limit=self._limit).__enter__()
+        self._recorder = Recorder(limit=self._limit, while_reading=progress_shown).__enter__()
         return self
 
     def __exit__(

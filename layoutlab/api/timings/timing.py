@@ -127,11 +127,16 @@ class Timing(ABC):
 
 def typed_table(rows: list[dict[str, Any]], columns: Sequence[str]) -> pd.DataFrame:
     """A DataFrame whose columns have their types even if it is empty."""
+    import numpy as np
     import pandas as pd
 
-    types = {name: _TYPES.get(name, object) for name in columns}
-    types |= {name: "float64" for name in columns if name.endswith("seconds")}
-    sizes = [name for name in columns if name.endswith("bytes") or types[name] == "Int64"]
-    # Absurd sizes, as from a damaged file, stay Python's own integers.
-    types |= {name: "Int64" if all(abs(row[name] or 0) < 2**63 for row in rows) else object for name in sizes}
-    return pd.DataFrame(rows, columns=list(columns), dtype=object).astype(types)
+    from layoutlab.view.tables import count_column
+
+    def column(name: str) -> Any:
+        values = [row[name] for row in rows]
+        if name.endswith("bytes") or _TYPES.get(name) == "Int64":
+            return count_column(values)
+        type_ = "float64" if name.endswith("seconds") else _TYPES.get(name, "object")
+        return pd.Series(values, dtype=object) if type_ == "object" else np.array(values, type_)
+
+    return pd.DataFrame({name: column(name) for name in columns})

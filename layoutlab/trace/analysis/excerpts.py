@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from layoutlab.support.wording import counted
 from layoutlab.trace.events import Trace
 
-_DRAWN_WHOLE, _MOST_DRAWN = 3000, 20_000  # calls
+_DRAWN_WHOLE, _MOST_DRAWN = 3000, 10_000  # calls
 
 
 def excerpt(trace: Trace) -> tuple[Trace, str | None]:

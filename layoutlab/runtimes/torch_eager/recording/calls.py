@@ -10,6 +10,7 @@ from torch._C._profiler import _EventType, _TensorMetadata
 
 from layoutlab.runtimes.torch_eager.recording.lines import THREAD_MARK, Entry, ThreadLog
 from layoutlab.runtimes.torch_eager.recording.places import Places
+from layoutlab.support.progress import tracked
 from layoutlab.trace.events import NOWHERE, Call, Op, Place, Region, Schema, Tensor
 from layoutlab.trace.names import ACCUMULATE, BACKWARD_NODE, role_of
 
@@ -50,7 +51,7 @@ class CallReader:
         self._sequences: list[int] = []
 
     def read(self, roots: Sequence[Any]) -> None:
-        for event in roots:
+        for event in tracked(roots, "Reading the profiler's events"):
             self._visit(event, None)
         self.calls.sort(key=lambda call: call.op.start)
         for thread, log in self._logs.items():

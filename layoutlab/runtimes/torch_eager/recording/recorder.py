@@ -1,5 +1,7 @@
 """The context manager that records the PyTorch code inside it."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from types import TracebackType
 from typing import Any, Self
 
@@ -37,15 +39,23 @@ class Recorder:
     Module paths start in `module`, or else in the largest module that is called. Without `details` there are only ops
     and times, which it disturbs least. Without `all_threads` the profiler reports allocations, which tell for sure
     which op made a tensor. Past about `limit` events it records no more, and the block goes on.
+    `while_reading` stands around the work that follows the block, to show its progress.
     """
 
     _is_any_running = False
 
     def __init__(
-        self, module: Any | None = None, *, details: bool = True, all_threads: bool = True, limit: int | None = None
+        self,
+        module: Any | None = None,
+        *,
+        details: bool = True,
+        all_threads: bool = True,
+        limit: int | None = None,
+        while_reading: Callable[[], AbstractContextManager[None]] = nullcontext,
     ) -> None:
         self._modules = Modules(module)
         self._details, self._all_threads, self._limit = details, all_threads, limit or usual_limit()
+        self._while_reading = while_reading
         self._tracer: LineTracer | None = None
         self._trace: Trace | None = None
         self.estimated_events = 0.0
@@ -83,7 +93,8 @@ class Recorder:
         if tracer:
             tracer.stop()
             self.estimated_events = tracer.events
-        with collector_paused():
+        self._profiler.stop()
+        with collector_paused(), self._while_reading():
             self._trace = self._read(tracer)
         del self._profiler
         self._trace.ending = kind.__name__ if kind else None

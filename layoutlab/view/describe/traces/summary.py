@@ -163,11 +163,7 @@ def timeline(report: Report) -> list[Timeline]:
     if not any(step.copies) and not any(step.traffic):
         return []
     which = (
-        "One step"
-        if report.step_count
-        else "The whole run"
-        if report.trace.origin == "recording"
-        else "The whole trace"
+        "One step" if report.step_count else "From the first op to the last" if report.trace.calls else "All kernels"
     )
     caption = f"{which}, {format_seconds(step.seconds)}{' on the device' if report.trace.on_device else ''}:"
     return [Timeline(caption, step.busy, step.copies, step.traffic)]
