@@ -35,6 +35,7 @@ class Backend:
     spreads_pins: bool = False  # even under `current`, a pinned layout travels on
     narrates: bool = True  # it can tell its steps: those of `propagate`, or of any replay
     observes: bool = False  # it runs the model in a real runtime, so it is solved for only when the user asks
+    compiles: bool = False  # each plan takes a compilation, so no view solves one beside that which was asked for
     runs_as: Literal["eager", "portable", "delegated"] | None = None  # how it runs a PyTorch program
     takes_edits: bool = False  # a request may give a strategy's edits, in place of the search
     takes_fixes: bool = False  # its plans may make fixes from the catalogue

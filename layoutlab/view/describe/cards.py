@@ -5,7 +5,6 @@ from itertools import chain, repeat
 
 from layoutlab.plan.copies import Copy, what_moves
 from layoutlab.plan.reasons import Reason, mention
-from layoutlab.plan.request import STRATEGIES
 from layoutlab.plan.result import Explainer, Result
 from layoutlab.support.spans import Name, Text
 from layoutlab.support.wording import counted, format_bytes
@@ -14,7 +13,7 @@ from layoutlab.timing.targets import solve
 from layoutlab.view.describe import text
 from layoutlab.view.describe.delegates import delegate_outlook
 from layoutlab.view.describe.lines import Finding, Line, findings_of, line_of_copy
-from layoutlab.view.describe.outlook import optimal_saving
+from layoutlab.view.describe.outlook import optimal_saving, strategies_beside
 from layoutlab.view.document import Block, Card, Fact, Paragraph, Table
 
 
@@ -84,12 +83,12 @@ def overview(result: Result, most: int) -> list[Block]:
     """A plan's facts, every strategy's total, what `optimal` would save, and the `most` largest findings."""
     plans = {
         strategy: result if strategy == result.strategy else solve(result.graph, result.request.with_strategy(strategy))
-        for strategy in dict.fromkeys((*STRATEGIES, result.strategy))
+        for strategy in dict.fromkeys((*strategies_beside(result), result.strategy))
     }
     return [
         text.plan_sheet(result),
         Table((), [(name, text.copies_phrase(plan), text.verdict(plan)) for name, plan in plans.items()]),
-        Paragraph(optimal_saving(result, plans["optimal"])),
+        Paragraph(optimal_saving(result, plans.get("optimal"))),
         Paragraph(delegate_outlook(result) or ""),
         *largest_findings(result, most, ", none larger"),
     ]

@@ -18,26 +18,30 @@ from layoutlab.view.describe import text
 
 
 class Fix(NamedTuple):
-    """What would remove some copies: the optimal plan, perhaps with one more `pin`. Or else why they stay."""
+    """What would remove some copies: the optimal plan, perhaps with one more `pin`. Or else why they stay.
+
+    One that `is_untried` has not been solved for, since that would take a compilation.
+    """
 
     text: Inline
     is_possible: bool = True
     pin: tuple[str, DimOrder] | None = None
+    is_untried: bool = False
 
     @property
     def label(self) -> str:
-        return "fix" if self.is_possible else "stays"
+        return "try" if self.is_untried else "fix" if self.is_possible else "stays"
 
 
 class FixFinder:
     """Finds the fixes for one plan's copies. Each figure that a fix gives has been solved for.
 
-    `best` is the optimal plan, and `others` are the optimal plans on other targets.
+    `best` is the optimal plan, if it is known, and `others` are the optimal plans on other targets.
     """
 
-    def __init__(self, result: Result, best: Result, others: Mapping[str, Result]) -> None:
-        self._result, self._best, self._others = result, best, others
-        self._changes = {each.before: each for each in copy_changes(result, best) if each.before}
+    def __init__(self, result: Result, best: Result | None, others: Mapping[str, Result]) -> None:
+        self._result, self._best, self._others, self._knows_best = result, best or result, others, best is not None
+        self._changes = {each.before: each for each in copy_changes(result, self._best) if each.before}
         self._at_boundary, self._gone_on = cache(self._best_at_boundary), cache(self._copies_gone_on)
 
     def saving(self, copy: Copy) -> int:
@@ -47,6 +51,8 @@ class FixFinder:
 
     def fix_for(self, copies: Sequence[Copy]) -> Fix:
         """The fix for these copies, of which the largest is first."""
+        if not self._knows_best:
+            return Fix(self._to_try(copies[0]), is_untried=True)
         changes = [self._changes[copy] for copy in copies if copy in self._changes]
         if any(map(self.saving, copies)) and sum(change.bytes for change in changes) < 0:
             return Fix(Text(f"the optimal plan {_saving(copies, changes)}", self._means(copies), self._how_to_get_it()))
@@ -59,6 +65,13 @@ class FixFinder:
         aside = f"; on {listed(elsewhere)} {they_are} not needed" if elsewhere else ""
         given = ", given your pins" if self._result.pins else ""
         return Fix(f"{scope} saves {them} on this target{given}{aside}", is_possible=False)
+
+    def _to_try(self, copy: Copy) -> Inline:
+        graph, tune = self._result.graph, Text(Code("tune"), " measures which layouts make the compiled model fastest")
+        if copy.tensor in graph.producers or copy.source == copy.goal:
+            return tune
+        order = describe(self._result.full_order(copy.tensor, copy.goal), graph.axis_names[copy.tensor])
+        return Text("feed " if copy.tensor in graph.inputs else "store ", Name(copy.tensor), f" as {order}; ", tune)
 
     def _how_to_get_it(self) -> Inline:
         backend = backend_of(self._result.target)

@@ -1,17 +1,23 @@
 """What a plan costs, and what the optimal one would save."""
 
+from layoutlab.plan.request import STRATEGIES
 from layoutlab.plan.result import Result
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.spans import Inline, Link, Strong, Text, joined
 from layoutlab.support.wording import counted, format_bytes
-from layoutlab.timing.targets import solve
+from layoutlab.timing.targets import backend_of, solve
 from layoutlab.view.describe import text
 from layoutlab.view.describe.records import awaits_compiler
 
 
+def strategies_beside(result: Result) -> tuple[str, ...]:
+    """The strategies that a view may solve unasked, to set beside this plan."""
+    return () if backend_of(result.target).compiles else STRATEGIES
+
+
 def optimal_saving(result: Result, best: Result | None = None) -> Inline:
     """What strategy optimal would gain over this plan, or "" if it is that plan. `best` is solved for unless given."""
-    if result.strategy == "optimal" or awaits_compiler(result):
+    if result.strategy == "optimal" or awaits_compiler(result) or not strategies_beside(result):
         return ""
     try:
         best = best or solve(result.graph, result.request.with_strategy("optimal"))
@@ -49,7 +55,7 @@ def _beside_optimum(result: Result, best: Result | None) -> Inline:
     if not result.cost:
         return ""
     if best is None:
-        return "The optimum is not known yet."
+        return "The optimum is not known yet." if strategies_beside(result) else ""
     if result.cost <= best.cost:
         return f"None of it is known to be avoidable: this is {text.verdict(best)}."
     rest = f"The rest, {format_bytes(best.cost)}, is {text.verdict(best)}. " if best.cost else ""

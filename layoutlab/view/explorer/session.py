@@ -11,7 +11,7 @@ from layoutlab.backends.xla.configs import with_config
 from layoutlab.graph.infer.analysis import resized
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.pins import PinKey
-from layoutlab.plan.request import STRATEGIES, Request, strategy_called
+from layoutlab.plan.request import Request, strategy_called
 from layoutlab.plan.result import Result
 from layoutlab.solve import MOST_OFFERS
 from layoutlab.support.progress import reached
@@ -19,7 +19,7 @@ from layoutlab.support.wording import counted
 from layoutlab.tensor.spelling import Spelling, exactly
 from layoutlab.timing.targets import backend_of, offered_targets, solve
 from layoutlab.view.describe.fixes import FixFinder
-from layoutlab.view.describe.outlook import lead
+from layoutlab.view.describe.outlook import lead, strategies_beside
 from layoutlab.view.document import inline_data
 from layoutlab.view.drawing.scene import Scene, build_scene
 from layoutlab.view.explorer.details import Details
@@ -54,7 +54,16 @@ class Snapshot:
     @property
     def results(self) -> dict[str, Result]:
         """Every strategy's plan, and after those a tuned one."""
-        return {strategy: self.result(strategy) for strategy in dict.fromkeys((*STRATEGIES, *self.known))}
+        return {strategy: self.result(strategy) for strategy in dict.fromkeys((*self._unasked, *self.known))}
+
+    @property
+    def best(self) -> Result | None:
+        """The optimal plan, unless it would have to be compiled first."""
+        return self.result("optimal") if self._unasked else None
+
+    @property
+    def _unasked(self) -> tuple[str, ...]:
+        return strategies_beside(self.shown)
 
     @property
     def shown(self) -> Result:
@@ -71,7 +80,7 @@ class Snapshot:
 
     def completed(self) -> "Snapshot":
         """Solve every strategy, and return this snapshot."""
-        for strategy in STRATEGIES:
+        for strategy in self._unasked:
             self.result(strategy)
         return self
 
@@ -80,19 +89,24 @@ class Snapshot:
 
         The strategy that is shown also has the `lead` of the side panel, which changes as the others are solved.
         """
-        best = self.known.get("optimal")
+        best = self.known.get("optimal") if self._unasked else None
         opening = inline_data(lead(self.shown, best, 0 if best is None else self.cost_of_pins))
         return [
             total_of(strategy, result)
-            | {"change": result.cost - self.before.result(strategy).cost if self.before else 0}
+            | {"change": self._change(strategy, result)}
             | ({"lead": opening} if strategy == self.strategy else {})
             for strategy, result in self.known.items()
         ]
 
+    def _change(self, strategy: str, result: Result) -> int:
+        if self.before is None or not (self._unasked or strategy in self.before.known):
+            return 0
+        return result.cost - self.before.result(strategy).cost
+
     @property
     def cost_of_pins(self) -> int:
         """The bytes that the pins add to the optimum."""
-        return self.result("optimal").cost - self.unpinned.result("optimal").cost
+        return 0 if self.best is None else self.best.cost - self.unpinned.result("optimal").cost
 
     def state(self) -> dict[str, Any]:
         """All that the script paints."""
@@ -104,7 +118,7 @@ class Snapshot:
         return patch and patch | {"head": patch["head"] | self._figures()}
 
     def _figures(self) -> dict[str, Any]:
-        baseline = cost_phrase(self.unpinned.result("current")) if self.shown.pins else None
+        baseline = cost_phrase(self.unpinned.result("current")) if self.shown.pins and self._unasked else None
         return {"totals": self.totals(), "baseline": baseline}
 
     @cached_property
@@ -117,11 +131,11 @@ class Snapshot:
         key, order = fix.pin or (None, None)
         action = {"action": "apply", "key": key, "layout": order and exactly(order)}
         text = inline_data(fix.text, self.scene.box_named)
-        return {"label": fix.label, "text": text, "action": action if fix.is_possible else None}
+        return {"label": fix.label, "text": text, "action": action if fix.is_possible and not fix.is_untried else None}
 
     @cached_property
     def _fixes(self) -> FixFinder:
-        return FixFinder(self.shown, self.result("optimal"), {})
+        return FixFinder(self.shown, self.best, {})
 
     @cached_property
     def details(self) -> Details:

@@ -25,7 +25,7 @@ def plan_summary(snapshot: Snapshot, more_notes: Sequence[str]) -> Section:
     result = snapshot.shown
     notes = (*text.plan_warnings(result), delegates.delegate_outlook(result), *more_notes)
     blocks: list[Block] = [
-        Paragraph(lead(result, snapshot.result("optimal"), snapshot.cost_of_pins), "lead"),
+        Paragraph(lead(result, snapshot.best, snapshot.cost_of_pins), "lead"),
         *(Paragraph(note, "note") for note in notes if note),
         Paragraph(Text(text.basis(result), " ", Link("Explore the graph ↓")), "muted"),
         Facts(_provenance(result)),
@@ -36,7 +36,7 @@ def plan_summary(snapshot: Snapshot, more_notes: Sequence[str]) -> Section:
 def plan_findings(snapshot: Snapshot, others: Mapping[str, Result], with_delegates: bool) -> list[Block]:
     """Predicted failures, then copies, then delegates. `others` are the optimal plans on the other targets."""
     result = snapshot.shown
-    sections = [_problems(result), *_copies(result, snapshot.result("optimal"), others)]
+    sections = [_problems(result), *_copies(result, snapshot.best, others)]
     sections.append(Section("Other traffic", [Paragraph(sentence(phrase)) for phrase in large_traffic(result)]))
     if with_delegates and delegates.can_compare(result.graph):
         sections.append(Section("Across the delegates of ExecuTorch", delegates.comparison(result.graph)))
@@ -52,19 +52,20 @@ def _problems(result: Result) -> Section:
     )
 
 
-def _copies(result: Result, best: Result, others: Mapping[str, Result]) -> list[Section]:
+def _copies(result: Result, best: Result | None, others: Mapping[str, Result]) -> list[Section]:
     """What can be saved, and then the largest of what stays."""
     finder, explainer = FixFinder(result, best, others), result.explainer()
 
     def card(finding: Finding) -> Card:
         fix = finder.fix_for(finding.copies)
-        show = Text(". ", Link("Show it ↓", finding.copies[0].at, "optimal")) if fix.is_possible and not fix.pin else ""
+        is_optimal_plan = fix.is_possible and not (fix.pin or fix.is_untried)
+        show = Text(". ", Link("Show it ↓", finding.copies[0].at, "optimal")) if is_optimal_plan else ""
         return finding_card(result, explainer, finding, [(fix.label, Text(fix.text, show))])
 
     savings = [(sum(map(finder.saving, each.copies)), each) for each in findings_of(result.graph, result.all_copies)]
     avoidable = [each for saving, each in sorted(savings, key=lambda pair: -pair[0]) if saving][:_LARGEST]
     staying = [each for saving, each in savings if not saving][: max(_LARGEST - len(avoidable), _FEWEST_STAYING)]
-    added = sum(map(finder.saving, result.all_copies)) - (result.moved_bytes - best.moved_bytes)
+    added = sum(map(finder.saving, result.all_copies)) - (result.moved_bytes - (best or result).moved_bytes)
     aside = Paragraph(f"The optimal plan copies {format_bytes(added)} more elsewhere.", "muted")
     rest = f"The largest {'copy' if len(result.all_copies) == 1 else 'copies'}{' that stay' if avoidable else ''}"
     return [

@@ -14,7 +14,7 @@ from layoutlab.support.errors import PinError
 from layoutlab.support.gc import collector_paused
 from layoutlab.targets.target import Target
 from layoutlab.timing.measurement import Measurement
-from layoutlab.timing.targets import offered_targets, solve
+from layoutlab.timing.targets import backend_of, offered_targets, solve
 from layoutlab.timing.tuning.outcome import Tuning
 from layoutlab.view.describe.text import failure_phrase
 from layoutlab.view.document import Block, Section, block_data, render_template
@@ -34,7 +34,7 @@ def report_html(result: Result, measurement: Measurement | None = None, tuning: 
     plans, parts = _EmbeddedPlans(result, offered_targets(result).values()), _Parts()
     own = plans.own
     if measurement is not None:
-        parts["time"] = measured_opening(measurement, own.result("optimal"))
+        parts["time"] = measured_opening(measurement, own.best)
         if measurement.times:
             plans.own_state["time"] = {"measured": measured_state(measurement, own.scene)}
     elif tuning is not None:
@@ -82,6 +82,8 @@ class _EmbeddedPlans:
         self._details: dict[str, int] = {}  # most boxes read the same in several plans, so each text is kept once
         self._plans = self._strategies_of(self.own)
         for target in targets if self.is_full else [result.target]:
+            if backend_of(target).compiles:  # its only plan is the one that was asked for
+                continue
             request = result.request.with_target(target)
             if target != result.target and (snapshot := self._add(request)):
                 self.best_elsewhere[target.name] = snapshot.result("optimal")

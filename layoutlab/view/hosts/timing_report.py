@@ -12,7 +12,7 @@ from layoutlab.view.document import Block, Facts, Paragraph, Section
 _SLOWEST = 3
 
 
-def measured_opening(measurement: Measurement, best: Result) -> tuple[Section, list[Block]]:
+def measured_opening(measurement: Measurement, best: Result | None) -> tuple[Section, list[Block]]:
     """The time and what to change, beside the facts and the costliest copies. `best` is the optimal plan."""
     summary: list[Block] = [Paragraph(timing_text.lead(measurement), "lead")]
     if lines := advice(measurement, best):

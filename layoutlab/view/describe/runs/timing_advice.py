@@ -11,12 +11,12 @@ from layoutlab.timing.targets import backend_of
 from layoutlab.view.describe.runs.timing_text import percent
 
 
-def advice(measurement: Measurement, best: Result) -> list[Inline]:
-    """What to try next. `best` is the optimal plan. No gain is promised, since only a benchmark can show one."""
+def advice(measurement: Measurement, best: Result | None) -> list[Inline]:
+    """What to try next. `best` is the optimal plan, if known. No gain is promised: only a benchmark can show one."""
     result, profile, lines = measurement.result, measurement.profile, list[Inline]()
     if measurement.over_written is not None and measurement.over_written.is_slower:
         lines.append("Keep the model as written: this plan is slower.")
-    if profile is not None and profile.seconds and profile.copies:
+    if best is not None and profile is not None and profile.seconds and profile.copies:
         lines.append(_about_copies(result, best, profile))
     if can_compare(result):
         lines.append(
