@@ -11,11 +11,13 @@ from layoutlab.backends.registry import find_target, solve
 from layoutlab.graph.infer.analysis import analyse
 from layoutlab.graph.ir import Program
 from layoutlab.plan.request import Request
+from layoutlab.readers.torch.compiled import INDUCTOR, compiler_of, has_own_hooks, unwrapped
 from layoutlab.readers.torch.export.resizing import with_shapes
 from layoutlab.readers.torch.export.tracing import ExportRefusedError, export_module, source_for
 from layoutlab.readers.torch.functions import Function
 from layoutlab.readers.torch.holders import opened
 from layoutlab.readers.torch.live import read_exported
+from layoutlab.readers.torch.private import compilers_in
 from layoutlab.readers.torch.source import Example, LiveSource
 from layoutlab.runtimes.torch_eager.one_call import recorded_program
 from layoutlab.support.errors import LayoutLabError, ModelError
@@ -27,8 +29,11 @@ _SIZES_KEPT = 4
 
 def read_callable(function: Any, example: Example) -> Program:
     """The program of one call. It is traced again when it is asked about inputs of other sizes."""
+    compiler = None if has_own_hooks(function) else compiler_of(function)
+    function = unwrapped(function) if compiler else function
     module = function if isinstance(function, torch.nn.Module) else Function(function)
-    return _Sizes(_read(source_for(module, example))).first
+    source = replace(source_for(module, example), compiler=compiler, compiled_parts=compilers_in(module))
+    return _Sizes(_read(source)).first
 
 
 def _read(source: LiveSource) -> Program:
@@ -36,7 +41,7 @@ def _read(source: LiveSource) -> Program:
         traced = export_module(source)
         if not (source.backward and traced.lost_gradients and _can_record(source)):
             program = read_exported(traced)
-            return _as_it_runs(program, traced.source) if traced.asks_if_traced else program
+            return _as_it_runs(program, traced.source) if traced.asks_if_traced and not source.compiler else program
     except ExportRefusedError as refusal:
         if not _can_record(source):
             raise
@@ -104,7 +109,10 @@ class _Sizes:
 
     def _linked(self, program: Program) -> Program:
         exported = program.uncompiled and replace(program.uncompiled, at_shapes=self.exported_at)
-        return replace(program, at_shapes=self.at, uncompiled=exported)
+        source = program.source
+        is_compiled = isinstance(source, LiveSource) and (source.compiler or source.compiled_parts)
+        target = INDUCTOR if is_compiled else program.default_target
+        return replace(program, default_target=target, at_shapes=self.at, uncompiled=exported)
 
     def exported_at(self, shapes: Mapping[str, tuple[int, ...]]) -> Program:
         program = self.at(shapes)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,13 +14,14 @@ from layoutlab.api.graph import Graph
 from layoutlab.api.outputs import checked_output
 from layoutlab.api.requests import graph_for, request_for, spelled_pins
 from layoutlab.api.saving import saved_form
+from layoutlab.api.waiting import progress_shown
 from layoutlab.plan.pins import PinKey
 from layoutlab.plan.result import Explainer, Result
 from layoutlab.support.errors import LayoutLabError, suggestion
 from layoutlab.support.files import write_whole
 from layoutlab.support.wording import printable
 from layoutlab.tensor.spelling import Spelling
-from layoutlab.timing.targets import solve, with_options
+from layoutlab.timing.targets import backend_of, solve, with_options
 from layoutlab.view.describe import summary, text
 from layoutlab.view.describe.records import all_problems, plan_record
 from layoutlab.view.document import to_text
@@ -237,6 +239,8 @@ def assign(
     removed: Iterable[str] | None = None,
     fixes: Iterable[tuple[str, str]] | None = None,
     passes: Iterable[str] = (),
+    layout_optimization: bool | None = None,
+    freezing: bool | None = None,
 ) -> Plan:
     """Give every tensor a layout, and find the copies that this takes.
 
@@ -245,7 +249,7 @@ def assign(
         target: A built-in target such as `"nhwc"`, `"executorch"` or `"xla-tpu"`, or the path of a TOML file.
             By default the file's own.
         strategy: `"current"`, `"propagate"` or `"optimal"`. By default `current` on the file's own target and on
-            `onnxruntime`, and `optimal` on another.
+            `onnxruntime` and `inductor`, and `optimal` on another.
         pins: Layouts to hold, such as `{"x": "NHWC", ("conv1", 0): (0, 1, 2, 3)}`.
         config: The number of a TpuGraphs configuration, whose layouts are pinned too. It makes `propagate` the default.
         reorder_dense_rows: Let a dense layer's weight absorb the flatten before it, which changes what its rows mean.
@@ -254,6 +258,8 @@ def assign(
         removed: The names of the `contiguous` and `clone` nodes that a tuned plan leaves out.
         fixes: On `torch`, a tuned plan's `fixes`.
         passes: On `xnnpack`, the names of ExecuTorch's opt-in passes to lower with, as a tuned plan has them.
+        layout_optimization: On `inductor`, its setting of that name, in place of the module's own.
+        freezing: On `inductor`, whether the weights are compiled in as constants.
     """
     if not isinstance(graph, Graph):
         raise LayoutLabError(f"`assign` takes a graph, not a {type(graph).__name__}. Get one with `load`.")
@@ -265,4 +271,7 @@ def assign(
         request = request.with_spelled_edits(
             typed, {} if changes is None else changes, () if removed is None else removed, fixes or ()
         )
-    return Plan(solve(typed, with_options(request, {"optimization_level": optimization_level, "passes": passes})))
+    options = {"optimization_level": optimization_level, "passes": passes}
+    request = with_options(request, options | {"layout_optimization": layout_optimization, "freezing": freezing})
+    with progress_shown() if backend_of(request.target).observes else nullcontext():
+        return Plan(solve(typed, request))

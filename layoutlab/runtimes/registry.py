@@ -2,6 +2,7 @@
 
 from layoutlab.graph.ir import Program
 from layoutlab.runtimes.executorch.runtime import ExecuTorch
+from layoutlab.runtimes.inductor.runtime import Inductor
 from layoutlab.runtimes.onnxruntime.runtime import OnnxRuntime
 from layoutlab.runtimes.runtime import Runtime
 from layoutlab.runtimes.torch_eager.runtime import EagerTorch
@@ -10,6 +11,7 @@ from layoutlab.targets.target import Target
 RUNTIMES: tuple[Runtime, ...] = (
     OnnxRuntime(),
     EagerTorch(),
+    Inductor(),
     ExecuTorch(),
 )
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 
+from layoutlab.readers.torch.compiled import unwrapped
 from layoutlab.readers.torch.private.user_code import variables_of
 
 
@@ -22,7 +23,7 @@ class Function(torch.nn.Module):  # type: ignore[misc]
         self.forward = function
         modules = _modules_of(function)
         if len(modules) == 1:
-            (owner,) = modules.values()
+            (owner,) = map(unwrapped, modules.values())
             shared = ("_modules", "_parameters", "_buffers", "_non_persistent_buffers_set", "training")
             self.__dict__.update({key: vars(owner)[key] for key in shared})
         else:

@@ -43,6 +43,8 @@ class LiveSource:
     weight_paths: Mapping[str, str] = field(default_factory=dict)  # the module's parameters and buffers, by graph name
     is_recorded: bool = False  # the graph is that of a real run, and there is no exported program
     runs_backward: bool = False  # the call itself does, as a training loop's step, so it needs gradients on
+    compiler: Any = None  # the settings of a `torch.compile` around `module`, which is what that was given
+    compiled_parts: tuple[Any, ...] = ()  # those of the compiled modules and functions inside it
     fingerprint: int | None = None  # of the module when it was traced
 
     @contextmanager

@@ -16,6 +16,7 @@ import torch
 from layoutlab.readers.torch.private import private_copy
 from layoutlab.runtimes.sessions import cause_of
 from layoutlab.runtimes.torch_eager.inputs import example_inputs
+from layoutlab.runtimes.torch_eager.pickling import TorchPickler
 from layoutlab.support.errors import MeasureError
 from layoutlab.writers.torch.archive import save
 from layoutlab.writers.torch.weights import named_tensors
@@ -102,7 +103,8 @@ def pickled(value: Any) -> bytes:
     for module in unreachable:
         cloudpickle.register_pickle_by_value(module)
     try:
-        return bytes(cloudpickle.dumps(value))
+        TorchPickler(buffer := io.BytesIO()).dump(value)
+        return buffer.getvalue()
     except Exception as error:  # each object's own reduction may raise
         raise MeasureError(f"It cannot be handed to another process: {cause_of(error)}") from None
     finally:

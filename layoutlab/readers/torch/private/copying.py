@@ -18,6 +18,7 @@ from typing import Any, TypeVar
 import torch
 from torch.utils import _pytree as pytree
 
+from layoutlab.readers.torch.compiled import any_compiler_of, as_region
 from layoutlab.readers.torch.private import user_code
 from layoutlab.support.errors import ModelError
 
@@ -31,7 +32,8 @@ def private_copy(value: T, *, share_memory: bool = False, stand_ins: Mapping[int
     """A copy of `value`, such as `(module, args, kwargs)`, that can be run and changed without the user seeing it.
 
     Tensors that share memory go on sharing it among themselves, and none has a gradient or a history. What cannot be
-    copied, such as a lock or an open file, is shared, and so are the globals of installed libraries.
+    copied, such as a lock or an open file, is shared, and so are the globals of installed libraries. What was compiled
+    runs uncompiled.
 
     Args:
         value: What to copy. Objects that it reaches twice are copied once.
@@ -94,6 +96,8 @@ class Copier:
             return self._tensor(value)
         if isinstance(value, queue.Queue):  # nobody empties the copy, so it has no limit
             return self._filled(kind(), {"queue": value.queue})
+        if callable(value) and any_compiler_of(value):
+            return as_region(value, self.copy, self._code)
         if callable(value) or user_code.functions_in(value):
             return self._code(value)
         return self._object(value)
