@@ -4,6 +4,7 @@ import torch
 from helpers.portable import Calling
 
 import layoutlab as ll
+from layoutlab.backends.delegates.options import LoweringOptions
 from layoutlab.backends.registry import find_target
 from layoutlab.plan.edits import Edits
 from layoutlab.plan.request import Request
@@ -11,7 +12,7 @@ from layoutlab.plan.request import Request
 
 def test_options_and_edits_hold_only_on_the_target_that_they_were_given_for():
     first, second, pins = find_target("xnnpack"), find_target("torch"), {"x": (0, 2, 3, 1)}
-    request = Request(first, "current", pins, reorder_dense_rows=True, optimization_level="basic", passes=("any",))
+    request = Request(first, "current", pins, reorder_dense_rows=True, options=LoweringOptions(("any",)))
     request = request.with_edits(Edits(removed=frozenset(["clone"])))
     assert request.with_target(first) == request
     assert request.with_target(second) == Request(second, "optimal", pins)

@@ -19,7 +19,7 @@ from layoutlab.writers.assumptions import for_every_input
 _STRATEGIES = {AS_WRITTEN: "current", FEWEST_BYTES: "optimal", "propagated": "propagate"}
 # Below its default the runtime first gives up its blocked layouts, and then its fusions, which seldom pays.
 _LOWER_LEVELS = {AS_WRITTEN: ("all", "extended", "basic"), FEWEST_BYTES: ("all", "extended")}
-_PREPARING_SHARE = 0.5
+_PREPARING_SHARE = 0.6
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from layoutlab.plan.copies import Copy
 from layoutlab.plan.reasons import Cause, Reason
 from layoutlab.plan.result import Result
 from layoutlab.runtimes.observed import Observation
+from layoutlab.runtimes.onnxruntime.blocks import block_size
 from layoutlab.runtimes.onnxruntime.kernels import REORDER_IN, REORDER_OUT, TRANSPOSE, Kernel, kernels_of
 from layoutlab.runtimes.onnxruntime.matching import Holding, Matching
 from layoutlab.runtimes.onnxruntime.reasons import Causes
@@ -61,7 +62,8 @@ def profile_of(result: Result, profiled: ProfiledRuns) -> tuple[Profile, list[st
 
 def _read(planned: Result, profiled: ProfiledRuns) -> "tuple[_Reader, list[_MatchedKernel]]":
     kernels = kernels_of(profiled)
-    reader = _Reader(planned, Matching(planned, kernels), profiled.block)
+    block = block_size() if any(kernel.writes_blocked for kernel in kernels) else 1
+    reader = _Reader(planned, Matching(planned, kernels), block)
     return reader, list(map(reader.matched, kernels))
 
 

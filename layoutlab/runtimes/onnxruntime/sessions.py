@@ -29,16 +29,12 @@ _HOW_TO_FEED = "Give sizes that suit it with `dims`, or real inputs to `measure`
 
 @dataclass(frozen=True)
 class ProfiledRuns:
-    """What a profiled session left: its events, of which the last `runs` runs count, and the graph that it ran.
-
-    `block` is the number of channels that its blocked kernels take at a time.
-    """
+    """What a profiled session left: its events, of which the last `runs` runs count, and the graph that it ran."""
 
     events: list[dict[str, Any]]
     runs: int
     graph_file: Path
     version: str
-    block: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,25 +85,14 @@ def profile_runs(executable: OnnxExecutable, runs: int) -> ProfiledRuns:
         reached(f"profiling {executable.name}: run {number + 1} of {runs}")
         session.run(None, inputs)
     events = json.loads(Path(session.end_profiling()).read_text("utf-8", errors="replace"), strict=False)
-    is_blocked = any(event.get("args", {}).get("op_name", "").startswith("Reorder") for event in events)
-    block = _block_size(saved.with_name("probe.onnx")) if is_blocked else 1
-    return ProfiledRuns(events, runs, saved, onnxruntime.__version__, block)
+    return ProfiledRuns(events, runs, saved, onnxruntime.__version__)
 
 
-def _block_size(scratch_file: Path) -> int:
-    """Find the channels in a block on this machine, which no profile states, from how it pads a single filter."""
-    import onnx
-    import onnx.parser
-
-    probe = onnx.parser.parse_model(
-        """<ir_version: 8, opset_import: ["": 13]>
-        probe (float[1, 1, 1, 1] x) => (float[1, 1, 1, 1] y) <float[1, 1, 1, 1] w = {1}> { y = Conv(x, w) }"""
-    )
-    executable = OnnxExecutable("a probe", probe.SerializeToString(), threads=1)
+def save_optimised(executable: OnnxExecutable, file: Path) -> None:
+    """Write the graph that the runtime would run."""
     options = _options(executable)
-    options.optimized_model_filepath = str(scratch_file)
+    options.optimized_model_filepath = str(file)
     _loaded(executable, options)
-    return int(onnx.load(scratch_file).graph.initializer[0].dims[0])
 
 
 class _OnnxSession(Session):

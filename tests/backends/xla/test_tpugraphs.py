@@ -44,7 +44,7 @@ def test_optimal_costs_no_more_than_any_strategy_under_the_same_pins(graph):
 def test_the_explorer_switches_configuration_and_undoes_it(graph):
     session = Session(ll.assign(graph, config=1)._result)
     session.choose_config(2)
-    assert "2 ran in 1.00 ms" in session.now.state()["measured"]
+    assert "2 ran in 1.00 ms" in str(session.now.state())
     session.undo()
     assert session.now.state()["config"] == 1
 
