@@ -15,12 +15,13 @@ from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.spelling import describe
 from layoutlab.timing.targets import backend_of, solve
 from layoutlab.view.describe import text
+from layoutlab.writers.fix_advice import open_fixes
 
 
 class Fix(NamedTuple):
     """What would remove some copies: the optimal plan, perhaps with one more `pin`. Or else why they stay.
 
-    One that `is_untried` has not been solved for, since that would take a compilation.
+    One that `is_untried` has not been solved for, since that would take a compilation, or is for the user to write.
     """
 
     text: Inline
@@ -43,6 +44,7 @@ class FixFinder:
         self._result, self._best, self._others, self._knows_best = result, best or result, others, best is not None
         self._changes = {each.before: each for each in copy_changes(result, self._best) if each.before}
         self._at_boundary, self._gone_on = cache(self._best_at_boundary), cache(self._copies_gone_on)
+        self._open_fixes = cache(lambda: open_fixes(result))
 
     def saving(self, copy: Copy) -> int:
         """The bytes of a copy that the optimal plan does without."""
@@ -59,6 +61,9 @@ class FixFinder:
         for cause in self._result.explainer().copy(copies[0]).causes:
             if cause.boundary and (fix := self._at_boundary(cause.boundary)):
                 return fix
+        places = {copy.at for copy in copies}
+        if offered := [fix for fix in self._open_fixes() if any(node.name in places for node in fix.nodes)]:
+            return Fix(Text("change the code: ", offered[0].pattern.remedy), is_untried=True)
         them, they_are = ("it", "it is") if len(copies) == 1 else ("them", "they are")
         scope = "no choice of layouts" if self._best.is_optimal else "no choice of layouts that was tried"
         elsewhere = [name for name in self._others if self._gone_on(name).issuperset(copies)]

@@ -21,6 +21,7 @@ async function openReport() {
     if (action === "steps") return { steps: plan.steps };
     const wanted = action === "own" ? data.chosen : { ...keyOf(plan), [action]: name };
     const next = find(wanted) ?? find({ ...wanted, strategy: "optimal" }); // a tuned plan has one target
+    if (!next && action === "strategy") return { error: "That plan would need a compilation, so the report lacks it." };
     if (!next) return { error: "That target refuses one of the pins." };
     if (next === plan) return {};
     plan = next;
