@@ -153,7 +153,7 @@ def test_any_pins_give_the_predicted_strides_in_eager_pytorch(seed, x, tmp_path)
 def test_an_eager_user_is_told_to_convert_the_whole_model_at_once(x, tmp_path):
     graph = ll.load(unet(), args=(x,))
     done = ll.rewrite(ll.assign(graph, strategy="propagate"), tmp_path / "out.pt2")
-    assert done.edits == ("after building the model: model.to(memory_format=torch.channels_last)",)
+    assert done.edits == ("after building the model: `model.to(memory_format=torch.channels_last)`",)
     assert (len(done.before.weight_copies), len(done.after.weight_copies)) == (4, 0)
 
 
