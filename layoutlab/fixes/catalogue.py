@@ -1,6 +1,7 @@
 """The catalogue, and finding its patterns in a graph."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import partial
 
 from layoutlab.fixes.fix import Fix, FixKey, Pattern
 from layoutlab.fixes.matching import Match, NoMatchError
@@ -18,6 +19,7 @@ from layoutlab.graph import aten
 from layoutlab.graph.ir import Node, Region
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import TypedGraph
+from layoutlab.support.modelling import ask
 
 # Of two that overlap and save as much, the earlier one is made.
 PATTERNS: tuple[Pattern, ...] = (
@@ -73,16 +75,20 @@ def _editable(region: Region) -> Iterator[Region]:
 
 def _fixes_in_region(graph: TypedGraph, region: Region) -> Iterator[Fix]:
     for place, last in enumerate(region.nodes):
-        if (kernel := aten.kernel_name(last)) not in _LAST_OPS or _may_write(last) or last.name in graph.failing:
+        if (kernel := aten.kernel_name(last)) not in _LAST_OPS or _may_write(last):
             continue
         for pattern in (each for each in PATTERNS if kernel in each.ends_in):
-            try:
-                replacement = pattern.replace(match := Match(graph, last))
-            except NoMatchError:
-                continue
-            nodes = tuple(graph.in_order({node.name for node in match.nodes}))
-            if _is_self_contained(graph, nodes, region, place):
-                yield Fix(pattern, nodes, *(replacement or (None, {})))
+            fix = ask(partial(_fix_at, graph, pattern), last, last)
+            if fix is not None and _is_self_contained(graph, fix.nodes, region, place):
+                yield fix
+
+
+def _fix_at(graph: TypedGraph, pattern: Pattern, last: Node) -> Fix | None:
+    try:
+        replacement = pattern.replace(match := Match(graph, last))
+    except NoMatchError:
+        return None
+    return Fix(pattern, tuple(graph.in_order({node.name for node in match.nodes})), *(replacement or (None, {})))
 
 
 def _is_self_contained(graph: TypedGraph, nodes: tuple[Node, ...], region: Region, place: int) -> bool:

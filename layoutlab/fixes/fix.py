@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from layoutlab.fixes.expressions import Call
 from layoutlab.fixes.matching import Match
+from layoutlab.graph import aten
+from layoutlab.graph.aten.record import Effect
 from layoutlab.graph.ir import Node
 from layoutlab.support.spans import Inline
 from layoutlab.tensor.orders import DimOrder
@@ -70,6 +72,13 @@ class Fix:
     def line(self) -> tuple[str, str, str | None]:
         """What the same edit in equal blocks of a model has in common."""
         return self.pattern.name, self.node.source or "", self.node.library_line
+
+    @property
+    def saves_traffic(self) -> bool:
+        """Whether it does without a `repeat` or a `cat`, whose bytes are in no plan's total."""
+        return any(
+            each in aten.CATS or aten.effect_of(each) is Effect.REPEAT for each in map(aten.kernel_name, self.nodes)
+        )
 
     @property
     def inner_keys(self) -> list[str | tuple[str, int]]:

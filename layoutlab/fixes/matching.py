@@ -9,6 +9,7 @@ from layoutlab.graph.ir import Node
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.tensor.orders import DimOrder
 from layoutlab.tensor.sizes import Size
+from layoutlab.tensor.types import UNNAMED
 
 _SAME_VALUES = aten.names("contiguous clone alias")
 _PERMUTES = aten.TRANSPOSES - aten.names("mH adjoint matrix_H")  # those also conjugate
@@ -34,7 +35,11 @@ class Match:
 
     def __init__(self, graph: TypedGraph, last: Node) -> None:
         self.graph, self.last, self.nodes = graph, last, [last]
+        require(last.results and self._is_understood(last))
         self.result = self._read(last, 0, last.results[0])
+
+    def _is_understood(self, node: Node) -> bool:
+        return node.rule is not None and node.name not in self.graph.failing
 
     def operand(self, node: Node, name: str | int = 0) -> Read:
         """An operand, by its slot or by its argument's name."""
@@ -53,7 +58,9 @@ class Match:
 
     def sizes(self, read: Read) -> tuple[Size, ...]:
         """A tensor's shape as the program states it. A fix must hold for all its sizes, not only the example's."""
-        return self.graph.program.declared[read.tensor].shape or ()
+        sizes = self.graph.program.declared[read.tensor].shape or ()
+        require(UNNAMED not in sizes)  # two of those need not be equal
+        return sizes
 
     def dtype(self, read: Read) -> str | None:
         return self.graph.types[read.tensor].dtype
@@ -69,7 +76,7 @@ class Match:
     def take(self, read: Read, *kernels: str) -> Node:
         """Take the node that makes a tensor, which must be one of these ops."""
         maker = self.maker(read)
-        if maker is None or (kernels and aten.kernel_name(maker) not in kernels):
+        if maker is None or not self._is_understood(maker) or (kernels and aten.kernel_name(maker) not in kernels):
             raise NoMatchError
         self.nodes.append(maker)
         return maker

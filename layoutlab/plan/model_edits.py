@@ -67,6 +67,12 @@ class MakeFix:
 ModelEdit: TypeAlias = StoreWeight | FeedInput | MakeFix | ConvertTensor | RemoveCall
 
 
+def restriding_removals(result: Result) -> list[Node]:
+    """The removed calls that had set the strides of one of the model's results."""
+    tensors = (result.strided_tensors[name] for name in result.graph.outputs) if result.removed else ()
+    return result.graph.in_order({name for each in tensors for name in each.origin.through} & set(result.removed))
+
+
 def model_edits(result: Result) -> list[ModelEdit]:
     """The edits in the order in which to make them: weights, inputs, fixes, conversions, and removals."""
     graph, chosen = result.graph, result.changes

@@ -12,7 +12,6 @@ from layoutlab.support.fields import checked, one, optional
 from layoutlab.support.text_files import looks_like_text, read_text
 
 FORMAT = 3
-_FORMAT_WITHOUT_FIXES = 2  # which an earlier layoutlab opens too
 KIND = "layoutlab plan"
 
 
@@ -30,8 +29,7 @@ class SavedPlan:
 
     def to_json(self) -> str:
         model = {"model": self.model, "model_path": self.model_path, "graph": self.recipe}
-        version = FORMAT if self.request.get("fixes") else _FORMAT_WITHOUT_FIXES
-        record = {"kind": KIND, "format": version, **self.request, **model}
+        record = {"kind": KIND, "format": FORMAT, **self.request, **model}
         return _indented({key: value for key, value in record.items() if value is not None}, 0) + "\n"
 
 

@@ -4,8 +4,6 @@ from collections.abc import Iterable
 
 from layoutlab.fixes.catalogue import fixes_beside, fixes_in, without_overlaps
 from layoutlab.fixes.fix import Fix
-from layoutlab.graph import aten
-from layoutlab.graph.aten.record import Effect
 from layoutlab.plan.result import Result
 from layoutlab.support.spans import Code, Inline, Text
 from layoutlab.writers.places import library_of, place_of
@@ -45,9 +43,7 @@ def open_fixes(result: Result) -> list[Fix]:
     possible = {fix.key for fix in fixes_beside(graph, result.pins)}
 
     def moves_data(fix: Fix) -> bool:
-        kernels = map(aten.kernel_name, fix.nodes)
-        is_traffic = any(kernel in aten.CATS or aten.effect_of(kernel) is Effect.REPEAT for kernel in kernels)
-        return is_traffic or any(node.name in copying for node in fix.nodes)
+        return fix.saves_traffic or any(node.name in copying for node in fix.nodes)
 
     found = [fix for fix in fixes_in(graph).values() if (fix.value is None or fix.key in possible) and moves_data(fix)]
     return without_overlaps([*result.fixes, *found])[len(result.fixed) :]

@@ -4,6 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from layoutlab.fixes.patterns import signal_convolution
+from layoutlab.graph.aten import kernel_name
 from layoutlab.graph.ir import Node
 from layoutlab.plan.model_edits import ConvertTensor, FeedInput, MakeFix, ModelEdit, StoreWeight, model_edits
 from layoutlab.plan.result import Result
@@ -26,6 +27,10 @@ def module_edits(result: Result) -> ModuleEdits:
     sizes = Counter(node.scope[:depth] for node in forward for depth in range(1, len(node.scope) + 1))
     sharers = Counter(edit.made_for for edit in edits if isinstance(edit, ConvertTensor))
 
+    as_images = {fix.node for fix in result.fixes if fix.pattern == signal_convolution.PATTERN and _is_conv1d(fix.node)}
+    # A module that is called twice runs both calls alike.
+    kept = {node.scope for node in graph.nodes.values() if kernel_name(node) == "conv1d" and node not in as_images}
+
     def is_at_an_edge(edit: ConvertTensor) -> bool:
         node = edit.node
         if node.is_backward or sizes[node.scope] != 1 or sharers[edit.made_for] != 1 or not edit.copies:
@@ -42,7 +47,7 @@ def module_edits(result: Result) -> ModuleEdits:
             found.inputs.append(edit)
         elif isinstance(edit, ConvertTensor) and is_at_an_edge(edit):
             found.hooks.append(edit)
-        elif isinstance(edit, MakeFix) and edit.fix.pattern == signal_convolution.PATTERN and _is_conv1d(edit.fix.node):
+        elif isinstance(edit, MakeFix) and edit.fix.node in as_images and edit.fix.node.scope not in kept:
             found.convolutions.append(edit)
         else:
             found.by_hand.append(edit)

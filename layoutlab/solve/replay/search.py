@@ -1,21 +1,17 @@
 """The strategies on a replayed target. Each finds edits that a user could make, and replays them for their cost."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Protocol
 
 from layoutlab.cost.model import CostModel, Setting
-from layoutlab.fixes.catalogue import fixes_beside, without_overlaps
-from layoutlab.fixes.fix import Fix
-from layoutlab.graph import aten
-from layoutlab.graph.aten.record import Effect
-from layoutlab.graph.ir import Node
+from layoutlab.fixes.catalogue import fixes_beside
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.edits import Edits
 from layoutlab.plan.pins import PinKey, Pins
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
 from layoutlab.plan.strided_tensor import StridedTensor
+from layoutlab.solve.replay.fixing import best_fixes
 from layoutlab.solve.replay.moves import Move, Moves
 from layoutlab.solve.replay.reasons import ReplayExplainer
 from layoutlab.solve.replay.rounds import Rounds
@@ -28,7 +24,6 @@ from layoutlab.support.progress import reached
 # The budgets count nodes replayed and not time, so that the answer is repeatable.
 _NODES_FOR_FORMATS, _FEWEST_FORMATS = 4_000, 2
 _NODES_FOR_ROUNDS, _FEWEST_ROUNDS, _MOST_ROUNDS = 20_000, 12, 120
-_MOST_LINES = 6  # of one pattern, whose fixes are tried one line at a time
 _MOST_RETRIES = 4  # replays in which conversions that would cut an alias are moved
 
 
@@ -182,39 +177,13 @@ class _Search:
         """Add the fixes that save bytes, and say whether any did. Measured kernels do not give the time of a fix."""
         if not self._runtime.takes_fixes or self._cost.variation == "any":
             return False
-        if self._is_done and not any(map(_is_repeat, self._trial.graph.nodes.values())):
+        possible = fixes_beside(self._trial.graph, self._trial.pins)
+        possible = [fix for fix in possible if fix.saves_traffic or not self._is_done]
+        fixes, scored = best_fixes(possible, self._kept, lambda edits: self.adapted(self._chosen | edits))
+        if not fixes or _adds_hazards(self._kept.walk, scored.walk):
             return False
-        by_pattern: dict[str, dict[object, list[Fix]]] = {}
-        for fix in fixes_beside(self._trial.graph, self._trial.pins):
-            by_pattern.setdefault(fix.pattern.name, {}).setdefault(fix.line, []).append(fix)
-        made: list[Fix] = []
-        for name, lines in by_pattern.items():
-            reached(f"Searching: the fix {name}")
-            groups, chosen = list(lines.values()), self._chosen
-            if len(groups) > _MOST_LINES:
-                groups = [[fix for group in groups for fix in group]]
-            made = self._with_best_groups(made, groups, chosen)
-        return bool(made)
-
-    def _with_best_groups(self, made: list[Fix], groups: list[list[Fix]], chosen: Edits) -> list[Fix]:
-        """Try all groups at once, since one may only pass a copy on to the next, and then each that can be spared."""
-
-        def scored(some: Sequence[list[Fix]]) -> tuple[tuple[object, ...], list[Fix], Edits, Scored]:
-            fixes = without_overlaps([*made, *(fix for group in some for fix in group)])
-            trial = self.adapted(edits := chosen | Edits.making(fixes))
-            return (trial.score[:3], -sum(map(_repeats, fixes)), len(fixes)), fixes, edits, trial
-
-        best = scored(groups)
-        for group in list(groups) if len(groups) > 1 else ():
-            if (other := scored(rest := [each for each in groups if each is not group]))[0] < best[0]:
-                best, groups = other, rest
-        rank, fixes, edits, trial = best
-        if rank >= (self._kept.score[:3], -sum(map(_repeats, made)), len(made)) or _adds_hazards(
-            self._kept.walk, trial.walk
-        ):
-            return made
-        self._chosen, self._kept = edits, trial
-        return fixes
+        self._chosen, self._kept = self._chosen | Edits.making(fixes), scored
+        return True
 
     def _refine(self) -> None:
         """Search locally, in rounds.
@@ -252,15 +221,6 @@ class _Search:
     @property
     def _size(self) -> int:
         return max(len(self._trial.graph.nodes), 1)
-
-
-def _is_repeat(node: Node) -> bool:
-    return aten.effect_of(aten.kernel_name(node)) is Effect.REPEAT
-
-
-def _repeats(fix: Fix) -> int:
-    """The calls of `repeat` that a fix does without. They are traffic, which no cost counts, so they break ties."""
-    return sum(map(_is_repeat, fix.nodes))
 
 
 def _adds_hazards(before: Walk, after: Walk) -> bool:
