@@ -11,6 +11,7 @@ from layoutlab.fixes.patterns import (
     permuted_convolution,
     permuted_norm,
     repeated_heads,
+    result_strides,
     signal_convolution,
     transposed_logits,
     written_attention,
@@ -32,6 +33,7 @@ PATTERNS: tuple[Pattern, ...] = (
     signal_convolution.PATTERN,
     permuted_norm.PATTERN,
     transposed_logits.PATTERN,
+    result_strides.PATTERN,
     growing_cache.PATTERN,
 )
 _LAST_OPS = frozenset().union(*(pattern.ends_in for pattern in PATTERNS))

@@ -7,7 +7,9 @@ from layoutlab.fixes.fix import Fix
 from layoutlab.graph.ir import Node
 from layoutlab.plan.pins import PinKey, pinned_tensor
 from layoutlab.plan.result import Result
-from layoutlab.tensor.orders import DimOrder
+from layoutlab.plan.strided_tensor import StridedTensor
+from layoutlab.tensor.orders import DimOrder, essential, order_of
+from layoutlab.tensor.sizes import evaluate
 
 
 @dataclass(frozen=True)
@@ -67,10 +69,17 @@ class MakeFix:
 ModelEdit: TypeAlias = StoreWeight | FeedInput | MakeFix | ConvertTensor | RemoveCall
 
 
-def restriding_removals(result: Result) -> list[Node]:
-    """The removed calls that had set the strides of one of the model's results."""
-    tensors = (result.strided_tensors[name] for name in result.graph.outputs) if result.removed else ()
-    return result.graph.in_order({name for each in tensors for name in each.origin.through} & set(result.removed))
+def restrided_results(result: Result) -> list[StridedTensor]:
+    """The model's results that lie otherwise than they did when it was traced."""
+    graph, found = result.graph, []
+    for name in graph.outputs:
+        now, traced = result.strided_tensors[name], graph.program.strides.get(name, ())
+        then = [evaluate(each, {**graph.program.size_hints, **graph.sizes}) or 0 for each in traced]
+        if len(then) == len(now.shape) and essential(now.dim_order(), now.shape) != essential(
+            order_of(then, now.shape), now.shape
+        ):
+            found.append(now)
+    return found
 
 
 def model_edits(result: Result) -> list[ModelEdit]:

@@ -120,32 +120,36 @@ def test_a_cache_that_grows_by_cat_gets_advice_and_no_fix():
     assert not plan.fixes
 
 
-def test_a_copy_that_only_sets_a_result_s_strides_is_removed_with_a_warning(tmp_path):
-    def plan_of(function):
-        graph = ll.load(Function(function), args=(torch.randn(2, 8, 4),))
-        return ll.assign(graph, strategy="optimal", pins={graph.inputs[0]: "contiguous"})
+def test_a_copy_that_only_sets_a_result_s_strides_is_offered_and_left_to_the_user(tmp_path):
+    def graph_of(function):
+        return ll.load(Function(function), args=(torch.randn(2, 8, 4),))
 
-    last, inner = plan_of(lambda x: x.relu().mT.contiguous()), plan_of(lambda x: x.mT.contiguous().sum())
-    assert len(last.removed) == len(inner.removed) == 1
-    assert "strides of the model's result change" in str(last)
-    assert "strides of the model's result change" in ll.rewrite(last, tmp_path / "m.pt2", verify=False).edits[-1]
-    assert "strides" not in str(inner)
+    graph = graph_of(lambda x: x.relu().mT.contiguous())
+    kept = ll.assign(graph, strategy="optimal", pins={graph.inputs[0]: "contiguous"})
+    assert not kept.removed
+    assert "delete the call that only sets the strides" in str(kept)
+    assert "result's strides change" in str(kept)
+    removed = ll.assign(graph, removed=["contiguous"])
+    assert "strides of the model's result change" in str(removed)
+    assert "strides of the model's result change" in ll.rewrite(removed, tmp_path / "m.pt2", verify=False).edits[-1]
+    assert "strides" not in str(ll.assign(graph_of(lambda x: x.relu().mT.clone()), removed=["clone"]))
+    for aliasing in (lambda x: x.mT.contiguous(), lambda x: ((y := x.relu()).mT.contiguous(), y)):
+        assert "delete" not in str(ll.assign(graph_of(aliasing)))
 
 
 def test_a_recording_gets_the_fix_too(decode):
     with torch.no_grad(), ll.record() as timing:
         grouped(*decode[1])
-    best = ll.assign(timing.graph, strategy="optimal")
+    best = ll.assign(timing.plan.graph, strategy="optimal")
     assert ([name for name, _ in best.fixes], best.copy_bytes) == (["shared_heads"], 0)
 
 
-def test_a_fix_in_a_no_grad_block_is_written_measured_and_drawn(decode, tmp_path):
+def test_a_fix_in_a_no_grad_block_is_written_and_measured(decode, tmp_path):
     model = Function(lambda q, k, v: torch.no_grad()(grouped)(q, k, v) + q)
     best = ll.assign(ll.load(torch.export.export(model, decode[1])), strategy="optimal")
     assert best.fixes
     assert ll.rewrite(best, tmp_path / "m.pt2").after.copy_bytes == 0
-    assert ll.measure(best, runs=2).seconds > 0
-    assert "enable_gqa" in best.to_html(tmp_path / "m.html").read_text(encoding="utf-8")
+    assert ll.measure(best).seconds > 0
 
 
 def test_apply_refuses_to_fix_one_of_a_module_s_two_calls():

@@ -8,16 +8,13 @@ from layoutlab.backends.torch_cpu.fast_paths import fast_path_doubts
 from layoutlab.backends.torch_cpu.gradient_strides import gradient_stride_notes
 from layoutlab.backends.torch_cpu.recorded import run_or_recall
 from layoutlab.cost.model import CostModel
-from layoutlab.graph.aten import kernel_name
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.plan.model_edits import restriding_removals
-from layoutlab.plan.reasons import at_line
+from layoutlab.plan.model_edits import restrided_results
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
 from layoutlab.solve.replay.search import solve_replayed
 from layoutlab.solve.replay.trial import Trial
 from layoutlab.solve.replay.walk import Walk
-from layoutlab.support.wording import listed
 from layoutlab.targets.target import Target
 
 
@@ -43,8 +40,9 @@ class EagerBackend(ReplayedBackend):
 
 
 def _result_stride_notes(result: Result) -> list[str]:
-    lines = dict.fromkeys(f"{kernel_name(node)}{at_line(node)}" for node in restriding_removals(result))
-    return [f"Without {listed(list(lines))}, the strides of the model's result change."] if lines else []
+    if (result.removed or result.fixed) and restrided_results(result):
+        return ["The strides of the model's result change, so a view that the caller takes may raise."]
+    return []
 
 
 TORCH = EagerBackend(target=Target("torch", "Eager PyTorch 2.13 on the CPU."), can_write=True, takes_fixes=True)

@@ -16,7 +16,7 @@ from layoutlab.plan.model_edits import (
     RemoveCall,
     StoreWeight,
     model_edits,
-    restriding_removals,
+    restrided_results,
 )
 from layoutlab.plan.result import Result
 from layoutlab.support.spans import Code, Inline, Text, listed_spans
@@ -140,7 +140,10 @@ def _removed(result: Result, gone: list[Node]) -> Iterator[Inline]:
     groups: dict[object, list[Node]] = {}
     for node in gone:
         groups.setdefault(_line(node), []).append(node)
-    calls, restriding = Counter(map(_line, result.graph.nodes.values())), set(restriding_removals(result))
+    calls, restriding = (
+        Counter(map(_line, result.graph.nodes.values())),
+        {name for each in restrided_results(result) for name in each.origin.through},
+    )
     for line, nodes in groups.items():
         operand, notes = quoted(nodes[0], 0), ""
         if calls[line] > len(nodes):
@@ -148,7 +151,7 @@ def _removed(result: Result, gone: list[Node]) -> Iterator[Inline]:
             modules = listed(list(dict.fromkeys(node.module for node in kept if node.module)), 3)
             notes += f", but only in {len(nodes)} of the line's {calls[line]} calls"
             notes += f" (it stays in {modules})" if modules else ""
-        if not restriding.isdisjoint(nodes):
+        if not restriding.isdisjoint(node.name for node in nodes):
             notes += ". The strides of the model's result change"
         call = Code(f".{aten.kernel_name(nodes[0])}()")
         after = Text(" after ", Code(operand)) if operand else ""
