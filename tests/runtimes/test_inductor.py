@@ -1,6 +1,7 @@
 """The target `inductor`, against the real compiler. Listing compiles no C++, and here it mostly starts no process."""
 
 import inspect
+import pickle
 import threading
 
 import pytest
@@ -217,6 +218,17 @@ def test_a_file_can_be_compiled_and_its_plan_is_saved_with_the_options(tmp_path)
     assert (pure(plan), pure(plan, "weight_copies")) == ([(X.nbytes, at("self.first(x)")), (RESULT, at("tanh"))], [])
     plan.save(tmp_path / "plan.json")
     assert ll.load_plan(tmp_path / "plan.json").to_dict() == plan.to_dict()
+
+
+def test_no_view_compiles_unasked(questions, tmp_path):
+    graph = ll.load(torch.compile(Convolutions()), args=(X,))
+    ll.assign(graph, "torch").to_html(tmp_path / "eager.html")
+    assert not questions
+    plan = ll.assign(graph, pins={"x": "NHWC"})
+    plan.to_html(tmp_path / "compiled.html")
+    assert "p_first_weight" in plan._repr_html_()
+    assert pickle.loads(pickle.dumps(plan)).to_dict()["cost"] == plan.to_dict()["cost"]
+    assert len(questions) == 1
 
 
 def test_a_module_that_cannot_be_sent_is_compiled_as_its_export():

@@ -21,9 +21,15 @@ def double(x: torch.Tensor) -> torch.Tensor:
 
 double.register_fake(lambda x: torch.empty_like(x))
 
+SEEN = []
+
+def activation(x):
+    SEEN.append(1)
+    return torch.relu(x)
+
 class Model(torch.nn.Conv2d):
     def forward(self, x):
-        return torch.ops.of_a_script.double(double(super().forward(x)))
+        return torch.ops.of_a_script.double(double(activation(super().forward(x))))
 """
 
 
@@ -41,14 +47,17 @@ def test_listing_needs_no_cpp_compiler_and_touches_nothing_of_the_users(monkeypa
     monkeypatch.setenv("TORCHINDUCTOR_CACHE_DIR", str(tmp_path))
     script = {"__name__": "__main__", "torch": torch}
     exec(SCRIPT, script)
-    compiled, configs = torch.compile(script["Model"](4, 4, 3)), (torch._inductor.config, torch._dynamo.config)
+    compiled, configs = (
+        torch.compile(nn.Sequential(script["Model"](4, 4, 3))),
+        (torch._inductor.config, torch._dynamo.config),
+    )
     frames = dict(torch._dynamo.utils.counters["frames"])
     with torch._inductor.config.patch(layout_optimization=False):
         settings = [each.save_config() for each in configs]
         plan = ll.assign(ll.load(compiled, args=(X,)))
         assert [each.save_config() for each in configs] == settings
     assert (plan.to_dict()["cost"], "Inductor" in plan.to_dict()["observed_in"]) == (0, True)
-    assert plan.to_dict()["notes"] == []
+    assert (plan.to_dict()["notes"], script["SEEN"]) == ([], [])
     assert torch._dynamo.utils.counters["frames"] == frames
 
 
@@ -75,20 +84,13 @@ def test_freezing_is_timed_and_never_chosen(in_this_process, monkeypatch):
 
 
 def test_a_candidate_that_compiles_too_long_is_given_up_and_the_others_are_timed(in_this_process, monkeypatch):
-    has_listed = []
-
     def slow_for_channels_last_inputs(graph, inputs):
-        is_slow = has_listed and any(each.shape == X.shape and not each.is_contiguous() for each in inputs)
+        is_slow = any(each.shape == X.shape and not each.is_contiguous() for each in inputs)
         while is_slow:
             time.sleep(0.01)
         return graph
 
-    def share(budget, share):
-        if share == candidates._COMPILING_SHARE:
-            has_listed.append(True)
-        return type(budget)(3 if has_listed else 600)
-
-    monkeypatch.setattr(candidates, "_share", share)
+    monkeypatch.setattr(candidates, "_share", lambda budget, share: type(budget)(3))
     compiled = torch.compile(nn.Conv2d(4, 4, 3), backend=slow_for_channels_last_inputs)
     best = ll.tune(ll.load(compiled, args=(X,), backward=True), threads=1, seconds=600)
     trials = best.trials.set_index("candidate")

@@ -58,6 +58,7 @@ INDUCTOR = InductorBackend(
     formats=("aten",),
     planner=TORCH,
     takes_edits=True,
+    compiles=True,
     options_type=InductorOptions,
 )
 

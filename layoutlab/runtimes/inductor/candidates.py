@@ -46,8 +46,7 @@ def search_compiled(task: Task) -> Search:
     form, variants = compiled.form_of(written), list(_variants(task, written, compiled))
     distinct = [each for each in variants if _twin(each, variants) is each]
     executables = {each.name: compiled.executable(each.planned, each.options, form) for each in distinct}
-    asked = _until(executables, _share(budget, _LISTING_SHARE), first=2)
-    listings = dict(zip(asked, in_child(compiled.runtime, listings_of, list(asked.values())), strict=True))
+    listings = _listings(compiled, _until(executables, _share(budget, _LISTING_SHARE)))
     if isinstance(failure := listings[AS_WRITTEN], MeasureError):
         raise failure
     candidates: dict[str, Candidate] = {}
@@ -61,12 +60,19 @@ def search_compiled(task: Task) -> Search:
             candidate = _candidate(variant, result, variants[0].options, compiled)
             candidates[variant.name] = replace(candidate, same_as=None if twin is variant else twin.name)
     timed = {name: executables[name] for name, each in candidates.items() if each.is_worth_timing}
-    timed = _until(timed, _share(budget, _COMPILING_SHARE), first=1)
+    timed = _until(timed, _share(budget, _COMPILING_SHARE))
     entries = [Entry(name, each, candidates[name].edits, may_win=name != FROZEN) for name, each in timed.items()]
     eager = compiled.eager
     input_sets = [InputSet("its inputs", [eager.inputs.values] * _CALLS, with_gradients=eager.is_training)]
     references = _references(compiled, written, timed[AS_WRITTEN], form)
     return Search(list(candidates.values()), entries, references, input_sets, compiled.notes(form), eager.inputs.random)
+
+
+def _listings(compiled: CompiledPlans, asked: dict[str, CompiledExecutable]) -> dict[str, Listing | MeasureError]:
+    """Ask Inductor about all in one process. Another back end would list nothing, so the budget is spared that."""
+    if not compiled.has_inductor:
+        return {name: Listing(each.title) for name, each in asked.items()}
+    return dict(zip(asked, in_child(compiled.runtime, listings_of, list(asked.values())), strict=True))
 
 
 def _variants(task: Task, written: Result, compiled: CompiledPlans) -> Iterator[_Variant]:
@@ -108,10 +114,10 @@ def _share(budget: Budget, share: float) -> Budget:
     return Budget(share * budget.seconds - budget.spent)
 
 
-def _until(executables: dict[str, CompiledExecutable], deadline: Budget, first: int) -> dict[str, CompiledExecutable]:
-    """Give all a deadline but for the `first` few, without which there is no answer."""
+def _until(executables: dict[str, CompiledExecutable], deadline: Budget) -> dict[str, CompiledExecutable]:
+    """Give all a deadline but for the first two, without which there is no answer."""
     return {
-        name: each if place < first else replace(each, deadline=deadline)
+        name: each if place < 2 else replace(each, deadline=deadline)
         for place, (name, each) in enumerate(executables.items())
     }
 

@@ -63,8 +63,8 @@ class CompiledPlans:
         notes = self.notes(form)
         if self._others:
             notes.append(
-                f"It is compiled with the back end {listed(self._others)}, which was run but does not list copies. "
-                "They are modelled as on 'torch', and the strides of its results are real."
+                f"It is compiled with the back end {listed(self._others)}, which does not list its copies. "
+                "They are modelled as on 'torch'."
             )
         elif not listing.runs:
             notes.append("PyTorch compiled none of it, so its copies are modelled as on 'torch'.")

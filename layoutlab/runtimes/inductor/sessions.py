@@ -10,6 +10,7 @@ from threading import Timer
 from typing import Any, NoReturn
 
 import torch
+import torch._dynamo  # now, so that it does not count as the first candidate's time to compile
 
 from layoutlab.readers.torch.compiled import Compiler
 from layoutlab.readers.torch.private import regions_in

@@ -8,6 +8,7 @@ import torch
 from torch._library.custom_ops import OPDEFS
 
 from layoutlab.readers.torch.compiled import Region, compiler_of, unwrapped
+from layoutlab.readers.torch.private.user_code import is_user_code
 
 _DEFINED: list[Any] = []  # PyTorch's own table of operators does not keep them alive
 
@@ -20,11 +21,21 @@ class TorchPickler(cloudpickle.Pickler):  # type: ignore[misc]
             return getattr, (torch, "ops")
         if isinstance(value, FunctionType) and (compiler := compiler_of(value)) is not None:
             return Region.as_function, (Region(compiler, unwrapped(value)),)
+        if isinstance(value, FunctionType) and is_user_code(value):
+            return _without_module_name(super().reducer_override(value))
         if not isinstance(value, torch.library.CustomOpDef) or value not in ops_of_the_script():
             return super().reducer_override(value)
         definition = value._namespace, value._name, value._schema, value._init_fn, value._tags
         rules = value._abstract_fn, value._backward_fn, value._setup_context_fn
         return _defined, definition, rules, None, None, _add_rules
+
+
+def _without_module_name(recipe: Any) -> Any:
+    """Have a function that takes its globals along keep to them. Dynamo would look in the module of that name."""
+    if recipe is not NotImplemented:
+        _code, namespace, *_ = recipe[1]
+        namespace.pop("__name__", None)
+    return recipe
 
 
 def ops_of_the_script() -> list[Any]:

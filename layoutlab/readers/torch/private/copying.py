@@ -222,6 +222,7 @@ class Copier:
         """The stand-in for one file's globals, which all its copied functions share."""
         if id(variables) not in self._namespaces:
             made = self._namespaces[id(variables)] = ModuleType("private")
+            del made.__name__  # Dynamo would import it
             vars(made).update(variables)
         return self._namespaces[id(variables)]
 
