@@ -25,8 +25,8 @@ from layoutlab.support.modelling import ask
 # Of two that overlap and save as much, the earlier one is made.
 PATTERNS: tuple[Pattern, ...] = (
     repeated_heads.SHARED,
-    repeated_heads.FOLDED,
     written_attention.FUSED,
+    repeated_heads.FOLDED,
     written_attention.WITH_ADDED_MASK,
     broadcast_matmul.PATTERN,
     permuted_convolution.PATTERN,

@@ -20,7 +20,7 @@ def by_line(fixes: Iterable[Fix]) -> list[list[Fix]]:
 def fix_sentences(result: Result, fixes: list[Fix], *, with_example: bool = False) -> Text:
     """Say where the fixes of one line are, what to do there, whose line it is, and what to know."""
     pattern, nodes = fixes[0].pattern, [fix.node for fix in fixes]
-    example = Text(": as ", Code(pattern.before), " becomes ", Code(pattern.after)) if with_example else ""
+    example = Text(". For example, ", Code(pattern.before), " becomes ", Code(pattern.after)) if with_example else ""
     whose: Inline = ""
     if library := library_of(result.graph, nodes[0]):
         outside = pattern.in_transformers if library == "transformers" else ""

@@ -91,6 +91,6 @@ def test_overlapping_fixes_are_alternatives():
     model, args, _ = cases(0)["grouped"]
     graph = ll.load(model, args=args)
     found = list(fixes_in(graph._typed).values())
-    assert [fix.pattern.name for fix in without_overlaps(found)] == ["folded_heads"] * 2
+    assert [fix.pattern.name for fix in without_overlaps(found)] == ["fused_attention"]
     with pytest.raises(ll.LayoutLabError, match="another of the fixes replaces the same calls"):
         ll.assign(graph, fixes=[fix.key for fix in found])

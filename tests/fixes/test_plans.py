@@ -157,3 +157,13 @@ def test_apply_refuses_to_fix_one_of_a_module_s_two_calls():
     plan = ll.assign(ll.load(model, args=(torch.randn(2, 9, 4),)), fixes=[("conv1d_as_conv2d", "conv1d")])
     with pytest.raises(ll.LayoutLabError, match="Nothing was changed"):
         ll.apply(plan, model)
+
+
+def test_of_two_fixes_that_overlap_optimal_makes_the_one_that_saves_more():
+    def attend(x, k):
+        q = x.view(2, 16, 8, 4).transpose(1, 2)
+        return ((q @ REPEATS["expand"](k, 4).mT).softmax(-1) @ REPEATS["expand"](k, 4)).transpose(1, 2).flatten(2)
+
+    graph = ll.load(Function(attend), args=(torch.randn(2, 16, 32), torch.randn(2, 2, 64, 4)))
+    plan = ll.assign(graph, strategy="optimal", pins=dict.fromkeys(graph.inputs, "contiguous"))
+    assert ([name for name, _ in plan.fixes], plan.copy_bytes) == (["fused_attention"], 0)

@@ -26,14 +26,17 @@ class Fixed(NamedTuple):
 
 
 def best_fixes(possible: Sequence[Fix], unfixed: Scored, replay: Callable[[Edits], Scored]) -> Fixed:
-    """Try all of a pattern's fixes at once, as one may only pass a copy on to the next; then without each line."""
+    """Try all of a pattern's fixes at once, as one may only pass a copy on to the next; then without each line.
+
+    They take the place of any earlier fixes that they overlap.
+    """
     by_pattern: dict[str, dict[object, list[Fix]]] = {}
     for fix in possible:
         by_pattern.setdefault(fix.pattern.name, {}).setdefault(fix.line, []).append(fix)
     best = Fixed([], unfixed)
 
     def tried(groups: Sequence[list[Fix]]) -> Fixed:
-        fixes = without_overlaps([*best.fixes, *(fix for group in groups for fix in group)])
+        fixes = without_overlaps([*(fix for group in groups for fix in group), *best.fixes])
         return best if fixes == best.fixes else Fixed(fixes, replay(Edits.making(fixes)))
 
     for name, lines in by_pattern.items():
