@@ -25,6 +25,7 @@ from layoutlab.support.modelling import ask
 # Of two that overlap and save as much, the earlier one is made.
 PATTERNS: tuple[Pattern, ...] = (
     repeated_heads.SHARED,
+    repeated_heads.SHARED_AND_TILED,
     written_attention.FUSED,
     repeated_heads.FOLDED,
     written_attention.WITH_ADDED_MASK,
@@ -44,9 +45,9 @@ _NO_GRAD_BLOCK = "wrap_with_set_grad_enabled"
 def fixes_in(graph: TypedGraph) -> Mapping[FixKey, Fix]:
     """Every fix that a graph allows, and all advice, in the catalogue's order. Some may overlap.
 
-    A training step has none, since its backward pass would have to change too.
+    In a training step all are advice, since its backward pass would have to change too.
     """
-    if graph.program.dialect != "aten" or graph.is_training:
+    if graph.program.dialect != "aten":
         return {}
     found = [fix for region in _editable(graph.program.body) for fix in _fixes_in_region(graph, region)]
     return {fix.key: fix for pattern in PATTERNS for fix in found if fix.pattern is pattern}
@@ -77,7 +78,7 @@ def _editable(region: Region) -> Iterator[Region]:
 
 def _fixes_in_region(graph: TypedGraph, region: Region) -> Iterator[Fix]:
     for place, last in enumerate(region.nodes):
-        if (kernel := aten.kernel_name(last)) not in _LAST_OPS or _may_write(last):
+        if (kernel := aten.kernel_name(last)) not in _LAST_OPS or last.is_backward or _may_write(last):
             continue
         for pattern in (each for each in PATTERNS if kernel in each.ends_in):
             fix = ask(partial(_fix_at, graph, pattern), last, last)
@@ -90,6 +91,7 @@ def _fix_at(graph: TypedGraph, pattern: Pattern, last: Node) -> Fix | None:
         replacement = pattern.replace(match := Match(graph, last))
     except NoMatchError:
         return None
+    replacement = None if graph.is_training else replacement
     return Fix(pattern, tuple(graph.in_order({node.name for node in match.nodes})), *(replacement or (None, {})))
 
 
@@ -99,7 +101,8 @@ def _is_self_contained(graph: TypedGraph, nodes: tuple[Node, ...], region: Regio
     A replacement reads all its operands where the last node stood, so they must still have the same values there.
     """
     inner = [name for node in nodes[:-1] for name in node.results if name]
-    if any(name in graph.returned or not set(nodes).issuperset(graph.readers[name]) for name in inner):
+    readers = {node for name in inner for node in graph.readers[name] if not node.is_backward}
+    if not graph.returned.isdisjoint(inner) or not readers.issubset(nodes):
         return False
     for node in map(region.nodes.__getitem__, range(place, -1, -1)):
         if _may_write(node) and not (node in nodes and node.operands[0] in inner and _only_computes(node)):

@@ -36,7 +36,7 @@ class Pattern:
     before: str
     after: str
     ends_in: frozenset[str]
-    replace: Callable[[Match], Replacement | None]
+    replace: Callable[[Match], Replacement | None] = field(compare=False)
     caveat: str = ""
     in_transformers: Inline = ""
 

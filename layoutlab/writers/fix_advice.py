@@ -46,7 +46,8 @@ def open_fixes(result: Result) -> list[Fix]:
         return fix.saves_traffic or any(node.name in copying for node in fix.nodes)
 
     found = [fix for fix in fixes_in(graph).values() if (fix.value is None or fix.key in possible) and moves_data(fix)]
-    return without_overlaps([*result.fixes, *found])[len(result.fixed) :]
+    apart = without_overlaps([*result.fixes, *(fix for fix in found if fix.value or graph.is_training)])
+    return [*apart[len(result.fixed) :], *(fix for fix in found if not (fix.value or graph.is_training))]
 
 
 def open_fix_sentences(result: Result) -> list[Text]:

@@ -167,3 +167,11 @@ def test_of_two_fixes_that_overlap_optimal_makes_the_one_that_saves_more():
     graph = ll.load(Function(attend), args=(torch.randn(2, 16, 32), torch.randn(2, 2, 64, 4)))
     plan = ll.assign(graph, strategy="optimal", pins=dict.fromkeys(graph.inputs, "contiguous"))
     assert ([name for name, _ in plan.fixes], plan.copy_bytes) == (["fused_attention"], 0)
+
+
+def test_in_a_recorded_training_step_a_fix_is_only_named():
+    model, (logits, labels), _ = cases(0)["loss, mean"]
+    with ll.record() as timing:
+        model(logits.requires_grad_(), labels).backward()
+    assert "flatten the logits and the labels" in str(ll.assign(timing.plan.graph))
+    assert not ll.assign(timing.plan.graph, strategy="optimal").fixes

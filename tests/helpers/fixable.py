@@ -54,7 +54,8 @@ def cases(seed: int, dtype: torch.dtype = torch.float32) -> dict[str, Case]:
     seen = (torch.rand(batch, 1, rows, keys) < 0.7).index_fill(3, torch.tensor([0]), True)
     bias = rand(batch, heads * n, rows, keys)
     for way, r in REPEATS.items():
-        add(f"shared, {way}", "shared_heads", lambda q, k, v, m, r=r: sdpa(q, r(k, n), r(v, n), m), (q, k, v, seen))
+        shared = "shared_tiled_heads" if way in TILED else "shared_heads"
+        add(f"shared, {way}", shared, lambda q, k, v, m, r=r: sdpa(q, r(k, n), r(v, n), m), (q, k, v, seen))
         add(f"folded, {way}", "folded_heads", lambda q, k, r=r: q @ r(k, n).mT, (q, k))
     each, tiled = REPEATS["expand"], REPEATS["repeat"]
     add("causal", "shared_heads", lambda q, k, v: sdpa(q, each(k, n), each(v, n), is_causal=True, scale=0.3), (q, k, v))

@@ -1,5 +1,8 @@
 """Keys and values that are repeated for grouped attention."""
 
+from dataclasses import replace
+from functools import partial
+
 from layoutlab.fixes.expressions import call, flatten, unflatten
 from layoutlab.fixes.fix import SUMS_DIFFER, Pattern, Replacement
 from layoutlab.fixes.matching import Match, argument, require
@@ -10,14 +13,16 @@ from layoutlab.support.spans import Code, Text
 USE_SDPA = Text("load the model with ", Code('attn_implementation="sdpa"'))
 
 
-def _shared(match: Match) -> Replacement:
+def _shared(match: Match, *, is_tiled: bool) -> Replacement:
     """`enable_gqa` takes the heads as 0 0 1 1. For 0 1 0 1 the query's are reordered, and a mask's cannot be."""
     node = match.last
     query, key, value = (match.operand(node, slot) for slot in range(3))
     require(len(query.shape) == 4 and not argument(node, "dropout_p"))
     require(match.sizes(query)[:2] == match.sizes(key)[:2] == match.sizes(value)[:2])
     keys, values, mask = before_repeat(match, key), before_repeat(match, value), match.optional(node, "attn_mask")
-    require(keys[1:] == values[1:] and isinstance(argument(node, "scale", 1), int | float))
+    require(
+        keys.is_tiled == is_tiled and keys[1:] == values[1:] and isinstance(argument(node, "scale", 1), int | float)
+    )
     require(not keys.is_tiled or mask is None or match.sizes(mask)[-3:-2] in ((), (1,)))
     result = call(
         "scaled_dot_product_attention.default",
@@ -51,9 +56,18 @@ SHARED = Pattern(
     before="F.scaled_dot_product_attention(q, k.repeat_interleave(4, 1), v.repeat_interleave(4, 1))",
     after="F.scaled_dot_product_attention(q, k, v, enable_gqa=True)",
     ends_in=aten.names("scaled_dot_product_attention"),
-    replace=_shared,
+    replace=partial(_shared, is_tiled=False),
     caveat=SUMS_DIFFER,
     in_transformers="batch prompts of one length, since it repeats keys and values when there is a mask",
+)
+SHARED_AND_TILED = replace(
+    SHARED,
+    name="shared_tiled_heads",
+    remedy=Text("regroup the query's heads by the key that they share, and then ", SHARED.remedy),
+    before="F.scaled_dot_product_attention(q, k.repeat(1, 4, 1, 1), v.repeat(1, 4, 1, 1))",
+    after="F.scaled_dot_product_attention(q.unflatten(1, (4, -1)).transpose(1, 2).flatten(1, 2), k, v, enable_gqa=True)"
+    ".unflatten(1, (-1, 4)).transpose(1, 2).flatten(1, 2)",
+    replace=partial(_shared, is_tiled=True),
 )
 FOLDED = Pattern(
     "folded_heads",
