@@ -11,6 +11,7 @@ from layoutlab.readers.registry import read_program
 from layoutlab.readers.torch.source import Example
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.view.describe import summary, text
+from layoutlab.view.document import to_text
 
 
 class Graph:
@@ -39,7 +40,7 @@ class Graph:
         return open_sizes(self._typed)
 
     def __repr__(self) -> str:
-        return text.block(text.graph_headline(self._typed), text.graph_facts(self._typed))
+        return to_text(text.graph_sheet(self._typed))
 
     def _repr_html_(self) -> str:
         return summary.graph_html(self._typed)

@@ -107,7 +107,7 @@ def traffic_table(result: Result) -> pd.DataFrame:
 
 
 def line_table(result: Result) -> pd.DataFrame:
-    return _table(line_records(result), LINE_COLUMNS, LINE_COLUMNS[2:])
+    return _table(line_records(result), LINE_COLUMNS, LINE_COLUMNS[2:-1])
 
 
 def read_table(result: Result) -> pd.DataFrame:

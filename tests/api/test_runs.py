@@ -83,6 +83,18 @@ def test_a_finding_ends_in_the_line_to_change_or_says_that_there_is_none():
     assert "There is nothing to change" in repr(recorded(step))
 
 
+def test_a_line_that_calls_a_library_has_a_row_for_each_line_there():
+    names = {"torch": torch}
+    exec(compile("def run(x):\n    y = x.t().flatten()\n    torch.cat([y, y])", "/site-packages/lib.py", "exec"), names)
+    run = recorded(names["run"])
+    for lines in (run.lines, run.plan.lines):
+        assert sorted(lines[["library_line", "copies", "traffic"]].to_numpy().tolist()) == [
+            ["lib.py:2", 1, 0],
+            ["lib.py:3", 0, 1],
+        ]
+        assert set(lines["code"]) == {"function(X)"}
+
+
 def test_traffic_has_the_same_kinds_in_a_recording_and_in_its_plan():
     run = recorded(lambda x: torch.empty(4, 6).copy_(x).double())
     assert list(run.traffic["kind"]) == list(run.plan.traffic["kind"]) == ["write-back", "cast"]

@@ -29,7 +29,7 @@ def test_large_traffic_is_named_and_lines_sum_to_the_totals():
     assert "besides" not in repr(small)
     assert large.traffic[["op", "bytes"]].values.tolist() == [["aten.cat.default", 2**21]]
     assert [each["bytes"] for each in large.to_dict()["traffic"]] == [2**21]
-    assert large.lines.drop(columns="source").values.tolist() == [
+    assert large.lines.drop(columns=["source", "library_line"]).values.tolist() == [
         ["twice = torch.cat([x, x])", 0, 0, 1, 2**21],
         ["return twice, x.t().contiguous()", 1, 2**20, 0, 0],
     ]

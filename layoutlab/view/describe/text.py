@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from layoutlab.backends.xla.configs import measured_ns
+from layoutlab.graph.aten.recorded import RecordedInvocation
 from layoutlab.graph.infer.open_sizes import unsettled_sizes
 from layoutlab.graph.ir import Node
 from layoutlab.graph.memo import per_graph
@@ -24,7 +25,7 @@ from layoutlab.view.describe.boundary import caller_conversions, conversion_cost
 from layoutlab.view.describe.lines import line_of_copy
 from layoutlab.view.describe.records import all_problems, awaits_compiler, pointers, unmodelled_counts
 from layoutlab.view.describe.traffic import large_traffic
-from layoutlab.view.document import Fact, Section, fact_sheet, to_text
+from layoutlab.view.document import Fact, Section, fact_sheet
 from layoutlab.writers.fix_advice import made_fixes, open_fix_sentences
 
 _MOST_LISTED, _MOST_PINS, _MOST_PADDED = 5, 12, 3
@@ -74,6 +75,9 @@ def basis(result: Result) -> Inline:
     """What the figures rest on, in whole sentences."""
     if result.observed_in:
         return f"Copies were observed in {result.observed_in}, in one run."
+    first = next(iter(result.graph.nodes.values()), None)
+    if first is not None and isinstance(first.invocation, RecordedInvocation):
+        return "As it is, on target torch, its copies are those that were recorded. Any change is modelled from rules."
     return joined(" ", ["Bytes are modelled from the target's rules; nothing was run.", *pointers(result)])
 
 
@@ -236,10 +240,6 @@ def removals(result: Result) -> list[Text]:
         Text(listed_spans(list(map(mention, nodes)), 2), f", at {nodes[0].source}" if nodes[0].source else "")
         for nodes in by_line.values()
     ]
-
-
-def block(headline: Inline, facts: Sequence[Fact]) -> str:
-    return to_text(fact_sheet(headline, facts))
 
 
 def copy_text(graph: TypedGraph, explainer: Explainer, copy: Copy) -> str:

@@ -3,36 +3,44 @@
 from typing import Any
 
 from layoutlab.backends.traffic import Traffic, traffic_of
+from layoutlab.graph.ir import Node
 from layoutlab.plan.result import Result
 from layoutlab.support.spans import Name, Text, listed_spans
 from layoutlab.support.wording import format_bytes
-from layoutlab.view.describe.lines import line_of_copy
+from layoutlab.view.describe.lines import Line, line_of_copy
 
-TRAFFIC_COLUMNS = ["at", "op", "kind", "tensor", "bytes", "source"]
-LINE_COLUMNS = ["source", "code", "copies", "copy_bytes", "traffic", "traffic_bytes"]
+TRAFFIC_COLUMNS = ["at", "op", "kind", "tensor", "bytes", "source", "library_line"]
+LINE_COLUMNS = ["source", "code", "copies", "copy_bytes", "traffic", "traffic_bytes", "library_line"]
 # Traffic is named in words only if one op on one line moves this many bytes, and this share of what is copied.
 _LEAST_BYTES, _LEAST_SHARE = 256 << 10, 0.1
 _MOST_NAMED = 3
 
 
 def traffic_records(result: Result) -> list[dict[str, Any]]:
-    return [{key: getattr(move, key) for key in TRAFFIC_COLUMNS} for move in traffic_of(result)]
+    nodes, own = result.graph.nodes, TRAFFIC_COLUMNS[:-1]
+    return [
+        {key: getattr(move, key) for key in own} | {"library_line": nodes[move.at].library_line}
+        for move in traffic_of(result)
+    ]
 
 
 def line_records(result: Result) -> list[dict[str, Any]]:
-    """A row for each source line that moves data, the most first. What has no known line shares one row."""
-    graph, rows = result.graph, dict[str | None, dict[str, Any]]()
+    """A row for each source line that moves data, the most first. What has no known line shares one row.
 
-    def add(source: str | None, code: str | None, count: str, total: str, size: int | None) -> None:
-        row = rows.setdefault(source, dict.fromkeys(LINE_COLUMNS, 0) | {"source": source, "code": source and code})
+    A line that only calls a library has a row for each line that it leads to there.
+    """
+    graph, rows = result.graph, dict[tuple[str | None, str | None], dict[str, Any]]()
+
+    def add(line: Line | Node, count: str, total: str, size: int | None) -> None:
+        where = {"source": line.source, "code": line.source and line.source_text, "library_line": line.library_line}
+        row = rows.setdefault((line.source, line.library_line), dict.fromkeys(LINE_COLUMNS, 0) | where)
         row[count] += 1
         row[total] += size or 0
 
     for copy in result.all_copies:
-        line = line_of_copy(graph, copy)
-        add(line.source, line.source_text, "copies", "copy_bytes", copy.bytes)
+        add(line_of_copy(graph, copy), "copies", "copy_bytes", copy.bytes)
     for move in traffic_of(result):
-        add(move.source, graph.nodes[move.at].source_text, "traffic", "traffic_bytes", move.bytes)
+        add(graph.nodes[move.at], "traffic", "traffic_bytes", move.bytes)
     return sorted(rows.values(), key=lambda row: -row["copy_bytes"] - row["traffic_bytes"])
 
 

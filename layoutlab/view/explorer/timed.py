@@ -84,7 +84,7 @@ def _planned_copy(overlay: Overlay, copy: Copy) -> dict[str, Any]:
     return {
         **{key: planned[key] for key in ("box", "tensor", "name", "where", "kind", "bytes", "size")},
         "change": f"{planned['from']} → {planned['to']}",
-        "source": planned["line"] and planned["line"]["source"],
+        "source": planned["line"] and (planned["line"]["library_line"] or planned["line"]["source"]),
         "seconds": None,
         "isPredicted": True,
     }

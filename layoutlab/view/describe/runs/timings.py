@@ -119,12 +119,14 @@ def line_records(measurement: Measurement) -> list[dict[str, Any]]:
 def summed_by_line(
     copies: Iterable[Mapping[str, Any]], traffic: Iterable[Mapping[str, Any]], code: Mapping[str, str | None]
 ) -> list[dict[str, Any]]:
-    """A row for each `source` of these moves, the slowest first. Those without one share a row."""
-    rows: dict[str | None, dict[str, Any]] = {}
+    """A row for each `source` and `library_line` of these moves, the slowest first. Those without share a row."""
+    rows: dict[tuple[str | None, str | None], dict[str, Any]] = {}
     for moves, count, prefix in ((copies, "copies", "copy"), (traffic, "traffic", "traffic")):
         for move in moves:
-            if (row := rows.get(source := move["source"])) is None:
-                row = rows[source] = dict.fromkeys(LINE_COLUMNS, 0) | {"source": source, "code": code.get(source)}
+            source, library_line = key = move["source"], move["library_line"]
+            if (row := rows.get(key)) is None:
+                where = {"source": source, "code": code.get(source), "library_line": library_line}
+                row = rows[key] = dict.fromkeys(LINE_COLUMNS, 0) | where
             row[count] += 1
             row[f"{prefix}_bytes"] += move["bytes"] or 0
             known = row[f"{prefix}_seconds"] if row[count] > 1 else None

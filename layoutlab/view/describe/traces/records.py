@@ -70,6 +70,7 @@ def traffic_records(run: TracedRun) -> list[dict[str, Any]]:
             "tensor": run.tensor_of(move, None),
             "bytes": move.bytes,
             "source": where["source"],
+            "library_line": where["library_line"],
             "seconds": move.seconds,
         }
         for _, _, move, where in _moves(run, "traffic")
