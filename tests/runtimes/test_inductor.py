@@ -253,5 +253,7 @@ def test_applying_sets_the_options_and_converts_outside_the_compiled_code():
     assert ll.apply(plan, ll.apply(plan, compiled)) is compiled
     assert (len(compiled._forward_pre_hooks), len(model._forward_pre_hooks)) == (1, 0)
     assert not model.first.weight.is_contiguous()
-    own = ll.load(compiled, args=(X,))._typed.program.source.compiled_parts[0]
+    again = ll.load(compiled, args=(X,))
+    assert ll.apply(ll.assign(again), compiled) is compiled
+    (own,) = again._typed.program.source.compiled_parts
     assert (own.options, own.dynamic) == ({"max_fusion_size": 32, "layout_optimization": False}, False)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from layoutlab.plan.result import Result
-from layoutlab.readers.torch.compiled import compiled_parts, set_options, unwrapped
+from layoutlab.readers.torch.compiled import compiled_parts, compiler_of, set_options, unwrapped
 from layoutlab.runtimes.inductor.options import InductorOptions
 from layoutlab.support.errors import WriteError
 from layoutlab.writers.torch.applying import apply_to_module
@@ -12,7 +12,8 @@ from layoutlab.writers.torch.hooks import Conversion
 
 def apply_compiled(result: Result, module: Any) -> None:
     """Apply a plan on `inductor` in place. If it raises, nothing has changed."""
-    options, inner = InductorOptions.of(result.request.options), unwrapped(module)
+    options, loaded = InductorOptions.of(result.request.options), getattr(result.graph.program.source, "module", None)
+    inner = module if compiler_of(loaded) else unwrapped(module)  # a wrapper with hooks of its own was loaded whole
     if options.freezing is not None:
         raise WriteError(
             "Nothing was changed, because freezing is a setting of the whole process. Set "

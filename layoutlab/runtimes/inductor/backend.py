@@ -44,7 +44,7 @@ class InductorBackend(ObservedBackend):
         from layoutlab.runtimes.inductor.settings import GlobalSettings
 
         planned = self.planner.solve(graph, on_torch(request), cost)
-        edits = frozenset(planned.pins.items()), frozenset(planned.changes.items()), frozenset(planned.removed)
+        edits = frozenset(planned.pins.items()), planned.edits
         options, settings = InductorOptions.of(request.options), GlobalSettings.of_this_process()
         return result_of(planned, request, _asked(graph, _Question(edits, options, settings, self.feeds, planned)))
 

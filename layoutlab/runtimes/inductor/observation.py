@@ -70,6 +70,7 @@ def result_of(planned: Result, request: Request, answer: Answer) -> ObservedResu
         cost=result.cost + sum(copy.bytes or 0 for copy in of_weights),
         changes=planned.changes,
         removed=planned.removed,
+        fixed=planned.fixed,
         conversions=planned.conversions,
         strided_tensors={name: each for name, each in planned.strided_tensors.items() if name not in graph.producers}
         | returned,
