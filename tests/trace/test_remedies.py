@@ -120,7 +120,7 @@ def weight_cast_in_each_call(is_fixed):
         (copied_by_several, "3 calls each copy this tensor", 1 / 3),
         (needless_clone, "Remove the `clone`", 0),
         (pad_of_nothing, "Skip the `pad`", 0),
-        (growing_cache, "Allocate the whole tensor once", 1 / 64),
+        (growing_cache, "Allocate the whole cache once", 1 / 64),
         (weight_cast_in_each_call, "keep 'weight' in that dtype", 0),
     ],
 )

@@ -86,6 +86,9 @@ class SavedTiming(Timing):
             msgspec.convert([saved.record[key] for key in ("seconds", "spread", "copy_seconds")], list[float | None])
             for name in COLUMNS:
                 self._table(name)
+            for row in saved.record["copies"]:
+                msgspec.convert([row[key] for key in ("why", "source", "module")], list[str | None])
+                msgspec.convert([row["seconds"], row["bytes"]], list[float | None])
         except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
             raise ModelError(f"{file} is damaged: one of its tables or figures cannot be.") from None
 

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from layoutlab.support.spans import Code, Inline, Name, Text
+from layoutlab.fixes.patterns import growing_cache, repeated_heads, written_attention
+from layoutlab.support.spans import Code, Inline, Name, Text, sentence
 from layoutlab.trace.analysis.cases import Case
 from layoutlab.trace.analysis.causes import Cause, Dataflow, is_broadcast, is_contiguous, lie_alike
 from layoutlab.trace.analysis.moves import Move
@@ -92,8 +93,7 @@ def _repeated_heads(case: Case) -> Remedy | None:
     if source is None or not is_broadcast(source) or len(source.shape) != 5 or (source.strides or (1,) * 3)[2] != 0:
         return None
     if not case.in_transformers:
-        text = Text("Pass the keys and values unrepeated to ", Code("scaled_dot_product_attention"), ", with ")
-        return Remedy(Text(text, Code("enable_gqa=True"), "."), at=case.move.place.line)
+        return Remedy(sentence(repeated_heads.SHARED.remedy), at=case.move.place.line)
     attention = next((call for call in map(case.call, case.readers()) if call.op.name == _ATTENTION), None)
     if any(frame.function.startswith("eager") for frame in case.move.place.frames):
         return _use_attention(case)
@@ -104,9 +104,8 @@ def _repeated_heads(case: Case) -> Remedy | None:
 
 def _use_attention(case: Case) -> Remedy:
     if case.in_transformers:
-        return Remedy(Text("Load the model with ", Code('attn_implementation="sdpa"'), ", if it has that."))
-    text = Text("Use ", Code("F.scaled_dot_product_attention"), ", which reads transposed heads as they lie.")
-    return Remedy(text, at=case.move.place.line)
+        return Remedy(sentence(written_attention.FUSED.in_transformers))
+    return Remedy(sentence(written_attention.FUSED.remedy), at=case.move.place.line)
 
 
 def _attention_by_hand(case: Case) -> Remedy | None:
@@ -195,9 +194,9 @@ def _traffic(case: Case) -> Remedy | None:
     if move.kind == "cat" and _is_appending(operands, len(sizes)):
         if case.in_transformers:
             return Remedy(
-                Text("The cache is rewritten for each token. Try ", Code('cache_implementation="static"'), ".")
+                Text("The cache is rewritten for each token. ", sentence(growing_cache.PATTERN.in_transformers))
             )
-        return Remedy(Text("Allocate the whole tensor once, and write each new part into it."), at=move.place.line)
+        return Remedy(sentence(growing_cache.PATTERN.remedy), at=move.place.line)
     if move.op.endswith("copy_bucket_to_grad"):
         return Remedy(Text("Give DistributedDataParallel ", Code("gradient_as_bucket_view=True"), "."))
     weight = case.flow.trace.weights.get(move.source.id) if move.source and move.source.id is not None else None
