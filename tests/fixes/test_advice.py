@@ -194,3 +194,13 @@ def test_a_library_s_line_is_called_so_with_what_to_do_from_outside():
     assert {fix for fix, _ in plan.fixes} == {"folded_heads"}
     assert 'That line is in transformers. From outside, load the model with `attn_implementation="sdpa"`' in str(plan)
     assert source_diff(plan._result) == ""
+
+
+@pytest.mark.parametrize(
+    ("body", "pinned"), [("\nreturn x @ k.relu()", "relu"), ("\ny = k.relu()\ny.mul_(2)\nreturn x @ y", "mul_")]
+)
+def test_a_conversion_that_would_land_on_another_tensor_gets_no_diff(body, pinned, tmp_path):
+    *_, graph = loaded(tmp_path, BODIES["einsum_for_broadcast"][0], body)
+    fixes = [("einsum_for_broadcast", "matmul")]
+    assert source_diff(ll.assign(graph, fixes=fixes)._result)
+    assert source_diff(ll.assign(graph, fixes=fixes, pins={pinned: (0, 2, 1)})._result) == ""

@@ -12,7 +12,7 @@ from layoutlab.support.paths import shortest_names
 from layoutlab.writers.source.locating import Locator, Place
 from layoutlab.writers.source.replacing import replaced
 from layoutlab.writers.source.spelling import converted_name, converting
-from layoutlab.writers.source.syntax import NotFoundError, is_atom
+from layoutlab.writers.source.syntax import NotFoundError
 
 _Edit = TypeVar("_Edit")
 
@@ -88,13 +88,15 @@ def _convert(locator: Locator, result: Result, conversions: list[ConvertTensor])
         spelled = code.replace("=torch.", f"={place.file.name_for('torch')}.")
         if len(parts) > 1:
             _share(place, parts, spelled, converted_name(getattr(parts[0], "id", None), orders[code]))
-            continue
-        start, end = place.file.span(parts[0])
-        if len(place.nodes[0].results) > 1 and parts[0] is place.part:
+        elif parts[0] is place.part and not _gives_one_new_tensor(place.nodes[0]):
             raise NotFoundError
-        if not is_atom(parts[0]):
-            place.file.change(start, start, "(")
-        place.file.change(end, end, spelled if is_atom(parts[0]) else f"){spelled}")
+        else:
+            place.file.append(parts[0], spelled)
+
+
+def _gives_one_new_tensor(node: Node) -> bool:
+    """Whether later code takes its result from the expression, and not from the name of what it wrote to."""
+    return len(node.results) == 1 and node.invocation is not None and not node.invocation.in_place
 
 
 def _share(place: Place, readers: tuple[ast.AST, ...], code: str, name: str) -> None:

@@ -6,7 +6,7 @@ import linecache
 from itertools import accumulate
 from typing import Any
 
-from layoutlab.writers.source.syntax import NotFoundError
+from layoutlab.writers.source.syntax import NotFoundError, is_atom
 
 
 class SourceFile:
@@ -70,6 +70,15 @@ class SourceFile:
         if any(start < other_end and other_start < end for other_start, other_end, _ in self._changes):
             raise NotFoundError
         self._changes.append((start, end, text))
+
+    def append(self, part: ast.AST, code: str) -> None:
+        """Call a method on an expression, which must not be only a piece of one that is replaced."""
+        start, end = self.span(part)
+        if any(first <= start and end <= last and (first, last) != (start, end) for first, last, _ in self._changes):
+            raise NotFoundError
+        if not is_atom(part):
+            self.change(start, start, "(")
+        self.change(end, end, code if is_atom(part) else f"){code}")
 
     def insert_before(self, statement: ast.stmt, code: str) -> None:
         start = self._line_start(statement)
