@@ -5,8 +5,10 @@ from random import Random
 import pytest
 
 from layoutlab.runtimes.budget import NO_TIME, Budget
+from layoutlab.runtimes.sessions import AS_PINNED, AS_WRITTEN
 from layoutlab.support.errors import MeasureError
 from layoutlab.timing.selection import Option, select_fastest
+from layoutlab.timing.tuning.pinned import over_unpinned
 
 
 class Machine:
@@ -89,3 +91,14 @@ def test_if_the_model_as_written_fails_the_fastest_that_runs_wins():
     ]
     selection = select_fastest(options, Budget(100, lambda: machine.now))
     assert (selection.baseline, selection.winner, list(selection.failures)) == ("a", "b", ["written"])
+
+
+def test_under_pins_the_model_as_written_cannot_win_and_is_the_baseline():
+    machine = Machine(noise=0.001)
+    times = {AS_PINNED: 0.4, AS_WRITTEN: 0.1, "better": 0.2}
+    options = [machine.option(name, each, baseline=AS_PINNED) for name, each in times.items()]
+    options[1] = options[1]._replace(may_win=False)
+    selection = over_unpinned(select_fastest(options, Budget(100, lambda: machine.now)))
+    ratios = {name: each.speedup.ratio for name, each in selection.standings.items()}
+    assert (selection.winner, selection.baseline) == ("better", AS_WRITTEN)
+    assert ratios == pytest.approx({AS_PINNED: 0.25, AS_WRITTEN: 1, "better": 0.5}, rel=0.01)
