@@ -78,7 +78,10 @@ def parse_saved(text: str, path: str) -> SavedPlan:
 
 def _saved(record: Mapping[str, Any]) -> SavedPlan:
     if record.get("kind") != KIND:
-        raise ModelError("this JSON holds no graph, and is no saved plan. Write one with `plan.save`.")
+        raise ModelError(
+            "this JSON holds no graph, and is no saved plan. Write one with `plan.save`. "
+            "A profiler's trace or a saved run is opened by `measure`."
+        )
     if (version := one(record, "format", int)) > FORMAT:
         raise ModelError(f"it has format {version}, and this layoutlab reads up to {FORMAT}. Upgrade layoutlab.")
     model = optional(record, "model", str) or ""

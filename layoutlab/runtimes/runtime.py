@@ -142,6 +142,7 @@ class Search:
     notes: Sequence[Inline] = ()
     random_inputs: tuple[str, ...] = ()
     stopwatch: Stopwatch | None = None
+    form: str = ""  # that of the first entry
 
 
 def random_input_names(graph: TypedGraph, feeds: Feeds | None) -> tuple[str, ...]:

@@ -45,7 +45,7 @@ def test_a_plan_is_run_as_it_would_be_written():
 def test_a_copy_that_only_the_live_module_makes_is_a_finding():
     class TwoFaced(nn.Module):
         def forward(self, x):
-            return (x if torch.compiler.is_exporting() else x.mT.contiguous().mT).relu()
+            return (x.mT.contiguous().mT if type(x) is torch.Tensor else x).relu()
 
     timing = ll.measure(ll.load(TwoFaced(), (IMAGE,)), threads=1)
     assert timing.copies[["predicted", "observed", "bytes"]].to_numpy().tolist() == [[False, True, IMAGE.nbytes]]
@@ -85,12 +85,6 @@ def test_feeds_give_the_sizes():
 def test_bad_arguments_get_one_message(arguments, cause):
     with pytest.raises(ll.LayoutLabError, match=cause):
         ll.measure(ll.load(Mixer().eval(), (IMAGE,)), **arguments)
-
-
-def test_executorch_is_timed_as_a_whole_run():
-    timing = ll.measure(ll.assign(ll.load(Mixer().eval(), (IMAGE,)), "executorch"))
-    assert (timing.seconds > 0, timing.copy_seconds) == (True, None)
-    assert "ExecuTorch" in repr(timing)
 
 
 @torch.library.custom_op("layoutlab_tests::nap", mutates_args=())

@@ -14,6 +14,10 @@ from torch import nn
 
 import layoutlab as ll
 from layoutlab.cli import main
+from layoutlab.runtimes.budget import Budget
+from layoutlab.runtimes.runtime import Candidate, Settings, Task
+from layoutlab.runtimes.torch_eager.preparing import EXPORT, EagerPlans
+from layoutlab.runtimes.torch_eager.tuning.candidates import _entries, as_written
 
 IMAGE = torch.rand(1, 8, 24, 24)
 FORMAT_2 = Path(__file__).parents[1] / "fixtures/plan_format_2.json"
@@ -125,3 +129,12 @@ def test_an_onnx_plan_states_its_optimisation_level(tmp_path):
 def test_bad_arguments_get_one_message(arguments, cause):
     with pytest.raises(ll.LayoutLabError, match=cause):
         ll.tune(ll.load(Viewing().eval(), (IMAGE,)), **arguments)
+
+
+def test_if_the_pins_need_an_edit_of_the_code_every_candidate_runs_as_an_export():
+    graph = ll.load(Viewing().eval(), (IMAGE,))
+    pinned = ll.assign(graph, strategy="current", pins={"x": "channels_last"})._result
+    written = as_written(Task(pinned.graph, pinned.request, Settings(), Budget(1)))
+    others = [Candidate("as written", written), Candidate("plain", ll.assign(graph)._result)]
+    entries = _entries(others, EagerPlans(written.graph, Settings()), EXPORT)
+    assert [(each.name, each.baseline) for each in entries] == [("as written", "as written"), ("plain", "as written")]

@@ -19,7 +19,7 @@ def search_beside_unpinned(runtime: Runtime, task: Task) -> Iterator[Search]:
             yield search
             return
         unpinned = runtime.plan(task.graph, replace(task.request, pins={}), task.settings)
-        with runtime.prepare(unpinned, task.settings) as prepared:
+        with runtime.prepare(unpinned, task.settings, search.form) as prepared:
             assert prepared.executable is not None
             first, *others = (
                 each._replace(name=_renamed(each.name), baseline=_renamed(each.baseline)) for each in search.entries

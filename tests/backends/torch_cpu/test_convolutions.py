@@ -1,6 +1,7 @@
 """Convolutions and their gradients, beside PyTorch's profiler: with and without oneDNN, on one thread and on two."""
 
 from collections import Counter
+from contextlib import ExitStack
 from random import Random
 
 import pytest
@@ -23,10 +24,17 @@ def threads():
     torch.set_num_threads(before)
 
 
+@pytest.fixture
+def set_onednn():
+    """Importing PyTorch's own test helpers forbids setting the flag, except through its context manager."""
+    with ExitStack() as stack:
+        yield lambda is_on: stack.enter_context(torch.backends.mkldnn.flags(is_on, allow_tf32=None))
+
+
 @pytest.mark.parametrize(("has_onednn", "count"), [(True, 1), (True, 2), (False, 1)])
-def test_random_convolutions_are_right_or_unsure(has_onednn, count, threads, monkeypatch):
+def test_random_convolutions_are_right_or_unsure(has_onednn, count, threads, set_onednn):
     threads(count)
-    monkeypatch.setattr(torch.backends.mkldnn, "enabled", has_onednn)
+    set_onednn(has_onednn)
     found = [(*verdict(real), str(real)) for real in real_convolutions(Random(count), 12)]
     assert [call for call in found if call[0] == "wrong"] == []
     assert Counter(call[0] for call in found)["right"] > len(found) / 2
@@ -48,8 +56,8 @@ def test_a_channels_last_step_copies_each_weights_gradient():
 
 
 @pytest.mark.parametrize(("has_onednn", "copied"), [(True, 0), (False, 4 * 4 * 8 * 8)])
-def test_a_module_is_predicted_for_the_pytorch_that_loads_it(has_onednn, copied, monkeypatch):
-    monkeypatch.setattr(torch.backends.mkldnn, "enabled", has_onednn)
+def test_a_module_is_predicted_for_the_pytorch_that_loads_it(has_onednn, copied, set_onednn):
+    set_onednn(has_onednn)
     model, x = nn.Conv2d(4, 4, 7, groups=4), torch.rand(1, 4, 8, 8).to(memory_format=CL)
     with torch.autograd.profiler.profile(record_shapes=True) as profile:
         model(x)

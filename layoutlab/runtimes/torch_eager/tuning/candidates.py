@@ -14,7 +14,7 @@ from layoutlab.runtimes.prediction import predicted_seconds
 from layoutlab.runtimes.runtime import FEWEST_BYTES, Candidate, Search, Task
 from layoutlab.runtimes.sessions import AS_WRITTEN, Entry, InputSet
 from layoutlab.runtimes.torch_eager.modes import program_draws
-from layoutlab.runtimes.torch_eager.preparing import EagerPlans
+from layoutlab.runtimes.torch_eager.preparing import MODULE, EagerPlans
 from layoutlab.runtimes.torch_eager.tuning import plans
 from layoutlab.runtimes.torch_eager.tuning.kernels import KernelTimes
 from layoutlab.support.errors import MeasureError
@@ -50,7 +50,9 @@ def search_plans(task: Task) -> Search:
     )
     references = [eager.executable(plain, each) for each in forms]
     input_sets = [InputSet("its inputs", [eager.inputs.values] * _CALLS, with_gradients=eager.is_training)]
-    return Search(candidates, entries, references, input_sets, eager.originals.notes, eager.inputs.random, stopwatch)
+    return Search(
+        candidates, entries, references, input_sets, eager.originals.notes, eager.inputs.random, stopwatch, form
+    )
 
 
 def kernel_times(eager: EagerPlans, clock: Callable[[], float]) -> Stopwatch | None:
@@ -158,7 +160,7 @@ def _entries(candidates: Sequence[Candidate], eager: EagerPlans, first_form: str
     yield Entry(AS_WRITTEN, eager.executable(written.result, first_form))
     for each in sorted(others, key=lambda each: each.predicted or 0):
         assert each.result is not None
-        if (form := eager.form_of(each.result)) not in baselines:
+        if (form := eager.form_of(each.result) if first_form == MODULE else first_form) not in baselines:
             name = baselines[form] = f"{AS_WRITTEN}, exported"
             yield Entry(name, eager.executable(written.result, form), baseline=name)
         yield Entry(each.name, eager.executable(each.result, form), each.edits, baselines[form])
