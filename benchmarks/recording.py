@@ -5,7 +5,6 @@ python benchmarks/recording.py [agreement] [speed] [scaling]
 
 import argparse
 import gc
-import resource
 import subprocess
 import sys
 from collections import Counter
@@ -13,6 +12,7 @@ from math import prod
 from time import perf_counter
 
 import torch
+from measuring import resident_bytes
 from recorded_workloads import WORKLOADS, generate
 
 import layoutlab as ll
@@ -111,9 +111,9 @@ def one_size(tokens: int) -> None:
     """Print the ops, the seconds and the growth of the peak memory, which needs a process of its own."""
     recorded_table(generate(2))
     run = generate(tokens)
-    before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    before = resident_bytes("VmRSS")
     seconds, timing = timed(recorded_table, run)
-    growth = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
+    growth = resident_bytes("VmHWM") - before
     print(len(timing.nodes), seconds, growth)
 
 

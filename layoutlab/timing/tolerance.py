@@ -12,7 +12,7 @@ _Gradients: TypeAlias = Mapping[str, Gradient | None]
 _LEAST_MASK = 1e4
 _MOST_ERROR_GROWTH = 2  # over the original's own error against float64
 _MOST_OWN_ERROR = 0.2  # past this the original's result is mostly noise, and would excuse anything
-_GRADIENT_TOLERANCE, _NARROW_GRADIENT_TOLERANCE = 0.02, 0.1
+_GRADIENT_TOLERANCE, _NARROW_GRADIENT_TOLERANCE = 0.1, 0.3  # rounding alone moves ResNet-18's first by 4%
 _GRADIENT_FLOOR = 0.01  # of the largest gradient: one that is zero in theory is all rounding
 
 

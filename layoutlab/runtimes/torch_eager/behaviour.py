@@ -104,4 +104,5 @@ def _sample(gradient: Any, is_narrow: bool) -> Any:
         return None
     elements = gradient.to_dense().reshape(-1)
     sample = elements[:: len(elements) // _SAMPLE | 1]
-    return Gradient(sample.numpy(force=True) if sample.is_complex() else sample.double().numpy(force=True), is_narrow)
+    wide = sample if sample.is_complex() else sample.double()
+    return Gradient(wide.numpy(force=True).copy(), is_narrow)  # the next call adds to the gradient in place
