@@ -44,7 +44,7 @@ _MUTED = {"_find_and_load": "importlib", "_compile": "convert_frame.py"}  # they
 class ThreadLog:
     """The lines of one thread that took long enough to have run an op, each with the tick at which it began."""
 
-    __slots__ = ("callbacks", "current", "entries", "failures", "is_muted", "since", "starts")
+    __slots__ = ("calls", "current", "entries", "failures", "is_muted", "moves", "since", "starts")
 
     def __init__(self) -> None:
         self.starts: list[int] = []
@@ -53,7 +53,7 @@ class ThreadLog:
         self.current: Entry = None
         self.since: int = ticks()
         self.is_muted = False
-        self.callbacks = 0
+        self.calls = self.moves = 0  # how often it was told of any function's call, and of a followed line
 
 
 class LineTracer:
@@ -137,7 +137,7 @@ class LineTracer:
                     self.events += (nodes - earlier) * _EVENTS_FOR_A_NODE
                 if self.events >= limit:
                     self._cut("limit")
-            log.callbacks += 1
+            log.moves += 1
             log.current, log.since = entry, ticks()
 
         def follower(outer: Entry, code: CodeType | None) -> Any:
@@ -161,7 +161,7 @@ class LineTracer:
             if not self._is_on:
                 sys.settrace(None)
                 return None
-            log.callbacks += 1
+            log.calls += 1
             if log.is_muted or (kind := kinds.get(id(frame.f_code)) or kind_of(frame.f_code)) == _SKIP:
                 return None
             if kind == _PROFILER:

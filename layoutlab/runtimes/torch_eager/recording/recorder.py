@@ -123,5 +123,5 @@ class Recorder:
             trace.schemas = schemas_of(trace.calls)
             link(trace, reader.allocated if self._profiler.has_allocations else None)
             if not is_profiling():
-                trace.overhead = overhead_of(len(reader.ops), sum(log.callbacks for log in tracer.logs))
+                trace.overhead = overhead_of(len(reader.ops), tracer.logs)
         return trace

@@ -124,7 +124,7 @@ def figures(report: Report) -> list[Fact]:
         facts.append(
             (
                 "run",
-                f"{took}; the profiler slowed it about {report.slowdown:.1f} times (an estimate that tends to be low)",
+                f"{took}; the profiler slowed it about {report.slowdown:.1f} times (a rough estimate)",
             )
         )
     return facts
