@@ -22,7 +22,7 @@ MODELS = """
     torchvision/regnet_y_400mf timm/efficientnet_b0 timm/convnext_atto timm/mobilevit_xxs
 """.split()
 SHAPE = 4, 3, 64, 64
-LEAST_ROUNDS, SECONDS = 41, 10
+LEAST_ROUNDS, SECONDS = 31, 8
 WRITTEN, BOTH, INPUT, WEIGHTS, APPLIED = "as written", "both", "input", "weights", "applied"
 LAST = torch.channels_last
 

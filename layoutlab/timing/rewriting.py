@@ -178,7 +178,8 @@ def why_unverified(obstacle: Obstacle, random_inputs: list[str]) -> str:
     if obstacle.kind == "loading":
         return f"{_NOT_COMPARED}, because {obstacle.detail}"
     if obstacle.kind == "random":
-        return f"{_NOT_COMPARED}, because the original's are random, as they are in training mode."
+        differs = f" That may be why {obstacle.detail}." if obstacle.detail else ""
+        return f"{_NOT_COMPARED}, because the original's are random, as they are in training mode.{differs}"
     if obstacle.kind == "blank":
         inputs, advice = (ours, HOW_TO_FEED) if random_inputs else ("these inputs", "Give other inputs.")
         return f"The results prove nothing: on {inputs}, {obstacle.detail} holds no numbers. {advice}"

@@ -13,6 +13,7 @@ _LEAST_MASK = 1e4
 _MOST_ERROR_GROWTH = 2  # over the original's own error against float64
 _MOST_OWN_ERROR = 0.2  # past this the original's result is mostly noise, and would excuse anything
 _GRADIENT_TOLERANCE, _NARROW_GRADIENT_TOLERANCE = 0.1, 0.3  # rounding alone moves ResNet-18's first by 4%
+_STATE_FLOOR = 1e-6  # of the largest value in the state
 _GRADIENT_FLOOR = 0.01  # of the largest gradient: one that is zero in theory is all rounding
 
 
@@ -74,6 +75,21 @@ def is_as_accurate(wanted: Any, got: Any, exact: Any) -> bool:
     is_meaningful = np.linalg.norm(own) <= _MOST_OWN_ERROR * np.linalg.norm(true)
     norms = ((np.linalg.norm(other, order), np.linalg.norm(own, order)) for order in (2, np.inf))
     return bool(is_meaningful and all(theirs <= _MOST_ERROR_GROWTH * ours for theirs, ours in norms))
+
+
+def is_state_rounding(name: str, wanted: Mapping[str, Any], got: Any, exact: Mapping[str, Any]) -> bool:
+    """Tell whether one value of a model's state is off by no more than rounding, judged by the state as a whole.
+
+    A running mean may be zero in theory, and is then all rounding by itself.
+    """
+    floats = {key: each for key, each in wanted.items() if each.dtype.kind == "f" and each.size}
+    if name not in floats or (got.shape, got.dtype) != (floats[name].shape, floats[name].dtype):
+        return False
+    own_errors = [np.abs(each - exact[key]).max() for key, each in floats.items() if key in exact]
+    allowed = max(
+        [_STATE_FLOOR * max(map(_scale, floats.values())), *(_MOST_ERROR_GROWTH * each for each in own_errors)]
+    )
+    return bool(np.abs(got - exact.get(name, floats[name])).max() <= allowed)
 
 
 def gradient_difference(wanted: _Gradients, got: _Gradients, exact: _Gradients) -> str | None:

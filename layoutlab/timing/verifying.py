@@ -11,13 +11,13 @@ import numpy as np
 from layoutlab.runtimes.sessions import Behaviour, Executable, InputSet, Session, cause_of
 from layoutlab.support.errors import MeasureError
 from layoutlab.support.progress import reached
-from layoutlab.timing.tolerance import difference, gradient_difference, is_as_accurate
+from layoutlab.timing.tolerance import difference, gradient_difference, is_as_accurate, is_state_rounding
 
 RUNNING_THE_ORIGINAL, RUNNING_THE_OTHER = "running the original", "comparing its results"
 
 
 class Obstacle(NamedTuple):
-    """What keeps a comparison from showing anything. `detail` is the original's error, or the result that is blank."""
+    """What keeps a comparison from showing anything. `detail` is an error, a mismatch, or a blank result."""
 
     kind: Literal["loading", "running", "random", "blank"]
     detail: str = ""
@@ -73,7 +73,7 @@ class Reference:
             if mismatch := self._mismatch(wanted, got, name):
                 if len(got.behaviours) < len(wanted.behaviours):
                     return Verdict(mismatch, raises=True)
-                return Verdict(obstacle=Obstacle("random")) if self._depends_on_seed() else Verdict(mismatch)
+                return Verdict(obstacle=Obstacle("random", mismatch)) if self._depends_on_seed() else Verdict(mismatch)
             for one, other in zip(wanted.behaviours, got.behaviours, strict=False):
                 parts |= {part for part in Behaviour._fields if _both_have(one, other, part)}
         return Verdict(
@@ -207,7 +207,10 @@ def _difference(wanted: Behaviour, got: Behaviour, exact: Behaviour | None = Non
             if name not in ours or name not in theirs:
                 return f"{subject.format(name)} is {'changed' if part == 'state' else 'there'} in only one of the two"
         for name, value in ours.items():
-            if (how := difference(value, theirs[name])) and not is_as_accurate(value, theirs[name], true.get(name)):
+            how = difference(value, theirs[name])
+            if how and part == "state" and is_state_rounding(name, ours, theirs[name], true):
+                continue
+            if how and not is_as_accurate(value, theirs[name], true.get(name)):
                 return f"{subject.format(name)} {how}"
     if wanted.gradients is not None and got.gradients is not None:
         return gradient_difference(wanted.gradients, got.gradients, (exact and exact.gradients) or {})

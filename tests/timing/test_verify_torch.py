@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack
 
+import numpy as np
 import pytest
 import torch
 from helpers.portable import Calling
@@ -13,6 +14,7 @@ from layoutlab.runtimes.sessions import InputSet
 from layoutlab.runtimes.torch_eager import rewriting
 from layoutlab.runtimes.torch_eager.inputs import random_inputs
 from layoutlab.runtimes.torch_eager.preparing import MODULE, EagerPlans
+from layoutlab.timing.tolerance import is_state_rounding
 from layoutlab.timing.verifying import Verifier
 
 aten = torch.ops.aten
@@ -118,3 +120,9 @@ def test_a_backward_pass_of_the_modules_own_that_export_loses_is_noticed(tmp_pat
     net = Calling(lambda linear, x: StraightThrough.apply(linear(x)).t().contiguous(), nn.Linear(3, 4))
     with pytest.raises(ll.LayoutLabError, match=r"gradient.*torch\.export"):
         ll.rewrite(ll.assign(ll.load(net, (torch.rand(2, 3),))), tmp_path / "m.pt2")
+
+
+def test_a_running_mean_that_is_zero_in_theory_may_be_any_rounding_but_no_more():
+    state = {"mean": np.float32([1e-9, -2e-9]), "variance": np.float32([1, 1])}
+    assert is_state_rounding("mean", state, np.float32([-3e-9, 0]), {})
+    assert not is_state_rounding("mean", state, np.float32([1e-4, 0]), {})
