@@ -1,73 +1,28 @@
 """The widgets inside a notebook. The explorer's script asks by message, and the kernel answers with a new state."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
-from secrets import token_hex
+from collections.abc import Callable, Sequence
 from typing import Any
 
-import anywidget
 import ipywidgets  # type: ignore[import-untyped]
 import traitlets
-from IPython.display import display, update_display
 
 from layoutlab.plan.pins import PinKey
 from layoutlab.plan.result import Result
 from layoutlab.support.errors import LayoutLabError
-from layoutlab.support.gc import collector_paused
 from layoutlab.timing.measurement import Measurement
 from layoutlab.timing.tuning.outcome import Tuning
 from layoutlab.view.describe import delegates, text
 from layoutlab.view.document import Block, block_data, to_html, to_text
 from layoutlab.view.explorer.clock import Clock
-from layoutlab.view.explorer.session import Session, Snapshot
+from layoutlab.view.explorer.session import Session
 from layoutlab.view.hosts.assets import script
-from layoutlab.view.hosts.still import memory_still_html, placeholder_html, still_html
+from layoutlab.view.hosts.memory_widget import MemoryWidget as MemoryWidget
+from layoutlab.view.hosts.still import explorer_picture
+from layoutlab.view.hosts.with_still import Still, WidgetWithStill
 from layoutlab.view.hosts.worker import Message, Worker
 
 _MOST_PATCHED = 1000  # changes; past that the state is sent whole, so that later edits need not repeat them
-
-
-class _WithStill(anywidget.AnyWidget):
-    """A widget with a picture of itself as a second output, since a saved notebook keeps no widget."""
-
-    _marker = traitlets.Unicode().tag(sync=True)
-
-    def __init__(self, **traits: Any) -> None:
-        super().__init__(_marker=f"layoutlab-still-{token_hex(6)}", **traits)
-        self._is_displayed = False
-
-    def _still(self, marker: str) -> str:
-        raise NotImplementedError
-
-    @collector_paused()
-    def _ipython_display_(self) -> None:
-        """Show the widget, and then its picture, which is drawn while the browser is already busy."""
-        self._is_displayed = True
-        display({"text/html": placeholder_html(self._marker)}, raw=True, display_id=self._marker)  # type: ignore[no-untyped-call]
-        data, metadata = self._repr_mimebundle_() or ({}, {})
-        display(data, metadata=metadata, raw=True)  # type: ignore[no-untyped-call]
-        self._show_still(self._still(self._marker))
-
-    def _show_still(self, still: str) -> None:
-        update_display({"text/html": still}, raw=True, display_id=self._marker)  # type: ignore[no-untyped-call]
-
-
-class MemoryWidget(_WithStill):
-    """The notebook's view of where one tensor's elements lie."""
-
-    _esm = script("memory-widget")
-    _scene = traitlets.Dict().tag(sync=True)
-
-    def __init__(self, specs: Mapping[str, Mapping[str, Any]], chosen: str) -> None:
-        super().__init__(_scene={"specs": list(specs.items()), "chosen": chosen})
-
-    def __repr__(self) -> str:
-        spec = dict(self._scene["specs"])[self._scene["chosen"]]
-        return f"The memory of a tensor of shape {tuple(spec['shape'])}, in dim order {tuple(spec['order'])}"
-
-    def _still(self, marker: str) -> str:
-        return memory_still_html(dict(self._scene["specs"])[self._scene["chosen"]], repr(self), marker)
 
 
 class DocumentWidget(ipywidgets.HTML):  # type: ignore[misc]
@@ -85,7 +40,7 @@ class DocumentWidget(ipywidgets.HTML):  # type: ignore[misc]
         return {**super()._repr_mimebundle_(**options), "text/plain": self._summary, "text/html": self._html}
 
 
-class ExplorerWidget(_WithStill):
+class ExplorerWidget(WidgetWithStill):
     """The explorer in a notebook: the script, and the session that answers it."""
 
     _esm = script("widget")
@@ -107,14 +62,15 @@ class ExplorerWidget(_WithStill):
     def __repr__(self) -> str:
         return to_text(text.plan_sheet(self._session.now.shown))
 
-    def _still(self, marker: str) -> str:
-        return still_html(self._session.now, marker)
+    def _still(self) -> Still:
+        now = self._session.now
+        return Still(explorer_picture(now), text.plan_headline(now.shown), repr(self))
 
     def _scene_now(self) -> str:
         return _json(self._session.now.scene.data() | {"height": self._height})
 
-    def _state_now(self, like: Snapshot | None = None) -> dict[str, str]:
-        """The traits that change. The script tells what an edit did by comparing with `like`, if that is given."""
+    def _state_now(self) -> dict[str, str]:
+        """The traits that change."""
         session, now, traits = self._session, self._session.now, {}
         patch = self._sent and now.patch(self._sent, _MOST_PATCHED)
         sent = self._sent if patch and self._sent else now.shown
@@ -125,13 +81,11 @@ class ExplorerWidget(_WithStill):
             "canRedo": session.can_redo,
             "canReset": session.can_reset,
             "targets": list(session.targets),
-            "switchesOnPin": session.switches_on_pin,
             "hasDelegates": delegates.can_compare(now.shown.graph),
             "time": self._clock.state(),
         }
-        compared = like and (like.patch(sent) or {"head": like.state()})
         self._sent = sent
-        return traits | {"_state": _json({"patch": patch, "extras": extras, "comparedWith": compared})}
+        return traits | {"_state": _json({"patch": patch, "extras": extras})}
 
     def _reply(self, reply: Message) -> None:
         """Send a reply, on the kernel's thread. Its `traits` are set first, so that the script has them by then."""
@@ -156,7 +110,7 @@ class ExplorerWidget(_WithStill):
             case {"action": "totals"}:
                 return {"totals": session.now.completed().totals()}
             case {"action": "still"}:
-                return {"still": self._is_displayed and self._still(self._marker)}
+                return {"still": self._is_displayed and self._still()}
             case {"action": "fix", "copy": int(number)}:
                 return session.now.fix_for(number) if 0 <= number < len(session.now.shown.all_copies) else {}
             case {"action": "apply", "key": key, "layout": layout}:
@@ -195,11 +149,8 @@ class ExplorerWidget(_WithStill):
 
     def _changed(self, edit: Callable[[], str]) -> Message:
         old, message = self._session.now, edit()
-        now, like = self._session.now, None
-        if now.before is not None and now.shown.pins != old.shown.pins and now.strategy != old.strategy:
-            like = replace(now.before, strategy=now.strategy)
-        traits = {} if now.scene is old.scene else {"_scene": self._scene_now()}
-        return {"message": message, "traits": traits | self._state_now(like)}
+        traits = {} if self._session.now.scene is old.scene else {"_scene": self._scene_now()}
+        return {"message": message, "traits": traits | self._state_now()}
 
 
 def _json(value: object) -> str:

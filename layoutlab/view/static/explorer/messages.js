@@ -31,7 +31,7 @@ export function createMessage() {
   const element = html("div", { class: "message", role: "status", hidden: true, onclick: () => show("") });
   let timer;
 
-  /** An error stays until it is clicked or replaced. */
+  /** An error stays until it is clicked, replaced or cleared. */
   function show(text, isError = false) {
     clearTimeout(timer);
     replaceContent(element, text).hidden = !text;
@@ -39,7 +39,9 @@ export function createMessage() {
     if (text && !isError) timer = setTimeout(() => show(""), MESSAGE_MS);
   }
 
-  return { element, show };
+  const clearError = () => element.classList.contains("error") && show("");
+
+  return { element, show, clearError };
 }
 
 /**

@@ -45,9 +45,8 @@ function render({ model, el }) {
     texts = Object.fromEntries(TRAITS.map((name) => [name, model.get(name)]));
     if (texts._whole !== old._whole) whole = JSON.parse(texts._whole);
     if (texts._whole !== old._whole || texts._state !== old._state) {
-      const { patch, extras, comparedWith } = JSON.parse(texts._state);
+      const { patch, extras } = JSON.parse(texts._state);
       state = { ...patchedState(whole, patch), ...extras };
-      state.comparedWith = comparedWith && patchedState(whole, comparedWith);
     }
     return texts._scene !== old._scene && sceneFrom(JSON.parse(texts._scene));
   }
