@@ -2,11 +2,13 @@
 
 from layoutlab.view.document.blocks import (
     Block,
+    Button,
     Card,
     CodeBlock,
     Fact,
     Facts,
     Paragraph,
+    Recommendation,
     Section,
     Table,
     Timeline,
@@ -19,11 +21,13 @@ from layoutlab.view.document.text import to_text
 __all__ = [
     "Block",
     "BoxFinder",
+    "Button",
     "Card",
     "CodeBlock",
     "Fact",
     "Facts",
     "Paragraph",
+    "Recommendation",
     "Section",
     "Table",
     "Timeline",

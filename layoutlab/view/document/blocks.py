@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from layoutlab.support.spans import Inline
 
@@ -53,6 +53,36 @@ class Card:
 
 
 @dataclass(frozen=True)
+class Button:
+    """Something for the explorer to do, by sending `request`. Where no kernel listens, `line` does the same."""
+
+    label: str
+    request: Mapping[str, Any]
+    line: str
+
+
+@dataclass(frozen=True)
+class Recommendation:
+    """One finding: what is at stake, its cause in one sentence, and the next step.
+
+    It ends in code to copy or in a button. With neither there is nothing to do, and `step` says why.
+    A page shows `more` on a click. `tone` tells a gain from a cost that stays, and from a failure.
+    """
+
+    figure: Inline
+    cause: Inline
+    step: Inline
+    ending: CodeBlock | Button | None = None
+    more: Sequence[Fact] = ()
+    tone: Literal["", "better", "worse"] = ""
+
+    @property
+    def code(self) -> str | None:
+        """What to type, where there is no button to press."""
+        return self.ending.line if isinstance(self.ending, Button) else self.ending and self.ending.code
+
+
+@dataclass(frozen=True)
 class Section:
     """Blocks under a title. One without blocks is its title alone. If it `is_folded`, a page opens it on a click."""
 
@@ -71,7 +101,7 @@ class Timeline:
     traffic: Sequence[float]
 
 
-Block: TypeAlias = Paragraph | Facts | Table | CodeBlock | Card | Section | Timeline
+Block: TypeAlias = Paragraph | Facts | Table | CodeBlock | Card | Recommendation | Section | Timeline
 
 
 def fact_sheet(headline: Inline, facts: Sequence[Fact], *more: Block) -> Section:

@@ -4,7 +4,19 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, assert_never
 
 from layoutlab.support.spans import Code, Inline, Link, Name, Span, Strong, spans_of
-from layoutlab.view.document.blocks import Block, Card, CodeBlock, Fact, Facts, Paragraph, Section, Table, Timeline
+from layoutlab.view.document.blocks import (
+    Block,
+    Button,
+    Card,
+    CodeBlock,
+    Fact,
+    Facts,
+    Paragraph,
+    Recommendation,
+    Section,
+    Table,
+    Timeline,
+)
 
 # The number of the box that draws a node or writes a tensor, by name. None where there is no such box.
 BoxFinder: TypeAlias = Callable[[str], int | None]
@@ -60,6 +72,18 @@ def block_data(block: Block, find: BoxFinder = no_boxes) -> dict[str, Any]:
                 "title": inline_data(block.title, find),
                 "facts": _facts_data(block.facts, find),
                 "code": block.code and block.code.code,
+            }
+        case Recommendation():
+            button = block.ending if isinstance(block.ending, Button) else None
+            return {
+                "type": "recommendation",
+                "figure": inline_data(block.figure, find),
+                "tone": block.tone,
+                "cause": inline_data(block.cause, find),
+                "step": inline_data(block.step, find),
+                "code": block.code,
+                "button": button and {"label": button.label, "request": dict(button.request)},
+                "more": _facts_data(block.more, find),
             }
         case Section():
             blocks = [block_data(each, find) for each in block.blocks]

@@ -6,7 +6,17 @@ from typing import assert_never
 
 from layoutlab.support.spans import Inline, joined
 from layoutlab.support.wording import printable
-from layoutlab.view.document.blocks import Block, Card, CodeBlock, Facts, Paragraph, Section, Table, Timeline
+from layoutlab.view.document.blocks import (
+    Block,
+    Card,
+    CodeBlock,
+    Facts,
+    Paragraph,
+    Recommendation,
+    Section,
+    Table,
+    Timeline,
+)
 
 _BARS = " ▁▂▃▄▅▆▇█"
 
@@ -30,6 +40,10 @@ def _lines(block: Block) -> list[str]:
         case Card():
             head = _line(joined(" ", [block.figure, block.title]))
             return [head, *_indented(_aligned(block.facts)), *(_lines(block.code) if block.code else ())]
+        case Recommendation():
+            step = joined(" ", ["" if block.ending else "Nothing to do:", block.step])
+            head = _line(joined(": ", [block.figure, block.cause]))
+            return [head, *_indented([_line(step)]), *(_lines(CodeBlock(block.code)) if block.code else ())]
         case Section():
             return [_line(block.title), *filter(None, [to_text(*block.blocks)])]
         case Timeline():

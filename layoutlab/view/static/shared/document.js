@@ -17,11 +17,16 @@ import { nameCode, nameLink } from "./names.js";
  *   | {type: "table", columns: string[], rows: Span[][][], leftOut: number}
  *   | {type: "code", code: string}
  *   | {type: "card", figure: Span[], title: Span[], facts: Fact[], code: string | null}
- *   | {type: "section", title: Span[], blocks: Block[]}} Block
+ *   | {type: "recommendation", figure: Span[], tone: string, cause: Span[], step: Span[], code: string | null,
+ *      button: {label: string, request: object} | null, more: Fact[]}
+ *   | {type: "timeline"}
+ *   | {type: "section", title: Span[], blocks: Block[], isFolded?: boolean}} Block
  *
  * @typedef {object} Context What names and links lead to. Without these functions they are only text.
  * @property {(box: number) => void} [goTo]
  * @property {(plan: PlanName) => void} [showPlan]
+ * @property {(request: object) => void} [act] Sends a button's request, if the explorer is `editable`.
+ * @property {boolean} [editable]
  * @property {string} [beside] A name nearby, whose folders the others need not repeat.
  */
 
@@ -78,22 +83,73 @@ export function block(data, context = {}) {
     case "table":
       return table(data, context);
     case "code":
-      return html("pre", {}, data.code);
+      return codeToCopy(data.code);
+    case "recommendation":
+      return recommendation(data, context);
+    case "timeline": // only a page draws one
+      return html("div");
     case "card": {
       const head = [html("b", {}, inline(data.figure, context)), " ", inline(data.title, context)];
-      return html(
-        "div",
-        { class: "card" },
-        head,
-        factList(data.facts, context),
-        data.code && html("pre", {}, data.code),
-      );
+      return html("div", { class: "card" }, head, factList(data.facts, context), data.code && codeToCopy(data.code));
     }
     case "section": {
       const blocks = data.blocks.map((each) => block(each, context));
-      return html("section", {}, html("h3", {}, inline(data.title, context)), blocks);
+      const [outer, heading] = data.isFolded ? ["details", "summary"] : ["section", "h3"];
+      return html(outer, {}, html(heading, {}, inline(data.title, context)), blocks);
     }
   }
+}
+
+/**
+ * @param {Extract<Block, {type: "recommendation"}>} data
+ * @param {Context} context
+ */
+function recommendation({ figure, tone, cause, step, code, button, more }, context) {
+  const { act, editable } = context;
+  const ending =
+    button && act && editable
+      ? html("button", { class: "apply", onclick: () => act(button.request) }, button.label)
+      : code && codeToCopy(code);
+  const body = [
+    html("p", { class: "cause" }, inline(cause, context)),
+    html("p", { class: "step" }, !code && [html("b", {}, "Nothing to do:"), " "], inline(step, context)),
+    ending,
+    more.length > 0 && html("details", {}, html("summary", {}, "Details"), factList(more, context)),
+  ];
+  const head = html("b", { class: `figure ${tone}` }, inline(figure, context));
+  return html("article", { class: "recommendation" }, head, html("div", {}, body));
+}
+
+/** @param {string} code */
+function codeToCopy(code) {
+  const lines = html("pre", { class: "to-copy" }, code);
+  return html("div", { class: "copyable" }, lines, copyButton(lines));
+}
+
+/**
+ * Where the browser withholds the clipboard, as on plain HTTP, the button selects the code instead.
+ * @param {HTMLElement} lines
+ */
+function copyButton(lines) {
+  async function onclick() {
+    try {
+      await navigator.clipboard.writeText(lines.textContent ?? "");
+      button.textContent = "Copied";
+    } catch {
+      getSelection()?.selectAllChildren(lines);
+      button.textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
+    }
+  }
+  const button = html("button", { class: "copy-code", onclick, onblur: () => (button.textContent = "Copy") }, "Copy");
+  return button;
+}
+
+/**
+ * Gives a Copy button to each piece of code that the templates drew.
+ * @param {ParentNode} root
+ */
+export function addCopyButtons(root) {
+  for (const lines of root.querySelectorAll("pre.to-copy")) lines.replaceWith(codeToCopy(lines.textContent ?? ""));
 }
 
 /**
