@@ -21,8 +21,4 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
-      - name: Install PyTorch's CPU build, which is a tenth of the default one
-        run: |
-          python -m venv .venv
-          .venv/bin/pip install torch==2.13.0 --index-url https://download.pytorch.org/whl/cpu
       - run: .ci/run
