@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from layoutlab.fixes.catalogue import fixes_in
 from layoutlab.fixes.fix import Fix, FixKey
@@ -31,6 +31,17 @@ class Bound:
     cost: int = 0
     over_all_orders: bool = True
     timed_out: bool = False
+
+
+class Held(NamedTuple):
+    """Things of one kind whose layouts the strategy was not free to choose.
+
+    `inputs` and `outputs` name tensors, and `unmodelled` nodes. `kernels` are the nodes that keep the layouts that
+    they were compiled with, or that are held to the target's usual ones until a pin sets others.
+    """
+
+    kind: Literal["pins", "inputs", "outputs", "kernels", "unmodelled"]
+    names: tuple[PinKey, ...]
 
 
 class Explainer(Protocol):
@@ -153,7 +164,11 @@ class Result:
     @property
     def is_partly_unknown(self) -> bool:
         """Whether the cost is only a floor: a copy's size or its trips are unknown."""
-        return self._summed(_is_unknown) > 0
+        return self.unknown_copy_count > 0
+
+    @property
+    def unknown_copy_count(self) -> int:
+        return self._summed(_is_unknown)
 
     @property
     def fails(self) -> bool:
@@ -165,6 +180,16 @@ class Result:
         if self.observed_in is not None:
             return False
         return self.cost == self.bound.cost and not self.fails and (self.strategy == "optimal" or not self.copies)
+
+    @cached_property
+    def held_fixed(self) -> tuple[Held, ...]:
+        """What the strategy could not choose. A proof covers only the plans that leave all this as it is."""
+        unmodelled = tuple(node.name for node in self.graph.in_order(self.unmodelled))
+        found = Held("pins", tuple(self.pins)), *self._held_by_target(), Held("unmodelled", unmodelled)
+        return tuple(held for held in found if held.names)
+
+    def _held_by_target(self) -> list[Held]:
+        return []
 
     @cached_property
     def pieces(self) -> Mapping[str, Piece]:

@@ -6,9 +6,10 @@ from functools import cached_property
 
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.reasons import Reason
-from layoutlab.plan.result import Result
+from layoutlab.plan.result import Held, Result
 from layoutlab.plan.splits import Piece
 from layoutlab.solve.dense.evaluate.aliasing import Placer
+from layoutlab.solve.dense.problem.held import held_by_target
 from layoutlab.solve.dense.problem.network import Network, Solution
 from layoutlab.solve.dense.strategies.optimal import Optimum
 from layoutlab.solve.dense.strategies.provenance import PropagationLog
@@ -39,6 +40,9 @@ class DenseResult(Result):
     @cached_property
     def pieces(self) -> Mapping[str, Piece]:
         return self.placer.pieces if self.graph.starts else {}
+
+    def _held_by_target(self) -> list[Held]:
+        return held_by_target(self.network)
 
     def strided(self, tensor: str) -> Strided | None:
         plain = super().strided(tensor)

@@ -32,6 +32,10 @@ class PinnedNetwork(Network):
     edges_of: PatchedDict[str, tuple[Edge, ...]]
     rebuilt: list[str] = field(default_factory=list)
 
+    @property
+    def unpinned(self) -> Network:
+        return self.base
+
     @cached_property
     def touched(self) -> list[int]:
         return self.variables_on(self.rebuilt)

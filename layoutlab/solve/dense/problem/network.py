@@ -98,6 +98,11 @@ class Network:
     forced_moves: list[str] = field(default_factory=list)  # reshapes that a pin on their operand leaves no view
     _by_variable: dict[object, Sequence[Any]] = field(default_factory=dict)
 
+    @property
+    def unpinned(self) -> Network:
+        """This network without its pins. Its variables have the same numbers."""
+        return self
+
     def edge_at(self, end: Endpoint) -> Edge | None:
         """The edge at an endpoint; None for a tensor that is never copied."""
         edges = self.edges_of.get(self.variables[end.variable].ports[end.port].tensor)

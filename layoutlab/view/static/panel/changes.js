@@ -13,9 +13,7 @@ function unshared(first, second) {
   return [first.filter((each) => !onlySecond.delete(each)), [...onlySecond]];
 }
 
-/** An edit that switched the strategy is compared with that strategy before the edit. */
-export function changesBetween(shownBefore, state) {
-  const previous = state.comparedWith ?? shownBefore;
+export function changesBetween(previous, state) {
   const orderOf = (own, tensor) => own.orders[own.tensorOrders[tensor]];
   const spelled = (own, tensor) => orderOf(own, tensor).letters || orderOf(own, tensor).digits;
   const tensors = [];

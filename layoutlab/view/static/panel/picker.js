@@ -3,8 +3,6 @@
 import { html } from "../shared/dom.js";
 import { signedBytes } from "../shared/format.js";
 
-const SWITCH = "A pin switches to strategy propagate. Prices leave that switch out.";
-
 /** Prices the offers one at a time, so that an edit never waits for more than one, and only while they can be seen. */
 async function fillPrices(key, buttons, price) {
   for (const [{ order }, button] of buttons) {
@@ -21,7 +19,7 @@ async function fillPrices(key, buttons, price) {
   }
 }
 
-export function layoutPicker(picker, { state, act, price }) {
+export function layoutPicker(picker, { act, price }) {
   const pin = (layout) => act({ action: "pin", key: picker.key, layout });
   const typed = html("input", {
     placeholder: "other: 0,2,3,1",
@@ -38,6 +36,7 @@ export function layoutPicker(picker, { state, act, price }) {
       "aria-pressed": String(offer.present),
       title: `Pin to ${offer.label}`,
       "aria-label": offer.label,
+      "data-once": true,
     };
     const note = html("small", {}, offer.present ? "now" : "…");
     return [offer, html("button", { ...attributes, onclick: () => pin(offer.order) }, offer.label, note)];
@@ -50,9 +49,8 @@ export function layoutPicker(picker, { state, act, price }) {
   return html(
     "div",
     { class: "picker", role: "group", "aria-label": "Layout" },
-    state.switchesOnPin && html("p", { class: "muted switch" }, SWITCH),
     buttons.map(([, button]) => button),
     typed,
-    picker.pinned && html("button", { class: "unpin", onclick: () => pin(null) }, "Unpin"),
+    picker.pinned && html("button", { class: "unpin", "data-once": true, onclick: () => pin(null) }, "Unpin"),
   );
 }

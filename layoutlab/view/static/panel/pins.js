@@ -13,7 +13,8 @@ function pinRow(pin, { links, editable, act, goTo }) {
     "li",
     { class: "pin" },
     box === undefined ? nameCode(pin.text) : nameLink(pin.text, () => goTo(box)),
-    editable && html("button", { class: "close", "aria-label": `Unpin ${pin.text}`, onclick: unpin }, "×"),
+    editable &&
+      html("button", { class: "close", "data-once": true, "aria-label": `Unpin ${pin.text}`, onclick: unpin }, "×"),
   );
 }
 
