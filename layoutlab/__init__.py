@@ -22,9 +22,11 @@ from layoutlab.api.timings.recording import record
 from layoutlab.api.timings.timing import Timing
 from layoutlab.api.tuning import tune
 from layoutlab.support.errors import LayoutLabError
+from layoutlab.support.version import VERSION
 from layoutlab.tensor.layout import Layout
 from layoutlab.tensor.strided import Strided
 
+__version__ = VERSION
 __all__ = [
     "Builder",
     "Graph",

@@ -14,19 +14,26 @@ from layoutlab.tensor.strided import Strided
 from layoutlab.view.explorer.memory import memory_spec, planned_spec
 
 if TYPE_CHECKING:
-    from layoutlab.view.hosts.widget import MemoryWidget
+    from layoutlab.view.hosts.memory_widget import MemoryWidget
+
+_MOST_CACHE_LINES = 999
 
 
-def memory(subject: object, tensor: str | None = None, *, axes: str | None = None) -> MemoryWidget:
+def memory(
+    subject: object, tensor: str | None = None, *, axes: str | None = None, cache_lines: int | None = None
+) -> MemoryWidget:
     """A notebook widget that links a tensor's elements to their places in memory, and can slice and tile it.
 
     Args:
         subject: A `Layout`, a `Strided`, a live array, a list of those such as the pieces of a split, or a plan.
         tensor: With a plan, the name of one of its tensors.
         axes: A letter for each axis of the shape, such as `"NCHW"`. An array does not know what its axes mean.
+        cache_lines: Open on a walk through a modelled cache that holds this many lines.
     """
-    from layoutlab.view.hosts.widget import MemoryWidget
+    from layoutlab.view.hosts.memory_widget import MemoryWidget
 
+    if cache_lines is not None and (type(cache_lines) is not int or not 1 <= cache_lines <= _MOST_CACHE_LINES):
+        raise LayoutLabError(f"`cache_lines` is a whole number from 1 to {_MOST_CACHE_LINES}, not {cache_lines!r}.")
     if isinstance(subject, Plan) != (tensor is not None):
         raise LayoutLabError("`memory` takes a layout or an array alone, or a plan and the name of a tensor.")
     if isinstance(subject, Plan):
@@ -41,12 +48,13 @@ def memory(subject: object, tensor: str | None = None, *, axes: str | None = Non
         specs = {each: spec for each in names or [name] if (spec := planned_spec(result, each))}
         if name not in specs:
             raise LayoutLabError(f"{name!r} is {result.graph.types[name]}, whose sizes are not all known.")
-        return MemoryWidget(specs, name)
+        return MemoryWidget(specs, name, cache_lines)
     if not isinstance(subject, list | tuple) or not subject or isinstance(subject[0], int | float):
-        return MemoryWidget({"": _spec(subject, axes)}, "")
+        return MemoryWidget({"": _spec(subject, axes)}, "", cache_lines)
     # A `Strided` does not know its storage, so pieces are taken to share one that holds them all.
     extent = max((_end(each) for each in subject if isinstance(each, Strided)), default=0)
-    return MemoryWidget({f"piece {n}": _spec(each, axes, extent) for n, each in enumerate(subject)}, "piece 0")
+    pieces = {f"piece {n}": _spec(each, axes, extent) for n, each in enumerate(subject)}
+    return MemoryWidget(pieces, "piece 0", cache_lines)
 
 
 def _spec(subject: object, axes: str | None, extent: int = 0) -> dict[str, Any]:

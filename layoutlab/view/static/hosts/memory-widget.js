@@ -7,17 +7,31 @@ import { followTheme } from "../shared/theme.js";
 import { notebookContainer } from "./notebook.js";
 
 function render({ model, el }) {
-  const { specs, chosen } = model.get("_scene");
   const root = html("div", { class: "explorer alone" });
+  // The kernel keeps what the user has made of each piece, for the still picture and for the next time it is mounted.
+  const scene = structuredClone(model.get("_scene"));
 
-  function show(wanted) {
-    const tab = ([name]) =>
-      html("button", { "aria-pressed": String(name === wanted), onclick: () => show(name) }, name);
-    const view = createMemoryView(specs.find(([name]) => name === wanted)[1]);
-    replaceContent(root, specs.length > 1 && html("div", { class: "picker" }, specs.map(tab)), view);
+  function save() {
+    model.set("_scene", JSON.parse(JSON.stringify(scene)));
+    model.save_changes();
   }
 
-  show(chosen);
+  function choose(number) {
+    scene.chosen = number;
+    show();
+    root.querySelector(".picker [aria-pressed=true]").focus({ preventScroll: true });
+    save();
+  }
+
+  function show() {
+    const tab = ({ name }, number) =>
+      html("button", { "aria-pressed": String(number === scene.chosen), onclick: () => choose(number) }, name);
+    const { first, state } = scene.pieces[scene.chosen];
+    const tabs = scene.pieces.length > 1 && html("div", { class: "picker" }, scene.pieces.map(tab));
+    replaceContent(root, tabs, createMemoryView(first, null, { state, onChange: save }));
+  }
+
+  show();
   notebookContainer(model, el).attachShadow({ mode: "open" }).append(styleElement(), root);
   return followTheme(root);
 }

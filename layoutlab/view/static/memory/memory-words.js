@@ -5,7 +5,7 @@ import { stridesOf, tilesText } from "./variations.js";
 
 export const axisName = (spec, axis) => spec.names?.[axis] || `axis ${axis}`;
 const tuple = (values) => `(${values.join(", ")})`;
-const grouped = (count) => count.toLocaleString("en");
+export const grouped = (count) => count.toLocaleString("en");
 
 export function spellingsOf(spec) {
   const { order, tiles, blocks } = spec;

@@ -47,7 +47,32 @@ function stripOf(small, own) {
   return stops.map((address, place) => [run(address - (stops[place - 1] ?? -1) - 1), own.get(address)?.[0]]);
 }
 
-function linkedPicture(spec, small) {
+/** Memory as a box for each cache line that holds an element, by the line's number. */
+function linesOf(small, own, length) {
+  const [kind, end] = [isCut(small) ? "pad" : "gap", cellCount(small)];
+  const numbers = new Set([...own.keys()].sort((a, b) => a - b).map((address) => Math.floor(address / length)));
+  const box = (number) => {
+    const addresses = Array.from({ length: Math.min(length, end - number * length) }, (_, at) => number * length + at);
+    const cells = addresses.map((address) => own.get(address)?.[0] ?? html("span", { class: `cell ${kind}` }));
+    return html("figure", { class: "cache-line" }, html("figcaption", {}, `line ${number}`), html("div", {}, cells));
+  };
+  return new Map([...numbers].map((number) => [number, box(number)]));
+}
+
+/** Marks each element that was read as a hit or a miss, and the lines that the cache then holds. */
+function markReads(reads, elements, linked, lines) {
+  const last = reads.at(-1);
+  for (const cell of [...linked.values()].flat()) cell.classList.remove("hit", "miss", "now");
+  for (const read of reads) {
+    for (const cell of [elements.get(String(read.index)), linked.get(read.address)[0]]) {
+      cell.classList.add(read.isMiss ? "miss" : "hit");
+      cell.classList.toggle("now", read === last);
+    }
+  }
+  for (const [number, box] of lines) box.classList.toggle("held", Boolean(last?.held.includes(number)));
+}
+
+function linkedPicture(spec, small, lineLength) {
   const [levels, axis] = [levelsOf(small), colouredAxis(small)];
   const arithmetic = html("code", { class: "arithmetic" }, HOVER_HINT);
   // A miniature's tiles are not the real ones, so its offsets are its own. Any other miniature has real indices.
@@ -55,7 +80,8 @@ function linkedPicture(spec, small) {
   const isNumbered = small === spec || isScaled;
   const linked = new Map();
   let lit = [];
-  const elements = [...indicesOf(small.shape)].map((index) => {
+  const elements = new Map();
+  for (const index of indicesOf(small.shape)) {
     const address = addressOf(small, levels, index);
     const [element, cell] = [0, 1].map(() => cellElement(index, small, axis, isNumbered ? address : ""));
     linked.set(address, [...(linked.get(address) ?? [cell]), element]);
@@ -67,29 +93,38 @@ function linkedPicture(spec, small) {
         arithmetic.textContent = (isScaled ? "In the miniature, " : "") + arithmeticOf(isScaled ? small : spec, index);
       });
     }
-    return element;
-  });
+    elements.set(String(index), element);
+  }
   const title = [
     "Elements",
     small !== spec && `, in miniature as ${small.shape.join("×")}`,
     isScaled && small.tiles && ` with tiles of ${small.tiles[0].join("×")}`,
     isNumbered && `, each with its offset${isScaled ? " there" : ""}`,
-    small.shape.length > 1 && `; a colour for each ${axisName(small, axis)}`,
+    lineLength
+      ? "; red was a miss, and green a hit"
+      : small.shape.length > 1 && `; a colour for each ${axisName(small, axis)}`,
   ];
-  return [
+  const lines = lineLength && linesOf(small, linked, lineLength);
+  const content = [
     html("h4", {}, title),
-    html("div", { class: "planes" }, planesOf(small, elements)),
-    html("h4", {}, "Memory, in reading order"),
-    html("div", { class: "strip" }, stripOf(small, linked)),
+    html("div", { class: lines ? "planes walked" : "planes" }, planesOf(small, [...elements.values()])),
+    html("h4", {}, lines ? "Memory, in cache lines; the blue ones are in the cache" : "Memory, in reading order"),
+    html(
+      "div",
+      { class: lines ? "cache-lines walked" : "strip" },
+      lines ? [...lines.values()] : stripOf(small, linked),
+    ),
     arithmetic,
   ];
+  return { content, mark: (reads) => markReads(reads, elements, linked, lines) };
 }
 
-export function pictureOf(spec) {
-  if (productOf(spec.shape) === 0) return html("p", {}, "It has no elements.");
+/** The picture's `content`. Given the elements in a cache line, it has those lines, and `mark` shows a walk's reads. */
+export function pictureOf(spec, lineLength) {
+  if (productOf(spec.shape) === 0) return { content: html("p", {}, "It has no elements.") };
   const small = miniatureOf(spec);
-  return [
-    spec.tiles && tileMap(spec),
-    small ? linkedPicture(spec, small) : html("p", {}, "It has too many axes to draw its elements."),
-  ];
+  const { content, mark } = small
+    ? linkedPicture(spec, small, lineLength)
+    : { content: html("p", {}, "It has too many axes to draw its elements.") };
+  return { content: [spec.tiles && tileMap(spec), content], mark };
 }

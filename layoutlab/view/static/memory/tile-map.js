@@ -1,7 +1,7 @@
 // The real tiles of a tensor's two innermost axes, each filled as far as it has elements.
 
 import { html } from "../shared/dom.js";
-import { axisName } from "./memory-words.js";
+import { axisName, grouped } from "./memory-words.js";
 
 const MOST_TILES_ALONG = 3;
 
@@ -10,6 +10,17 @@ function fillsAlong(size, side) {
   const count = Math.ceil(size / side);
   const full = count > MOST_TILES_ALONG ? [side, null] : Array(count - 1).fill(side);
   return [...full, size - (count - 1) * side];
+}
+
+function tilesTitle(spec, axes, sizes, sides) {
+  const [down, across] = [0, 1].map((way) => Math.ceil(sizes[way] / sides[way]));
+  const isPlain = spec.shape.length < 2 || (String(spec.order) === "0,1" && !spec.names);
+  const names = isPlain ? "" : ` (${axes.map((axis) => axisName(spec, axis)).join(" by ")})`;
+  const subject = `${spec.shape.length > 2 ? "Each" : "The"} ${sizes.join("×")} matrix${names}`;
+  const count = `${grouped(down * across)} ${down * across === 1 ? "tile" : "tiles"} of ${sides.join("×")}`;
+  const places = down * across > 1 ? `: ${grouped(down)} down and ${grouped(across)} across` : "";
+  const isPadded = sizes.some((size, way) => size % sides[way] > 0);
+  return `${subject} takes ${count}${places}.${isPadded ? " What is hatched is padding." : ""}`;
 }
 
 export function tileMap(spec) {
@@ -30,8 +41,5 @@ export function tileMap(spec) {
     rows.map((height) => columns.map((width) => tileElement(height, width))),
   );
   grid.style.setProperty("--columns", columns.length);
-  const plane = axes.flatMap((axis, way) => (axis === undefined ? [] : `${axisName(spec, axis)} ${sizes[way]}`));
-  const counts = [0, 1].map((way) => Math.ceil(sizes[way] / sides[way]).toLocaleString("en"));
-  const title = `${plane.join(" × ") || "One element"} takes ${counts.join("×")} tiles of ${sides.join("×")}`;
-  return [html("h4", {}, `${title}; what is hatched is padding`), grid];
+  return [html("h4", {}, tilesTitle(spec, axes, sizes, sides)), grid];
 }

@@ -26,11 +26,27 @@ export const denseCopy = ({ shape, order, names, bits }) => ({ shape, order, nam
 
 export const tilesText = ({ tiles = [] }) => tiles.map((tile) => `(${tile})`).join("");
 
+/** An `example` of a tile that the spec takes, or else the `refusal` of any. */
+export function tileHint(spec) {
+  if (spec.strides) return { refusal: "A view has no memory of its own to tile. Press Copy it first." };
+  if (spec.blocks) return { refusal: "It is stored in blocks already." };
+  return { example: spec.shape.length > 1 ? "2,4" : "4" };
+}
+
+/** An `example` of a subscript that keeps some elements and, where it can, drops some; or else the `refusal` of any. */
+export function sliceHint(spec) {
+  if (isCut(spec)) return { refusal: "A slice is made with strides, and tiles or blocks have none." };
+  if (spec.shape.includes(0)) return { refusal: "It has no elements to slice." };
+  const long = [...spec.shape.keys()].filter((axis) => spec.shape[axis] > 1);
+  const parts = spec.shape.map((_, axis) => (axis === long.at(-1) ? "::2" : axis === long[0] ? "1:" : ":"));
+  return { example: parts.join(", ") || "..." };
+}
+
 /** The spec with the tiles that the user typed: `2,4`, or as XLA writes them, `T(8,128)(2,1)`. */
 export function withTiles(spec, text) {
   if (!text.trim()) return { ...spec, tiles: undefined };
-  if (spec.strides) throw new RangeError("A view has no memory of its own to tile. Press Copy it first.");
-  if (spec.blocks) throw new RangeError("It is stored in blocks already.");
+  const { refusal } = tileHint(spec);
+  if (refusal) throw new RangeError(refusal);
   const groups = text.replace(/^\s*T?\s*\(|\)\s*$/g, "").split(/\)\s*\(/);
   const tiles = groups.map((group) => group.split(/[,x×]/).map(Number));
   if (!tiles.flat().every((side) => Number.isInteger(side) && side > 0 && side <= LARGEST_TILE_SIDE)) {
@@ -43,7 +59,7 @@ export function withTiles(spec, text) {
 function rangeOf(part, size, axis) {
   const fields = part.split(":").map((field) => field.trim());
   if (!part || fields.length > 3 || fields.some((field) => field && !WHOLE_NUMBER.test(field))) {
-    throw new RangeError(`“${part}” is no index or slice. Write them as NumPy does: 1:3, ::2, 0`);
+    throw new RangeError(`“${part}” is no index or slice. Write a number, or start:stop:step, as in NumPy.`);
   }
   const [start, stop, step = 1] = fields.map((field) => (field ? Number(field) : undefined));
   if (fields.length === 1) {
@@ -62,7 +78,7 @@ function rangeOf(part, size, axis) {
 export function sliced(spec, text) {
   const inner = text.replace(/^\s*\w*\[|\]\s*$/g, "").replace(/,\s*$/, "");
   if (!inner.trim()) return spec;
-  if (isCut(spec)) throw new RangeError("A slice is made with strides, and tiles or blocks have none.");
+  if (isCut(spec)) throw new RangeError(sliceHint(spec).refusal);
   const given = inner.split(",").map((part) => part.trim());
   const dots = given.includes("...") ? given.indexOf("...") : given.length;
   const missing = spec.shape.length - given.length + (dots < given.length ? 1 : 0);
