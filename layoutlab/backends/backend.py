@@ -32,7 +32,6 @@ class Backend:
     is_offered: bool = True
     is_in_reports: bool = True  # a report holds its plans even where it is not the plan's own target
     can_write: bool = False  # `rewrite` can write its plans
-    spreads_pins: bool = False  # even under `current`, a pinned layout travels on
     narrates: bool = True  # it can tell its steps: those of `propagate`, or of any replay
     observes: bool = False  # it runs the model in a real runtime, so it is solved for only when the user asks
     compiles: bool = False  # each plan takes a compilation, so no view solves one beside that which was asked for
@@ -59,7 +58,6 @@ class ReplayedBackend(Backend):
     """A back end that goes through a PyTorch program in order, by its framework's own rules."""
 
     formats: tuple[str, ...] = ("aten", "edge")
-    spreads_pins: bool = True
     takes_edits: bool = True
 
     def check(self, graph: TypedGraph, request: Request) -> None:

@@ -76,6 +76,11 @@ class PatchedList(Sequence[_Value]):
         else:
             self.patch[place] = value
 
+    def copy(self) -> PatchedList[_Value]:
+        other = PatchedList(self.original, self._length)
+        other.patch = dict(self.patch)
+        return other
+
     def append(self, value: _Value) -> None:
         self.patch[self._length] = value
         self._length += 1

@@ -1,6 +1,7 @@
 """Running a strategy on a dense target, then checking and costing what it returns."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 from math import inf
 from time import monotonic
 
@@ -21,10 +22,10 @@ from layoutlab.solve.dense.folding import with_reads_folded
 from layoutlab.solve.dense.incremental.network import with_pins
 from layoutlab.solve.dense.incremental.plan import updated
 from layoutlab.solve.dense.problem.absorb_flatten import with_flattens_absorbed
-from layoutlab.solve.dense.problem.network import Network, build_network
-from layoutlab.solve.dense.result import DenseResult
+from layoutlab.solve.dense.problem.network import Network, Solution, build_network
+from layoutlab.solve.dense.result import DenseResult, with_pins_spread
 from layoutlab.solve.dense.strategies.current import solve_current
-from layoutlab.solve.dense.strategies.optimal import solve_optimal
+from layoutlab.solve.dense.strategies.optimal import Optimum, solve_optimal
 from layoutlab.solve.dense.strategies.propagate import solve_propagate
 from layoutlab.solve.dense.strategies.provenance import PropagationLog
 from layoutlab.targets.target import Target
@@ -77,15 +78,23 @@ def _unpinned(graph: TypedGraph, key: _SolveKey) -> DenseResult:
 
 def solve_network(network: Network, request: Request, deadline: float = inf) -> DenseResult:
     """Run the request's strategy on the whole network, then cost and check the plan."""
-    graph, strategy, scope = network.graph, request.strategy, whole(network.graph)
-    record, optimum = PropagationLog(), None
-    if strategy == "current":
-        solution = solve_current(network)
-    elif strategy == "propagate":
-        solution, record = solve_propagate(network)
-    else:
+    if request.strategy == "propagate":
+        return _evaluated(network, request, *solve_propagate(network))
+    if request.strategy == "optimal":
         optimum = solve_optimal(network, deadline)
-        solution = optimum.solution
+        return _evaluated(network, request, optimum.solution, optimum=optimum)
+    result = _evaluated(network, request, solve_current(network))
+    return with_pins_spread(result, partial(_evaluated, network, request)) if request.pins else result
+
+
+def _evaluated(
+    network: Network,
+    request: Request,
+    solution: Solution,
+    record: PropagationLog | None = None,
+    optimum: Optimum | None = None,
+) -> DenseResult:
+    graph, strategy, scope = network.graph, request.strategy, whole(network.graph)
     assignment = Assignment(dict(network.file_orders), dict(network.file_orders), {})
     # Today, two equal transposes both run.
     lay_out(network, solution, scope.tensors, assignment, share_view_copies=strategy != "current")
@@ -105,7 +114,7 @@ def solve_network(network: Network, request: Request, deadline: float = inf) -> 
         doubts=graph.program.doubts,
         network=network,
         solution=solution,
-        record=record,
+        record=record or PropagationLog(),
         optimum=optimum,
         unavoidable=unavoidable,
     )

@@ -1,7 +1,7 @@
 """A result on a dense target."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from layoutlab.plan.copies import Copy
@@ -12,7 +12,8 @@ from layoutlab.solve.dense.evaluate.aliasing import Placer
 from layoutlab.solve.dense.problem.held import held_by_target
 from layoutlab.solve.dense.problem.network import Network, Solution
 from layoutlab.solve.dense.strategies.optimal import Optimum
-from layoutlab.solve.dense.strategies.provenance import PropagationLog
+from layoutlab.solve.dense.strategies.provenance import PropagationLog, Provenance
+from layoutlab.solve.dense.strategies.spreading import spread_pins
 from layoutlab.tensor.sizes import evaluate
 from layoutlab.tensor.strided import Strided
 
@@ -22,7 +23,7 @@ class DenseResult(Result):
     """A result with the network and the solution that it came from.
 
     `unavoidable` is the part of the cost that no strategy sees. `explained` keeps each copy's reason once it has been
-    asked for, with the variables that it depends on.
+    asked for, with the variables that it depends on. `turned` has the variables that pins spread to under `current`.
     """
 
     network: Network
@@ -30,6 +31,7 @@ class DenseResult(Result):
     record: PropagationLog
     optimum: Optimum | None
     unavoidable: int
+    turned: Mapping[int, Provenance] = field(default_factory=dict)
     base: "DenseResult | None" = None
     explained: dict[Copy, tuple[Reason, frozenset[int]]] = field(default_factory=dict)
 
@@ -59,3 +61,15 @@ class DenseResult(Result):
     @cached_property
     def _has_views(self) -> bool:
         return any(piece.kind != "copy" for piece in self.pieces.values())
+
+
+def with_pins_spread(unspread: DenseResult, evaluated: Callable[[Solution], DenseResult]) -> DenseResult:
+    """The result of `current` once its pins have spread, if that costs less.
+
+    The search prices a copy inside a view as a copy of its operand, so the cost that counts is checked here.
+    """
+    solution, turned = spread_pins(unspread.network)
+    if not turned:
+        return unspread
+    spread = replace(evaluated(solution), turned=turned)
+    return min(unspread, spread, key=lambda result: (result.cost, result.unknown_copy_count))

@@ -17,7 +17,7 @@ from layoutlab.solve import MOST_OFFERS
 from layoutlab.support.progress import reached
 from layoutlab.support.wording import counted
 from layoutlab.tensor.spelling import Spelling, exactly
-from layoutlab.timing.targets import backend_of, offered_targets, solve
+from layoutlab.timing.targets import offered_targets, solve
 from layoutlab.view.describe.fixes import FixFinder
 from layoutlab.view.describe.outlook import lead, strategies_beside
 from layoutlab.view.document import inline_data
@@ -175,14 +175,8 @@ class Session:
     def _graph(self) -> TypedGraph:
         return self.now.shown.graph.unplanned
 
-    @property
-    def switches_on_pin(self) -> bool:
-        return self.now.strategy == "current" and not backend_of(self._request.target).spreads_pins
-
     def pin(self, key: PinKey, layout: Spelling | None) -> str:
-        strategy, request = self.now.strategy, self._pinned(key, layout)
-        self._repin(self._trial(request))
-        return "" if request.strategy == strategy else "Switched to propagate, because current does not spread a pin."
+        return self._repin(self.offered(key, layout))
 
     def lift_pins(self) -> str:
         return self._repin(solve(self._graph, self._request.with_pins(self._graph, {})))
@@ -199,7 +193,7 @@ class Session:
         return self._move_to(replace(Snapshot.around(result), before=replace(self.now, before=None)))
 
     def price(self, key: PinKey, layout: Spelling) -> dict[str, Any]:
-        """What that pin would add to the cost, under the strategy that it would be solved with."""
+        """What that pin would add to the total that is shown."""
         trial = self.offered(key, layout)
         return {"change": trial.cost - self.without(trial).cost, "fails": trial.fails}
 
@@ -207,20 +201,13 @@ class Session:
         """The plan to compare an offer with: its own strategy's, without the offer."""
         return self.now.result(offered.strategy)
 
-    def offered(self, key: PinKey, layout: Spelling) -> Result:
-        """The plan that this pin would lead to."""
-        return self._trial(self._pinned(key, layout))
-
-    def _trial(self, request: Request) -> Result:
-        """Solve a request, and keep the plan, so that an offer that was priced is not solved again when chosen."""
+    def offered(self, key: PinKey, layout: Spelling | None) -> Result:
+        """The plan that this pin would lead to. It is kept, so that a priced offer is not solved again when chosen."""
+        request = self._request.with_pin(self._graph, key, layout)
         found = next((trial for trial in self._trials if trial.request == request), None)
         if found is None:
             self._trials.append(found := solve(self._graph, request))
         return found
-
-    def _pinned(self, key: PinKey, layout: Spelling | None) -> Request:
-        request = self._request.with_pin(self._graph, key, layout)
-        return request.with_strategy("propagate") if self.switches_on_pin and layout is not None else request
 
     def adopt(self, graph: TypedGraph, request: Request) -> str:
         self._edit(graph, request)
@@ -239,8 +226,7 @@ class Session:
         return self._edit(graph, self._request.at_sizes_of(graph).with_pins(graph, self._request.pins))
 
     def choose_config(self, number: int) -> str:
-        request = with_config(self._graph, self._request, number)
-        return self._edit(self._graph, request.with_strategy("propagate") if request.strategy == "current" else request)
+        return self._edit(self._graph, with_config(self._graph, self._request, number))
 
     def choose_strategy(self, name: str) -> str:
         return self._move_to(replace(self.now, strategy=name if name in self.now.known else strategy_called(name)))

@@ -11,6 +11,7 @@ from layoutlab.solve.dense.evaluate.compiled_copies import needed_copies, needle
 from layoutlab.solve.dense.evaluate.copies import find_copies, with_padding
 from layoutlab.solve.dense.evaluate.scope import Scope
 from layoutlab.solve.dense.problem.network import Network
+from layoutlab.solve.dense.strategies.current import layout_as_written
 
 
 class Cost(NamedTuple):
@@ -25,9 +26,16 @@ def copies_in(scope: Scope, network: Network, assignment: Assignment, strategy: 
     graph, target, pins = network.setting
     copies = find_copies(network.setting, network.cost, assignment, scope)
     if strategy == "current":
-        copies += needless_copies(graph, assignment, {copy.at for copy in copies if copy.where == "in"}, scope)
+        needless = needless_copies(graph, assignment, {copy.at for copy in copies if copy.where == "in"}, scope)
+        copies += [copy for copy in needless if not (pins and _is_turned(network, assignment, copy))]
     copies = [with_padding(graph, target, pins, assignment, copy) for copy in copies]
     return [*copies, *needed_copies(graph, assignment, scope)]
+
+
+def _is_turned(network: Network, assignment: Assignment, copy: Copy) -> bool:
+    """Whether the pins have changed either side of a file's copy. If it is then needless, it goes."""
+    sides = network.graph.copyable.intersection((copy.tensor, *network.graph.nodes[copy.at].results))
+    return any(assignment.layouts[name] != layout_as_written(network, name) for name in sides)
 
 
 def cost_of(network: Network, assignment: Assignment, tensors: Collection[str], copies: Sequence[Copy]) -> Cost:

@@ -144,7 +144,9 @@ class DenseExplainer:
         origin, spelled = variable.node.name if variable.node else None, self._spell(tensor, order)
         path = {node.name: None for index in chain.path if (node := variables[index].node) is not None}
         parts = [self._demand(chain, order, spelled)]
-        if origin != here:
+        if chain.has_spread:
+            parts.append(", which spreads as far as that lowers the cost")
+        elif origin != here:
             parts.append(at_line(variable.node))
         elif copy and variable.kind == "view" and chain.is_forced and tensor == copy.tensor and order != copy.source:
             obstacle = merge_obstacle(self._graph, self._graph.nodes[here], copy.source)
@@ -177,6 +179,8 @@ class DenseExplainer:
         ports = [port for port in variable.ports if port.slot is not None or variable.is_configured] if pins else []
         if keys := [key for key in map(variable.key, ports) if key in pins]:
             return self._pinned(keys)
+        if chain.has_spread:  # from a view that writes a pinned order
+            return self._pinned([variable.ports[-1].tensor])
         if not chain.is_forced:
             why = self._free_choice(tensor, order)
         else:

@@ -2,11 +2,12 @@
 
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from layoutlab.solve.dense.problem.network import Edge, Endpoint
 from layoutlab.solve.dense.result import DenseResult
+from layoutlab.solve.dense.strategies.current import solve_current
 from layoutlab.solve.dense.strategies.provenance import Provenance, provenances
 from layoutlab.tensor.orders import DimOrder
 
@@ -23,6 +24,7 @@ class Chain:
     path: tuple[int, ...]
     is_forced: bool
     left_out: int = 0  # how many variables a long path has lost from its start
+    has_spread: bool = False  # the cause is a pin, which the variables on the path follow since that costs less
 
 
 class Tracer:
@@ -37,12 +39,21 @@ class Tracer:
         self.looked_at.update(end.variable for end in ends)
         if self._result.strategy == "propagate":
             return self._follow(ends[0], self._result.record.spread_from)
+        if self._is_turned(ends[0]):
+            return replace(self._follow(ends[0], self._result.turned), has_spread=True)
         chain = None if instead is None else self._refusal(ends, instead)
         if chain is None and self._result.strategy == "optimal":
             if (ways := self._path_to_demand(ends[0].variable)) is None:
                 self.looked_at.add(ANYWHERE)
             chain = self._follow(ends[0], self._towards_demand if ways is None else ways)
         return chain or Chain(ends[0], (), self._network.variables[ends[0].variable].choices.is_fixed)
+
+    def _is_turned(self, end: Endpoint) -> bool:
+        """Whether a pin has spread to this endpoint under `current`."""
+        number, port = end
+        return (
+            number in self._result.turned and self._solution[number][port] != solve_current(self._network)[number][port]
+        )
 
     def _refusal(self, ends: Sequence[Endpoint], instead: DimOrder) -> Chain | None:
         """Spread the other order through the copy-free surroundings, nearest first, until a variable refuses it."""

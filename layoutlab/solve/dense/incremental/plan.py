@@ -18,7 +18,7 @@ from layoutlab.solve.dense.incremental.propagation import updated_propagation
 from layoutlab.solve.dense.incremental.reasons import IncrementalExplainer
 from layoutlab.solve.dense.incremental.scope import changed_tensors, scope_of
 from layoutlab.solve.dense.problem.network import Solution
-from layoutlab.solve.dense.result import DenseResult
+from layoutlab.solve.dense.result import DenseResult, with_pins_spread
 from layoutlab.solve.dense.strategies.current import solve_current
 from layoutlab.support.patched import PatchedDict, differing
 
@@ -29,20 +29,22 @@ def updated(base: DenseResult, request: Request, deadline: float) -> DenseResult
     """The result of a request with pins, derived from `base`, which answers the same request without any."""
     if not request.pins:
         return replace(base, request=request, base=base)
-    network, record, optimum = with_pins(base.network, request.pins), base.record, None
+    network, recent = with_pins(base.network, request.pins), _recent(base.graph, base)
+    nearest = min((base, *recent), key=lambda other: len(other.pins.items() ^ request.pins.items()))
+
+    def evaluated(solution: Solution, bound: Bound | None = None) -> DenseResult:
+        is_base_nearer = len(differing(solution, base.solution)) <= len(differing(solution, nearest.solution))
+        return _evaluated(base if is_base_nearer else nearest, request, network, solution, bound)
+
     if base.optimum is not None:
         optimum = updated_optimum(network, base.optimum, deadline)
-        solution = optimum.solution
+        result = replace(evaluated(optimum.solution, optimum.bound), optimum=optimum)
     elif request.strategy == "propagate":
         solution, record = updated_propagation(network, base)
+        result = replace(evaluated(solution), record=record)
     else:
-        solution = solve_current(network)
-    recent = _recent(base.graph, base)
-    near = min((base, *recent), key=lambda other: len(other.pins.items() ^ request.pins.items()))
-    if len(differing(solution, base.solution)) <= len(differing(solution, near.solution)):
-        near = base
-    result = _evaluated(near, request, network, solution, optimum.bound if optimum else None)
-    recent.appendleft(result := replace(result, record=record, optimum=optimum))
+        result = with_pins_spread(evaluated(solve_current(network)), evaluated)
+    recent.appendleft(result)
     return result
 
 
@@ -90,6 +92,7 @@ def _evaluated(
         padding=padding,
         explainer_type=IncrementalExplainer,
         explained={},
+        turned={},
     )
     check(result, scope)
     return result

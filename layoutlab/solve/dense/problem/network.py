@@ -103,6 +103,11 @@ class Network:
         """This network without its pins. Its variables have the same numbers."""
         return self
 
+    @cached_property
+    def touched(self) -> list[int]:
+        """The variables that differ from those of `unpinned`, or whose edges do."""
+        return []
+
     def edge_at(self, end: Endpoint) -> Edge | None:
         """The edge at an endpoint; None for a tensor that is never copied."""
         edges = self.edges_of.get(self.variables[end.variable].ports[end.port].tensor)

@@ -60,6 +60,16 @@ class Candidates:
     grown: set[int] = field(default_factory=set)
     _queue: list[tuple[int, DimOrder]] = field(default_factory=list)
 
+    @classmethod
+    def given(cls, subproblem: Subproblem, options: Sequence[Sequence[Candidate]]) -> Candidates:
+        """Just these options for each variable."""
+        found = {number: dict.fromkeys(own) for number, own in enumerate(options)}
+        new = cls(is_exhaustive=False, found=found, edge_at={number: {} for number in found}, grown=set(found))
+        for index, edge in enumerate(subproblem.edges):
+            if edge.has_buffer:  # a writer may be on further edges, which do not pay for its buffer
+                new._connect(index, edge)
+        return new
+
     @property
     def hold_an_optimum(self) -> bool:
         return self.is_exhaustive and not self.leaves_blocks_open

@@ -15,6 +15,7 @@ from layoutlab.solve.dense.strategies.current import solve_current
 from layoutlab.solve.dense.strategies.elimination import solve_by_elimination
 from layoutlab.solve.dense.strategies.encoding import Encoding
 from layoutlab.solve.dense.strategies.propagate import solve_propagate
+from layoutlab.solve.dense.strategies.spreading import spread_pins
 from layoutlab.solve.dense.strategies.subproblems import (
     Candidate,
     Component,
@@ -110,7 +111,7 @@ def solved_cold(network: Network, tensors: Iterable[str], deadline: float) -> It
 
 def picked(network: Network, parts: Iterable[SolvedPart]) -> Iterator[tuple[SolvedPart, Sequence[Candidate]]]:
     """Each part with its options, which never cost more than another strategy's."""
-    simpler = cache(lambda: (solve_current(network), solve_propagate(network)[0]))
+    simpler = cache(lambda: list(_simpler_solutions(network)))
     for count, (component, solved) in enumerate(parts, 1):
         reached(f"Solving for the optimum: part {count:,}")
         best = solved.picks
@@ -124,6 +125,13 @@ def picked(network: Network, parts: Iterable[SolvedPart]) -> Iterator[tuple[Solv
                 solved, bound=replace(solved.bound, cost=min(solved.bound.cost, component.subproblem.cost(best)))
             )
         yield SolvedPart(component, solved), best
+
+
+def _simpler_solutions(network: Network) -> Iterator[Solution]:
+    yield solve_current(network)
+    yield solve_propagate(network)[0]
+    if network.pins:
+        yield spread_pins(network).solution
 
 
 def _beats_simpler(network: Network, solved: Solved) -> bool:
