@@ -93,10 +93,10 @@ def cases(seed: int, dtype: torch.dtype = torch.float32) -> dict[str, Case]:
     options = {"stride": size(1, 3), "padding": size(0, 2), "dilation": size(1, 2), "groups": size(1, 2)}
     convs = {"signal": nn.Conv1d(width, 8, 3, **options), "same": nn.Conv1d(width, 8, 3, padding="same", bias=False)}
     convs["reflected"] = nn.Conv1d(width, 8, 3, padding=1, padding_mode="reflect")
-    convs["strided pointwise"] = nn.Conv1d(width, 8, 1, stride=2)
     for name, conv in convs.items():
         add(name, "conv1d_as_conv2d", lambda x, conv: conv(x.mT).mT, (signal,), conv)
     add("a view", "conv1d_as_conv2d", lambda x, conv: conv(x.mT).view(batch, -1), (signal,), nn.Conv1d(width, 8, 3))
+    add("one that oneDNN overruns", "", lambda x, conv: conv(x.mT).mT, (signal,), nn.Conv1d(width, 8, 1, stride=2))
     add("no transpose", "", lambda x, conv: conv(x), (signal,), nn.Conv1d(4 * keys, 8, 3))
 
     def around(there, back):

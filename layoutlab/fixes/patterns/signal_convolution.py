@@ -4,6 +4,7 @@ from layoutlab.fixes.expressions import call, squeeze, unsqueeze
 from layoutlab.fixes.fix import SUMS_DIFFER, Pattern, Replacement
 from layoutlab.fixes.matching import Match, argument, require
 from layoutlab.graph import aten
+from layoutlab.graph.aten.defects import overruns_channels_last
 from layoutlab.graph.ir import Node
 
 _KEEP_ORDER = aten.ELEMENTWISE | aten.BATCH_NORMS | aten.DROPOUTS | aten.names("slice pad glu conv1d contiguous")
@@ -40,7 +41,9 @@ def _as_image(match: Match) -> Replacement:
         return None if given[0] == default else (default, given[0])
 
     padding, groups = argument(node, "padding"), argument(node, "groups", 1)
-    require(isinstance(groups, int))
+    shape = [size for size in match.sizes(weight) if isinstance(size, int)]
+    require(isinstance(groups, int) and len(shape) == 3)
+    require(not overruns_channels_last(shape, with_height("stride", 1) or (), groups))
     image = call(
         "conv2d.padding" if isinstance(padding, str) else "conv2d.default",
         unsqueeze(match.result, 2).shape,

@@ -9,6 +9,7 @@ import torch
 from torch.utils import _pytree as pytree
 from torch.utils._python_dispatch import TorchDispatchMode
 
+from layoutlab.graph.aten.defects import overruns_channels_last
 from layoutlab.readers.torch.private import private_generators
 from layoutlab.support.progress import reached
 
@@ -61,13 +62,18 @@ class Conditions:
             yield
 
 
+def _by_name(op: Any, args: Any, kwargs: Mapping[str, Any]) -> dict[str, Any]:
+    """A call's arguments by name, with their defaults."""
+    parameters = op._schema.arguments
+    given = {each.name: each.default_value for each in parameters if each.has_default_value()}
+    return given | {each.name: value for each, value in zip(parameters, args, strict=False)} | dict(kwargs)
+
+
 def draws(op: Any, args: Any, kwargs: Mapping[str, Any]) -> bool:
     """Tell whether a call takes numbers from PyTorch's global generator."""
     if torch.Tag.nondeterministic_seeded not in getattr(op, "tags", ()):
         return False
-    parameters = op._schema.arguments
-    given = {each.name: each.default_value for each in parameters if each.has_default_value()}
-    given |= {each.name: value for each, value in zip(parameters, args, strict=False)} | dict(kwargs)
+    given = _by_name(op, args, kwargs)
     switches = (*_OFF_SWITCHES, "p") if "dropout" in op.name() else _OFF_SWITCHES
     return given.get("generator") is None and not any(given.get(name) in (0, False) for name in switches)
 
@@ -75,6 +81,18 @@ def draws(op: Any, args: Any, kwargs: Mapping[str, Any]) -> bool:
 def program_draws(exported: Any) -> bool:
     graphs = (each.graph for each in exported.graph_module.modules() if isinstance(each, torch.fx.GraphModule))
     return any(draws(node.target, node.args, node.kwargs) for graph in graphs for node in graph.nodes)
+
+
+def program_may_overrun(exported: Any) -> bool:
+    """Tell whether a program has a convolution whose gradient can crash the process in some layout."""
+    graphs = (each.graph for each in exported.graph_module.modules() if isinstance(each, torch.fx.GraphModule))
+    calls = (node for graph in graphs for node in graph.nodes if isinstance(node.target, torch._ops.OpOverload))
+    arguments = (_by_name(node.target, node.args, node.kwargs) for node in calls if "conv" in node.target.name())
+    return any(
+        overruns_channels_last(each["weight"].meta["val"].shape, each["stride"], each["groups"])
+        for each in arguments
+        if {"weight", "stride", "groups"} <= each.keys()
+    )
 
 
 class _Stopped(BaseException):

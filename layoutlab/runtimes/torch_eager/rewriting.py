@@ -25,7 +25,7 @@ from layoutlab.runtimes.torch_eager.inputs import (
     traced_inputs,
 )
 from layoutlab.runtimes.torch_eager.models import ProgramModel
-from layoutlab.runtimes.torch_eager.modes import Conditions, program_draws
+from layoutlab.runtimes.torch_eager.modes import Conditions, program_draws, program_may_overrun
 from layoutlab.runtimes.torch_eager.originals import has_meta_weights
 from layoutlab.runtimes.torch_eager.preparing import MODULE, EagerPlans
 from layoutlab.runtimes.torch_eager.sessions import EagerExecutable
@@ -99,10 +99,11 @@ def add_eager_check(
         return None
     inputs = Inputs(as_declared(declared_inputs(original), dict(input_sets[0].calls[0])))
     conditions = Conditions(torch.get_num_threads(), getattr(result.graph.program.source, "autocast", {}))
+    needs_child = program_draws(original) or program_may_overrun(original)
 
     def executable(name: str, exported: Any, fed: Inputs) -> EagerExecutable:
         model = ProgramModel(lambda: copy_of(exported), is_verified=True)
-        return EagerExecutable(name, model, Signature.of_program(exported), fed, conditions, program_draws(original))
+        return EagerExecutable(name, model, Signature.of_program(exported), fed, conditions, needs_child)
 
     before = executable("the original", original, inputs)
     after = executable("the rewritten program", rewritten, inputs.under(result))

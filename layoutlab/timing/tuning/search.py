@@ -116,7 +116,9 @@ def _why_no_answer(search: Search, trials: Trials) -> str | None:
     if not undecided:
         return None
     runs = (len(undecided) + 1) * LEAST_RUNS * selection.seconds_per_run
-    more = f" Give more `seconds`: the runs alone take {format_seconds(runs)}." if runs else " Give more `seconds`."
+    more = " Give more `seconds`" + (
+        f": timing them takes {format_seconds(runs)}, once each is prepared." if runs else "."
+    )
     return _failures(undecided) + (more if any(each.failure == NO_TIME for each in undecided) else "")
 
 

@@ -86,3 +86,13 @@ def test_a_window_that_suits_no_fast_kernel_is_unsure_and_has_two_copies(size, w
     plan = ll.assign(ll.load(model, (x,), backward=True), "torch", "current")
     assert list(plan.copies["bytes"]).count(layer.weight.nbytes) == 2
     assert [entry["at"] for entry in plan.to_dict()["unsure"]] == ["conv2d_backward"]
+
+
+@pytest.mark.parametrize(
+    ("channels", "stride", "overruns"), [(4, 2, True), (15, 2, True), (16, 2, False), (4, 1, False)]
+)
+def test_a_gradient_for_which_onednn_overruns_its_buffer_is_a_problem(channels, stride, overruns):
+    step = ll.load(nn.Conv2d(channels, 8, 1, stride), args=(torch.rand(2, channels, 56, 56),), backward=True)
+    assert ll.assign(step).to_dict()["problems"] == []
+    problems = ll.assign(step, pins={"input": "channels_last"}).to_dict()["problems"]
+    assert [each["kind"] for each in problems] == ["wrong-result"] * overruns

@@ -7,14 +7,19 @@ predicted here as it was observed with AVX2, and called unsure.
 from dataclasses import replace
 
 from layoutlab.backends.torch_cpu.convolutions.libraries import is_dilated, is_strided, is_transposed
+from layoutlab.graph.aten.defects import overruns_channels_last
 from layoutlab.plan.strided_tensor import StridedTensor
-from layoutlab.solve.replay.step import Step
-from layoutlab.tensor.orders import channels_last
+from layoutlab.solve.replay.step import Fault, Step
+from layoutlab.tensor.orders import channels_last, row_major
 from layoutlab.tensor.strided import CONTIGUOUS
 
 _BLOCK = 8  # the channels that a fast kernel takes at once
 _WIDEST_WINDOW = 13
 _DEPENDS = "whether it makes {} contiguous with a copy depends on the kernel that oneDNN picks for the CPU"
+_OVERRUNS = (
+    "may crash or give a wrong gradient on an x86 CPU: oneDNN writes past its buffer for a channels-last 1×1 "
+    "convolution with a stride and under 16 input channels"
+)
 
 
 def count_result_copy(step: Step, result: StridedTensor, weight: StridedTensor, memory_format: str) -> None:
@@ -43,6 +48,8 @@ def count_gradient_copies(step: Step, of_input: StridedTensor, of_weight: Stride
     if memory_format == CONTIGUOUS or not any(for_parameters):
         return
     shape, name = of_weight.shape, _tensor_results(step)[-1]
+    if not is_transposed(step) and overruns_channels_last(shape, step.get("stride"), step.get("groups")):
+        step.fault = Fault("wrong-result", _OVERRUNS, dict.fromkeys((1, 2), row_major(len(shape))))
     is_awkward = _has_awkward_window(step, of_input, of_weight)
     if is_awkward or _has_no_fast_kernel(step, of_weight):
         written = step.new((*range(2, len(shape)), 1, 0), "has no fast kernel in oneDNN for these sizes", shape)
