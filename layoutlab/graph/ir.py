@@ -10,6 +10,7 @@ from typing import Literal, TypeAlias
 from layoutlab.graph.arguments import Invocation
 from layoutlab.graph.call import Rule
 from layoutlab.graph.configs import Configs
+from layoutlab.graph.quotes import Quote
 from layoutlab.graph.short_paths import shorten_paths
 from layoutlab.support.inputs import InputFile
 from layoutlab.tensor.sizes import Size
@@ -111,6 +112,8 @@ class Program:
     `doubts` has, by node, what the file leaves open.
     Where the format `binds_declared`, a stated size holds even if a rule knows less.
 
+    `quotes` has the code around the nodes' lines.
+
     `source` is the reader's own account of the file, for its writer. `settle` gives the program again with what the
     inferred types have decided about its nodes, or None if they decide nothing new.
     """
@@ -139,9 +142,12 @@ class Program:
     source: object = None
     settle: Callable[[Program, Mapping[str, TensorType]], Program | None] | None = None
     at_shapes: Callable[[Mapping[str, tuple[int, ...]]], Program] | None = None  # traces a live model for other inputs
+    quotes: Sequence[Quote] = ()
+    has_short_paths: bool = False
 
     def __post_init__(self) -> None:
-        shorten_paths(self.body.walk())  # so that nothing which quotes a line can hold the user's folders
+        if not self.has_short_paths:  # so that nothing which quotes a line can hold the user's folders
+            object.__setattr__(self, "quotes", shorten_paths(self.body.walk(), self.quotes))
 
     @property
     def kind(self) -> str:

@@ -11,7 +11,8 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
-from layoutlab.graph.origins import SourceLine
+from layoutlab.graph.origins import SourceLine, place_name
+from layoutlab.graph.quotes import Quote
 from layoutlab.tensor.dtypes import byte_count
 
 Owner: TypeAlias = Literal["user", "library", "framework"]
@@ -98,7 +99,7 @@ class Frame(Struct, frozen=True, gc=False):
     is_exact: bool = True
 
     def __str__(self) -> str:
-        return f"{self.file}:{self.line}"
+        return place_name(self.file, self.line)
 
 
 class Place(Struct, frozen=True, eq=False, gc=False):
@@ -191,6 +192,7 @@ class Trace(Struct, eq=False, kw_only=True):
     `name.overload`. `guessed` has the ids of the tensors that several calls could have made. `overhead` is an estimate
     of the seconds that recording added. `ending` names the exception that ended the run. `cut_by` says why the trace
     ends before the run did: the limit on events, or a profiler that the code started itself.
+    `quotes` has the functions that ran, for a recording made in this process. They are never saved.
     """
 
     origin: Literal["recording", "torch.profiler", "onnxruntime"]
@@ -210,6 +212,7 @@ class Trace(Struct, eq=False, kw_only=True):
     ending: str | None = None
     cut_by: Literal["limit", "profiler"] | None = None
     rank: int | None = None
+    quotes: list[Quote] = []
 
     def __repr__(self) -> str:
         return f"<Trace of {len(self.calls):,} calls on {self.machine}>"

@@ -250,7 +250,7 @@ def test_the_magic_runs_a_cell_as_usual_and_keeps_what_ran(tmp_path):
         shell.run_cell("%load_ext layoutlab\nimport torch", store_history=True)
         with capture_output() as shown:
             shell.run_cell("%%layoutlab run\n\nx = torch.ones(2, 3).t()\nx.flatten().sum()", store_history=True)
-        assert list(shell.user_ns["run"].lines[["source", "code"]].iloc[0]) == ["Cell [2]:4", "x.flatten().sum()"]
+        assert list(shell.user_ns["run"].lines[["source", "code"]].iloc[0]) == ["Cell [2], line 4", "x.flatten().sum()"]
         assert shown.outputs[0].data["text/plain"] == "tensor(6.)"
         assert any("application/vnd.jupyter.widget-view+json" in each.data for each in shown.outputs)
         with capture_output():

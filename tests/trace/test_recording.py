@@ -263,6 +263,6 @@ def test_a_cell_of_ipython_is_named_by_its_number():
         InteractiveShell.clear_instance()
         sys.modules["__main__"] = main
     assert [(str(frame), frame.text) for frame in frames] == [
-        ("Cell [2]:2", "turn(torch.ones(2, 3))"),
-        ("Cell [1]:2", "return x.t().contiguous()"),
+        ("Cell [2], line 2", "turn(torch.ones(2, 3))"),
+        ("Cell [1], line 2", "return x.t().contiguous()"),
     ]

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from layoutlab.graph.origins import file_label, place_name
 from layoutlab.api.building.values import Pieces, Value
 from layoutlab.graph.infer.analysis import analyse
 from layoutlab.graph.infer.open_sizes import open_sizes
@@ -145,4 +146,4 @@ def _origin() -> dict[str, str]:
     while frame.f_back and frame.f_globals.get("__name__", "").startswith("layoutlab."):
         frame = frame.f_back
     file, line = frame.f_code.co_filename, frame.f_lineno
-    return {"line": f"{Path(file).name}:{line}", "source": linecache.getline(file, line).strip()}
+    return {"line": place_name(Path(file_label(file)).name, line), "source": linecache.getline(file, line).strip()}

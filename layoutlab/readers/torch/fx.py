@@ -18,6 +18,7 @@ class FxReader:
 
     def __init__(self, size_names: Mapping[str, str]) -> None:
         self.hints: dict[str, int] = {}
+        self.stacks: set[str] = set()
         self._size_names = size_names
         self._parsed: dict[Any, Size] = {}
 
@@ -44,8 +45,8 @@ class FxReader:
         arguments = {name: self.argument(each) for name, each in given.items()}
         modules = node.meta.get("nn_module_stack", {}).values()
         scope, types = scope_of(path for path, _ in modules), tuple(str(kind) for _, kind in modules)
-        line = line_in(node.meta.get("stack_trace") or "")
-        return TracedCall(node.name, op, arguments, tuple(results), scope, line, types)
+        self.stacks.add(stack := node.meta.get("stack_trace") or "")
+        return TracedCall(node.name, op, arguments, tuple(results), scope, line_in(stack), types)
 
     def meta(self, tensor: torch.Tensor) -> TensorMeta:
         shape, strides = (tuple(map(self._size, sizes)) for sizes in (tensor.shape, tensor.stride()))

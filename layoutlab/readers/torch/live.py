@@ -6,6 +6,7 @@ from typing import Any
 import torch
 
 from layoutlab.graph.ir import Conventions, Program
+from layoutlab.graph.quotes import quotes_in_stacks
 from layoutlab.readers.torch.export.tracing import Exported
 from layoutlab.readers.torch.functions import name_of
 from layoutlab.readers.torch.fx import FxReader
@@ -42,6 +43,7 @@ def read_exported(traced: Exported, name: str | None = None) -> Program:
     reader = FxReader({symbol: symbol_name(given) for symbol, given in traced.size_names.items()})
     trace, notes = trace_step(exported, reader) if backward else (reader.trace(exported.graph_module), [])
     trace.weights |= {spec.arg.name for spec in exported.graph_signature.input_specs if spec.kind.name in _WEIGHT_KINDS}
+    trace.quotes = [*traced.quotes, *quotes_in_stacks(reader.stacks)]
     if backward and traced.lost_gradients:
         notes.append(
             f"The model uses {listed(traced.lost_gradients)}, whose own backward pass export does not keep. "

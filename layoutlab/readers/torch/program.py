@@ -54,6 +54,7 @@ def build_program(
         size_hints=hints,
         dialect=dialect,
         notes=notes + _device_notes(set(builder.devices.values())),
+        quotes=trace.quotes,
     )
 
 

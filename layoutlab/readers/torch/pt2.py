@@ -10,6 +10,7 @@ from typing import Any
 
 from layoutlab.graph.ir import Program
 from layoutlab.graph.origins import line_in, scope_of
+from layoutlab.graph.quotes import quotes_in_stacks
 from layoutlab.readers.strangers import HOW_TO_EXPORT
 from layoutlab.readers.torch.program import build_program
 from layoutlab.readers.torch.trace import (
@@ -49,6 +50,7 @@ def read_pt2(path: Path) -> Program:
             ((kind, entry),) = spec.items()
             if kind in ("parameter", "buffer", "tensor_constant"):
                 trace.weights.add(entry["arg"]["name"])
+        trace.quotes = quotes_in_stacks(reader.stacks)
         is_edge = any("EDGE" in verifier for verifier in model.get("verifiers", ()))
         program = build_program(trace, path.name, "PyTorch", "edge" if is_edge else "aten", reader.hints)
         updates = _state_updates(module["signature"], program)
@@ -98,6 +100,7 @@ class _Reader:
 
     def __init__(self) -> None:
         self.hints: dict[str, int] = {}
+        self.stacks: set[str] = set()
         self._parsed: dict[str, Size] = {}
 
     def trace(self, graph: dict[str, Any]) -> Trace:
@@ -120,7 +123,8 @@ class _Reader:
                 for index, entry in enumerate(node["inputs"])
             }
             scope, types = scope_of(each[1] for each in modules), tuple(each[-1] for each in modules)
-            origin = scope, line_in(metadata.get("stack_trace", "")), types
+            self.stacks.add(stack := metadata.get("stack_trace", ""))
+            origin = scope, line_in(stack), types
             name = node.get("name") or (results[0] if results else f"{op}#{len(trace.calls)}")
             trace.calls.append(TracedCall(name, op, arguments, tuple(results), *origin))
         return trace

@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any
 
 from layoutlab.graph.origins import SourceLine
+from layoutlab.graph.quotes import Quote
 from layoutlab.tensor import sizes
 from layoutlab.tensor.sizes import Size
 from layoutlab.tensor.types import UNNAMED
@@ -62,6 +63,7 @@ class Trace:
     outputs: list[str] = field(default_factory=list)
     calls: list[TracedCall] = field(default_factory=list)
     tensors: dict[str, TensorMeta] = field(default_factory=dict)
+    quotes: list[Quote] = field(default_factory=list)  # of the main graph only, for its subgraphs too
 
 
 def writes_operands(op: str) -> bool:

@@ -5,9 +5,9 @@ Both list the model's calls in running order, but each may split a call that the
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from pathlib import PurePath
 
 from layoutlab.graph.ir import Node
+from layoutlab.graph.origins import place_in_any_process
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.runtimes.inductor.listing import Call
 
@@ -23,7 +23,7 @@ _LIKENESSES: tuple[Callable[[Call], Hashable], ...] = (
 def line_of(node: Node) -> str | None:
     """Give the innermost line that makes a node, as a `Call` spells it."""
     place = node.library_line or node.source
-    return place and PurePath(place).name
+    return place and place_in_any_process(place)
 
 
 def nodes_of(graph: TypedGraph, calls: Sequence[Call]) -> list[Node]:

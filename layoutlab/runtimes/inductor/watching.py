@@ -5,14 +5,13 @@ import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
-from pathlib import PurePath
 from time import perf_counter
 from typing import Any
 
 import torch
 from torch.utils import _pytree as pytree
 
-from layoutlab.graph.origins import line_in
+from layoutlab.graph.origins import line_in, place_in_any_process
 from layoutlab.runtimes.inductor import hook
 from layoutlab.runtimes.inductor.listing import Call, Given, GradientCopy, GraphRun, Listing, Schedule
 from layoutlab.runtimes.torch_eager.behaviour import flat
@@ -139,7 +138,7 @@ def _call(node: Any) -> Call:
     tensors = [each for each in pytree.tree_leaves(node.meta.get("example_value")) if torch.is_tensor(each)]
     picks_result = node.target is operator.getitem and not torch.is_tensor(node.args[0].meta.get("example_value"))
     shape = tuple(map(_example_size, tensors[0].shape)) if tensors and not picks_result else None
-    return Call(str(getattr(node.target, "__name__", node.target)), place and PurePath(place).name, shape)
+    return Call(str(getattr(node.target, "__name__", node.target)), place and place_in_any_process(place), shape)
 
 
 def _example_size(size: Any) -> int:

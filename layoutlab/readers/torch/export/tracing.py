@@ -12,6 +12,7 @@ import torch
 from torch.export.graph_signature import TensorArgument
 from torch.utils import _pytree as pytree
 
+from layoutlab.graph.quotes import Quote, quotes_of_code
 from layoutlab.readers.torch.export.asking import questions_noted
 from layoutlab.readers.torch.export.contiguous import DroppedCalls
 from layoutlab.readers.torch.export.dynamic_sizes import DynamicSizes, spell_out_keywords
@@ -34,13 +35,15 @@ class ExportRefusedError(ModelError):
 class Exported(NamedTuple):
     """A traced module. `size_names` has the user's name for each of export's symbols that has one.
 
-    `lost_gradients` are the features of the model whose own backward pass the graph lacks.
+    `lost_gradients` are the features of the model whose own backward pass the graph lacks. `quotes` has the
+    functions that ran.
     """
 
     source: LiveSource
     size_names: Mapping[str, str] = {}
     lost_gradients: Sequence[str] = ()
     asks_if_traced: bool = False
+    quotes: Sequence[Quote] = ()
 
 
 def source_for(module: torch.nn.Module, example: Example) -> LiveSource:
@@ -65,7 +68,7 @@ def export_module(source: LiveSource) -> Exported:
             private_generators(),
             seeding_ignored(),
             _holders_rebuilt(module, inputs),
-            whole_stacks(__file__) as lost,
+            whole_stacks(__file__) as seen,
             questions_noted() as askers,
             dropped.watched(),
             source.autocast_on(),
@@ -83,7 +86,8 @@ def export_module(source: LiveSource) -> Exported:
     dropped.put_back(exported)
     detach_marked(exported)
     size_names = sizes.names(exported, pytree.tree_leaves(plain))
-    return Exported(_with_program(source, exported), size_names, sorted(lost), bool(askers))
+    quotes = quotes_of_code((code, line) for (_, line), code in seen.codes.items() if code)
+    return Exported(_with_program(source, exported), size_names, sorted(seen.lost_gradients), bool(askers), quotes)
 
 
 def _with_program(source: LiveSource, exported: Any) -> LiveSource:

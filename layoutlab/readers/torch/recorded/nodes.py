@@ -1,6 +1,6 @@
 """Making nodes of recorded calls. Calls that are alike share their rule and their invocation."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from layoutlab.graph.aten.recorded import RecordedCopy, RecordedInvocation, RecordedTensor
@@ -42,6 +42,10 @@ class Nodes:
         self._tensors = tensors
         self._templates: dict[Hashable, _Template] = {}
         self._origins: dict[Place, tuple[tuple[str, ...], SourceLine]] = {}
+
+    @property
+    def places(self) -> Iterable[Place]:
+        return self._origins.keys()
 
     def add(self, step: Step, call: Call, stem: str = "", label: str = "") -> tuple[Node, list[Tensor]]:
         """Add a node where `call` was made, and declare its results. Also returns the rest of what was `seen`."""

@@ -1,7 +1,7 @@
 """From a recording's calls to a program, in time linear in their number."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from msgspec.structs import replace as replace_fields
 
 from layoutlab.graph.call import Operand
 from layoutlab.graph.ir import Conventions, Node, Program, Region
+from layoutlab.graph.quotes import Quote, gathered
 from layoutlab.readers.torch.recorded.arguments import named_arguments
 from layoutlab.readers.torch.recorded.nodes import Nodes, Step
 from layoutlab.readers.torch.recorded.tensors import Tensors
@@ -19,7 +20,7 @@ from layoutlab.support.modelling import BrokenCallWarning
 from layoutlab.support.progress import tracked
 from layoutlab.support.wording import counted
 from layoutlab.trace.analysis.moves import Move, find_moves
-from layoutlab.trace.events import Call, Schema, Tensor, Trace
+from layoutlab.trace.events import Call, Place, Schema, Tensor, Trace
 from layoutlab.trace.names import ACCUMULATE
 
 _NO_SCHEMA = Schema((), ("List[Tensor]",))
@@ -215,4 +216,12 @@ class _Reader:
             notes=(f"For {guessed}, several ops could be the maker, and the likeliest is shown.",)
             * bool(trace.guessed),
             conventions=Conventions(folds_constants=False),  # eager PyTorch works nothing out ahead of time
+            quotes=[*trace.quotes, *_held_lines(self._nodes.places)],
+            has_short_paths=True,  # they stay as the findings have them
         )
+
+
+def _held_lines(places: Iterable[Place]) -> list[Quote]:
+    """The lines whose text the trace holds itself, which are all that a saved run has."""
+    frames = {frame: None for place in places for frame in (place.own_line, place.line) if frame and frame.text}
+    return gathered(Quote(each.file, each.function, ((each.line, each.text),), each.owner != "user") for each in frames)

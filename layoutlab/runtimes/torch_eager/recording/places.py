@@ -1,20 +1,19 @@
 """Turning the log of lines into the places of a trace."""
 
 import linecache
-import re
-import sys
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from types import CodeType
 from typing import Any
 
+from layoutlab.graph.origins import file_label, without_home
+from layoutlab.graph.quotes import Quote, quotes_of_code
 from layoutlab.runtimes.torch_eager.recording.lines import Entry, ThreadLog
 from layoutlab.runtimes.torch_eager.recording.modules import Modules
 from layoutlab.trace.events import NOWHERE, Frame, Place, Region
 from layoutlab.trace.names import owner_of, short_names
 
 _LONGEST_TEXT = 160
-_QUOTED_FOLDER = re.compile(r"""(["'])(?:/|[A-Za-z]:[/\\])\w[^"']*[/\\]""")  # it tends to hold the user's name
 
 
 class Places:
@@ -26,7 +25,8 @@ class Places:
         self._by_value: dict[tuple[Place, int, Any], Place] = {}
         self._frames: dict[tuple[int, int], Frame] = {}
         files = {entry[1].co_filename for log in logs for entry in log.entries if entry and entry[1]}
-        self._files = short_names(files) | {file: label for file in files if (label := _cell_label(file))}
+        self._files = short_names(set(map(file_label, files)))
+        self._codes: dict[Frame, CodeType] = {}
 
     def _to_seconds(self, tick: int) -> float:
         return (tick - self._first_tick) / self._rate
@@ -59,10 +59,21 @@ class Places:
             return Place(outer.frames, (*outer.modules, path), (*outer.module_types, detail.type))
         if (frame := self._frames.get((id(code), detail))) is None:
             path, line = code.co_filename, detail or code.co_firstlineno
-            file = self._files.get(path) or _cell_label(path) or short_names([path])[path]
-            text = _QUOTED_FOLDER.sub(r"\1.../", linecache.getline(path, line).strip()[:_LONGEST_TEXT])
+            file = self._name_of(file_label(path))
+            text = without_home(linecache.getline(path, line).strip()[:_LONGEST_TEXT])
             frame = self._frames[id(code), detail] = Frame(file, line, code.co_name, owner_of(path), text)
+            self._codes[frame] = code
         return Place((*outer.frames, frame), outer.modules, outer.module_types)
+
+    def _name_of(self, file: str) -> str:
+        return self._files.get(file) or short_names([file])[file]
+
+    def quotes(self, places: Iterable[Place]) -> list[Quote]:
+        """The functions that hold the lines of these places."""
+        frames = {frame: None for place in places for frame in (place.own_line, place.line) if frame}
+        users = {frame.file for frame in frames if frame.owner == "user"}
+        quotes = quotes_of_code((self._codes[frame], frame.line) for frame in frames)
+        return [each._replace(file=(file := self._name_of(each.file)), is_library=file not in users) for each in quotes]
 
     def passes(self) -> Iterator[Region]:
         """Each call of a module that no other module made."""
@@ -86,10 +97,3 @@ def _outermost_module(entry: Entry, known: dict[int, Entry]) -> Entry:
     for each in reversed(unknown):
         found = known[id(each)] = found or (each if each[1] is None else None)
     return found
-
-
-def _cell_label(file: str) -> str | None:
-    """`Cell [8]` for the file name under which IPython compiled that cell."""
-    shell = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
-    number = getattr(getattr(shell, "compile", None), "_filename_map", {}).get(file)
-    return None if number is None else f"Cell [{number}]"

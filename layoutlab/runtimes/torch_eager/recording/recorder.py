@@ -117,6 +117,8 @@ class Recorder:
         trace.regions = sorted([*reader.regions, *(places.passes() if places else ())], key=lambda each: each.start)
         if self._profiler.device:
             add_kernels(trace, reader.ops, exported(result))
+        if places:
+            trace.quotes = places.quotes(dict.fromkeys(call.place for call in trace.calls))
         if tracer:
             ids = reader.tensor_ids
             trace.weights = {ids[address]: name for address, name in self._modules.weights().items() if address in ids}
