@@ -112,7 +112,7 @@ class Program:
     `doubts` has, by node, what the file leaves open.
     Where the format `binds_declared`, a stated size holds even if a rule knows less.
 
-    `quotes` has the code around the nodes' lines.
+    `quotes` has the code around the nodes' lines. Of two that hold a line, the first counts.
 
     `source` is the reader's own account of the file, for its writer. `settle` gives the program again with what the
     inferred types have decided about its nodes, or None if they decide nothing new.

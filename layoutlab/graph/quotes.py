@@ -25,7 +25,10 @@ class Quote(NamedTuple):
 
 
 def quotes_of_code(ran: Iterable[tuple[CodeType, int]]) -> list[Quote]:
-    """Quote the functions in which these lines ran, under their files' whole paths. Of the top level, only the lines."""
+    """Quote the functions in which these lines ran, under their files' whole paths.
+
+    Of a file's top level only those lines are quoted. A function comes before what is defined inside it.
+    """
     by_code = defaultdict[tuple[str, CodeType], set[int]](set)  # code objects of two files may be equal
     for code, line in ran:
         by_code[code.co_filename, code].add(line)
@@ -38,7 +41,7 @@ def quotes_of_code(ran: Iterable[tuple[CodeType, int]]) -> list[Quote]:
             numbers[path, code.co_qualname.rpartition("<locals>.")[2], code.co_firstlineno] |= {*_function(code, text)}
     return [
         Quote(file_label(path), function, _numbered(own, linecache.getlines(path)), not is_users(path))
-        for (path, function, _), own in numbers.items()
+        for (path, function, _), own in sorted(numbers.items(), key=lambda item: (not item[0][1], -len(item[1])))
         if own
     ]
 
@@ -56,8 +59,12 @@ def gathered(quotes: Iterable[Quote]) -> list[Quote]:
     """Join the quotes of each function."""
     lines = defaultdict[tuple[str, str, bool], dict[int, str]](dict)
     for quote in quotes:
-        lines[quote.file, "" if quote.function.startswith("<") else quote.function, quote.is_library].update(quote.lines)
-    return [Quote(file, name, tuple(sorted(own.items())), is_library) for (file, name, is_library), own in lines.items()]
+        lines[quote.file, "" if quote.function.startswith("<") else quote.function, quote.is_library].update(
+            quote.lines
+        )
+    return [
+        Quote(file, name, tuple(sorted(own.items())), is_library) for (file, name, is_library), own in lines.items()
+    ]
 
 
 def _function(code: CodeType, text: Sequence[str]) -> range:
@@ -66,7 +73,9 @@ def _function(code: CodeType, text: Sequence[str]) -> range:
     last = max((end for _, end, _, _ in code.co_positions() if end), default=first)
     header = re.compile(rf"\s*(async\s+)?def\s+{re.escape(code.co_name)}\b")
     is_there = last <= len(text) and any(map(header.match, text[first - 1 : last]))
-    return range(first, last + 1) if is_there and text[first - 1].lstrip().startswith(("@", "def", "async")) else range(0)
+    return (
+        range(first, last + 1) if is_there and text[first - 1].lstrip().startswith(("@", "def", "async")) else range(0)
+    )
 
 
 def _statement(code: CodeType, line: int, text: Sequence[str]) -> Iterator[int]:
@@ -84,7 +93,9 @@ def _statement(code: CodeType, line: int, text: Sequence[str]) -> Iterator[int]:
 
 def _numbered(numbers: set[int], text: Sequence[str]) -> tuple[tuple[int, str], ...]:
     """These lines, with the empty ones between them."""
-    between = [number for number in range(min(numbers), max(numbers)) if number - 1 in numbers and number + 1 in numbers]
+    between = [
+        number for number in range(min(numbers), max(numbers)) if number - 1 in numbers and number + 1 in numbers
+    ]
     shown = sorted(numbers.union(number for number in between if not text[number - 1].strip()))
     return tuple((number, without_home(text[number - 1].rstrip()[:_LONGEST_LINE])) for number in shown)
 

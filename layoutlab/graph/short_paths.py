@@ -38,7 +38,9 @@ def short_lines(lines: Iterable[str]) -> dict[str, str]:
     """Map each `path:number` to the same with the shortest name that tells its file from the others."""
     parts = {place: split_place(place) for place in set(lines)}
     names = shortest_names(path for path, _ in parts.values())
-    return {place: names[path] if line is None else place_name(names[path], line) for place, (path, line) in parts.items()}
+    return {
+        place: names[path] if line is None else place_name(names[path], line) for place, (path, line) in parts.items()
+    }
 
 
 def without_folders(value: str) -> str:

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from layoutlab.graph.origins import file_label, place_name
 from layoutlab.api.building.values import Pieces, Value
 from layoutlab.graph.infer.analysis import analyse
 from layoutlab.graph.infer.open_sizes import open_sizes
+from layoutlab.graph.origins import file_label, place_name
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.readers.built.program import read_recipe
 from layoutlab.support.errors import BuildError, ModelError

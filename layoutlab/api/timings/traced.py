@@ -85,7 +85,7 @@ class TracedTiming(Timing):
         summary, details = findings.opening(run.report, run.name, notes)
         if drawn is None:
             return to_page(run.name, Section(summary.title, [*summary.blocks, *details]))
-        return drawn_trace_html(run.name, (summary, details), drawn)
+        return drawn_trace_html(run.name, drawn)
 
     def _save(self, file: Path) -> None:
         save_trace(self._run.trace, file)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cache
 from typing import TYPE_CHECKING
 
+from layoutlab.support.version import VERSION
 from layoutlab.view.document.blocks import Block
 from layoutlab.view.document.data import block_data
 from layoutlab.view.palette import DARK, LIGHT, on_any_paper
@@ -38,5 +39,5 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(light=LIGHT, dark=DARK, on_any_paper=on_any_paper)
+    environment.globals.update(light=LIGHT, dark=DARK, on_any_paper=on_any_paper, version=VERSION)
     return environment

@@ -17,6 +17,7 @@ from layoutlab.view.drawing.drafts import placed_segments
 from layoutlab.view.drawing.folds import find_folds
 from layoutlab.view.drawing.labels import box_label, tensor_label
 from layoutlab.view.drawing.outline import Box, Outline, outline_of
+from layoutlab.view.drawing.source import source_data
 
 MOST_PLACED_BOXES = 1500  # a larger graph opens folded, and the script places each segment when it is unfolded
 _MOST_PICTURED_BOXES = 300  # of such a graph, in its still picture
@@ -75,7 +76,7 @@ class Scene:
             "model": graph.program.name,
             "about": text.graph_phrase(graph),
             "sizes": text.sizes_phrase(graph),
-            "hasLines": any(node.source for node in graph.nodes.values()),
+            "code": source_data(graph.program, [box.node if box.kind == "node" else None for box in self.boxes]),
             "inputs": _size_fields(graph),
             "configs": len(graph.program.configs.runtimes) if graph.program.configs else 0,
             "boxes": [

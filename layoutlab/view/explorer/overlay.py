@@ -5,6 +5,7 @@ from itertools import islice
 from operator import itemgetter
 from typing import Any
 
+from layoutlab.backends.traffic import traffic_of
 from layoutlab.graph.infer.open_sizes import unsettled_sizes
 from layoutlab.plan.copies import Copy
 from layoutlab.plan.delta import delta, place_of
@@ -20,7 +21,6 @@ from layoutlab.tensor.strided import CHANNELS_LAST, CONTIGUOUS
 from layoutlab.timing.targets import backend_of
 from layoutlab.view.describe import text
 from layoutlab.view.describe.cards import spelled_orders
-from layoutlab.view.describe.delegates import delegate_outlook
 from layoutlab.view.describe.lines import line_of_copy
 from layoutlab.view.describe.records import all_problems, awaits_compiler
 from layoutlab.view.document import Paragraph, block_data, inline_data
@@ -45,6 +45,7 @@ class Overlay:
             ],
             "orders": [_order(entry) for entry in orders],
             "copies": [self.copy_state(copy) for copy in result.all_copies],
+            "traffic": self._traffic(),
             "padded": self._padded(result.padding),
             "ambiguous": [number for number, name in enumerate(self._scene.tensors) if self.alternatives(name)]
             if result.strided_tensors
@@ -59,6 +60,9 @@ class Overlay:
         is_alike = other.graph is result.graph and (other.problems, other.notes) == (result.problems, result.notes)
         if change is None or not is_alike or sum(map(len, change)) > most:
             return None
+        moved = (*change.removed, *change.added)
+        if any(copy.kind == "explicit" for copy in moved) and traffic_of(result) != traffic_of(other):
+            return None  # a node is traffic only while it is no copy
         tensors = sorted(filter(numbers.__contains__, change.tensors), key=numbers.__getitem__)
         return {
             "head": self._head(),
@@ -95,14 +99,12 @@ class Overlay:
         }
 
     def _remarks(self) -> list[Paragraph]:
-        """What the side panel says under its lead."""
+        """What the side panel says of the plan, beside the findings."""
         result = self._result
         weights, config = result.moved_bytes - result.copy_bytes, text.config_phrase(result)
         return [
             Paragraph(f"{format_bytes(weights)} of the total is weights, copied on every call." if weights else ""),
-            Paragraph(delegate_outlook(result) or ""),
             Paragraph(config and f"Configuration {config}."),
-            Paragraph(text.basis(result), "muted"),
         ]
 
     def steps(self) -> list[dict[str, Any]]:
@@ -147,6 +149,21 @@ class Overlay:
         reader = None if copy.slot is None else self._box_numbers.get((copy.at, copy.slot))
         fallback = self._box_numbers.get((copy.at, None), 0)
         return self._writers.get(copy.tensor, fallback) if reader is None else reader
+
+    def _traffic(self) -> list[dict[str, Any]]:
+        """The moves of data that are no copies."""
+        nodes = self._graph.nodes
+        return [
+            {
+                "box": self._scene.box_named(move.at),
+                "at": move.at,
+                "kind": move.kind,
+                "name": move.tensor,
+                "bytes": move.bytes,
+                "line": {"source": move.source, "library_line": nodes[move.at].library_line},
+            }
+            for move in traffic_of(self._result)
+        ]
 
     def _padded(self, tensors: Iterable[str]) -> list[dict[str, Any]]:
         """The padding of these tensors, in the scene's order."""

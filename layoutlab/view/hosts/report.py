@@ -17,52 +17,51 @@ from layoutlab.timing.measurement import Measurement
 from layoutlab.timing.targets import backend_of, offered_targets, solve
 from layoutlab.timing.tuning.outcome import Tuning
 from layoutlab.view.describe.text import failure_phrase
-from layoutlab.view.document import Block, Section, block_data, render_template
+from layoutlab.view.document import Block, block_data, render_template
 from layoutlab.view.explorer.session import Snapshot
 from layoutlab.view.explorer.timed import measured_state
+from layoutlab.view.findings import opening
 from layoutlab.view.hosts.assets import script
-from layoutlab.view.hosts.findings import plan_findings, plan_summary
-from layoutlab.view.hosts.timing_report import measured_opening, tuned_opening
 
-_Parts = dict[str, tuple[Section, list[Block]]]  # by id: a summary, and the blocks beside it
 MOST_NODES_IN_FULL = 3000  # a larger graph gets its own target alone, and reasons only where it copies
 
 
 @collector_paused()
 def report_html(result: Result, measurement: Measurement | None = None, tuning: Tuning | None = None) -> str:
-    """A plan's report. Given a `measurement` of the plan, or the `tuning` that found it, it opens with that."""
-    plans, parts = _EmbeddedPlans(result, offered_targets(result).values()), _Parts()
+    """A plan's report. Its findings know a `measurement` of the plan, or the `tuning` that found it."""
+    plans = _EmbeddedPlans(result, offered_targets(result).values())
     own = plans.own
-    if measurement is not None:
-        parts["time"] = measured_opening(measurement, own.best)
-        if measurement.times:
-            plans.own_state["time"] = {"measured": measured_state(measurement, own.scene)}
-    elif tuning is not None:
-        parts["time"] = tuned_opening(tuning)
+    if measurement is not None and measurement.times:
+        plans.own_state["time"] = {"measured": measured_state(measurement, own.scene)}
     notes = [f"Target {name} is left out of this report: {reason}" for name, reason in plans.failures.items()]
-    parts["findings"] = plan_summary(own, notes), plan_findings(own, plans.best_elsewhere, plans.is_full)
-    return _page(result.graph.program.name, plans, parts)
+    findings = opening(
+        result,
+        own.best,
+        measurement,
+        tuning,
+        cost_of_pins=own.cost_of_pins,
+        others=plans.best_elsewhere,
+        in_report=True,
+        notes=notes,
+    )
+    return _page(result.graph.program.name, plans, findings)
 
 
 @collector_paused()
-def drawn_trace_html(title: str, opening: tuple[Section, list[Block]], drawn: Measurement) -> str:
-    """A trace's findings over the drawing of its graph. That has no other target, as the run was on this one."""
+def drawn_trace_html(title: str, drawn: Measurement) -> str:
+    """A trace's findings over its code and its graph. That has no other target, as the run was on this one."""
     plans = _EmbeddedPlans(drawn.result, ())
     plans.own_state["time"] = {"measured": measured_state(drawn, plans.own.scene)}
-    return _page(title, plans, {"time": opening})
+    return _page(title, plans, opening(drawn.result, None, drawn, in_report=True))
 
 
-def _page(title: str, plans: "_EmbeddedPlans", parts: _Parts) -> str:
-    find = plans.own.scene.box_named
+def _page(title: str, plans: "_EmbeddedPlans", findings: list[Block]) -> str:
     # As base64, no name from the model can end the element or be read as markup.
     data, code = gzip.compress(_compact(plans.data()).encode(), compresslevel=6, mtime=0), script("report")
     return render_template(
         "report.html",
         title=title,
-        parts={
-            name: (block_data(summary, find), [block_data(block, find) for block in details])
-            for name, (summary, details) in parts.items()
-        },
+        blocks=[block_data(block, plans.own.scene.box_named) for block in findings],
         data=base64.b64encode(data).decode(),
         script=code,
         digest=base64.b64encode(hashlib.sha256(code.encode()).digest()).decode(),

@@ -40,7 +40,9 @@ def whole_stacks(entry_file: str) -> Iterator[OnStacks]:
         lost.update(_OWN_GRADIENTS[frame.filename] for frame in inner if frame.filename in _OWN_GRADIENTS)
         own = [frame for frame in inner if _is_the_models(frame)]
         if new := [key for frame in own if (key := (frame.filename, frame.lineno or 0)) not in codes]:
-            running = {(each.f_code.co_filename, line): each.f_code for each, line in traceback.walk_stack(sys._getframe())}
+            running = {
+                (each.f_code.co_filename, line): each.f_code for each, line in traceback.walk_stack(sys._getframe())
+            }
             codes.update((key, running.get(key)) for key in new)
         return traceback.StackSummary.from_list(own)
 

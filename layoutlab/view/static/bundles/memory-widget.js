@@ -1,37 +1,37 @@
-function Oe(e,t,r){for(let[a,o]of Object.entries(t))a.startsWith("on")?e.addEventListener(a.slice(2),o):o!==!1&&o!=null&&e.setAttribute(a,o===!0?"":o);return S(e,r)}function S(e,...t){e.replaceChildren();for(let r of t.flat(1/0))r!=null&&r!==!1&&e.append(r);return e}function p(e,t={},...r){return Oe(document.createElement(e),t,r)}var k=e=>e.reduce((t,r)=>t*r,1),b=e=>!!(e.tiles||e.blocks);function M({shape:e,order:t,strides:r,tiles:a=[],blocks:o=[]}){let n=t.map(l=>({axis:l,step:1,extent:e[l],stride:r?.[l]}));if(r)return n;function s(l,i){let{axis:c,step:u,extent:f}=n[l];return n[l]={axis:c,step:u*i,extent:Math.ceil(f/i)},{axis:c,step:u,extent:i}}for(let l of a){for(;n.length<l.length;)n.unshift({axis:null,step:1,extent:1});
-let i=n.length-l.length;n.push(...l.map((c,u)=>s(i+u,c)))}for(let[l,i]of o.toReversed())n.splice(t.length,0,s(t.indexOf(l),i));let d=1;for(let l of n.toReversed())[l.stride,d]=[d,d*Math.max(l.extent,1)];return n}var V=({axis:e,step:t,extent:r},a)=>e===null?0:Math.floor(a[e]/t)%r;function _(e,t,r){return t.reduce((a,o)=>a+V(o,r)*o.stride,e.offset??0)}function O(e){if(!e.strides)return k(M(e).map(({
-extent:r})=>r));let t=e.shape.reduce((r,a,o)=>r+Math.max(e.strides[o]*(a-1),0),1);return Math.max((e.offset??0)+t,e.extent??0)}function*j(e){for(let t=0;t<k(e);t++)yield e.map((r,a)=>Math.floor(t/k(e.slice(a+1)))%r)}function Ee(e,t){let r=t>3?4:2,a=e.tiles?.map(d=>d.map((l,i)=>Math.min(l,i===d.length-1?4:r))),o=e.blocks?.map(([d,l])=>[d,Math.min(l,4)]),n=(d,l)=>Math.max(...M(d).filter(i=>i.axis===
-l).map(({step:i})=>i)),s=e.shape.map((d,l)=>{let[i,c]=[n(e,l),n({...e,tiles:a,blocks:o},l)];if(i===1)return Math.min(d,t);let u=Math.max(Math.ceil(d%i*c/i),Math.min(d%i,2)),f=d%i&&Math.min(u,c-1);return Math.min(Math.floor(d/i),f||t<3?1:2)*c+f});return{...e,shape:s,tiles:a,blocks:o}}function Ce(e,t){let r=t.map(()=>0),[a,o,n]=[0,1,1],s=e.order.filter(l=>e.strides[l]!==0&&e.shape[l]>1).toReversed(),
-d=(e.offset??0)+e.shape.reduce((l,i,c)=>l+Math.min(e.strides[c]*(i-1),0),0);for(let l of[...s,null]){let i=l===null?Math.max(O(e),n):Math.abs(e.strides[l]),c=d%i,u=[c>0,i-c>n].map(f=>f?Math.ceil(o/2):0);if([a,o,d]=[a+u[0],o+u[0]+u[1],d-c],l===null)break;r[l]=o*Math.sign(e.strides[l]),a-=Math.min(r[l]*(t[l]-1),0),[o,n]=[o*t[l],i*e.shape[l]]}return{...e,shape:t,strides:r,offset:a,extent:o}}function U(e){
-let t=r=>k(r.shape)<=144&&O(r)<=288;if(k(e.shape)<=144&&O(e)<=1e4)return e;for(let r of[4,3,2]){let a=e.shape.map(n=>Math.min(n,r)),o=b(e)?Ee(e,r):e.strides?Ce(e,a):{...e,shape:a};if(t(o))return o}return null}var D=64,X=32,I=e=>Math.floor(8*D/(e.bits??X));function F(e,t,r){let a=M(e),o=d=>t==="rows"?d:d.toReversed(),n=new Set,s=0;return[...j(o(e.shape))].map(o).map(d=>{let l=_(e,a,d),i=Math.floor(l/I(e)),c=!n.delete(i);n.add(i);let[u]=n.size>r?n:[];return u!==void 0&&n.delete(u),s+=Number(c),{index:d,address:l,line:i,isMiss:c,evicted:u,held:[...n],loads:s}})}var Te=/^[+-]?\d+$/,Q=4096,Z=(e,t,r)=>e?.with(t,e[r]).with(r,e[t]);function Y(e){let t=M(e);return e.shape.map((r,a)=>t.find(o=>o.axis===a).stride)}var ee=(e,t)=>({...e,order:Z(e.order,t-1,t)});function te(e,t){let[r,a,o]=[e.shape,e.names,e.strides].map(s=>Z(s,t-1,t)),n=e.order.map(s=>s===t?t-1:s===t-1?t:s);return{...e,shape:r,names:a,strides:o,order:n}}var re=({shape:e,order:t,names:r,bits:a})=>({
-shape:e,order:t,names:r,bits:a}),N=({tiles:e=[]})=>e.map(t=>`(${t})`).join("");function q(e){return e.strides?{refusal:"A view has no memory of its own to tile. Press Copy it first."}:e.blocks?{refusal:"It is stored in blocks already."}:{example:e.shape.length>1?"2,4":"4"}}function G(e){if(b(e))return{refusal:"A slice is made with strides, and tiles or blocks have none."};if(e.shape.includes(0))return{
-refusal:"It has no elements to slice."};let t=[...e.shape.keys()].filter(a=>e.shape[a]>1);return{example:e.shape.map((a,o)=>o===t.at(-1)?"::2":o===t[0]?"1:":":").join(", ")||"..."}}function oe(e,t){if(!t.trim())return{...e,tiles:void 0};let{refusal:r}=q(e);if(r)throw new RangeError(r);let o=t.replace(/^\s*T?\s*\(|\)\s*$/g,"").split(/\)\s*\(/).map(n=>n.split(/[,x×]/).map(Number));if(!o.flat().every(
-n=>Number.isInteger(n)&&n>0&&n<=Q))throw new RangeError(`A tile is a list of sizes from 1 to ${Q}, such as 2,4.`);return{...e,tiles:o}}function ze(e,t,r){let a=e.split(":").map(f=>f.trim());if(!e||a.length>3||a.some(f=>f&&!Te.test(f)))throw new RangeError(`\u201C${e}\u201D is no index or slice. Write a number, or start:stop:step, as in NumPy.`);let[o,n,s=1]=a.map(f=>f?Number(f):void 0);if(a.length===
-1){if(o<-t||o>=t)throw new RangeError(`Axis ${r} has size ${t}, so it has no ${o}.`);return{start:o<0?o+t:o}}if(s===0)throw new RangeError("A slice's step cannot be 0.");let[d,l]=s>0?[0,t]:[-1,t-1],i=f=>Math.min(Math.max(f<0?f+t:f,d),l),c=o===void 0?s>0?d:l:i(o),u=n===void 0?s>0?l:d:i(n);return{start:c,step:s,count:Math.max(Math.ceil((u-c)/s),0)}}function ae(e,t){let r=t.replace(/^\s*\w*\[|\]\s*$/g,
-"").replace(/,\s*$/,"");if(!r.trim())return e;if(b(e))throw new RangeError(G(e).refusal);let a=r.split(",").map(c=>c.trim()),o=a.includes("...")?a.indexOf("..."):a.length,n=e.shape.length-a.length+(o<a.length?1:0);if(n<0)throw new RangeError(`That is too many indices: the shape is (${e.shape.join(", ")}).`);let s=a.toSpliced(o,1,...Array(n).fill(":")),[d,l]=[s.map((c,u)=>ze(c,e.shape[u],u)),Y(e)],
-i=[...d.keys()].filter(c=>d[c].count!==void 0);return{bits:e.bits,names:e.names&&i.map(c=>e.names[c]),shape:i.map(c=>d[c].count),strides:i.map(c=>l[c]*d[c].step),order:e.order.filter(c=>i.includes(c)).map(c=>i.indexOf(c)),offset:d.reduce((c,{start:u},f)=>c+u*l[f],e.offset??0),extent:O(e)}}var E=(e,t)=>e.names?.[t]||`axis ${t}`,W=e=>`(${e.join(", ")})`,C=e=>e.toLocaleString("en");function ne(e){let{order:t,tiles:r,blocks:a}=e,o=i=>e.names?.every(Boolean)?e.names[i]:String.fromCharCode(97+i),n=i=>a.some(([c])=>c===i),s=a&&[...t.map(i=>n(i)?o(i).toUpperCase():o(i).toLowerCase()),...a.map(([i,c])=>`${c}${o(i).toLowerCase()}`)],d=b(e)?null:Y(e),l=t.length>0&&e.names?.every(Boolean);return[
-["shape",W(e.shape)],["dim order",W(t)],["strides",d?`${W(d)} in elements`:"none can describe it"],d&&e.bits%8===0&&["in bytes",W(d.map(i=>i*e.bits/8))],e.offset>0&&["offset",e.offset],(l||s)&&["letters",(s??t.map(o)).join("")],!e.strides&&!a&&["XLA",`{${t.toReversed()}${r?`:T${N(e)}`:""}}`]].filter(Boolean)}function ie(e){let[t,r]=[k(e.shape),O(e)],a=e.order.filter(s=>e.shape[s]===1),o=k(a.map((s,d)=>e.
-shape.length-d)),n=e.strides?.some((s,d)=>s===0&&e.shape[d]>1);return[b(e)&&r>t&&`Padding fills ${C(r-t)} of its ${C(r)} cells.`,e.strides&&!n&&t>0&&r>t&&`It is a view of ${C(t)} of ${C(r)} cells. The hollow ones are not its own.`,n&&"A stride of 0 puts several elements in one cell.",!b(e)&&t>0&&o>1&&`${a.map(s=>E(e,s)).join(" and ")} ${a.length>1?"have":"has"} size 1, so ${o} dim orders describe \
-these same bytes.`].filter(Boolean)}function se(e,t){let r=b(e)?M(e):M(e).toSorted((s,d)=>s.axis-d.axis),a=r.filter(({extent:s})=>s>1||!b(e)).map(s=>`${V(s,t)}\xD7${s.stride}`),o=_(e,r,t),n=e.bits?`, byte ${Math.floor(o*e.bits/8)}`:"";return`[${t.join(", ")}] \u2192 ${[...e.offset?[e.offset]:[],...a].join(" + ")||0} = ${o}${n}`}var Le=3;function Ae(e,t){let r=Math.ceil(e/t);return[...r>Le?[t,null]:Array(r-1).fill(t),e-(r-1)*t]}function _e(e,t,r,a){let[o,n]=[0,1].map(f=>Math.ceil(r[f]/a[f])),d=e.shape.length<2||String(e.order)==="0,1"&&!e.names?"":` (${t.map(f=>E(e,f)).join(" by ")})`,l=`${e.shape.length>2?"Each":"The"} ${r.join("\xD7")} matrix${d}`,i=`${C(o*n)} ${o*n===1?"tile":"tiles"} of ${a.join("\xD7")}`,c=o*n>1?`: ${C(
-o)} down and ${C(n)} across`:"",u=r.some((f,T)=>f%a[T]>0);return`${l} takes ${i}${c}.${u?" What is hatched is padding.":""}`}function le(e){let[t]=e.tiles;if(t.length>2)return null;let r=[-2,-1].map(i=>e.order.at(i)),[a,o]=[r.map(i=>e.shape[i]??1),[t.at(-2)??1,t.at(-1)]],[n,s]=[0,1].map(i=>Ae(a[i],o[i]));function d(i,c){if(i===null||c===null)return p("span",{class:"more"},i===null?"\u22EE":"\u22EF");
-let u=p("span",{class:"fill"});return[u.style.height,u.style.width]=[`${100*i/o[0]}%`,`${100*c/o[1]}%`],p("span",{class:"tile"},u,p("b",{},`${i}\xD7${c}`))}let l=p("div",{class:"tiles"},n.map(i=>s.map(c=>d(i,c))));return l.style.setProperty("--columns",s.length),[p("h4",{},_e(e,r,a,o)),l]}var Ne=8,je="Point at an element or a cell.",Ie=24;function Re({shape:e,names:t}){return[t?.indexOf("C")??-1,Math.max(e.length-3,0),...e.keys()].find(a=>e[a]>1)??0}function Pe(e,t,r,a){let o=p("span",{class:`cell order-${(e[r]??0)%Ne}`},a),n=e.reduce((s,d,l)=>l===r?s:s*t.shape[l]+d,0);return o.style.setProperty("--tint",`${14+46*n*(t.shape[r]??1)/k(t.shape)}%`),o}function Be(e,t){let[r,a]=[e.shape.
-at(-2)??1,e.shape.at(-1)??1];return[...j(e.shape.slice(0,-2))].map((o,n)=>{let s=p("div",{class:"grid"},t.slice(n*r*a,(n+1)*r*a));s.style.setProperty("--columns",a);let d=o.map((l,i)=>e.shape[i]>1&&`${E(e,i)}=${l}`);return p("figure",{},p("figcaption",{},d.filter(Boolean).join(" ")),s)})}function Ue(e,t){let r=b(e)?"pad":"gap",a=n=>n>Ie?p("span",{class:`cell ${r} run`},p("b",{},`${n.toLocaleString(
-"en")} cells`)):Array.from({length:n},()=>p("span",{class:`cell ${r}`})),o=[...t.keys(),O(e)].sort((n,s)=>n-s);return o.map((n,s)=>[a(n-(o[s-1]??-1)-1),t.get(n)?.[0]])}function We(e,t,r){let[a,o]=[b(e)?"pad":"gap",O(e)],n=new Set([...t.keys()].sort((d,l)=>d-l).map(d=>Math.floor(d/r))),s=d=>{let i=Array.from({length:Math.min(r,o-d*r)},(c,u)=>d*r+u).map(c=>t.get(c)?.[0]??p("span",{class:`cell ${a}`}));
-return p("figure",{class:"cache-line"},p("figcaption",{},`line ${d}`),p("div",{},i))};return new Map([...n].map(d=>[d,s(d)]))}function He(e,t,r,a){let o=e.at(-1);for(let n of[...r.values()].flat())n.classList.remove("hit","miss","now");for(let n of e)for(let s of[t.get(String(n.index)),r.get(n.address)[0]])s.classList.add(n.isMiss?"miss":"hit"),s.classList.toggle("now",n===o);for(let[n,s]of a)s.classList.
-toggle("held",!!o?.held.includes(n))}function Ve(e,t,r){let[a,o]=[M(t),Re(t)],n=p("code",{class:"arithmetic"},je),s=t!==e&&b(e),d=t===e||s,l=new Map,i=[],c=new Map;for(let w of j(t.shape)){let h=_(t,a,w),[m,g]=[0,1].map(()=>Pe(w,t,o,d?h:""));l.set(h,[...l.get(h)??[g],m]);for(let y of[m,g])y.addEventListener("pointerenter",()=>{for(let z of i)z.classList.remove("lit");i=l.get(h);for(let z of i)z.classList.
-add("lit");n.textContent=(s?"In the miniature, ":"")+se(s?t:e,w)});c.set(String(w),m)}let u=["Elements",t!==e&&`, in miniature as ${t.shape.join("\xD7")}`,s&&t.tiles&&` with tiles of ${t.tiles[0].join("\xD7")}`,d&&`, each with its offset${s?" there":""}`,r?"; red was a miss, and green a hit":t.shape.length>1&&`; a colour for each ${E(t,o)}`],f=r&&We(t,l,r);return{content:[p("h4",{},u),p("div",{class:f?
-"planes walked":"planes"},Be(t,[...c.values()])),p("h4",{},f?"Memory, in cache lines; the blue ones are in the cache":"Memory, in reading order"),p("div",{class:f?"cache-lines walked":"strip"},f?[...f.values()]:Ue(t,l)),n],mark:w=>He(w,c,l,f)}}function de(e,t){if(k(e.shape)===0)return{content:p("p",{},"It has no elements.")};let r=U(e),{content:a,mark:o}=r?Ve(e,r,t):{content:p("p",{},"It has too m\
-any axes to draw its elements.")};return{content:[e.tiles&&le(e),a],mark:o}}var De=160,Xe=999,pe=["rows","columns"],J=(e,t)=>`${e} ${t}${e===1?"":"s"}`;function Fe(e){if(!e)return"The cache is empty. Press Step or Play.";let t=`[${e.index.join(", ")}] lies in line ${e.line}`;return e.isMiss?`Miss: ${t}, which is loaded${e.evicted===void 0?"":` in place of line ${e.evicted}`}.`:`Hit: ${t}, which is in the cache.`}function K(e,t){let r=[],a,o,n=(x,L)=>p("button",{onclick:L},
-x),s=pe.map(x=>n(`By ${x}`,()=>R({way:x}))),d=n("Step",()=>y(e.done+1)),l=n("Play",()=>o===void 0?z():y(e.done)),i=n("Finish",()=>y(r.length)),u=p("input",{type:"range",min:0,"aria-label":"Elements read",oninput:()=>y(u.valueAsNumber)}),f=p("input",{type:"number",min:1,max:Xe,required:!0,oninput:P}),[T,w,h]=[p("p",{class:"count"}),p("p"),p("p",{class:"muted"})],m=p("div",{class:"walk"},p("div",{class:"\
-buttons"},s,p("label",{},"Lines in the cache",f)),p("div",{class:"buttons"},d,l,i,u),p("div",{"aria-live":"polite"},T,w),h);function g(){let x=r[e.done-1];for(let[v,$]of pe.entries())s[v].setAttribute("aria-pressed",String($===e.way));[u.max,u.value]=[r.length,e.done],l.textContent=o===void 0?"Play":"Pause";let L=p("b",{},`${J(x?.loads??0,"line")} loaded`);S(T,L,` for ${e.done} of ${J(r.length,"el\
-ement")}`),w.textContent=Fe(x),a.mark(r.slice(0,e.done))}function y(x){clearInterval(o),[o,e.done]=[void 0,Math.min(x,r.length)],g(),t()}function z(){e.done===r.length&&(e.done=0),o=setInterval(()=>{e.done++,e.done<r.length&&m.isConnected?g():y(e.done)},De),g()}function R(x){Object.assign(e,x),r=F(a.spec,e.way,e.capacity),y(x.way?0:e.done)}function P(){f.validity.valid&&R({capacity:f.valueAsNumber})}
-function H(x,L){a={spec:x,mark:L},r=F(x,e.way,e.capacity),e.done=Math.min(e.done,r.length);let v=x.bits?"":`, if each has ${X/8} bytes`;h.textContent=`Modelled, not measured. A line has ${D} bytes: ${J(I(x),"element")}${v}. A full cache drops the line that was used longest ago. A real one holds thousands of lines.`,g()}return f.value=e.capacity,{element:m,follow:H}}var Ye="Axes in memory, outermost first. \u21C4 stores two the other way round.",qe="Axes as they are indexed. It is a view, so \u21C4 transposes it and moves nothing.",Ge="Cache lines are drawn only where every element is. Use a small array, or a small slice near the start.",Je=4;function Ke(e,t){let r=e.strides?[...e.shape.keys()]:e.order,a=o=>{let n=`Swap ${E(e,r[o-1])} and ${E(e,r[o])}`;return p(
-"button",{class:"swap",title:n,"aria-label":n,onclick:()=>t(e.strides?te(e,o):ee(e,o),o)},"\u21C4")};return r.map((o,n)=>[n>0&&a(n),p("span",{class:"axis"},p("b",{},E(e,o)),` ${e.shape[o]}`)])}function ce(e,{example:t,refusal:r}){e.placeholder=t??"not here",e.title=r??"",e.disabled=t===void 0&&!e.value}function fe(e,t,r){let a=r?.state??{},[o,n,s]=[p("div",{class:"picture"}),p("h4"),p("div",{class:"\
-axes"})],[d,l,i]=[p("div"),p("div",{class:"buttons"}),p("div")],c=p("p",{class:"worse",role:"status"}),[u,f]=[0,1].map(()=>p("input",{spellcheck:"false",oninput:y})),T=p("div",{class:"fields"},p("label",{},"Slice",u),p("label",{},"Tile",f)),w=p("button",{onclick:z},"Cache lines"),[h,m]=[a.whole??e,a.shown??e],g=a.walk&&K(a.walk,r.onChange);function y(){x(),Object.assign(a,{whole:h===e?null:h,shown:m,
-slice:u.value,tile:f.value}),r?.onChange()}function z(){a.walk=a.walk?null:{way:"rows",capacity:Je,done:0},g=a.walk&&K(a.walk,r.onChange),y(),w.focus({preventScroll:!0})}function R(v,$){h=v,y(),s.querySelectorAll(".swap")[$-1].focus({preventScroll:!0})}function P(v,$){return p("button",{onclick:()=>{[h,u.value,f.value]=[$,"",N($)],y(),(u.disabled?f:u).focus({preventScroll:!0})}},v)}function H(){let v=k(
-m.shape)>0&&U(m)===m,{content:$,mark:B}=de(m,g&&v?I(m):void 0);S(o,$),w.setAttribute("aria-pressed",String(!!g)),S(i,g&&(v?g.element:p("p",{class:"muted"},Ge))),g&&v&&g.follow(m,B)}function x(){let v=h;try{v=oe(h,f.value),m=ae(v,u.value),c.textContent=""}catch(A){if(!(A instanceof RangeError))throw A;c.textContent=A.message}ce(u,G(v)),ce(f,q(m));let $=!u.value&&f.value===N(e),B=!h.strides&&String(
-h.order)!==String(e.order),Se=t&&$&&B&&h.shape===e.shape;n.textContent=h.strides?qe:Ye,n.hidden=h.shape.length<2,H(),S(s,Ke(h,R)),S(l,r&&w,Se&&p("button",{onclick:()=>t(h.order)},"Pin this order"),m.strides&&P("Copy it",re(m)),(h!==e||!$)&&P("Start again",e)),S(d,p("dl",{},ne(m).map(([A,Me])=>[p("dt",{},A),p("dd",{},Me)])),ie(m).map(A=>p("p",{class:"muted"},A)))}[u.value,f.value]=[a.slice??"",a.tile??
-N(e)],x();let L=p("div",{class:"words"},i,n,s,T,c,l,d);return p("div",{class:"memory"},o,L)}var ue=`/* Drawing. The text sizes here match the widths that scene.py reserves. */
+function Ee(e,t,r){for(let[n,o]of Object.entries(t))n.startsWith("on")?e.addEventListener(n.slice(2),o):o!==!1&&o!=null&&e.setAttribute(n,o===!0?"":o);return S(e,r)}function S(e,...t){e.replaceChildren();for(let r of t.flat(1/0))r!=null&&r!==!1&&e.append(r);return e}function p(e,t={},...r){return Ee(document.createElement(e),t,r)}var k=e=>e.reduce((t,r)=>t*r,1),b=e=>!!(e.tiles||e.blocks);function M({shape:e,order:t,strides:r,tiles:n=[],blocks:o=[]}){let a=t.map(l=>({axis:l,step:1,extent:e[l],stride:r?.[l]}));if(r)return a;function s(l,i){let{axis:c,step:m,extent:f}=a[l];return a[l]={axis:c,step:m*i,extent:Math.ceil(f/i)},{axis:c,step:m,extent:i}}for(let l of n){for(;a.length<l.length;)a.unshift({axis:null,step:1,extent:1});
+let i=a.length-l.length;a.push(...l.map((c,m)=>s(i+m,c)))}for(let[l,i]of o.toReversed())a.splice(t.length,0,s(t.indexOf(l),i));let d=1;for(let l of a.toReversed())[l.stride,d]=[d,d*Math.max(l.extent,1)];return a}var H=({axis:e,step:t,extent:r},n)=>e===null?0:Math.floor(n[e]/t)%r;function _(e,t,r){return t.reduce((n,o)=>n+H(o,r)*o.stride,e.offset??0)}function O(e){if(!e.strides)return k(M(e).map(({
+extent:r})=>r));let t=e.shape.reduce((r,n,o)=>r+Math.max(e.strides[o]*(n-1),0),1);return Math.max((e.offset??0)+t,e.extent??0)}function*j(e){for(let t=0;t<k(e);t++)yield e.map((r,n)=>Math.floor(t/k(e.slice(n+1)))%r)}function Ce(e,t){let r=t>3?4:2,n=e.tiles?.map(d=>d.map((l,i)=>Math.min(l,i===d.length-1?4:r))),o=e.blocks?.map(([d,l])=>[d,Math.min(l,4)]),a=(d,l)=>Math.max(...M(d).filter(i=>i.axis===
+l).map(({step:i})=>i)),s=e.shape.map((d,l)=>{let[i,c]=[a(e,l),a({...e,tiles:n,blocks:o},l)];if(i===1)return Math.min(d,t);let m=Math.max(Math.ceil(d%i*c/i),Math.min(d%i,2)),f=d%i&&Math.min(m,c-1);return Math.min(Math.floor(d/i),f||t<3?1:2)*c+f});return{...e,shape:s,tiles:n,blocks:o}}function Te(e,t){let r=t.map(()=>0),[n,o,a]=[0,1,1],s=e.order.filter(l=>e.strides[l]!==0&&e.shape[l]>1).toReversed(),
+d=(e.offset??0)+e.shape.reduce((l,i,c)=>l+Math.min(e.strides[c]*(i-1),0),0);for(let l of[...s,null]){let i=l===null?Math.max(O(e),a):Math.abs(e.strides[l]),c=d%i,m=[c>0,i-c>a].map(f=>f?Math.ceil(o/2):0);if([n,o,d]=[n+m[0],o+m[0]+m[1],d-c],l===null)break;r[l]=o*Math.sign(e.strides[l]),n-=Math.min(r[l]*(t[l]-1),0),[o,a]=[o*t[l],i*e.shape[l]]}return{...e,shape:t,strides:r,offset:n,extent:o}}function U(e){
+let t=r=>k(r.shape)<=144&&O(r)<=288;if(k(e.shape)<=144&&O(e)<=1e4)return e;for(let r of[4,3,2]){let n=e.shape.map(a=>Math.min(a,r)),o=b(e)?Ce(e,r):e.strides?Te(e,n):{...e,shape:n};if(t(o))return o}return null}var V=64,X=32,I=e=>Math.floor(8*V/(e.bits??X));function q(e,t,r){let n=M(e),o=d=>t==="rows"?d:d.toReversed(),a=new Set,s=0;return[...j(o(e.shape))].map(o).map(d=>{let l=_(e,n,d),i=Math.floor(l/I(e)),c=!a.delete(i);a.add(i);let[m]=a.size>r?a:[];return m!==void 0&&a.delete(m),s+=Number(c),{index:d,address:l,line:i,isMiss:c,evicted:m,held:[...a],loads:s}})}var Le=/^[+-]?\d+$/,Q=4096,Z=(e,t,r)=>e?.with(t,e[r]).with(r,e[t]);function F(e){let t=M(e);return e.shape.map((r,n)=>t.find(o=>o.axis===n).stride)}var ee=(e,t)=>({...e,order:Z(e.order,t-1,t)});function te(e,t){let[r,n,o]=[e.shape,e.names,e.strides].map(s=>Z(s,t-1,t)),a=e.order.map(s=>s===t?t-1:s===t-1?t:s);return{...e,shape:r,names:n,strides:o,order:a}}var re=({shape:e,order:t,names:r,bits:n})=>({
+shape:e,order:t,names:r,bits:n}),N=({tiles:e=[]})=>e.map(t=>`(${t})`).join("");function Y(e){return e.strides?{refusal:"A view has no memory of its own to tile. Press Copy it first."}:e.blocks?{refusal:"It is stored in blocks already."}:{example:e.shape.length>1?"2,4":"4"}}function G(e){if(b(e))return{refusal:"A slice is made with strides, and tiles or blocks have none."};if(e.shape.includes(0))return{
+refusal:"It has no elements to slice."};let t=[...e.shape.keys()].filter(n=>e.shape[n]>1);return{example:e.shape.map((n,o)=>o===t.at(-1)?"::2":o===t[0]?"1:":":").join(", ")||"..."}}function oe(e,t){if(!t.trim())return{...e,tiles:void 0};let{refusal:r}=Y(e);if(r)throw new RangeError(r);let o=t.replace(/^\s*T?\s*\(|\)\s*$/g,"").split(/\)\s*\(/).map(a=>a.split(/[,x×]/).map(Number));if(!o.flat().every(
+a=>Number.isInteger(a)&&a>0&&a<=Q))throw new RangeError(`A tile is a list of sizes from 1 to ${Q}, such as 2,4.`);return{...e,tiles:o}}function Ae(e,t,r){let n=e.split(":").map(f=>f.trim());if(!e||n.length>3||n.some(f=>f&&!Le.test(f)))throw new RangeError(`\u201C${e}\u201D is no index or slice. Write a number, or start:stop:step, as in NumPy.`);let[o,a,s=1]=n.map(f=>f?Number(f):void 0);if(n.length===
+1){if(o<-t||o>=t)throw new RangeError(`Axis ${r} has size ${t}, so it has no ${o}.`);return{start:o<0?o+t:o}}if(s===0)throw new RangeError("A slice's step cannot be 0.");let[d,l]=s>0?[0,t]:[-1,t-1],i=f=>Math.min(Math.max(f<0?f+t:f,d),l),c=o===void 0?s>0?d:l:i(o),m=a===void 0?s>0?l:d:i(a);return{start:c,step:s,count:Math.max(Math.ceil((m-c)/s),0)}}function ne(e,t){let r=t.replace(/^\s*\w*\[|\]\s*$/g,
+"").replace(/,\s*$/,"");if(!r.trim())return e;if(b(e))throw new RangeError(G(e).refusal);let n=r.split(",").map(c=>c.trim()),o=n.includes("...")?n.indexOf("..."):n.length,a=e.shape.length-n.length+(o<n.length?1:0);if(a<0)throw new RangeError(`That is too many indices: the shape is (${e.shape.join(", ")}).`);let s=n.toSpliced(o,1,...Array(a).fill(":")),[d,l]=[s.map((c,m)=>Ae(c,e.shape[m],m)),F(e)],
+i=[...d.keys()].filter(c=>d[c].count!==void 0);return{bits:e.bits,names:e.names&&i.map(c=>e.names[c]),shape:i.map(c=>d[c].count),strides:i.map(c=>l[c]*d[c].step),order:e.order.filter(c=>i.includes(c)).map(c=>i.indexOf(c)),offset:d.reduce((c,{start:m},f)=>c+m*l[f],e.offset??0),extent:O(e)}}var z=(e,t)=>e.names?.[t]||`axis ${t}`,W=e=>`(${e.join(", ")})`,E=e=>e.toLocaleString("en");function ae(e){let{order:t,tiles:r,blocks:n}=e,o=i=>e.names?.every(Boolean)?e.names[i]:String.fromCharCode(97+i),a=i=>n.some(([c])=>c===i),s=n&&[...t.map(i=>a(i)?o(i).toUpperCase():o(i).toLowerCase()),...n.map(([i,c])=>`${c}${o(i).toLowerCase()}`)],d=b(e)?null:F(e),l=t.length>0&&e.names?.every(Boolean);return[
+["shape",W(e.shape)],["dim order",W(t)],["strides",d?`${W(d)} in elements`:"none can describe it"],d&&e.bits%8===0&&["in bytes",W(d.map(i=>i*e.bits/8))],e.offset>0&&["offset",e.offset],(l||s)&&["letters",(s??t.map(o)).join("")],!e.strides&&!n&&["XLA",`{${t.toReversed()}${r?`:T${N(e)}`:""}}`]].filter(Boolean)}function ie(e){let[t,r]=[k(e.shape),O(e)],n=e.order.filter(s=>e.shape[s]===1),o=k(n.map((s,d)=>e.
+shape.length-d)),a=e.strides?.some((s,d)=>s===0&&e.shape[d]>1);return[b(e)&&r>t&&`Padding fills ${E(r-t)} of its ${E(r)} cells.`,e.strides&&!a&&t>0&&r>t&&`It is a view of ${E(t)} of ${E(r)} cells. The hollow ones are not its own.`,a&&"A stride of 0 puts several elements in one cell.",!b(e)&&t>0&&o>1&&`${n.map(s=>z(e,s)).join(" and ")} ${n.length>1?"have":"has"} size 1, so ${o} dim orders describe \
+these same bytes.`].filter(Boolean)}function se(e,t){let r=b(e)?M(e):M(e).toSorted((s,d)=>s.axis-d.axis),n=r.filter(({extent:s})=>s>1||!b(e)).map(s=>`${H(s,t)}\xD7${s.stride}`),o=_(e,r,t),a=e.bits?`, byte ${Math.floor(o*e.bits/8)}`:"";return`[${t.join(", ")}] \u2192 ${[...e.offset?[e.offset]:[],...n].join(" + ")||0} = ${o}${a}`}var _e=3;function Ne(e,t){let r=Math.ceil(e/t);return[...r>_e?[t,null]:Array(r-1).fill(t),e-(r-1)*t]}function je(e,t,r,n){let[o,a]=[0,1].map(f=>Math.ceil(r[f]/n[f])),d=e.shape.length<2||String(e.order)==="0,1"&&!e.names?"":` (${t.map(f=>z(e,f)).join(" by ")})`,l=`${e.shape.length>2?"Each":"The"} ${r.join("\xD7")} matrix${d}`,i=`${E(o*a)} ${o*a===1?"tile":"tiles"} of ${n.join("\xD7")}`,c=o*a>1?`: ${E(
+o)} down and ${E(a)} across`:"",m=r.some((f,C)=>f%n[C]>0);return`${l} takes ${i}${c}.${m?" What is hatched is padding.":""}`}function le(e){let[t]=e.tiles;if(t.length>2)return null;let r=[-2,-1].map(i=>e.order.at(i)),[n,o]=[r.map(i=>e.shape[i]??1),[t.at(-2)??1,t.at(-1)]],[a,s]=[0,1].map(i=>Ne(n[i],o[i]));function d(i,c){if(i===null||c===null)return p("span",{class:"more"},i===null?"\u22EE":"\u22EF");
+let m=p("span",{class:"fill"});return[m.style.height,m.style.width]=[`${100*i/o[0]}%`,`${100*c/o[1]}%`],p("span",{class:"tile"},m,p("b",{},`${i}\xD7${c}`))}let l=p("div",{class:"tiles"},a.map(i=>s.map(c=>d(i,c))));return l.style.setProperty("--columns",s.length),[p("h4",{},je(e,r,n,o)),l]}var Ie=8,Re="Point at an element or a cell.",Pe=24;function Be({shape:e,names:t}){return[t?.indexOf("C")??-1,Math.max(e.length-3,0),...e.keys()].find(n=>e[n]>1)??0}function Ue(e,t,r,n){let o=p("span",{class:`cell order-${(e[r]??0)%Ie}`},n),a=e.reduce((s,d,l)=>l===r?s:s*t.shape[l]+d,0);return o.style.setProperty("--tint",`${14+46*a*(t.shape[r]??1)/k(t.shape)}%`),o}function We(e,t){let[r,n]=[e.shape.
+at(-2)??1,e.shape.at(-1)??1];return[...j(e.shape.slice(0,-2))].map((o,a)=>{let s=p("div",{class:"grid"},t.slice(a*r*n,(a+1)*r*n));s.style.setProperty("--columns",n);let d=o.map((l,i)=>e.shape[i]>1&&`${z(e,i)}=${l}`);return p("figure",{},p("figcaption",{},d.filter(Boolean).join(" ")),s)})}function De(e,t){let r=b(e)?"pad":"gap",n=a=>a>Pe?p("span",{class:`cell ${r} run`},p("b",{},`${a.toLocaleString(
+"en")} cells`)):Array.from({length:a},()=>p("span",{class:`cell ${r}`})),o=[...t.keys(),O(e)].sort((a,s)=>a-s);return o.map((a,s)=>[n(a-(o[s-1]??-1)-1),t.get(a)?.[0]])}function He(e,t,r){let[n,o]=[b(e)?"pad":"gap",O(e)],a=new Set([...t.keys()].sort((d,l)=>d-l).map(d=>Math.floor(d/r))),s=d=>{let i=Array.from({length:Math.min(r,o-d*r)},(c,m)=>d*r+m).map(c=>t.get(c)?.[0]??p("span",{class:`cell ${n}`}));
+return p("figure",{class:"cache-line"},p("figcaption",{},`line ${d}`),p("div",{},i))};return new Map([...a].map(d=>[d,s(d)]))}function Ve(e,t,r,n){let o=e.at(-1);for(let a of[...r.values()].flat())a.classList.remove("hit","miss","now");for(let a of e)for(let s of[t.get(String(a.index)),r.get(a.address)[0]])s.classList.add(a.isMiss?"miss":"hit"),s.classList.toggle("now",a===o);for(let[a,s]of n)s.classList.
+toggle("held",!!o?.held.includes(a))}function Xe(e,t,r){let[n,o]=[M(t),Be(t)],a=p("code",{class:"arithmetic"},Re),s=t!==e&&b(e),d=t===e||s,l=new Map,i=[],c=new Map;for(let w of j(t.shape)){let x=_(t,n,w),[u,g]=[0,1].map(()=>Ue(w,t,o,d?x:""));l.set(x,[...l.get(x)??[g],u]);for(let y of[u,g])y.addEventListener("pointerenter",()=>{for(let T of i)T.classList.remove("lit");i=l.get(x);for(let T of i)T.classList.
+add("lit");a.textContent=(s?"In the miniature, ":"")+se(s?t:e,w)});c.set(String(w),u)}let m=["Elements",t!==e&&`, in miniature as ${t.shape.join("\xD7")}`,s&&t.tiles&&` with tiles of ${t.tiles[0].join("\xD7")}`,d&&`, each with its offset${s?" there":""}`,r?"; red was a miss, and green a hit":t.shape.length>1&&`; a colour for each ${z(t,o)}`],f=r&&He(t,l,r);return{content:[p("h4",{},m),p("div",{class:f?
+"planes walked":"planes"},We(t,[...c.values()])),p("h4",{},f?"Memory, in cache lines; the blue ones are in the cache":"Memory, in reading order"),p("div",{class:f?"cache-lines walked":"strip"},f?[...f.values()]:De(t,l)),a],mark:w=>Ve(w,c,l,f)}}function de(e,t){if(k(e.shape)===0)return{content:p("p",{},"It has no elements.")};let r=U(e),{content:n,mark:o}=r?Xe(e,r,t):{content:p("p",{},"It has too m\
+any axes to draw its elements.")};return{content:[e.tiles&&le(e),n],mark:o}}var qe=160,Fe=999,pe=["rows","columns"],J=(e,t)=>`${e} ${t}${e===1?"":"s"}`;function Ye(e){if(!e)return"The cache is empty. Press Step or Play.";let t=`[${e.index.join(", ")}] lies in line ${e.line}`;return e.isMiss?`Miss: ${t}, which is loaded${e.evicted===void 0?"":` in place of line ${e.evicted}`}.`:`Hit: ${t}, which is in the cache.`}function K(e,t){let r=[],n,o,a=(h,L)=>p("button",{onclick:L},
+h),s=pe.map(h=>a(`By ${h}`,()=>R({way:h}))),d=a("Step",()=>y(e.done+1)),l=a("Play",()=>o===void 0?T():y(e.done)),i=a("Finish",()=>y(r.length)),m=p("input",{type:"range",min:0,"aria-label":"Elements read",oninput:()=>y(m.valueAsNumber)}),f=p("input",{type:"number",min:1,max:Fe,required:!0,oninput:P}),[C,w,x]=[p("p",{class:"count"}),p("p"),p("p",{class:"muted"})],u=p("div",{class:"walk"},p("div",{class:"\
+buttons"},s,p("label",{},"Lines in the cache",f)),p("div",{class:"buttons"},d,l,i,m),p("div",{"aria-live":"polite"},C,w),x);function g(){let h=r[e.done-1];for(let[v,$]of pe.entries())s[v].setAttribute("aria-pressed",String($===e.way));[m.max,m.value]=[r.length,e.done],l.textContent=o===void 0?"Play":"Pause";let L=p("b",{},`${J(h?.loads??0,"line")} loaded`);S(C,L,` for ${e.done} of ${J(r.length,"el\
+ement")}`),w.textContent=Ye(h),n.mark(r.slice(0,e.done))}function y(h){clearInterval(o),[o,e.done]=[void 0,Math.min(h,r.length)],g(),t()}function T(){e.done===r.length&&(e.done=0),o=setInterval(()=>{e.done++,e.done<r.length&&u.isConnected?g():y(e.done)},qe),g()}function R(h){Object.assign(e,h),r=q(n.spec,e.way,e.capacity),y(h.way?0:e.done)}function P(){f.validity.valid&&R({capacity:f.valueAsNumber})}
+function D(h,L){n={spec:h,mark:L},r=q(h,e.way,e.capacity),e.done=Math.min(e.done,r.length);let v=h.bits?"":`, if each has ${X/8} bytes`;x.textContent=`Modelled, not measured. A line has ${V} bytes: ${J(I(h),"element")}${v}. A full cache drops the line that was used longest ago. A real one holds thousands of lines.`,g()}return f.value=e.capacity,{element:u,follow:D}}var Ge="Axes in memory, outermost first. \u21C4 stores two the other way round.",Je="Axes as they are indexed. It is a view, so \u21C4 transposes it and moves nothing.",Ke="Cache lines are drawn only where every element is. Use a small array, or a small slice near the start.",Qe=4;function Ze(e,t){let r=e.strides?[...e.shape.keys()]:e.order,n=o=>{let a=`Swap ${z(e,r[o-1])} and ${z(e,r[o])}`;return p(
+"button",{class:"swap",title:a,"aria-label":a,onclick:()=>t(e.strides?te(e,o):ee(e,o),o)},"\u21C4")};return r.map((o,a)=>[a>0&&n(a),p("span",{class:"axis"},p("b",{},z(e,o)),` ${e.shape[o]}`)])}function ce(e,{example:t,refusal:r}){e.placeholder=t??"not here",e.title=r??"",e.disabled=t===void 0&&!e.value}function fe(e,t,r){let n=r?.state??{},[o,a,s]=[p("div",{class:"picture"}),p("h4"),p("div",{class:"\
+axes"})],[d,l,i]=[p("div"),p("div",{class:"buttons"}),p("div")],c=p("p",{class:"worse",role:"status"}),[m,f]=[0,1].map(()=>p("input",{spellcheck:"false",oninput:y})),C=p("div",{class:"fields"},p("label",{},"Slice",m),p("label",{},"Tile",f)),w=p("button",{onclick:T},"Cache lines"),[x,u]=[n.whole??e,n.shown??e],g=n.walk&&K(n.walk,r.onChange);function y(){h(),Object.assign(n,{whole:x===e?null:x,shown:u,
+slice:m.value,tile:f.value}),r?.onChange()}function T(){n.walk=n.walk?null:{way:"rows",capacity:Qe,done:0},g=n.walk&&K(n.walk,r.onChange),y(),w.focus({preventScroll:!0})}function R(v,$){x=v,y(),s.querySelectorAll(".swap")[$-1].focus({preventScroll:!0})}function P(v,$){return p("button",{onclick:()=>{[x,m.value,f.value]=[$,"",N($)],y(),(m.disabled?f:m).focus({preventScroll:!0})}},v)}function D(){let v=k(
+u.shape)>0&&U(u)===u,{content:$,mark:B}=de(u,g&&v?I(u):void 0);S(o,$),w.setAttribute("aria-pressed",String(!!g)),S(i,g&&(v?g.element:p("p",{class:"muted"},Ke))),g&&v&&g.follow(u,B)}function h(){let v=x;try{v=oe(x,f.value),u=ne(v,m.value),c.textContent=""}catch(A){if(!(A instanceof RangeError))throw A;c.textContent=A.message}ce(m,G(v)),ce(f,Y(u));let $=!m.value&&f.value===N(e),B=!x.strides&&String(
+x.order)!==String(e.order),Oe=t&&$&&B&&x.shape===e.shape;a.textContent=x.strides?Je:Ge,a.hidden=x.shape.length<2,D(),S(s,Ze(x,R)),S(l,r&&w,Oe&&p("button",{onclick:()=>t(x.order)},"Pin this order"),u.strides&&P("Copy it",re(u)),(x!==e||!$)&&P("Start again",e)),S(d,p("dl",{},ae(u).map(([A,ze])=>[p("dt",{},A),p("dd",{},ze)])),ie(u).map(A=>p("p",{class:"muted"},A)))}[m.value,f.value]=[n.slice??"",n.tile??
+N(e)],h();let L=p("div",{class:"words"},i,a,s,C,c,l,d);return p("div",{class:"memory"},o,L)}var me=`/* Drawing. The text sizes here match the widths that scene.py reserves. */
 
 .drawing { position: relative; flex: 1; min-height: 0; }
 .canvas { position: absolute; inset: 0; background: var(--canvas); cursor: grab; touch-action: none; user-select: none; }
@@ -114,17 +114,18 @@ N(e)],x();let L=p("div",{class:"words"},i,n,s,T,c,l,d);return p("div",{class:"me
 @media (prefers-reduced-motion: reduce) {
   .pill.flash rect { animation: none; }
 }
-`;var he=`/* Frame */
+`;var xe=`/* Frame */
 
 * { box-sizing: border-box; }
 [hidden] { display: none !important; }
 
 .explorer {
-  position: relative; display: flex; flex-direction: column; height: 100%; overflow: hidden; container-type: inline-size;
+  position: relative; display: flex; flex-direction: column; height: 100%; overflow: clip; container-type: inline-size;
   border: 1px solid var(--rule); border-radius: 8px; background: var(--paper); color: var(--ink);
   font: 13px/1.45 Inter, system-ui, -apple-system, "Segoe UI", sans-serif; text-align: left;
 }
 :host(#explorer) .explorer { border-width: 1px 0 0; border-radius: 0; }
+.explorer:fullscreen { border: 0; border-radius: 0; }
 .explorer.alone { padding: 12px 16px; }
 
 .explorer.slow::after {
@@ -137,7 +138,12 @@ N(e)],x();let L=p("div",{class:"words"},i,n,s,T,c,l,d);return p("div",{class:"me
 .drawing, .scroller, aside { contain: strict; }
 
 main { display: flex; flex: 1; min-height: 0; }
-.stage { display: flex; flex: 1; flex-direction: column; min-width: 0; min-height: 0; }
+.stage { position: relative; flex: 1; min-width: 0; }
+.source, .drawn { position: absolute; inset: 0; }
+.drawn { display: flex; flex-direction: column; }
+/* The drawing keeps its size behind the code, so that it can follow the selection. */
+[data-view="Code"] .drawn { visibility: hidden; }
+[data-view="Drawing"] .source, [data-panel="false"] aside { display: none; }
 .muted { color: var(--muted); }
 code, .link { font: 11.5px/1.4 var(--mono); overflow-wrap: anywhere; }
 
@@ -156,13 +162,12 @@ button:disabled { cursor: default; opacity: 0.45; }
 
 /* Toolbar */
 
-header { display: flex; align-items: center; gap: 8px 16px; padding: 8px 12px; border-bottom: 1px solid var(--rule); }
-.model { flex: 1 1 0; min-width: 0; font-size: 11.5px; }
-.model > * { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+header { display: flex; flex-wrap: wrap; align-items: center; gap: 6px 12px; padding: 7px 8px 7px 12px; border-bottom: 1px solid var(--rule); }
+.model { flex: 1 1 140px; font-size: 11.5px; line-height: 1.3; overflow-wrap: anywhere; }
 h1 { margin: 0; font-size: 15px; font-weight: 650; }
 
-.totals { display: flex; gap: 6px; }
-.total { display: grid; gap: 1px; width: 168px; padding: 5px 9px 7px; text-align: left; }
+.totals { display: flex; flex-wrap: wrap; gap: 6px; }
+.total { display: grid; gap: 1px; min-width: clamp(104px, 12cqw, 168px); padding: 4px 8px 6px; text-align: left; }
 .total[aria-pressed="true"] { border-color: var(--accent); background: var(--accent-soft); }
 .total .row { display: flex; align-items: baseline; justify-content: space-between; gap: 6px; color: var(--muted); font-size: 11px; white-space: nowrap; }
 .total .strategy { color: var(--ink); font-size: 12px; font-weight: 550; }
@@ -171,29 +176,35 @@ h1 { margin: 0; font-size: 15px; font-weight: 650; }
 .total .bar .moved { background: var(--copy); }
 .total .bar .padding { background: var(--padding); }
 .padding, .total .row.padding { color: var(--warn); }
-.change { overflow: hidden; font-weight: 600; text-overflow: ellipsis; }
+.change { font-weight: 600; }
 .worse { color: var(--copy); }
 .better { color: var(--good); }
 
 .settings { display: grid; gap: 4px; font-size: 12px; }
 .settings > * { display: flex; align-items: center; gap: 6px; }
 .settings label { color: var(--muted); }
-.settings select { max-width: 130px; color: var(--ink); font-weight: 600; }
+.settings select { color: var(--ink); font-weight: 600; }
 .settings input { width: 96px; }
-.settings :is(button, select, input) { flex: 1; padding: 2px 8px; }
+.settings :is(button, select, input) { flex: 1; padding: 2px 6px; }
+.full-screen { align-self: flex-start; margin-left: -6px; padding: 5px; border-color: transparent; color: var(--muted); }
+.full-screen span {
+  display: block; width: 13px; height: 13px; border: 1.5px solid;
+  mask: conic-gradient(at 5px 5px, #0000 75%, #000 0) 0 0 / 8px 8px;
+}
+:fullscreen .full-screen { color: var(--accent); }
 
 .notice { padding: 5px 8px; border-radius: 6px; background: var(--raised); overflow-wrap: anywhere; }
 .notice.error { background: var(--copy-soft); color: var(--copy); }
 .notice:is(.note, .unmodelled, .unsure) { background: var(--warn-soft); color: var(--warn); }
 .banner { display: flex; align-items: center; gap: 6px; padding: 5px 12px; border-bottom: 1px solid var(--rule); border-radius: 0; }
-.banner > span { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.banner > span { max-height: 3em; overflow: auto; font-size: 12px; }
 .banner > button { flex: none; }
 .flag { padding: 0 9px; border: 0; border-radius: 10px; background: var(--warn); color: var(--paper); font-size: 12px; font-weight: 650; }
 .flag.error { background: var(--copy); }
 .flag:is(.check, .open) { background: var(--order-4); }
 
 .message {
-  position: absolute; top: 10px; left: 50%; width: max-content; max-width: 80%; padding: 6px 12px; border-radius: 8px;
+  position: absolute; top: 10px; left: 50%; z-index: 2; width: max-content; max-width: 80%; padding: 6px 12px; border-radius: 8px;
   background: var(--ink); color: var(--paper); box-shadow: 0 2px 10px var(--shadow); cursor: pointer; overflow-wrap: anywhere;
   transform: translateX(-50%);
 }
@@ -203,17 +214,21 @@ h1 { margin: 0; font-size: 15px; font-weight: 650; }
 
 /* Commands */
 
-nav { display: flex; flex-wrap: wrap; align-items: center; gap: 4px 8px; padding: 5px 12px; border-bottom: 1px solid var(--rule); font-size: 12px; }
-nav button { padding: 2px 9px; white-space: nowrap; }
+nav { display: flex; flex-wrap: wrap; align-items: center; gap: 4px 6px; padding: 5px 12px; border-bottom: 1px solid var(--rule); font-size: 12px; }
+nav button { padding: 2px 7px; white-space: nowrap; }
 nav button:has(+ .joined) { border-radius: 6px 0 0 6px; }
-nav .joined { margin-left: -9px; border-radius: 0 6px 6px 0; }
+nav .joined { margin-left: -7px; border-radius: 0 6px 6px 0; }
 :is(nav, .buttons) button[aria-pressed="true"] { border-color: var(--accent); background: var(--accent-soft); }
-.search { position: relative; flex: 1; min-width: 150px; }
+.views { display: flex; margin: -5px 6px -6px -4px; align-self: stretch; }
+.views button { padding: 7px 9px 6px; border: 0; border-bottom: 2px solid transparent; border-radius: 0; background: none; color: var(--muted); font-weight: 600; }
+.views button[aria-selected="true"] { border-color: var(--accent); color: var(--ink); }
+.search { position: relative; flex: 1; min-width: 110px; max-width: 320px; margin-right: auto; }
 .search input { width: 100%; padding: 2px 9px; }
 .search input::-webkit-search-cancel-button { display: none; }
 .count { color: var(--muted); font-size: 11.5px; font-variant-numeric: tabular-nums; white-space: nowrap; }
 .search .count { position: absolute; top: 3px; right: 8px; }
-.help { position: absolute; top: 8px; right: 10px; grid-template-columns: auto 1fr auto 1fr; max-height: 90%; margin: 0; padding: 10px 14px; overflow: auto; border: 1px solid var(--edge); border-radius: 8px; background: var(--paper); box-shadow: 0 2px 10px var(--shadow); }
+.help { position: absolute; top: 8px; right: 8px; z-index: 3; grid-template-columns: repeat(3, auto 1fr); gap: 3px 10px; max-width: calc(100% - 16px); max-height: calc(100% - 16px); margin: 0; padding: 10px 14px; overflow: auto; border: 1px solid var(--edge); border-radius: 8px; background: var(--paper); box-shadow: 0 2px 10px var(--shadow); }
+.help dt { text-align: right; white-space: nowrap; }
 .help dd { font: inherit; font-size: 12px; }
 kbd { padding: 0 5px; border: 1px solid var(--edge); border-radius: 4px; color: var(--ink); font: 11px var(--mono); }
 
@@ -238,29 +253,37 @@ td.whole { overflow-wrap: anywhere; white-space: normal; }
 td.tail { direction: rtl; }
 td.size span:first-child { display: inline-block; width: 58px; font-variant-numeric: tabular-nums; text-align: right; }
 .size-bar { display: inline-block; height: 7px; margin-left: 6px; border-radius: 2px; background: var(--copy); opacity: 0.7; width: 36px; transform: scaleX(max(var(--value) / var(--largest), 0.03)); transform-origin: left; }
+.traffic .size-bar { background: var(--padding); }
 .plain .size-bar { background: var(--order-plain); }
 td.kind svg { margin-right: 4px; vertical-align: -3px; }
 tr.wide td { padding-block: 10px; color: var(--muted); }
 
-@container (max-width: 880px) {
-  header { flex-wrap: wrap; }
-  .totals { flex: 1 0 100%; order: 1; }
-  .total { flex: 1; width: 0; }
-  .settings { display: flex; gap: 8px; }
+@container (max-width: 1100px) {
+  .about { display: none; }
 }
-`;var me=`/* On a phone the parts stand one below the other, each as tall as it needs, and the page scrolls. */
+
+@container (max-width: 800px) {
+  .totals { flex: 1 0 100%; order: 1; }
+  .total { flex: 1; }
+  .settings { display: flex; flex-wrap: wrap; gap: 4px 8px; }
+  .help { grid-template-columns: repeat(2, auto 1fr); }
+}
+`;var ue=`/* On a phone the parts stand one below the other, each as tall as it needs, and the page scrolls. */
 
 @container (max-width: 640px) {
   main { flex-direction: column; overflow-y: auto; }
-  .stage { display: contents; }
-  main > *, .stage > * { flex: none; }
+  :host(#explorer) main { overflow: visible; }
+  .stage, [data-view="Drawing"] .drawn { display: contents; }
+  main > *, .drawn > *, .source { flex: none; }
+  .source { position: static; overflow: visible; }
+  [data-view="Code"] .drawn { display: none; }
   .drawing { flex: none; height: clamp(320px, 60svh, 520px); }
   aside { width: auto; contain: none; overflow: visible; border-left: 0; }
+  [data-view="Code"] aside { position: sticky; bottom: 0; z-index: 2; max-height: 45svh; background: var(--paper); box-shadow: 0 -2px 10px var(--shadow); }
   .tables { order: 1; height: 280px; max-height: none; border-top: 1px solid var(--rule); }
   .stepper p { height: 8.8em; }
-  .total .row { flex-direction: column; gap: 0; white-space: normal; }
-  .settings { flex-wrap: wrap; }
-  .help { left: 10px; grid-template-columns: auto 1fr; }
+  .total .row { flex-wrap: wrap; gap: 0 6px; }
+  .help { grid-template-columns: auto 1fr; }
   .minimap { display: none; }
   .scroller table { table-layout: auto; }
   .scroller :is(th, td):is(:nth-child(3), :nth-child(5)) { display: none; }
@@ -272,9 +295,12 @@ tr.wide td { padding-block: 10px; color: var(--muted); }
 
 @media print {
   .explorer, :host(#explorer) .explorer { display: block; height: auto; overflow: visible; border: 0; container-type: normal; print-color-adjust: exact; }
-  main, .settings, .banner, .paper .fold { display: none; }
+  main, nav, .full-screen, .settings, .banner, .paper .fold { display: none; }
   header { flex-wrap: wrap; padding-inline: 0; break-inside: avoid; }
   .paper { display: block; }
+  .paper .code-line { position: static; break-inside: avoid; }
+  .paper :is(.heading, .function) { break-after: avoid; }
+  .paper .line-strip { display: none; }
   .paper h2 { margin: 14px 0 4px; break-after: avoid; }
   .paper table { font-size: 11px; table-layout: auto; }
   .paper :is(th, td) { position: static; border-bottom: 1px solid var(--rule); direction: ltr; overflow-wrap: anywhere; white-space: normal; }
@@ -284,7 +310,7 @@ tr.wide td { padding-block: 10px; color: var(--muted); }
   .paper .canvas { position: static; background: none; column-gap: 10px; }
   .paper .canvas svg { max-width: 100%; margin: 0 auto 4px; break-inside: avoid; }
 }
-`;var xe=`/* The stepper, between the commands and the drawing. Its height is fixed, so that the drawing never jumps. */
+`;var he=`/* The stepper, between the commands and the drawing. Its height is fixed, so that the drawing never jumps. */
 
 .stepper { padding: 6px 12px; border-bottom: 1px solid var(--rule); background: var(--raised); }
 .stepper > div { display: flex; align-items: center; gap: 5px; }
@@ -360,9 +386,47 @@ tr.wide td { padding-block: 10px; color: var(--muted); }
 .walk input:invalid { border-color: var(--copy); }
 .walk .count b { font-size: 17px; }
 .walk .count + p { min-height: 2.9em; }
-`;var ve=`/* Side panel */
+`;var ve=`/* The findings: above the code, or at the top of the side panel */
 
-aside { display: flex; flex: none; flex-direction: column; width: clamp(290px, 30%, 400px); border-left: 1px solid var(--rule); font-size: 12.5px; }
+.findings { container: findings / inline-size; font-size: 12.5px; overflow-wrap: anywhere; }
+.findings:empty { display: none; }
+.source .findings { padding: 8px 14px 6px; }
+.findings p { margin: 4px 0; }
+.findings .lead { margin: 0 0 6px; font-size: 13.5px; }
+.findings > details > summary { margin-top: 2px; color: var(--accent); font-size: 12px; }
+.findings details :is(section, details) { margin-top: 8px; }
+.findings table { table-layout: auto; }
+.findings :is(th, td) { position: static; padding-left: 0; background: none; white-space: normal; }
+
+.recommendation { padding: 6px 0; border-top: 1px solid var(--rule); }
+.recommendation .figure { font-size: 13.5px; font-variant-numeric: tabular-nums; }
+.recommendation p { margin: 0; }
+.recommendation .step { color: var(--muted); }
+.recommendation .step b { color: var(--ink); font-weight: 550; }
+.recommendation :is(.apply, .copyable) { margin: 4px 0 2px; }
+.recommendation dd { font: inherit; }
+.recommendation .apply { border-color: var(--accent); color: var(--accent); font-weight: 550; }
+
+.copyable { display: flex; align-items: flex-start; gap: 6px; margin-top: 6px; padding: 3px 3px 3px 8px; border-radius: 6px; background: var(--raised); }
+.copyable pre { flex: 1; min-width: 0; margin: 0; padding: 2px 0; }
+.copy-code { flex: none; padding: 0 7px; font-size: 11.5px; }
+
+/* With room, a finding is one row: what it gains, why, and what to do. */
+@container findings (min-width: 520px) {
+  .recommendation { display: grid; grid-template-columns: 96px 1fr; gap: 12px; }
+  .recommendation .figure { text-align: right; }
+  .recommendation p { display: inline; }
+  .recommendation .cause::after { content: " "; }
+  .recommendation .apply { display: block; }
+  .recommendation details:not([open]) { display: inline-block; margin-left: 6px; }
+}
+
+@container findings (min-width: 760px) {
+  .recommendation > div { display: flow-root; }
+}
+`;var be=`/* Side panel */
+
+aside { display: flex; flex: none; flex-direction: column; width: clamp(300px, 33%, 420px); border-left: 1px solid var(--rule); font-size: 12.5px; }
 .page { flex: 1; min-height: 0; padding: 12px 14px; overflow: auto; }
 .dock { flex: none; max-height: 50%; padding: 6px 14px 8px; overflow: auto; border-top: 1px solid var(--rule); }
 .dock h3 { margin: 0; }
@@ -396,11 +460,10 @@ li.pin > :last-child:not(:first-child) { flex: none; }
 dt[data-label="has"] { color: var(--accent); }
 dt[data-label="needs"] { color: var(--needs); }
 
-.source-text { display: block; color: var(--muted); overflow-wrap: anywhere; }
-aside p.note { color: var(--warn); }
+p.note { color: var(--warn); }
 .buttons { display: flex; flex-wrap: wrap; gap: 4px; margin-top: 8px; font-size: 12px; }
 .crumbs { margin-top: 14px; }
-aside pre { margin: 6px 0 0; padding: 6px 8px; border-radius: 6px; background: var(--raised); font: 11.5px/1.4 var(--mono); white-space: pre-wrap; overflow-wrap: anywhere; }
+pre { margin: 6px 0 0; padding: 6px 8px; border-radius: 6px; background: var(--raised); font: 11.5px/1.4 var(--mono); white-space: pre-wrap; overflow-wrap: anywhere; }
 
 .size-fields label { display: flex; align-items: center; gap: 8px; margin: 3px 0; }
 .size-fields code { flex: 2; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
@@ -414,12 +477,77 @@ aside pre { margin: 6px 0 0; padding: 6px 8px; border-radius: 6px; background: v
 .picker small.better { color: var(--good); }
 .picker [aria-pressed="true"] small { color: inherit; }
 .picker input { flex: 1; width: 120px; min-width: 120px; }
-.picker .switch { flex-basis: 100%; margin: 0; font-size: 11.5px; }
 .picker .unpin { font-family: inherit; }
 
 aside table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 aside table :is(th, td) { padding: 2px 8px 2px 0; text-align: left; vertical-align: top; }
-`;var be=`/* Time */
+`;var we=`/* The source view */
+
+.source { overflow: auto; container: code / inline-size; background: var(--paper); }
+.source:focus-visible { outline-width: 1px; }
+.listing { --margin: calc(124px + var(--traffic, 0px) + var(--time, 0px)); padding-bottom: 12px; }
+.listing:has(.heading .traffic) { --traffic: 124px; }
+.listing:has(.heading .time) { --time: 68px; }
+.listing section { border-top: 1px solid var(--rule); }
+.listing section:has([aria-expanded="true"]) { padding-bottom: 6px; }
+
+.code-line { display: flex; align-items: baseline; padding-right: 12px; font-size: 11.5px; line-height: 20px; }
+.code-line > code { flex: 1; min-width: 0; font-size: 12px; line-height: 20px; white-space: pre-wrap; }
+.code-line > code:empty::before { content: " "; }
+.code-line i, .code-line .comment { color: var(--muted); }
+.code-line .keyword { color: var(--needs); }
+.code-line .string { color: var(--good); }
+.line-number { flex: none; width: 50px; padding-right: 12px; color: var(--muted); font: 11px/20px var(--mono); text-align: right; user-select: none; }
+.code-line[data-place] { cursor: pointer; }
+.code-line[data-place]:hover { background: var(--raised); }
+.code-line.copying, .code-line.copying:hover { background: var(--copy-soft); }
+.code-line.found { box-shadow: inset 3px 0 var(--accent); }
+.code-line.selected, .code-line.selected:hover { background: var(--accent-soft); box-shadow: inset 3px 0 var(--accent); }
+
+.margin { flex: none; width: 124px; padding-left: 8px; font-variant-numeric: tabular-nums; text-align: right; white-space: nowrap; user-select: none; }
+.margin b { font-weight: 650; }
+.margin small { color: var(--muted); font-size: 10.5px; }
+.margin.copies b { color: var(--copy); }
+.margin.traffic b { color: var(--warn); }
+.margin.time { width: 68px; background: linear-gradient(to left, var(--heat) var(--share, 0%), transparent 0) right bottom / calc(100% - 12px) 3px no-repeat; }
+
+.code-line.heading { position: sticky; top: 0; z-index: 1; padding-block: 1px; border-top: 1px solid var(--rule); background: var(--raised); color: var(--muted); font-size: 11px; font-weight: 550; }
+.heading > :last-child { padding-left: 50px; }
+.heading .margin { text-transform: capitalize; }
+.code-line.function { padding-block: 2px; }
+.function button { flex: 1; min-width: 0; padding: 0 0 0 50px; border: 0; background: none; color: var(--muted); text-align: left; overflow-wrap: anywhere; }
+.function button::before { content: "\u25B8"; display: inline-block; width: 22px; margin-left: -22px; }
+.function [aria-expanded="true"]::before { content: "\u25BE"; }
+.function button b { margin-left: 8px; color: var(--ink); font-size: 12px; font-weight: 600; }
+.gap .link { color: var(--muted); font-family: inherit; }
+
+.line-strip { display: flex; flex-wrap: wrap; align-items: baseline; gap: 4px 6px; padding: 2px 12px 7px calc(50px + var(--margin)); background: var(--accent-soft); box-shadow: inset 3px 0 var(--accent); font-size: 11.5px; }
+.line-strip > span { flex-basis: 100%; }
+.line-strip > span:empty { display: none; }
+.line-strip button:not(.link) { padding: 0 7px; font: 11px/17px var(--mono); overflow-wrap: anywhere; }
+.line-strip [aria-pressed="true"] { border-color: var(--accent); color: var(--accent); }
+.line-strip .link { margin-left: 6px; font: inherit; }
+
+/* Beside the code, a card need not quote it. */
+[data-view="Code"] .card :is([data-label="code"], [data-label="all"]) { display: none; }
+
+/* Where there is no room beside the code, a line's figures stand under it. */
+@container code (max-width: 560px) {
+  .code-line { flex-wrap: wrap; }
+  .code-line > code, .function button { flex-basis: calc(100% - 50px); }
+  .line-number { width: 44px; padding-right: 8px; }
+  .margin, .margin.time { order: 1; width: auto; padding: 0 10px 2px 0; background: none; }
+  .margin:not(.margin:not(:empty) ~ *) { margin-left: 44px; }
+  .margin:empty, .heading .margin { display: none; }
+  .margin::before { color: var(--muted); }
+  .margin.copies::before { content: "copies "; }
+  .margin.traffic::before { content: "traffic "; }
+  .margin.time::before { content: "time "; }
+  .line-strip { padding-left: 44px; }
+  .heading > :last-child { padding-left: 12px; }
+  .function button { padding-left: 44px; }
+}
+`;var ye=`/* Time */
 
 [data-heat="1"] { --heat-share: 10%; }
 [data-heat="2"] { --heat-share: 20%; }
@@ -435,13 +563,13 @@ aside table :is(th, td) { padding: 2px 8px 2px 0; text-align: left; vertical-ali
 .heat-legend i { width: 16px; height: 10px; border: 1px solid var(--edge); border-radius: 3px; background: var(--heat-fill); }
 .timed .size-bar { background: var(--heat); opacity: 1; }
 
-.total.fastest { align-content: start; width: 150px; }
+.total.fastest { align-content: start; }
 .remark { color: var(--muted); }
 .offer-times { flex: 1 0 100%; margin-bottom: 6px; font-size: 11.5px; }
 .offer-times li { display: grid; grid-template-columns: auto 1fr auto; align-items: baseline; gap: 0 8px; }
 .offer-times button { padding: 0 7px; }
 .offer-times .benchmarked { grid-column: 1 / -1; overflow-wrap: anywhere; }
-`;var we=`/* Themes. The colours' variables come from palette.py. */
+`;var ke=`/* Themes. The colours' variables come from palette.py. */
 
 :host { display: block; }
 
@@ -463,6 +591,6 @@ aside table :is(th, td) { padding: 2px 8px 2px 0; text-align: left; vertical-ali
 .order-other { --order: var(--order-other); --dash: 1 4; }
 .order-plain { --order: var(--order-plain); --width: 1.3; }
 .order-none { --order: var(--order-none); --width: 1; }
-`;function ye(){return p("style",{},[THEME_COLOURS,we,he,ue,ve,ge,be,xe,me].join(""))}function ke(e){let t=matchMedia("(prefers-color-scheme: dark)");function r(){let{jpThemeLight:o,vscodeThemeKind:n}=document.body.dataset,s=o?o==="false":n&&!n.includes("light");e.classList.toggle("dark",s??t.matches)}let a=new MutationObserver(r);return a.observe(document.body,{attributeFilter:["data-jp-theme-light","data-vscode-theme-kind"]}),t.addEventListener("change",r),r(),()=>{a.disconnect(),
-t.removeEventListener("change",r)}}function $e(e,t){let r=`.${e.get("_marker")}`,a=p("style",{},`${r}, .jp-OutputArea-child:has(${r}) { display: none !important; }`),o=p("div",{class:"layoutlab","data-lm-suppress-shortcuts":"true"});return t.replaceChildren(a,o),o}function it({model:e,el:t}){let r=p("div",{class:"explorer alone"}),a=structuredClone(e.get("_scene"));function o(){e.set("_scene",JSON.parse(JSON.stringify(a))),e.save_changes()}function n(d){a.chosen=d,s(),r.querySelector(".picker [aria-pressed=true]").focus({preventScroll:!0}),o()}function s(){let d=({name:u},f)=>p("button",{"aria-pressed":String(f===a.chosen),onclick:()=>n(f)},u),{first:l,state:i}=a.
-pieces[a.chosen],c=a.pieces.length>1&&p("div",{class:"picker"},a.pieces.map(d));S(r,c,fe(l,null,{state:i,onChange:o}))}return s(),$e(e,t).attachShadow({mode:"open"}).append(ye(),r),ke(r)}var sr={render:it};export{sr as default};
+`;function $e(){let e=[ke,xe,me,we,be,ve,ge,ye,he,ue];return p("style",{},[THEME_COLOURS,...e].join(""))}function Se(e){let t=matchMedia("(prefers-color-scheme: dark)");function r(){let{jpThemeLight:o,vscodeThemeKind:a}=document.body.dataset,s=o?o==="false":a&&!a.includes("light");e.classList.toggle("dark",s??t.matches)}let n=new MutationObserver(r);return n.observe(document.body,{attributeFilter:["data-jp-theme-light","data-vscode-theme-kind"]}),t.addEventListener("change",r),r(),()=>{n.disconnect(),
+t.removeEventListener("change",r)}}function Me(e,t){let r=`.${e.get("_marker")}`,n=p("style",{},`${r}, .jp-OutputArea-child:has(${r}) { display: none !important; }`),o=p("div",{class:"layoutlab","data-lm-suppress-shortcuts":"true"});return t.replaceChildren(n,o),o}function pt({model:e,el:t}){let r=p("div",{class:"explorer alone"}),n=structuredClone(e.get("_scene"));function o(){e.set("_scene",JSON.parse(JSON.stringify(n))),e.save_changes()}function a(d){n.chosen=d,s(),r.querySelector(".picker [aria-pressed=true]").focus({preventScroll:!0}),o()}function s(){let d=({name:m},f)=>p("button",{"aria-pressed":String(f===n.chosen),onclick:()=>a(f)},m),{first:l,state:i}=n.
+pieces[n.chosen],c=n.pieces.length>1&&p("div",{class:"picker"},n.pieces.map(d));S(r,c,fe(l,null,{state:i,onChange:o}))}return s(),Me(e,t).attachShadow({mode:"open"}).append($e(),r),Se(r)}var ur={render:pt};export{ur as default};

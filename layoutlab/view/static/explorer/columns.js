@@ -58,6 +58,20 @@ function linesTable(rows) {
   };
 }
 
+function trafficTable(rows, hasLines) {
+  return {
+    rows,
+    sorted: 0,
+    columns: [
+      { ...bytesColumn(rows, (row) => row.bytes), class: "size traffic" },
+      nameColumn("At", (row) => row.at),
+      nameColumn("Tensor", (row) => row.name),
+      { title: "Kind", value: (row) => row.kind, width: "104px" },
+      ...(hasLines ? [lineColumn] : []),
+    ],
+  };
+}
+
 export function tablesFor(scene, links, state) {
   const kindOf = (copy) => (copy.fusion ? "fused" : copy.kind);
   const orderOf = ({ tensor }) => state.orders[state.tensorOrders[tensor]];
@@ -66,7 +80,7 @@ export function tablesFor(scene, links, state) {
     tensorRows.set(scene.tensors, scene.tensors.map(row));
   }
   const tensors = tensorRows.get(scene.tensors);
-  const { hasLines } = scene;
+  const hasLines = Boolean(scene.code);
   const longest = state.copies.reduce((most, copy) => Math.max(most, changeOf(copy).length), 10);
   return {
     Copies: {
@@ -94,6 +108,7 @@ export function tablesFor(scene, links, state) {
       ],
     },
     ...(hasLines && { Lines: linesTable(copiesByLine(state.copies)) }),
+    ...(state.traffic.length > 0 && { Traffic: trafficTable(state.traffic, hasLines) }),
     Tensors: {
       rows: tensors,
       empty: "There are no tensors.",

@@ -47,7 +47,7 @@ function paperDrawing(frames) {
 }
 
 /** The pages are made when printing begins, for the plan then shown. Gives the function that stops that. */
-export function followPrinting(root, { drawing, legend, tables, stateNow }) {
+export function followPrinting(root, { drawing, legend, tables, codeNow, stateNow }) {
   let [pages, wasDark] = [null, false];
 
   function before() {
@@ -58,6 +58,7 @@ export function followPrinting(root, { drawing, legend, tables, stateNow }) {
       "div",
       { class: "paper" },
       html("p", {}, `Below is strategy ${state.strategy} on target ${state.target}.`),
+      codeNow(),
       shown.map(([name, table]) => paperTable(name, table)),
       html("h2", {}, "The graph, down each column and on to the next"),
       legend.element.cloneNode(true),

@@ -3,21 +3,36 @@
 const ROW_STEPS = { ArrowDown: 1, ArrowUp: -1, PageDown: 5, PageUp: -5 };
 
 /** The commands that move the focus between the explorer's parts. Each part's selectors are in order of preference. */
-export function regionCommands(root) {
-  const jump = (key, title, ...selectors) => ({
+export function regionCommands(root, { showDrawing, showPanel }) {
+  const jump = (key, title, reveal, ...selectors) => ({
     key,
     title,
     run() {
+      reveal?.();
       const visible = (selector) => [...root.querySelectorAll(selector)].find((each) => each.checkVisibility());
       selectors.map(visible).find(Boolean)?.focus();
     },
   });
   return [
-    jump("l", "Go to the layouts, or the panel", "aside .result .picker button", "aside :is(a, button, input)"),
-    jump("i", "Go to the input sizes", ".size-fields input"),
-    jump("r", "Go to the table's rows", "tr.selected", "tr[data-box]", "[role=tab]", ".stepper input"),
-    jump("s", "Go to the strategies and the target", ".total[aria-pressed=true]"),
-    jump("g", "Go to the drawing", ".canvas"),
+    jump(
+      "l",
+      "Go to the layouts, or the panel",
+      showPanel,
+      "aside .result .picker button",
+      "aside :is(a, button, input)",
+    ),
+    jump("i", "Go to the input sizes", showPanel, ".size-fields input"),
+    jump(
+      "r",
+      "Go to the table's rows",
+      showDrawing,
+      "tr.selected",
+      "tr[data-box]",
+      ".tabs [role=tab]",
+      ".stepper input",
+    ),
+    jump("s", "Go to the strategies and the target", null, ".total[aria-pressed=true]"),
+    jump("g", "Go to the drawing", showDrawing, ".canvas"),
   ];
 }
 

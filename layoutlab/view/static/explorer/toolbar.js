@@ -28,7 +28,7 @@ function pendingRows(strategy, hasPadding) {
   return [rows.map((row) => row && html("span", { class: "row" }, row)), html("span", { class: "bar" })];
 }
 
-export function createToolbar(scene, { editable, act, fastest }) {
+export function createToolbar(scene, { editable, act, fastest, fullScreen }) {
   // Buttons are kept and refilled, so that the one just pressed keeps the keyboard's focus.
   const cards = new Map(
     Object.keys(STRATEGY_HINTS).map((name) => [
@@ -60,8 +60,8 @@ export function createToolbar(scene, { editable, act, fastest }) {
     html(
       "div",
       { class: "model" },
-      html("h1", { title: scene.model }, scene.model),
-      html("div", { class: "muted", title: scene.about }, scene.about),
+      html("h1", { title: scene.about }, scene.model),
+      html("div", { class: "muted about" }, scene.about),
       sizes,
       baseline,
     ),
@@ -74,6 +74,7 @@ export function createToolbar(scene, { editable, act, fastest }) {
       pinsRow,
       editable && html("div", {}, undo, redo, reset),
     ),
+    fullScreen,
   );
 
   return {
@@ -109,7 +110,7 @@ export function createToolbar(scene, { editable, act, fastest }) {
         );
       });
       showValue(config, String(state.config ?? ""));
-      [sizes.textContent, sizes.title, sizes.hidden] = [`bytes at ${scene.sizes}`, scene.sizes, !scene.sizes];
+      [sizes.textContent, sizes.hidden] = [`bytes at ${scene.sizes}`, !scene.sizes];
       [baseline.textContent, baseline.hidden] = [`as written, without pins: ${state.baseline}`, !state.baseline];
       if (target.length !== state.targets.length)
         replaceContent(

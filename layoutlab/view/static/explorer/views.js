@@ -15,7 +15,9 @@ import { html } from "../shared/dom.js";
 export function createViews(root, scene, { onSwitch, onClosePanel }) {
   /** @type {View[]} */
   const names = ["Code", "Drawing"];
-  const tabs = names.map((name) => html("button", { role: "tab", title: `${name} (v)`, onclick: () => show(name) }, name));
+  const tabs = names.map((name) =>
+    html("button", { role: "tab", title: `${name} (v)`, onclick: () => show(name) }, name),
+  );
   const element = html("div", { class: "views", role: "tablist", "aria-label": "Views" }, tabs);
   let [wanted, isPanelKept, hasSelection] = [scene.code?.opens ? "Code" : "Drawing", false, false];
 
@@ -58,6 +60,10 @@ export function createViews(root, scene, { onSwitch, onClosePanel }) {
     isCode,
     show,
     update,
+    showPanel() {
+      isPanelKept ||= !hasPanel();
+      update();
+    },
     /** @param {boolean} has */
     select(has) {
       hasSelection = has;
@@ -82,7 +88,15 @@ export function createViews(root, scene, { onSwitch, onClosePanel }) {
         run: () => show(isCode() ? "Drawing" : "Code"),
         isEnabled: () => Boolean(scene.code),
       },
-      { key: "o", label: "Details", title: "Details", run: togglePanel, isOn: hasPanel, isShown: isCode, isEnabled: isCode },
+      {
+        key: "o",
+        label: "Details",
+        title: "Details",
+        run: togglePanel,
+        isOn: hasPanel,
+        isShown: isCode,
+        isEnabled: isCode,
+      },
       { key: "F", title: "Full screen", run: toggleFull, isEnabled: () => document.fullscreenEnabled },
     ],
   };

@@ -1,11 +1,8 @@
-// The side panel while nothing is selected: the findings, the pins, and what limits the figures.
+// The side panel while nothing is selected: all but the findings, which stand above it or above the code.
 
 import { NOTICE_TITLES } from "../explorer/columns.js";
 import { block, inline } from "../shared/document.js";
 import { html } from "../shared/dom.js";
-import { formatBytes, totalOf } from "../shared/format.js";
-import { copiesByLine, lineLabel } from "../shared/lines.js";
-import { nameLink } from "../shared/names.js";
 import { timeOverview } from "../time/time-panel.js";
 import { changeSection } from "./changes.js";
 import { delegateSection } from "./delegates.js";
@@ -14,45 +11,6 @@ import { capitalized, firstFew, section } from "./sections.js";
 
 const MOST_NOTICES = 4;
 const MOST_CHANGES = 8;
-const MOST_PADDED = 5;
-const MOST_LINES = 3;
-
-function findings(context) {
-  const { state, editable, act } = context;
-  const lift = editable ? { action: "unpin" } : { action: "pinned", name: false };
-  const showPlan = (plan) => act(plan === "unpinned" ? lift : { action: "strategy", name: plan });
-  const remarks = state.remarks.map((remark) => block(remark, context));
-  return [html("p", {}, inline(totalOf(state).lead, { showPlan })), remarks];
-}
-
-function lineSection({ state, goTo }) {
-  const lines = copiesByLine(state.copies);
-  const row = ({ line, copies, bytes, box }) =>
-    html(
-      "li",
-      {},
-      html("b", {}, formatBytes(bytes)),
-      ` in ${copies.length} ${copies.length === 1 ? "copy" : "copies"} from `,
-      nameLink(lineLabel(line), () => goTo(box)),
-      line.source_text && html("code", { class: "source-text" }, line.source_text),
-    );
-  return lines.length > 0 && section("Lines that copy most", firstFew(lines, MOST_LINES, row));
-}
-
-function paddingSection({ scene, state, links, goTo }) {
-  const worst = [...state.padded].sort((a, b) => b.bytes - a.bytes).slice(0, MOST_PADDED);
-  const rows = worst.map(({ tensor, bytes, why }) =>
-    html(
-      "li",
-      {},
-      html("b", {}, formatBytes(bytes)),
-      " in ",
-      nameLink(scene.tensors[tensor].name, () => goTo(links.writers[tensor])),
-      html("div", { class: "muted" }, why),
-    ),
-  );
-  return section("Most padding", html("ul", {}, rows));
-}
 
 function noticeSection(kind, { state, goTo }) {
   const notices = state.notices.filter((notice) => notice.kind === kind);
@@ -64,24 +22,29 @@ function noticeSection(kind, { state, goTo }) {
 }
 
 export function overviewPanel(context) {
-  const { state, editable } = context;
+  const { scene, state, editable } = context;
   const settingRow = (change) => html("li", {}, inline(change, context));
   return [
-    timeOverview(context),
-    section("Findings", findings(context)),
-    noticeSection("error", context),
     pinSection(context),
     changeSection(context),
-    lineSection(context),
-    state.padded.length > 0 && paddingSection(context),
+    timeOverview(context),
     state.changes.length > 0 && section("This strategy sets", firstFew(state.changes, MOST_CHANGES, settingRow)),
     state.removals.length > 0 && section("This strategy removes", firstFew(state.removals, MOST_CHANGES, settingRow)),
     Object.keys(NOTICE_TITLES).map((kind) => kind !== "error" && noticeSection(kind, context)),
     delegateSection(context),
+    section(
+      "Model",
+      html("p", {}, `${scene.about}.`),
+      state.remarks.map((remark) => block(remark, context)),
+    ),
     state.targetAbout && section(`Target ${state.target}`, html("p", {}, state.targetAbout)),
     section(
       "Try",
-      html("p", {}, `Click a node to read why it has its layout${editable ? ", and to change it" : ""}.`),
+      html(
+        "p",
+        {},
+        `Click a ${scene.code ? "line or a " : ""}node to read why it has its layout${editable ? ", and to change it" : ""}.`,
+      ),
       html("p", { class: "muted" }, "Drag to pan. Hold Ctrl and scroll, or pinch, to zoom. Press ? for the keys."),
     ),
   ];

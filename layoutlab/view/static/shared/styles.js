@@ -6,7 +6,9 @@ import explorer from "../explorer/explorer.css";
 import media from "../explorer/media.css";
 import stepper from "../explorer/stepper.css";
 import memory from "../memory/memory.css";
+import findings from "../panel/findings.css";
 import panel from "../panel/panel.css";
+import source from "../source/source.css";
 import time from "../time/time.css";
 import { html } from "./dom.js";
 import theme from "./theme.css";
@@ -16,5 +18,6 @@ import theme from "./theme.css";
  * @returns {HTMLStyleElement}
  */
 export function styleElement() {
-  return html("style", {}, [THEME_COLOURS, theme, explorer, drawing, panel, memory, time, stepper, media].join(""));
+  const sheets = [theme, explorer, drawing, source, panel, findings, memory, time, stepper, media];
+  return html("style", {}, [THEME_COLOURS, ...sheets].join(""));
 }

@@ -5,7 +5,7 @@
  * @typedef {[number: number, text: string | null, place: number]} Line Its `place` is -1 if it makes no node.
  * @typedef {{file: string, name: string, isLibrary: boolean, lines: Line[]}} Quote
  * @typedef {{places: string[], own: number[], inner: number[], functions: Quote[], opens: boolean}} Code
- *   As `explorer/source.py` gives it. `own` and `inner` have each box's place, and its library's.
+ *   As `drawing/source.py` gives it. `own` and `inner` have each box's place, and its library's.
  *
  * @typedef {{count: number, bytes: number, seconds: number | null, isUnsized: boolean}} Moves
  * @typedef {{copies: Moves, traffic: Moves, seconds: number | null, boxes: number[]}} Figures
@@ -46,7 +46,9 @@ export function figuresOf(code, state, measured) {
   const seconds = new Map(measured?.nodes.map((row) => [row.box, row.seconds]));
   const order = [weights.copies, weights.traffic, seconds];
   figures.forEach((own, number) => {
-    own.boxes = [...boxes[number]].sort((a, b) => order.reduce((sign, by) => sign || (by.get(b) ?? 0) - (by.get(a) ?? 0), 0));
+    own.boxes = [...boxes[number]].sort((a, b) =>
+      order.reduce((sign, by) => sign || (by.get(b) ?? 0) - (by.get(a) ?? 0), 0),
+    );
     if (measured?.lines) Object.assign(own, ranOn(measured.lines[code.places[number]] ?? {}));
   });
   return figures;

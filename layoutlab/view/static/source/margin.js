@@ -7,6 +7,8 @@ import { formatSeconds, formatShare } from "../time/durations.js";
 
 /** @import { Figures, Moves } from "./figures.js" */
 
+/** @typedef {"copies" | "traffic" | "time"} Column */
+
 const ABOUT = {
   copies: "The same elements written again in another order",
   traffic: "Other moves of data, such as cat, repeat, pad and casts. They are in no total of the copies",
@@ -14,7 +16,8 @@ const ABOUT = {
 };
 
 /** @param {Moves} moves */
-const sizeOf = ({ bytes, isUnsized }) => (isUnsized && !bytes ? "size ?" : (isUnsized ? "≥ " : "") + formatBytes(bytes));
+const sizeOf = ({ bytes, isUnsized }) =>
+  isUnsized && !bytes ? "size ?" : (isUnsized ? "≥ " : "") + formatBytes(bytes);
 
 /** @type {(moves: Moves, one: string, many: string) => string | false} */
 function inWords(moves, one, many) {
@@ -31,7 +34,7 @@ function inWords(moves, one, many) {
  */
 export function createMargin(all, total, byTime) {
   const hasTraffic = all.some(({ traffic }) => traffic.count > 0);
-  const columns = /** @type {(keyof ABOUT)[]} */ (["copies", hasTraffic && "traffic", total && "time"].filter(Boolean));
+  const columns = /** @type {Column[]} */ (["copies", hasTraffic && "traffic", total && "time"].filter(Boolean));
 
   /** @param {Moves} moves */
   function movesCell(moves) {
@@ -40,7 +43,7 @@ export function createMargin(all, total, byTime) {
     return moves.count > 0 && [html("b", {}, figure), count];
   }
 
-  /** @type {(column: keyof ABOUT, figures?: Figures) => HTMLElement} */
+  /** @type {(column: Column, figures?: Figures) => HTMLElement} */
   function cell(column, figures) {
     if (column !== "time") return html("span", { class: `margin ${column}` }, figures && movesCell(figures[column]));
     const element = html("span", { class: "margin time" }, figures?.seconds ? formatSeconds(figures.seconds) : null);
@@ -54,6 +57,7 @@ export function createMargin(all, total, byTime) {
     cells: (figures) => columns.map((column) => cell(column, figures)),
     /** @param {Figures} figures */
     sentence({ copies, traffic, seconds }) {
+      if (!total) return ""; // the margin has said it all
       const time = seconds && total && `its ops took ${formatSeconds(seconds)} (${formatShare(seconds / total)})`;
       const parts = [inWords(copies, "copy", "copies") || "No copies", inWords(traffic, "other move", "other moves")];
       return [...parts, time].filter(Boolean).join(" · ");

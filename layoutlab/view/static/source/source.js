@@ -43,10 +43,12 @@ export function createSource(scene, { goTo, showDrawing }) {
   /** @param {Quote} quote */
   const totalOf = ({ lines }) => summed(lines.map(([, , place]) => figures[place]).filter(Boolean));
   /** @param {Figures} [own] */
-  const matters = (own) => Boolean(own && (own.copies.count || own.traffic.count || (own.seconds ?? 0) >= notableSeconds));
+  const matters = (own) =>
+    Boolean(own && (own.copies.count || own.traffic.count || (own.seconds ?? 0) >= notableSeconds));
 
   function arrange() {
-    const { functions } = (code = scene.code);
+    code = scene.code;
+    const { functions } = code;
     const totals = new Map(functions.map((quote) => [quote, totalOf(quote)]));
     /** @param {Quote} quote */
     const rank = (quote) => {
@@ -81,7 +83,9 @@ export function createSource(scene, { goTo, showDrawing }) {
       return html("button", { "aria-pressed": String(at >= 0), title, onclick }, opLabel(op));
     }
     const ops = opsAt(place).filter(([, boxes], rank) => rank < MOST_OPS || boxes.includes(selected ?? -1));
-    const other = [scene.code.inner, scene.code.own].map((places) => places[selected ?? -1]).find((each) => each !== place);
+    const other = [scene.code.inner, scene.code.own]
+      .map((places) => places[selected ?? -1])
+      .find((each) => each !== place);
     const way = other === scene.code.own[selected ?? -1] ? "called from" : "leads to";
     const across = () => show(other ?? -1);
     return html(
@@ -89,7 +93,8 @@ export function createSource(scene, { goTo, showDrawing }) {
       { class: "line-strip" },
       html("span", { class: "muted" }, margin.sentence(figures[place])),
       ops.map(opButton),
-      figures[other ?? -1] && html("button", { class: "link", onclick: across }, `${way} ${scene.code.places[other ?? 0]}`),
+      figures[other ?? -1] &&
+        html("button", { class: "link", onclick: across }, `${way} ${scene.code.places[other ?? 0]}`),
       html("button", { class: "link", onclick: showDrawing }, "Show in the drawing"),
     );
   }
@@ -104,9 +109,11 @@ export function createSource(scene, { goTo, showDrawing }) {
       text === null
         ? html("i", {}, opsAt(place).slice(0, MOST_OPS).map(opLabel).join(", "))
         : pieces.map(([piece, kind]) => (kind ? html("span", { class: kind }, piece) : piece));
-    const pick = () => {
-      if (!listing.ownerDocument.getSelection()?.toString()) goTo(own.boxes[0 * (active = place)]);
-    };
+    function pick() {
+      if (getSelection()?.toString()) return; // a drag that selects text is no click
+      active = place;
+      goTo(own.boxes[0]);
+    }
     /** @param {KeyboardEvent} event */
     const onkeydown = (event) => event.key === "Enter" && !event.shiftKey && !event.ctrlKey && pick();
     const control = { tabindex: -1, "data-place": scene.code.places[place], onclick: pick, onkeydown };
@@ -128,23 +135,30 @@ export function createSource(scene, { goTo, showDrawing }) {
     for (const line of lines) if (matters(figures[line[2]]) || (line[2] >= 0 && line[2] === active)) wanted.add(line);
     const hasWanted = lines.some((line) => wanted.has(line));
     const centres = lines.map((line) => (hasWanted ? wanted.has(line) : line[2] >= 0));
-    const header = Math.max(lines.findIndex(([, text]) => /^\s*(async )?def /.test(text ?? "")), 0);
+    const header = Math.max(
+      lines.findIndex(([, text]) => /^\s*(async )?def /.test(text ?? "")),
+      0,
+    );
     /** @type {(line: Line, at: number) => boolean} */
-    const isNear = (_, at) => at === header || centres.slice(Math.max(at - CONTEXT, 0), at + CONTEXT + 1).includes(true);
+    const isNear = (_, at) =>
+      at === header || centres.slice(Math.max(at - CONTEXT, 0), at + CONTEXT + 1).includes(true);
     return lines.map((line, at) => lines.length <= SHORT_FUNCTION || isNear(line, at));
   }
 
   /** @param {Quote} quote */
   function rowsOf(quote) {
     const { lines } = quote;
-    const [pieces, isShown, rows] = [piecesOf(lines.map(([, text]) => text ?? "")), shownOf(quote), []];
+    const [pieces, isShown] = [piecesOf(lines.map(([, text]) => text ?? "")), shownOf(quote)];
+    const rows = [];
     for (let at = 0; at < lines.length; at++) {
       const next = isShown.indexOf(true, at);
       const hidden = lines.slice(at, next < 0 ? lines.length : next);
       if (hidden.length >= SHORTEST_GAP) {
         const onclick = () => change(() => hidden.map((line) => wanted.add(line)));
         const button = html("button", { class: "link", onclick }, `${hidden.length} more lines`);
-        rows.push(html("div", { class: "code-line gap" }, margin.cells(), html("span", { class: "line-number" }, "⋯"), button));
+        rows.push(
+          html("div", { class: "code-line gap" }, margin.cells(), html("span", { class: "line-number" }, "⋯"), button),
+        );
         at += hidden.length - 1;
       } else rows.push(row(lines[at], pieces[at]));
     }
