@@ -10,8 +10,8 @@ from layoutlab.graph.typed import TypedGraph
 from layoutlab.readers.registry import read_program
 from layoutlab.readers.torch.source import Example
 from layoutlab.support.errors import LayoutLabError
-from layoutlab.view.describe import summary, text
-from layoutlab.view.document import to_text
+from layoutlab.view.describe import text
+from layoutlab.view.document import to_html, to_text
 
 
 class Graph:
@@ -43,7 +43,7 @@ class Graph:
         return to_text(text.graph_sheet(self._typed))
 
     def _repr_html_(self) -> str:
-        return summary.graph_html(self._typed)
+        return to_html(text.graph_sheet(self._typed))
 
 
 def load(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -22,9 +23,10 @@ from layoutlab.support.files import write_whole
 from layoutlab.support.wording import printable
 from layoutlab.tensor.spelling import Spelling
 from layoutlab.timing.targets import backend_of, solve, with_options
-from layoutlab.view.describe import summary, text
+from layoutlab.view.describe import text
 from layoutlab.view.describe.records import all_problems, plan_record
-from layoutlab.view.document import to_text
+from layoutlab.view.document import Block, to_html, to_text
+from layoutlab.view.findings import Known, Names, sheets
 from layoutlab.view.hosts.report import report_html
 
 if TYPE_CHECKING:
@@ -213,10 +215,17 @@ class Plan:
         return hash((self.target, self.strategy, self.copy_bytes))
 
     def __repr__(self) -> str:
-        return to_text(text.plan_sheet(self._result))
+        return to_text(*self._text(Names()))
 
     def _repr_html_(self) -> str:
-        return summary.plan_html(self._result)
+        return to_html(*sheets.plan_html(self._known))
+
+    def _text(self, names: Names) -> list[Block]:
+        return sheets.as_text(text.plan_sheet(self._result), replace(self._known, names=names))
+
+    @cached_property
+    def _known(self) -> Known:
+        return Known(self._result, sheets.optimum_if_quick(self._result))
 
     def _report(self) -> str:
         return report_html(self._result)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
 from math import isfinite
 from numbers import Real
 from typing import TYPE_CHECKING
@@ -24,7 +26,8 @@ from layoutlab.tensor.spelling import Spelling
 from layoutlab.timing.tuning import search
 from layoutlab.timing.tuning.outcome import Tuning
 from layoutlab.view.describe.runs import tuning as tuning_text
-from layoutlab.view.document import to_html, to_text
+from layoutlab.view.document import Block, to_html
+from layoutlab.view.findings import Known, Names, sheets
 from layoutlab.view.hosts.report import report_html
 
 if TYPE_CHECKING:
@@ -54,11 +57,16 @@ class TunedPlan(Plan):
     def __reduce__(self) -> tuple[object, ...]:
         return TunedPlan, (self._tuning,)
 
-    def __repr__(self) -> str:
-        return to_text(tuning_text.tuning_sheet(self._tuning))
-
     def _repr_html_(self) -> str:
-        return to_html(tuning_text.tuning_sheet(self._tuning))
+        sheet, candidates = tuning_text.tuning_sheet(self._tuning), tuning_text.candidates_sheet(self._tuning)
+        return to_html(*sheets.as_html(sheet, self._known, candidates))
+
+    def _text(self, names: Names) -> list[Block]:
+        return sheets.as_text(tuning_text.tuning_sheet(self._tuning), replace(self._known, names=names))
+
+    @cached_property
+    def _known(self) -> Known:
+        return Known(self._result, tuning=self._tuning)
 
 
 def tune(

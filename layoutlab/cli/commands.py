@@ -15,13 +15,12 @@ from layoutlab.cli.measuring import measure_command, tune_command
 from layoutlab.cli.plans import Planner, model_path, profiled_model, with_planner
 from layoutlab.cli.recording import record_command
 from layoutlab.lab import prepare_folder, start_jupyter
-from layoutlab.plan.result import Result
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.paths import user_path
+from layoutlab.support.version import VERSION
 from layoutlab.support.wording import printable
-from layoutlab.view.describe.cards import overview
-from layoutlab.view.describe.outlook import optimal_saving
-from layoutlab.view.document import Paragraph, to_text
+from layoutlab.view.document import to_text
+from layoutlab.view.findings import Known, Names, sheets
 
 
 class _UnusableInput(click.ClickException):
@@ -43,7 +42,7 @@ class _Commands(click.Group):
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
-@click.version_option(package_name="layoutlab")
+@click.version_option(VERSION, prog_name="layoutlab")
 def main() -> None:
     """See where a tensor graph copies data, why, and the least it could copy.
 
@@ -58,11 +57,6 @@ main.add_command(record_command)
 main.add_command(tune_command)
 
 
-def _saving(result: Result) -> str:
-    """What strategy optimal would gain, where there is anything to gain."""
-    return to_text(Paragraph(optimal_saving(result))) if result.cost or result.fails else ""
-
-
 def _echo(*paragraphs: str) -> None:
     click.echo("\n\n".join(filter(None, paragraphs)))
 
@@ -72,19 +66,24 @@ def _echo(*paragraphs: str) -> None:
 @with_planner
 @click.option("--json", "as_json", is_flag=True, help="Print the whole plan as JSON.")
 @click.option(
-    "--top", type=click.IntRange(0), default=5, show_default=True, metavar="N", help="How many copies to explain."
+    "--top",
+    type=click.IntRange(0),
+    default=3,
+    show_default=True,
+    metavar="N",
+    help="How many copies to explain in full.",
 )
 @profiled_model
 def show(plan_of: Planner, model: str, as_json: bool, top: int, profiled: str | None) -> None:
-    """Print the totals, and the largest copies with their reasons."""
+    """Print the totals, what to do, and the largest copies with their reasons."""
     if (timing := plan_of.timing(model, profiled)) is not None:
-        click.echo(json.dumps(timing.to_dict()) if as_json else to_text(*timing._document(top)))
+        click.echo(json.dumps(timing.to_dict()) if as_json else to_text(*timing._text(top)))
         return
     plan = plan_of(model)
     if as_json:
         click.echo(json.dumps(plan.to_dict()))
         return
-    click.echo(to_text(*overview(plan._result, top)))
+    click.echo(to_text(*sheets.overview(plan._result, top, Names(typed=model))))
 
 
 @main.command()
@@ -96,11 +95,11 @@ def report(plan_of: Planner, model: str, output: str, profiled: str | None) -> N
     """Write the explorer as one HTML file that works offline."""
     if (timing := plan_of.timing(model, profiled)) is not None:
         file = timing.to_html(output)
-        _echo(to_text(*timing._document(0)), f"Wrote {printable(str(file))}")
+        _echo(to_text(*timing._text()), f"Wrote {printable(str(file))}")
         return
     plan = plan_of(model)
     file = plan.to_html(output)
-    _echo(repr(plan), _saving(plan._result), f"Wrote {printable(str(file))}")
+    _echo(to_text(*plan._text(Names(typed=model))), f"Wrote {printable(str(file))}")
 
 
 @main.command()
@@ -152,7 +151,12 @@ def check(plan_of: Planner, model: str, budget: str | None, strict: bool) -> Non
     most = bytes_in(budget, "--max-copy-bytes")
     result = plan_of(model)._result
     verdict = judge_plan(result, most, is_strict=strict)
-    _echo(to_text(verdict.sheet), _saving(result))
+    advice = (
+        []
+        if verdict.passed
+        else sheets.next_steps(Known(result, sheets.optimum_if_quick(result), names=Names(typed=model)))
+    )
+    click.echo(to_text(verdict.sheet, *advice))
     raise SystemExit(0 if verdict.passed else 1)
 
 
@@ -172,4 +176,9 @@ def lab(model: str | None, folder: str, no_browser: bool, port: int | None) -> N
     if path is not None:
         load(path)  # a bad file is better reported here than in the notebook
     arguments = [*(["--no-browser"] if no_browser else []), *([f"--port={port}"] if port else [])]
-    start_jupyter(prepare_folder(user_path(folder), path).resolve(), arguments)
+    root = user_path(folder).resolve()
+    notebook = prepare_folder(root, path)
+    if notebook.parent != root:
+        kept = f"Your notebooks in {folder} are of another release, and stay as they are."
+        click.echo(f"{kept} This one's are in {notebook.parent.name} there.")
+    start_jupyter(notebook, arguments, root)

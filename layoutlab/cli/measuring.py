@@ -15,12 +15,10 @@ from layoutlab.support.inputs import Role
 from layoutlab.support.paths import user_path
 from layoutlab.support.wording import printable
 from layoutlab.timing.measuring import as_run
-from layoutlab.view.describe.outlook import optimal_saving
-from layoutlab.view.describe.runs.timing_text import slowest_cards, timing_sheet
-from layoutlab.view.describe.runs.tuning import candidates_sheet, tuning_sheet
-from layoutlab.view.document import Paragraph, to_text
+from layoutlab.view.describe.runs.tuning import candidates_sheet
+from layoutlab.view.document import to_text
+from layoutlab.view.findings import Names
 
-_EXPLAINED = 3
 _KINDS: dict[str, OutputKind] = {".json": "saved plan", ".html": "report", ".htm": "report"}
 _feeds = click.option(
     "--feeds", metavar="INPUTS.npz", help="Real inputs to run it on, by name.  [default: random ones]"
@@ -55,9 +53,7 @@ def measure_command(
     if as_json:
         click.echo(json.dumps(timing.to_dict()))
     else:
-        measurement = timing._measurement
-        saving = [Paragraph(each) for each in [optimal_saving(measurement.result)] if each]
-        click.echo(to_text(timing_sheet(measurement), *slowest_cards(measurement, _EXPLAINED), *saving))
+        click.echo(to_text(*timing._text(names=Names(typed=model))))
     if output is not None:
         click.echo(f"Wrote {printable(str(timing.to_html(output)))}", err=as_json)
 
@@ -88,7 +84,8 @@ def tune_command(
         replaces: Role | None = "plan" if kind == "saved plan" else "model" if overwrite and kind == "model" else None
         checked_output(output, asked, kind=kind, replaces=replaces, also=[user_path(feeds)] if feeds else [])
     best = tune_request(*asked, feeds, threads, seconds)
-    click.echo(to_text(tuning_sheet(best._tuning), candidates_sheet(best._tuning)))
+    sheet, *findings = best._text(Names(typed=model))
+    click.echo(to_text(sheet, candidates_sheet(best._tuning), *([] if output and kind == "model" else findings)))
     if output is None:
         return
     if kind == "model":

@@ -32,6 +32,10 @@ def format_seconds(seconds: float) -> str:
     return f"{seconds:.2f} s" if seconds < 9.995 else f"{seconds:,.1f} s"
 
 
+def percent(share: float) -> str:
+    return f"{share:.1%}" if share < 0.095 else f"{share:.0%}"
+
+
 def printable(text: str) -> str:
     """Text from a model file, without the control characters that a terminal would obey."""
     return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)

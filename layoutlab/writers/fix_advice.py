@@ -48,7 +48,3 @@ def open_fixes(result: Result) -> list[Fix]:
     found = [fix for fix in fixes_in(graph).values() if (fix.value is None or fix.key in possible) and moves_data(fix)]
     apart = without_overlaps([*result.fixes, *(fix for fix in found if fix.value or graph.is_training)])
     return [*apart[len(result.fixed) :], *(fix for fix in found if not (fix.value or graph.is_training))]
-
-
-def open_fix_sentences(result: Result) -> list[Text]:
-    return [fix_sentences(result, fixes) for fixes in by_line(open_fixes(result))]

@@ -2,6 +2,7 @@
 
 from copy import deepcopy
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +21,10 @@ from layoutlab.timing.saved import SavedMeasurement, save_timing
 from layoutlab.timing.targets import solve
 from layoutlab.view.describe.runs import timing_text, timings
 from layoutlab.view.document import Block, fact_sheet, to_page
+from layoutlab.view.findings import Known, Names, sheets
 from layoutlab.view.hosts.report import report_html
 
-_MOST_ON_A_PAGE = 50
+_SLOWEST, _MOST_ON_A_PAGE = 3, 50
 _ROWS = {
     "nodes": timings.node_records,
     "copies": timings.copy_records,
@@ -64,8 +66,19 @@ class MeasuredTiming(Timing):
     def _rows(self, name: TableName) -> list[dict[str, Any]]:
         return _ROWS[name](self._measurement)
 
-    def _document(self, most: int, *, folds: bool = False) -> list[Block]:
-        return [timing_text.timing_sheet(self._measurement)]
+    def _text(self, most: int = 0, names: Names | None = None) -> list[Block]:
+        known = replace(self._known, names=names or Names())
+        findings = sheets.as_text(timing_text.timing_sheet(self._measurement), known)
+        return [*findings, *timing_text.slowest_cards(self._measurement, most)]
+
+    def _html(self) -> list[Block]:
+        cards = timing_text.slowest_cards(self._measurement, _SLOWEST)
+        return sheets.as_html(timing_text.timing_sheet(self._measurement), self._known, *cards)
+
+    @cached_property
+    def _known(self) -> Known:
+        result = self._measurement.result
+        return Known(result, sheets.optimum_if_quick(result), self._measurement)
 
     def _report(self) -> str:
         return report_html(self._measurement.result, self._measurement)
@@ -122,12 +135,17 @@ class SavedTiming(Timing):
     def _rows(self, name: TableName) -> list[dict[str, Any]]:
         return list(self._saved.record[name])
 
-    def _document(self, most: int, *, folds: bool = False) -> list[Block]:
-        cards = timing_text.saved_cards(self._rows("copies"), most) if folds else []
-        return [fact_sheet(self._saved.headline, self._saved.facts), *cards]
+    def _text(self, most: int = 0, names: Names | None = None) -> list[Block]:
+        return [
+            fact_sheet(self._saved.headline, self._saved.facts),
+            *timing_text.saved_cards(self._rows("copies"), most),
+        ]
+
+    def _html(self) -> list[Block]:
+        return self._text(_SLOWEST)
 
     def _report(self) -> str:
-        return to_page(self._file.name, *self._document(_MOST_ON_A_PAGE, folds=True))
+        return to_page(self._file.name, *self._text(_MOST_ON_A_PAGE))
 
     def _save(self, file: Path) -> None:
         plan = parse_saved(self._saved.plan, str(self._file))

@@ -14,6 +14,7 @@ from layoutlab.api.waiting import progress_shown
 from layoutlab.support.files import write_whole
 from layoutlab.view.describe.runs import timings
 from layoutlab.view.document import Block, to_html, to_text
+from layoutlab.view.findings import Names
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,7 +32,6 @@ _TYPES = {
     **dict.fromkeys(("copies", "traffic", "smallest", "largest", "rank", "steps"), "Int64"),
     **dict.fromkeys(("bandwidth", "layout_share", "count_before", "count_after"), "float64"),
 }
-_SHOWN = 3  # findings in a repr
 
 
 class Timing(ABC):
@@ -99,10 +99,10 @@ class Timing(ABC):
         return file
 
     def __repr__(self) -> str:
-        return to_text(*self._document(_SHOWN))
+        return to_text(*self._text())
 
     def _repr_html_(self) -> str:
-        return to_html(*self._document(_SHOWN, folds=True))
+        return to_html(*self._html())
 
     def _table(self, name: TableName) -> pd.DataFrame:
         with progress_shown():
@@ -115,8 +115,12 @@ class Timing(ABC):
     def _rows(self, name: TableName) -> list[dict[str, Any]]: ...
 
     @abstractmethod
-    def _document(self, most: int, *, folds: bool = False) -> list[Block]:
-        """Its summary, with about `most` findings. With `folds` the others are there too, folded."""
+    def _text(self, most: int = 0, names: Names | None = None) -> list[Block]:
+        """Its figures and first findings, and the whole reasons of about `most` copies."""
+
+    @abstractmethod
+    def _html(self) -> list[Block]:
+        """Its first findings, with the rest folded."""
 
     @abstractmethod
     def _report(self) -> str: ...

@@ -17,8 +17,9 @@ from layoutlab.timing.traced import TracedRun
 from layoutlab.trace.events import Trace
 from layoutlab.trace.files.saved import save_trace
 from layoutlab.view.describe.text import failure_phrase
-from layoutlab.view.describe.traces import findings, ranks, records
+from layoutlab.view.describe.traces import ranks, records
 from layoutlab.view.document import Block, Paragraph, Section, to_page
+from layoutlab.view.findings import Names, sheets, trace_opening
 from layoutlab.view.hosts.report import drawn_trace_html
 
 if TYPE_CHECKING:
@@ -69,8 +70,11 @@ class TracedTiming(Timing):
     def _rows(self, name: TableName) -> list[dict[str, Any]]:
         return _ROWS[name](self._run)
 
-    def _document(self, most: int, *, folds: bool = False) -> list[Block]:
-        return findings.overview(self._run.report, self._run.name, most, folds=folds)
+    def _text(self, most: int = 0, names: Names | None = None) -> list[Block]:
+        return sheets.trace_text(self._run.report, self._run.name, most)
+
+    def _html(self) -> list[Block]:
+        return sheets.trace_html(self._run.report, self._run.name)
 
     def _drawing(self) -> tuple[Measurement | None, list[Inline]]:
         """Its graph with the times, if it has one, and the notes on that."""
@@ -82,9 +86,8 @@ class TracedTiming(Timing):
 
     def _report(self) -> str:
         run, (drawn, notes) = self._run, self._drawing()
-        summary, details = findings.opening(run.report, run.name, notes)
         if drawn is None:
-            return to_page(run.name, Section(summary.title, [*summary.blocks, *details]))
+            return to_page(run.name, Section(run.name, trace_opening(run.report, notes)))
         return drawn_trace_html(run.name, drawn)
 
     def _save(self, file: Path) -> None:
@@ -106,13 +109,15 @@ class RanksTiming(TracedTiming):
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"ranks": ranks.rank_records(self._runs)}
 
-    def _document(self, most: int, *, folds: bool = False) -> list[Block]:
-        return [ranks.rank_table(self._runs, self._name, self._run), *super()._document(most, folds=folds)]
+    def _text(self, most: int = 0, names: Names | None = None) -> list[Block]:
+        return [ranks.rank_table(self._runs, self._name, self._run), *super()._text(most)]
+
+    def _html(self) -> list[Block]:
+        return [ranks.rank_table(self._runs, self._name, self._run), *super()._html()]
 
     def _report(self) -> str:
-        summary, details = findings.opening(self._run.report, self._run.name)
-        table = ranks.rank_table(self._runs, self._name, self._run)
-        shown = Section(summary.title, [*summary.blocks, *details])
+        table, shown = self._html()
+        assert isinstance(table, Section)
         return to_page(self._name, Section(self._name, [Paragraph(table.title, "lead"), *table.blocks]), shown)
 
     def _save(self, file: Path) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 from layoutlab.backends.executorch.lowering import Lowering
-from layoutlab.backends.executorch.portable import DIM_ORDER_OPS, check_orders, portable_op, written_order
+from layoutlab.backends.executorch.portable import DIM_ORDER_OPS, check_orders, is_plain, portable_op, written_order
 from layoutlab.backends.torch_cpu.kernels import run_eagerly
 from layoutlab.backends.torch_cpu.views import copied_view
 from layoutlab.graph import aten
@@ -116,6 +116,8 @@ def replay_lowered(graph: TypedGraph, pins: Pins) -> Walk:
             replace(step.new(order, "writes the order that the file gives it", shape), stated_order=order)
             for order, shape in zip(orders, step.shapes, strict=True)
         ]
+        if leader := next((each for each in step.operands if not is_plain(each)), None):  # export handed its order on
+            results = [each if is_plain(each) else replace(each, origin=leader.origin) for each in results]
         check_orders(step, portable_op(step), step.operands, results)
         if kernel == "et_view":
             return [replace(results[0], storage=step.first.storage)]

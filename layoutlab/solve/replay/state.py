@@ -139,6 +139,7 @@ class ReplayState:
         if step.fault is not None:
             culprits = [step.operands[slot] for slot in step.fault.fix]
             names = listed([repr(tensor.name) for tensor in culprits])
-            advice = f" To fix it, make {names} contiguous first." if culprits else ""
+            can_change = culprits and self.graph.program.dialect != "lowered"
+            advice = f" To fix it, make {names} contiguous first." if can_change else ""
             cause = f" Cause: {layout_cause(self.graph, culprits[0]).text}." if culprits else ""
             self.problems.append(Problem(node.name, step.fault.kind, f"{node} {step.fault.text}.{advice}{cause}"))

@@ -14,7 +14,7 @@ def caller_conversions(result: Result) -> list[str]:
     unpinned = [name for name in graph.inputs if name not in result.pins and name in graph.copyable]
     if result.strided_tensors:
         return [name for name in unpinned if name in result.changes]
-    if result.strategy == "current":
+    if result.strategy == "current" and not result.pins:
         return []
     today = file_orders(graph, result.target)
     return [name for name in unpinned if name in result.layouts and tuple(result.layouts[name]) != tuple(today[name])]

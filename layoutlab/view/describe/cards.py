@@ -1,4 +1,4 @@
-"""A copy's card, which the text, a notebook, the report and the explorer all show, and the overview of a plan."""
+"""A copy's card, which the text, a notebook, the report and the explorer all show."""
 
 from collections.abc import Sequence
 from itertools import chain, repeat
@@ -9,12 +9,8 @@ from layoutlab.plan.result import Explainer, Result
 from layoutlab.support.spans import Name, Text
 from layoutlab.support.wording import counted, format_bytes
 from layoutlab.tensor.spelling import describe
-from layoutlab.timing.targets import solve
-from layoutlab.view.describe import text
-from layoutlab.view.describe.delegates import delegate_outlook
 from layoutlab.view.describe.lines import Finding, Line, findings_of, line_of_copy
-from layoutlab.view.describe.outlook import optimal_saving, strategies_beside
-from layoutlab.view.document import Block, Card, Fact, Paragraph, Table
+from layoutlab.view.document import Block, Card, Fact, Paragraph
 
 
 def copy_card(result: Result, explainer: Explainer, copy: Copy, more: Sequence[Fact] = ()) -> Card:
@@ -77,18 +73,3 @@ def largest_findings(result: Result, most: int, rest_is: str) -> list[Block]:
     if most and (rest := sum(len(each.copies) for each in findings[most:])):
         blocks.append(Paragraph(f"and {counted(rest, 'more copy', 'more copies')}{rest_is}", "muted"))
     return blocks
-
-
-def overview(result: Result, most: int) -> list[Block]:
-    """A plan's facts, every strategy's total, what `optimal` would save, and the `most` largest findings."""
-    plans = {
-        strategy: result if strategy == result.strategy else solve(result.graph, result.request.with_strategy(strategy))
-        for strategy in dict.fromkeys((*strategies_beside(result), result.strategy))
-    }
-    return [
-        text.plan_sheet(result),
-        Table((), [(name, text.copies_phrase(plan), text.verdict(plan)) for name, plan in plans.items()]),
-        Paragraph(optimal_saving(result, plans.get("optimal"))),
-        Paragraph(delegate_outlook(result) or ""),
-        *largest_findings(result, most, ", none larger"),
-    ]

@@ -1,6 +1,6 @@
 """What a plan costs, and what the optimal one would save."""
 
-from layoutlab.plan.request import STRATEGIES
+from layoutlab.plan.request import STRATEGIES, TUNED
 from layoutlab.plan.result import Result
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.spans import Inline, Link, Strong, Text, joined
@@ -17,7 +17,7 @@ def strategies_beside(result: Result) -> tuple[str, ...]:
 
 def optimal_saving(result: Result, best: Result | None = None) -> Inline:
     """What strategy optimal would gain over this plan, or "" if it is that plan. `best` is solved for unless given."""
-    if result.strategy == "optimal" or awaits_compiler(result) or not strategies_beside(result):
+    if result.strategy in ("optimal", TUNED) or awaits_compiler(result) or not strategies_beside(result):
         return ""
     try:
         best = best or solve(result.graph, result.request.with_strategy("optimal"))

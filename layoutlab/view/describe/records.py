@@ -76,12 +76,15 @@ def problem_records(result: Result) -> list[dict[str, str]]:
     return [{"at": each.at, "kind": each.kind, "message": str(each.message)} for each in all_problems(result)]
 
 
+def caveats(result: Result) -> list[Inline]:
+    """What a plan on the file's own target cannot show."""
+    caveat = backend_of(result.target).caveat
+    return [caveat] if caveat and result.target.name == result.graph.program.default_target else []
+
+
 def pointers(result: Result) -> list[Inline]:
     """Where to look for what this plan cannot show."""
-    caveat = backend_of(result.target).caveat
-    if caveat and result.target.name == result.graph.program.default_target:
-        return [caveat]
-    return [_ABOUT_SPEED] if speed_pointers(result) and result.request.edits is None else []
+    return caveats(result) or ([_ABOUT_SPEED] if speed_pointers(result) and result.request.edits is None else [])
 
 
 def speed_pointers(result: Result) -> list[str]:

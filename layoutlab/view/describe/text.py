@@ -20,15 +20,14 @@ from layoutlab.support.spans import Inline, Name, Text, joined, listed_spans
 from layoutlab.support.wording import counted, format_bytes, listed, printable
 from layoutlab.tensor.spelling import describe
 from layoutlab.tensor.tiles import padded_shape, tiling_of
-from layoutlab.timing.targets import backend_of
 from layoutlab.view.describe.boundary import caller_conversions, conversion_costs
 from layoutlab.view.describe.lines import line_of_copy
-from layoutlab.view.describe.records import all_problems, awaits_compiler, pointers, unmodelled_counts
+from layoutlab.view.describe.records import all_problems, awaits_compiler, caveats, unmodelled_counts
 from layoutlab.view.describe.traffic import large_traffic
 from layoutlab.view.document import Fact, Section, fact_sheet
-from layoutlab.writers.fix_advice import made_fixes, open_fix_sentences
+from layoutlab.writers.fix_advice import made_fixes
 
-_MOST_LISTED, _MOST_PINS, _MOST_PADDED = 5, 12, 3
+_MOST_LISTED, _MOST_PINS, _MOST_PADDED, _MOST_PROBLEMS = 5, 12, 3, 3
 
 
 def total(result: Result) -> str:
@@ -63,12 +62,25 @@ def verdict(result: Result) -> str:
             else "the best that a search found, not proven least"
         )
     scope = "" if result.bound.over_all_orders else ", among the orders that spread from its pins and kernels"
-    scope += ", counting known sizes only" if result.is_partly_unknown else ""
-    if result.pins:
-        scope += ", given your pins" if result.request.config is None else ", given the configuration"
+    scope += held_phrase(result) + (", counting known sizes only" if result.is_partly_unknown else "")
     if result.is_optimal:
         return f"proven optimal under this target's model{scope}"
     return f"the best found in the time allowed; no plan costs less than {format_bytes(result.bound.cost)}{scope}"
+
+
+def held_phrase(result: Result) -> str:
+    """What a claim to be least takes as given, as a clause that starts with a comma; empty if nothing is."""
+    parts, given = [], ""
+    for kind, names in result.held_fixed:
+        if kind == "pins":
+            given = ", given your pins" if result.request.config is None else ", given the configuration"
+        elif kind in ("inputs", "outputs"):
+            parts.append(f"the {kind if len(names) > 1 else kind[:-1]}")
+        else:
+            ops = Counter(result.graph.nodes[str(name)].op for name in names)
+            own = listed([f"{op} ×{count}" if count > 1 else f"the {op}" for op, count in ops.items()], 3)
+            parts.append(own if len(ops) == 1 else f"{len(names):,} nodes ({', '.join(list(ops)[:3])})")
+    return given + (f", with the layouts of {listed(parts)} held fixed" if parts else "")
 
 
 def basis(result: Result) -> Inline:
@@ -78,7 +90,7 @@ def basis(result: Result) -> Inline:
     first = next(iter(result.graph.nodes.values()), None)
     if first is not None and isinstance(first.invocation, RecordedInvocation):
         return "As it is, on target torch, its copies are those that were recorded. Any change is modelled from rules."
-    return joined(" ", ["Bytes are modelled from the target's rules; nothing was run.", *pointers(result)])
+    return joined(" ", ["Bytes are modelled from the target's rules; nothing was run.", *caveats(result)])
 
 
 def config_phrase(result: Result) -> str:
@@ -205,11 +217,10 @@ def plan_facts(result: Result) -> list[Fact]:
         facts.append(("sets", listed_spans(pin_phrases(graph, result.changes))))
     facts += _labelled("input", conversion_costs(result, caller_conversions(result)))
     facts += _labelled("removes", removals(result))
-    if backend_of(result.target).takes_fixes:
-        facts += [*_labelled("fixes", made_fixes(result)), *_labelled("to try", open_fix_sentences(result))]
+    facts += _labelled("fixes", made_fixes(result))
     facts += _labelled("unsure", [Text(mention(graph.nodes[name]), ": ", why) for name, why in result.doubts.items()])
     facts += _caveats(graph, all_problems(result), result.unmodelled)
-    return facts + [("note", note) for note in (*result.notes, *pointers(result))]
+    return facts + [("note", note) for note in (*result.notes, *caveats(result))]
 
 
 def _caveats(graph: TypedGraph, problems: Sequence[Problem], unmodelled: Collection[str]) -> list[Fact]:
@@ -219,9 +230,9 @@ def _caveats(graph: TypedGraph, problems: Sequence[Problem], unmodelled: Collect
         first = graph.checks[0]
         example = Text(f"such as {first.condition} at ", Name(first.at))
         facts.append(("checks", Text(f"{len(graph.checks)} left to run time, ", example)))
-    facts += [(problem.kind, problem.message) for problem in problems[:_MOST_LISTED]]
-    if len(problems) > _MOST_LISTED:
-        facts.append(("error", f"and {len(problems) - _MOST_LISTED} more"))
+    facts += [(problem.kind, problem.message) for problem in problems[:_MOST_PROBLEMS]]
+    if len(problems) > _MOST_PROBLEMS:
+        facts.append(("error", f"and {len(problems) - _MOST_PROBLEMS} more"))
     return facts + [("note", line) for line in warnings(graph, unmodelled)]
 
 

@@ -49,30 +49,52 @@ def source_edits(result: Result, exported: Any | None, only: Sequence[ModelEdit]
     ]
 
 
+def setup_lines(result: Result, model: str | None) -> list[str] | None:
+    """The Python that stores the weights of the module called `model`, and converts the inputs.
+
+    None if a weight cannot be reached from the module.
+    """
+    edits, exported = model_edits(result), getattr(result.graph.program.source, "exported", None)
+    orders = {edit.tensor: edit.order for edit in edits if isinstance(edit, StoreWeight)}
+    weights = [code for _, code in _weight_lines(result, orders, exported, model or "")] if orders else []
+    if weights and (model is None or None in weights):
+        return None
+    fed = [edit for edit in edits if isinstance(edit, FeedInput)]
+    return [*filter(None, weights), *(f"{edit.tensor} = {edit.tensor}{copying(edit.order)}" for edit in fed)]
+
+
 def _weight_edits(result: Result, orders: dict[str, DimOrder], exported: Any | None) -> Iterator[Inline]:
+    for name, code in _weight_lines(result, orders, exported, "model"):
+        if code is not None:
+            yield Text(f"{_BUILT}: ", Code(code))
+        else:
+            readers = result.graph.readers[name]
+            where = f" that {aten.kernel_name(readers[0])} reads at {place_of(readers[:1])}" if readers else ""
+            yield Text(f"{_BUILT}: for the constant w{where}, ", Code(f"w.data = w.data{copying(orders[name])}"))
+
+
+def _weight_lines(
+    result: Result, orders: dict[str, DimOrder], exported: Any | None, model: str
+) -> Iterator[tuple[str, str | None]]:
+    """Yield each weight's name with the line that stores it, if there is one. A line for several has no name."""
     if exported is None:
         paths = getattr(result.graph.program.source, "weight_paths", {})
         attributes = {
-            name: f"model.state_dict(keep_vars=True)[{paths[name]!r}]" if name in paths else None for name in orders
+            name: f"state_dict(keep_vars=True)[{paths[name]!r}]" if name in paths else None for name in orders
         }
         registered = set(paths.values())
     else:
         paths, attributes = weight_names(exported), _attributes(exported, list(orders))
         registered = {*exported.graph_signature.parameters, *exported.graph_signature.buffers}
     if all(paths.get(name) in registered for name in orders) and (whole := _format_of_all_images(result, orders)):
-        yield Text(f"{_BUILT}: ", Code(f"model.to(memory_format=torch.{whole})"))
+        yield "", f"{model}.to(memory_format=torch.{whole})"
         orders = {name: order for name, order in orders.items() if len(order) != 4}
     for name, order in orders.items():
-        if attributes[name] is not None:
-            yield Text(f"{_BUILT}: ", Code(f"w = {attributes[name]}; w.data = w.data{copying(order)}"))
-        else:
-            readers = result.graph.readers[name]
-            where = f" that {aten.kernel_name(readers[0])} reads at {place_of(readers[:1])}" if readers else ""
-            yield Text(f"{_BUILT}: for the constant w{where}, ", Code(f"w.data = w.data{copying(order)}"))
+        yield name, attributes[name] and f"w = {model}.{attributes[name]}; w.data = w.data{copying(order)}"
 
 
 def _attributes(exported: Any, names: list[str]) -> dict[str, str | None]:
-    """The Python that gets each weight from the model. Export invents a name for a weight that it finds elsewhere."""
+    """How to get each weight from the model, after its dot. Export invents a name for a weight that it finds elsewhere."""
     paths, tensors, signature = weight_names(exported), stored_tensors(exported), exported.graph_signature
     getters = dict.fromkeys(signature.parameters, "get_parameter") | dict.fromkeys(signature.buffers, "get_buffer")
 
@@ -85,7 +107,7 @@ def _attributes(exported: Any, names: list[str]) -> dict[str, str | None]:
             if len(twins) != 1:
                 return None
             path = twins[0]
-        return f"model.{getters[path]}({path!r})" if path in getters else f"model.{path}"
+        return f"{getters[path]}({path!r})" if path in getters else str(path)
 
     return {name: attribute(paths[name]) for name in names}
 

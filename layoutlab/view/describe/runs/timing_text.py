@@ -9,7 +9,7 @@ from layoutlab.plan.result import Explainer, Result
 from layoutlab.runtimes.profile import ObservedCopy, Profile
 from layoutlab.support.benchmark import Speedup
 from layoutlab.support.spans import Inline, Name, Strong, Text
-from layoutlab.support.wording import counted, format_bytes, format_seconds, listed
+from layoutlab.support.wording import counted, format_bytes, format_seconds, listed, percent
 from layoutlab.timing.measurement import Measurement
 from layoutlab.timing.targets import backend_of
 from layoutlab.view.describe import text
@@ -21,10 +21,6 @@ from layoutlab.view.document import Card, Fact, Section, fact_sheet
 
 _MOST_NAMED = 3
 _NOISY = 0.1  # a spread of this share of the median
-
-
-def percent(share: float) -> str:
-    return f"{share:.1%}" if share < 0.095 else f"{share:.0%}"
 
 
 def headline(measurement: Measurement) -> str:

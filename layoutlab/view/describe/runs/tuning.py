@@ -12,8 +12,7 @@ from layoutlab.support.wording import counted, format_seconds
 from layoutlab.timing.selection import LEAST_RUNS
 from layoutlab.timing.tuning.outcome import Tuning
 from layoutlab.view.describe import text
-from layoutlab.view.document import CodeBlock, Fact, Section, fact_sheet
-from layoutlab.writers.source.diffs import source_diff
+from layoutlab.view.document import Fact, Section, fact_sheet
 
 TRIAL_COLUMNS = {
     "candidate": "object",
@@ -60,8 +59,7 @@ def headline(tuning: Tuning) -> Inline:
 
 
 def tuning_sheet(tuning: Tuning) -> Section:
-    diff = source_diff(tuning.result) if tuning.edits else ""
-    return fact_sheet(headline(tuning), facts(tuning), *([CodeBlock(diff)] if diff else []))
+    return fact_sheet(headline(tuning), facts(tuning))
 
 
 def candidates_sheet(tuning: Tuning) -> Section:
@@ -80,11 +78,9 @@ def facts(tuning: Tuning) -> list[Fact]:
         found.append(("as written", _reason(tuning, tuning.candidates[0]) or ""))
     found.append(("on", f"{tuning.runtime}, {tuning.machine}, {threads}"))
     found.append(("copies", _copies(tuning)))
-    if tuning.winner.can_apply:
-        found.append(("apply", Text(Code("model = ll.apply(best, model)"), ", or without layoutlab:")))
     found += [("edit", edit) for edit in tuning.edits[:_MOST_EDITS]]
     if (more := len(tuning.edits) - _MOST_EDITS) > 0:
-        found.append(("edit", f"and {more} more, which `rewrite` lists"))
+        found.append(("edit", Text(f"and {more} more, which ", Code("rewrite"), " lists")))
     if tuning.is_verified and tuning.winner.name != AS_WRITTEN:
         compared = "results and gradients" if result.graph.is_training else "results"
         found.append(("checked", f"it gives the {compared} of the model as written"))
@@ -127,7 +123,7 @@ def _budget_notes(tuning: Tuning) -> list[str]:
         return []
     runs = len(tuning.candidates) * LEAST_RUNS * tuning.selection.seconds_per_run
     needed = f" Timing them all takes {format_seconds(runs)} at least." if runs > tuning.seconds else ""
-    return [f"The budget left no time for {counted(len(untried), 'candidate')}: give more `seconds`.{needed}"]
+    return [f"The budget left no time for {counted(len(untried), 'candidate')}: give it more seconds.{needed}"]
 
 
 def trial_records(tuning: Tuning) -> list[dict[str, Any]]:

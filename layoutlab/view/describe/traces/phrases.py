@@ -1,12 +1,11 @@
 """The phrases that a trace's summary, cards and comparison share."""
 
 from layoutlab.support.spans import Code, Text
-from layoutlab.support.wording import counted, format_bytes, format_seconds
+from layoutlab.support.wording import counted, format_bytes, format_seconds, percent
 from layoutlab.trace.analysis.findings import Total
 from layoutlab.trace.analysis.kernel_names import Category
 from layoutlab.trace.analysis.report import Report
 from layoutlab.trace.events import Frame
-from layoutlab.view.describe.runs.timing_text import percent
 
 _NOUNS = {"copy": ("copy", "copies"), "traffic": ("move", "moves"), "maybe": ("kernel", "kernels")}
 _LONGEST_OP = 60

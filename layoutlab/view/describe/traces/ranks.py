@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from layoutlab.support.wording import counted, format_seconds
+from layoutlab.support.wording import counted, format_seconds, percent
 from layoutlab.timing.traced import TracedRun
-from layoutlab.view.describe.runs.timing_text import percent
 from layoutlab.view.describe.traces.phrases import amount
 from layoutlab.view.document import Section, Table
 

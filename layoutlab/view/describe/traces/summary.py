@@ -3,11 +3,10 @@
 from collections import defaultdict
 
 from layoutlab.support.spans import Code, Inline, Span, Strong, Text, joined, listed_spans
-from layoutlab.support.wording import counted, format_seconds, listed
+from layoutlab.support.wording import counted, format_seconds, listed, percent
 from layoutlab.trace.analysis.findings import Finding
 from layoutlab.trace.analysis.reasons import spelled
 from layoutlab.trace.analysis.report import Advice, Line, Report
-from layoutlab.view.describe.runs.timing_text import percent
 from layoutlab.view.describe.traces.phrases import amount, at, op_code, size_of, time_and_share
 from layoutlab.view.document import Fact, Timeline
 
@@ -71,12 +70,16 @@ def _cause(report: Report, line: Line) -> Text:
     return Text(f"{time_and_share(report, line.copies.seconds)} for {count} by ", ops, at(line.frame), after)
 
 
-def changes(report: Report) -> list[Text]:
-    """What to try, each with the most that it could save; or that there is nothing."""
+def worthwhile(report: Report) -> list[Advice]:
+    """The changes that could save most. Beside the first, one that could save very little is left out."""
     least = _LEAST_SHARE * (report.copies.seconds + report.traffic.seconds)
-    worthwhile = report.advice[:1] + [each for each in report.advice[1:_MOST_NAMED] if each.total.seconds >= least]
-    if worthwhile:
-        return [_change(report, each) for each in worthwhile]
+    return report.advice[:1] + [each for each in report.advice[1:_MOST_NAMED] if each.total.seconds >= least]
+
+
+def changes(report: Report) -> list[Text]:
+    """Those changes in a sentence each, for data and comparisons; or that there is none."""
+    if found := worthwhile(report):
+        return [_change(report, each) for each in found]
     if report.maybe.count:
         return [report.findings_of("maybe")[0].remedy.text]
     if report.findings:

@@ -1,4 +1,4 @@
-"""A card for each finding of a trace, and the documents that are made of them."""
+"""A card for each finding of a trace."""
 
 from collections.abc import Sequence
 
@@ -7,9 +7,8 @@ from layoutlab.support.wording import counted, format_bytes, format_seconds, lis
 from layoutlab.trace.analysis.findings import Finding
 from layoutlab.trace.analysis.kernel_names import Category
 from layoutlab.trace.analysis.report import Report
-from layoutlab.view.describe.traces import summary
 from layoutlab.view.describe.traces.phrases import amount, op_code, place, quoted, size_of, time_and_share
-from layoutlab.view.document import Block, Card, CodeBlock, Fact, Facts, Paragraph, Section, Table, fact_sheet
+from layoutlab.view.document import Block, Card, CodeBlock, Fact, Paragraph, Section, Table
 
 _TITLES: dict[Category, str] = {"copy": "Copies", "traffic": "Other traffic", "maybe": "Kernels that may be copies"}
 _PHASES = {"prompt": ", reading the prompt", "decode": ", decoding", None: ""}
@@ -52,7 +51,7 @@ def _rest(findings: Sequence[Finding]) -> str:
     )
 
 
-def _sections(report: Report, most: int, *, folds: bool) -> list[Block]:
+def sections(report: Report, most: int = _OPEN_ON_A_PAGE, *, folds: bool = False) -> list[Block]:
     """The slowest findings of each category. With `folds`, the others are a click away."""
     sections: list[Block] = []
     for category, title in _TITLES.items():
@@ -72,7 +71,8 @@ def _sections(report: Report, most: int, *, folds: bool) -> list[Block]:
     return sections
 
 
-def _line_table(report: Report) -> list[Block]:
+def line_table(report: Report) -> list[Block]:
+    """What each line moves, behind a click."""
     lines = [line for line in report.lines if line.copies.count or line.traffic.count]
     if len(lines) < 2:
         return []
@@ -90,29 +90,3 @@ def _line_table(report: Report) -> list[Block]:
     ]
     table = Table((unit, "copies", "traffic", "code" if unit == "line" else ""), rows, len(lines) - len(rows))
     return [Section(f"By {unit}", [table], is_folded=True)]
-
-
-def trace_sheet(report: Report, name: str) -> Section:
-    """The answer over its facts."""
-    facts: list[Fact] = [("most", each) for each in summary.causes(report)]
-    facts += [("try", each) for each in summary.changes(report)]
-    facts += [*summary.figures(report), *(("note", each) for each in summary.notes(report))]
-    return fact_sheet(Text(f"{name}: ", summary.lead(report)), facts)
-
-
-def overview(report: Report, name: str, most: int, *, folds: bool = False) -> list[Block]:
-    """The sheet, the timeline, and the cards of the `most` slowest findings."""
-    more = _line_table(report) if folds else []
-    return [trace_sheet(report, name), *summary.timeline(report), *_sections(report, most, folds=folds), *more]
-
-
-def opening(report: Report, name: str, more_notes: Sequence[Inline] = ()) -> tuple[Section, list[Block]]:
-    """A report's summary, and the findings beside it."""
-    blocks: list[Block] = [Paragraph(summary.lead(report), "lead")]
-    blocks += [Paragraph(note, "note") for note in (*summary.notes(report), *more_notes)]
-    if causes := summary.causes(report):
-        blocks.append(Section("Most of it", [Paragraph(Text(each, "."), "advice") for each in causes]))
-    if changes := summary.changes(report):
-        blocks.append(Section("What to try", [Paragraph(each, "advice") for each in changes]))
-    blocks += [*summary.timeline(report), *([Facts(figures)] if (figures := summary.figures(report)) else [])]
-    return Section(name, blocks), [*_sections(report, _OPEN_ON_A_PAGE, folds=True), *_line_table(report)]

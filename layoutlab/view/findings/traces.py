@@ -1,0 +1,62 @@
+"""The findings about a recording or a profiler's trace, by the time that each could save."""
+
+from layoutlab.support.spans import Inline, Text, joined, sentence
+from layoutlab.trace.analysis.findings import Finding
+from layoutlab.trace.analysis.remedies import Remedy
+from layoutlab.trace.analysis.report import Advice, Report
+from layoutlab.view.describe.traces import cards, summary
+from layoutlab.view.describe.traces.phrases import amount, at, place, time_and_share
+from layoutlab.view.document import CodeBlock, Fact, Recommendation
+from layoutlab.view.findings.ranking import FIRST
+
+
+def trace_findings(report: Report) -> list[Recommendation]:
+    """The changes that are worth a try, and then the slowest copies that stay."""
+    found = [_change(report, advice) for advice in summary.worthwhile(report)]
+    if report.maybe.count and report.maybe.seconds > report.copies.seconds:
+        found.append(_unsure(report))
+    staying = [each for each in report.findings_of("copy") if not each.remedy.is_change]
+    return [*found, *(_staying(report, each) for each in staying[:FIRST])][:FIRST]
+
+
+def _cause(finding: Finding, count: str) -> Text:
+    return sentence(Text(finding.reason, f" ({count})" if count else ""))
+
+
+def _details(report: Report, finding: Finding) -> list[Fact]:
+    card = cards.finding_card(report, finding)
+    return [("slowest", Text(card.figure, " ", card.title)), *card.facts]
+
+
+def _change(report: Report, advice: Advice) -> Recommendation:
+    slowest, remedy = advice.findings[0], advice.remedy
+    cause = _cause(slowest, _count(advice.total.count, slowest))
+    figure = f"Save up to {time_and_share(report, advice.total.seconds)}"
+    step = joined(" ", [_where(remedy, slowest), remedy.text])
+    return Recommendation(
+        figure, cause, step, CodeBlock(remedy.replacement or remedy.code), _details(report, slowest), "better"
+    )
+
+
+def _count(count: float, finding: Finding) -> str:
+    return f"{count:,.0f} {'copies' if finding.category == 'copy' else 'times'}" if count > 1 else ""
+
+
+def _where(remedy: Remedy, finding: Finding) -> Inline:
+    if remedy.at is None:
+        return ""
+    caller = f", called from {place(finding.own_line)}" if finding.own_line else ""
+    where = at(remedy.at).strip() + ("" if remedy.at.owner == "user" else f", which is a library's{caller}")
+    return f"{where[0].upper()}{where[1:]}:"
+
+
+def _unsure(report: Report) -> Recommendation:
+    slowest = report.findings_of("maybe")[0]
+    cause = _cause(slowest, f"{amount(report.maybe, 'maybe')} in all" if report.maybe.count > 1 else "")
+    figure, remedy = f"Unsure: {time_and_share(report, report.maybe.seconds)}", slowest.remedy
+    return Recommendation(figure, cause, remedy.text, CodeBlock(remedy.code), _details(report, slowest))
+
+
+def _staying(report: Report, finding: Finding) -> Recommendation:
+    cause, figure = _cause(finding, _count(finding.total.count, finding)), time_and_share(report, finding.total.seconds)
+    return Recommendation(figure, cause, finding.remedy.text, None, _details(report, finding))
