@@ -10,7 +10,7 @@ from layoutlab.fixes.catalogue import fixes_beside, fixes_in, without_overlaps
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.edits import Edits
 from layoutlab.plan.options import Options
-from layoutlab.plan.pins import subject
+from layoutlab.plan.pins import PinKey, subject
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
 from layoutlab.solve.dense.engine import solve_dense
@@ -38,6 +38,7 @@ class Backend:
     runs_as: Literal["eager", "portable", "delegated"] | None = None  # how it runs a PyTorch program
     takes_edits: bool = False  # a request may give a strategy's edits, in place of the search
     takes_fixes: bool = False  # its plans may make fixes from the catalogue
+    own_strategies: tuple[str, ...] = ()  # those that it has besides the usual three
     options_type: type[Options] = Options
     caveat: str = ""  # what its plans cannot show
 
@@ -48,6 +49,10 @@ class Backend:
 
     def check(self, graph: TypedGraph, request: Request) -> None:
         """Raise if it cannot answer this request."""
+
+    def can_pin(self, graph: TypedGraph, key: PinKey) -> bool:
+        """Whether it takes a pin there, in any layout."""
+        return True
 
     def solve(self, graph: TypedGraph, request: Request, cost: CostModel) -> Result:
         return solve_dense(graph, request, cost)

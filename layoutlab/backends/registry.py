@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +16,9 @@ from layoutlab.backends.xla.backend import HLO, TILERS, XLA_TPU
 from layoutlab.backends.xnnpack.backend import XNNPACK
 from layoutlab.cost.model import CostModel
 from layoutlab.graph.typed import TypedGraph
-from layoutlab.plan.request import Request
+from layoutlab.plan.request import STRATEGIES, TUNED, Request
 from layoutlab.plan.result import Result
-from layoutlab.support.errors import TargetError, suggestion
+from layoutlab.support.errors import LayoutLabError, TargetError, suggestion
 from layoutlab.support.gc import collector_paused
 from layoutlab.support.paths import user_path
 from layoutlab.support.progress import reached
@@ -86,8 +88,27 @@ class Registry:
         reached(f"Strategy {request.strategy}")
         if request.edits is not None and not backend.takes_edits:
             raise TargetError(f"Changes and removals are for a PyTorch target. On {request.target.name!r}, use pins.")
+        if request.strategy not in (*STRATEGIES, TUNED, *backend.own_strategies):
+            raise TargetError(
+                f"Target {request.target.name!r} has no strategy {request.strategy!r}. Use {', '.join(STRATEGIES)}."
+            )
         backend.check(graph, request)
-        return backend.solve(graph, request, cost or backend.cost)
+        result = backend.solve(graph, request, cost or backend.cost)
+        if backend.observes and request.strategy == "optimal":
+            return _best_observed(backend, graph, result, cost or backend.cost)
+        return result
+
+
+def _best_observed(backend: Backend, graph: TypedGraph, planned: Result, cost: CostModel) -> Result:
+    """Of all the strategies' plans, the one that the runtime copies least for. The planner's optimum wins a tie.
+
+    A runtime optimises what it is given, so the optimum of the target that plans for it need not be its own.
+    """
+    found = [planned]
+    for strategy in ("current", "propagate") if planned.cost else ():
+        with suppress(LayoutLabError):  # one that cannot be written or run is no candidate
+            found.append(backend.solve(graph, planned.request.with_strategy(strategy), cost))
+    return replace(min(found, key=lambda result: (result.fails, result.cost)), request=planned.request)
 
 
 ONNX = Backend(

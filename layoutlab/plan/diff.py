@@ -109,7 +109,8 @@ def _is_bypassed(original: TypedGraph, rewritten: TypedGraph, tensor: str) -> bo
     """Whether a node that read the tensor now reads the memory of its producer's operand, which has another name."""
     readers = [rewritten.nodes[each.name] for each in original.readers[tensor] if each.name in rewritten.nodes]
     operand = original.producers[tensor].operands[0] or ""
-    variants = {name for each in readers for name in each.operands if name and name.rpartition("_")[0] == operand}
+    added = (name for each in readers for name in each.operands if name and name not in original.types)
+    variants = {name for name in added if name.rpartition("_")[0] == operand}
     return bool(variants) or any(operand in each.operands and tensor not in each.operands for each in readers)
 
 

@@ -17,13 +17,14 @@ from layoutlab.tensor.spelling import Spelling
 
 STRATEGIES = ("current", "propagate", "optimal")
 TUNED = "tuned"  # in place of a strategy, where the edits are given
+ONNX_OPTIMAL = "onnx-optimal"  # on `onnxruntime`: the file that `optimal` writes on `onnx`, whatever it then copies
 
 
 def strategy_called(name: str) -> str:
     strategy = str(name).strip().lower()
     if strategy == TUNED:
         raise LayoutLabError("A tuned plan is found by measuring. Get one from `tune`, or load one that was saved.")
-    if strategy not in STRATEGIES:
+    if strategy not in (*STRATEGIES, ONNX_OPTIMAL):
         raise LayoutLabError(
             f"There is no strategy called {name!r}.{suggestion(strategy, STRATEGIES)} Use {', '.join(STRATEGIES)}."
         )
@@ -60,7 +61,7 @@ class Request:
         """This request for another target, without the options and edits that hold only for the old one."""
         if target == self.target:
             return replace(self, target=target)
-        plain = self.with_strategy("optimal" if self.strategy == TUNED else self.strategy)
+        plain = self.with_strategy(self.strategy if self.strategy in STRATEGIES else "optimal")
         return replace(plain, target=target, reorder_dense_rows=False, options=Options())
 
     def with_edits(self, edits: Edits) -> Request:

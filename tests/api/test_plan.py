@@ -139,7 +139,7 @@ def test_edits_can_be_undone_one_by_one_and_a_failed_one_changes_nothing():
     def shown():
         return session.now.shown.target.name, session.now.strategy, dict(session.now.shown.pins)
 
-    assert "Switched to propagate" in session.pin("y", "10")
+    session.pin("y", "10")
     session.choose_target("nhwc")
     with pytest.raises(ll.LayoutLabError):
         session.pin("y", "012")
@@ -149,4 +149,4 @@ def test_edits_can_be_undone_one_by_one_and_a_failed_one_changes_nothing():
         session.undo()
         states.append(shown())
     first, pins = ("onnx", "current", {}), {"y": (1, 0)}
-    assert states == [first, ("nhwc", "propagate", pins), ("onnx", "propagate", pins), first]
+    assert states == [first, ("nhwc", "current", pins), ("onnx", "current", pins), first]

@@ -114,7 +114,7 @@ def test_an_onnx_plan_states_its_optimisation_level(tmp_path):
         d = Softplus(c)  e = Transpose <perm = [0, 3, 1, 2]> (d)  y = Conv(e, w) }"""
     onnx.save(model(text, w=(8, 8, 3, 3)), source := tmp_path / "m.onnx")
     best = ll.tune(ll.load(source), threads=1, seconds=20)
-    assert {"as written", "fewest bytes", "as written, level extended"} < {*best.trials["candidate"]}
+    assert {"as written", "optimal on onnx", "as written, level extended"} < {*best.trials["candidate"]}
     assert f"optimisation level {best.optimization_level!r}" in repr(best)
     assert ll.load_plan(best.save(tmp_path / "best.json")).optimization_level == best.optimization_level
     feeds = {"x": np.random.default_rng(0).random((1, 16, 16, 8), np.float32)}

@@ -8,6 +8,7 @@ from layoutlab.backends.executorch.portable import VERSION
 from layoutlab.backends.executorch.replay import replay_lowered, replay_lowering
 from layoutlab.cost.model import CostModel
 from layoutlab.graph.typed import TypedGraph
+from layoutlab.plan.pins import PinKey
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
 from layoutlab.solve.replay.search import result_of, solve_replayed
@@ -29,6 +30,9 @@ class PortableBackend(ReplayedBackend):
 
     def replay(self, trial: Trial) -> Walk:
         return replay_lowering(trial, self.uses_dim_order)
+
+    def can_pin(self, graph: TypedGraph, key: PinKey) -> bool:
+        return graph.program.dialect != "lowered" or key in graph.inputs
 
     def solve(self, graph: TypedGraph, request: Request, cost: CostModel) -> Result:
         if graph.program.dialect == "lowered":

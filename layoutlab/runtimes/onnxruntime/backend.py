@@ -9,7 +9,7 @@ from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import TypedGraph
 from layoutlab.plan.options import Options
 from layoutlab.plan.pins import subject
-from layoutlab.plan.request import Request
+from layoutlab.plan.request import ONNX_OPTIMAL, Request
 from layoutlab.plan.result import Result
 from layoutlab.readers.feeds import Feeds
 from layoutlab.runtimes.observed import Observation, ObservedBackend, observed_result
@@ -43,7 +43,9 @@ class OnnxRuntimeBackend(ObservedBackend):
             raise MeasureError(MISSING)
 
     def solve(self, graph: TypedGraph, request: Request, cost: CostModel) -> Result:
-        planned = self.planner.solve(graph, replace(request, target=self.planner.target, options=Options()), cost)
+        strategy = "optimal" if request.strategy == ONNX_OPTIMAL else request.strategy
+        on_onnx = replace(request, target=self.planner.target, strategy=strategy, options=Options())
+        planned = self.planner.solve(graph, on_onnx, cost)
         question = _Question(_file_identity(planned), level_of(request), self.feeds, planned)
         return observed_result(planned, request, _observed(graph, question))
 
@@ -52,10 +54,12 @@ ONNXRUNTIME = OnnxRuntimeBackend(
     target=Target(
         "onnxruntime",
         "The graph that the installed ONNX Runtime really runs on this CPU, with its fusions and blocked layouts. "
-        "Another strategy than current, or a pin, is solved on onnx, written, and then observed.",
+        "Another strategy than current, or a pin, is solved on onnx, written, and then observed. "
+        "Strategy optimal is whichever of those files the runtime copies least for.",
     ),
     formats=("ONNX",),
     planner=ONNX,
+    own_strategies=(ONNX_OPTIMAL,),
     options_type=SessionOptions,
 )
 

@@ -4,21 +4,22 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 
-from layoutlab.plan.request import Request
+from layoutlab.plan.request import ONNX_OPTIMAL, Request
 from layoutlab.plan.result import Result
 from layoutlab.runtimes.budget import NO_TIME, OutOfTimeError
 from layoutlab.runtimes.onnxruntime.files import executable_of
 from layoutlab.runtimes.onnxruntime.inputs import usual_inputs
 from layoutlab.runtimes.onnxruntime.options import SessionOptions, level_of
 from layoutlab.runtimes.onnxruntime.sessions import OnnxExecutable
-from layoutlab.runtimes.runtime import FEWEST_BYTES, Candidate, Search, Task
+from layoutlab.runtimes.runtime import Candidate, Search, Task
 from layoutlab.runtimes.sessions import AS_WRITTEN, Entry, cause_of
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.writers.assumptions import for_every_input
 
-_STRATEGIES = {AS_WRITTEN: "current", FEWEST_BYTES: "optimal", "propagated": "propagate"}
+_OPTIMAL = "optimal on onnx"  # it may be the fastest even where the runtime copies more for it
+_STRATEGIES = {AS_WRITTEN: "current", _OPTIMAL: ONNX_OPTIMAL, "propagated": "propagate"}
 # Below its default the runtime first gives up its blocked layouts, and then its fusions, which seldom pays.
-_LOWER_LEVELS = {AS_WRITTEN: ("all", "extended", "basic"), FEWEST_BYTES: ("all", "extended")}
+_LOWER_LEVELS = {AS_WRITTEN: ("all", "extended", "basic"), _OPTIMAL: ("all", "extended")}
 _PREPARING_SHARE = 0.6
 
 

@@ -57,8 +57,12 @@ class Sides:
         before, after = self.results
         kinds = listed([f"{count:,} {kind}" for kind, count in Counter(each.change for each in self.copies).items()])
         copies = f"Copies: {kinds}" if kinds else "The copies are the same"
-        total = signed_bytes(after.moved_bytes - before.moved_bytes)
-        return f"{copies}, {total}. {counted(len(self.layouts), 'layout')} changed."
+        total, moved = after.cost - before.cost, after.moved_bytes - before.moved_bytes
+        layouts = f"{counted(len(self.layouts), 'layout')} changed."
+        if total == moved or not (before.padding_bytes or after.padding_bytes):
+            return f"{copies}, {signed_bytes(moved)}. {layouts}"
+        parts = f"{signed_bytes(moved)} in copies and {signed_bytes(total - moved)} in padding"
+        return f"The cost changes by {signed_bytes(total)}: {parts}. {copies}. {layouts}"
 
     def document(self, most: int | None = None) -> list[Block]:
         """The totals, and the `most` largest changes of copies and of layouts. By default it has them all."""

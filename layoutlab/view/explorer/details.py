@@ -1,10 +1,12 @@
 """What the side panel says about one box: its layouts and copies with their reasons, and the layouts on offer."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
 from layoutlab.graph.infer.open_sizes import unsettled_sizes
-from layoutlab.plan.pins import pinned_tensor
+from layoutlab.graph.ir import Node
+from layoutlab.plan.pins import PinKey, pinned_tensor
 from layoutlab.plan.reasons import Reason
 from layoutlab.plan.result import Result
 from layoutlab.solve import likely_orders
@@ -13,6 +15,7 @@ from layoutlab.support.wording import format_bytes
 from layoutlab.tensor.orders import DimOrder, essential
 from layoutlab.tensor.spelling import braces, exactly
 from layoutlab.tensor.tiles import tiling_of
+from layoutlab.timing.targets import backend_of
 from layoutlab.view.describe import text
 from layoutlab.view.describe.cards import copy_card
 from layoutlab.view.describe.dynamic import declared_type
@@ -34,11 +37,12 @@ class Details:
         box = self._scene.boxes[number]
         written = box.writes if box.kind != "output" else [name for _, name in box.reads]
         operands = box.reads if box.kind == "node" and box.node is not None else ()
+        read = [self._operand(box.name, slot, editable) for slot, _ in operands if self._matters(box.name, slot)]
+        if editable and box.kind == "node" and box.node is not None:
+            read += self._weights(box.node)
         return {
             "results": [self._tensor(name, editable) for name in written],
-            "operands": [
-                self._operand(box.name, slot, editable) for slot, _ in operands if self._matters(box.name, slot)
-            ],
+            "operands": read,
             "copies": [self._copy(index) for index in self._copies_by_box.get(number, ())],
         }
 
@@ -97,7 +101,7 @@ class Details:
             "chains": self._chains(reason),
         }
         if editable and order is not None and name in graph.copyable:
-            record["picker"] = {"key": name, "pinned": name in self._result.pins, "offers": self._offers(name, order)}
+            record |= self._picker(name, order)
         return record
 
     def _matters(self, node: str, slot: int) -> bool:
@@ -107,10 +111,23 @@ class Details:
         name, result = pinned_tensor(self._graph, (node, slot)), self._result
         order = result.full_order(name, result.reads.get((node, slot), result.layouts[name]))
         record: dict[str, Any] = {"slot": slot, "order": self._overlay.spell(name, order)}
-        if editable:
-            key = (node, slot)
-            record["picker"] = {"key": key, "pinned": key in self._result.pins, "offers": self._offers(name, order)}
-        return record
+        return record | self._picker((node, slot), order) if editable else record
+
+    def _weights(self, node: Node) -> Iterator[dict[str, Any]]:
+        """The operands that are weights, where the target reads them as they are stored. A pin is on the weight."""
+        result = self._result
+        for slot, name in enumerate(node.operands):
+            is_stored = name in self._graph.program.weights and name in result.strided_tensors
+            if name and is_stored and name not in self._scene.tensor_numbers and len(result.layouts.get(name, ())) > 1:
+                order = result.dim_order(name) or ()
+                yield {"slot": slot, "order": self._overlay.spell(name, order), **self._picker(name, order)}
+
+    def _picker(self, key: PinKey, present: DimOrder) -> dict[str, Any]:
+        """The picker as an entry of a record; none where the target would refuse every offer."""
+        if not backend_of(self._result.target).can_pin(self._graph, key):
+            return {}
+        offers = self._offers(pinned_tensor(self._graph, key), present)
+        return {"picker": {"key": key, "pinned": key in self._result.pins, "offers": offers}}
 
     def _offers(self, tensor: str, present: DimOrder) -> list[dict[str, Any]]:
         """The layouts to choose from. The list stays the same from edit to edit."""

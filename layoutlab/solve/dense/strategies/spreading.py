@@ -100,7 +100,7 @@ class _Spreader:
                     return True
                 seen.add((other.variable, option))
                 offers.setdefault(other.variable, {})[option] = None
-                queue += [(own, option[own.port]) for own in self._differing(other.variable, option) if own != other]
+                queue += [(own, option[own.port]) for own in self._differing(other.variable, option)]
         return False
 
     def _across(self, end: Endpoint) -> Sequence[Endpoint]:

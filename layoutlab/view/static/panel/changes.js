@@ -13,7 +13,9 @@ function unshared(first, second) {
   return [first.filter((each) => !onlySecond.delete(each)), [...onlySecond]];
 }
 
+/** Null between two targets, whose costs are not of one kind. */
 export function changesBetween(previous, state) {
+  if (previous.target !== state.target) return null;
   const orderOf = (own, tensor) => own.orders[own.tensorOrders[tensor]];
   const spelled = (own, tensor) => orderOf(own, tensor).letters || orderOf(own, tensor).digits;
   const tensors = [];

@@ -5,16 +5,16 @@ import { signedBytes } from "../shared/format.js";
 
 /** Prices the offers one at a time, so that an edit never waits for more than one, and only while they can be seen. */
 async function fillPrices(key, buttons, price) {
-  for (const [{ order }, button] of buttons) {
+  for (const [{ order, present }, button] of buttons) {
     await new Promise((resolve) => setTimeout(resolve));
     if (!button.isConnected) return;
     const { change, fails, error } = await price(key, order);
+    if (present && !error && !change) continue;
     const tone = error || fails || change > 0 ? "worse" : change < 0 ? "better" : "";
     if (error) button.title = error;
     if (error || change !== undefined) {
-      button.lastChild.replaceWith(
-        html("small", { class: tone }, error ? "refused" : fails ? "fails" : signedBytes(change)),
-      );
+      const note = error ? "refused" : fails ? "fails" : signedBytes(change);
+      button.lastChild.replaceWith(html("small", { class: tone }, present ? `now, ${note}` : note));
     }
   }
 }
@@ -41,11 +41,9 @@ export function layoutPicker(picker, { act, price }) {
     const note = html("small", {}, offer.present ? "now" : "…");
     return [offer, html("button", { ...attributes, onclick: () => pin(offer.order) }, offer.label, note)];
   });
-  fillPrices(
-    picker.key,
-    buttons.filter(([offer]) => !offer.present),
-    price,
-  );
+  // Holding a tensor as it is can have a price too, since other pins then spread otherwise.
+  const [others, held] = [false, true].map((present) => buttons.filter(([offer]) => offer.present === present));
+  fillPrices(picker.key, picker.pinned ? others : [...others, ...held], price);
   return html(
     "div",
     { class: "picker", role: "group", "aria-label": "Layout" },
