@@ -26,9 +26,11 @@ from layoutlab.support.wording import printable
 
 _Value = TypeVar("_Value")
 _Message = tuple[str, Any]
+# An interrupt reaches the whole process group. It is the parent that ends its child, or else that would be a crash.
 # The package's public front takes far longer to import than most work needs, so it is run only if it is asked for.
 _START = """
-import sys
+import signal, sys
+signal.signal(signal.SIGINT, lambda *_: None)
 sys.path[:] = sys.argv[2:]
 from importlib.util import find_spec, module_from_spec
 package = sys.modules["layoutlab"] = module_from_spec(find_spec("layoutlab"))

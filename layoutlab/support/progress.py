@@ -1,7 +1,7 @@
 """Long work says where it has got to. Whoever listens may show that, or raise to stop it."""
 
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -17,6 +17,11 @@ def listening(listener: Callable[[str], None]) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+def unstoppable() -> AbstractContextManager[None]:
+    """Keep the listener from a block that has to finish, such as telling of a change that has been made."""
+    return listening(lambda _stage: None)
 
 
 def is_listened_to() -> bool:

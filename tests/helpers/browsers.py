@@ -1,4 +1,7 @@
-"""A real Chromium, and a real JupyterLab started the way a user starts it."""
+"""Real browsers, and real notebook servers started the way a user starts them.
+
+The tests use Chromium, or Firefox if LAYOUTLAB_BROWSER is `firefox`. Neither browser can look up a host's name.
+"""
 
 import contextlib
 import os
@@ -10,54 +13,99 @@ import subprocess
 import sys
 import time
 
+import nbformat
 from playwright.sync_api import expect, sync_playwright
 
-_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+BROWSER = os.environ.get("LAYOUTLAB_BROWSER", "chromium")
+_PROGRAMS = {"chromium": ["chromium", "chromium-browser", "google-chrome"], "firefox": ["firefox-esr", "firefox"]}
+_QUIET_CHROMIUM = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+# Playwright's own profile turns off updates, safe browsing and the health report.
+_QUIET_FIREFOX = {
+    "network.dns.disabled": True,
+    "network.trr.mode": 5,
+    "network.proxy.type": 0,
+    "network.captive-portal-service.enabled": False,
+    "toolkit.telemetry.enabled": False,
+    "toolkit.telemetry.unified": False,
+    "app.normandy.enabled": False,
+    "dom.push.connection.enabled": False,
+    "browser.region.network.url": "",
+    "services.settings.server": "data:,#remote-settings-dummy/v1",
+}
 _JUPYTER_CONFIG = """
 c.LabApp.expose_app_in_browser = True
+c.JupyterNotebookApp.expose_app_in_browser = True
 c.LabApp.news_url = None
 c.LabApp.extension_manager = "readonly"
 c.LabApp.check_for_updates_class = "jupyterlab.NeverCheckForUpdate"
 """
 _SETTINGS = '{"fetchNews": "false", "checkForUpdates": false}'
+_MARIMO_CONFIG = """
+[runtime]
+auto_instantiate = true
+[save]
+autosave = "off"
+[ai]
+enabled = false
+[language_servers.pylsp]
+enabled = false
+"""
 
 expect.set_options(timeout=30_000)
 
 
-def find_chromium():
-    names = [os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome"]
-    return next(filter(None, map(shutil.which, names)), None)
+def find_browser(name=BROWSER):
+    """The browser's program: the one in CHROMIUM or FIREFOX, or else one on the PATH."""
+    if name not in _PROGRAMS:
+        raise ValueError(f"LAYOUTLAB_BROWSER is chromium or firefox, not {name!r}.")
+    return next(filter(None, map(shutil.which, [os.environ.get(name.upper(), ""), *_PROGRAMS[name]])), None)
 
 
 @contextlib.contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium(), args=_QUIET)
+        browser = playwright.chromium.launch(executable_path=find_browser("chromium"), args=_QUIET_CHROMIUM)
         yield browser
         browser.close()
 
 
 @contextlib.contextmanager
-def jupyter_lab(home):
-    """Runs `layoutlab lab` in `home`, and gives its address and token."""
-    folders = {f"JUPYTER_{name}_DIR": str(home / name.lower()) for name in ("CONFIG", "DATA", "RUNTIME")}
-    settings = home / "config/lab/user-settings/@jupyterlab/apputils-extension"
-    settings.mkdir(parents=True)
-    (settings / "notification.jupyterlab-settings").write_text(_SETTINGS)
-    (home / "config/jupyter_lab_config.py").write_text(_JUPYTER_CONFIG)
+def firefox():
+    """A stock Firefox, which Playwright drives by WebDriver BiDi."""
+    with sync_playwright() as playwright:
+        browser = playwright.firefox.launch(
+            channel="moz-firefox",
+            executable_path=find_browser("firefox"),
+            firefox_user_prefs=_QUIET_FIREFOX,
+            env=os.environ | {"MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"},  # or else it ignores the settings' server
+        )
+        yield browser
+        browser.close()
+
+
+@contextlib.contextmanager
+def _serving(arguments, home, environment):
+    """Runs a Python module as a server on a spare port, and gives the address and token that it prints."""
     with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
-    command = [sys.executable, "-m", "layoutlab", "lab", "--no-browser", "--port", str(port)]
-    environment = os.environ | folders | {"IPYTHONDIR": str(home / "ipython")}
-    with (home / "log").open("w") as log:
+        command = [sys.executable, "-u", "-m", *arguments, "--port", str(spare.getsockname()[1])]
+    environment, log_file = os.environ | environment, home / "log"
+    with log_file.open("w") as log:
         server = subprocess.Popen(command, cwd=home, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
     try:
         deadline = time.monotonic() + 90
-        while not (found := re.search(r"(http://127\.0\.0\.1:\d+)/\S*token=(\w+)\s", (home / "log").read_text())):
-            assert server.poll() is None, (home / "log").read_text()
-            assert time.monotonic() < deadline, (home / "log").read_text()
+        while not (
+            found := re.search(r"http://(?:127\.0\.0\.1|localhost):(\d+)\S*token=([\w-]+)\s", log_file.read_text())
+        ):
+            assert server.poll() is None, log_file.read_text()
+            assert time.monotonic() < deadline, log_file.read_text()
             time.sleep(0.2)
-        yield found[1], found[2]
+        yield f"http://127.0.0.1:{found[1]}", found[2]
     finally:
         server.send_signal(signal.SIGTERM)
         try:
@@ -66,23 +114,57 @@ def jupyter_lab(home):
             server.kill()
 
 
-def open_notebook(page, address, token):
-    page.goto(f"{address}/lab/tree/01_tour.ipynb?token={token}")
+def jupyter_lab(home):
+    """Runs `layoutlab lab` in `home`, and gives its address and token. It serves Notebook 7 too."""
+    folders = {f"JUPYTER_{name}_DIR": str(home / name.lower()) for name in ("CONFIG", "DATA", "RUNTIME")}
+    settings = home / "config/lab/user-settings/@jupyterlab/apputils-extension"
+    settings.mkdir(parents=True)
+    (settings / "notification.jupyterlab-settings").write_text(_SETTINGS)
+    for app in ("lab", "notebook"):
+        (home / f"config/jupyter_{app}_config.py").write_text(_JUPYTER_CONFIG)
+    return _serving(["layoutlab", "lab", "--no-browser"], home, folders | {"IPYTHONDIR": str(home / "ipython")})
+
+
+def marimo(notebook):
+    """Runs marimo's editor on a notebook, without its check for updates, and gives its address and token."""
+    home = notebook.parent
+    (home / ".marimo.toml").write_text(_MARIMO_CONFIG)
+    folders = {f"XDG_{name}_HOME": str(home / name.lower()) for name in ("CONFIG", "CACHE", "STATE")}
+    arguments = ["marimo", "edit", notebook.name, "--headless", "--skip-update-check", "--host", "127.0.0.1"]
+    return _serving(arguments, home, folders)
+
+
+def write_notebook(home, name, *sources):
+    """Puts a notebook of these code cells where `jupyter_lab(home)` serves it, and gives its file."""
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    file = home / "layoutlab-notebooks" / name
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), file)
+    return file
+
+
+def open_notebook(page, address, token, name="01_tour.ipynb", app="lab/tree"):
+    """Opens a notebook in JupyterLab, or with `app="notebooks"` in Notebook 7."""
+    page.goto(f"{address}/{app}/{name}?token={token}")
     page.wait_for_function(
         "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'", timeout=90_000
     )
-    page.evaluate("jupyterapp.commands.execute('application:toggle-left-area')")
+    if app == "lab/tree":
+        page.evaluate("jupyterapp.commands.execute('application:toggle-left-area')")
 
 
-def run_tour(page, address, token):
-    """Opens the first notebook, runs all of it, and gives its explorer."""
-    open_notebook(page, address, token)
+def run_notebook(page, *where, **options):
+    """Opens a notebook as `open_notebook` does, runs all of it, and gives the explorer under its second cell."""
+    open_notebook(page, *where, **options)
     page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
     page.evaluate("jupyterapp.shell.currentWidget.content.scrollToItem(1, 'start')")
     explorer = page.locator(".layoutlab").first
-    explorer.locator(".box").first.wait_for(timeout=90_000)
+    explorer.locator(".explorer header").wait_for(timeout=90_000)
     explorer.evaluate("element => element.scrollIntoView({block: 'center'})")
     return explorer
+
+
+run_tour = run_notebook
 
 
 def in_kernel(page, expression):

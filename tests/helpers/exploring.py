@@ -22,8 +22,25 @@ def layout_of(explorer, tensor):
     return explorer.locator(f".pill.tensor[data-tensor={tensor}] .letters")
 
 
-def run_cell(page, source):
+def show_view(explorer, view):
+    """Waits for an explorer, and chooses "Code" or "Drawing" if it has both. None leaves it as it opens."""
+    explorer.locator(".explorer header").wait_for()
+    if view and (tab := explorer.get_by_role("tab", name=view, exact=True)).is_visible():
+        tab.click()
+    if view == "Drawing":
+        explorer.locator(".box").first.wait_for()
+
+
+def run_cell(page, source, view="Drawing"):
     """Runs a new last cell in the open notebook, and gives the explorer that it shows."""
+    explorer = add_cell(page, source).locator(".layoutlab")
+    show_view(explorer, view)
+    explorer.evaluate("element => element.scrollIntoView({block: 'center'})")
+    return explorer
+
+
+def add_cell(page, source):
+    """Runs a new last cell in the open notebook, and gives the cell."""
     page.evaluate(
         """async source => {
             const notebook = jupyterapp.shell.currentWidget.content;
@@ -35,10 +52,7 @@ def run_cell(page, source):
         }""",
         source,
     )
-    explorer = page.locator(f"[data-made='{cell_count(page) - 1}'] .layoutlab")
-    explorer.locator(".box").first.wait_for()
-    explorer.evaluate("element => element.scrollIntoView({block: 'center'})")
-    return explorer
+    return page.locator(f"[data-made='{cell_count(page) - 1}']")
 
 
 def cell_count(page):

@@ -9,6 +9,7 @@ from layoutlab.api.plan import Plan
 from layoutlab.api.saving import restored, saved_form
 from layoutlab.api.timings.measured import MeasuredTiming
 from layoutlab.api.timings.timing import Timing
+from layoutlab.api.tuning import TunedPlan
 from layoutlab.plan.result import Result
 from layoutlab.readers.saved import parse_saved
 from layoutlab.support.errors import LayoutLabError
@@ -53,8 +54,9 @@ class Explorer(ExplorerWidget):
 
     @property
     def plan(self) -> Plan:
-        """The plan now shown, with the user's edits."""
-        return Plan(self._session.now.shown)
+        """The plan now shown, with the user's edits. The fastest one keeps the trials that chose it."""
+        tuning = self._clock.shown_tuning
+        return Plan(self._session.now.shown) if tuning is None else TunedPlan(tuning)
 
     @property
     def timing(self) -> Timing | None:

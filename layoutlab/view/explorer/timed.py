@@ -13,7 +13,6 @@ from layoutlab.timing.tuning.outcome import Tuning
 from layoutlab.view.describe.runs import timing_text
 from layoutlab.view.describe.runs import tuning as tuning_text
 from layoutlab.view.describe.runs.timings import node_records, unattributed_records
-from layoutlab.view.describe.traces import summary as trace_summary
 from layoutlab.view.document import block_data, inline_data
 from layoutlab.view.drawing.scene import Scene
 from layoutlab.view.explorer.overlay import Overlay
@@ -25,14 +24,7 @@ def measured_state(measurement: Measurement, scene: Scene) -> dict[str, Any]:
     """What the script shows by time. `total` is the kernels' time under the profiler, if the runtime gives it."""
     profile, overlay = measurement.profile, Overlay(scene, measurement.result)
     seen = [_seen_copy(measurement, scene, overlay, copy) for copy in (profile.copies if profile else ())]
-    if measurement.report is None:
-        lead, remarks = timing_text.lead(measurement), timing_text.remarks(measurement)
-    else:
-        lead = trace_summary.lead(measurement.report)
-        remarks = [*trace_summary.remarks(measurement.report), *measurement.notes]
     return {
-        "lead": inline_data(lead),
-        "remarks": [inline_data(sentence(each), scene.box_named) for each in remarks],
         "total": profile.seconds if profile else None,
         "nodes": _kernels(measurement, scene),
         # A recording begins with whatever its code set up, so it opens at its slowest copy.

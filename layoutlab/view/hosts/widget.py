@@ -10,14 +10,15 @@ import traitlets
 from layoutlab.plan.pins import PinKey
 from layoutlab.plan.result import Result
 from layoutlab.support.errors import LayoutLabError
+from layoutlab.support.progress import unstoppable
 from layoutlab.timing.measurement import Measurement
 from layoutlab.timing.tuning.outcome import Tuning
 from layoutlab.view.describe import delegates, text
 from layoutlab.view.document import Block, block_data, to_html, to_text
 from layoutlab.view.explorer.clock import Clock
 from layoutlab.view.explorer.session import Session
+from layoutlab.view.findings import opening
 from layoutlab.view.hosts.assets import script
-from layoutlab.view.hosts.memory_widget import MemoryWidget as MemoryWidget
 from layoutlab.view.hosts.still import explorer_picture
 from layoutlab.view.hosts.with_still import Still, WidgetWithStill
 from layoutlab.view.hosts.worker import Message, Worker
@@ -83,9 +84,16 @@ class ExplorerWidget(WidgetWithStill):
             "targets": list(session.targets),
             "hasDelegates": delegates.can_compare(now.shown.graph),
             "time": self._clock.state(),
+            "findings": self._findings(),
         }
         self._sent = sent
         return traits | {"_state": _json({"patch": patch, "extras": extras})}
+
+    def _findings(self, best: Result | None = None, cost_of_pins: int = 0) -> list[Any]:
+        """What to do next. An edit does not wait for the `best` plan: that comes with the other totals."""
+        now, clock = self._session.now, self._clock
+        blocks = opening(now.shown, best, clock.measurement, clock.tuning, cost_of_pins=cost_of_pins)
+        return [block_data(block, now.scene.box_named) for block in blocks]
 
     def _reply(self, reply: Message) -> None:
         """Send a reply, on the kernel's thread. Its `traits` are set first, so that the script has them by then."""
@@ -108,7 +116,8 @@ class ExplorerWidget(WidgetWithStill):
                     "record": session.now.scene.record(box),
                 }
             case {"action": "totals"}:
-                return {"totals": session.now.completed().totals()}
+                now = session.now.completed()
+                return {"totals": now.totals(), "findings": self._findings(now.best, now.cost_of_pins)}
             case {"action": "still"}:
                 return {"still": self._is_displayed and self._still()}
             case {"action": "fix", "copy": int(number)}:
@@ -149,8 +158,9 @@ class ExplorerWidget(WidgetWithStill):
 
     def _changed(self, edit: Callable[[], str]) -> Message:
         old, message = self._session.now, edit()
-        traits = {} if self._session.now.scene is old.scene else {"_scene": self._scene_now()}
-        return {"message": message, "traits": traits | self._state_now()}
+        with unstoppable():  # or else the plan would have changed, and the screen not
+            traits = {} if self._session.now.scene is old.scene else {"_scene": self._scene_now()}
+            return {"message": message, "traits": traits | self._state_now()}
 
 
 def _json(value: object) -> str:

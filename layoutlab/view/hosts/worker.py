@@ -13,6 +13,7 @@ from typing import Any, TypeAlias
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.gc import collector_paused
 from layoutlab.support.progress import listening
+from layoutlab.view.hosts.interrupts import InterruptWatch, interrupt_calling
 
 Message: TypeAlias = dict[str, Any]
 _LONGEST_WAIT_SECONDS = 0.2  # for which one message holds the kernel's thread
@@ -33,13 +34,26 @@ class Worker:
         self._pool = ThreadPoolExecutor(1, "layoutlab")
         self._unanswered: deque[tuple[object, Future[Message]]] = deque()
         self._stops, self._stage = 0, "Starting"
+        self._watch: InterruptWatch | None = None
 
     def receive(self, request: Message) -> None:
-        """Take a request. A `poll` asks for the replies that are ready, and a `stop` also ends all earlier ones."""
+        """Take a request. A `poll` asks for the replies that are ready, and a `stop` also ends all earlier ones.
+
+        Interrupting the kernel does what a `stop` does.
+        """
+        with interrupt_calling(self._stop):
+            self._keep_watch()
+            self._exchange(request)
+            self._keep_watch()
+
+    def _stop(self) -> None:
+        self._stops += 1
+
+    def _exchange(self, request: Message) -> None:
         action = request.get("action")
         is_work = action not in ("poll", "stop")
         if action == "stop":
-            self._stops += 1
+            self._stop()
         if is_work:
             self._unanswered.append((request.get("id"), self._pool.submit(self._answer, request, self._stops)))
         # A request that queues behind others does not wait, or a burst of them would hold up a stop.
@@ -53,9 +67,26 @@ class Worker:
         if not is_work:
             self._send({"id": request.get("id")})
 
+    def _keep_watch(self) -> None:
+        """Have a watch for as long as work goes on between two messages."""
+        if self._watch is not None and (self._was_interrupted() or not self._unanswered):
+            if self._was_interrupted():
+                self._stop()
+            self._watch.close()
+            self._watch = None
+        if self._watch is None and self._unanswered:
+            self._watch = InterruptWatch()
+
+    def _was_interrupted(self) -> bool:
+        watch = self._watch  # the other thread may drop it
+        return watch is not None and watch.has_heard
+
     def _answer(self, request: Message, stops: int) -> Message:
+        def is_stopped() -> bool:
+            return self._was_interrupted() or stops != self._stops
+
         def listen(stage: str) -> None:
-            if stops != self._stops:
+            if is_stopped():
                 raise _Stopped
             self._stage = stage
 
@@ -65,8 +96,8 @@ class Worker:
                 return self._carry_out(request)
         except _Stopped:
             return {"stopped": True}
-        except LayoutLabError as error:
-            return {"error": str(error)}
+        except LayoutLabError as error:  # an interrupt may have ended a compiler that it ran
+            return {"stopped": True} if is_stopped() else {"error": str(error)}
         except Exception as error:
             logging.getLogger("layoutlab").exception("The explorer could not carry out %r", request.get("action"))
             return {"error": f"This is a bug in layoutlab: {type(error).__name__}: {error}"}

@@ -1,14 +1,20 @@
 import pytest
-from helpers.browsers import chromium, find_chromium, jupyter_lab, run_tour
-from helpers.exploring import total
+from helpers.browsers import BROWSER, chromium, find_browser, firefox, jupyter_lab, run_notebook, write_notebook
+from helpers.exploring import show_view, total
 from playwright.sync_api import expect
+
+CONVNEXT = (
+    "import layoutlab as ll\ngraph = ll.load(ll.examples.path('convnext_tiny'))\ntoday = ll.assign(graph)",
+    "explorer = ll.explore(graph)\nexplorer",
+    "today.copy_bytes",
+)
 
 
 @pytest.fixture(scope="package")
 def browser():
-    if find_chromium() is None:
-        pytest.skip("no Chromium on the PATH: install it, or set CHROMIUM to the program")
-    with chromium() as launched:
+    if find_browser() is None:
+        pytest.skip(f"no {BROWSER} on the PATH: install it, or set {BROWSER.upper()} to the program")
+    with {"chromium": chromium, "firefox": firefox}[BROWSER]() as launched:
         yield launched
 
 
@@ -22,9 +28,9 @@ def open_report(browser, tmp_path):
     page.on("console", lambda message: errors.append(message.text))
     file = tmp_path / "report.html"
 
-    def opened(plan):
+    def opened(plan, view="Drawing"):
         page.goto(plan.to_html(file).as_uri())
-        page.locator(".box").first.wait_for()
+        show_view(page, view)
         page.locator("#explorer").evaluate("element => element.scrollIntoView()")
         return page
 
@@ -34,21 +40,29 @@ def open_report(browser, tmp_path):
 
 
 @pytest.fixture(scope="package")
-def lab(browser, tmp_path_factory):
+def jupyter(tmp_path_factory):
+    """A server's home, address and token."""
     home = tmp_path_factory.mktemp("lab")
     with jupyter_lab(home) as (address, token):
-        page, errors = browser.new_page(viewport={"width": 1400, "height": 900}), []
-        explorer = run_tour(page, address, token)
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-        yield explorer, home
-        page.close()
-        assert errors == []
+        yield home, address, token
+
+
+@pytest.fixture(scope="package")
+def lab(browser, jupyter):
+    home, address, token = jupyter
+    page, errors = browser.new_page(viewport={"width": 1400, "height": 900}), []
+    explorer = run_notebook(page, address, token, write_notebook(home, "convnext.ipynb", *CONVNEXT).name)
+    show_view(explorer, "Drawing")
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    yield explorer, home
+    page.close()
+    assert errors == []
 
 
 @pytest.fixture
 def explorer(lab):
-    """The tour's, which is reset afterwards."""
+    """ConvNeXt's, which is reset afterwards."""
     explorer = lab[0]
     explorer.page.evaluate("jupyterapp.shell.currentWidget.content.scrollToItem(1, 'start')")
     yield explorer

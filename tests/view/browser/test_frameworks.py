@@ -1,10 +1,13 @@
 """The explorer on a PyTorch program, in a real JupyterLab: edits that break it, its time, and its delegates."""
 
+import re
+
 import pytest
 from helpers.exploring import choose, click_node, run_cell, total
 from playwright.sync_api import expect
 
 LONG = 120_000
+RATIO = r"\d\.\d\d times as fast"
 
 
 @pytest.fixture(scope="module")
@@ -41,4 +44,9 @@ def test_measuring_switches_to_time_and_tuning_fills_its_card(traps):
     traps.locator(".total.fastest").click()
     expect(traps.locator(".total.fastest")).to_contain_text("measured", timeout=LONG)
     click_node(traps, "x")
-    expect(traps.locator(".result .offer-times .predicted").first).to_contain_text("predict", timeout=LONG)
+    offer = traps.locator(".result .offer-times li", has_text="predicted").first
+    expect(offer.locator(".predicted")).to_have_text(re.compile(f"predicted: ({RATIO}|no difference)"), timeout=LONG)
+    pins = traps.locator(".pill.pinned").count()
+    offer.get_by_role("button", name="Measure").click()
+    expect(offer.locator(".benchmarked")).to_have_text(re.compile(f"measured: .*{RATIO}"), timeout=LONG)
+    expect(traps.locator(".pill.pinned")).to_have_count(pins)

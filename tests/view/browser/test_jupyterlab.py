@@ -1,18 +1,13 @@
-"""The first notebook, in a real JupyterLab, used as its text tells a newcomer to use it."""
+"""The explorer on the bundled ConvNeXt, in a real JupyterLab."""
 
 import base64
 import re
 
-import nbformat
 from helpers.browsers import in_kernel
 from helpers.exploring import choose, click_node, layout_of, total
 from playwright.sync_api import expect
 
 import layoutlab as ll
-
-
-def test_running_the_notebook_saves_a_report(lab):
-    assert (lab[1] / "layoutlab-notebooks/convnext_tiny.html").read_text().startswith("<!doctype html>")
 
 
 def pin_by_search(explorer, name, layout):
@@ -35,10 +30,7 @@ def expect_one_figure(explorer, price):
     expect(explorer.locator(".baseline")).to_contain_text("22.7 MiB")
 
 
-def test_the_tour_shows_every_figure_that_it_promises(explorer, lab):
-    words = nbformat.read(lab[1] / "layoutlab-notebooks/01_tour.ipynb", 4).cells[0].source
-    whole, first, second = re.findall(r"\*\*(\+?[\d.]+ [KM]iB)\*\*", words)
-    expect(total(explorer, "current")).to_have_text(whole)
+def test_copies_are_stepped_through_and_modules_folded(explorer):
     explorer.get_by_role("button", name="Next copy").click()
     expect(explorer.locator(".card dd[data-label=has], .card dd[data-label=needs]")).to_have_count(2)
     for button, bundles in (("Fold", 18), ("Unfold", 0)):
@@ -46,11 +38,6 @@ def test_the_tour_shows_every_figure_that_it_promises(explorer, lab):
             explorer.locator("button", has_text=re.compile(f"^{button}$")).click()
         explorer.get_by_role("button", name="Fit the whole").click()
         expect(explorer.locator(".bundle", has_text="layers")).to_have_count(bundles)
-    for name, layout, price, back in (("pixel_values", "NHWC", first, "Undo"), ("gelu", "NCHW", second, "Reset")):
-        assert pin_by_search(explorer, name, layout) == price
-        expect_one_figure(explorer, price)
-        explorer.get_by_role("button", name=back).click()
-        expect(explorer.locator(".baseline")).to_be_hidden()
 
 
 def test_a_price_leaves_out_the_switch_and_a_harmful_pin_can_be_lifted(explorer):

@@ -48,6 +48,7 @@ export function paintFor(state, palette, { changes, editedBox, settled }) {
     pinned: new Set(state.pins.map((pin) => pin.tensor)),
     changed: settled ? new Map([...settled.fresh].map((tensor) => [tensor, ""])) : (changes?.tensors ?? new Map()),
     flashes: true,
+    isStep: Boolean(settled),
     editedBox: settled?.box ?? editedBox ?? 0,
   };
 }

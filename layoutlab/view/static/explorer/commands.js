@@ -6,8 +6,12 @@ const OTHER_KEYS = [
   ["arrows", "Pan"],
   ["+ − 0", "Zoom in, out, and to fit"],
 ];
+const ZOOM_KEYS = ["+", "=", "-", "0"];
 
-/** A command is `{ key, title, run }`, and has a button if it has a `label`. `isOn` and `isEnabled` are optional. */
+/**
+ * A command is `{ key, title, run }`, and has a button if it has a `label`.
+ * `isOn`, `isEnabled` and `isShown` are optional.
+ */
 export function createCommands(root, search, commands) {
   const rows = [...commands.filter(({ key }) => key).map(({ key, title }) => [key, title]), ...OTHER_KEYS];
   const help = html(
@@ -29,7 +33,8 @@ export function createCommands(root, search, commands) {
   }
 
   function update() {
-    for (const [{ isOn, isEnabled }, button] of buttons) {
+    for (const [{ isOn, isEnabled, isShown }, button] of buttons) {
+      button.hidden = !(isShown?.() ?? true);
       if (isOn) button.setAttribute("aria-pressed", isOn());
       button.disabled = !(isEnabled?.() ?? true);
     }
@@ -40,14 +45,17 @@ export function createCommands(root, search, commands) {
     update();
   }
 
+  // A notebook leaves these keys to the explorer.
+  root.setAttribute("aria-keyshortcuts", [...every.flatMap(({ key }) => key ?? []), ...ZOOM_KEYS].join(" "));
   root.addEventListener("keydown", (event) => {
     const command = every.find(({ key }) => key === event.key);
     if (!command || event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.target.matches("input:not([type=range]), select, textarea")) return;
+    const isEscape = event.key === "Escape";
+    if (isEscape && help.hidden) return run(command); // it goes on to the notebook's host, which leaves the widget
     event.preventDefault();
-    event.stopPropagation();
-    if (event.key === "Escape") help.hidden = true;
-    run(command);
+    if (isEscape) toggleHelp();
+    else run(command);
   });
 
   return { element: html("nav", {}, search.element, [...buttons.values()]), help, update };

@@ -9,7 +9,7 @@ const identityOf = (control) =>
     control.getAttribute("aria-label") ?? control.dataset.box ?? control.firstChild?.textContent,
   ].join();
 const namesakes = (scope, identity) => [...scope.querySelectorAll(CONTROLS)].filter((c) => identityOf(c) === identity);
-const isUsable = (control) => control.isConnected && !control.disabled && !control.closest("[hidden]");
+const isUsable = (control) => !control.disabled && control.checkVisibility({ visibilityProperty: true });
 
 /**
  * Keeps the focus through repaints.

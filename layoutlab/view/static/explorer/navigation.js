@@ -9,7 +9,7 @@ export function createNavigation(scene, links, onSelect) {
   const drawing = createDrawing(scene, links, { groupOf, onSelect: select, onJump: goTo, onOpen: open, onFold: fold });
   let [state, selected, traced, chains, matches] = [null, null, null, [], []];
 
-  let isSearching = false;
+  let [isSearching, marked] = [false, null];
 
   /** The smallest group that holds all of a segment. */
   function groupOf({ items }) {
@@ -81,18 +81,36 @@ export function createNavigation(scene, links, onSelect) {
     [folding, condense] = [createFolding(scene, links), createCondenser(scene, links)];
     folding.resume(memento, renumbered);
     [selected, chains, matches] = [renumbered(selected) ?? null, [], []];
+    marked = null;
     drawing.paint(null);
     redraw(renumbered(middle), middle);
     highlight();
   }
 
+  /** The copies that the drawing marks: the plan's, or by time those that ran. */
+  const copies = () => [...(marked?.copiesAt.values() ?? [])].flat();
+
+  function paint(next) {
+    const hasOtherUnit = marked && !next.isStep && next.scale !== marked.scale;
+    if (!next.isStep) marked = next;
+    drawing.paint(next);
+    if (hasOtherUnit) keepNearCopies();
+  }
+
+  function keepNearCopies() {
+    if (!folding.isNearCopies()) return;
+    folding.keepNear([...notable(), ...(selected === null ? [] : [selected])]);
+    redraw(selected ?? drawing.middleBox());
+  }
+
   const notable = () =>
-    [...state.copies, ...state.notices.filter(({ kind }) => kind === "error")]
+    [...copies(), ...state.notices.filter(({ kind }) => kind === "error")]
       .map(({ box }) => box)
       .filter((box) => box !== null);
 
   function stepThroughCopies(step) {
-    const boxes = [...new Set(state.copies.toSorted((a, b) => b.bytes - a.bytes).map(({ box }) => box))];
+    const largestFirst = copies().toSorted((a, b) => marked.scale.of(b) - marked.scale.of(a));
+    const boxes = [...new Set(largestFirst.map(({ box }) => box))];
     const place = boxes.indexOf(selected);
     goTo(boxes.at(place < 0 ? Math.min(step, 0) : (place + step) % boxes.length));
   }
@@ -108,7 +126,7 @@ export function createNavigation(scene, links, onSelect) {
     highlight();
   }
 
-  const [hasCopies, hasSelection] = [() => state.copies.length > 0, () => selected !== null];
+  const [hasCopies, hasSelection] = [() => marked?.copiesAt.size > 0, () => selected !== null];
   const tracing = (key, way) => ({
     key,
     title: `Trace all its ${way}`,
@@ -152,12 +170,12 @@ export function createNavigation(scene, links, onSelect) {
     { key: "j", title: "Go to its consumer", run: () => goTo(selected === null ? 0 : links.consumers(selected)[0]) },
     tracing("u", "producers"),
     tracing("d", "consumers"),
-    { key: "Escape", title: "Select nothing", run: () => select(null) },
+    { key: "Escape", title: "Select nothing, and leave", run: () => select(null) },
   ];
 
   redraw();
   return {
-    drawing,
+    drawing: { ...drawing, paint },
     commands,
     goTo,
     select,
@@ -170,9 +188,7 @@ export function createNavigation(scene, links, onSelect) {
     traced: () => traced,
     update(next) {
       state = next;
-      if (!folding.isNearCopies()) return;
-      folding.keepNear([...notable(), ...(selected === null ? [] : [selected])]);
-      redraw(selected ?? drawing.middleBox());
+      keepNearCopies();
     },
     /** The boxes of what the tensor has, and of what is needed. */
     light(both) {

@@ -1,6 +1,7 @@
 // What both widgets need from a notebook.
 
 import { html } from "../shared/dom.js";
+import { shareKeys } from "./keys.js";
 
 // JupyterLab's menus, tabs and status bar take the rest of the window.
 const TALLEST_IN_A_WINDOW = "max(100vh - 130px, 480px)";
@@ -14,8 +15,8 @@ export function fittedHeight(pixels) {
 export function notebookContainer(model, el) {
   const marker = `.${model.get("_marker")}`;
   const hiding = html("style", {}, `${marker}, .jp-OutputArea-child:has(${marker}) { display: none !important; }`);
-  // Without this attribute, JupyterLab would take keys typed in the widget for its own shortcuts.
-  const container = html("div", { class: "layoutlab", "data-lm-suppress-shortcuts": "true" });
+  const container = html("div", { class: "layoutlab" });
+  shareKeys(container);
   el.replaceChildren(hiding, container);
   return container;
 }

@@ -31,7 +31,7 @@ async function openReport() {
 
   const state = () => ({ ...plan.state, targets, hadPins: data.chosen.pinned });
   const explorer = mountExplorer(document.getElementById("explorer"), { scene: sceneFrom(data.scene), state, request });
-  for (const link of document.querySelectorAll("section a[data-plan]")) {
+  for (const link of document.querySelectorAll("a[data-plan]")) {
     link.addEventListener("click", async () => {
       const { plan: wanted, box } = link.dataset;
       await request({ action: "own" });
@@ -42,4 +42,13 @@ async function openReport() {
   }
 }
 
+/** JupyterLab shows a report under another base address, where following "#explorer" would load the page again. */
+function scrollWithinPage(event) {
+  const place = event.target.closest('a[href^="#"]')?.getAttribute("href").slice(1);
+  if (!place) return;
+  event.preventDefault();
+  document.getElementById(place)?.scrollIntoView();
+}
+
+document.addEventListener("click", scrollWithinPage);
 openReport();

@@ -6,33 +6,43 @@ import { fittedHeight, notebookContainer } from "./notebook.js";
 import { patchedState } from "./patches.js";
 
 const TRAITS = ["_scene", "_whole", "_state"];
+const LOST_POLL_MS = 2000;
 
 function render({ model, el }) {
   const waiting = new Map();
   // Every view of this widget hears every reply, so each numbers its requests its own way.
   const viewId = Math.random().toString(36).slice(2);
-  let [count, isPolling, texts, whole, state] = [0, false, {}, null, null];
+  let [count, polling, texts, whole, state] = [0, null, {}, null, null];
 
-  function request(action, onProgress) {
+  function send(action) {
     const id = `${viewId}-${count++}`;
-    const reply = new Promise((resolve) => waiting.set(id, { resolve, onProgress }));
     model.send({ ...action, id });
-    return reply;
+    return id;
   }
 
-  /** The kernel speaks only when it is spoken to. It holds each poll until there is news, or for a moment. */
-  async function poll() {
-    isPolling = true;
-    while (waiting.size > 0) await request({ action: "poll" });
-    isPolling = false;
+  const request = (action, onProgress) => new Promise((resolve) => waiting.set(send(action), { resolve, onProgress }));
+
+  function stopPolling() {
+    clearTimeout(polling?.timer);
+    polling = null;
+  }
+
+  /**
+   * The kernel speaks only when it is spoken to. It holds each poll until there is news, or for a moment.
+   * An interrupt can make it drop one, so another follows; ever later, since it may only be running a cell.
+   */
+  function poll(patience = LOST_POLL_MS) {
+    stopPolling();
+    if (waiting.size > 0) polling = { id: send({ action: "poll" }), timer: setTimeout(poll, patience, 2 * patience) };
   }
 
   function onReply(reply) {
+    if (reply.id === polling?.id) return poll();
     const asker = waiting.get(reply.id);
     if (!asker) return;
     if ("progress" in reply) {
       asker.onProgress?.(reply.progress);
-      if (!isPolling) poll();
+      if (!polling) poll();
     } else {
       waiting.delete(reply.id);
       asker.resolve(reply);
@@ -59,6 +69,7 @@ function render({ model, el }) {
   for (const [event, listener] of listeners) model.on(event, listener);
   return () => {
     for (const [event, listener] of listeners) model.off(event, listener);
+    stopPolling();
     explorer.dispose();
   };
 }

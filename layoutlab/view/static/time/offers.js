@@ -1,17 +1,11 @@
 // The time of each offer in a picker: predicted at once where the kernels have been timed, and measured on a click.
 
 import { html, replaceContent } from "../shared/dom.js";
-import { formatSeconds, formatShare } from "./durations.js";
 
-const LEAST_SHOWN_SHARE = 0.0005;
-
-function predictionOf({ seconds, share }) {
-  if (seconds === undefined) return null;
-  if (seconds === null) return html("span", { class: "muted" }, "no prediction");
-  if (Math.abs(share) < LEAST_SHOWN_SHARE) return "no change, predicted";
-  const [sign, tone] = seconds > 0 ? ["+", "worse"] : ["−", "better"];
-  const amount = `${sign}${formatSeconds(Math.abs(seconds))} (${sign}${formatShare(Math.abs(share))})`;
-  return [html("span", { class: tone }, amount), " predicted"];
+/** A prediction or a measurement. The kernel words both, in one unit. */
+function verdictOf({ text, isFaster, isSlower, error }) {
+  const tone = error || isSlower ? "worse" : isFaster ? "better" : "muted";
+  return (error || text) && html("span", { class: tone }, error ?? text);
 }
 
 /** Predicts the offers' times one by one, and only while they can be seen. */
@@ -19,7 +13,7 @@ async function fillPredictions(key, rows, request) {
   for (const { order, predicted } of rows) {
     await new Promise((resolve) => setTimeout(resolve));
     if (!predicted.isConnected) return;
-    replaceContent(predicted, predictionOf(await request({ action: "predict", key, layout: order })));
+    replaceContent(predicted, verdictOf(await request({ action: "predict", key, layout: order })));
   }
 }
 
@@ -30,10 +24,9 @@ function offerRow(key, { label, order }, ask, predicts) {
   ];
   async function onclick() {
     button.disabled = true;
-    const { text, isFaster, isSlower, error } = await ask({ action: "benchmark", key, layout: order });
+    const verdict = verdictOf(await ask({ action: "benchmark", key, layout: order }));
     button.disabled = false;
-    const tone = error || isSlower ? "worse" : isFaster ? "better" : "";
-    if (error || text) replaceContent(outcome, html("span", { class: tone }, error ?? `Measured: ${text}`));
+    if (verdict) replaceContent(outcome, verdict);
   }
   const title = `Benchmark ${label} against the same strategy without it. Nothing is pinned`;
   const button = html("button", { title, "aria-label": `Measure ${label}`, onclick }, "Measure");

@@ -1,7 +1,7 @@
 // What the side panel says of time: for the whole run, and for one node.
 
 import { firstFew, section } from "../panel/sections.js";
-import { block, inline } from "../shared/document.js";
+import { block } from "../shared/document.js";
 import { html } from "../shared/dom.js";
 import { nameLink } from "../shared/names.js";
 import { formatSeconds, formatShare, slowestFirst } from "./durations.js";
@@ -10,26 +10,12 @@ const MOST_SLOW_NODES = 4;
 
 const timeAndShare = (seconds, total) => [html("b", {}, formatSeconds(seconds)), ` (${formatShare(seconds / total)})`];
 
-function runSection({ lead, remarks, nodes, total }, goTo) {
+export function timeOverview({ state, goTo }) {
+  const { nodes = [], total } = state.time?.measured ?? {};
   const row = ({ name, box, kernel, seconds }) =>
     html("li", {}, timeAndShare(seconds, total), ` ${kernel} `, box === null ? name : nameLink(name, () => goTo(box)));
   const slowest = slowestFirst(nodes).slice(0, MOST_SLOW_NODES);
-  return [
-    section(
-      "Time, measured",
-      html("p", {}, inline(lead)),
-      remarks.map((remark) => html("p", { class: "remark" }, inline(remark, { goTo }))),
-    ),
-    slowest.length > 0 && section("Slowest nodes", firstFew(slowest, MOST_SLOW_NODES, row)),
-  ];
-}
-
-export function timeOverview({ state, goTo }) {
-  const { measured, fastest } = state.time ?? {};
-  return [
-    fastest && section("Fastest, measured", html("p", { class: "verdict" }, inline(fastest.verdict, { goTo }))),
-    measured && runSection(measured, goTo),
-  ];
+  return slowest.length > 0 && section("Slowest nodes", firstFew(slowest, MOST_SLOW_NODES, row));
 }
 
 function kernelText(row, total, { scene, goTo, beside }) {
