@@ -46,6 +46,7 @@ c.LabApp.extension_manager = "readonly"
 c.LabApp.check_for_updates_class = "jupyterlab.NeverCheckForUpdate"
 """
 _SETTINGS = '{"fetchNews": "false", "checkForUpdates": false}'
+_ADDRESS = re.compile(r"http://(?:127\.0\.0\.1|localhost):(\d+)\S*token=([\w-]+)\s")
 _MARIMO_CONFIG = """
 [runtime]
 auto_instantiate = true
@@ -100,7 +101,7 @@ def _serving(arguments, home, environment):
     try:
         deadline = time.monotonic() + 90
         while not (
-            found := re.search(r"http://(?:127\.0\.0\.1|localhost):(\d+)\S*token=([\w-]+)\s", log_file.read_text())
+            found := _ADDRESS.search(log_file.read_text())
         ):
             assert server.poll() is None, log_file.read_text()
             assert time.monotonic() < deadline, log_file.read_text()

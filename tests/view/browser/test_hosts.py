@@ -28,9 +28,12 @@ def _(ll):
 
 
 def save_by_key(page):
-    page.evaluate("jupyterapp.shell.currentWidget.context.model.dirty = true")
+    page.evaluate("""() => {
+        window.isSaved = false;
+        jupyterapp.shell.currentWidget.context.saveState.connect((_, state) => (isSaved = state === "completed"));
+    }""")
     page.keyboard.press("Control+s")
-    page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
+    page.wait_for_function("window.isSaved")
 
 
 def expect_shared_keys(widget, control):
