@@ -21,14 +21,12 @@ from layoutlab.view.document import Paragraph
 from layoutlab.view.hosts.widget import DocumentWidget, ExplorerWidget
 from layoutlab.view.hosts.worker import Message
 
-_FINDINGS_OPEN = 5
-
 
 class FindingsExplorer(DocumentWidget):
     """The findings of a timing that has no graph to draw, such as a profiler's trace."""
 
     def __init__(self, timing: Timing, notes: Sequence[Inline], height: int) -> None:
-        blocks = timing._document(_FINDINGS_OPEN, folds=True)
+        blocks = timing._html()
         super().__init__([*blocks, *(Paragraph(note, "note") for note in notes)], repr(timing), height)
         self.timing = timing
 

@@ -11,6 +11,7 @@ from layoutlab.api.waiting import progress_shown
 from layoutlab.support.errors import LayoutLabError, MeasureError
 from layoutlab.timing.traced import TracedRun
 from layoutlab.view.document import Block, Paragraph
+from layoutlab.view.findings import Names
 
 if TYPE_CHECKING:
     from layoutlab.runtimes.torch_eager.recording.recorder import Recorder
@@ -53,8 +54,11 @@ class Recording(TracedTiming):
         recorder.__exit__(kind, error, traceback)
         self._finished = TracedRun(recorder.trace, self._name)
 
-    def _document(self, most: int, *, folds: bool = False) -> list[Block]:
-        return [Paragraph(_UNFINISHED)] if self._finished is None else super()._document(most, folds=folds)
+    def _text(self, most: int = 0, names: Names | None = None) -> list[Block]:
+        return [Paragraph(_UNFINISHED)] if self._finished is None else super()._text(most)
+
+    def _html(self) -> list[Block]:
+        return [Paragraph(_UNFINISHED)] if self._finished is None else super()._html()
 
 
 def require_torch() -> None:

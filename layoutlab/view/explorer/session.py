@@ -16,14 +16,16 @@ from layoutlab.plan.result import Result
 from layoutlab.solve import MOST_OFFERS
 from layoutlab.support.progress import reached
 from layoutlab.support.wording import counted
-from layoutlab.tensor.spelling import Spelling, exactly
+from layoutlab.tensor.spelling import Spelling
+from layoutlab.timing.measurement import Measurement
 from layoutlab.timing.targets import offered_targets, solve
-from layoutlab.view.describe.fixes import FixFinder
-from layoutlab.view.describe.outlook import lead, strategies_beside
-from layoutlab.view.document import inline_data
+from layoutlab.timing.tuning.outcome import Tuning
+from layoutlab.view.describe.outlook import strategies_beside
+from layoutlab.view.document import Button, inline_data
 from layoutlab.view.drawing.scene import Scene, build_scene
 from layoutlab.view.explorer.details import Details
 from layoutlab.view.explorer.overlay import Overlay, cost_phrase, total_of
+from layoutlab.view.findings import Known, Names, finding_of_copy
 
 
 @dataclass(frozen=True)
@@ -85,16 +87,9 @@ class Snapshot:
         return self
 
     def totals(self) -> list[dict[str, Any]]:
-        """The totals of the strategies that are solved. A `change` is since the last edit of the pins.
-
-        The strategy that is shown also has the `lead` of the side panel, which changes as the others are solved.
-        """
-        best = self.known.get("optimal") if self._unasked else None
-        opening = inline_data(lead(self.shown, best, 0 if best is None else self.cost_of_pins))
+        """The totals of the strategies that are solved. A `change` is since the last edit of the pins."""
         return [
-            total_of(strategy, result)
-            | {"change": self._change(strategy, result)}
-            | ({"lead": opening} if strategy == self.strategy else {})
+            total_of(strategy, result) | {"change": self._change(strategy, result)}
             for strategy, result in self.known.items()
         ]
 
@@ -125,17 +120,23 @@ class Snapshot:
     def overlay(self) -> Overlay:
         return Overlay(self.scene, self.shown)
 
-    def fix_for(self, number: int) -> dict[str, Any]:
-        """The last fact on the card of a copy that is shown, and the request that would apply its fix."""
-        fix = self._fixes.fix_for([self.shown.all_copies[number]])
-        key, order = fix.pin or (None, None)
-        action = {"action": "apply", "key": key, "layout": order and exactly(order)}
-        text = inline_data(fix.text, self.scene.box_named)
-        return {"label": fix.label, "text": text, "action": action if fix.is_possible and not fix.is_untried else None}
-
-    @cached_property
-    def _fixes(self) -> FixFinder:
-        return FixFinder(self.shown, self.best, {})
+    def fix_for(
+        self,
+        number: int,
+        measurement: Measurement | None = None,
+        tuning: Tuning | None = None,
+        names: Names | None = None,
+    ) -> dict[str, Any]:
+        """The last fact on the card of a copy that is shown, with the request or the code that it ends in."""
+        known = Known(self.shown, self.best, measurement, tuning, names=names or Names())
+        found = finding_of_copy(known, self.shown.all_copies[number])
+        button = found.ending if isinstance(found.ending, Button) else None
+        return {
+            "label": "fix" if found.ending else "stays",
+            "text": inline_data(found.step, self.scene.box_named),
+            "action": button and dict(button.request),
+            "code": None if button else found.code,
+        }
 
     @cached_property
     def details(self) -> Details:

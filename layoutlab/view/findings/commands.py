@@ -85,7 +85,9 @@ class Commands:
             arguments.append(f"strategy={request.strategy!r}")
         else:
             parts = dict(edits.changes), sorted(edits.removed), sorted(map(tuple, edits.fixes))
-            arguments += [f"{key}={part!r}" for key, part in zip(("changes", "removed", "fixes"), parts) if part]
+            arguments += [
+                f"{key}={part!r}" for key, part in zip(("changes", "removed", "fixes"), parts, strict=True) if part
+            ]
         arguments += _pins(request) if request.config is None else [f"config={request.config}"]
         arguments += ["reorder_dense_rows=True"] if request.reorder_dense_rows else []
         for name, value in request.options.given.items():

@@ -54,7 +54,7 @@ class Known:
     tuning: Tuning | None = None
     best_measurement: Measurement | None = None
     others: Mapping[str, Result] = field(default_factory=dict)
-    names: Names = Names()
+    names: Names = field(default_factory=Names)
     in_report: bool = False
     is_pending: bool = False
 

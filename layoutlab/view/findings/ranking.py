@@ -93,12 +93,10 @@ def _unsolved(known: Known, group: Sequence[Copy]) -> Finding:
     return Finding(Rank.GAIN, shown, stays.bytes, stays.seconds, group)
 
 
-def finding_of_copy(known: Known, findings: Sequence[Finding], copy: Copy) -> Recommendation:
-    """What to do about one copy: the one of the ranked `findings` that covers it, or else a finding of its own."""
+def finding_of_copy(known: Known, copy: Copy) -> Recommendation:
+    """What to do about one copy: the finding that covers it, or else one of its own."""
+    result, findings = known.result, ranked(known)
     covering = next((each for each in findings if copy in each.copies), None)
-    is_beside_the_point = known.result.problems or (
-        known.tuning and known.tuning.result.request != known.result.request
-    )
-    if covering is None and is_beside_the_point and findings:
-        covering = findings[0]
+    if covering is None and (result.problems or (known.tuning and known.tuning.result.request != result.request)):
+        covering = findings[0]  # beside that, the copy is of no account
     return (covering or _of_group(known, [copy], {})).shown

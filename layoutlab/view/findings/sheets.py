@@ -80,7 +80,7 @@ def plan_html(known: Known) -> list[Block]:
 
 
 def overview(result: Result, most: int, names: Names) -> list[Block]:
-    """A plan's facts, every strategy's total, the first findings, and the whole reasons of the `most` largest copies."""
+    """A plan's facts, every strategy's total, the first findings, and the reasons of the `most` largest copies."""
     plans = {
         strategy: result if strategy == result.strategy else solve(result.graph, result.request.with_strategy(strategy))
         for strategy in dict.fromkeys((*strategies_beside(result), result.strategy))

@@ -86,10 +86,10 @@ def by_comparison(known: Known) -> Finding | None:
 
 def of_tuned_plan(known: Known) -> Iterator[Finding]:
     """How to get a plan that was tuned elsewhere, whose times are not known here."""
-    if known.result.strategy == TUNED and not known.result.problems:
-        if change := change_to(known.result, known.commands):
-            cause = "This plan's edits were given to it, as tuning gives them, so fewer bytes may well be slower."
-            yield Finding(Rank.MEASURED, Recommendation("Tuned", cause, change.how, CodeBlock(change.code)))
+    result = known.result
+    if result.strategy == TUNED and not result.problems and (change := change_to(result, known.commands)):
+        cause = "This plan's edits were given to it, as tuning gives them, so fewer bytes may well be slower."
+        yield Finding(Rank.MEASURED, Recommendation("Tuned", cause, change.how, CodeBlock(change.code)))
 
 
 def to_tune(known: Known) -> Finding | None:
@@ -118,7 +118,7 @@ def unplanned_copies(known: Known) -> Iterator[Finding]:
     cause = sentence(
         Text(f"the run made {count} that the plan does not have", which or ":", " a ", slowest.why.headline)
     )
-    step = f"the target's rules do not foresee {'it' if len(extra) == 1 else 'them'}, so no strategy can tell what would help."
+    step = f"the target's rules do not foresee {'it' if len(extra) == 1 else 'them'}, so no strategy can help."
     shown = Recommendation(known.time(seconds), cause, step, None, cause_facts(slowest.why))
     yield Finding(Rank.STAYS, shown, sum(copy.bytes or 0 for copy in extra), seconds)
 

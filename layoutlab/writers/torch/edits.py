@@ -76,7 +76,7 @@ def _weight_edits(result: Result, orders: dict[str, DimOrder], exported: Any | N
 def _weight_lines(
     result: Result, orders: dict[str, DimOrder], exported: Any | None, model: str
 ) -> Iterator[tuple[str, str | None]]:
-    """Yield each weight's name with the line that stores it, if there is one. A line for several has no name."""
+    """Yield each weight's name with the line that stores it, if there is one. One for several has no name."""
     if exported is None:
         paths = getattr(result.graph.program.source, "weight_paths", {})
         attributes = {

@@ -19,11 +19,11 @@ const SAID_BY_MEMORY_VIEW = ["axes", "dim order", "strides"];
 function fixRow(copy, context) {
   const [term, fact] = [html("dt", {}, "fix"), html("dd", { "data-label": "fix" }, "…")];
   setTimeout(async () => {
-    const { label, text, action } = fact.isConnected ? await context.request({ action: "fix", copy }) : {};
+    const { label, text, action, code } = fact.isConnected ? await context.request({ action: "fix", copy }) : {};
     if (!text) return;
     const apply = action && html("button", { class: "apply", onclick: () => context.act(action) }, "Apply");
     term.textContent = fact.dataset.label = label;
-    replaceContent(fact, inline(text, context), " ", apply);
+    replaceContent(fact, inline(text, context), " ", apply, code && block({ type: "code", code }));
   });
   return [term, fact];
 }
