@@ -4,13 +4,15 @@ import { field, html, replaceContent, showValue } from "../shared/dom.js";
 import { formatBytes, signedBytes, totalOf } from "../shared/format.js";
 
 const STRATEGY_HINTS = {
-  current: "What happens today: each node keeps the file's layout if the target allows it",
+  current: "As written; a pin spreads as far as that lowers the cost",
   propagate: "Greedy, as in XLA: spread the pins, then the heaviest kernels' layouts",
-  optimal: "The least that can be copied under this target's model",
+  optimal: "The cheapest plan that was found for this target",
   tuned: "The changes that tuning chose",
+  "onnx-optimal": "The file that strategy optimal writes on target onnx",
 };
+const USUAL = ["current", "propagate", "optimal"]; // the others come from tuning
 
-export const hasAllTotals = (state) => ["current", "propagate", "optimal"].every((name) => totalOf(state, name));
+export const hasAllTotals = (state) => USUAL.every((name) => totalOf(state, name));
 
 /** A plan that fails is no better for copying less. */
 function changeNote({ change, fails }) {
@@ -85,7 +87,7 @@ export function createToolbar(scene, { editable, act, fastest, fullScreen }) {
       cards.forEach((card, strategy) => {
         const total = totalOf(state, strategy);
         card.setAttribute("aria-pressed", strategy === state.strategy);
-        card.hidden = strategy === "tuned" && (!total || Boolean(state.time?.fastest));
+        card.hidden = !USUAL.includes(strategy) && (!total || Boolean(state.time?.fastest));
         if (!total) {
           replaceContent(card, pendingRows(strategy, hasPadding));
           return;

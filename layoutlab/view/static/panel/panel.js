@@ -68,7 +68,8 @@ function operandRow(operand, details, context) {
     ? nameLink(tensor.name, () => goTo(links.writers[operand.tensor]), beside)
     : nameCode(operand.name, beside);
   const about = html("span", { class: "muted" }, tensor?.type ?? operand.type, read && `, read as ${read.order}`);
-  const picker = read?.picker && lazily("Pin this use", () => timedPicker(read.picker, context), read.picker.pinned);
+  const title = typeof read?.picker?.key === "string" ? "Pin this weight" : "Pin this use";
+  const picker = read?.picker && lazily(title, () => timedPicker(read.picker, context), read.picker.pinned);
   return html("li", { value: operand.slot }, name, " ", about, picker);
 }
 
