@@ -190,8 +190,12 @@ class Session:
         return self._repin(solve(self._graph, request))
 
     def _repin(self, result: Result) -> str:
+        return self._move_to(self._after_pins(result))
+
+    def _after_pins(self, result: Result) -> Snapshot:
+        """The snapshot of a result that has other pins than are shown, whose totals say what that changes."""
         self.now.result(result.strategy)  # so that a stop comes before anything has changed
-        return self._move_to(replace(Snapshot.around(result), before=replace(self.now, before=None)))
+        return replace(Snapshot.around(result), before=replace(self.now, before=None))
 
     def price(self, key: PinKey, layout: Spelling) -> dict[str, Any]:
         """What that pin would add to the total that is shown."""
@@ -243,7 +247,8 @@ class Session:
 
     def _step(self, source: list[Request], goal: list[Request]) -> str:
         if source:
-            snapshot = Snapshot.around(solve(self._graph, source[-1]))
+            result, but_for_pins = solve(self._graph, source[-1]), replace(source[-1], pins=self._request.pins)
+            snapshot = self._after_pins(result) if but_for_pins == self._request else Snapshot.around(result)
             goal.append(self._request)
             self.now = snapshot
             source.pop()
