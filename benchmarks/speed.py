@@ -10,10 +10,11 @@ if __name__ == "__main__":  # a fresh process imports this file too, and must fi
     from speed_in_browser import edit_to_repaint, first_drawing
     from speed_of_editing import pinning, small_pins
     from speed_of_engine import beside_release, heavy_weights, scaling, symbolic_shapes, what_if
+    from speed_of_views import long_recording, onnx_reports, pytorch_reports
 
     tables = {
-        tuple(GRAPHS): [pinning, small_pins, edit_to_repaint, beside_release, first_drawing],
-        ("measured",): [scaling, symbolic_shapes, what_if, heavy_weights],
+        tuple(GRAPHS): [pinning, small_pins, edit_to_repaint, beside_release, first_drawing, onnx_reports],
+        ("measured",): [scaling, symbolic_shapes, what_if, heavy_weights, pytorch_reports, long_recording],
     }
     for columns, parts in tables.items():
         if chosen := [part for part in parts if part.__name__ in sys.argv[1:] or not sys.argv[1:]]:

@@ -55,7 +55,7 @@ display(ipywidgets.HBox([button, label]))
 
 
 @contextmanager
-def _notebook(browser: Browser, home: Path) -> Iterator[Page]:
+def notebook(browser: Browser, home: Path) -> Iterator[Page]:
     """With the imports done, and the widgets' own scripts loaded."""
     with jupyter_lab(home) as (address, token):
         page = browser.new_page(viewport={"width": 1400, "height": 900})
@@ -88,7 +88,7 @@ def _netron(browser: Browser, file: Path) -> float:
 
 
 def _drawn(browser: Browser, file: Path) -> float:
-    with _notebook(browser, Path(mkdtemp(dir=file.parent))) as page:
+    with notebook(browser, Path(mkdtemp(dir=file.parent))) as page:
         return page.evaluate(RUN_CELL, f"ll.explore({str(file)!r})")
 
 
@@ -117,7 +117,7 @@ def _edits(browser: Browser, file: Path) -> list[float]:
 
     Each edit adds a pin. At a gate that changes a few tensors, and in the stream about 30% of all.
     """
-    with _notebook(browser, Path(mkdtemp(dir=file.parent))) as page:
+    with notebook(browser, Path(mkdtemp(dir=file.parent))) as page:
         page.evaluate(RUN_CELL, f"{IDLE_BUTTON}explorer = ll.explore({str(file)!r}); explorer")
         explorer, edits, idle = page.locator(".layoutlab").first, [], []
         for turn in range(CLICKS):

@@ -8,6 +8,8 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
+import msgspec
+
 from layoutlab.plan.request import Request
 from layoutlab.plan.result import Result
 from layoutlab.support.errors import PinError
@@ -24,6 +26,8 @@ from layoutlab.view.findings import opening
 from layoutlab.view.hosts.assets import script
 
 MOST_NODES_IN_FULL = 3000  # a larger graph gets its own target alone, and reasons only where it copies
+_MOST_COPIES_OF_OTHERS = 300  # there, the other strategies have reasons for this many of their largest
+_MOST_NODES_WITH_ALL_REASONS = 300  # in a larger graph the other targets have reasons only where they copy
 
 
 @collector_paused()
@@ -57,7 +61,7 @@ def drawn_trace_html(title: str, drawn: Measurement) -> str:
 
 def _page(title: str, plans: "_EmbeddedPlans", findings: list[Block]) -> str:
     # As base64, no name from the model can end the element or be read as markup.
-    data, code = gzip.compress(_compact(plans.data()).encode(), compresslevel=6, mtime=0), script("report")
+    data, code = gzip.compress(plans.encoded(), compresslevel=6, mtime=0), script("report")
     return render_template(
         "report.html",
         title=title,
@@ -78,7 +82,7 @@ class _EmbeddedPlans:
         self.own, self.is_full = Snapshot.around(result), len(result.graph.nodes) <= MOST_NODES_IN_FULL
         self.failures: dict[str, str] = {}
         self.best_elsewhere: dict[str, Result] = {}
-        self._details: dict[str, int] = {}  # most boxes read the same in several plans, so each text is kept once
+        self._details: dict[bytes, int] = {}  # most boxes read the same in several plans, so each text is kept once
         self._plans = self._strategies_of(self.own)
         for target in targets if self.is_full else [result.target]:
             if backend_of(target).compiles:  # its only plan is the one that was asked for
@@ -95,16 +99,16 @@ class _EmbeddedPlans:
         states: list[dict[str, Any]] = [plan["state"] for plan in self._plans]
         return next(state for state in states if state["strategy"] == self.own.strategy)
 
-    def data(self) -> dict[str, Any]:
+    def encoded(self) -> bytes:
         """All that `static/hosts/report.js` reads."""
         result, scene = self.own.shown, self.own.scene
-        return {
+        data = {
             "scene": scene.data(),
             "records": [scene.record(box) for box in range(len(scene.boxes))],
             "chosen": {"target": result.target.name, "strategy": result.strategy, "pinned": bool(result.pins)},
             "plans": self._plans,
-            "details": list(map(json.loads, self._details)),
         }
+        return _compact(data | {"details": list(map(msgspec.Raw, self._details))})
 
     def _add(self, request: Request) -> Snapshot | None:
         try:
@@ -118,13 +122,25 @@ class _EmbeddedPlans:
         return snapshot
 
     def _strategies_of(self, snapshot: Snapshot) -> list[dict[str, Any]]:
-        return [self._plan(replace(snapshot, strategy=strategy)) for strategy in snapshot.results]
+        plans, unedited = [], None
+        for strategy, result in snapshot.results.items():
+            own = replace(snapshot, strategy=strategy)
+            state = own.state()
+            if result.strided_tensors and not (result.changes or result.removed or result.fixed):
+                reasons = unedited = unedited or self._reasons(own, state)  # such replays are one and the same
+            else:
+                reasons = self._reasons(own, state)
+            plans.append({"state": state, **reasons})
+        return plans
 
-    def _plan(self, snapshot: Snapshot) -> dict[str, Any]:
-        state, kept = snapshot.state(), self._details
-        boxes = range(len(snapshot.scene.boxes)) if self.is_full else sorted({copy["box"] for copy in state["copies"]})
+    def _reasons(self, snapshot: Snapshot, state: dict[str, Any]) -> dict[str, Any]:
+        result, kept = snapshot.shown, self._details
+        is_own = result.target == self.own.shown.target
+        has_all = self.is_full and (is_own or len(result.graph.nodes) <= _MOST_NODES_WITH_ALL_REASONS)
+        copies = sorted(state["copies"], key=lambda copy: -(copy["bytes"] or 0))
+        copies = copies if self.is_full or result is self.own.shown else copies[:_MOST_COPIES_OF_OTHERS]
+        boxes = range(len(snapshot.scene.boxes)) if has_all else sorted({copy["box"] for copy in copies})
         return {
-            "state": state,
             "details": {
                 box: kept.setdefault(_compact(snapshot.details.of_box(box, editable=False)), len(kept)) for box in boxes
             },
@@ -132,5 +148,8 @@ class _EmbeddedPlans:
         }
 
 
-def _compact(value: object) -> str:
-    return json.dumps(value, separators=(",", ":"))
+def _compact(value: object) -> bytes:
+    try:
+        return msgspec.json.encode(value)
+    except (TypeError, ValueError, OverflowError):  # half of a surrogate pair in a name, or one of NumPy's numbers
+        return json.dumps(value, separators=(",", ":"), default=lambda raw: json.loads(bytes(raw))).encode()

@@ -11,7 +11,7 @@ import { changeSummary, changesBetween } from "../panel/changes.js";
 import { createDock } from "../panel/dock.js";
 import { overviewPanel } from "../panel/overview.js";
 import { nodePanel } from "../panel/panel.js";
-import { block } from "../shared/document.js";
+import { block, plainText } from "../shared/document.js";
 import { html, replaceContent } from "../shared/dom.js";
 import { download, svgText } from "../shared/files.js";
 import { createPalette } from "../shared/palette.js";
@@ -34,6 +34,12 @@ import { createViews } from "./views.js";
 
 const EDITS = ["pin", "unpin", "undo", "redo", "apply"];
 const DRAWING_KEYS = ["c", "[", "]", "f", "u", "d"];
+
+/** The notices that the findings do not give. A report's findings stand outside the explorer, and have every note. */
+function unsaid({ notices, findings }) {
+  const notes = findings?.filter(({ role }) => role === "note").map(({ text }) => plainText(text));
+  return notices.filter(({ kind, text }) => kind !== "note" || (notes && !notes.includes(text)));
+}
 
 export function mountExplorer(container, host) {
   const { scene, editable, request } = host;
@@ -234,7 +240,7 @@ export function mountExplorer(container, host) {
     for (const part of [navigation, time, commands, dock, ...(previous && !nextScene ? [] : secondary)])
       part?.update(state);
     toolbar.update(state);
-    replaceContent(banner, modelBanner(state, goTo, listNotices));
+    replaceContent(banner, modelBanner({ notices: unsaid(state) }, goTo, listNotices));
     if (!previous) showPanel(false);
     // The rest waits until this much has been painted.
     requestAnimationFrame(() => setTimeout(complete, 0, state, previous));

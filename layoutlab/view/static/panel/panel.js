@@ -124,7 +124,12 @@ export function nodePanel(number, { operands, facts }, details, explorer) {
       html("button", { class: "close", "aria-label": "Close", onclick: () => navigation.select(null) }, "×"),
     ),
     notices.map(({ kind, text }) => html("p", { class: `notice ${kind}` }, text)),
-    !details && html("p", { class: "muted" }, "To stay small, this report has reasons only for the nodes that copy."),
+    !details &&
+      html(
+        "p",
+        { class: "muted" },
+        "To stay small, this report leaves out this node's reasons. The explorer in a notebook has them.",
+      ),
     timeOfNode(number, context),
     known.copies.map((copy) => copyCard(copy, context)),
     known.results.map((result, index) => resultSection(result, index === 0, context)),
