@@ -28,7 +28,8 @@ def format_seconds(seconds: float) -> str:
     if seconds < 0.9995e-3:
         return f"{seconds * 1e6:.0f} µs"
     if seconds < 0.9995:
-        return f"{seconds * 1e3:#.3g}".rstrip(".") + " ms"
+        milliseconds = seconds * 1e3
+        return f"{milliseconds:.{2 if milliseconds < 9.995 else 1 if milliseconds < 99.95 else 0}f} ms"
     return f"{seconds:.2f} s" if seconds < 9.995 else f"{seconds:,.1f} s"
 
 

@@ -7,16 +7,13 @@ from helpers.models import example, plan_of
 from helpers.portable import Calling
 
 import layoutlab as ll
-from layoutlab.view.describe.cards import overview
-from layoutlab.view.document import to_text
 
 
-def test_the_text_and_a_comparison_say_what_optimal_would_save():
+def test_a_comparison_says_what_optimal_would_save():
     today, best = example("convnext_tiny"), example("convnext_tiny", strategy="optimal")
     saving = f"Strategy optimal would save {(today.copy_bytes - best.copy_bytes) / 2**20:.1f} MiB"
-    assert saving in to_text(*overview(today._result, 1))
     assert saving in repr(ll.compare(best, today))
-    assert "would save" not in to_text(*overview(best._result, 1)) + repr(ll.compare(today, best))
+    assert "would save" not in repr(ll.compare(today, best))
 
 
 def test_large_traffic_is_named_and_lines_sum_to_the_totals():

@@ -77,9 +77,9 @@ def held_phrase(result: Result) -> str:
         elif kind in ("inputs", "outputs"):
             parts.append(f"the {kind if len(names) > 1 else kind[:-1]}")
         else:
-            ops = Counter(result.graph.nodes[str(name)].op for name in names)
-            own = listed([f"{op} ×{count}" if count > 1 else f"the {op}" for op, count in ops.items()], 3)
-            parts.append(own if len(ops) == 1 else f"{len(names):,} nodes ({', '.join(list(ops)[:3])})")
+            op, *others = dict.fromkeys(result.graph.nodes[str(name)].op for name in names)
+            several = f"{len(names):,} nodes ({listed([op, *others], 3)})"
+            parts.append(several if len(names) > 1 else f"the {op}")
     return given + (f", with the layouts of {listed(parts)} held fixed" if parts else "")
 
 

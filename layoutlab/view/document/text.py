@@ -64,7 +64,7 @@ def _line(text: Inline) -> str:
 
 
 def _indented(lines: Sequence[str]) -> list[str]:
-    return [f"  {line}" for line in lines]
+    return [line and f"  {line}" for line in lines]
 
 
 def _aligned(rows: Sequence[Sequence[Inline]]) -> list[str]:

@@ -1,6 +1,6 @@
 """Copies grouped by what makes them, and the cause of a group in one sentence."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 
 from layoutlab.graph.aten import kernel_name
 from layoutlab.graph.ir import Node
@@ -36,6 +36,12 @@ def cause_of(result: Result, explainer: Explainer, group: Sequence[Copy]) -> Tex
     place = f"at {line.place}, " if line.source else f"in {line.module}, " if line.module and len(group) == 1 else ""
     count = f" ({counted(len(group), 'copy', 'copies')})" if len(group) > 1 else ""
     return sentence(Text(place, _collision(result, explainer, group[0]), count))
+
+
+def and_others(copies: Collection[Copy], group: Sequence[Copy]) -> str:
+    """A sentence for the rest of a finding's copies, beside the group whose cause it gives."""
+    rest = len(copies) - len(group)
+    return f" The figure includes {counted(rest, 'other copy', 'other copies')}." if rest else ""
 
 
 def details_of(result: Result, explainer: Explainer, group: Sequence[Copy]) -> list[Fact]:

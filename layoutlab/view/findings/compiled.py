@@ -8,10 +8,11 @@ from layoutlab.backends.xla.configs import measured_ns, with_config
 from layoutlab.plan.copies import Copy, total_bytes
 from layoutlab.plan.result import Result
 from layoutlab.support.benchmark import LEAST_GAIN
+from layoutlab.support.spans import Text
 from layoutlab.support.wording import format_bytes, format_seconds
 from layoutlab.tensor.tiles import tiling_of
 from layoutlab.view.document import Button, CodeBlock, Recommendation
-from layoutlab.view.findings.causes import cause_of, details_of, grouped
+from layoutlab.view.findings.causes import and_others, cause_of, details_of, grouped
 from layoutlab.view.findings.known import Finding, Known, Rank
 
 _MOST_TRACED = 200  # copies whose reasons are looked at
@@ -50,6 +51,9 @@ def at_the_entry(known: Known) -> Iterator[Finding]:
     if size := total_bytes(copies := list(filter(is_at_entry, largest))):
         group = grouped(result, copies)[0]
         cause, more = cause_of(result, known.explainer, group), details_of(result, known.explainer, group)
+        padding = sum(copy.padding for copy in copies)
+        too = f" Tiles add {format_bytes(padding)} of padding to that." if padding > size else ""
+        cause = Text(cause, and_others(copies, group), too)
         step = "Let XLA choose the layouts of the arguments and results. In JAX, for a call f(*args):"
         shown = Recommendation(
             f"Save up to {format_bytes(size)}", cause, step, CodeBlock(_LET_XLA_CHOOSE), more, "better"

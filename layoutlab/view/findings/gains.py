@@ -20,7 +20,7 @@ from layoutlab.view.describe import text
 from layoutlab.view.describe.delegates import can_compare
 from layoutlab.view.describe.lines import line_of_copy
 from layoutlab.view.document import Button, CodeBlock, Recommendation
-from layoutlab.view.findings.causes import cause_of, details_of, grouped
+from layoutlab.view.findings.causes import and_others, cause_of, details_of, grouped
 from layoutlab.view.findings.changes import can_rewrite, change_to
 from layoutlab.view.findings.known import Finding, Known, Rank, savings
 from layoutlab.writers.advice import advice_for
@@ -70,11 +70,10 @@ def _edits(plan: Result) -> Inline:
 
 def _gain(known: Known, size: int, avoided: Mapping[Copy, int], step: Inline, ending: Button | CodeBlock) -> Finding:
     result, seconds = known.result, known.seconds_of(avoided)
-    groups = sorted(grouped(result, avoided), key=lambda group: (known.seconds_of(group), sum(map(avoided.get, group))))  # type: ignore[arg-type]
+    groups = grouped(result, avoided)
+    groups.sort(key=lambda group: (known.seconds_of(group), sum(avoided[copy] for copy in group)))
     if groups:
-        others = len(avoided) - len(groups[-1])
-        too = f" {counted(others, 'other copy', 'other copies')} can be saved too." if others else ""
-        cause = Text(cause_of(result, known.explainer, groups[-1]), too)
+        cause = Text(cause_of(result, known.explainer, groups[-1]), and_others(avoided, groups[-1]))
     else:
         cause = Text("Its tensors lie in orders that take more padding than others do.")
     more = details_of(result, known.explainer, groups[-1]) if groups else []
@@ -132,7 +131,8 @@ def by_rewriting(known: Known) -> Iterator[Finding]:
     cause = f"The delegate's own layout pass leaves {text.copies_phrase(written)} in the program as written."
     step = f"This moves the program's permutes so that it leaves {text.copies_phrase(after)}:"
     ending = CodeBlock(known.commands.rewrite(known.optimal_request))
-    yield Finding(Rank.GAIN, Recommendation(f"Save {format_bytes(saving)}", cause, step, ending, (), "better"), saving)
+    shown = Recommendation(f"Save {format_bytes(saving)}", cause, step, ending, (), "better")
+    yield Finding(Rank.GAIN, shown, saving, copies=known.avoided)
 
 
 def at_boundary(known: Known, group: Sequence[Copy], tried: dict[str, Result | None]) -> Finding | None:

@@ -39,7 +39,7 @@ def _why(known: Known, group: Sequence[Copy]) -> str:
         return f"strategy optimal avoids {them}, but {why_final(result)}"
     if group[0] in known.avoided and is_delegated(result):
         return (
-            f"strategy optimal avoids {them}, but only a better layout pass in the delegate would do all that it does"
+            f"strategy optimal avoids {them}, but that takes a better layout pass than the delegate has"
         )
     if is_final(result) and result.graph.program.dialect == "lowered":
         return why_final(result)
@@ -67,7 +67,8 @@ def padding(known: Known) -> Iterator[Finding]:
     which = f"{counted(len(names), 'tensor')}, such as " if len(names) > 1 else ""
     size = format_bytes(sum(result.padding[name] for name in names))
     cause = Text(f"Tensors are stored in whole tiles or blocks, and {how} in ", which, Name(names[0]), f", for {size}.")
-    step = "only other sizes in the model fill them, and the padded sizes would take no more memory."
+    why = why_final(result) if is_final(result) else "the target's kernels need them"
+    step = f"{why}. The model could have the padded sizes in the same memory."
     more = [("padding", text.padding_phrase(result, name)) for name in text.most_padded(result, _MOST_PADDED)]
     shown = Recommendation(f"{format_bytes(result.padding_bytes)} of padding", cause, step, None, more)
     yield Finding(Rank.STAYS, shown, result.padding_bytes)

@@ -94,7 +94,7 @@ def _weight_lines(
 
 
 def _attributes(exported: Any, names: list[str]) -> dict[str, str | None]:
-    """How to get each weight from the model, after its dot. Export invents a name for a weight that it finds elsewhere."""
+    """What follows "model." to get each weight. Export invents a name for a weight that it finds elsewhere."""
     paths, tensors, signature = weight_names(exported), stored_tensors(exported), exported.graph_signature
     getters = dict.fromkeys(signature.parameters, "get_parameter") | dict.fromkeys(signature.buffers, "get_buffer")
 
