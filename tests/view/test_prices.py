@@ -45,12 +45,12 @@ def test_the_total_changes_by_the_price(name, target, strategy):
 
 
 def test_on_an_observed_target_too_and_there_no_strategy_beats_optimal():
-    graph = ll.load(residual_network(20))
+    graph = ll.load(residual_network(30))
     session = Session(ll.assign(graph, "onnxruntime")._result)
-    assert checked_price(session, "gate_0", "0312")
     plans = {name: session.now.result(name) for name in ("current", "propagate", "onnx-optimal", "optimal")}
     assert plans["optimal"].cost == min(plan.cost for plan in plans.values())
     assert not plans["optimal"].is_optimal
+    assert checked_price(session, "x", "NHWC")
     with pytest.raises(ll.LayoutLabError, match="has no strategy 'onnx-optimal'"):
         ll.assign(graph, "nhwc", "onnx-optimal")
 
