@@ -100,9 +100,7 @@ def _serving(arguments, home, environment):
         server = subprocess.Popen(command, cwd=home, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
     try:
         deadline = time.monotonic() + 90
-        while not (
-            found := _ADDRESS.search(log_file.read_text())
-        ):
+        while not (found := _ADDRESS.search(log_file.read_text())):
             assert server.poll() is None, log_file.read_text()
             assert time.monotonic() < deadline, log_file.read_text()
             time.sleep(0.2)

@@ -1,7 +1,12 @@
-"""Colab drops a message that any thread but the kernel's sends."""
+"""The worker's thread: only the kernel's own sends, since Colab drops the rest, and work can be stopped."""
 
+import json
+import signal
 import threading
+import time
 
+import pytest
+from helpers.asking import answer
 from helpers.models import plan_of
 
 import layoutlab as ll
@@ -38,3 +43,46 @@ def test_an_edit_sets_the_state_on_the_kernels_thread_and_before_its_reply():
     while len(events) < 2:
         explorer._handle_custom_msg({"action": "poll"}, [])
     assert events == [("state", threading.current_thread()), ("reply", threading.current_thread())]
+
+
+def test_an_interrupt_while_a_message_is_handled_stops_the_work_and_loses_no_reply():
+    sent, handler = [], signal.getsignal(signal.SIGINT)
+
+    def work(request):
+        for _ in range(2000):
+            reached("Solving")
+            time.sleep(0.005)
+        return {}
+
+    def send(message):
+        if not sent:
+            signal.raise_signal(signal.SIGINT)
+        sent.append(message)
+
+    worker = Worker(work, send)
+    try:
+        worker.receive({"action": "solve", "id": "work"})
+    except KeyboardInterrupt:
+        pytest.fail("the interrupt ended the message")
+    while not (replies := [each for each in sent if each["id"] == "work" and "progress" not in each]):
+        worker.receive({"action": "poll"})
+    assert (replies, signal.getsignal(signal.SIGINT)) == ([{"id": "work", "stopped": True}], handler)
+
+
+def test_a_stop_that_comes_once_the_plan_has_changed_is_too_late():
+    explorer = ll.explore(plan_of("g (float[2,3] x) => (float[] y) { y = Transpose(x) }"))
+    state, has_changed, has_stopped = explorer._clock.state, threading.Event(), threading.Event()
+
+    def late_state():
+        has_changed.set()
+        has_stopped.wait(30)
+        reached("Solving")
+        return state()
+
+    explorer._clock.state, explorer.send = late_state, lambda reply: None
+    explorer._handle_custom_msg({"action": "strategy", "name": "optimal"}, [])
+    assert has_changed.wait(30)
+    explorer._handle_custom_msg({"action": "stop"}, [])
+    has_stopped.set()
+    answer(explorer, action="totals")
+    assert (explorer.plan.strategy, json.loads(explorer._state)["extras"]["canUndo"]) == ("optimal", True)

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from layoutlab.api.notebook.snippets import as_python
+from layoutlab.api.notebook.snippets import as_python, names_for
 from layoutlab.api.plan import Plan
 from layoutlab.api.saving import restored, saved_form
 from layoutlab.api.timings.measured import MeasuredTiming
@@ -18,6 +18,7 @@ from layoutlab.support.text_files import decode
 from layoutlab.timing.measurement import Measurement
 from layoutlab.timing.tuning.outcome import Tuning
 from layoutlab.view.document import Paragraph
+from layoutlab.view.findings import Names
 from layoutlab.view.hosts.widget import DocumentWidget, ExplorerWidget
 from layoutlab.view.hosts.worker import Message
 
@@ -63,6 +64,9 @@ class Explorer(ExplorerWidget):
         if measurement is None:
             return None
         return self._traced if measurement.report else MeasuredTiming(measurement)
+
+    def _names(self) -> Names:
+        return names_for(self, vars(sys.modules["__main__"]))
 
     def _carry_out(self, request: Message) -> Message:
         shown = self._session.now.shown

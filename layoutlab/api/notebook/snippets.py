@@ -1,6 +1,7 @@
-"""The Python that gives a plan again."""
+"""The Python that gives a plan again, and the user's names to spell it with."""
 
-from collections.abc import MutableMapping
+import sys
+from collections.abc import Mapping, MutableMapping
 from pathlib import Path
 from secrets import token_hex
 from typing import Any
@@ -14,6 +15,20 @@ from layoutlab.plan.result import Result
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.inputs import refuse_changed
 from layoutlab.timing.targets import find_target, is_built_in
+from layoutlab.view.findings import Names
+
+
+def names_for(explorer: object, variables: Mapping[str, Any]) -> Names:
+    """How the user's code reaches this package, and the explorer's plan: by a variable, or as a cell's output."""
+    holder, outputs = _name_of(explorer, variables), variables.get("Out")
+    if holder is None and type(outputs) is dict:
+        holder = next((f"Out[{number}]" for number, value in list(outputs.items()) if value is explorer), None)
+    return Names(plan=holder and f"{holder}.plan", package=_name_of(sys.modules["layoutlab"], variables) or "ll")
+
+
+def _name_of(wanted: object, variables: Mapping[str, Any]) -> str | None:
+    named = (name for name, value in list(variables.items()) if value is wanted)
+    return next((name for name in named if name.isidentifier() and not name.startswith("_")), None)
 
 
 def as_python(result: Result, variables: MutableMapping[str, Any]) -> str:

@@ -46,8 +46,10 @@ class Clock:
     @property
     def measurement(self) -> Measurement | None:
         """The latest measurement of the plan that is shown."""
-        request = self._session.now.shown.request
-        return next((each for asked, each in reversed(self._kept) if asked == request), None)
+        return self.measurement_of(self._session.now.shown)
+
+    def measurement_of(self, result: Result) -> Measurement | None:
+        return next((each for asked, each in reversed(self._kept) if asked == result.request), None)
 
     @property
     def tuning(self) -> Tuning | None:

@@ -16,6 +16,7 @@ from layoutlab.view.describe.runs.timings import node_records, unattributed_reco
 from layoutlab.view.document import block_data, inline_data
 from layoutlab.view.drawing.scene import Scene
 from layoutlab.view.explorer.overlay import Overlay
+from layoutlab.view.explorer.source import measured_lines
 
 _WHERE = {"inserted": "before", "explicit": "in", "in-kernel": "inside"}
 
@@ -27,6 +28,7 @@ def measured_state(measurement: Measurement, scene: Scene) -> dict[str, Any]:
     return {
         "total": profile.seconds if profile else None,
         "nodes": _kernels(measurement, scene),
+        "lines": measured_lines(measurement) if profile else None,
         # A recording begins with whatever its code set up, so it opens at its slowest copy.
         "opensAt": max(seen, key=lambda copy: copy["seconds"])["box"] if seen and measurement.report else None,
         "copies": seen + [_planned_copy(overlay, copy) for copy in measurement.unobserved] if profile else [],

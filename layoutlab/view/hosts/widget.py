@@ -17,7 +17,7 @@ from layoutlab.view.describe import delegates, text
 from layoutlab.view.document import Block, block_data, to_html, to_text
 from layoutlab.view.explorer.clock import Clock
 from layoutlab.view.explorer.session import Session
-from layoutlab.view.findings import opening
+from layoutlab.view.findings import Names, opening
 from layoutlab.view.hosts.assets import script
 from layoutlab.view.hosts.still import explorer_picture
 from layoutlab.view.hosts.with_still import Still, WidgetWithStill
@@ -92,8 +92,20 @@ class ExplorerWidget(WidgetWithStill):
     def _findings(self, best: Result | None = None, cost_of_pins: int = 0) -> list[Any]:
         """What to do next. An edit does not wait for the `best` plan: that comes with the other totals."""
         now, clock = self._session.now, self._clock
-        blocks = opening(now.shown, best, clock.measurement, clock.tuning, cost_of_pins=cost_of_pins)
+        blocks = opening(
+            now.shown,
+            best,
+            clock.measurement,
+            clock.tuning,
+            cost_of_pins=cost_of_pins,
+            best_measurement=best and clock.measurement_of(best),
+            names=self._names(),
+        )
         return [block_data(block, now.scene.box_named) for block in blocks]
+
+    def _names(self) -> Names:
+        """What the user calls things, for the lines that they are to type."""
+        return Names()
 
     def _reply(self, reply: Message) -> None:
         """Send a reply, on the kernel's thread. Its `traits` are set first, so that the script has them by then."""
@@ -121,7 +133,9 @@ class ExplorerWidget(WidgetWithStill):
             case {"action": "still"}:
                 return {"still": self._is_displayed and self._still()}
             case {"action": "fix", "copy": int(number)}:
-                return session.now.fix_for(number) if 0 <= number < len(session.now.shown.all_copies) else {}
+                if not 0 <= number < len(session.now.shown.all_copies):
+                    return {}
+                return session.now.fix_for(number, self._clock.measurement, self._clock.tuning, self._names())
             case {"action": "apply", "key": key, "layout": layout}:
                 return self._changed(lambda: session.apply_fix(key, layout))
             case {"action": "unpin"}:

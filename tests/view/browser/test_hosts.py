@@ -140,7 +140,8 @@ def test_marimo(browser, tmp_path):
         explorer, memory = (page.locator(".layoutlab").nth(place) for place in range(2))
         explorer.wait_for(timeout=90_000)
         edit_and_select(explorer)
-        page.screenshot(path="/tmp/guest_marimo.png")
+        output = page.locator(".output-area").first
+        assert output.evaluate("area => area.scrollHeight - area.clientHeight") == 0
         page.keyboard.press("Escape")
         expect(explorer.locator(":focus")).to_have_count(0)
         memory.get_by_role("button", name="Swap N and H").click()

@@ -17,7 +17,6 @@ def pin_by_search(explorer, name, layout):
     explorer.get_by_label("Search").fill("")
     offer = explorer.locator(".result .picker").get_by_role("button", name=layout).locator("small")
     expect(offer).to_contain_text("B")
-    expect(explorer.locator(".result .switch")).to_contain_text("switches to strategy propagate")
     price = offer.inner_text()
     choose(explorer, layout)
     return price
@@ -25,7 +24,7 @@ def pin_by_search(explorer, name, layout):
 
 def expect_one_figure(explorer, price):
     expect(explorer.locator(".message[role=status]")).to_contain_text(f"the cost changed by {price}")
-    expect(explorer.locator("[data-strategy=propagate][aria-pressed=true] .change")).to_have_text(price)
+    expect(explorer.locator("[data-strategy=current][aria-pressed=true] .change")).to_have_text(price)
     expect(explorer.locator("aside")).to_contain_text(f"the cost changed by {price}")
     expect(explorer.locator(".baseline")).to_contain_text("22.7 MiB")
 
@@ -40,7 +39,7 @@ def test_copies_are_stepped_through_and_modules_folded(explorer):
         expect(explorer.locator(".bundle", has_text="layers")).to_have_count(bundles)
 
 
-def test_a_price_leaves_out_the_switch_and_a_harmful_pin_can_be_lifted(explorer):
+def test_a_harmful_pin_has_one_price_and_can_be_lifted(explorer):
     assert pin_by_search(explorer, "node_permute_2", "NHCW") == "+1.1 MiB"
     expect_one_figure(explorer, "+1.1 MiB")
     explorer.locator(".canvas").press("Escape")
@@ -61,9 +60,9 @@ def test_the_still_picture_follows_the_edits_and_marks_every_copy(explorer):
     click_node(explorer, "pixel_values")
     choose(explorer, "NHWC")
     still = explorer.page.locator("img[class^=layoutlab-still]").first
-    expect(still).to_have_attribute("alt", re.compile("propagate: 20.1 MiB in 41 copies"))
+    expect(still).to_have_attribute("alt", re.compile("current: 23.3 MiB in 45 copies"))
     picture = base64.b64decode(still.get_attribute("src").partition(",")[2]).decode()
-    assert (picture.count(">copies "), "Pinned: " in picture) == (41, True)
+    assert (picture.count(">copies "), "Pinned: " in picture) == (45, True)
 
 
 def test_another_models_pins_say_whose_they_are(explorer, tmp_path):
@@ -88,7 +87,6 @@ def test_changing_a_layout_moves_the_totals_and_undo_moves_them_back(explorer):
     choose(explorer, "NHWC")
     expect(total(explorer, "optimal")).to_have_text("20.1 MiB")
     expect(explorer.locator("[data-strategy=optimal] .change")).to_have_text("+588 KiB")
-    expect(explorer.locator(".message[role=status]")).to_contain_text("Switched to propagate")
     expect(explorer.locator(".canvas .mark.inserted").first).to_be_attached()
     assert (box.get_attribute("data-seen"), box.bounding_box()) == ("yes", place)  # patched, not drawn again
     assert in_kernel(explorer.page, "explorer.plan.pins") == "{'pixel_values': (0, 2, 3, 1)}"

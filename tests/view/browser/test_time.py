@@ -35,7 +35,6 @@ def test_measure_shows_what_really_runs_and_says_so(lab):
     expect(explorer.locator(".message[role=status]")).to_contain_text("The target is now onnxruntime", timeout=LONG)
     expect(explorer.get_by_label("Target")).to_have_value("onnxruntime")
     settled(explorer)
-    explorer.page.screenshot(path="/tmp/guest_time.png")
     expect(explorer.locator("aside")).not_to_contain_text("Last change")
     count = copies_in_table(explorer)
     expect(explorer.locator("[data-strategy=current]")).to_contain_text(re.compile(rf"(?<!\d){count} cop"))

@@ -63,7 +63,7 @@ function render({ model, el }) {
 
   const refresh = () => explorer.refresh(readTraits());
   const [scene, container] = [readTraits(), notebookContainer(model, el)];
-  container.style.height = fittedHeight(scene.height);
+  container.style.height = fittedHeight(scene.height, el);
   const explorer = mountExplorer(container, { scene, state: () => state, request, editable: true });
   const listeners = [...TRAITS.map((name) => [`change:${name}`, refresh]), ["msg:custom", onReply]];
   for (const [event, listener] of listeners) model.on(event, listener);

@@ -72,6 +72,7 @@ export function tablesByTime(scene, { nodes, copies, total }, byBytes) {
     ]),
     ...(modules.length > 0 && { Modules: timedTable(modules, total, "", [count, moduleColumn, slowest]) }),
     ...(lines.length > 0 && { Lines: timedTable(lines, total, "", [count, sourceColumn, slowest]) }),
+    ...(byBytes.Traffic && { Traffic: byBytes.Traffic }),
     Tensors: byBytes.Tensors,
     Notices: byBytes.Notices,
   };
