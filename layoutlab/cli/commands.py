@@ -151,11 +151,7 @@ def check(plan_of: Planner, model: str, budget: str | None, strict: bool) -> Non
     most = bytes_in(budget, "--max-copy-bytes")
     result = plan_of(model)._result
     verdict = judge_plan(result, most, is_strict=strict)
-    advice = (
-        []
-        if verdict.passed
-        else sheets.next_steps(Known(result, sheets.optimum_if_quick(result), names=Names(typed=model)))
-    )
+    advice = sheets.next_steps(Known(result, sheets.optimum_if_quick(result), names=Names(typed=model)))
     click.echo(to_text(verdict.sheet, *advice))
     raise SystemExit(0 if verdict.passed else 1)
 

@@ -106,9 +106,14 @@ def listed_spans(items: Sequence[Inline], most: int = 4) -> Text:
     return Text(*parts[1:])
 
 
-def sentence(phrase: Inline) -> Text:
-    """The phrase with a capital and a full stop. A name or a piece of code at its start keeps its spelling."""
+def capitalized(phrase: Inline) -> Text:
+    """The phrase with a capital. A name or a piece of code at its start keeps its spelling."""
     spans = list(spans_of(phrase))
     if spans and isinstance(spans[0], str):
         spans[0] = spans[0][:1].upper() + spans[0][1:]
-    return Text(*spans, "" if not phrase or str(phrase).endswith(".") else ".")
+    return Text(*spans)
+
+
+def sentence(phrase: Inline) -> Text:
+    """The phrase with a capital and a full stop."""
+    return Text(capitalized(phrase), "" if not phrase or str(phrase).endswith(".") else ".")

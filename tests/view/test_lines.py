@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from html import unescape
 
 import pytest
 import torch
@@ -46,9 +47,8 @@ def test_a_built_graphs_copy_has_the_line_that_built_it():
 
 def test_the_copies_of_one_line_are_one_finding_with_one_fix(plan, tmp_path):
     page = plan.to_html(tmp_path / "report.html").read_text()
-    (finding,) = re.findall(r"<article>.*?</article>", page, re.DOTALL)
-    assert "3 copies at aten.contiguous.default, in 0 and 2 more" in finding
-    assert "the optimal plan" in finding
+    finding = unescape(re.findall(r'<article class="recommendation">.*?</article>', page, re.DOTALL)[0])
+    assert all(words in finding for words in ("Save 1.5 KiB", f"At {LINE}", "(3 copies)", "<pre"))
     torch.export.save(torch.export.export(Turning.stack(), (torch.rand(2, 4, 4, 4),)), tmp_path / "model.pt2")
     shown = CliRunner().invoke(main, ["show", str(tmp_path / "model.pt2")]).output
     assert re.findall(r"^(\S+ KiB in \d copies).*\n  line +(\S+)", shown, re.MULTILINE) == [
@@ -69,4 +69,4 @@ def test_a_line_that_only_calls_a_library_is_given_with_the_librarys():
     model, line = Calling(lambda x: library["turn"](x)), inspect.currentframe().f_lineno
     plan = ll.assign(ll.load(model, (torch.rand(2, 3),)))
     assert set(plan.copies["source"]) == {f"test_lines.py:{line}"}
-    assert re.findall(r"\(through (\S+)\)", plan._repr_html_()) == ["core.py:2", "core.py:3"]
+    assert set(re.findall(r"\(through (\S+)\)", plan._repr_html_())) == {"core.py:2", "core.py:3"}

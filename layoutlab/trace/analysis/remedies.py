@@ -17,7 +17,7 @@ from layoutlab.trace.results import ELEMENTWISE, RESHAPES, aten, viewed_as
 _ATTENTION = "aten::scaled_dot_product_attention"
 _TAKE_ANY_STRIDES = aten("cat stack sum mean copy_")
 _MOST_READERS = 32
-_LAST = ".contiguous(memory_format=torch.channels_last)"
+_LAST = ".clone(memory_format=torch.channels_last)"  # `contiguous` would leave a 1×1 kernel as it is
 _PROFILE = "torch.profiler.profile(record_shapes=True, with_stack=True)"
 _CHANNELS_LAST = Code("model.to(memory_format=torch.channels_last)")
 
@@ -76,8 +76,12 @@ def _stored(case: Case, name: str) -> str | None:
 
 
 def _without(line: Frame | None, call: str) -> str | None:
-    """A line's text without a call that it makes once."""
-    return line.text.replace(call, "") if line is not None and line.text.count(call) == 1 else None
+    """A line's text without a call that it makes once. One that then does nothing is commented out."""
+    if line is None or line.text.count(call) != 1:
+        return None
+    text = line.text.replace(call, "")
+    name, _, value = text.partition("=")
+    return f"# {line.text}" if name.strip() == value.strip() else text
 
 
 def _library(case: Case) -> Remedy | None:
@@ -184,7 +188,7 @@ def _needless_contiguous(case: Case) -> Remedy | None:
 
 def _remove_contiguous(line: Frame | None, *why: Inline) -> Remedy:
     text = Text("Remove ", Code(".contiguous()"), ": ", *why)
-    return Remedy(text, at=line, replacement=_without(line, ".contiguous()"), code="x = x  # was x.contiguous()")
+    return Remedy(text, at=line, replacement=_without(line, ".contiguous()"), code="y = x  # was x.contiguous()")
 
 
 def _contiguous_before_convolution(case: Case) -> Remedy | None:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
-from layoutlab.support.spans import Inline
+from layoutlab.support.spans import Inline, Strong, Text, sentence
 
 Fact: TypeAlias = tuple[str, Inline]  # a label, and what is said under it
 
@@ -75,6 +75,11 @@ class Recommendation:
     ending: CodeBlock | Button | None = None
     more: Sequence[Fact] = ()
     tone: Literal["", "better", "worse"] = ""
+
+    @property
+    def next_step(self) -> Inline:
+        """The step, or that there is none and why."""
+        return self.step if self.ending else Text(Strong("Nothing to do here."), " ", sentence(self.step))
 
     @property
     def code(self) -> str | None:

@@ -80,7 +80,7 @@ def block_data(block: Block, find: BoxFinder = no_boxes) -> dict[str, Any]:
                 "figure": inline_data(block.figure, find),
                 "tone": block.tone,
                 "cause": inline_data(block.cause, find),
-                "step": inline_data(block.step, find),
+                "step": inline_data(block.next_step, find),
                 "code": block.code,
                 "button": button and {"label": button.label, "request": dict(button.request)},
                 "more": _facts_data(block.more, find),

@@ -41,9 +41,8 @@ def _lines(block: Block) -> list[str]:
             head = _line(joined(" ", [block.figure, block.title]))
             return [head, *_indented(_aligned(block.facts)), *(_lines(block.code) if block.code else ())]
         case Recommendation():
-            step = joined(" ", ["" if block.ending else "Nothing to do here:", block.step])
             head = _line(joined(": ", [block.figure, block.cause]))
-            return [head, *_indented([_line(step)]), *(_lines(CodeBlock(block.code)) if block.code else ())]
+            return [head, *_indented([_line(block.next_step)]), *(_lines(CodeBlock(block.code)) if block.code else ())]
         case Section():
             return [_line(block.title), *filter(None, [to_text(*block.blocks)])]
         case Timeline():

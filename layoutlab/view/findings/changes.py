@@ -8,14 +8,14 @@ from layoutlab.graph.aten.recorded import RecordedInvocation
 from layoutlab.plan.model_edits import FeedInput, MakeFix, StoreWeight, model_edits
 from layoutlab.plan.result import Result
 from layoutlab.runtimes.registry import runtime_for
-from layoutlab.support.spans import Code, Inline, Text, listed_spans
+from layoutlab.support.spans import Code, Inline, Text, capitalized, listed_spans
 from layoutlab.timing.targets import backend_of
 from layoutlab.view.findings.commands import Commands
 from layoutlab.writers.module_edits import module_edits
 from layoutlab.writers.places import library_of
 from layoutlab.writers.source.diffs import source_diff
 
-_MOST_LINES = 4
+_MOST_LINES, _LONGEST_ASIDE = 4, 60
 _DIFFS = WeakKeyDictionary[Result, str]()  # the explorer asks again after each edit
 
 
@@ -43,9 +43,12 @@ def change_to(plan: Result, commands: Commands, *, is_fastest: bool = False) -> 
     """The shortest way to a model that has this plan; None if there is none."""
     runtime, planned = runtime_for(plan.graph.program, plan.target), plan.for_writing
     is_live = runtime is not None and runtime.runs_modules and plan.graph.program.path is None
+    can_apply = is_live and commands.module is not None and not module_edits(planned).by_hand
     if is_live and not plan.request.options.given and (direct := _in_own_code(planned, commands)):
-        return direct
-    if is_live and commands.module is not None and not module_edits(planned).by_hand:
+        line = commands.apply(plan.request) if can_apply else ""
+        instead = Text("Run ", Code(line), ". Or, without layoutlab, ") if 0 < len(line) <= _LONGEST_ASIDE else ""
+        return direct._replace(how=Text(instead, direct.how) if instead else capitalized(direct.how))
+    if can_apply:
         return Change("This changes your module in place:", commands.apply(plan.request))
     if can_rewrite(plan):
         return Change("This writes that model:", commands.rewrite(plan.request, is_fastest=is_fastest))
@@ -59,7 +62,7 @@ def _in_own_code(planned: Result, commands: Commands) -> Change | None:
     if lines is None or len(lines) > _MOST_LINES or not edits:
         return None
     if not inside:
-        return Change("Add this before the model is called:", "\n".join(lines), is_direct=True)
+        return Change("add this before the model is called:", "\n".join(lines), is_direct=True)
     nodes = (edit.fix.node if isinstance(edit, MakeFix) else edit.node for edit in inside)
     if any(library_of(planned.graph, node) for node in nodes):
         return None
@@ -67,8 +70,8 @@ def _in_own_code(planned: Result, commands: Commands) -> Change | None:
         _DIFFS[planned] = source_diff(planned)
     if not _DIFFS[planned]:
         return None
-    first = Text("Run ", listed_spans(list(map(Code, lines))), " before the model is called, and make")
-    return Change(Text(first if lines else "Make", " this change:"), _DIFFS[planned], is_direct=True)
+    first = Text("run ", listed_spans(list(map(Code, lines))), " before the model is called, and make")
+    return Change(Text(first if lines else "make", " this change:"), _DIFFS[planned], is_direct=True)
 
 
 def _setup(planned: Result, commands: Commands) -> list[str] | None:

@@ -114,10 +114,22 @@ class Commands:
             return name
         sizes = [f"{key}={dict(each)!r}" for key, each in (("dims", request.dims), ("shapes", request.shapes)) if each]
         if self.names.graph or (path := given.program.path) is None:
-            graph = self.names.graph or "graph"
+            graph = self.names.graph or self._graph_of_another()
             return f"{ll}.load({', '.join([graph, *sizes])})" if sizes else graph
         source = f"{ll}.examples.path({path.stem!r})" if _is_bundled(path) else repr(self._spelled(path))
         return f"{ll}.load({', '.join([source, *sizes])})"
+
+    def _graph_of_another(self) -> str:
+        """The graph of a plan or a recording that the user has a name for; else the name that the docs use."""
+        program = self.shown.graph.given.program
+
+        def is_of_model(result: Any) -> bool:
+            return isinstance(result, Result) and result.graph.given.program is program
+
+        if plan := self.names.plan or _variable(lambda value: is_of_model(_held(value, "_result"))):
+            return f"{plan}.graph"
+        run = _variable(lambda value: is_of_model(getattr(_held(value, "_finished"), "__dict__", {}).get("result")))
+        return f"{run}.plan.graph" if run else "graph"
 
     def _shell(self, command: str, request: Request, *more: str) -> str | None:
         """The command; or None where the user works in Python, or the request has no spelling in a shell."""

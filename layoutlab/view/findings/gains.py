@@ -6,14 +6,14 @@ from typing import cast
 from layoutlab.backends.delegates.partitions import DelegateTarget
 from layoutlab.backends.traffic import traffic_of
 from layoutlab.fixes.fix import Fix
+from layoutlab.graph.ir import Node
 from layoutlab.plan.copies import Copy, total_bytes
 from layoutlab.plan.edits import Edits
-from layoutlab.plan.pins import pinned_tensor
 from layoutlab.plan.result import Result
 from layoutlab.solve import better_boundary
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.spans import Inline, Name, Text, joined, sentence
-from layoutlab.support.wording import counted, format_bytes
+from layoutlab.support.wording import format_bytes
 from layoutlab.tensor.spelling import describe, exactly
 from layoutlab.timing.targets import backend_of, solve
 from layoutlab.view.describe import text
@@ -21,7 +21,7 @@ from layoutlab.view.describe.delegates import can_compare
 from layoutlab.view.describe.lines import line_of_copy
 from layoutlab.view.document import Button, CodeBlock, Recommendation
 from layoutlab.view.findings.causes import and_others, cause_of, details_of, grouped
-from layoutlab.view.findings.changes import can_rewrite, change_to
+from layoutlab.view.findings.changes import Change, can_rewrite, change_to
 from layoutlab.view.findings.known import Finding, Known, Rank, savings
 from layoutlab.writers.advice import advice_for
 from layoutlab.writers.aten.candidates import after_rewriting
@@ -50,6 +50,8 @@ def by_optimum(known: Known) -> Iterator[Finding]:
     for plan in _apart(result, best) or [best]:
         avoided = known.avoided if plan is best else savings(result, plan)
         change = change_to(plan, known.commands)
+        if change is None and plan is not best:
+            change = Change("This gives that plan:", known.commands.show(plan.request))
         if change is not None and (change.is_direct or plan is not best):
             step, ending = joined(" ", [_edits(plan), change.how]), CodeBlock(change.code)
             yield _gain(known, result.cost - plan.cost, avoided, step, ending)
@@ -64,8 +66,15 @@ def by_optimum(known: Known) -> Iterator[Finding]:
 
 def _edits(plan: Result) -> Inline:
     advice = advice_for(plan.for_writing).text if plan.for_writing.strided_tensors else ""
-    fixes = [fix.pattern for fix in plan.fixes]
-    return joined(" ", [sentence(advice), *dict.fromkeys(each.caveat for each in fixes)]) if advice else ""
+    return joined(" ", [sentence(advice), *dict.fromkeys(_to_know(plan, fix) for fix in plan.fixes)]) if advice else ""
+
+
+def _to_know(result: Result, fix: Fix) -> Text:
+    """What a fix changes besides, and whose line it is if that is not the user's."""
+    library = library_of(result.graph, fix.node)
+    switch = fix.pattern.in_transformers if library == "transformers" else ""
+    whose = Text(f"That line is in {library}.", Text(" From outside, ", switch, ".") if switch else "")
+    return joined(" ", [fix.pattern.caveat, whose if library else ""])
 
 
 def _gain(known: Known, size: int, avoided: Mapping[Copy, int], step: Inline, ending: Button | CodeBlock) -> Finding:
@@ -85,16 +94,20 @@ def _gain(known: Known, size: int, avoided: Mapping[Copy, int], step: Inline, en
 def _apart(result: Result, best: Result) -> list[Result]:
     """A plan for each line's own edits, if each saves something and together they save what the optimal plan does."""
     graph, lines = result.graph, dict[object, Edits]()
-    if result.edits or result.observed_in or not getattr(graph.program.source, "module", None):
+    if result.edits or result.observed_in or getattr(graph.program.source, "module", None) is None:
         return []
+
+    def add(node: Node | None, edits: Edits) -> None:
+        line = node and (node.source, node.library_line)
+        lines[line] = lines.get(line, Edits()) | edits
+
+    for fix in best.fixes:
+        add(fix.node, Edits.making([fix]))
     for name in best.removed:
-        line = graph.nodes[name].source, graph.nodes[name].library_line
-        lines[line] = lines.get(line, Edits()) | Edits(removed=frozenset([name]))
-    for key, order in best.changes.items():
-        node = graph.producers.get(pinned_tensor(graph, key)) if isinstance(key, str) else graph.nodes[key[0]]
-        own = node and (node.source, node.library_line)
-        lines[own] = lines.get(own, Edits()) | Edits({key: order})
-    if best.fixed or not 1 < len(lines) <= _MOST_APART:
+        add(graph.nodes[name], Edits(removed=frozenset([name])))
+    for key, order in (best.edits - Edits.making(best.fixes)).changes.items():
+        add(graph.producers.get(key) if isinstance(key, str) else graph.nodes[key[0]], Edits({key: order}))
+    if not 1 < len(lines) <= _MOST_APART:
         return []
     plans = [solve(graph, result.request.with_edits(edits)) for edits in lines.values()]
     gains = [0 if plan.fails else result.cost - plan.cost for plan in plans]
@@ -193,14 +206,9 @@ def _by_fix(known: Known, fixes: Sequence[Fix]) -> Finding | None:
         cause = Text(
             f"At {place_of([graph.nodes[node.at]])}, ", Name(node.at), f" writes {format_bytes(traffic)} again."
         )
-    line, library = place_of([fix.node for fix in fixes]), library_of(graph, fixes[0].node)
-    is_told = bool(copies) and line.startswith(line_of_copy(graph, copies[0]).source or "\n")
-    remedy = sentence(pattern.remedy if is_told or not copies else Text(f"at {line}, ", pattern.remedy))
-    switch = pattern.in_transformers if library == "transformers" else ""
-    whose = (
-        Text(f"That line is in {library}", Text(": from outside, ", switch) if switch else "", ".") if library else ""
-    )
-    step = joined(" ", [remedy, pattern.caveat, whose, change.how if change else "For example:"])
+    is_told = not copies or line_of_copy(graph, copies[0]).source == fixes[0].node.source
+    remedy = Text("" if is_told else f"at {place_of([fix.node for fix in fixes])}, ", pattern.remedy)
+    step = joined(" ", [sentence(remedy), _to_know(result, fixes[0]), change.how if change else "For example:"])
     code = change.code if change else f"# in place of {pattern.before}\n{pattern.after}"
     more = details_of(result, known.explainer, grouped(result, copies)[0]) if copies else []
     return Finding(

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from layoutlab.plan.result import Result
 from layoutlab.support.inputs import digest_phrase
-from layoutlab.support.spans import Inline, Link, Strong, Text, joined, sentence
+from layoutlab.support.spans import Code, Inline, Link, Strong, Text, joined, sentence
 from layoutlab.support.version import VERSION
 from layoutlab.support.wording import counted, format_bytes, listed
 from layoutlab.timing.measurement import Measurement
@@ -19,12 +19,18 @@ from layoutlab.view.describe.traces import cards, summary
 from layoutlab.view.describe.traffic import large_traffic
 from layoutlab.view.document import Block, Fact, Facts, Paragraph, Section
 from layoutlab.view.findings.commands import Names
+from layoutlab.view.findings.gains import is_delegated
 from layoutlab.view.findings.known import Known
 from layoutlab.view.findings.ranking import FIRST, ranked
 from layoutlab.view.findings.traces import trace_findings
 
 _SLOWEST = 3
-_MOST_NODES_ACROSS_DELEGATES = 3000
+_MOST_COMPARED, _MOST_COMPARED_ON_A_DELEGATE = 200, 3000  # nodes, of which each takes tens of milliseconds
+_NOT_COMPARED = Text(
+    "A model of this size takes long to compare. Ask for it in ",
+    Code("ll.explore"),
+    ", or write the report on a delegate.",
+)
 
 
 def opening(
@@ -150,6 +156,8 @@ def _provenance(result: Result) -> list[Block]:
         ("made with", f"layoutlab {VERSION}"),
     ]
     blocks: list[Block] = [Section("What this was made from", [Facts(facts)])]
-    if delegates.can_compare(graph) and len(graph.nodes) <= _MOST_NODES_ACROSS_DELEGATES:
-        blocks.insert(0, Section("Across the delegates of ExecuTorch", delegates.comparison(graph)))
+    if delegates.can_compare(graph):
+        is_quick = len(graph.nodes) <= (_MOST_COMPARED_ON_A_DELEGATE if is_delegated(result) else _MOST_COMPARED)
+        table = delegates.comparison(graph) if is_quick else [Paragraph(_NOT_COMPARED, "muted")]
+        blocks.insert(0, Section("Across the delegates of ExecuTorch", table))
     return blocks

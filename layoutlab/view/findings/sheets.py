@@ -6,14 +6,14 @@ from contextlib import suppress
 from layoutlab.plan.request import TUNED
 from layoutlab.plan.result import Result
 from layoutlab.support.errors import LayoutLabError
-from layoutlab.support.spans import Text, joined
+from layoutlab.support.spans import Code, Text
 from layoutlab.timing.targets import backend_of, solve
 from layoutlab.trace.analysis.report import Report
 from layoutlab.view.describe import text
 from layoutlab.view.describe.cards import largest_findings
 from layoutlab.view.describe.outlook import strategies_beside
 from layoutlab.view.describe.traces import cards, summary
-from layoutlab.view.document import Block, Facts, Paragraph, Recommendation, Section, Table, fact_sheet
+from layoutlab.view.document import Block, Fact, Facts, Paragraph, Recommendation, Section, Table, fact_sheet
 from layoutlab.view.findings.commands import Names
 from layoutlab.view.findings.known import Known
 from layoutlab.view.findings.opening import folded, trace_opening
@@ -47,13 +47,13 @@ def next_steps(known: Known) -> list[Block]:
 
 
 def _first(findings: Sequence[Recommendation]) -> list[Block]:
-    others = [
-        ("also", Text(each.figure, ": ", joined(" ", [each.cause, each.step]), " ", each.code or ""))
+    others: list[Fact] = [
+        (
+            "also",
+            Text(each.figure, ": ", each.cause, " ", each.step, " ", Code(each.code) if "\n" not in each.code else "…"),
+        )
         for each in findings[FIRST:]
-        if each.code and "\n" not in each.code
-    ]
-    others += [
-        ("also", Text(each.figure, ": ", each.cause)) for each in findings[FIRST:] if each.code and "\n" in each.code
+        if each.code
     ]
     return [*findings[:FIRST], *([Facts(others)] if others else [])]
 

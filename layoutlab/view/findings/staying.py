@@ -31,16 +31,13 @@ def staying(known: Known, group: Sequence[Copy], why: str = "") -> Finding:
 def _why(known: Known, group: Sequence[Copy]) -> str:
     result, best, them = known.result, known.best, "it" if len(group) == 1 else "them"
     if known.is_decided_by_time:
-        is_tuned = known.tuning is None or known.tuning.result.request == result.request
-        return f"this plan was chosen by its measured time, with {them}" if is_tuned else "time decides, and not bytes"
+        return "this plan was chosen for its speed, and not for its bytes"
     if group[0].is_needed:
         return f"no layout avoids {them}"
     if group[0] in known.avoided and is_final(result):
         return f"strategy optimal avoids {them}, but {why_final(result)}"
     if group[0] in known.avoided and is_delegated(result):
-        return (
-            f"strategy optimal avoids {them}, but that takes a better layout pass than the delegate has"
-        )
+        return f"strategy optimal avoids {them}, but that takes a better layout pass than the delegate has"
     if is_final(result) and result.graph.program.dialect == "lowered":
         return why_final(result)
     if best is None:

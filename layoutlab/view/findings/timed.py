@@ -6,10 +6,11 @@ from layoutlab.plan.request import TUNED
 from layoutlab.runtimes.registry import runtime_for
 from layoutlab.runtimes.sessions import AS_WRITTEN
 from layoutlab.support.spans import Code, Inline, Text, joined, sentence, spans_of
-from layoutlab.support.wording import counted, format_bytes, format_seconds
+from layoutlab.support.wording import counted, format_bytes, format_seconds, listed
 from layoutlab.timing.tuning.outcome import Tuning
 from layoutlab.timing.tuning.search import can_tune
 from layoutlab.view.describe import text
+from layoutlab.view.describe.boundary import caller_conversions
 from layoutlab.view.describe.cards import cause_facts
 from layoutlab.view.document import Button, CodeBlock, Recommendation
 from layoutlab.view.findings.changes import Change, change_to, is_recording
@@ -44,7 +45,9 @@ def _bytes_aside(tuning: Tuning) -> str:
     added = 0 if written is None else tuning.result.moved_bytes - written.moved_bytes
     if added < 0:
         return f", and copies {format_bytes(-added)} less"
-    return ", because its kernels run faster so" + (f", although it copies {format_bytes(added)} more" if added else "")
+    costs = [f"copies {format_bytes(added)} more"] if added else []
+    costs += ["converts its input"] if caller_conversions(tuning.result.for_writing) else []
+    return ", because its kernels are faster that way" + (f", although it {listed(costs)}" if costs else "")
 
 
 def _change(known: Known, tuning: Tuning) -> Change:
@@ -70,14 +73,11 @@ def by_comparison(known: Known) -> Finding | None:
     result, speedup = known.result, known.measurement and known.measurement.over_written
     if speedup is None or speedup.low is None:
         return None
-    cause, figure = (
-        sentence(f"beside the model as written, this plan is {speedup}"),
-        f"{speedup.ratio:.2f} times as fast",
-    )
+    figure = f"{speedup.ratio:.2f} times as fast"
+    cause = f"Timed in turn with the model as written, it is {speedup.low:.2f} to {speedup.high:.2f} times as fast."
     if speedup.is_slower:
         return Finding(Rank.MEASURED, Recommendation(figure, cause, "keep the model as written.", tone="worse"))
     if not speedup.is_faster:
-        cause = sentence(f"beside the model as written, this plan shows {speedup}")
         return Finding(Rank.MEASURED, Recommendation("No faster", cause, "keep the model as written."))
     if (change := change_to(result, known.commands)) is None:
         return None

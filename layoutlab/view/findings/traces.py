@@ -16,7 +16,9 @@ def trace_findings(report: Report) -> list[Recommendation]:
     if report.maybe.count and report.maybe.seconds > report.copies.seconds:
         found.append(_unsure(report))
     staying = [each for each in report.findings_of("copy") if not each.remedy.is_change]
-    return [*found, *(_staying(report, each) for each in staying[:FIRST])][:FIRST]
+    least = summary.SMALL_SHARE * report.launched_seconds
+    worth_naming = [each for each in staying[:FIRST] if each.total.seconds >= least] or ([] if found else staying[:1])
+    return [*found, *(_staying(report, each) for each in worth_naming)][:FIRST]
 
 
 def _cause(finding: Finding, count: str) -> Text:

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from layoutlab.support.spans import Code, Inline, Span, Strong, Text, joined, listed_spans
 from layoutlab.support.wording import counted, format_seconds, listed, percent
-from layoutlab.trace.analysis.findings import Finding
+from layoutlab.trace.analysis.findings import Finding, Total
 from layoutlab.trace.analysis.reasons import spelled
 from layoutlab.trace.analysis.report import Advice, Line, Report
 from layoutlab.view.describe.traces.phrases import amount, at, op_code, size_of, time_and_share
@@ -12,7 +12,7 @@ from layoutlab.view.document import Fact, Timeline
 
 _MOST_NAMED = 3
 _LEAST_SHARE = 0.04  # of the moves' time, for a line or a change to be named beside a larger one
-_SMALL_SHARE = 0.01  # of the whole time
+SMALL_SHARE = 0.01  # of the whole time
 
 
 def lead(report: Report) -> Text:
@@ -22,7 +22,7 @@ def lead(report: Report) -> Text:
         return Text("Nothing ran.")
     whose = "the kernels' time" if trace.on_device or trace.origin == "onnxruntime" else "the ops' time"
     if copies.count:
-        bound = "at least " if _hidden_seconds(report) > _SMALL_SHARE * report.launched_seconds else ""
+        bound = "at least " if _hidden_seconds(report) > SMALL_SHARE * report.launched_seconds else ""
         share = Strong(bound + percent(report.copy_share or 0))
         answer = Text(f"On {trace.machine}, ", share, f" of {whose} went to layout: {amount(copies, 'copy')}.")
     elif _hidden_seconds(report):
@@ -72,8 +72,19 @@ def _cause(report: Report, line: Line) -> Text:
 
 def worthwhile(report: Report) -> list[Advice]:
     """The changes that could save most. Beside the first, one that could save very little is left out."""
+    alike: dict[object, list[Advice]] = {}
+    for each in report.advice:  # one edit of a line may be the remedy for several reasons
+        alike.setdefault(
+            (each.remedy.at, each.remedy.replacement) if each.remedy.replacement else each.remedy, []
+        ).append(each)
+    found = sorted(map(_merged, alike.values()), key=lambda each: -each.total.seconds)
     least = _LEAST_SHARE * (report.copies.seconds + report.traffic.seconds)
-    return report.advice[:1] + [each for each in report.advice[1:_MOST_NAMED] if each.total.seconds >= least]
+    return found[:1] + [each for each in found[1:_MOST_NAMED] if each.total.seconds >= least]
+
+
+def _merged(group: list[Advice]) -> Advice:
+    findings = [finding for each in group for finding in each.findings]
+    return Advice(group[0].remedy, Total.of(move for each in findings for move in each.moves), findings)
 
 
 def changes(report: Report) -> list[Text]:

@@ -112,7 +112,7 @@ function recommendation({ figure, tone, cause, step, code, button, more }, conte
       : code && codeToCopy(code);
   const body = [
     html("p", { class: "cause" }, inline(cause, context)),
-    html("p", { class: "step" }, !code && [html("b", {}, "Nothing to do here:"), " "], inline(step, context)),
+    html("p", { class: "step" }, inline(step, context)),
     ending,
     more.length > 0 && html("details", {}, html("summary", {}, "Details"), factList(more, context)),
   ];
