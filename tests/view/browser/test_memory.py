@@ -128,7 +128,7 @@ def test_a_large_tiled_tensor_shows_how_full_its_real_tiles_are(show):
     assert len(set(view.evaluate(_READ)["cells"])) > 8
 
 
-@pytest.mark.parametrize("shape", [(1, 3, 2, 4), (1, 1, 5), (2, 1), (6,), (1, 1), ()])
+@pytest.mark.parametrize("shape", [(1, 3, 2, 4), (1, 3, 1), (2, 3), (6,), ()])
 def test_a_fields_example_works_on_what_is_shown(show, shape):
     array = numbered(*shape) if shape else np.array(0)
     view = show(array)

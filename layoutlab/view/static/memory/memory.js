@@ -24,7 +24,7 @@ function axisRow(whole, onSwap) {
   };
   return axes.map((axis, place) => [
     place > 0 && swapper(place),
-    html("span", { class: "axis" }, html("b", {}, axisName(whole, axis)), ` ${whole.shape[axis]}`),
+    html("span", { class: "axis" }, html("b", {}, axisName(whole, axis)), `: ${whole.shape[axis]}`),
   ]);
 }
 

@@ -38,6 +38,7 @@ export function sliceHint(spec) {
   if (isCut(spec)) return { refusal: "A slice is made with strides, and tiles or blocks have none." };
   if (spec.shape.includes(0)) return { refusal: "It has no elements to slice." };
   const long = [...spec.shape.keys()].filter((axis) => spec.shape[axis] > 1);
+  if (spec.shape.length > 2 && spec.shape.at(-1) > 1) return { example: "..., 1::2" };
   const parts = spec.shape.map((_, axis) => (axis === long.at(-1) ? "::2" : axis === long[0] ? "1:" : ":"));
   return { example: parts.join(", ") || "..." };
 }
