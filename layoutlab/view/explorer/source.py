@@ -1,6 +1,7 @@
 """What a run spent on each source line, for the source view's margin."""
 
 from collections import defaultdict
+from typing import Any
 
 from layoutlab.timing.measurement import Measurement
 from layoutlab.trace.analysis.report import Report
@@ -10,14 +11,19 @@ from layoutlab.view.describe.runs.timings import line_records, node_records
 _COPIES, _TRAFFIC = ("copies", "copy_bytes", "copy_seconds"), ("traffic", "traffic_bytes", "traffic_seconds")
 
 
-def measured_lines(measurement: Measurement) -> dict[str, dict[str, float]]:
-    """By place: the `seconds` of its ops, and its copies and traffic. A line counts the library's that it leads to.
+def measured_lines(measurement: Measurement) -> dict[str, Any]:
+    """The `total` time, and by place the `seconds` of its ops, its copies and its traffic.
 
-    For a recording these are of the whole run, even where only a part is drawn.
+    A line counts the library's that it leads to. A recording's figures are of the whole run, however much is drawn.
     """
-    report, nodes = measurement.report, measurement.result.graph.nodes
+    report, profile = measurement.report, measurement.profile
     if report is not None and report.trace.origin == "recording":
-        return _recorded_lines(report)
+        return {"total": report.op_seconds, "places": _recorded_lines(report), "isPartDrawn": bool(measurement.notes)}
+    return {"total": profile.seconds if profile else None, "places": _timed_lines(measurement)}
+
+
+def _timed_lines(measurement: Measurement) -> dict[str, dict[str, float]]:
+    nodes = measurement.result.graph.nodes
     lines = defaultdict[str, dict[str, float]](_nothing)
     for row in node_records(measurement):
         for place in filter(None, (row["source"], nodes[row["name"]].library_line)):

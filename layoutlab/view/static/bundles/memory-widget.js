@@ -1,37 +1,37 @@
-function Ce(e,t,r){for(let[n,o]of Object.entries(t))n.startsWith("on")?e.addEventListener(n.slice(2),o):o!==!1&&o!=null&&e.setAttribute(n,o===!0?"":o);return E(e,r)}function E(e,...t){e.replaceChildren();for(let r of t.flat(1/0))r!=null&&r!==!1&&e.append(r);return e}function p(e,t={},...r){return Ce(document.createElement(e),t,r)}var k=e=>e.reduce((t,r)=>t*r,1),b=e=>!!(e.tiles||e.blocks);function S({shape:e,order:t,strides:r,tiles:n=[],blocks:o=[]}){let a=t.map(d=>({axis:d,step:1,extent:e[d],stride:r?.[d]}));if(r)return a;function i(d,s){let{axis:c,step:u,extent:f}=a[d];return a[d]={axis:c,step:u*s,extent:Math.ceil(f/s)},{axis:c,step:u,extent:s}}for(let d of n){for(;a.length<d.length;)a.unshift({axis:null,step:1,extent:1});
-let s=a.length-d.length;a.push(...d.map((c,u)=>i(s+u,c)))}for(let[d,s]of o.toReversed())a.splice(t.length,0,i(t.indexOf(d),s));let l=1;for(let d of a.toReversed())[d.stride,l]=[l,l*Math.max(d.extent,1)];return a}var H=({axis:e,step:t,extent:r},n)=>e===null?0:Math.floor(n[e]/t)%r;function _(e,t,r){return t.reduce((n,o)=>n+H(o,r)*o.stride,e.offset??0)}function M(e){if(!e.strides)return k(S(e).map(({
+function Ce(e,t,r){for(let[n,o]of Object.entries(t))n.startsWith("on")?e.addEventListener(n.slice(2),o):o!==!1&&o!=null&&e.setAttribute(n,o===!0?"":o);return E(e,r)}function E(e,...t){e.replaceChildren();for(let r of t.flat(1/0))r!=null&&r!==!1&&e.append(r);return e}function p(e,t={},...r){return Ce(document.createElement(e),t,r)}var k=e=>e.reduce((t,r)=>t*r,1),b=e=>!!(e.tiles||e.blocks);function S({shape:e,order:t,strides:r,tiles:n=[],blocks:o=[]}){let a=t.map(d=>({axis:d,step:1,extent:e[d],stride:r?.[d]}));if(r)return a;function i(d,s){let{axis:c,step:m,extent:f}=a[d];return a[d]={axis:c,step:m*s,extent:Math.ceil(f/s)},{axis:c,step:m,extent:s}}for(let d of n){for(;a.length<d.length;)a.unshift({axis:null,step:1,extent:1});
+let s=a.length-d.length;a.push(...d.map((c,m)=>i(s+m,c)))}for(let[d,s]of o.toReversed())a.splice(t.length,0,i(t.indexOf(d),s));let l=1;for(let d of a.toReversed())[d.stride,l]=[l,l*Math.max(d.extent,1)];return a}var H=({axis:e,step:t,extent:r},n)=>e===null?0:Math.floor(n[e]/t)%r;function _(e,t,r){return t.reduce((n,o)=>n+H(o,r)*o.stride,e.offset??0)}function M(e){if(!e.strides)return k(S(e).map(({
 extent:r})=>r));let t=e.shape.reduce((r,n,o)=>r+Math.max(e.strides[o]*(n-1),0),1);return Math.max((e.offset??0)+t,e.extent??0)}function*j(e){for(let t=0;t<k(e);t++)yield e.map((r,n)=>Math.floor(t/k(e.slice(n+1)))%r)}function Le(e,t){let r=t>3?4:2,n=e.tiles?.map(l=>l.map((d,s)=>Math.min(d,s===l.length-1?4:r))),o=e.blocks?.map(([l,d])=>[l,Math.min(d,4)]),a=(l,d)=>Math.max(...S(l).filter(s=>s.axis===
-d).map(({step:s})=>s)),i=e.shape.map((l,d)=>{let[s,c]=[a(e,d),a({...e,tiles:n,blocks:o},d)];if(s===1)return Math.min(l,t);let u=Math.max(Math.ceil(l%s*c/s),Math.min(l%s,2)),f=l%s&&Math.min(u,c-1);return Math.min(Math.floor(l/s),f||t<3?1:2)*c+f});return{...e,shape:i,tiles:n,blocks:o}}function Ae(e,t){let r=t.map(()=>0),[n,o,a]=[0,1,1],i=e.order.filter(d=>e.strides[d]!==0&&e.shape[d]>1).toReversed(),
-l=(e.offset??0)+e.shape.reduce((d,s,c)=>d+Math.min(e.strides[c]*(s-1),0),0);for(let d of[...i,null]){let s=d===null?Math.max(M(e),a):Math.abs(e.strides[d]),c=l%s,u=[c>0,s-c>a].map(f=>f?Math.ceil(o/2):0);if([n,o,l]=[n+u[0],o+u[0]+u[1],l-c],d===null)break;r[d]=o*Math.sign(e.strides[d]),n-=Math.min(r[d]*(t[d]-1),0),[o,a]=[o*t[d],s*e.shape[d]]}return{...e,shape:t,strides:r,offset:n,extent:o}}function W(e){
-let t=r=>k(r.shape)<=144&&M(r)<=288;if(k(e.shape)<=144&&M(e)<=1e4)return e;for(let r of[4,3,2]){let n=e.shape.map(a=>Math.min(a,r)),o=b(e)?Le(e,r):e.strides?Ae(e,n):{...e,shape:n};if(t(o))return o}return null}var V=64,K=32,I=e=>Math.floor(8*V/(e.bits??K));function X(e,t,r){let n=S(e),o=l=>t==="rows"?l:l.toReversed(),a=new Set,i=0;return[...j(o(e.shape))].map(o).map(l=>{let d=_(e,n,l),s=Math.floor(d/I(e)),c=!a.delete(s);a.add(s);let[u]=a.size>r?a:[];return u!==void 0&&a.delete(u),i+=Number(c),{index:l,address:d,line:s,isMiss:c,evicted:u,held:[...a],loads:i}})}var _e=/^[+-]?\d+$/,Q=4096,Z=(e,t,r)=>e?.with(t,e[r]).with(r,e[t]);function Y(e){let t=S(e);return e.shape.map((r,n)=>t.find(o=>o.axis===n).stride)}var ee=(e,t)=>({...e,order:Z(e.order,t-1,t)});function te(e,t){let[r,n,o]=[e.shape,e.names,e.strides].map(i=>Z(i,t-1,t)),a=e.order.map(i=>i===t?t-1:i===t-1?t:i);return{...e,shape:r,names:n,strides:o,order:a}}var re=({shape:e,order:t,names:r,bits:n})=>({
+d).map(({step:s})=>s)),i=e.shape.map((l,d)=>{let[s,c]=[a(e,d),a({...e,tiles:n,blocks:o},d)];if(s===1)return Math.min(l,t);let m=Math.max(Math.ceil(l%s*c/s),Math.min(l%s,2)),f=l%s&&Math.min(m,c-1);return Math.min(Math.floor(l/s),f||t<3?1:2)*c+f});return{...e,shape:i,tiles:n,blocks:o}}function Ae(e,t){let r=t.map(()=>0),[n,o,a]=[0,1,1],i=e.order.filter(d=>e.strides[d]!==0&&e.shape[d]>1).toReversed(),
+l=(e.offset??0)+e.shape.reduce((d,s,c)=>d+Math.min(e.strides[c]*(s-1),0),0);for(let d of[...i,null]){let s=d===null?Math.max(M(e),a):Math.abs(e.strides[d]),c=l%s,m=[c>0,s-c>a].map(f=>f?Math.ceil(o/2):0);if([n,o,l]=[n+m[0],o+m[0]+m[1],l-c],d===null)break;r[d]=o*Math.sign(e.strides[d]),n-=Math.min(r[d]*(t[d]-1),0),[o,a]=[o*t[d],s*e.shape[d]]}return{...e,shape:t,strides:r,offset:n,extent:o}}function W(e){
+let t=r=>k(r.shape)<=144&&M(r)<=288;if(k(e.shape)<=144&&M(e)<=1e4)return e;for(let r of[4,3,2]){let n=e.shape.map(a=>Math.min(a,r)),o=b(e)?Le(e,r):e.strides?Ae(e,n):{...e,shape:n};if(t(o))return o}return null}var V=64,K=32,I=e=>Math.floor(8*V/(e.bits??K));function X(e,t,r){let n=S(e),o=l=>t==="rows"?l:l.toReversed(),a=new Set,i=0;return[...j(o(e.shape))].map(o).map(l=>{let d=_(e,n,l),s=Math.floor(d/I(e)),c=!a.delete(s);a.add(s);let[m]=a.size>r?a:[];return m!==void 0&&a.delete(m),i+=Number(c),{index:l,address:d,line:s,isMiss:c,evicted:m,held:[...a],loads:i}})}var _e=/^[+-]?\d+$/,Q=4096,Z=(e,t,r)=>e?.with(t,e[r]).with(r,e[t]);function Y(e){let t=S(e);return e.shape.map((r,n)=>t.find(o=>o.axis===n).stride)}var ee=(e,t)=>({...e,order:Z(e.order,t-1,t)});function te(e,t){let[r,n,o]=[e.shape,e.names,e.strides].map(i=>Z(i,t-1,t)),a=e.order.map(i=>i===t?t-1:i===t-1?t:i);return{...e,shape:r,names:n,strides:o,order:a}}var re=({shape:e,order:t,names:r,bits:n})=>({
 shape:e,order:t,names:r,bits:n}),N=({tiles:e=[]})=>e.map(t=>`(${t})`).join("");function q(e){return e.strides?{refusal:"A view has no memory of its own to tile. Press Copy it first."}:e.blocks?{refusal:"It is stored in blocks already."}:{example:e.shape.length>1?"2,4":"4"}}function F(e){if(b(e))return{refusal:"A slice is made with strides, and tiles or blocks have none."};if(e.shape.includes(0))return{
 refusal:"It has no elements to slice."};let t=[...e.shape.keys()].filter(n=>e.shape[n]>1);return e.shape.length>2&&e.shape.at(-1)>1?{example:"..., 1::2"}:{example:e.shape.map((n,o)=>o===t.at(-1)?"::2":o===t[0]?"1:":":").join(", ")||"..."}}function oe(e,t){if(!t.trim())return{...e,tiles:void 0};let{refusal:r}=q(e);if(r)throw new RangeError(r);let o=t.replace(/^\s*T?\s*\(|\)\s*$/g,"").split(/\)\s*\(/).
 map(a=>a.split(/[,x×]/).map(Number));if(!o.flat().every(a=>Number.isInteger(a)&&a>0&&a<=Q))throw new RangeError(`A tile is a list of sizes from 1 to ${Q}, such as 2,4.`);return{...e,tiles:o}}function Ne(e,t,r){let n=e.split(":").map(f=>f.trim());if(!e||n.length>3||n.some(f=>f&&!_e.test(f)))throw new RangeError(`\u201C${e}\u201D is no index or slice. Write a number, or start:stop:step, as in NumPy.`);
-let[o,a,i=1]=n.map(f=>f?Number(f):void 0);if(n.length===1){if(o<-t||o>=t)throw new RangeError(`Axis ${r} has size ${t}, so it has no ${o}.`);return{start:o<0?o+t:o}}if(i===0)throw new RangeError("A slice's step cannot be 0.");let[l,d]=i>0?[0,t]:[-1,t-1],s=f=>Math.min(Math.max(f<0?f+t:f,l),d),c=o===void 0?i>0?l:d:s(o),u=a===void 0?i>0?d:l:s(a);return{start:c,step:i,count:Math.max(Math.ceil((u-c)/i),
+let[o,a,i=1]=n.map(f=>f?Number(f):void 0);if(n.length===1){if(o<-t||o>=t)throw new RangeError(`Axis ${r} has size ${t}, so it has no ${o}.`);return{start:o<0?o+t:o}}if(i===0)throw new RangeError("A slice's step cannot be 0.");let[l,d]=i>0?[0,t]:[-1,t-1],s=f=>Math.min(Math.max(f<0?f+t:f,l),d),c=o===void 0?i>0?l:d:s(o),m=a===void 0?i>0?d:l:s(a);return{start:c,step:i,count:Math.max(Math.ceil((m-c)/i),
 0)}}function ne(e,t){let r=t.replace(/^\s*\w*\[|\]\s*$/g,"").replace(/,\s*$/,"");if(!r.trim())return e;if(b(e))throw new RangeError(F(e).refusal);let n=r.split(",").map(c=>c.trim()),o=n.includes("...")?n.indexOf("..."):n.length,a=e.shape.length-n.length+(o<n.length?1:0);if(a<0)throw new RangeError(`That is too many indices: the shape is (${e.shape.join(", ")}).`);let i=n.toSpliced(o,1,...Array(a).
-fill(":")),[l,d]=[i.map((c,u)=>Ne(c,e.shape[u],u)),Y(e)],s=[...l.keys()].filter(c=>l[c].count!==void 0);return{bits:e.bits,names:e.names&&s.map(c=>e.names[c]),shape:s.map(c=>l[c].count),strides:s.map(c=>d[c]*l[c].step),order:e.order.filter(c=>s.includes(c)).map(c=>s.indexOf(c)),offset:l.reduce((c,{start:u},f)=>c+u*d[f],e.offset??0),extent:M(e)}}var O=(e,t)=>e.names?.[t]||`axis ${t}`,U=e=>`(${e.join(", ")})`,z=e=>e.toLocaleString("en");function ae(e){let{order:t,tiles:r,blocks:n}=e,o=s=>e.names?.every(Boolean)?e.names[s]:String.fromCharCode(97+s),a=s=>n.some(([c])=>c===s),i=n&&[...t.map(s=>a(s)?o(s).toUpperCase():o(s).toLowerCase()),...n.map(([s,c])=>`${c}${o(s).toLowerCase()}`)],l=b(e)?null:Y(e),d=t.length>0&&e.names?.every(Boolean);return[
+fill(":")),[l,d]=[i.map((c,m)=>Ne(c,e.shape[m],m)),Y(e)],s=[...l.keys()].filter(c=>l[c].count!==void 0);return{bits:e.bits,names:e.names&&s.map(c=>e.names[c]),shape:s.map(c=>l[c].count),strides:s.map(c=>d[c]*l[c].step),order:e.order.filter(c=>s.includes(c)).map(c=>s.indexOf(c)),offset:l.reduce((c,{start:m},f)=>c+m*d[f],e.offset??0),extent:M(e)}}var O=(e,t)=>e.names?.[t]||`axis ${t}`,U=e=>`(${e.join(", ")})`,z=e=>e.toLocaleString("en");function ae(e){let{order:t,tiles:r,blocks:n}=e,o=s=>e.names?.every(Boolean)?e.names[s]:String.fromCharCode(97+s),a=s=>n.some(([c])=>c===s),i=n&&[...t.map(s=>a(s)?o(s).toUpperCase():o(s).toLowerCase()),...n.map(([s,c])=>`${c}${o(s).toLowerCase()}`)],l=b(e)?null:Y(e),d=t.length>0&&e.names?.every(Boolean);return[
 ["shape",U(e.shape)],["dim order",U(t)],["strides",l?`${U(l)} in elements`:"none can describe it"],l&&e.bits%8===0&&["in bytes",U(l.map(s=>s*e.bits/8))],e.offset>0&&["offset",e.offset],(d||i)&&["letters",(i??t.map(o)).join("")],!e.strides&&!n&&["XLA",`{${t.toReversed()}${r?`:T${N(e)}`:""}}`]].filter(Boolean)}function ie(e){let[t,r]=[k(e.shape),M(e)],n=e.order.filter(i=>e.shape[i]===1),o=k(n.map((i,l)=>e.
 shape.length-l)),a=e.strides?.some((i,l)=>i===0&&e.shape[l]>1);return[b(e)&&r>t&&`Padding fills ${z(r-t)} of its ${z(r)} cells.`,e.strides&&!a&&t>0&&r>t&&`It is a view of ${z(t)} of ${z(r)} cells. The hollow ones are not its own.`,a&&"A stride of 0 puts several elements in one cell.",!b(e)&&t>0&&o>1&&`${n.map(i=>O(e,i)).join(" and ")} ${n.length>1?"have":"has"} size 1, so ${o} dim orders describe \
 these same bytes.`].filter(Boolean)}function se(e,t){let r=b(e)?S(e):S(e).toSorted((i,l)=>i.axis-l.axis),n=r.filter(({extent:i})=>i>1||!b(e)).map(i=>`${H(i,t)}\xD7${i.stride}`),o=_(e,r,t),a=e.bits?`, byte ${Math.floor(o*e.bits/8)}`:"";return`[${t.join(", ")}] \u2192 ${[...e.offset?[e.offset]:[],...n].join(" + ")||0} = ${o}${a}`}var je=3;function Ie(e,t){let r=Math.ceil(e/t);return[...r>je?[t,null]:Array(r-1).fill(t),e-(r-1)*t]}function Re(e,t,r,n){let[o,a]=[0,1].map(f=>Math.ceil(r[f]/n[f])),l=e.shape.length<2||String(e.order)==="0,1"&&!e.names?"":` (${t.map(f=>O(e,f)).join(" by ")})`,d=`${e.shape.length>2?"Each":"The"} ${r.join("\xD7")} matrix${l}`,s=`${z(o*a)} ${o*a===1?"tile":"tiles"} of ${n.join("\xD7")}`,c=o*a>1?`: ${z(
-o)} down and ${z(a)} across`:"",u=r.some((f,T)=>f%n[T]>0);return`${d} takes ${s}${c}.${u?" What is hatched is padding.":""}`}function le(e){let[t]=e.tiles;if(t.length>2)return null;let r=[-2,-1].map(s=>e.order.at(s)),[n,o]=[r.map(s=>e.shape[s]??1),[t.at(-2)??1,t.at(-1)]],[a,i]=[0,1].map(s=>Ie(n[s],o[s]));function l(s,c){if(s===null||c===null)return p("span",{class:"more"},s===null?"\u22EE":"\u22EF");
-let u=p("span",{class:"fill"});return[u.style.height,u.style.width]=[`${100*s/o[0]}%`,`${100*c/o[1]}%`],p("span",{class:"tile"},u,p("b",{},`${s}\xD7${c}`))}let d=p("div",{class:"tiles"},a.map(s=>i.map(c=>l(s,c))));return d.style.setProperty("--columns",i.length),[p("h4",{},Re(e,r,n,o)),d]}var Pe=8,Be="Point at an element or a cell.",We=24;function Ue({shape:e,names:t}){return[t?.indexOf("C")??-1,Math.max(e.length-3,0),...e.keys()].find(n=>e[n]>1)??0}function De(e,t,r,n){let o=p("span",{class:`cell order-${(e[r]??0)%Pe}`},n),a=e.reduce((i,l,d)=>d===r?i:i*t.shape[d]+l,0);return o.style.setProperty("--tint",`${14+46*a*(t.shape[r]??1)/k(t.shape)}%`),o}function He(e,t){let[r,n]=[e.shape.
+o)} down and ${z(a)} across`:"",m=r.some((f,T)=>f%n[T]>0);return`${d} takes ${s}${c}.${m?" What is hatched is padding.":""}`}function le(e){let[t]=e.tiles;if(t.length>2)return null;let r=[-2,-1].map(s=>e.order.at(s)),[n,o]=[r.map(s=>e.shape[s]??1),[t.at(-2)??1,t.at(-1)]],[a,i]=[0,1].map(s=>Ie(n[s],o[s]));function l(s,c){if(s===null||c===null)return p("span",{class:"more"},s===null?"\u22EE":"\u22EF");
+let m=p("span",{class:"fill"});return[m.style.height,m.style.width]=[`${100*s/o[0]}%`,`${100*c/o[1]}%`],p("span",{class:"tile"},m,p("b",{},`${s}\xD7${c}`))}let d=p("div",{class:"tiles"},a.map(s=>i.map(c=>l(s,c))));return d.style.setProperty("--columns",i.length),[p("h4",{},Re(e,r,n,o)),d]}var Pe=8,Be="Point at an element or a cell.",We=24;function Ue({shape:e,names:t}){return[t?.indexOf("C")??-1,Math.max(e.length-3,0),...e.keys()].find(n=>e[n]>1)??0}function De(e,t,r,n){let o=p("span",{class:`cell order-${(e[r]??0)%Pe}`},n),a=e.reduce((i,l,d)=>d===r?i:i*t.shape[d]+l,0);return o.style.setProperty("--tint",`${14+46*a*(t.shape[r]??1)/k(t.shape)}%`),o}function He(e,t){let[r,n]=[e.shape.
 at(-2)??1,e.shape.at(-1)??1];return[...j(e.shape.slice(0,-2))].map((o,a)=>{let i=p("div",{class:"grid"},t.slice(a*r*n,(a+1)*r*n));i.style.setProperty("--columns",n);let l=o.map((d,s)=>e.shape[s]>1&&`${O(e,s)}=${d}`);return p("figure",{},p("figcaption",{},l.filter(Boolean).join(" ")),i)})}function Ve(e,t){let r=b(e)?"pad":"gap",n=a=>a>We?p("span",{class:`cell ${r} run`},p("b",{},`${a.toLocaleString(
-"en")} cells`)):Array.from({length:a},()=>p("span",{class:`cell ${r}`})),o=[...t.keys(),M(e)].sort((a,i)=>a-i);return o.map((a,i)=>[n(a-(o[i-1]??-1)-1),t.get(a)?.[0]])}function Ke(e,t,r){let[n,o]=[b(e)?"pad":"gap",M(e)],a=new Set([...t.keys()].sort((l,d)=>l-d).map(l=>Math.floor(l/r))),i=l=>{let s=Array.from({length:Math.min(r,o-l*r)},(c,u)=>l*r+u).map(c=>t.get(c)?.[0]??p("span",{class:`cell ${n}`}));
+"en")} cells`)):Array.from({length:a},()=>p("span",{class:`cell ${r}`})),o=[...t.keys(),M(e)].sort((a,i)=>a-i);return o.map((a,i)=>[n(a-(o[i-1]??-1)-1),t.get(a)?.[0]])}function Ke(e,t,r){let[n,o]=[b(e)?"pad":"gap",M(e)],a=new Set([...t.keys()].sort((l,d)=>l-d).map(l=>Math.floor(l/r))),i=l=>{let s=Array.from({length:Math.min(r,o-l*r)},(c,m)=>l*r+m).map(c=>t.get(c)?.[0]??p("span",{class:`cell ${n}`}));
 return p("figure",{class:"cache-line"},p("figcaption",{},`line ${l}`),p("div",{},s))};return new Map([...a].map(l=>[l,i(l)]))}function Xe(e,t,r,n){let o=e.at(-1);for(let a of[...r.values()].flat())a.classList.remove("hit","miss","now");for(let a of e)for(let i of[t.get(String(a.index)),r.get(a.address)[0]])i.classList.add(a.isMiss?"miss":"hit"),i.classList.toggle("now",a===o);for(let[a,i]of n)i.classList.
-toggle("held",!!o?.held.includes(a))}function Ye(e,t,r){let[n,o]=[S(t),Ue(t)],a=p("code",{class:"arithmetic"},Be),i=t!==e&&b(e),l=t===e||i,d=new Map,s=[],c=new Map;for(let w of j(t.shape)){let m=_(t,n,w),[x,g]=[0,1].map(()=>De(w,t,o,l?m:""));d.set(m,[...d.get(m)??[g],x]);for(let y of[x,g])y.addEventListener("pointerenter",()=>{for(let C of s)C.classList.remove("lit");s=d.get(m);for(let C of s)C.classList.
-add("lit");a.textContent=(i?"In the miniature, ":"")+se(i?t:e,w)});c.set(String(w),x)}let u=["Elements",t!==e&&`, in miniature as ${t.shape.join("\xD7")}`,i&&t.tiles&&` with tiles of ${t.tiles[0].join("\xD7")}`,l&&`, each with its offset${i?" there":""}`,r?"; red was a miss, and green a hit":t.shape.length>1&&`; a colour for each ${O(t,o)}`],f=r&&Ke(t,d,r);return{content:[p("h4",{},u),p("div",{class:f?
+toggle("held",!!o?.held.includes(a))}function Ye(e,t,r){let[n,o]=[S(t),Ue(t)],a=p("code",{class:"arithmetic"},Be),i=t!==e&&b(e),l=t===e||i,d=new Map,s=[],c=new Map;for(let w of j(t.shape)){let h=_(t,n,w),[u,g]=[0,1].map(()=>De(w,t,o,l?h:""));d.set(h,[...d.get(h)??[g],u]);for(let y of[u,g])y.addEventListener("pointerenter",()=>{for(let C of s)C.classList.remove("lit");s=d.get(h);for(let C of s)C.classList.
+add("lit");a.textContent=(i?"In the miniature, ":"")+se(i?t:e,w)});c.set(String(w),u)}let m=["Elements",t!==e&&`, in miniature as ${t.shape.join("\xD7")}`,i&&t.tiles&&` with tiles of ${t.tiles[0].join("\xD7")}`,l&&`, each with its offset${i?" there":""}`,r?"; red was a miss, and green a hit":t.shape.length>1&&`; a colour for each ${O(t,o)}`],f=r&&Ke(t,d,r);return{content:[p("h4",{},m),p("div",{class:f?
 "planes walked":"planes"},He(t,[...c.values()])),p("h4",{},f?"Memory, in cache lines; the blue ones are in the cache":"Memory, in reading order"),p("div",{class:f?"cache-lines walked":"strip"},f?[...f.values()]:Ve(t,d)),a],mark:w=>Xe(w,c,d,f)}}function de(e,t){if(k(e.shape)===0)return{content:p("p",{},"It has no elements.")};let r=W(e),{content:n,mark:o}=r?Ye(e,r,t):{content:p("p",{},"It has too m\
-any axes to draw its elements.")};return{content:[e.tiles&&le(e),n],mark:o}}var qe=160,Fe=999,pe=["rows","columns"],G=(e,t)=>`${e} ${t}${e===1?"":"s"}`;function Ge(e){if(!e)return"The cache is empty. Press Step or Play.";let t=`[${e.index.join(", ")}] lies in line ${e.line}`;return e.isMiss?`Miss: ${t}, which is loaded${e.evicted===void 0?"":` in place of line ${e.evicted}`}.`:`Hit: ${t}, which is in the cache.`}function J(e,t){let r=[],n,o,a=(h,L)=>p("button",{onclick:L},
-h),i=pe.map(h=>a(`By ${h}`,()=>R({way:h}))),l=a("Step",()=>y(e.done+1)),d=a("Play",()=>o===void 0?C():y(e.done)),s=a("Finish",()=>y(r.length)),u=p("input",{type:"range",min:0,"aria-label":"Elements read",oninput:()=>y(u.valueAsNumber)}),f=p("input",{type:"number",min:1,max:Fe,required:!0,oninput:P}),[T,w,m]=[p("p",{class:"count"}),p("p"),p("p",{class:"muted"})],x=p("div",{class:"walk"},p("div",{class:"\
-buttons"},i,p("label",{},"Lines in the cache",f)),p("div",{class:"buttons"},l,d,s,u),p("div",{"aria-live":"polite"},T,w),m);function g(){let h=r[e.done-1];for(let[v,$]of pe.entries())i[v].setAttribute("aria-pressed",String($===e.way));[u.max,u.value]=[r.length,e.done],d.textContent=o===void 0?"Play":"Pause";let L=p("b",{},`${G(h?.loads??0,"line")} loaded`);E(T,L,` for ${e.done} of ${G(r.length,"el\
-ement")}`),w.textContent=Ge(h),n.mark(r.slice(0,e.done))}function y(h){clearInterval(o),[o,e.done]=[void 0,Math.min(h,r.length)],g(),t()}function C(){e.done===r.length&&(e.done=0),o=setInterval(()=>{e.done++,e.done<r.length&&x.isConnected?g():y(e.done)},qe),g()}function R(h){Object.assign(e,h),r=X(n.spec,e.way,e.capacity),y(h.way?0:e.done)}function P(){f.validity.valid&&R({capacity:f.valueAsNumber})}
-function D(h,L){n={spec:h,mark:L},r=X(h,e.way,e.capacity),e.done=Math.min(e.done,r.length);let v=h.bits?"":`, if each has ${K/8} bytes`;m.textContent=`Modelled, not measured. A line has ${V} bytes: ${G(I(h),"element")}${v}. A full cache drops the line that was used longest ago. A real one holds thousands of lines.`,g()}return f.value=e.capacity,{element:x,follow:D}}var Je="Axes in memory, outermost first. \u21C4 stores two the other way round.",Qe="Axes as they are indexed. It is a view, so \u21C4 transposes it and moves nothing.",Ze="Cache lines are drawn only where every element is. Use a small array, or a small slice near the start.",et=4;function tt(e,t){let r=e.strides?[...e.shape.keys()]:e.order,n=o=>{let a=`Swap ${O(e,r[o-1])} and ${O(e,r[o])}`;return p(
+any axes to draw its elements.")};return{content:[e.tiles&&le(e),n],mark:o}}var qe=160,Fe=999,pe=["rows","columns"],G=(e,t)=>`${e} ${t}${e===1?"":"s"}`;function Ge(e){if(!e)return"The cache is empty. Press Step or Play.";let t=`[${e.index.join(", ")}] lies in line ${e.line}`;return e.isMiss?`Miss: ${t}, which is loaded${e.evicted===void 0?"":` in place of line ${e.evicted}`}.`:`Hit: ${t}, which is in the cache.`}function J(e,t){let r=[],n,o,a=(x,L)=>p("button",{onclick:L},
+x),i=pe.map(x=>a(`By ${x}`,()=>R({way:x}))),l=a("Step",()=>y(e.done+1)),d=a("Play",()=>o===void 0?C():y(e.done)),s=a("Finish",()=>y(r.length)),m=p("input",{type:"range",min:0,"aria-label":"Elements read",oninput:()=>y(m.valueAsNumber)}),f=p("input",{type:"number",min:1,max:Fe,required:!0,oninput:P}),[T,w,h]=[p("p",{class:"count"}),p("p"),p("p",{class:"muted"})],u=p("div",{class:"walk"},p("div",{class:"\
+buttons"},i,p("label",{},"Lines in the cache",f)),p("div",{class:"buttons"},l,d,s,m),p("div",{"aria-live":"polite"},T,w),h);function g(){let x=r[e.done-1];for(let[v,$]of pe.entries())i[v].setAttribute("aria-pressed",String($===e.way));[m.max,m.value]=[r.length,e.done],d.textContent=o===void 0?"Play":"Pause";let L=p("b",{},`${G(x?.loads??0,"line")} loaded`);E(T,L,` for ${e.done} of ${G(r.length,"el\
+ement")}`),w.textContent=Ge(x),n.mark(r.slice(0,e.done))}function y(x){clearInterval(o),[o,e.done]=[void 0,Math.min(x,r.length)],g(),t()}function C(){e.done===r.length&&(e.done=0),o=setInterval(()=>{e.done++,e.done<r.length&&u.isConnected?g():y(e.done)},qe),g()}function R(x){Object.assign(e,x),r=X(n.spec,e.way,e.capacity),y(x.way?0:e.done)}function P(){f.validity.valid&&R({capacity:f.valueAsNumber})}
+function D(x,L){n={spec:x,mark:L},r=X(x,e.way,e.capacity),e.done=Math.min(e.done,r.length);let v=x.bits?"":`, if each has ${K/8} bytes`;h.textContent=`Modelled, not measured. A line has ${V} bytes: ${G(I(x),"element")}${v}. A full cache drops the line that was used longest ago. A real one holds thousands of lines.`,g()}return f.value=e.capacity,{element:u,follow:D}}var Je="Axes in memory, outermost first. \u21C4 stores two the other way round.",Qe="Axes as they are indexed. It is a view, so \u21C4 transposes it and moves nothing.",Ze="Cache lines are drawn only where every element is. Use a small array, or a small slice near the start.",et=4;function tt(e,t){let r=e.strides?[...e.shape.keys()]:e.order,n=o=>{let a=`Swap ${O(e,r[o-1])} and ${O(e,r[o])}`;return p(
 "button",{class:"swap",title:a,"aria-label":a,onclick:()=>t(e.strides?te(e,o):ee(e,o),o)},"\u21C4")};return r.map((o,a)=>[a>0&&n(a),p("span",{class:"axis"},p("b",{},O(e,o)),`: ${e.shape[o]}`)])}function ce(e,{example:t,refusal:r}){e.placeholder=t??"not here",e.title=r??"",e.disabled=t===void 0&&!e.value}function fe(e,t,r){let n=r?.state??{},[o,a,i]=[p("div",{class:"picture"}),p("h4"),p("div",{class:"\
-axes"})],[l,d,s]=[p("div"),p("div",{class:"buttons"}),p("div")],c=p("p",{class:"worse",role:"status"}),[u,f]=[0,1].map(()=>p("input",{spellcheck:"false",oninput:y})),T=p("div",{class:"fields"},p("label",{},"Slice",u),p("label",{},"Tile",f)),w=p("button",{onclick:C},"Cache lines"),[m,x]=[n.whole??e,n.shown??e],g=n.walk&&J(n.walk,r.onChange);function y(){h(),Object.assign(n,{whole:m===e?null:m,shown:x,
-slice:u.value,tile:f.value}),r?.onChange()}function C(){n.walk=n.walk?null:{way:"rows",capacity:et,done:0},g=n.walk&&J(n.walk,r.onChange),y(),w.focus({preventScroll:!0})}function R(v,$){m=v,y(),i.querySelectorAll(".swap")[$-1].focus({preventScroll:!0})}function P(v,$){return p("button",{onclick:()=>{[m,u.value,f.value]=[$,"",N($)],y(),(u.disabled?f:u).focus({preventScroll:!0})}},v)}function D(){let v=k(
-x.shape)>0&&W(x)===x,{content:$,mark:B}=de(x,g&&v?I(x):void 0);E(o,$),w.setAttribute("aria-pressed",String(!!g)),E(s,g&&(v?g.element:p("p",{class:"muted"},Ze))),g&&v&&g.follow(x,B)}function h(){let v=m;try{v=oe(m,f.value),x=ne(v,u.value),c.textContent=""}catch(A){if(!(A instanceof RangeError))throw A;c.textContent=A.message}ce(u,F(v)),ce(f,q(x));let $=!u.value&&f.value===N(e),B=!m.strides&&String(
-m.order)!==String(e.order),ze=t&&$&&B&&m.shape===e.shape;a.textContent=m.strides?Qe:Je,a.hidden=m.shape.length<2,D(),E(i,tt(m,R)),E(d,r&&w,ze&&p("button",{onclick:()=>t(m.order)},"Pin this order"),x.strides&&P("Copy it",re(x)),(m!==e||!$)&&P("Start again",e)),E(l,p("dl",{},ae(x).map(([A,Te])=>[p("dt",{},A),p("dd",{},Te)])),ie(x).map(A=>p("p",{class:"muted"},A)))}[u.value,f.value]=[n.slice??"",n.tile??
-N(e)],h();let L=p("div",{class:"words"},s,a,i,T,c,d,l);return p("div",{class:"memory"},o,L)}var ue=`/* Drawing. The text sizes here match the widths that scene.py reserves. */
+axes"})],[l,d,s]=[p("div"),p("div",{class:"buttons"}),p("div")],c=p("p",{class:"worse",role:"status"}),[m,f]=[0,1].map(()=>p("input",{spellcheck:"false",oninput:y})),T=p("div",{class:"fields"},p("label",{},"Slice",m),p("label",{},"Tile",f)),w=p("button",{onclick:C},"Cache lines"),[h,u]=[n.whole??e,n.shown??e],g=n.walk&&J(n.walk,r.onChange);function y(){x(),Object.assign(n,{whole:h===e?null:h,shown:u,
+slice:m.value,tile:f.value}),r?.onChange()}function C(){n.walk=n.walk?null:{way:"rows",capacity:et,done:0},g=n.walk&&J(n.walk,r.onChange),y(),w.focus({preventScroll:!0})}function R(v,$){h=v,y(),i.querySelectorAll(".swap")[$-1].focus({preventScroll:!0})}function P(v,$){return p("button",{onclick:()=>{[h,m.value,f.value]=[$,"",N($)],y(),(m.disabled?f:m).focus({preventScroll:!0})}},v)}function D(){let v=k(
+u.shape)>0&&W(u)===u,{content:$,mark:B}=de(u,g&&v?I(u):void 0);E(o,$),w.setAttribute("aria-pressed",String(!!g)),E(s,g&&(v?g.element:p("p",{class:"muted"},Ze))),g&&v&&g.follow(u,B)}function x(){let v=h;try{v=oe(h,f.value),u=ne(v,m.value),c.textContent=""}catch(A){if(!(A instanceof RangeError))throw A;c.textContent=A.message}ce(m,F(v)),ce(f,q(u));let $=!m.value&&f.value===N(e),B=!h.strides&&String(
+h.order)!==String(e.order),ze=t&&$&&B&&h.shape===e.shape;a.textContent=h.strides?Qe:Je,a.hidden=h.shape.length<2,D(),E(i,tt(h,R)),E(d,r&&w,ze&&p("button",{onclick:()=>t(h.order)},"Pin this order"),u.strides&&P("Copy it",re(u)),(h!==e||!$)&&P("Start again",e)),E(l,p("dl",{},ae(u).map(([A,Te])=>[p("dt",{},A),p("dd",{},Te)])),ie(u).map(A=>p("p",{class:"muted"},A)))}[m.value,f.value]=[n.slice??"",n.tile??
+N(e)],x();let L=p("div",{class:"words"},s,a,i,T,c,d,l);return p("div",{class:"memory"},o,L)}var me=`/* Drawing. The text sizes here match the widths that scene.py reserves. */
 
 .drawing { position: relative; flex: 1; min-height: 0; }
 .canvas { position: absolute; inset: 0; background: var(--canvas); cursor: grab; touch-action: none; user-select: none; }
@@ -114,7 +114,7 @@ N(e)],h();let L=p("div",{class:"words"},s,a,i,T,c,d,l);return p("div",{class:"me
 @media (prefers-reduced-motion: reduce) {
   .pill.flash rect { animation: none; }
 }
-`;var me=`/* Frame */
+`;var he=`/* Frame */
 
 * { box-sizing: border-box; }
 [hidden] { display: none !important; }
@@ -162,14 +162,14 @@ button:disabled { cursor: default; opacity: 0.45; }
 
 /* Toolbar */
 
-header { display: flex; flex-wrap: wrap; align-items: center; gap: 6px 12px; padding: 7px 8px 7px 12px; border-bottom: 1px solid var(--rule); }
-.model { flex: 1 1 140px; font-size: 11.5px; line-height: 1.3; overflow-wrap: anywhere; }
-h1 { margin: 0; font-size: 15px; font-weight: 650; }
+header { display: flex; align-items: center; gap: 6px 10px; padding: 6px 12px; border-bottom: 1px solid var(--rule); }
+.model { display: flex; flex: 1 0 170px; flex-wrap: wrap; align-items: center; gap: 2px 12px; min-width: 0; font-size: 11px; line-height: 1.3; overflow-wrap: anywhere; }
+h1 { flex-basis: 100%; margin: 0; font-size: 15px; font-weight: 650; }
 
-.totals { display: flex; flex-wrap: wrap; gap: 6px; }
-.total { display: grid; gap: 1px; min-width: clamp(104px, 12cqw, 168px); padding: 4px 8px 6px; text-align: left; }
+.totals { display: flex; gap: 5px; }
+.total { display: grid; flex: auto; gap: 1px; min-width: clamp(88px, 10cqw, 168px); padding: 4px 8px 6px; text-align: left; }
 .total[aria-pressed="true"] { border-color: var(--accent); background: var(--accent-soft); }
-.total .row { display: flex; align-items: baseline; justify-content: space-between; gap: 6px; color: var(--muted); font-size: 11px; white-space: nowrap; }
+.total .row { display: flex; flex-wrap: wrap; align-items: baseline; justify-content: space-between; gap: 0 6px; color: var(--muted); font-size: 11px; white-space: nowrap; }
 .total .strategy { color: var(--ink); font-size: 12px; font-weight: 550; }
 .total b { color: var(--ink); font-size: 16px; font-weight: 650; font-variant-numeric: tabular-nums; }
 .total .bar { display: flex; overflow: hidden; height: 3px; border-radius: 2px; background: var(--rule); }
@@ -180,15 +180,17 @@ h1 { margin: 0; font-size: 15px; font-weight: 650; }
 .worse { color: var(--copy); }
 .better { color: var(--good); }
 
-.settings { display: grid; gap: 4px; font-size: 12px; }
-.settings > * { display: flex; align-items: center; gap: 6px; }
-.settings label { color: var(--muted); }
-.settings select { color: var(--ink); font-weight: 600; }
+.settings { display: contents; font-size: 12px; }
+.settings label { display: flex; align-items: center; gap: 6px; max-width: 100%; color: var(--muted); white-space: nowrap; }
+.settings select { min-width: 0; color: var(--ink); font-weight: 600; }
 .settings input { width: 96px; }
-.settings :is(button, select, input) { flex: 1; padding: 2px 6px; }
-.full-screen { align-self: flex-start; margin-left: -6px; padding: 5px; border-color: transparent; color: var(--muted); }
+.settings :is(select, input) { padding: 1px 4px; }
+.history { display: grid; flex: none; gap: 4px; font-size: 12px; }
+.history:has(> * + *) { grid-template-columns: auto auto; }
+.history button { padding: 2px 5px; }
+.history .full-screen { min-width: 28px; min-height: 23px; color: var(--muted); }
 .full-screen span {
-  display: block; width: 13px; height: 13px; border: 1.5px solid;
+  display: block; width: 13px; height: 13px; margin: auto; border: 1.5px solid;
   mask: conic-gradient(at 5px 5px, #0000 75%, #000 0) 0 0 / 8px 8px;
 }
 :fullscreen .full-screen { color: var(--accent); }
@@ -259,16 +261,15 @@ td.kind svg { margin-right: 4px; vertical-align: -3px; }
 tr.wide td { padding-block: 10px; color: var(--muted); }
 
 @container (max-width: 1100px) {
-  .about { display: none; }
+  .about, .legend .hint { display: none; }
 }
 
 @container (max-width: 800px) {
+  header { flex-wrap: wrap; }
   .totals { flex: 1 0 100%; order: 1; }
-  .total { flex: 1; }
-  .settings { display: flex; flex-wrap: wrap; gap: 4px 8px; }
   .help { grid-template-columns: repeat(2, auto 1fr); }
 }
-`;var xe=`/* On a phone the parts stand one below the other, each as tall as it needs, and the page scrolls. */
+`;var ue=`/* On a phone the parts stand one below the other, each as tall as it needs, and the page scrolls. */
 
 @container (max-width: 640px) {
   main { flex-direction: column; overflow-y: auto; }
@@ -282,7 +283,8 @@ tr.wide td { padding-block: 10px; color: var(--muted); }
   [data-view="Code"] aside { position: sticky; bottom: 0; z-index: 2; max-height: 45svh; background: var(--paper); box-shadow: 0 -2px 10px var(--shadow); }
   .tables { order: 1; height: 280px; max-height: none; border-top: 1px solid var(--rule); }
   .stepper p { height: 8.8em; }
-  .total .row { flex-wrap: wrap; gap: 0 6px; }
+  .totals { flex-wrap: wrap; }
+  .total { flex: 1 1 100px; }
   .help { grid-template-columns: auto 1fr; }
   .minimap { display: none; }
   .scroller table { table-layout: auto; }
@@ -295,7 +297,7 @@ tr.wide td { padding-block: 10px; color: var(--muted); }
 
 @media print {
   .explorer, :host(#explorer) .explorer { display: block; height: auto; overflow: visible; border: 0; container-type: normal; print-color-adjust: exact; }
-  main, nav, .full-screen, .settings, .banner, .paper .fold { display: none; }
+  main, nav, .history, .settings, .banner, .paper .fold { display: none; }
   header { flex-wrap: wrap; padding-inline: 0; break-inside: avoid; }
   .paper { display: block; }
   .paper .code-line { position: static; break-inside: avoid; }
@@ -310,7 +312,7 @@ tr.wide td { padding-block: 10px; color: var(--muted); }
   .paper .canvas { position: static; background: none; column-gap: 10px; }
   .paper .canvas svg { max-width: 100%; margin: 0 auto 4px; break-inside: avoid; }
 }
-`;var he=`/* The stepper, between the commands and the drawing. Its height is fixed, so that the drawing never jumps. */
+`;var xe=`/* The stepper, between the commands and the drawing. Its height is fixed, so that the drawing never jumps. */
 
 .stepper { padding: 6px 12px; border-bottom: 1px solid var(--rule); background: var(--raised); }
 .stepper > div { display: flex; align-items: center; gap: 5px; }
@@ -390,9 +392,11 @@ tr.wide td { padding-block: 10px; color: var(--muted); }
 
 .findings { container: findings / inline-size; font-size: 12.5px; overflow-wrap: anywhere; }
 .findings:empty { display: none; }
-.source .findings { padding: 8px 14px 6px; }
+.source .findings { max-width: 1200px; padding: 8px 14px 4px; }
 .findings p { margin: 4px 0; }
-.findings .lead { margin: 0 0 6px; font-size: 13.5px; }
+.findings .lead { margin: 0 0 6px; font-size: 13px; }
+.findings .lead button { padding: 0 7px; font-size: 12px; }
+.findings > :is(.note, .muted) { font-size: 11.5px; }
 .findings > details > summary { margin-top: 2px; color: var(--accent); font-size: 12px; }
 .findings details :is(section, details) { margin-top: 8px; }
 .findings table { table-layout: auto; }
@@ -412,17 +416,15 @@ tr.wide td { padding-block: 10px; color: var(--muted); }
 .copy-code { flex: none; padding: 0 7px; font-size: 11.5px; }
 
 /* With room, a finding is one row: what it gains, why, and what to do. */
-@container findings (min-width: 520px) {
-  .recommendation { display: grid; grid-template-columns: 96px 1fr; gap: 12px; }
-  .recommendation .figure { text-align: right; }
+@container findings (min-width: 600px) {
+  .recommendation { display: grid; grid-template-columns: 104px 1fr; gap: 12px; padding: 5px 0; }
+  .recommendation .figure { font-size: 12.5px; text-align: right; text-wrap: balance; }
   .recommendation p { display: inline; }
   .recommendation .cause::after { content: " "; }
-  .recommendation .apply { display: block; }
+  .recommendation > div:has(> .apply) { position: relative; min-height: 28px; padding-right: 130px; }
+  .recommendation .apply { position: absolute; top: 0; right: 0; width: 120px; margin: 1px 0; padding-inline: 4px; }
+  .recommendation .copyable:has(+ details:not([open])) { display: inline-flex; width: calc(100% - 68px); }
   .recommendation details:not([open]) { display: inline-block; margin-left: 6px; }
-}
-
-@container findings (min-width: 760px) {
-  .recommendation > div { display: flow-root; }
 }
 `;var be=`/* Side panel */
 
@@ -485,15 +487,12 @@ aside table :is(th, td) { padding: 2px 8px 2px 0; text-align: left; vertical-ali
 
 .source { overflow: auto; container: code / inline-size; background: var(--paper); }
 .source:focus-visible { outline-width: 1px; }
-.listing { --margin: calc(124px + var(--traffic, 0px) + var(--time, 0px)); padding-bottom: 12px; }
-.listing:has(.heading .traffic) { --traffic: 124px; }
-.listing:has(.heading .time) { --time: 68px; }
+.listing { --margin: calc(var(--copies-width) + var(--traffic-width) + var(--time-width)); padding-bottom: 12px; }
 .listing section { border-top: 1px solid var(--rule); }
 .listing section:has([aria-expanded="true"]) { padding-bottom: 6px; }
 
 .code-line { display: flex; align-items: baseline; padding-right: 12px; font-size: 11.5px; line-height: 20px; }
-.code-line > code { flex: 1; min-width: 0; font-size: 12px; line-height: 20px; white-space: pre-wrap; }
-.code-line > code:empty::before { content: " "; }
+.code-line > code { flex: 1; min-width: 0; padding-left: var(--indent); text-indent: calc(-1 * var(--indent)); font-size: 12px; line-height: 20px; white-space: pre-wrap; }
 .code-line i, .code-line .comment { color: var(--muted); }
 .code-line .keyword { color: var(--needs); }
 .code-line .string { color: var(--good); }
@@ -504,12 +503,15 @@ aside table :is(th, td) { padding: 2px 8px 2px 0; text-align: left; vertical-ali
 .code-line.found { box-shadow: inset 3px 0 var(--accent); }
 .code-line.selected, .code-line.selected:hover { background: var(--accent-soft); box-shadow: inset 3px 0 var(--accent); }
 
-.margin { flex: none; width: 124px; padding-left: 8px; font-variant-numeric: tabular-nums; text-align: right; white-space: nowrap; user-select: none; }
+.margin { flex: none; min-width: var(--width); padding-left: 8px; font-variant-numeric: tabular-nums; text-align: right; white-space: nowrap; user-select: none; }
 .margin b { font-weight: 650; }
 .margin small { color: var(--muted); font-size: 10.5px; }
+.margin.copies { --width: var(--copies-width); }
+.margin.traffic { --width: var(--traffic-width); }
+.margin.small { color: var(--muted); }
 .margin.copies b { color: var(--copy); }
 .margin.traffic b { color: var(--warn); }
-.margin.time { width: 68px; background: linear-gradient(to left, var(--heat) var(--share, 0%), transparent 0) right bottom / calc(100% - 12px) 3px no-repeat; }
+.margin.time { --width: var(--time-width); background: linear-gradient(to left, var(--heat) var(--share, 0%), transparent 0) right bottom / calc(100% - 12px) 3px no-repeat; }
 
 .code-line.heading { position: sticky; top: 0; z-index: 1; padding-block: 1px; border-top: 1px solid var(--rule); background: var(--raised); color: var(--muted); font-size: 11px; font-weight: 550; }
 .heading > :last-child { padding-left: 50px; }
@@ -536,9 +538,9 @@ aside table :is(th, td) { padding: 2px 8px 2px 0; text-align: left; vertical-ali
   .code-line { flex-wrap: wrap; }
   .code-line > code, .function button { flex-basis: calc(100% - 50px); }
   .line-number { width: 44px; padding-right: 8px; }
-  .margin, .margin.time { order: 1; width: auto; padding: 0 10px 2px 0; background: none; }
+  .margin, .margin.time { order: 1; min-width: 0; padding: 0 10px 2px 0; background: none; }
   .margin:not(.margin:not(:empty) ~ *) { margin-left: 44px; }
-  .margin:empty, .heading .margin { display: none; }
+  .margin:empty, .heading .margin, .margin.small, .code-line:has(+ .line-strip > span:not(:empty)) .margin { display: none; }
   .margin::before { color: var(--muted); }
   .margin.copies::before { content: "copies "; }
   .margin.traffic::before { content: "traffic "; }
@@ -591,9 +593,9 @@ aside table :is(th, td) { padding: 2px 8px 2px 0; text-align: left; vertical-ali
 .order-other { --order: var(--order-other); --dash: 1 4; }
 .order-plain { --order: var(--order-plain); --width: 1.3; }
 .order-none { --order: var(--order-none); --width: 1; }
-`;function $e(){let e=[ke,me,ue,we,be,ve,ge,ye,he,xe];return p("style",{},[THEME_COLOURS,...e].join(""))}function Ee(e){let t=matchMedia("(prefers-color-scheme: dark)");function r(){let{jpThemeLight:o,vscodeThemeKind:a}=document.body.dataset,i=o?o==="false":a&&!a.includes("light");e.classList.toggle("dark",i??t.matches)}let n=new MutationObserver(r);return n.observe(document.body,{attributeFilter:["data-jp-theme-light","data-vscode-theme-kind"]}),t.addEventListener("change",r),r(),()=>{n.disconnect(),
-t.removeEventListener("change",r)}}var ft=/^(Enter| |Tab|Arrow.+|Page.+|Home|End)$/,ut=/^([acvxyz]|Backspace|Delete|Arrow.+|Home|End)$/i,mt="input:not([type=range], [type=checkbox], [type=radio]), select, textarea";function xt({key:e,shiftKey:t,ctrlKey:r,metaKey:n,altKey:o},a){let i=r||n||o;if(e==="Enter")return!i&&(!t||Se(a[0]));if(e==="Escape")return!0;if(a[0].matches(mt))return!i||ut.test(e)||o&&e.length===1;let l=d=>d.getAttribute(
+`;function $e(){let e=[ke,he,me,we,be,ve,ge,ye,xe,ue];return p("style",{},[THEME_COLOURS,...e].join(""))}function Ee(e){let t=matchMedia("(prefers-color-scheme: dark)");function r(){let{jpThemeLight:o,vscodeThemeKind:a}=document.body.dataset,i=o?o==="false":a&&!a.includes("light");e.classList.toggle("dark",i??t.matches)}let n=new MutationObserver(r);return n.observe(document.body,{attributeFilter:["data-jp-theme-light","data-vscode-theme-kind"]}),t.addEventListener("change",r),r(),()=>{n.disconnect(),
+t.removeEventListener("change",r)}}var ft=/^(Enter| |Tab|Arrow.+|Page.+|Home|End)$/,mt=/^([acvxyz]|Backspace|Delete|Arrow.+|Home|End)$/i,ht="input:not([type=range], [type=checkbox], [type=radio]), select, textarea";function ut({key:e,shiftKey:t,ctrlKey:r,metaKey:n,altKey:o},a){let i=r||n||o;if(e==="Enter")return!i&&(!t||Se(a[0]));if(e==="Escape")return!0;if(a[0].matches(ht))return!i||mt.test(e)||o&&e.length===1;let l=d=>d.getAttribute(
 "aria-keyshortcuts")?.split(" ").includes(e);return!i&&(ft.test(e)||a.some(l))}var Se=e=>e.matches("input[type=search]")&&e.value!=="";function Me(e){let t=!1;function r(o){let a=o.composedPath().filter(d=>d instanceof HTMLElement),i=a.slice(a.indexOf(e)+1),l=d=>i.find(s=>s.matches(d));e.shadowRoot.activeElement?.blur(),(l(".jp-Cell")??l("[tabindex]"))?.focus({preventScroll:!0})}function n(o){let a=o.
-composedPath().filter(l=>l instanceof Element);if(!a.includes(e))return;let i=xt(o,a.slice(0,a.indexOf(e)+1));e.toggleAttribute("data-lm-suppress-shortcuts",i),t=o.key==="Escape"&&!Se(a[0]),!i&&o.key==="Enter"&&r(o)}e.addEventListener("focusin",()=>window.addEventListener("keydown",n,!0)),e.addEventListener("focusout",()=>window.removeEventListener("keydown",n,!0)),e.addEventListener("keydown",o=>{
-e.hasAttribute("data-lm-suppress-shortcuts")&&(o.stopPropagation(),t&&!o.defaultPrevented&&r(o))})}function Oe(e,t){let r=`.${e.get("_marker")}`,n=p("style",{},`${r}, .jp-OutputArea-child:has(${r}) { display: none !important; }`),o=p("div",{class:"layoutlab"});return Me(o),t.replaceChildren(n,o),o}function ht({model:e,el:t}){let r=p("div",{class:"explorer alone"}),n=structuredClone(e.get("_scene"));function o(){e.set("_scene",JSON.parse(JSON.stringify(n))),e.save_changes()}function a(l){n.chosen=l,i(),r.querySelector(".picker [aria-pressed=true]").focus({preventScroll:!0}),o()}function i(){let l=({name:u},f)=>p("button",{"aria-pressed":String(f===n.chosen),onclick:()=>a(f)},u),{first:d,state:s}=n.
-pieces[n.chosen],c=n.pieces.length>1&&p("div",{class:"picker"},n.pieces.map(l));E(r,c,fe(d,null,{state:s,onChange:o}))}return i(),Oe(e,t).attachShadow({mode:"open"}).append($e(),r),Ee(r)}var $r={render:ht};export{$r as default};
+composedPath().filter(l=>l instanceof Element);if(!a.includes(e))return;let i=ut(o,a.slice(0,a.indexOf(e)+1));e.toggleAttribute("data-lm-suppress-shortcuts",i),t=o.key==="Escape"&&!Se(a[0]),!i&&o.key==="Enter"&&r(o)}e.addEventListener("focusin",()=>window.addEventListener("keydown",n,!0)),e.addEventListener("focusout",()=>window.removeEventListener("keydown",n,!0)),e.addEventListener("keydown",o=>{
+e.hasAttribute("data-lm-suppress-shortcuts")&&(o.stopPropagation(),t&&!o.defaultPrevented&&r(o))})}function Oe(e,t){let r=`.${e.get("_marker")}`,n=p("style",{},`${r}, .jp-OutputArea-child:has(${r}) { display: none !important; }`),o=p("div",{class:"layoutlab"});return Me(o),t.replaceChildren(n,o),o}function xt({model:e,el:t}){let r=p("div",{class:"explorer alone"}),n=structuredClone(e.get("_scene"));function o(){e.set("_scene",JSON.parse(JSON.stringify(n))),e.save_changes()}function a(l){n.chosen=l,i(),r.querySelector(".picker [aria-pressed=true]").focus({preventScroll:!0}),o()}function i(){let l=({name:m},f)=>p("button",{"aria-pressed":String(f===n.chosen),onclick:()=>a(f)},m),{first:d,state:s}=n.
+pieces[n.chosen],c=n.pieces.length>1&&p("div",{class:"picker"},n.pieces.map(l));E(r,c,fe(d,null,{state:s,onChange:o}))}return i(),Oe(e,t).attachShadow({mode:"open"}).append($e(),r),Ee(r)}var $r={render:xt};export{$r as default};

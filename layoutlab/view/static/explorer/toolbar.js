@@ -56,6 +56,7 @@ export function createToolbar(scene, { editable, act, fastest, fullScreen }) {
     ({ value }) => value && act({ action: "config", number: Number(value) }),
   );
   const [sizes, baseline] = [html("div", { class: "muted" }), html("div", { class: "muted baseline" })];
+  const settings = [editable && scene.configs > 0 && html("label", {}, "Config", config), targetRow, pinsRow];
   const element = html(
     "header",
     {},
@@ -63,20 +64,13 @@ export function createToolbar(scene, { editable, act, fastest, fullScreen }) {
       "div",
       { class: "model" },
       html("h1", { title: scene.about }, scene.model),
+      html("div", { class: "settings" }, settings),
       html("div", { class: "muted about" }, scene.about),
       sizes,
       baseline,
     ),
     html("div", { class: "totals", role: "group", "aria-label": "Strategies" }, [...cards.values()], fastest),
-    html(
-      "div",
-      { class: "settings" },
-      editable && scene.configs > 0 && html("label", {}, "Config", config),
-      targetRow,
-      pinsRow,
-      editable && html("div", {}, undo, redo, reset),
-    ),
-    fullScreen,
+    html("div", { class: "history" }, editable && [undo, redo, reset], fullScreen),
   );
 
   return {
@@ -113,7 +107,9 @@ export function createToolbar(scene, { editable, act, fastest, fullScreen }) {
       });
       showValue(config, String(state.config ?? ""));
       [sizes.textContent, sizes.hidden] = [`bytes at ${scene.sizes}`, !scene.sizes];
-      [baseline.textContent, baseline.hidden] = [`as written, without pins: ${state.baseline}`, !state.baseline];
+      const isPart = state.time?.measured?.lines?.isPartDrawn && "these totals are of the part that is drawn";
+      baseline.textContent = state.baseline ? `as written, without pins: ${state.baseline}` : isPart || "";
+      baseline.hidden = !baseline.textContent;
       if (target.length !== state.targets.length)
         replaceContent(
           target,

@@ -11,7 +11,7 @@
  * @typedef {{copies: Moves, traffic: Moves, seconds: number | null, boxes: number[]}} Figures
  * @typedef {{box: number | null, bytes: number | null, line: {source?: string, library_line?: string} | null}} Move
  * @typedef {{box: number | null, seconds: number | null}} Timed
- * @typedef {{total: number, lines?: Record<string, Record<string, number>>, nodes: Timed[], copies: Timed[]}} Measured
+ * @typedef {{lines: {total: number, places: Record<string, Record<string, number>>}, nodes: Timed[]}} Measured
  */
 
 /** @returns {Moves} */
@@ -49,7 +49,7 @@ export function figuresOf(code, state, measured) {
     own.boxes = [...boxes[number]].sort((a, b) =>
       order.reduce((sign, by) => sign || (by.get(b) ?? 0) - (by.get(a) ?? 0), 0),
     );
-    if (measured?.lines) Object.assign(own, ranOn(measured.lines[code.places[number]] ?? {}));
+    if (measured) Object.assign(own, ranOn(measured.lines.places[code.places[number]] ?? {}));
   });
   return figures;
 }

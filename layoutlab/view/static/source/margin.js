@@ -9,6 +9,10 @@ import { formatSeconds, formatShare } from "../time/durations.js";
 
 /** @typedef {"copies" | "traffic" | "time"} Column */
 
+/** @type {Column[]} */
+const COLUMNS = ["copies", "traffic", "time"];
+const [SHORTEST_COLUMN, CHARACTER, PADDING] = [7, 6.6, 18]; // in characters, and in pixels
+const SMALL_SHARE = 0.02;
 const ABOUT = {
   copies: "The same elements written again in another order",
   traffic: "Other moves of data, such as cat, repeat, pad and casts. They are in no total of the copies",
@@ -34,7 +38,7 @@ function inWords(moves, one, many) {
  */
 export function createMargin(all, total, byTime) {
   const hasTraffic = all.some(({ traffic }) => traffic.count > 0);
-  const columns = /** @type {Column[]} */ (["copies", hasTraffic && "traffic", total && "time"].filter(Boolean));
+  const columns = COLUMNS.filter((column) => ({ copies: true, traffic: hasTraffic, time: total })[column]);
 
   /** @param {Moves} moves */
   function movesCell(moves) {
@@ -47,11 +51,26 @@ export function createMargin(all, total, byTime) {
   function cell(column, figures) {
     if (column !== "time") return html("span", { class: `margin ${column}` }, figures && movesCell(figures[column]));
     const element = html("span", { class: "margin time" }, figures?.seconds ? formatSeconds(figures.seconds) : null);
-    if (figures?.seconds && total) element.style.setProperty("--share", `${(100 * figures.seconds) / total}%`);
+    const share = (figures?.seconds ?? 0) / (total ?? 1);
+    element.style.setProperty("--share", `${100 * share}%`);
+    element.classList.toggle("small", share < SMALL_SHARE);
     return element;
   }
 
+  /** @param {Column} column */
+  function widthOf(column) {
+    const longest = all.reduce((most, figures) => Math.max(most, cell(column, figures).textContent.length), 0);
+    return columns.includes(column) ? Math.max(longest, SHORTEST_COLUMN) * CHARACTER + PADDING : 0;
+  }
+
   return {
+    /**
+     * Makes each column as wide as its longest figure.
+     * @param {HTMLElement} listing
+     */
+    fit(listing) {
+      for (const column of COLUMNS) listing.style.setProperty(`--${column}-width`, `${widthOf(column)}px`);
+    },
     heading: () => columns.map((column) => html("span", { class: `margin ${column}`, title: ABOUT[column] }, column)),
     /** @param {Figures} [figures] */
     cells: (figures) => columns.map((column) => cell(column, figures)),

@@ -18,6 +18,15 @@ const MOST_OPS = 8;
 const NO_CODE = "The file holds only the numbers of its source lines, so each shows the ops that it made.";
 
 /**
+ * Makes a line that wraps go on further in than it began.
+ * @param {HTMLElement} code
+ */
+function indented(code) {
+  code.style.setProperty("--indent", `${Math.min(Math.max(code.textContent.search(/\S/), 0), 16) + 2}ch`);
+  return code;
+}
+
+/**
  * @param {{code: Code, boxes: {title: string}[]}} scene
  * @param {{goTo: (box: number) => void, showDrawing: () => void}} explorer
  */
@@ -122,7 +131,7 @@ export function createSource(scene, { goTo, showDrawing }) {
       { class: ["code-line", ...kinds, isSelected && "selected"].filter(Boolean).join(" "), ...(canPick && control) },
       margin.cells(own),
       html("span", { class: "line-number" }, String(number)),
-      html("code", {}, shown),
+      indented(html("code", {}, shown)),
     );
     return [line, isSelected && place === active && strip(place)];
   }
@@ -241,8 +250,9 @@ export function createSource(scene, { goTo, showDrawing }) {
     /** @type {(state: Parameters<typeof figuresOf>[1], measured: Measured | null, byTime: boolean) => void} */
     update(state, measured, byTime) {
       figures = figuresOf(scene.code, state, measured);
-      margin = createMargin(figures, measured?.total ?? null, byTime);
-      notableSeconds = measured ? NOTABLE_SHARE * measured.total : Infinity;
+      margin = createMargin(figures, measured?.lines.total ?? null, byTime);
+      margin.fit(listing);
+      notableSeconds = measured ? NOTABLE_SHARE * measured.lines.total : Infinity;
       if (code !== scene.code) arrange();
       render();
     },
