@@ -23,7 +23,7 @@ ONNX_OPTIMAL = "onnx-optimal"  # on `onnxruntime`: the file that `optimal` write
 def strategy_called(name: str) -> str:
     strategy = str(name).strip().lower()
     if strategy == TUNED:
-        raise LayoutLabError("A tuned plan is found by measuring. Get one from `tune`, or load one that was saved.")
+        raise LayoutLabError("A tuned plan is found by measuring. Get one from ll.tune, or load one that was saved.")
     if strategy not in (*STRATEGIES, ONNX_OPTIMAL):
         raise LayoutLabError(
             f"There is no strategy called {name!r}.{suggestion(strategy, STRATEGIES)} Use {', '.join(STRATEGIES)}."

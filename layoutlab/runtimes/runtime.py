@@ -176,9 +176,7 @@ class Runtime(ABC):
         """Say how to install it, if it is not there."""
         if find_spec(self.package) is not None:
             return None
-        return (
-            f"{self.title} is not installed. Install it with `pip install '.[{self.package}]'` in layoutlab's folder."
-        )
+        return f"{self.title} is not installed. Install it in layoutlab's folder with: pip install '.[{self.package}]'"
 
     def why_not(self, result: Result) -> str | None:
         """Say why it cannot run a plan on one of its targets, whatever is installed."""

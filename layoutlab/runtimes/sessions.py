@@ -12,7 +12,7 @@ from layoutlab.support.child import in_child
 _Value = TypeVar("_Value")
 RANDOM_INPUTS, OTHER_SIZES = "random inputs", "random inputs of other sizes"
 AS_WRITTEN, AS_PINNED = "as written", "as pinned"
-HOW_TO_FEED = "Give real inputs with `feeds=`, or `--feeds INPUTS.npz`."
+HOW_TO_FEED = "Give real inputs with feeds=, or with --feeds INPUTS.npz."
 _LONGEST_CAUSE = 400
 
 

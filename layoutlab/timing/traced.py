@@ -106,7 +106,7 @@ class TracedRun:
     def result(self) -> Result:
         """The plan of the code as it ran. Raises if there is no graph."""
         if not self.has_graph:
-            way = "Give its ONNX file as `model`" if self.trace.origin == "onnxruntime" else "`ll.record` gives one"
+            way = "Give its ONNX file as model=" if self.trace.origin == "onnxruntime" else "ll.record() gives one"
             raise ModelError(f"{self.name} does not say which op made each tensor, so it has no graph or plan. {way}.")
         graph = self.model or analyse(self._program)
         return solve(graph, Request(find_target(graph.program.default_target), "current").at_sizes_of(graph))

@@ -71,7 +71,7 @@ def test_a_pin_holds_in_the_winner():
 
 
 def test_with_no_time_there_is_no_answer():
-    with pytest.raises(ll.LayoutLabError, match=r"has no answer, because nothing was compared.*Give more `seconds`"):
+    with pytest.raises(ll.LayoutLabError, match=r"has no answer, because nothing was compared.*Give it more seconds"):
         ll.tune(ll.load(Viewing().eval(), (IMAGE,)), threads=1, seconds=1e-6)
 
 

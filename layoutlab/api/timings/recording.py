@@ -16,9 +16,7 @@ from layoutlab.view.findings import Names
 if TYPE_CHECKING:
     from layoutlab.runtimes.torch_eager.recording.recorder import Recorder
 
-_UNFINISHED = (
-    "The recording is not finished. Put the code under `with ll.record() as run:`, and look at `run` after it."
-)
+_UNFINISHED = "The recording is not finished. Put the code in the block of ll.record(), and look at the run after that."
 
 
 class Recording(TracedTiming):

@@ -60,7 +60,7 @@ class DelegateBackend(ReplayedBackend):
             result = _with_portable_kernels(solve_dense(graph, request, cost), parts)
         notes = [self.delegate.caveat] if self.delegate.caveat else []
         if passes_of(request) and not is_today:
-            notes.append("These figures leave out what its passes do. `measure` counts the real lowering's copies.")
+            notes.append("These figures leave out what its passes do. Measuring counts the real lowering's copies.")
         return replace(result, notes=tuple(notes), problems=(*result.problems, *parts.problems))
 
 

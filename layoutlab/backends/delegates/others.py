@@ -8,7 +8,7 @@ from layoutlab.backends.delegates.kernels import Delegate, DelegateOp
 from layoutlab.graph import aten
 from layoutlab.graph.aten.record import Delegates, Wants
 
-_MODELLED = "This is a rough model of the delegate's passes. `measure` counts the copies in its real lowering."
+_MODELLED = "This is a rough model of the delegate's passes. Measuring counts the copies in its real lowering."
 
 
 def _ops(order_of: Callable[[Delegates], Wants | None]) -> dict[str, DelegateOp]:

@@ -41,7 +41,7 @@ def exact_format(tensor: StridedTensor) -> str | None:
 def doubt_direct_call(step: Step) -> None:
     if step.moved:
         step.doubt = (
-            "in the source model `group_norm` or autograd makes its copies; called directly, it refuses such strides"
+            "in the source model group_norm or autograd makes its copies; called directly, it refuses such strides"
         )
 
 

@@ -35,7 +35,7 @@ def into_out(step: Step, kernel: Kernel) -> StridedTensor:
     if destination.shape != step.shape:
         raise UnmodelledError  # it is resized
     if step.call.kernel not in aten.ELEMENTWISE and not destination.is_contiguous():
-        step.doubt = "it may work in a contiguous buffer, and then copy that into `out`"
+        step.doubt = "it may work in a contiguous buffer, and then copy that into the out= argument"
     _check_destination(step, destination, usual.operands)
     return destination
 

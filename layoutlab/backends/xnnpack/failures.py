@@ -9,9 +9,9 @@ from layoutlab.graph import aten
 
 _MOST_AXES = 6
 _RAISES = "makes the lowering for XNNPACK raise, because"
-_NO_STRIDE = f"{_RAISES} it has no stride. Pass `stride`, with the value of `kernel_size`"
+_NO_STRIDE = f"{_RAISES} it has no stride. Pass stride=kernel_size"
 _ONE_NUMBER = f"{_RAISES} a size of its window is a list of one number. Give the height and the width"
-_NO_BATCH = f"{_RAISES} its operand has no batch axis. Add one with `unsqueeze(0)`"
+_NO_BATCH = f"{_RAISES} its operand has no batch axis. Add one with unsqueeze(0)"
 
 
 def max_pool(node: Offered) -> str | None:
@@ -33,7 +33,7 @@ def average_pool(node: Offered) -> str | None:
 def maximum_along(node: Offered) -> str | None:
     if not conditions.reduces_an_image(node) or (node.get("keepdim") and node.get("dim") in (2, 3)):
         return None
-    return f"{_RAISES} it takes `max` only with `keepdim=True` and `dim` 2 or 3. Use `amax`, which it leaves out"
+    return f"{_RAISES} it takes max only with keepdim=True and dim 2 or 3. Use amax, which it leaves out"
 
 
 def prelu(node: Offered) -> str | None:

@@ -35,7 +35,7 @@ def input_symbols(program: Program) -> set[str]:
 
 def no_such_size(program: Program, name: str, unnamed: Collection[str]) -> LayoutLabError:
     known = sorted(input_symbols(program))
-    have = f"Its symbols are {', '.join(known)}." if known else "It has no symbolic sizes; use `shapes`."
+    have = f"Its symbols are {', '.join(known)}." if known else "It has no symbolic sizes; give whole shapes instead."
     if unnamed:
         have = f"Its symbols are {listed([*known, *unnamed], most=len(known) + _MOST_LISTED)}."
     return LayoutLabError(f"{program.name} has no size called {name!r}.{suggestion(name, [*known, *unnamed])} {have}")

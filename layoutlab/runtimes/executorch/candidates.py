@@ -80,11 +80,11 @@ def _candidate(name: str, result: Result, exported: Any, lowerings: _Lowerings) 
         return Candidate(name, observed)
     is_forced = solve(result.graph, result.request.with_strategy("current")).fails
     if name == _REWRITTEN and isinstance(stock, LoweredProgram) and not is_forced and not has_fewer(own, stock):
-        failure = "its lowering has no fewer copies, so `rewrite` would not write it"
+        failure = "its lowering has no fewer copies, so it would not be written"
         return Candidate(name, None, failure=failure, is_ruled_out=True)
     alike = (other for other, each in lowerings.items() if isinstance(each, LoweredProgram) and each.pte == own.pte)
     twin = next(other for other in alike if other != _REWRITTEN or name == _REWRITTEN)
-    advice = f"lower it with ExecuTorch's {listed(passes)}" if passes else "lower the program that `rewrite` writes"
+    advice = f"lower it with ExecuTorch's {listed(passes)}" if passes else "lower the rewritten program"
     edits = [Code(line) for line in lines_to_paste(passes)] if passes else []
     return Candidate(
         name, observed, advice, len(passes) or 1, same_as=None if twin == name else twin, source_edits=edits

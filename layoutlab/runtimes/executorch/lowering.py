@@ -18,7 +18,7 @@ from layoutlab.support.errors import LayoutLabError, MeasureError
 from layoutlab.support.files import scratch_folder
 from layoutlab.support.progress import reached
 
-_EXECUTORCH = "Install it with `pip install '.[executorch]'` in layoutlab's folder."
+_EXECUTORCH = "Install it in layoutlab's folder with: pip install '.[executorch]'"
 _LONGEST_CAUSE = 400
 
 
@@ -42,7 +42,7 @@ class Toolchain:
         """Say which package it lacks, without importing any."""
         for package, remedy in {"executorch": _EXECUTORCH, **self.needs}.items():
             if find_spec(package) is None:
-                return f"Lowering for {self.title} needs the package `{package}`. {remedy}"
+                return f"Lowering for {self.title} needs the package {package}. {remedy}"
         return None
 
     def lower(self, exported: Any, passes: tuple[str, ...] = ()) -> LoweredProgram:

@@ -85,7 +85,7 @@ def _from_exported(result: Result, toolchain: Toolchain, originals: Originals) -
     if moves_permutes(result):
         exported = best_rewrite(result, originals.exported, True, draft)
         result = _as_rewritten(result, exported)
-        notes = ["A delegate lays out by its own pass, so this is the program that `rewrite` writes.", *draft.notes]
+        notes = ["A delegate lays out by its own pass, so this is the rewritten program.", *draft.notes]
     else:
         exported = originals.planned_program(result)
     lowered = draft.lowered.get(AFTER)

@@ -27,7 +27,7 @@ class ExecuTorch(Runtime):
             return f"The lowering for {result.target.name} needs its maker's SDK, so its copies cannot be observed."
         if program.dialect == "edge" and backend_of(result.target).runs_as == "delegated":
             is_stock = toolchain.can_run and request.strategy == "current" and not passes_of(request)
-            return None if is_stock else "This plan needs the exported program, from before `to_edge`. Load that."
+            return None if is_stock else "This plan needs the exported program, from before to_edge(). Load that."
         if program.dialect == "lowered" and program.path is None:
             return "A lowered program is not kept once it is loaded. Save it as a .pte, and measure that."
         return None

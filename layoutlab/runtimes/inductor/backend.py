@@ -35,7 +35,7 @@ class InductorBackend(ObservedBackend):
             what = "has been lowered already" if program.dialect else f"is {program.format}"
             raise TargetError(f"Target 'inductor' compiles PyTorch models, and {program.name} {what}.")
         if program.source is None and program.path is None:
-            raise TargetError("A recording holds no code to compile. Give the module or the function to `load`.")
+            raise TargetError("A recording holds no code to compile. Give the module or the function to ll.load.")
         if find_spec("torch") is None:
             raise MeasureError("Target 'inductor' asks PyTorch's compiler, and PyTorch is not installed.")
         self.planner.check(graph, on_torch(request))

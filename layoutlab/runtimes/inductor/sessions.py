@@ -27,7 +27,7 @@ from layoutlab.support.progress import reached
 
 _NO_COMPILER = (
     "Inductor needs a C++ compiler to run compiled code, and finds none. Install g++ or clang++, or name one in the "
-    "environment variable CXX. Listing the copies with `assign` needs none."
+    "environment variable CXX. Listing the copies with ll.assign needs none."
 )
 
 
@@ -175,7 +175,7 @@ class _CompiledSession(Session):
 
     def trace(self, runs: int) -> list[Listing]:
         if self.device is not None:
-            raise MeasureError("On a device, record the compiled model with `ll.record()` for its kernels' times.")
+            raise MeasureError("On a device, record the compiled model with ll.record() for its kernels' times.")
         listings = self._executable.listings(runs, is_timed=True)
         if not any(run.seconds for run in listings[-1].runs):
             raise MeasureError("Only code that Inductor generates is timed step by step.")

@@ -21,7 +21,7 @@ from layoutlab.support.errors import MeasureError, PinError, TargetError
 from layoutlab.targets.target import Target
 from layoutlab.tensor.tiles import tiling_of
 
-MISSING = f"{RUNTIME} is not installed. Any build will do, such as that of `pip install onnxruntime`."
+MISSING = f"{RUNTIME} is not installed. Any build will do, such as that of: pip install onnxruntime"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,5 +86,5 @@ def _observed(graph: TypedGraph, asked: _Question) -> Observation:
 
     with executable_of(asked.planned, asked.level, Settings(asked.feeds)) as (executable, notes):
         if executable.random_inputs and any(node.op in ("If", "Loop") for node in graph.nodes.values()):
-            notes += ("Branches and loops went as they do on random inputs. `measure` takes real ones as `feeds`.",)
+            notes += ("Branches and loops went as they do on random inputs. ll.measure takes real ones as feeds.",)
         return observation_of(asked.planned, in_child(RUNTIME, profile_runs, executable, 1), asked.level, notes)

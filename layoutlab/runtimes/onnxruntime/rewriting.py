@@ -16,7 +16,7 @@ from layoutlab.support.errors import FeedError
 from layoutlab.writers.assumptions import for_every_input
 from layoutlab.writers.onnx.model import drafted
 
-_ON_EMPTY = "That is with a dynamic size at 0. If that cannot occur, fix the size with `dims`."
+_ON_EMPTY = "That is with a dynamic size at 0. If that cannot occur, fix the size with dims= or --dim."
 
 
 @contextmanager

@@ -24,7 +24,7 @@ _LEVELS = {
     "all": "ORT_ENABLE_ALL",
 }
 _LONGEST_CAUSE = 400
-_HOW_TO_FEED = "Give sizes that suit it with `dims`, or real inputs to `measure` as `feeds`."
+_HOW_TO_FEED = "Give sizes that suit it with dims=, or real inputs to ll.measure as feeds."
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ class EagerTorch(Runtime):
     def why_not(self, result: Result) -> str | None:
         program = result.graph.program
         if program.source is None and program.path is None:
-            return "A recording holds no code to run. Record it again, or give the function to `load`."
+            return "A recording holds no code to run. Record it again, or give the function to ll.load."
         return None
 
     def prepare(self, result: Result, settings: Settings, form: str = "") -> AbstractContextManager[Prepared]:

@@ -67,7 +67,7 @@ def tune(task: Task) -> Tuning:
     except OutOfTimeError as error:
         stage = f", and had got to: {printable(str(error))}" if str(error) else ""
         raise _no_answer(
-            graph, f"The budget of {format_seconds(budget.seconds)} ran out{stage}. Give more `seconds`."
+            graph, f"The budget of {format_seconds(budget.seconds)} ran out{stage}. Give it more seconds."
         ) from None
     if why := _why_no_answer(search, trials):
         raise _no_answer(graph, why)
@@ -116,7 +116,7 @@ def _why_no_answer(search: Search, trials: Trials) -> str | None:
     if not undecided:
         return None
     runs = (len(undecided) + 1) * LEAST_RUNS * selection.seconds_per_run
-    more = " Give more `seconds`" + (
+    more = " Give it more seconds" + (
         f": timing them takes {format_seconds(runs)}, once each is prepared." if runs else "."
     )
     return _failures(undecided) + (more if any(each.failure == NO_TIME for each in undecided) else "")

@@ -25,7 +25,7 @@ def exported_of(program: Program) -> Any:
         return load_without_code(program.path)
     source = program.source if isinstance(program.source, LiveSource) else LiveSource(program.source)
     if source.is_recorded:
-        instead = "that `torch.export.export` makes of it" if program.uncompiled else "of a part that export accepts"
+        instead = "that torch.export.export makes of it" if program.uncompiled else "of a part that export accepts"
         raise WriteError(
             f"{program.name} was recorded, so it has no exported program to write or lower. Make the plan's changes "
             f"in its code, or load the program {instead}."

@@ -40,7 +40,7 @@ def lower(exported: Any, options: tuple[str, ...] = ()) -> LoweredProgram:
 
 def _estimated(exported: Any, is_quantised: bool) -> dict[str, Any]:
     if find_spec("ethosu") is None:
-        return {"notes": ("For Vela's estimate of its cycles, install `ethos-u-vela`.",)}
+        return {"notes": ("For Vela's estimate of its cycles, install ethos-u-vela.",)}
     from layoutlab.runtimes.executorch.lowerings.vela import estimate
 
     try:
