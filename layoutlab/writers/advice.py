@@ -7,6 +7,7 @@ from layoutlab.graph.aten import kernel_name
 from layoutlab.plan.model_edits import ConvertTensor, FeedInput, MakeFix, RemoveCall, StoreWeight, model_edits
 from layoutlab.plan.reasons import at_line
 from layoutlab.plan.result import Result
+from layoutlab.support.spans import Inline, Text, joined
 from layoutlab.support.wording import counted, listed
 from layoutlab.tensor.orders import DimOrder, channels_last, row_major
 from layoutlab.tensor.strided import lies_as
@@ -17,7 +18,7 @@ _MOST_ORDERS = 2
 class Advice(NamedTuple):
     """What to change. Weights that are stored alike count as one edit, and so do all the calls of one source line."""
 
-    text: str
+    text: Text
     edits: int
 
 
@@ -39,7 +40,7 @@ def advice_for(result: Result) -> Advice:
     alike: dict[str, list[str]] = {}
     for action, how in (*stored, *fed):
         alike.setdefault(how, []).append(action)
-    clauses = [f"{listed(actions)} {how}" for how, actions in alike.items()]
+    clauses: list[Inline] = [f"{listed(actions)} {how}" for how, actions in alike.items()]
     if len(converted) == 1:
         node = converted[0].node
         what = f"{'the result' if converted[0].slot is None else 'an operand'} of {kernel_name(node)}{at_line(node)}"
@@ -49,10 +50,10 @@ def advice_for(result: Result) -> Advice:
     if removed:
         clauses.append(f"remove {counted(len(removed), 'call')} of contiguous or clone")
     fixes = [edit.fix for edit in edits if isinstance(edit, MakeFix)]
-    clauses[:0] = dict.fromkeys(str(fix.pattern.remedy) for fix in fixes)
+    clauses[:0] = dict.fromkeys(fix.pattern.remedy for fix in fixes)
     nodes = [*(fix.node for fix in fixes), *(edit.node for edit in converted), *removed]
     lines = {(node.source or node.name, node.library_line, node.op) for node in nodes}
-    return Advice("; ".join(clauses), len(weights) + len(inputs) + len(lines))
+    return Advice(joined("; ", clauses), len(weights) + len(inputs) + len(lines))
 
 
 def _weights(result: Result, order: DimOrder, count: int) -> str:

@@ -116,7 +116,7 @@ def test_the_small_operand_of_a_cat_is_converted(rank, small):
 def test_a_cache_that_grows_by_cat_gets_advice_and_no_fix():
     model = Function(lambda cache, k: torch.cat([cache, k], 2))
     plan = ll.assign(ll.load(model, args=(torch.randn(1, 2, 64, 8), torch.randn(1, 2, 1, 8))), strategy="optimal")
-    assert "allocate the whole cache once" in str(plan)
+    assert "Allocate the whole cache once" in str(plan)
     assert not plan.fixes
 
 

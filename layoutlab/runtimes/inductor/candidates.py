@@ -19,7 +19,7 @@ from layoutlab.runtimes.torch_eager.tuning import plans
 from layoutlab.runtimes.torch_eager.tuning.candidates import as_written
 from layoutlab.support.child import in_child
 from layoutlab.support.errors import MeasureError
-from layoutlab.support.spans import Code, Inline, Text
+from layoutlab.support.spans import Code, Inline, Text, joined
 from layoutlab.writers.advice import advice_for
 from layoutlab.writers.torch.edits import source_edits
 
@@ -124,7 +124,7 @@ def _until(executables: dict[str, CompiledExecutable], deadline: Budget) -> dict
 
 def _candidate(variant: _Variant, result: Result, own: InductorOptions, compiled: CompiledPlans) -> Candidate:
     advice, originals = advice_for(variant.planned), compiled.eager.originals
-    clauses = [advice.text] if advice.text else []
+    clauses: list[Inline] = [advice.text]
     lines: list[Inline] = [*source_edits(variant.planned, originals.present if originals.has_export else None)]
     if variant.name == FROZEN:
         lines.append(Text("before the first call: ", _FREEZE))
@@ -134,7 +134,7 @@ def _candidate(variant: _Variant, result: Result, own: InductorOptions, compiled
         lines.append(Text("where the model is compiled: ", Code(_compiling_line(variant.options, compiled))))
     can_apply = bool(lines) and originals.can_plan_module(variant.planned)
     return Candidate(
-        variant.name, result, "; ".join(clauses), advice.edits + is_off, source_edits=lines, can_apply=can_apply
+        variant.name, result, joined("; ", clauses), advice.edits + is_off, source_edits=lines, can_apply=can_apply
     )
 
 

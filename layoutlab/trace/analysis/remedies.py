@@ -36,6 +36,13 @@ class Remedy(NamedTuple):
     code: str = "best = ll.tune(ll.load(model, args=args))  # times the layouts, and gives the lines for the fastest"
 
 
+_UPGRADE = "pip install --upgrade transformers"
+_NEWER_ATTENTION = Remedy(
+    Text("A newer transformers gives attention its heads as they lie, without ", Code(".contiguous()"), "."),
+    code=_UPGRADE,
+)
+
+
 def remedy_for(flow: Dataflow, move: Move, cause: Cause, moves: Sequence[Move]) -> Remedy:
     case = Case(flow, move, cause, moves)
     if flow.trace.origin == "onnxruntime":
@@ -153,7 +160,7 @@ def _repeated_heads(case: Case) -> Remedy | None:
         text = Text("transformers repeats keys and values when there is a mask, as with a static cache or padding.")
         return _nothing(text, " Only unpadded prompts of one length, with the usual cache, need none.")
     text = Text("Try a newer transformers, which leaves the repeats to ", Code("enable_gqa=True"), ".")
-    return Remedy(text, code="pip install --upgrade transformers")
+    return Remedy(text, code=_UPGRADE)
 
 
 def _use_attention(case: Case) -> Remedy:
@@ -186,7 +193,13 @@ def _needless_contiguous(case: Case) -> Remedy | None:
     return _remove_contiguous(case.move.place.line, spelled(case.call(readers[0]).op), " takes those strides.")
 
 
+def _is_in_transformers_attention(line: Frame | None) -> bool:
+    return line is not None and line.function == "sdpa_attention_forward" and line.file.endswith("sdpa_attention.py")
+
+
 def _remove_contiguous(line: Frame | None, *why: Inline) -> Remedy:
+    if _is_in_transformers_attention(line):
+        return _NEWER_ATTENTION
     text = Text("Remove ", Code(".contiguous()"), ": ", *why)
     return Remedy(text, at=line, replacement=_without(line, ".contiguous()"), code="y = x  # was x.contiguous()")
 
@@ -226,7 +239,8 @@ def _after_attention(case: Case) -> Remedy | None:
     if maker is None or maker.op.name != "aten::contiguous":
         return None
     text = Text("Remove the ", Code(".contiguous()"), " on the query: attention's result then needs no copy either.")
-    line = maker.place.line
+    if _is_in_transformers_attention(line := maker.place.line):
+        return _NEWER_ATTENTION
     return Remedy(text, at=line, replacement=_without(line, ".contiguous()"), code="q = q.transpose(1, 2)")
 
 

@@ -10,12 +10,13 @@ from layoutlab.plan.result import Result
 from layoutlab.runtimes.registry import runtime_for
 from layoutlab.support.spans import Code, Inline, Text, capitalized, listed_spans
 from layoutlab.timing.targets import backend_of
+from layoutlab.view.document import Fact
 from layoutlab.view.findings.commands import Commands
 from layoutlab.writers.module_edits import module_edits
 from layoutlab.writers.places import library_of
 from layoutlab.writers.source.diffs import source_diff
 
-_MOST_LINES, _LONGEST_ASIDE = 4, 60
+_MOST_LINES, _MOST_EDITS, _LONGEST_ASIDE = 4, 6, 60
 _DIFFS = WeakKeyDictionary[Result, str]()  # the explorer asks again after each edit
 
 
@@ -53,6 +54,18 @@ def change_to(plan: Result, commands: Commands, *, is_fastest: bool = False) -> 
     if can_rewrite(plan):
         return Change("This writes that model:", commands.rewrite(plan.request, is_fastest=is_fastest))
     return None
+
+
+def edit_facts(plan: Result) -> list[Fact]:
+    """The first of a plan's edits in words, for a model whose source may be at hand."""
+    planned, program = plan.for_writing, plan.graph.program
+    if "torch" not in sys.modules or program.dialect != "aten" or program.path or not planned.strided_tensors:
+        return []
+    from layoutlab.writers.torch.edits import source_edits
+
+    edits = source_edits(planned, getattr(program.source, "exported", None))
+    rest: list[Fact] = [("edit", f"and {len(edits) - _MOST_EDITS:,} more")] if len(edits) > _MOST_EDITS else []
+    return [*(("edit", each) for each in edits[:_MOST_EDITS]), *rest]
 
 
 def _in_own_code(planned: Result, commands: Commands) -> Change | None:

@@ -21,7 +21,7 @@ from layoutlab.view.describe.delegates import can_compare
 from layoutlab.view.describe.lines import line_of_copy
 from layoutlab.view.document import Button, CodeBlock, Recommendation
 from layoutlab.view.findings.causes import and_others, cause_of, details_of, grouped
-from layoutlab.view.findings.changes import Change, can_rewrite, change_to
+from layoutlab.view.findings.changes import Change, can_rewrite, change_to, edit_facts
 from layoutlab.view.findings.known import Finding, Known, Rank, savings
 from layoutlab.writers.advice import advice_for
 from layoutlab.writers.aten.candidates import after_rewriting
@@ -54,14 +54,14 @@ def by_optimum(known: Known) -> Iterator[Finding]:
             change = Change("This gives that plan:", known.commands.show(plan.request))
         if change is not None and (change.is_direct or plan is not best):
             step, ending = joined(" ", [_edits(plan), change.how]), CodeBlock(change.code)
-            yield _gain(known, result.cost - plan.cost, avoided, step, ending)
+            yield _gain(known, plan, avoided, step, ending)
             continue
         leaves = f"Strategy optimal leaves {text.copies_phrase(best)}"
         if backend_of(result.target).can_write:
             step, label = joined(" ", [_edits(best), f"{leaves}."]), "Apply"
         else:
             step, label = Text(f"{leaves}, on a runtime that lays its tensors out so."), "Show that plan"
-        yield _gain(known, result.cost - best.cost, avoided, step, known.optimal_button(label, change and change.code))
+        yield _gain(known, best, avoided, step, known.optimal_button(label, change and change.code))
 
 
 def _edits(plan: Result) -> Inline:
@@ -77,8 +77,8 @@ def _to_know(result: Result, fix: Fix) -> Text:
     return joined(" ", [fix.pattern.caveat, whose if library else ""])
 
 
-def _gain(known: Known, size: int, avoided: Mapping[Copy, int], step: Inline, ending: Button | CodeBlock) -> Finding:
-    result, seconds = known.result, known.seconds_of(avoided)
+def _gain(known: Known, plan: Result, avoided: Mapping[Copy, int], step: Inline, ending: Button | CodeBlock) -> Finding:
+    result, size, seconds = known.result, known.result.cost - plan.cost, known.seconds_of(avoided)
     groups = grouped(result, avoided)
     groups.sort(key=lambda group: (known.seconds_of(group), sum(avoided[copy] for copy in group)))
     if groups:
@@ -86,7 +86,7 @@ def _gain(known: Known, size: int, avoided: Mapping[Copy, int], step: Inline, en
     else:
         cause = Text("Its tensors lie in orders that take more padding than others do.")
     more = details_of(result, known.explainer, groups[-1]) if groups else []
-    more += [("saves", format_bytes(size))] if seconds else []
+    more += [*([("saves", format_bytes(size))] if seconds else []), *edit_facts(plan)]
     shown = Recommendation(known.gain(size, seconds), cause, step, ending, more, "better")
     return Finding(Rank.GAIN, shown, size, seconds, avoided)
 
@@ -126,7 +126,8 @@ def by_writing(known: Known) -> Iterator[Finding]:
     has = "does not run correctly" if written.fails else f"has {text.copies_phrase(written)}"
     cause = f"The model as written {has}, and this plan has {text.copies_phrase(result)}."
     figure = "It runs" if written.fails else f"Save {format_bytes(saving)}"
-    yield Finding(Rank.GAIN, Recommendation(figure, cause, change.how, CodeBlock(change.code), (), "better"), saving)
+    step, more = joined(" ", [_edits(result), change.how]), edit_facts(result)
+    yield Finding(Rank.GAIN, Recommendation(figure, cause, step, CodeBlock(change.code), more, "better"), saving)
 
 
 def by_rewriting(known: Known) -> Iterator[Finding]:

@@ -30,8 +30,10 @@ def staying(known: Known, group: Sequence[Copy], why: str = "") -> Finding:
 
 def _why(known: Known, group: Sequence[Copy]) -> str:
     result, best, them = known.result, known.best, "it" if len(group) == 1 else "them"
-    if known.is_decided_by_time:
+    if known.tuning is not None:
         return "this plan was chosen for its speed, and not for its bytes"
+    if known.is_decided_by_time:
+        return f"the edits that were given leave {them}"
     if group[0].is_needed:
         return f"no layout avoids {them}"
     if group[0] in known.avoided and is_final(result):

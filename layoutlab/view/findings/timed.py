@@ -24,10 +24,14 @@ def by_tuning(known: Known, tuning: Tuning) -> Finding:
     """The line that makes the model as fast as the winner; or that it is as fast already."""
     standings, winner = tuning.selection.standings, tuning.winner
     own = standings.get(winner.name)
-    if winner.name == AS_WRITTEN and not winner.advice:
+    if winner.name == AS_WRITTEN:
         count = sum(each.name in standings for each in tuning.candidates) - 1
         timed = f"{counted(count, 'other plan')} that {'was' if count == 1 else 'were'} timed"
-        cause = f"The model as written is as fast as the {timed}." if count else "No other plan was worth timing."
+        cause = (
+            f"The model as written is not clearly beaten by the {timed}."
+            if count
+            else "No other plan was worth timing."
+        )
         return Finding(Rank.MEASURED, Recommendation("Fastest", cause, "keep it as it is."))
     figure, cause = "It runs", "The model as written could not be timed, and this plan could."
     if own is not None and tuning.selection.baseline == AS_WRITTEN:
@@ -85,11 +89,11 @@ def by_comparison(known: Known) -> Finding | None:
 
 
 def of_tuned_plan(known: Known) -> Iterator[Finding]:
-    """How to get a plan that was tuned elsewhere, whose times are not known here."""
+    """How to get a plan whose edits were given, by hand or from a tuning whose times are not known here."""
     result = known.result
     if result.strategy == TUNED and not result.problems and (change := change_to(result, known.commands)):
-        cause = "This plan's edits were given to it, as tuning gives them, so fewer bytes may well be slower."
-        yield Finding(Rank.MEASURED, Recommendation("Tuned", cause, change.how, CodeBlock(change.code)))
+        cause = "This plan has edits that were given to it, and that no strategy chose by their bytes."
+        yield Finding(Rank.MEASURED, Recommendation("Edited", cause, change.how, CodeBlock(change.code)))
 
 
 def to_tune(known: Known) -> Finding | None:

@@ -7,7 +7,7 @@ from layoutlab.runtimes.budget import NO_TIME
 from layoutlab.runtimes.runtime import Candidate
 from layoutlab.runtimes.sessions import AS_WRITTEN
 from layoutlab.support.benchmark import LEAST_GAIN
-from layoutlab.support.spans import Code, Inline, Text
+from layoutlab.support.spans import Code, Inline, Text, joined
 from layoutlab.support.wording import counted, format_seconds
 from layoutlab.timing.selection import LEAST_RUNS
 from layoutlab.timing.tuning.outcome import Tuning
@@ -144,9 +144,9 @@ def trial_records(tuning: Tuning) -> list[dict[str, Any]]:
     return records
 
 
-def trial_facts(tuning: Tuning) -> list[tuple[str, str]]:
+def trial_facts(tuning: Tuning) -> list[Fact]:
     """Give a line for each candidate."""
-    lines = []
+    lines: list[Fact] = []
     for candidate in tuning.candidates:
         standing = tuning.selection.standings.get(candidate.name)
         if candidate.same_as:
@@ -157,7 +157,5 @@ def trial_facts(tuning: Tuning) -> list[tuple[str, str]]:
             outcome = f"{format_seconds(standing.seconds)}, copies {text.total(candidate.result)}"
             if candidate.name != standing.baseline:
                 outcome += f": {standing.speedup}"
-            if candidate.condition:
-                outcome += f"; {candidate.condition}"
-        lines.append((candidate.name, outcome))
+        lines.append((candidate.name, joined("; ", [outcome, candidate.condition if standing else ""])))
     return lines
