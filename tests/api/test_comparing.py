@@ -23,10 +23,11 @@ def run(*arguments):
 
 def test_copies_are_added_removed_and_moved_and_the_changes_sum_to_the_total():
     plain = plan_of(CHAIN, "nhwc", "current", w=(2, 4, 1, 1))
-    early, fed = plain.pin("x", "NHWC"), ll.assign(plain.graph, "nhwc", "optimal", {"x": "NHWC"})
+    fed = ll.assign(plain.graph, "nhwc", "optimal", {"x": "NHWC"})
     late = ll.assign(plain.graph, "nhwc", "optimal", {"x": "NHWC", ("y", 0): "NHWC"})
     assert ll.compare(plain, plain).copies.empty
-    assert ll.compare(plain, early).copies[["change", "bytes", "at_after"]].values.tolist() == [["added", 1152, "a"]]
+    added = ll.compare(fed, fed.pin("a", "NCWH")).copies
+    assert added[["change", "bytes"]].values.tolist() == [["added", 1152]] * 2
     assert ll.compare(plain, fed).copies[["change", "bytes", "at_before"]].values.tolist() == [["removed", -1152, "b"]]
     moved = ll.compare(fed, late)
     assert moved.copies[["change", "bytes", "tensor_before", "tensor_after"]].values.tolist() == [

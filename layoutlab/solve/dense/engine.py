@@ -24,7 +24,7 @@ from layoutlab.solve.dense.incremental.plan import updated
 from layoutlab.solve.dense.problem.absorb_flatten import with_flattens_absorbed
 from layoutlab.solve.dense.problem.network import Network, Solution, build_network
 from layoutlab.solve.dense.result import DenseResult, with_pins_spread
-from layoutlab.solve.dense.strategies.current import solve_current
+from layoutlab.solve.dense.strategies.current import layout_as_written, solve_current
 from layoutlab.solve.dense.strategies.optimal import Optimum, solve_optimal
 from layoutlab.solve.dense.strategies.propagate import solve_propagate
 from layoutlab.solve.dense.strategies.provenance import PropagationLog
@@ -98,7 +98,8 @@ def _evaluated(
     assignment = Assignment(dict(network.file_orders), dict(network.file_orders), {})
     # Today, two equal transposes both run.
     lay_out(network, solution, scope.tensors, assignment, share_view_copies=strategy != "current")
-    copies = [*copies_in(scope, network, assignment, strategy), *fused_copies(graph, network.target)]
+    as_written = partial(layout_as_written, network) if strategy == "current" else None
+    copies = [*copies_in(scope, network, assignment, as_written), *fused_copies(graph, network.target)]
     cost, unavoidable = cost_of(network, assignment, scope.tensors, copies)
     result = DenseResult(
         graph=graph,

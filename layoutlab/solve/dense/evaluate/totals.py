@@ -1,6 +1,6 @@
 """The copies and the cost of the tensors in a scope, and the check that ends every solve."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from layoutlab.plan.assignment import Assignment
@@ -11,7 +11,7 @@ from layoutlab.solve.dense.evaluate.compiled_copies import needed_copies, needle
 from layoutlab.solve.dense.evaluate.copies import find_copies, with_padding
 from layoutlab.solve.dense.evaluate.scope import Scope
 from layoutlab.solve.dense.problem.network import Network
-from layoutlab.solve.dense.strategies.current import layout_as_written
+from layoutlab.tensor.orders import DimOrder
 
 
 class Cost(NamedTuple):
@@ -21,21 +21,23 @@ class Cost(NamedTuple):
     unavoidable: int
 
 
-def copies_in(scope: Scope, network: Network, assignment: Assignment, strategy: str) -> list[Copy]:
-    """The copies of a scope's tensors, except those inside fusions, which no layout changes."""
+def copies_in(
+    scope: Scope, network: Network, assignment: Assignment, as_written: Callable[[str], DimOrder | None] | None
+) -> list[Copy]:
+    """The copies of a scope's tensors, except those inside fusions, which no layout changes.
+
+    `as_written` gives a tensor's layout without pins. With it, a file's needless copies count too, except where a pin
+    has changed either side.
+    """
     graph, target, pins = network.setting
     copies = find_copies(network.setting, network.cost, assignment, scope)
-    if strategy == "current":
-        needless = needless_copies(graph, assignment, {copy.at for copy in copies if copy.where == "in"}, scope)
-        copies += [copy for copy in needless if not (pins and _is_turned(network, assignment, copy))]
+    if as_written is not None:
+        for copy in needless_copies(graph, assignment, {copy.at for copy in copies if copy.where == "in"}, scope):
+            sides = graph.copyable.intersection((copy.tensor, *graph.nodes[copy.at].results))
+            if all(assignment.layouts[name] == as_written(name) for name in sides):
+                copies.append(copy)
     copies = [with_padding(graph, target, pins, assignment, copy) for copy in copies]
     return [*copies, *needed_copies(graph, assignment, scope)]
-
-
-def _is_turned(network: Network, assignment: Assignment, copy: Copy) -> bool:
-    """Whether the pins have changed either side of a file's copy. If it is then needless, it goes."""
-    sides = network.graph.copyable.intersection((copy.tensor, *network.graph.nodes[copy.at].results))
-    return any(assignment.layouts[name] != layout_as_written(network, name) for name in sides)
 
 
 def cost_of(network: Network, assignment: Assignment, tensors: Collection[str], copies: Sequence[Copy]) -> Cost:

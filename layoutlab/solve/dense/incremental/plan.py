@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import replace
+from functools import partial
 
 from layoutlab.graph.memo import per_graph
 from layoutlab.graph.typed import TypedGraph
@@ -19,7 +20,7 @@ from layoutlab.solve.dense.incremental.reasons import IncrementalExplainer
 from layoutlab.solve.dense.incremental.scope import changed_tensors, scope_of
 from layoutlab.solve.dense.problem.network import Solution
 from layoutlab.solve.dense.result import DenseResult, with_pins_spread
-from layoutlab.solve.dense.strategies.current import solve_current
+from layoutlab.solve.dense.strategies.current import layout_as_written, solve_current
 from layoutlab.support.patched import PatchedDict, differing
 
 _MOST_RECENT = 10  # enough for an explorer's plan to outlast the offers that it prices
@@ -69,7 +70,8 @@ def _evaluated(
         del padding[tensor]
     padding.update(padding_bytes(network.setting, scope.tensors, assignment.written))
     before = [copy for tensor in scope.tensors for copy in copies_by_tensor.get(tensor, ())]
-    after = [*copies_in(scope, network, assignment, request.strategy), *(copy for copy in before if copy.fusion)]
+    as_written = partial(layout_as_written, network) if request.strategy == "current" else None
+    after = [*copies_in(scope, network, assignment, as_written), *(copy for copy in before if copy.fusion)]
     old, new = by_tensor(before), by_tensor(sorted(after, key=running_order(graph)))
     for tensor in old.keys() - new.keys():
         del copies_by_tensor[tensor]
