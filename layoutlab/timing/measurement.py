@@ -24,6 +24,7 @@ class Measurement:
     It has no times if its target has no runtime to ask, and no profile if the runtime tells nothing; `notes` say why.
     A plan that changes the model may also have been timed beside the model as written, which gives `over_written`.
     One that was made from a trace, to draw it, has that trace's `report`.
+    A delegate runs a rewrite of the model: `result` is then the plan of that program, and `rewritten_from` the user's.
     """
 
     result: Result
@@ -38,6 +39,12 @@ class Measurement:
     lowered: LoweredProgram | None = None
     seen: tuple[ObservedCopy, ...] | None = None
     report: Report | None = None
+    rewritten_from: Result | None = None
+
+    @property
+    def asked(self) -> Result:
+        """The plan of the user's own model, which is the one to show and to advise on."""
+        return self.rewritten_from or self.result
 
     @property
     def observed(self) -> tuple[ObservedCopy, ...] | None:

@@ -59,7 +59,9 @@ def measure(result: Result, settings: Settings) -> Measurement:
     runtime = installed_runtime(result.graph, result.request)
     reached(f"Preparing {result.graph.program.name}")
     with runtime.prepare(result, settings) as own:
-        measurement = replace(_measured(own), settings=settings)
+        measurement = replace(
+            _measured(own), settings=settings, rewritten_from=None if own.result is result else result
+        )
         written = Request(result.target, "current", dims=result.request.dims, shapes=result.request.shapes)
         if result.request == written or own.executable is None:
             return measurement

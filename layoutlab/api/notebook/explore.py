@@ -40,7 +40,7 @@ def explore(source: object, *, height: int = 720, model: object = None) -> Explo
         )
     with worker_waiting():
         if isinstance(source, MeasuredTiming):
-            return Explorer(source._measurement.result, height, source._measurement)
+            return Explorer(source._measurement.asked, height, source._measurement)
         return Explorer(
             plan_from(source)._result, height, tuning=source._tuning if isinstance(source, TunedPlan) else None
         )

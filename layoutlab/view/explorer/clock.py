@@ -40,8 +40,7 @@ class Clock:
         self._stopwatches: dict[Request, Stopwatch | None] = {}  # only the latest, since each holds the model
         if tuning and tuning.stopwatch is not None:
             self._stopwatches = {_unedited(tuning.result.request): tuning.stopwatch}
-        # By the request that was measured, since a delegate runs a rewritten program, whose plan is another.
-        self._kept = deque([(self._first, first)] if first and first.times else [], maxlen=_MOST_KEPT)
+        self._kept = deque([first] if first and first.times else [], maxlen=_MOST_KEPT)
 
     @property
     def measurement(self) -> Measurement | None:
@@ -49,7 +48,7 @@ class Clock:
         return self.measurement_of(self._session.now.shown)
 
     def measurement_of(self, result: Result) -> Measurement | None:
-        return next((each for asked, each in reversed(self._kept) if asked == result.request), None)
+        return next((each for each in reversed(self._kept) if each.asked.request == result.request), None)
 
     @property
     def tuning(self) -> Tuning | None:
@@ -88,7 +87,7 @@ class Clock:
             result = measuring.plan_for_run(shown.graph.unplanned, request, settings)
         measurement = measuring.measure(result, settings)
         message = "" if result is shown else self._show(result)
-        self._kept.append((result.request, measurement))
+        self._kept.append(measurement)
         # Without a profile the drawing stays as it is, and a node's panel may cover the findings.
         return message if measurement.profile else f"{message} {sentence(timing_text.lead(measurement))}".lstrip()
 
