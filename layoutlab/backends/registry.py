@@ -115,7 +115,7 @@ ONNX = Backend(
     target=_described("onnx"),
     formats=("ONNX", "built"),
     can_write=True,
-    caveat="This is the file as written. Target onnxruntime shows what ONNX Runtime really runs.",
+    caveat="A runtime adds and removes copies of its own. Target onnxruntime shows what ONNX Runtime really runs.",
 )
 MODELLED = Registry(
     (

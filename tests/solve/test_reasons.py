@@ -79,3 +79,13 @@ def test_a_dense_reshape_names_symbolic_axes_and_what_lies_between_them():
     (need,) = needs(ll.assign(ll.load(model(text)), "onnx", "current", {"x": (0, 2, 1)}))
     assert "it merges axes 0 (batch) and 1" in need
     assert need.endswith("but (0,2,1) has axis 2 (tokens) between axes 0 (batch) and 1")
+
+
+def test_a_broadcast_is_named_and_an_empty_operand_is_no_reason():
+    def repeated(keys):
+        cached = torch.cat([torch.zeros(2, 2, 0, 4), keys], 2)
+        return cached[:, :, None].expand(2, 2, 3, 5, 4).reshape(2, 6, 5, 4)
+
+    why = ll.assign(ll.load(Calling(repeated), (torch.rand(2, 2, 5, 4),))).copies["why"].item()
+    assert re.search("'expand'.* broadcasts it, with a stride of 0", why)
+    assert "zeros" not in why

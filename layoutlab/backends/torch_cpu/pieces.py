@@ -35,7 +35,8 @@ def joined(step: Step, tensors: Sequence[StridedTensor], shape: Sequence[int] | 
     formats = {suggested_format(tensor) for tensor in tensors}
     if len(formats) > 1:
         return step.new(why="joins tensors of mixed formats, and so writes a contiguous one", shape=shape)
-    return in_suggested_format(step, tensors[0], shape)
+    leader = next((tensor for tensor in tensors if 0 not in tensor.shape), tensors[0])  # an empty one is no reason
+    return in_suggested_format(step, leader, shape)
 
 
 def stack(step: Step) -> StridedTensor:

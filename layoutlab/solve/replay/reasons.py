@@ -26,8 +26,16 @@ def layout_cause(graph: TypedGraph, tensor: StridedTensor) -> Cause:
     """Why a tensor has its layout: the decision that it goes back to, and the nodes that passed it on."""
     text, node, through, _ = tensor.origin
     onward = Text("; that carries through ", listed_spans([Name(name) for name in through])) if through else ""
-    text = Text(text, at_line(graph.nodes.get(node or "")), onward)
+    text = Text(text, at_line(graph.nodes.get(node or "")), onward, _broadcast_by(graph, tensor))
     return Cause(text, node, (*([node] if node else []), *through))
+
+
+def _broadcast_by(graph: TypedGraph, tensor: StridedTensor) -> Inline:
+    """A clause that names the node which gave a tensor a stride of 0; empty if it has none."""
+    if not any(size > 1 and stride == 0 for size, stride in zip(tensor.shape, tensor.strides, strict=True)):
+        return ""
+    name = next((name for name in reversed(tensor.origin.through) if graph.axes[name].family == "expand"), None)
+    return Text("; ", Name(name), f"{at_line(graph.nodes[name])} broadcasts it, with a stride of 0") if name else ""
 
 
 def reshape_obstacle(graph: TypedGraph, reshape: Node, order: DimOrder, tensors: Mapping[str, StridedTensor]) -> Inline:

@@ -16,10 +16,10 @@ def notice(explorer):
 
 
 def slow_double_click(explorer, control, is_replaced):
-    """The second click comes once the page has answered the first, which is when it can hit something else."""
-    control.hover()
+    """The second click comes once the page has answered the first, on what has taken the control's place."""
     mouse = explorer.page.mouse
     for count in (1, 2):
+        control.hover()
         mouse.down(click_count=count)
         mouse.up(click_count=count)
         is_replaced()
