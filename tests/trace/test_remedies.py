@@ -7,6 +7,7 @@ import torch.nn.functional as functional
 from torch import nn
 
 import layoutlab as ll
+from layoutlab.view.findings.traces import trace_findings
 
 LAST = torch.channels_last
 
@@ -151,3 +152,35 @@ def test_gradients_that_are_views_of_their_buckets_are_not_copied_back():
     finally:
         distributed.destroy_process_group()
     assert ({*fixes[0]}, fixes[1]) == ({"Give DistributedDataParallel `gradient_as_bucket_view=True`."}, [])
+
+
+def first_code(run):
+    with ll.record() as recording:
+        run()
+    return recording, trace_findings(recording._run.report)[0].code
+
+
+def test_the_line_that_stores_a_weight_removes_its_copy():
+    model = Table(False)
+    _, code = first_code(model)
+    exec(code, {"model": model})
+    with ll.record() as after:
+        model()
+    assert after.copies.empty
+
+
+def test_a_convolution_outside_any_module_is_told_of_its_weight_and_of_a_needless_contiguous():
+    names = {"weight": torch.rand(16, 3, 1, 1), "torch": torch}
+
+    def run():
+        x = torch.ones(2, 8, 8, 3).permute(0, 3, 1, 2)
+        x = x.contiguous()
+        return functional.conv2d(x, names["weight"]).permute(0, 2, 3, 1).reshape(-1, 16)
+
+    recording, _ = first_code(run)
+    remove, convert = sorted(each.code for each in trace_findings(recording._run.report))
+    assert remove == "# x = x.contiguous()"
+    exec(convert, names)
+    with ll.record() as after:
+        run()
+    assert "aten::reshape" in set(recording.folded["op"]) - set(after.folded["op"])

@@ -17,6 +17,7 @@ from layoutlab.support.wording import counted, format_bytes
 from layoutlab.timing.targets import backend_of
 from layoutlab.timing.tuning.search import can_tune
 from layoutlab.view.describe import text
+from layoutlab.view.findings import sheets
 
 
 def words(spans):
@@ -37,9 +38,7 @@ class Screen:
     def send(self, **request):
         return self.widget._carry_out(request)
 
-    def show(self, target, strategy):
-        self.send(action="reset")
-        self.send(action="target", name=target)
+    def show(self, strategy):
         self.send(action="strategy", name=strategy)
         reply = self.send(action="totals")
         return {each["strategy"]: each for each in reply["totals"]}, reply["findings"]
@@ -91,11 +90,13 @@ def check_promise(finding, plans, shown, reached):
 def test_every_view_agrees_and_all_advice_keeps_its_promise(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     graph = ll.load(ll.examples.path(name))
+    monkeypatch.setattr(sheets, "solve", cache(sheets.solve))  # each plan's text asks for the same optimum
     screen, follow = Screen(graph), follower(graph)
     targets = [key for key, target in screen.widget._session.targets.items() if not backend_of(target).observes]
     for target in targets:
+        screen.send(action="target", name=target)
         for strategy in STRATEGIES:
-            plans, blocks = screen.show(target, strategy)
+            plans, blocks = screen.show(strategy)
             result, own, lead = screen.result, plans[strategy], words(blocks[0]["text"])
             printed, findings = repr(screen.widget.plan), list(recommendations(blocks))
 
@@ -107,7 +108,7 @@ def test_every_view_agrees_and_all_advice_keeps_its_promise(name, tmp_path, monk
                 assert f"{own['text']} in {own['count']}" in printed.splitlines()[0]
             if "proven optimal" in lead + printed:
                 assert result.cost == min(each["bytes"] for each in plans.values() if not each["fails"])
-                assert ("held fixed" in lead + printed) == bool(result.held_fixed)
+                assert ("held fixed" in lead + printed) == bool(screen.widget._session.now.best.held_fixed)
 
             first = [each for each in blocks if each["type"] == "recommendation"]
             assert len(first) == min(len(findings), 3) >= bool(result.all_copies)
@@ -118,6 +119,8 @@ def test_every_view_agrees_and_all_advice_keeps_its_promise(name, tmp_path, monk
                 assert step.startswith("Nothing to do") == (not finding["code"])
 
             for finding in findings:
+                if name == "resnet50" and "ll.rewrite" in (finding["code"] or ""):
+                    continue  # writing it takes 20 s, so test_findings.py follows the same line on a small model
                 code, is_exact = finding["code"], re.fullmatch(r"Save [\d.]+ \w+", words(finding["figure"]))
                 if code and re.match(r"(\w+ = )?ll\.", code) and (reached := follow(code)) and is_exact:
                     check_promise(finding, plans, strategy, reached)
@@ -131,10 +134,9 @@ def test_every_view_agrees_and_all_advice_keeps_its_promise(name, tmp_path, monk
 @pytest.mark.parametrize(
     ("name", "options"),
     [
-        ("convnext_tiny", []),
-        ("mobilenetv3s_keras", ["--target", "nhwc", "--pin", "image=NCHW"]),
-        ("bert_base", ["--target", "nhwc", "--dim", "sequence=16"]),
-        ("resnet_train_tpu", []),
+        ("mobilenetv3s_keras", []),
+        ("attention_tosa", ["--target", "nhwc", "--dim", "x_1=16"]),
+        ("chain_tpu", []),
         ("unet_narrow_cl_input", []),
     ],
 )

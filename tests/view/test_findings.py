@@ -9,8 +9,10 @@ from dataclasses import replace
 from html import unescape
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
+from helpers import tpugraphs
 from helpers.models import example
 from helpers.portable import lower_and_run
 
@@ -44,7 +46,7 @@ def tuning_won_by(plan, written, ratio):
         "as written": Standing(2e-3, 0.0, 9, Speedup(1.0, 1.0, 1.0), "as written"),
         "other": Standing(2e-3 / ratio, 0.0, 9, Speedup(ratio, ratio - 0.1, ratio + 0.1), "as written"),
     }
-    selection = Selection("other" if ratio > 1 else "as written", standings)
+    selection = Selection("other" if ratio > 1 else "as written", "as written", standings)
     return Tuning([Candidate("as written", written._result), winner], selection, "PyTorch", 1, True, Settings(), 1.0)
 
 
@@ -163,6 +165,30 @@ def test_a_lowered_file_that_fails_names_its_input_and_runs_once_it_is_exported_
     method = Runtime.get().load_program(names["program"].buffer).load_method("forward")
     assert outcome == "error"
     torch.testing.assert_close(method.execute(names["args"])[0], model(*args))
+
+
+def test_a_tpugraphs_file_leads_to_the_configuration_that_ran_fastest(tmp_path):
+    graph = ll.load(tpugraphs.saved(tmp_path, config_runtime=np.array([4, 0, 3, 2, *[8] * 36]) * 10**6))
+    first = findings(ll.assign(graph, config=0))[0]
+    assert (first.figure, first.ending.request) == ("2.00 times as fast", {"action": "config", "number": 3})
+    assert all(each.ending is None for each in findings(ll.assign(graph, config=3)))
+
+
+class Residual(torch.nn.Conv2d):
+    def __init__(self):
+        super().__init__(4, 4, 3, padding=1)
+
+    def forward(self, x):
+        return (super().forward(x) + x).relu()
+
+
+def test_a_delegate_is_promised_what_the_rewritten_program_saves_and_not_the_optimum(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    model = torch.nn.Sequential(Residual(), Residual()).eval()
+    graph = ll.load(model, (torch.rand(1, 4, 8, 8),))
+    first = findings(ll.assign(graph, "arm-tosa", "current"))[0]
+    written = eval(first.code, {"ll": ll, "graph": graph})
+    assert first.figure == f"Save {format_bytes(written.before.copy_bytes - written.after.copy_bytes)}"
 
 
 @pytest.mark.skipif(shutil.which("node") is None, reason="needs Node")

@@ -33,7 +33,8 @@ def called(node: Node) -> Name:
 def cause_of(result: Result, explainer: Explainer, group: Sequence[Copy]) -> Text:
     """Where the largest of these copies is made, and the two demands that collide there."""
     line = line_of_copy(result.graph, group[0])
-    place = f"at {line.place}, " if line.source else f"in {line.module}, " if line.module and len(group) == 1 else ""
+    module = f"in {line.module}, " if line.module and len(group) == 1 and not group[0].fusion else ""
+    place = f"at {line.place}, " if line.source else module
     count = f" ({counted(len(group), 'copy', 'copies')})" if len(group) > 1 else ""
     return sentence(Text(place, _collision(result, explainer, group[0]), count))
 
@@ -41,7 +42,7 @@ def cause_of(result: Result, explainer: Explainer, group: Sequence[Copy]) -> Tex
 def and_others(copies: Collection[Copy], group: Sequence[Copy]) -> str:
     """A sentence for the rest of a finding's copies, beside the group whose cause it gives."""
     rest = len(copies) - len(group)
-    return f" The figure includes {counted(rest, 'other copy', 'other copies')}." if rest else ""
+    return f" The same step covers {counted(rest, 'other copy', 'other copies')}." if rest else ""
 
 
 def details_of(result: Result, explainer: Explainer, group: Sequence[Copy]) -> list[Fact]:
@@ -55,6 +56,8 @@ def _collision(result: Result, explainer: Explainer, copy: Copy) -> Inline:
     source, goal, moves = spelled_orders(result, copy)
     if not causes:
         return explainer.copy(copy).headline
+    if copy.fusion is not None:
+        return Text("the fusion ", Name(copy.fusion), f" reorders the data from {source} to {goal} as it computes")
     if len(causes) == 1 or copy.is_needed:
         return causes[0].text
     has, needs = causes[:2]
@@ -121,6 +124,6 @@ def _taker(result: Result, copy: Copy, needs: Cause) -> Text:
             f"the {'input' if needs.boundary in graph.inputs else 'output'} ", Name(needs.boundary), " needs it"
         )
     if (node := graph.nodes.get(needs.origin or "")) is None:
-        return Text("a pin asks for it" if result.pins else "this plan wants it")
+        return Text("a pin asks for it" if result.pins else "it is written again")
     verb = " rewrites it" if node.name == copy.at and copy.where == "in" else " needs it"
     return Text(_located(node, graph.nodes.get(copy.at)), verb)

@@ -45,6 +45,8 @@ def at_the_entry(known: Known) -> Iterator[Finding]:
     free = {*graph.outputs, *(graph.inputs if has_tiles else ())}
 
     def is_at_entry(copy: Copy) -> bool:
+        if (fusion := graph.nodes.get(copy.fusion or "")) is not None:
+            return not free.isdisjoint((*fusion.operands, *fusion.results))
         return not copy.is_needed and any(each.boundary in free for each in known.explainer.copy(copy).causes)
 
     largest = sorted(result.all_copies, key=lambda copy: -(copy.bytes or 0))[:_MOST_TRACED]

@@ -5,7 +5,7 @@ from typing import cast
 
 from layoutlab.backends.delegates.partitions import DelegateTarget
 from layoutlab.backends.traffic import traffic_of
-from layoutlab.fixes.fix import Fix
+from layoutlab.fixes.fix import SUMS_DIFFER, Fix
 from layoutlab.graph.ir import Node
 from layoutlab.plan.copies import Copy, total_bytes
 from layoutlab.plan.edits import Edits
@@ -74,7 +74,8 @@ def _to_know(result: Result, fix: Fix) -> Text:
     library = library_of(result.graph, fix.node)
     switch = fix.pattern.in_transformers if library == "transformers" else ""
     whose = Text(f"That line is in {library}.", Text(" From outside, ", switch, ".") if switch else "")
-    return joined(" ", [fix.pattern.caveat, whose if library else ""])
+    caveat = "" if fix.pattern.caveat == SUMS_DIFFER else fix.pattern.caveat  # the details have that
+    return joined(" ", [caveat, whose if library else ""])
 
 
 def _gain(known: Known, plan: Result, avoided: Mapping[Copy, int], step: Inline, ending: Button | CodeBlock) -> Finding:
@@ -212,6 +213,7 @@ def _by_fix(known: Known, fixes: Sequence[Fix]) -> Finding | None:
     step = joined(" ", [sentence(remedy), _to_know(result, fixes[0]), change.how if change else "For example:"])
     code = change.code if change else f"# in place of {pattern.before}\n{pattern.after}"
     more = details_of(result, known.explainer, grouped(result, copies)[0]) if copies else []
+    more += [("note", SUMS_DIFFER)] if pattern.caveat == SUMS_DIFFER else []
     return Finding(
         Rank.GAIN, Recommendation(figure, cause, step, CodeBlock(code), more, "better"), size, seconds, copies
     )

@@ -40,7 +40,7 @@ def _why(known: Known, group: Sequence[Copy]) -> str:
         return f"strategy optimal avoids {them}, but {why_final(result)}"
     if group[0] in known.avoided and is_delegated(result):
         return f"strategy optimal avoids {them}, but that takes a better layout pass than the delegate has"
-    if is_final(result) and result.graph.program.dialect == "lowered":
+    if is_final(result) and result.graph.program.format != "TOSA":
         return why_final(result)
     if best is None:
         return f"the compiler decides on {them}"

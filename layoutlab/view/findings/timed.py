@@ -36,7 +36,7 @@ def by_tuning(known: Known, tuning: Tuning) -> Finding:
     figure, cause = "It runs", "The model as written could not be timed, and this plan could."
     if own is not None and tuning.selection.baseline == AS_WRITTEN:
         before = format_seconds(standings[own.baseline].seconds)
-        figure = f"{own.speedup.ratio:.2f} times as fast"
+        figure = "Fastest"
         cause = f"A run takes {format_seconds(own.seconds)} in place of {before}{_bytes_aside(tuning)}."
     change = _change(known, tuning)
     caveats = dict.fromkeys(fix.pattern.caveat for fix in tuning.result.for_writing.fixes)

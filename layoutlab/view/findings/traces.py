@@ -2,12 +2,15 @@
 
 from layoutlab.support.spans import Inline, Text, joined, sentence
 from layoutlab.trace.analysis.findings import Finding
+from layoutlab.trace.analysis.reasons import called
 from layoutlab.trace.analysis.remedies import Remedy
 from layoutlab.trace.analysis.report import Advice, Report
 from layoutlab.view.describe.traces import cards, summary
-from layoutlab.view.describe.traces.phrases import amount, at, place, time_and_share
+from layoutlab.view.describe.traces.phrases import at, place, time_and_share
 from layoutlab.view.document import CodeBlock, Fact, Recommendation
 from layoutlab.view.findings.ranking import FIRST
+
+_LEFT = {"transposed": "left the axes in another order", "broadcast": "repeated the data without storing it"}
 
 
 def trace_findings(report: Report) -> list[Recommendation]:
@@ -21,8 +24,13 @@ def trace_findings(report: Report) -> list[Recommendation]:
     return [*found, *(_staying(report, each) for each in worth_naming)][:FIRST]
 
 
-def _cause(finding: Finding, count: str) -> Text:
-    return sentence(Text(finding.reason, f" ({count})" if count else ""))
+def _cause(report: Report, finding: Finding, count: float) -> Text:
+    """The finding's reason. Where an earlier op is to blame, its strides are left to the details."""
+    cause, index, reason = finding.cause, finding.moves[0].call, finding.reason
+    if index is not None and cause.origin is not None and cause.kind in _LEFT and not cause.weight:
+        blame = Text(called(cause.origin), " probably" if cause.is_guess else "", f" {_LEFT[cause.kind]}")
+        reason = Text(called(report.trace.calls[index]), " copies, because ", blame)
+    return sentence(Text(reason, f", {count:,.0f} times in all" if count > 1 else ""))
 
 
 def _details(report: Report, finding: Finding) -> list[Fact]:
@@ -32,16 +40,12 @@ def _details(report: Report, finding: Finding) -> list[Fact]:
 
 def _change(report: Report, advice: Advice) -> Recommendation:
     slowest, remedy = advice.findings[0], advice.remedy
-    cause = _cause(slowest, _count(advice.total.count, slowest))
+    cause = _cause(report, slowest, advice.total.count)
     figure = f"Save up to {time_and_share(report, advice.total.seconds)}"
     step = joined(" ", [_where(remedy, slowest), remedy.text])
     return Recommendation(
         figure, cause, step, CodeBlock(remedy.replacement or remedy.code), _details(report, slowest), "better"
     )
-
-
-def _count(count: float, finding: Finding) -> str:
-    return f"{count:,.0f} {'copies' if finding.category == 'copy' else 'times'}" if count > 1 else ""
 
 
 def _where(remedy: Remedy, finding: Finding) -> Inline:
@@ -54,11 +58,11 @@ def _where(remedy: Remedy, finding: Finding) -> Inline:
 
 def _unsure(report: Report) -> Recommendation:
     slowest = report.findings_of("maybe")[0]
-    cause = _cause(slowest, f"{amount(report.maybe, 'maybe')} in all" if report.maybe.count > 1 else "")
+    cause = _cause(report, slowest, report.maybe.count)
     figure, remedy = f"Unsure: {time_and_share(report, report.maybe.seconds)}", slowest.remedy
     return Recommendation(figure, cause, remedy.text, CodeBlock(remedy.code), _details(report, slowest))
 
 
 def _staying(report: Report, finding: Finding) -> Recommendation:
-    cause, figure = _cause(finding, _count(finding.total.count, finding)), time_and_share(report, finding.total.seconds)
+    cause, figure = _cause(report, finding, finding.total.count), time_and_share(report, finding.total.seconds)
     return Recommendation(figure, cause, finding.remedy.text, None, _details(report, finding))
