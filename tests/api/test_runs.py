@@ -68,7 +68,7 @@ def test_a_recording_is_a_timing_with_a_row_for_each_copy_and_one_finding():
     }
     assert run.folded.query("category == 'copy'")[["count", "bytes"]].to_numpy().tolist() == [[3, 288]]
     assert "went to layout: 3 copies (288 B)" in repr(run).splitlines()[0]
-    assert repr(run).count(f"`t` at {line_of(step, 1)} gave") == 1
+    assert repr(run).count(f"because `t` at {line_of(step, 1)} left") == 1
     assert json.loads(json.dumps(run.to_dict()))["copies"][0]["bytes"] == 96
 
 
@@ -80,7 +80,7 @@ def test_a_finding_ends_in_the_line_to_change_or_says_that_there_is_none():
         f"  At {line_of(summed, 1)}: Remove `.contiguous()`: `sum` takes those strides.",
         "    return x.t().sum()",
     ]
-    assert "There is nothing to change" in repr(recorded(step))
+    assert "Nothing to do here. No change is known" in repr(recorded(step))
 
 
 def test_a_line_that_calls_a_library_has_a_row_for_each_line_there():

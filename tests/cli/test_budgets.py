@@ -89,7 +89,7 @@ def test_every_command_answers_for_the_model_as_it_is_and_says_what_optimal_save
     for command in (["show"], ["check"], ["report", "-o", tmp_path / "r.html"], ["diff", file]):
         output = run(*command, file, "--target", "nhwc").output
         assert "current: 4.0 KiB in 2 copies" in output
-        assert "save 4.0 KiB" in output.lower()
+        assert "save 4.0 kib" in output.lower()
     assert run("check", file, "--target", "nhwc", "--max-copy-bytes", 0).exit_code == 1
     assert run("check", file, "--target", "nhwc", "--max-copy-bytes", 0, "--strategy", "optimal").exit_code == 0
     assert ll.assign(ll.load(file), "nhwc").strategy == "optimal"

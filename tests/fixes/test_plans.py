@@ -127,7 +127,7 @@ def test_a_copy_that_only_sets_a_result_s_strides_is_offered_and_left_to_the_use
     graph = graph_of(lambda x: x.relu().mT.contiguous())
     kept = ll.assign(graph, strategy="optimal", pins={graph.inputs[0]: "contiguous"})
     assert not kept.removed
-    assert "delete the call that only sets the strides" in str(kept)
+    assert "Delete the call that only sets the strides" in str(kept)
     assert "result's strides change" in str(kept)
     removed = ll.assign(graph, removed=["contiguous"])
     assert "strides of the model's result change" in str(removed)
@@ -173,5 +173,5 @@ def test_in_a_recorded_training_step_a_fix_is_only_named():
     model, (logits, labels), _ = cases(0)["loss, mean"]
     with ll.record() as timing:
         model(logits.requires_grad_(), labels).backward()
-    assert "flatten the logits and the labels" in str(ll.assign(timing.plan.graph))
+    assert "flatten the logits and the labels" in str(ll.assign(timing.plan.graph)).lower()
     assert not ll.assign(timing.plan.graph, strategy="optimal").fixes

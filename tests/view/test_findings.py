@@ -23,7 +23,7 @@ from layoutlab.support.benchmark import Speedup
 from layoutlab.support.wording import format_bytes, format_seconds, percent
 from layoutlab.timing.selection import Selection, Standing
 from layoutlab.timing.tuning.outcome import Tuning
-from layoutlab.view.findings import Known, ranked
+from layoutlab.view.findings import Known, finding_of_copy, ranked
 from layoutlab.writers.advice import advice_for
 
 STATIC = Path(ll.__file__).parent / "view" / "static"
@@ -123,6 +123,13 @@ def test_a_reshape_has_its_cause_in_one_sentence():
     assert str(cause).startswith("At models_public.py:104, 'reshape' merges N, H and W, but 'permute' left C between")
 
 
+def test_a_copy_that_the_optimum_moves_is_not_said_to_stay():
+    plan = example("convnext_tiny")
+    known = Known(plan._result, example("convnext_tiny", strategy="optimal")._result)
+    moved = next(copy for copy in plan._result.copies if copy.at == "node_permute_1")
+    assert finding_of_copy(known, moved).ending.request == {"action": "strategy", "name": "optimal"}
+
+
 def test_padding_is_a_finding_and_a_proof_names_what_it_holds():
     entry, padding, *_ = findings(example("resnet_train_tpu"))
     assert "Layout.AUTO" in entry.code
@@ -201,7 +208,8 @@ def test_python_and_the_script_round_alike():
         import {{ formatBytes }} from "{(STATIC / "shared/format.js").as_uri()}";
         import {{ formatSeconds, formatShare }} from "{(STATIC / "time/durations.js").as_uri()}";
         const [sizes, times, shares] = JSON.parse(readFileSync(0, "utf8"));
-        console.log(JSON.stringify([...sizes.map(formatBytes), ...times.map(formatSeconds), ...shares.map(formatShare)]));
+        const said = [...sizes.map(formatBytes), ...times.map(formatSeconds), ...shares.map(formatShare)];
+        console.log(JSON.stringify(said));
     """
     command, given = ["node", "--input-type=module", "-e", script], json.dumps([sizes, times, shares])
     said = json.loads(subprocess.run(command, input=given, capture_output=True, text=True, check=True).stdout)

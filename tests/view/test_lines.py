@@ -48,7 +48,7 @@ def test_a_built_graphs_copy_has_the_line_that_built_it():
 def test_the_copies_of_one_line_are_one_finding_with_one_fix(plan, tmp_path):
     page = plan.to_html(tmp_path / "report.html").read_text()
     finding = unescape(re.findall(r'<article class="recommendation">.*?</article>', page, re.DOTALL)[0])
-    assert all(words in finding for words in ("Save 1.5 KiB", f"At {LINE}", "(3 copies)", "<pre"))
+    assert all(words in finding for words in ("Save 1.0 KiB", f"At {LINE}", "(2 copies)", "<pre"))
     torch.export.save(torch.export.export(Turning.stack(), (torch.rand(2, 4, 4, 4),)), tmp_path / "model.pt2")
     shown = CliRunner().invoke(main, ["show", str(tmp_path / "model.pt2")]).output
     assert re.findall(r"^(\S+ KiB in \d copies).*\n  line +(\S+)", shown, re.MULTILINE) == [

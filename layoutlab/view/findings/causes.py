@@ -76,6 +76,10 @@ def _merging(result: Result, node: Node, copy: Copy, has: Cause) -> Text | None:
     graph = result.graph
     if graph.axes[node.name].family != "reshape" or copy.tensor != node.reads[0]:
         return None
+    if (held := result.strided_tensors.get(copy.tensor)) and any(
+        size > 1 and not stride for size, stride in zip(held.shape, held.strides, strict=True)
+    ):
+        return Text(called(node), " writes out the repeats in ", Name(copy.tensor), " to merge that axis with another")
     order = tuple(axis for axis in copy.source if axis in graph.essential_axes[copy.tensor])
     if (obstacle := merge_obstacle(graph, node, order)) is None:
         return None

@@ -62,7 +62,8 @@ class Commands:
     def rewrite(self, request: Request, *, is_fastest: bool = False) -> str:
         program = self.shown.graph.program
         stem = (program.path.stem if program.path else Path(program.name).stem) or "model"
-        file = f"{stem}_{'fastest' if is_fastest else request.strategy}{'.pt2' if program.dialect else '.onnx'}"
+        kind = "fastest" if is_fastest else "optimal" if request.strategy == "optimal" else "edited"
+        file = f"{stem}_{kind}{'.pt2' if program.dialect else '.onnx'}"
         if is_fastest and (line := self._shell("tune", request, "-o", file)):
             return line
         line = self._shell("optimize", request, "-o", file)

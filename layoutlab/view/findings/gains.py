@@ -13,7 +13,7 @@ from layoutlab.plan.result import Result
 from layoutlab.solve import better_boundary
 from layoutlab.support.errors import LayoutLabError
 from layoutlab.support.spans import Inline, Name, Text, joined, sentence
-from layoutlab.support.wording import format_bytes
+from layoutlab.support.wording import format_bytes, listed
 from layoutlab.tensor.spelling import describe, exactly
 from layoutlab.timing.targets import backend_of, solve
 from layoutlab.view.describe import text
@@ -47,7 +47,7 @@ def by_optimum(known: Known) -> Iterator[Finding]:
     result, best = known.result, known.best
     if best is None or best.fails or best.cost >= result.cost:
         return
-    for plan in _apart(result, best) or [best]:
+    for plan in _apart(known, best) or [best]:
         avoided = known.avoided if plan is best else savings(result, plan)
         change = change_to(plan, known.commands)
         if change is None and plan is not best:
@@ -65,8 +65,14 @@ def by_optimum(known: Known) -> Iterator[Finding]:
 
 
 def _edits(plan: Result) -> Inline:
-    advice = advice_for(plan.for_writing).text if plan.for_writing.strided_tensors else ""
-    return joined(" ", [sentence(advice), *dict.fromkeys(_to_know(plan, fix) for fix in plan.fixes)]) if advice else ""
+    """What a replayed plan changes, and where if that is one or two lines."""
+    planned = plan.for_writing
+    if not planned.strided_tensors or not (advice := advice_for(planned).text):
+        return ""
+    nodes = [*(fix.node for fix in planned.fixes), *planned.graph.in_order(planned.removed)]
+    lines = list(dict.fromkeys(node.source for node in nodes if node.source))
+    where = f" (at {listed(lines)})" if 0 < len(lines) <= 2 else ""
+    return joined(" ", [sentence(Text(advice, where)), *dict.fromkeys(_to_know(plan, fix) for fix in plan.fixes)])
 
 
 def _to_know(result: Result, fix: Fix) -> Text:
@@ -79,11 +85,12 @@ def _to_know(result: Result, fix: Fix) -> Text:
 
 
 def _gain(known: Known, plan: Result, avoided: Mapping[Copy, int], step: Inline, ending: Button | CodeBlock) -> Finding:
-    result, size, seconds = known.result, known.result.cost - plan.cost, known.seconds_of(avoided)
-    groups = grouped(result, avoided)
+    saved = [copy for copy, size in avoided.items() if size]
+    result, size, seconds = known.result, known.result.cost - plan.cost, known.seconds_of(saved)
+    groups = grouped(result, saved)
     groups.sort(key=lambda group: (known.seconds_of(group), sum(avoided[copy] for copy in group)))
     if groups:
-        cause = Text(cause_of(result, known.explainer, groups[-1]), and_others(avoided, groups[-1]))
+        cause = Text(cause_of(result, known.explainer, groups[-1]), and_others(saved, groups[-1]))
     else:
         cause = Text("Its tensors lie in orders that take more padding than others do.")
     more = details_of(result, known.explainer, groups[-1]) if groups else []
@@ -92,9 +99,9 @@ def _gain(known: Known, plan: Result, avoided: Mapping[Copy, int], step: Inline,
     return Finding(Rank.GAIN, shown, size, seconds, avoided)
 
 
-def _apart(result: Result, best: Result) -> list[Result]:
+def _apart(known: Known, best: Result) -> list[Result]:
     """A plan for each line's own edits, if each saves something and together they save what the optimal plan does."""
-    graph, lines = result.graph, dict[object, Edits]()
+    result, graph, lines = known.result, best.graph, dict[object, Edits]()
     if result.edits or result.observed_in or getattr(graph.program.source, "module", None) is None:
         return []
 
@@ -112,7 +119,12 @@ def _apart(result: Result, best: Result) -> list[Result]:
         return []
     plans = [solve(graph, result.request.with_edits(edits)) for edits in lines.values()]
     gains = [0 if plan.fails else result.cost - plan.cost for plan in plans]
-    return plans if min(gains) > 0 and sum(gains) == result.cost - best.cost else []
+    if min(gains) <= 0 or sum(gains) != result.cost - best.cost:
+        return []
+    places = [{line_of_copy(graph, copy).place for copy in savings(result, plan)} for plan in plans]
+    changes = [change_to(plan, known.commands) for plan in plans]
+    files = sum(change is None or not change.is_direct for change in changes)  # two of those could not be combined
+    return plans if files <= 1 and sum(map(len, places)) == len(set().union(*places)) else []
 
 
 def by_writing(known: Known) -> Iterator[Finding]:

@@ -73,7 +73,7 @@ class Known:
 
     @cached_property
     def avoided(self) -> Mapping[Copy, int]:
-        """The copies that the optimal plan drops or shrinks, with the bytes that it saves on each."""
+        """The copies that a cheaper optimal plan drops, shrinks or moves, with the bytes that it saves on each."""
         is_better = self.best is not None and self.best.cost < self.result.cost
         return savings(self.result, self.best) if self.best and is_better else {}
 
@@ -108,5 +108,5 @@ class Known:
 
 
 def savings(before: Result, after: Result) -> dict[Copy, int]:
-    """The copies of one plan that another drops or shrinks, with the bytes that it saves on each."""
-    return {each.before: -each.bytes for each in copy_changes(before, after) if each.before and each.bytes < 0}
+    """The copies of one plan that another does not leave as they are, with the bytes that it saves on each."""
+    return {each.before: max(-each.bytes, 0) for each in copy_changes(before, after) if each.before}

@@ -96,7 +96,7 @@ def _unsolved(known: Known, group: Sequence[Copy]) -> Finding:
 def finding_of_copy(known: Known, copy: Copy) -> Recommendation:
     """What to do about one copy: the finding that covers it, or else one of its own."""
     result, findings = known.result, ranked(known)
-    covering = next((each for each in findings if copy in each.copies), None)
+    covering = next((each for each in findings if each.rank != Rank.STAYS and copy in each.copies), None)
     if covering is None and (result.problems or (known.tuning and known.tuning.result.request != result.request)):
         covering = findings[0]  # beside that, the copy is of no account
     return (covering or _of_group(known, [copy], {})).shown

@@ -37,9 +37,9 @@ def _why(known: Known, group: Sequence[Copy]) -> str:
     if group[0].is_needed:
         return f"no layout avoids {them}"
     if group[0] in known.avoided and is_final(result):
-        return f"strategy optimal avoids {them}, but {why_final(result)}"
+        return f"strategy optimal avoids or moves {them}, but {why_final(result)}"
     if group[0] in known.avoided and is_delegated(result):
-        return f"strategy optimal avoids {them}, but that takes a better layout pass than the delegate has"
+        return f"strategy optimal avoids or moves {them}, but that takes a better layout pass than the delegate has"
     if is_final(result) and result.graph.program.format != "TOSA":
         return why_final(result)
     if best is None:
