@@ -51,13 +51,14 @@ def check_slowdown(trials: pd.DataFrame, answer: object) -> str:
 
 
 def _on_line(table: pd.DataFrame, line: int) -> pd.DataFrame:
-    return table[table["source"].str.endswith(f":{line}", na=False)]
+    """The rows whose `source`, in a file or in a cell, ends with that number."""
+    return table[table["source"].str.contains(rf"\D{line}$", na=False)]
 
 
 def _ops_on(run: Timing, line: int) -> list[str]:
     if names := list(_on_line(run.nodes, line).index):
         return names
-    raise NotYetError(f"No op ran on line {line}. A line's number follows the colon in the column `source`.")
+    raise NotYetError(f"No op ran on line {line}. The explorer has each line's number before its code.")
 
 
 @check
@@ -107,7 +108,7 @@ def check_call_bytes(trace: Timing, calls: int, answer: object) -> str:
         truth + traffic: "That includes the traffic, which is in no total of the copies.",
         trace.copies["bytes"].max() / 2**20: "That is only the largest copy of a call.",
     }
-    fallback = "Take the size of all copies from the trace's first line, and share it among the calls."
+    fallback = "Take the size of all copies from the trace's first sentence, and share it among the calls."
     raise NotYetError(
         next((why for wrong, why in mistakes.items() if isclose(given, wrong, rel_tol=_TOLERANCE)), fallback)
     )

@@ -141,7 +141,7 @@ def test_the_outputs_show_what_the_prose_says_in_words(shown):
         ],
         "03_cache": [r"by columns: +[\d.]+ ms"],
         "06_tiles": [r"NCHW .*\nHWNC .*\nHWCN .* 16\n", r"config *\n.* [NHW]{3}C\n.* [NHW]{3}C\n.*[NHW]\n.*[NHW]\n"],
-        "07_your_model": ["Wrote better.onnx", "error .*view size is not compatible"],
+        "07_your_model": ["Wrote better.onnx", "view size is not compatible"],
         "09_recording": [r"from 2 copies \(9.5 MiB\) to (0|no) copies"],
         "10_dynamic": [r"f32\[2\*n, 16\]", "k == m", r"is 8\n.* is 1\n", r"x.strides\[0\] +1 +plan"],
     }

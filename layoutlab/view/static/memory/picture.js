@@ -102,7 +102,7 @@ function linkedPicture(spec, small, lineLength) {
     isNumbered && `, each with its offset${isScaled ? " there" : ""}`,
     lineLength
       ? "; red was a miss, and green a hit"
-      : small.shape.length > 1 && `; a colour for each ${axisName(small, axis)}`,
+      : small.shape.length > 1 && `; coloured by ${axisName(small, axis)}`,
   ];
   const lines = lineLength && linesOf(small, linked, lineLength);
   const content = [
