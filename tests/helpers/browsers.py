@@ -78,7 +78,7 @@ def chromium():
 
 @contextlib.contextmanager
 def firefox():
-    """A stock Firefox, which Playwright drives by WebDriver BiDi."""
+    """A stock Firefox, by WebDriver BiDi. Playwright 1.65 and later send a command that ESR 153 lacks."""
     with sync_playwright() as playwright:
         browser = playwright.firefox.launch(
             channel="moz-firefox",

@@ -36,7 +36,8 @@ def open_report(browser, tmp_path):
 
     yield opened
     context.close()
-    assert ([url for url in requests if not url.startswith("blob:")], errors) == ([file.as_uri()], [])
+    own = [file.as_uri()] if BROWSER == "chromium" else []  # Firefox tells of no request for a file
+    assert ([url for url in requests if not url.startswith("blob:")], errors) == (own, [])
 
 
 @pytest.fixture(scope="package")
