@@ -107,4 +107,4 @@ def test_a_delegate_that_fails_spoils_only_its_row(tmp_path, monkeypatch):
 def test_a_delegates_timing_has_a_report(tmp_path):
     graph = ll.load(torch.nn.Conv2d(3, 2, 3).eval(), (torch.rand(1, 3, 8, 8),))
     page = ll.measure(ll.assign(graph, "xnnpack", "current")).to_html(tmp_path / "r.html").read_text()
-    assert re.search(r"<h2>The (largest|slowest) copies</h2>\s*<article>", page)
+    assert re.search(r"<h3>The measurement</h3>\s*<dl.*?</dl>\s*<article>", page, re.DOTALL)
