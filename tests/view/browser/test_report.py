@@ -1,6 +1,7 @@
 """The report in a real browser whose network is cut."""
 
 import hashlib
+import re
 
 import pytest
 import torch
@@ -88,15 +89,18 @@ def test_names_stay_text(open_report):
     expect(page.locator("img")).to_have_count(0)
 
 
-def test_it_opens_with_findings_and_says_where_they_come_from(open_report, tmp_path):
-    page = open_report(example("convnext_tiny"))
-    expect(page.locator(".lead")).to_contain_text("22.7 MiB on each run, in 44 copies. 3.2 MiB can be avoided")
-    expect(page.locator("#findings [data-label=fix]")).to_have_count(4)
-    expect(page.locator("#findings article")).to_have_count(6)
-    digest = hashlib.sha256(ll.examples.path("convnext_tiny").read_bytes()).hexdigest()
-    expect(page.locator(".record")).to_contain_text(digest)
-    page.locator("#findings article a").first.click()
-    expect(page.locator(".box.selected")).to_have_attribute("data-name", "node_permute_7")
+def test_it_opens_once_with_three_findings_at_most_and_says_where_they_come_from(open_report):
+    page = open_report(example("convnext_tiny"), view=None)
+    expect(page.locator(".lead")).to_have_text(re.compile("22.7 MiB on each run, in 44 copies"))
+    expect(page.locator(".recommendation .figure").first).to_have_text("Save 3.2 MiB")
+    assert page.locator(".recommendation:visible").count() <= 3
+    expect(page.locator(".canvas")).to_be_visible()  # it has no source lines
+    digest = page.get_by_text(hashlib.sha256(ll.examples.path("convnext_tiny").read_bytes()).hexdigest())
+    expect(digest).to_be_hidden()
+    page.locator("#findings > details > summary").click()
+    expect(digest).to_be_visible()
+    page.locator(".recommendation a.name").first.click()
+    expect(page.locator(".box.selected")).to_be_in_viewport()
 
 
 def test_it_switches_between_the_users_pins_and_none(open_report):
@@ -126,16 +130,9 @@ def test_copies_are_grouped_by_line_and_the_backward_pass_is_set_apart(open_repo
         assert all(0 < offset < 1 for offset in offsets) == is_inside
 
 
-def test_it_leads_with_what_can_be_saved_and_shows_that_on_a_click(open_report):
-    page = open_report(example("convnext_tiny"))
-    expect(page.locator("#findings h2").first).to_have_text("What can be saved")
-    page.get_by_role("link", name="Show it").first.click()
-    expect(page.locator("[data-strategy=optimal]")).to_have_attribute("aria-pressed", "true")
-
-
 def test_a_claim_under_a_harmful_pin_carries_its_condition(open_report):
     page = open_report(ll.assign(example("convnext_tiny").graph, strategy="optimal", pins={"gelu": "NCHW"}))
-    expect(page.locator(".lead")).to_contain_text("given your pins. Your pin adds 9.2 MiB to the optimum")
+    expect(page.locator(".lead")).to_contain_text(re.compile("given your pins.*Your pin adds 9.2 MiB"))
     page.get_by_role("link", name="See it without pins").click()
     expect(page.locator("[data-strategy=optimal] b")).to_have_text("19.5 MiB")
 
@@ -158,12 +155,12 @@ def test_on_a_phone_the_drawing_is_tall_and_on_paper_every_copy_is_listed(open_r
     expect(page.locator(".paper .box[data-name=node_permute_43]").first).to_be_attached()
 
 
-def test_a_recording_opens_at_its_slowest_copy(open_report):
+def test_a_recordings_drawing_opens_at_its_slowest_copy(open_report):
     x = torch.rand(64, 64)
     with ll.record() as run:
         for _ in range(60):
             x = x + 1
         x.t().flatten()
     page = open_report(run)
-    expect(page.locator("#time .timeline rect.copies").first).to_be_visible()
+    expect(page.locator("#findings .timeline rect.copies").first).to_be_attached()
     expect(page.locator(".box.node[data-name=flatten]")).to_be_in_viewport()

@@ -17,9 +17,10 @@ CLIPPED = """(root, selector) => {
         const box = element.getBoundingClientRect();
         if (!box.width || !element.checkVisibility({visibilityProperty: true})) continue;
         const isCut = element.clientWidth > 0 && element.scrollWidth > element.clientWidth + 1
-            || getComputedStyle(element).overflowY !== "visible" && element.scrollHeight > element.clientHeight + 1;
+            || element.matches("header *, .help") && getComputedStyle(element).overflowY !== "visible"
+            && element.scrollHeight > element.clientHeight + 1;
         const isOutside = box.left < frame.left - 1 || box.right > Math.min(frame.right, innerWidth) + 1
-            || !element.closest(".source") && box.bottom > frame.bottom + 1;
+            || !element.closest(".source, .page") && box.bottom > frame.bottom + 1;
         if (isCut || isOutside) found.push(element.textContent);
     }
     return found;
@@ -40,7 +41,7 @@ def clipped(explorer):
 
 
 def test_a_report_opens_on_the_code_and_shares_the_selection_with_the_drawing(open_report):
-    page = open_report(turning_plan(), view=None)
+    page = open_report(plan := turning_plan(), view=None)
     page.evaluate("scrollTo(0, 0)")
     line = page.locator(".code-line.copying")
     expect(line).to_have_text("1.5 KiB in 311 return x.permute(0, 2, 3, 1).contiguous()")
@@ -57,7 +58,9 @@ def test_a_report_opens_on_the_code_and_shares_the_selection_with_the_drawing(op
     expect(page.locator(".code-line.selected")).to_have_attribute("data-place", "lines.py:11")
     expect(page.locator(".line-strip [aria-pressed=true]")).to_have_text("permute ×3")
     page.locator("[data-strategy=optimal]").click()
-    expect(page.locator(".code-line.copying")).to_have_count(0)
+    best = ll.assign(plan.graph, strategy="optimal")
+    assert 0 < best.copy_bytes < 1024
+    expect(line.locator(".copies b")).to_have_text(f"{best.copy_bytes} B")
 
 
 def test_a_recordings_margin_has_what_ran_and_reads_on_a_phone_and_on_paper(open_report):

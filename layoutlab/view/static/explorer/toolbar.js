@@ -65,7 +65,6 @@ export function createToolbar(scene, { editable, act, fastest, fullScreen }) {
       { class: "model" },
       html("h1", { title: scene.about }, scene.model),
       html("div", { class: "settings" }, settings),
-      html("div", { class: "muted about" }, scene.about),
       sizes,
       baseline,
     ),

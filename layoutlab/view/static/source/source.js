@@ -222,10 +222,12 @@ export function createSource(scene, { goTo, showDrawing }) {
     scrollToActive();
   }
 
-  /** It scrolls only itself, and never the page or notebook around it. */
+  /** It scrolls only itself, and never the notebook around it. On a phone it is as tall as its lines. */
   function scrollToActive() {
     const [line, frame] = [activeRow(), element.getBoundingClientRect()];
     if (!line) return;
+    if (getComputedStyle(element).overflowY === "visible")
+      return line.nextElementSibling?.scrollIntoView({ block: "nearest" });
     const [{ top }, { bottom }] = [line, line.nextElementSibling ?? line].map((each) => each.getBoundingClientRect());
     if (top < frame.top + 24) element.scrollTop += top - frame.top - frame.height / 3;
     else if (top > frame.bottom) element.scrollTop += top - frame.top - frame.height / 2;
