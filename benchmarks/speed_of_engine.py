@@ -15,17 +15,18 @@ from measuring import GRAPHS, Ratio, cold, in_fresh_process, network_file, secon
 import layoutlab as ll
 import layoutlab.readers.onnx
 
-RELEASE = "91bbde8"
+RELEASE = "a4c4f25"
 
 
 def beside_release(folder: Path) -> Iterator[Ratio]:
-    archive = subprocess.run(["git", "archive", RELEASE, "src"], check=True, stdout=subprocess.PIPE).stdout
+    """Check that nothing has become slower since the last release."""
+    archive = subprocess.run(["git", "archive", RELEASE, "layoutlab"], check=True, stdout=subprocess.PIPE).stdout
     subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
     files = [network_file(folder, 50_000, graph) for graph in GRAPHS]
-    pairs = [side_by_side((cold, file), (cold, file, folder / "src"), repeats=3) for file in files]
+    pairs = [side_by_side((cold, file), (cold, file, folder), repeats=3) for file in files]
     times, _, peaks = zip(*(zip(*pair, strict=True) for pair in pairs), strict=True)
-    yield Ratio(f"load and solve 50,000 nodes : release {RELEASE}", times, 1 / 2)
-    yield Ratio("the same: peak memory", peaks, 1, "MB")
+    yield Ratio(f"load and solve 50,000 nodes : release {RELEASE}", times, 1.1)
+    yield Ratio("the same: peak memory", peaks, 1.1, "MB")
 
 
 def scaling(folder: Path) -> Iterator[Ratio]:

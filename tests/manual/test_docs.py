@@ -13,7 +13,7 @@ from layoutlab.cli import main
 from layoutlab.graph.signature import KERNEL_FAMILIES
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 RELEASED = sorted((ROOT / "tests/fixtures").glob("examples_of_*/*.md"))  # as each release's manual had them
 
 
@@ -51,3 +51,11 @@ def test_every_family_and_json_key_is_described():
     keys = [*record, *record["copies"][0], *record["tensors"]["y"]]
     for page, names in (("targets.md", KERNEL_FAMILIES), ("reference.md", keys)):
         assert [name for name in names if f"`{name}`" not in (ROOT / "docs" / page).read_text()] == []
+
+
+def test_the_command_the_reports_and_the_changelog_give_one_version(tmp_path):
+    (newest, *_) = re.findall(r"^## ([\d.]+)", (ROOT / "CHANGELOG.md").read_text(), re.MULTILINE)
+    assert CliRunner().invoke(main, ["--version"]).output == f"layoutlab, version {newest}\n"
+    for subject in ("example:tile_padding", str(ROOT / "tests/trace/saved_version_1.json")):
+        CliRunner().invoke(main, ["report", subject, "-o", str(tmp_path / "report.html")], catch_exceptions=False)
+        assert f"layoutlab {newest}" in (tmp_path / "report.html").read_text()
