@@ -52,12 +52,12 @@ def check_worst_axis(plans: Mapping[str, Plan], tensor: str, answer: object) -> 
 
     `plans` has a plan for each order, by its letters.
     """
-    rows = {order[-1]: plan.tensors.loc[tensor] for order, plan in plans.items()}
+    rows = {order[-1]: plan.to_dict()["tensors"][tensor] for order, plan in plans.items()}
     if not isinstance(answer, str) or answer.upper() not in rows:
         raise misshapen(answer, f"one of the letters {listed([repr(each) for each in rows], len(rows))}")
     growths = {letter: row["padded_bytes"] / row["bytes"] for letter, row in rows.items()}
     given = answer.upper()
-    size = format_bytes(int(rows[given]["bytes"] * growths[given]))
+    size = format_bytes(rows[given]["padded_bytes"])
     fact = f"With {given} innermost it takes {growths[given]:g} times its size, {size}."
     if growths[given] < max(growths.values()):
         raise NotYetError(f"{fact} Another axis is shorter, and so is padded more.")

@@ -4,6 +4,7 @@ import reprlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import wraps
+from math import isfinite
 from numbers import Integral, Real
 from typing import Literal, ParamSpec
 
@@ -77,7 +78,7 @@ def misshapen(answer: object, wanted: str) -> NotYetError:
 
 
 def number(answer: object) -> float:
-    if isinstance(answer, bool) or not isinstance(answer, Real) or not abs(answer) < 1e300:
+    if isinstance(answer, bool) or not isinstance(answer, Real) or not _is_finite(answer):
         raise misshapen(answer, "a number")
     return float(answer)
 
@@ -105,3 +106,10 @@ def _is_whole(value: object) -> bool:
     return not isinstance(value, bool) and (
         isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
     )
+
+
+def _is_finite(value: Real) -> bool:
+    try:
+        return isfinite(value)
+    except OverflowError:  # an integer that no float holds
+        return False
