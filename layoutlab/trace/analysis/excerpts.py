@@ -12,7 +12,7 @@ from layoutlab.trace.events import Call, Place, Trace
 
 # In calls. Past the first, repeated steps are left out; past the second, repeated layers and turns of loops too.
 _DRAWN_WHOLE, _LONG = 3000, 10_000
-_DRAWN_OF_LONG, _MOST_DRAWN = 1000, 10_000
+_DRAWN_OF_LONG, _MOST_DRAWN = 600, 10_000
 
 
 def excerpt(trace: Trace) -> tuple[Trace, str | None]:

@@ -67,11 +67,11 @@ class Finding:
         known = [move.bytes for move in self.moves if move.bytes is not None]
         return (min(known), max(known)) if known else None
 
-    @property
+    @cached_property
     def modules(self) -> list[str]:
         """The modules that it ran in, with `*` for a number in which they differ: `layers.*.attention`."""
         patterns: dict[str, set[str]] = {}
-        for module in dict.fromkeys(move.place.module for move in self.moves):
+        for module in dict.fromkeys(place.module for place in dict.fromkeys([move.place for move in self.moves])):
             if module:
                 patterns.setdefault(re.sub(r"(?<![^._])\d+\b", "*", module), set()).add(module)
         return [pattern if len(names) > 1 else min(names) for pattern, names in patterns.items()]
