@@ -27,6 +27,7 @@ class Problem:
     at: str
     kind: str
     message: str
+    summary: str = field(default="", compare=False)  # its first sentence, where the message has several
 
 
 @dataclass(frozen=True)

@@ -69,7 +69,7 @@ def test_a_tuned_plan_is_never_sent_back_to_the_fewest_bytes(tmp_path):
     assert model(x).is_contiguous(memory_format=torch.channels_last)
 
     (kept,) = findings(ll.assign(graph), tuning=tuning_won_by(fast, ll.assign(graph), 0.5))
-    assert (kept.ending, kept.step) == (None, "keep it as it is.")
+    assert (kept.ending, kept.step) == (None, "keep the model as it is.")
 
 
 TWO_LINES = """\
@@ -128,6 +128,15 @@ def test_a_copy_that_the_optimum_moves_is_not_said_to_stay():
     known = Known(plan._result, example("convnext_tiny", strategy="optimal")._result)
     moved = next(copy for copy in plan._result.copies if copy.at == "node_permute_1")
     assert finding_of_copy(known, moved).ending.request == {"action": "strategy", "name": "optimal"}
+
+
+def test_a_failure_outranks_all_and_its_button_leads_to_a_plan_that_runs():
+    model = torch.nn.Sequential(torch.nn.Conv2d(3, 4, 3), torch.nn.BatchNorm2d(4)).eval()
+    plan = ll.assign(ll.load(model, (torch.rand(1, 3, 6, 6),)), "executorch", "current", {"input": "NHWC"})
+    widget, failure = ll.explore(plan), findings(plan)[0]
+    assert (failure.figure, str(failure.cause).count(". ")) == ("Fails", 0)
+    widget._carry_out(failure.ending.request)
+    assert not widget.plan.to_dict()["problems"]
 
 
 def test_padding_is_a_finding_and_a_proof_names_what_it_holds():

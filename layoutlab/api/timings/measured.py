@@ -77,11 +77,11 @@ class MeasuredTiming(Timing):
 
     @cached_property
     def _known(self) -> Known:
-        result = self._measurement.result
+        result = self._measurement.asked
         return Known(result, sheets.optimum_if_quick(result), self._measurement)
 
     def _report(self) -> str:
-        return report_html(self._measurement.result, self._measurement)
+        return report_html(self._measurement.asked, self._measurement)
 
     def _save(self, file: Path) -> None:
         measurement = self._measurement

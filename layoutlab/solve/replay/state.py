@@ -142,4 +142,5 @@ class ReplayState:
             can_change = culprits and self.graph.program.dialect != "lowered"
             advice = f" To fix it, make {names} contiguous first." if can_change else ""
             cause = f" Cause: {layout_cause(self.graph, culprits[0]).text}." if culprits else ""
-            self.problems.append(Problem(node.name, step.fault.kind, f"{node} {step.fault.text}.{advice}{cause}"))
+            summary = f"{node} {step.fault.text}."
+            self.problems.append(Problem(node.name, step.fault.kind, f"{summary}{advice}{cause}", summary))

@@ -84,7 +84,9 @@ class Recommendation:
     @property
     def code(self) -> str | None:
         """What to type, where there is no button to press."""
-        return self.ending.line if isinstance(self.ending, Button) else self.ending and self.ending.code
+        if isinstance(self.ending, Button):
+            return self.ending.line
+        return None if self.ending is None else self.ending.code
 
 
 @dataclass(frozen=True)

@@ -58,13 +58,15 @@ def _collision(result: Result, explainer: Explainer, copy: Copy) -> Inline:
         return explainer.copy(copy).headline
     if copy.fusion is not None:
         return Text("the fusion ", Name(copy.fusion), f" reorders the data from {source} to {goal} as it computes")
+    if result.observed_in:
+        return Text(Name(copy.tensor), " is copied because ", causes[min(len(causes), 2) - 1].text)
     if len(causes) == 1 or copy.is_needed:
         return causes[0].text
     has, needs = causes[:2]
     node = graph.nodes.get(copy.at)
     if node and (merging := _merging(result, node, copy, has)):
         return merging
-    if result.observed_in or (result.strided_tensors and moves):
+    if result.strided_tensors and moves:
         return needs.text
     if node and moves:
         return Text(called(node), " writes ", Name(copy.tensor), f" again, {moves.removeprefix('written again ')}")

@@ -114,14 +114,14 @@ class Commands:
         if name := _variable(is_graph):
             return name
         sizes = [f"{key}={dict(each)!r}" for key, each in (("dims", request.dims), ("shapes", request.shapes)) if each]
-        if self.names.graph or (path := given.program.path) is None:
-            graph = self.names.graph or self._graph_of_another()
-            return f"{ll}.load({', '.join([graph, *sizes])})" if sizes else graph
+        path, graph = given.program.path, self.names.graph or self._graph_of_another()
+        if graph or path is None:
+            return f"{ll}.load({', '.join([graph or 'graph', *sizes])})" if sizes else graph or "graph"
         source = f"{ll}.examples.path({path.stem!r})" if _is_bundled(path) else repr(self._spelled(path))
         return f"{ll}.load({', '.join([source, *sizes])})"
 
-    def _graph_of_another(self) -> str:
-        """The graph of a plan or a recording that the user has a name for; else the name that the docs use."""
+    def _graph_of_another(self) -> str | None:
+        """The graph of a plan or a recording that the user has a name for."""
         program = self.shown.graph.given.program
 
         def is_of_model(result: Any) -> bool:
@@ -130,7 +130,7 @@ class Commands:
         if plan := self.names.plan or _variable(lambda value: is_of_model(_held(value, "_result"))):
             return f"{plan}.graph"
         run = _variable(lambda value: is_of_model(getattr(_held(value, "_finished"), "__dict__", {}).get("result")))
-        return f"{run}.plan.graph" if run else "graph"
+        return run and f"{run}.plan.graph"
 
     def _shell(self, command: str, request: Request, *more: str) -> str | None:
         """The command; or None where the user works in Python, or the request has no spelling in a shell."""
@@ -160,14 +160,14 @@ class Commands:
         yield from ["--reorder-dense-rows"] if request.reorder_dense_rows else ()
 
     def _spelled(self, path: Path) -> str:
-        """A path that leads to the file from here without naming the user; failing that, the file's name."""
+        """A path that leads to the file from here without naming the user; failing that, one to fill in."""
         if self.in_report:
             return path.name
         whole, here, home = path.absolute(), Path.cwd(), Path.home()
         if whole.is_relative_to(home) and not here.is_relative_to(home):
             return f"~/{whole.relative_to(home).as_posix()}"
         is_near = any(whole.is_relative_to(each) for each in (here, *here.parents[:-1][:_MOST_STEPS_UP]))
-        return Path(os.path.relpath(whole, here)).as_posix() if is_near else path.name
+        return Path(os.path.relpath(whole, here)).as_posix() if is_near else f"path/to/{path.name}"
 
 
 def _pins(request: Request) -> list[str]:

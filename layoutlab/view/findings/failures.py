@@ -52,7 +52,7 @@ def _quoted(problems: Sequence[Problem]) -> list[Fact]:
 
 
 def _of_layouts(known: Known, problems: Sequence[Problem]) -> Recommendation:
-    result, best, cause = known.result, known.best, problems[0].message
+    result, best, cause = known.result, known.best, problems[0].summary or problems[0].message
     if result.graph.program.dialect == "lowered" and (exported := _as_exported(known, problems)):
         return exported
     if best is not None and not best.fails:

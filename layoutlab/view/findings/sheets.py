@@ -66,7 +66,7 @@ def as_html(sheet: Section, known: Known, *more: Block) -> list[Block]:
     rest: list[Block] = [Facts([row for row in facts if row[0] not in _LIMITS]), *more]
     if not findings:
         return [sheet, *folded(more)]
-    shown = [
+    shown: list[Block] = [
         *findings[:FIRST],
         *([Facts(limits)] if limits else []),
         *folded([*findings[FIRST:], *rest], len(findings[FIRST:])),

@@ -67,7 +67,7 @@ def padding(known: Known) -> Iterator[Finding]:
     size = format_bytes(sum(result.padding[name] for name in names))
     cause = Text(f"Tensors are stored in whole tiles or blocks, and {how} in ", which, Name(names[0]), f", for {size}.")
     why = why_final(result) if is_final(result) else "the target's kernels need them"
-    step = f"{why}. The model could have the padded sizes in the same memory."
+    step = f"{why}. A model with the padded sizes would take no more memory."
     more = [("padding", text.padding_phrase(result, name)) for name in text.most_padded(result, _MOST_PADDED)]
     shown = Recommendation(f"{format_bytes(result.padding_bytes)} of padding", cause, step, None, more)
     yield Finding(Rank.STAYS, shown, result.padding_bytes)

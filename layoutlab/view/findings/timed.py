@@ -25,14 +25,11 @@ def by_tuning(known: Known, tuning: Tuning) -> Finding:
     standings, winner = tuning.selection.standings, tuning.winner
     own = standings.get(winner.name)
     if winner.name == AS_WRITTEN:
-        count = sum(each.name in standings for each in tuning.candidates) - 1
-        timed = f"{counted(count, 'other plan')} that {'was' if count == 1 else 'were'} timed"
-        cause = (
-            f"The model as written is not clearly beaten by the {timed}."
-            if count
-            else "No other plan was worth timing."
-        )
-        return Finding(Rank.MEASURED, Recommendation("Fastest", cause, "keep it as it is."))
+        others = [each for each in tuning.candidates[1:] if each.same_as is None]
+        count = sum(each.name in standings for each in others)
+        timed = f"No other plan that was timed ({count} of {len(others)}) is clearly faster."
+        cause = timed if count else "No other plan was worth timing."
+        return Finding(Rank.MEASURED, Recommendation("No gain", cause, "keep the model as it is."))
     figure, cause = "It runs", "The model as written could not be timed, and this plan could."
     if own is not None and tuning.selection.baseline == AS_WRITTEN:
         before = format_seconds(standings[own.baseline].seconds)
@@ -74,7 +71,7 @@ def _change(known: Known, tuning: Tuning) -> Change:
 
 def by_comparison(known: Known) -> Finding | None:
     """What to do with a plan that was timed beside the model as written."""
-    result, speedup = known.result, known.measurement and known.measurement.over_written
+    result, speedup = known.result, known.measurement.over_written if known.measurement else None
     if speedup is None or speedup.low is None:
         return None
     figure = f"{speedup.ratio:.2f} times as fast"
@@ -129,7 +126,7 @@ def unplanned_copies(known: Known) -> Iterator[Finding]:
 
 def measured_no_faster(known: Known) -> str:
     """Why not to take the optimal plan, if it was timed and did not win."""
-    speedup = known.best_measurement and known.best_measurement.over_written
+    speedup = known.best_measurement.over_written if known.best_measurement else None
     if speedup is None or speedup.low is None or speedup.is_faster:
         return ""
     return f"strategy optimal, with {text.copies_phrase(known.best or known.result)}, was measured: {speedup}"
