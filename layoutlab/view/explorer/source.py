@@ -18,7 +18,8 @@ def measured_lines(measurement: Measurement) -> dict[str, Any]:
     """
     report, profile = measurement.report, measurement.profile
     if report is not None and report.trace.origin == "recording":
-        return {"total": report.op_seconds, "places": _recorded_lines(report), "isPartDrawn": bool(measurement.notes)}
+        lines = {"total": report.op_seconds, "places": _recorded_lines(report)}
+        return lines | {"isRecording": True, "isPartDrawn": bool(measurement.notes)}
     return {"total": profile.seconds if profile else None, "places": _timed_lines(measurement)}
 
 

@@ -520,7 +520,7 @@ aside table :is(th, td) { padding: 2px 8px 2px 0; text-align: left; vertical-ali
 
 .code-line.heading { position: sticky; top: 0; z-index: 1; padding-block: 1px; border-top: 1px solid var(--rule); background: var(--raised); color: var(--muted); font-size: 11px; font-weight: 550; }
 .heading > :last-child { padding-left: 50px; }
-.heading .margin { text-transform: capitalize; }
+.heading .margin, .margin.time:empty { background: none; text-transform: capitalize; }
 .code-line.function { padding-block: 2px; }
 .function button { flex: 1; min-width: 0; padding: 0 0 0 50px; border: 0; background: none; color: var(--muted); text-align: left; overflow-wrap: anywhere; }
 .function button::before { content: "\u25B8"; display: inline-block; width: 22px; margin-left: -22px; }

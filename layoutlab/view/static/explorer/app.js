@@ -35,10 +35,15 @@ import { createViews } from "./views.js";
 const EDITS = ["pin", "unpin", "undo", "redo", "apply"];
 const DRAWING_KEYS = ["c", "[", "]", "f", "u", "d"];
 
-/** The notices that the findings do not give. A report's findings stand outside the explorer, and have every note. */
-function unsaid({ notices, findings }) {
+/**
+ * The notices that the findings do not give. A report's findings stand outside the explorer, and have every note.
+ * Above the code the findings are always there to give a failure, and a recording's notes are about its drawing.
+ */
+function unsaid({ notices, findings, time }, isCode) {
   const notes = findings?.filter(({ role }) => role === "note").map(({ text }) => plainText(text));
-  return notices.filter(({ kind, text }) => kind !== "note" || (notes && !notes.includes(text)));
+  const hasNotes = notes && !(isCode && time?.measured?.lines?.isRecording);
+  const isNew = { note: (text) => hasNotes && !notes.includes(text), error: () => !(isCode && findings) };
+  return notices.filter(({ kind, text }) => isNew[kind]?.(text) ?? !(kind in isNew));
 }
 
 export function mountExplorer(container, host) {
@@ -88,7 +93,7 @@ export function mountExplorer(container, host) {
   const drawn = [stepper.element, drawing.element, time.legend, legend.element, tables.element];
   const stage = html("div", { class: "stage" }, source.element, html("div", { class: "drawn" }, drawn));
   stage.append(message.element, waiting);
-  root.append(toolbar.element, banner, commands.element, html("main", {}, stage, side), commands.help);
+  root.append(toolbar.element, commands.element, banner, html("main", {}, stage, side), commands.help);
   root.addEventListener("input", message.clearError);
   ignoreStrayClicks(root);
 
@@ -119,6 +124,7 @@ export function mountExplorer(container, host) {
   function switchView() {
     const box = navigation.selected();
     if (stepper.isOpen()) toggleStepper();
+    showBanner();
     showCode();
     if (views.isCode()) source.select(box);
     else if (box !== null) navigation.reveal(box);
@@ -221,6 +227,10 @@ export function mountExplorer(container, host) {
     return (box) => (old[box] ? numbers.get(identity(old[box])) : undefined);
   }
 
+  function showBanner() {
+    replaceContent(banner, modelBanner({ notices: unsaid(state, views.isCode()) }, goTo, listNotices));
+  }
+
   function listNotices() {
     views.show("Drawing");
     tables.open("Notices");
@@ -240,7 +250,7 @@ export function mountExplorer(container, host) {
     for (const part of [navigation, time, commands, dock, ...(previous && !nextScene ? [] : secondary)])
       part?.update(state);
     toolbar.update(state);
-    replaceContent(banner, modelBanner({ notices: unsaid(state) }, goTo, listNotices));
+    showBanner();
     if (!previous) showPanel(false);
     // The rest waits until this much has been painted.
     requestAnimationFrame(() => setTimeout(complete, 0, state, previous));
