@@ -98,7 +98,7 @@ class ExplorerWidget(WidgetWithStill):
             clock.measurement,
             clock.tuning,
             cost_of_pins=cost_of_pins,
-            best_measurement=best and clock.measurement_of(best),
+            best_measurement=clock.measurement_of(best) if best else None,
             names=self._names(),
         )
         return [block_data(block, now.scene.box_named) for block in blocks]

@@ -97,6 +97,7 @@ def test_changing_a_layout_moves_the_totals_and_undo_moves_them_back(explorer):
 
 
 def test_a_change_spreads_until_a_kernel_refuses_it(explorer):
+    explorer.locator("[data-strategy=propagate]").click()
     click_node(explorer, "node_gelu")
     choose(explorer, "NCHW")
     expect(layout_of(explorer, "gelu")).to_have_text("NCHW")

@@ -2,6 +2,7 @@
 
 import { sceneFrom } from "../drawing/scene.js";
 import { mountExplorer } from "../explorer/app.js";
+import { addCopyButtons } from "../shared/document.js";
 
 async function embeddedData() {
   const bytes = Uint8Array.from(atob(document.getElementById("data").textContent), (byte) => byte.charCodeAt(0));
@@ -51,4 +52,5 @@ function scrollWithinPage(event) {
 }
 
 document.addEventListener("click", scrollWithinPage);
+addCopyButtons(document);
 openReport();
