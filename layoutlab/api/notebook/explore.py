@@ -32,13 +32,13 @@ def explore(source: object, *, height: int = 720, model: object = None) -> Explo
     if not isinstance(height, int) or height < _LEAST_HEIGHT:
         raise LayoutLabError(f"`height` is in pixels, and at least {_LEAST_HEIGHT}; {height!r} will not do.")
     source = timing_or(source, model)
-    if isinstance(source, Timing) and not isinstance(source, MeasuredTiming):
-        with progress_shown():
-            drawn, notes = source._drawing() if isinstance(source, TracedTiming) else (None, [])
-        return (
-            Explorer(drawn.result, height, drawn, timing=source) if drawn else FindingsExplorer(source, notes, height)
-        )
     with worker_waiting():
+        if isinstance(source, Timing) and not isinstance(source, MeasuredTiming):
+            with progress_shown():
+                drawn, notes = source._drawing() if isinstance(source, TracedTiming) else (None, [])
+            if drawn is None:
+                return FindingsExplorer(source, notes, height)
+            return Explorer(drawn.result, height, drawn, timing=source)
         if isinstance(source, MeasuredTiming):
             return Explorer(source._measurement.asked, height, source._measurement)
         return Explorer(

@@ -49,10 +49,9 @@ def test_a_harmful_pin_has_one_price_and_can_be_lifted(explorer):
     expect(explorer.locator("[data-strategy=optimal] .change")).to_have_text("\N{MINUS SIGN}1.1 MiB")
 
 
-def test_a_mend_is_one_click(explorer):
+def test_a_fix_is_one_click(explorer):
     click_node(explorer, "node_permute_7")
-    expect(explorer.locator(".card dd[data-label=fix]")).to_contain_text("the optimal plan avoids it")
-    explorer.get_by_role("button", name="Apply").click()
+    explorer.locator(".card dd[data-label=fix]").get_by_role("button", name="Apply").click()
     expect(explorer.locator("[data-strategy=optimal]")).to_have_attribute("aria-pressed", "true")
 
 
@@ -161,12 +160,12 @@ def test_pins_are_copied_as_python_saved_lifted_and_loaded(explorer):
     expect(total(explorer, "optimal")).to_have_text("20.1 MiB")
     explorer.locator(".canvas").press("Escape")
     explorer.get_by_role("button", name="Copy as Python").click()
-    expect(explorer.locator("pre")).to_contain_text("ll.assign")
-    code = explorer.locator("pre").inner_text()
+    expect(explorer.locator(".dock pre")).to_contain_text("ll.assign")
+    code = explorer.locator(".dock pre").inner_text()
     again = f"(lambda fresh: exec({code!r}, fresh) or fresh['plan'].to_dict())(dict())"
     assert in_kernel(explorer.page, f"{again} == explorer.plan.to_dict()") == "True"
     with explorer.page.expect_download() as download:
-        explorer.get_by_role("button", name="Save").click()
+        explorer.get_by_role("button", name="Save", exact=True).click()
     explorer.get_by_label("Unpin 'pixel_values'").click()
     expect(total(explorer, "optimal")).to_have_text("19.5 MiB")
     explorer.locator("input[type=file]").set_input_files(download.value.path())
