@@ -285,7 +285,7 @@ tr.wide td { padding-block: 10px; color: var(--muted); }
   .stepper p { height: 8.8em; }
   .views { margin-block: 0; }
   .views button { padding-block: 3px; }
-  .search { flex-basis: 200px; max-width: none; }
+  .search { flex-basis: calc(100% - 150px); max-width: none; }
   .line-strip { scroll-margin: 90px 0 47svh; }
   .totals { flex-wrap: wrap; }
   .total { flex: 1 1 100px; }
@@ -423,11 +423,11 @@ tr.wide td { padding-block: 10px; color: var(--muted); }
 /* With room, a finding is one row: what it gains, why, and what to do. */
 @container findings (min-width: 600px) {
   .recommendation { display: grid; grid-template-columns: 104px 1fr; gap: 12px; padding: 5px 0; }
-  .recommendation .figure { font-size: 12.5px; text-align: right; text-wrap: balance; }
+  .recommendation .figure { font-size: 12.5px; text-align: right; }
   .recommendation p { display: inline; }
   .recommendation .cause::after { content: " "; }
-  .recommendation > div:has(> .apply) { position: relative; min-height: 28px; padding-right: 130px; }
-  .recommendation .apply { position: absolute; top: 0; right: 0; width: 120px; margin: 1px 0; padding-inline: 4px; }
+  .recommendation > div:has(> .apply) { position: relative; min-height: 28px; padding-right: 140px; }
+  .recommendation .apply { position: absolute; top: 0; right: 0; width: 130px; margin: 1px 0; padding-inline: 2px; font-size: 12px; }
   .recommendation .copyable:has(+ details:not([open])) { display: inline-flex; width: calc(100% - 68px); }
   .recommendation details:not([open]) { display: inline-block; margin-left: 6px; }
 }
@@ -540,19 +540,17 @@ aside table :is(th, td) { padding: 2px 8px 2px 0; text-align: left; vertical-ali
 
 /* Where there is no room beside the code, a line's figures stand under it. */
 @container code (max-width: 560px) {
-  .code-line { flex-wrap: wrap; }
-  .code-line > code, .function button { flex-basis: calc(100% - 50px); }
-  .line-number { width: 44px; padding-right: 8px; }
+  .code-line { flex-wrap: wrap; padding-left: 44px; }
+  .code-line > code, .function button { flex-basis: 100%; }
+  .line-number { width: 44px; margin-left: -44px; padding-right: 8px; }
   .margin, .margin.time { order: 1; min-width: 0; padding: 0 10px 2px 0; background: none; }
-  .margin:not(.margin:not(:empty) ~ *) { margin-left: 44px; }
   .margin:empty, .heading .margin, .margin.small, .code-line:has(+ .line-strip > span:not(:empty)) .margin { display: none; }
   .margin::before { color: var(--muted); }
   .margin.copies::before { content: "copies "; }
   .margin.traffic::before { content: "traffic "; }
   .margin.time::before { content: "time "; }
   .line-strip { padding-left: 44px; }
-  .heading > :last-child { padding-left: 12px; }
-  .function button { padding-left: 44px; }
+  .heading > :last-child, .function button { padding-left: 0; }
 }
 `;var ye=`/* Time */
 

@@ -8,7 +8,7 @@ import { piecesOf } from "./syntax.js";
 
 /** @import { Code, Figures, Line, Measured, Quote } from "./figures.js" */
 
-const SHORT_FUNCTION = 24; // lines; a longer one shows only what is near the lines that matter
+const SHORT_FUNCTION = 24; // lines; a longer one, or a library's, shows only what is near the lines that matter
 const CONTEXT = 2;
 const SHORTEST_GAP = 3;
 const MOST_OPEN = 8; // functions, at first
@@ -140,7 +140,7 @@ export function createSource(scene, { goTo, showDrawing }) {
    * Which of a function's lines are shown.
    * @param {Quote} quote
    */
-  function shownOf({ lines }) {
+  function shownOf({ lines, isLibrary }) {
     for (const line of lines) if (matters(figures[line[2]]) || (line[2] >= 0 && line[2] === active)) wanted.add(line);
     const hasWanted = lines.some((line) => wanted.has(line));
     const centres = lines.map((line) => (hasWanted ? wanted.has(line) : line[2] >= 0));
@@ -151,7 +151,7 @@ export function createSource(scene, { goTo, showDrawing }) {
     /** @type {(line: Line, at: number) => boolean} */
     const isNear = (_, at) =>
       at === header || centres.slice(Math.max(at - CONTEXT, 0), at + CONTEXT + 1).includes(true);
-    return lines.map((line, at) => lines.length <= SHORT_FUNCTION || isNear(line, at));
+    return lines.map((line, at) => (lines.length <= SHORT_FUNCTION && !isLibrary) || isNear(line, at));
   }
 
   /** @param {Quote} quote */
