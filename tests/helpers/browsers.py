@@ -11,7 +11,9 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
 
 import nbformat
 from playwright.sync_api import expect, sync_playwright
@@ -33,6 +35,7 @@ _QUIET_FIREFOX = {
     "network.captive-portal-service.enabled": False,
     "toolkit.telemetry.enabled": False,
     "toolkit.telemetry.unified": False,
+    "browser.download.alwaysOpenPanel": False,  # it would take the focus
     "app.normandy.enabled": False,
     "dom.push.connection.enabled": False,
     "browser.region.network.url": "",
@@ -57,6 +60,7 @@ enabled = false
 [language_servers.pylsp]
 enabled = false
 """
+_download_folders = {}
 
 expect.set_options(timeout=30_000)
 
@@ -79,15 +83,34 @@ def chromium():
 @contextlib.contextmanager
 def firefox():
     """A stock Firefox, by WebDriver BiDi. Playwright 1.65 and later send a command that ESR 153 lacks."""
-    with sync_playwright() as playwright:
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as downloads:
         browser = playwright.firefox.launch(
+            downloads_path=downloads,
             channel="moz-firefox",
             executable_path=find_browser("firefox"),
             firefox_user_prefs=_QUIET_FIREFOX,
             env=os.environ | {"MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"},  # or else it ignores the settings' server
         )
+        _download_folders[browser] = Path(downloads)
         yield browser
         browser.close()
+
+
+def download_by(button):
+    """Clicks a button, and gives the file that it downloads. Firefox does not announce it, so its folder is watched."""
+    folder = _download_folders.get(button.page.context.browser)
+    if folder is None:
+        with button.page.expect_download() as download:
+            button.click()
+        return download.value.path()
+    before, deadline = set(folder.iterdir()), time.monotonic() + 30
+    button.click()
+    while True:
+        new = list(set(folder.iterdir()) - before)
+        if len(new) == 1 and new[0].suffix != ".part" and new[0].stat().st_size:
+            return new[0]
+        assert time.monotonic() < deadline, "nothing was downloaded"
+        time.sleep(0.1)
 
 
 @contextlib.contextmanager

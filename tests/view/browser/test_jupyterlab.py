@@ -3,7 +3,7 @@
 import base64
 import re
 
-from helpers.browsers import in_kernel
+from helpers.browsers import download_by, in_kernel
 from helpers.exploring import choose, click_node, layout_of, total
 from playwright.sync_api import expect
 
@@ -164,11 +164,10 @@ def test_pins_are_copied_as_python_saved_lifted_and_loaded(explorer):
     code = explorer.locator(".dock pre").inner_text()
     again = f"(lambda fresh: exec({code!r}, fresh) or fresh['plan'].to_dict())(dict())"
     assert in_kernel(explorer.page, f"{again} == explorer.plan.to_dict()") == "True"
-    with explorer.page.expect_download() as download:
-        explorer.get_by_role("button", name="Save", exact=True).click()
+    saved = download_by(explorer.get_by_role("button", name="Save", exact=True))
     explorer.get_by_label("Unpin 'pixel_values'").click()
     expect(total(explorer, "optimal")).to_have_text("19.5 MiB")
-    explorer.locator("input[type=file]").set_input_files(download.value.path())
+    explorer.locator("input[type=file]").set_input_files(saved)
     expect(total(explorer, "optimal")).to_have_text("20.1 MiB")
 
 
