@@ -45,7 +45,7 @@ def test_a_small_edit_sends_as_little_in_a_large_graph_as_in_a_small_one():
 def test_a_large_graph_is_drawn_and_edited_in_a_notebook(lab):
     first, home = lab
     (home / "large.onnx").write_bytes(residual_network(4000).SerializeToString())
-    explorer = run_cell(first.page, f"large = ll.explore({str(home / 'large.onnx')!r}); large")
+    explorer = run_cell(first.page, f"ll.explore(ll.assign(ll.load({str(home / 'large.onnx')!r}), None, 'propagate'))")
     expect(explorer.locator(".bundle").first).to_be_visible()
     for name, copies in (("gate_350", 803), ("gate_20", 805)):
         explorer.get_by_label("Search").fill(name)

@@ -49,6 +49,7 @@ function unsaid({ notices, findings, time }, isCode) {
 export function mountExplorer(container, host) {
   const { scene, editable, request } = host;
   let [state, paint, changes, shownFindings, latestPanel] = [null, null, null, null, 0];
+  let hasOpened = false;
 
   const root = html("div", { class: "explorer", tabindex: -1 });
   const [links, palette, message] = [createLinks(scene), createPalette(), createMessage()];
@@ -128,9 +129,17 @@ export function mountExplorer(container, host) {
     showCode();
     if (views.isCode()) source.select(box);
     else if (box !== null) navigation.reveal(box);
+    else revealOpening();
     commands.update();
     showPanel(false);
     if (!root.querySelector(".views:focus-within")) focusView();
+  }
+
+  /** A recording's drawing opens at its slowest copy, the first time that it is shown. */
+  function revealOpening() {
+    const opensAt = hasOpened ? null : state.time?.measured?.opensAt;
+    if (opensAt != null) navigation.reveal(opensAt);
+    hasOpened = true;
   }
 
   function onMatches(boxes, isTyped) {
@@ -259,8 +268,7 @@ export function mountExplorer(container, host) {
   async function complete(shown, previous) {
     if (shown !== state) return;
     if (previous) for (const part of secondary) part.update(state);
-    const opensAt = previous ? null : state.time?.measured?.opensAt;
-    if (opensAt != null && navigation.selected() === null) navigation.reveal(opensAt);
+    if (!previous && !views.isCode() && navigation.selected() === null) revealOpening();
     if (previous) showPanel(false);
     if (editable || !hasAllTotals(state)) await completeTotals(shown);
     if (previous && editable && shown === state) host.request({ action: "still" });
