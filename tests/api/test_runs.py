@@ -77,7 +77,7 @@ def test_a_finding_ends_in_the_line_to_change_or_says_that_there_is_none():
         return x.t().contiguous().sum()
 
     assert repr(recorded(summed)).splitlines()[-2:] == [
-        f"  At {line_of(summed, 1)}: Remove `.contiguous()`: `sum` takes those strides.",
+        "  Remove `.contiguous()`: `sum` takes those strides.",
         "    return x.t().sum()",
     ]
     assert "Nothing to do here. No change is known" in repr(recorded(step))

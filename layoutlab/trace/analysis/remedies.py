@@ -62,7 +62,7 @@ def _by_pattern(pattern: Pattern, at: Frame | None) -> Remedy:
 
 def _channels_last(case: Case, before: Inline, after: Inline = ".") -> Remedy:
     """Code that runs in no module has no `model` to convert."""
-    if case.move.place.module or case.flow.trace.origin != "recording":
+    if case.move.place.module or case.flow.trace.weights or case.flow.trace.origin != "recording":
         return Remedy(Text(before, _CHANNELS_LAST, after), code=_CHANNELS_LAST.code)
     code = f"weight = weight{_LAST}  # once, where it is made"
     return Remedy(Text(before, Code(_LAST), " on the convolutions' weights", after), code=code)

@@ -69,10 +69,11 @@ def _edits(plan: Result) -> Inline:
     planned = plan.for_writing
     if not planned.strided_tensors or not (advice := advice_for(planned).text):
         return ""
-    nodes = [*(fix.node for fix in planned.fixes), *planned.graph.in_order(planned.removed)]
+    nodes = planned.graph.in_order({*(fix.node.name for fix in planned.fixes), *planned.removed})
     lines = list(dict.fromkeys(node.source for node in nodes if node.source))
-    where = f" (at {listed(lines)})" if 0 < len(lines) <= 2 else ""
-    return joined(" ", [sentence(Text(advice, where)), *dict.fromkeys(_to_know(plan, fix) for fix in plan.fixes)])
+    where = f"The edits are at {listed(lines)}." if len(lines) == 2 else ""
+    advice = Text(advice, f", at {lines[0]}") if len(lines) == 1 and not planned.changes else advice
+    return joined(" ", [sentence(advice), where, *dict.fromkeys(_to_know(plan, fix) for fix in plan.fixes)])
 
 
 def _to_know(result: Result, fix: Fix) -> Text:

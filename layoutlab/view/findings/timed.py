@@ -32,23 +32,21 @@ def by_tuning(known: Known, tuning: Tuning) -> Finding:
         return Finding(Rank.MEASURED, Recommendation("No gain", cause, "keep the model as it is."))
     figure, cause = "It runs", "The model as written could not be timed, and this plan could."
     if own is not None and tuning.selection.baseline == AS_WRITTEN:
-        before = format_seconds(standings[own.baseline].seconds)
-        figure = "Fastest"
-        cause = f"A run takes {format_seconds(own.seconds)} in place of {before}{_bytes_aside(tuning)}."
+        figure, cause = f"{format_seconds(own.seconds)} a run", _why_faster(tuning)
     change = _change(known, tuning)
     caveats = dict.fromkeys(fix.pattern.caveat for fix in tuning.result.for_writing.fixes)
     shown = Recommendation(figure, cause, joined(" ", [*caveats, change.how]), CodeBlock(change.code), (), "better")
     return Finding(Rank.MEASURED, shown)
 
 
-def _bytes_aside(tuning: Tuning) -> str:
+def _why_faster(tuning: Tuning) -> str:
     written = tuning.candidates[0].result
     added = 0 if written is None else tuning.result.moved_bytes - written.moved_bytes
     if added < 0:
-        return f", and copies {format_bytes(-added)} less"
+        return f"It copies {format_bytes(-added)} less than the model as written."
     costs = [f"copies {format_bytes(added)} more"] if added else []
     costs += ["converts its input"] if caller_conversions(tuning.result.for_writing) else []
-    return ", because its kernels are faster that way" + (f", although it {listed(costs)}" if costs else "")
+    return "Its kernels are faster that way" + (f", although it {listed(costs)}." if costs else ".")
 
 
 def _change(known: Known, tuning: Tuning) -> Change:

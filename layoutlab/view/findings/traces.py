@@ -30,7 +30,7 @@ def _cause(report: Report, finding: Finding, count: float) -> Text:
     if index is not None and cause.origin is not None and cause.kind in _LEFT and not cause.weight:
         blame = Text(called(cause.origin), " probably" if cause.is_guess else "", f" {_LEFT[cause.kind]}")
         reason = Text(called(report.trace.calls[index]), " copies, because ", blame)
-    return sentence(Text(reason, f", {count:,.0f} times in all" if count > 1 else ""))
+    return sentence(Text(reason, f", {count:,.0f} times" if count > 1 else ""))
 
 
 def _details(report: Report, finding: Finding) -> list[Fact]:
@@ -39,8 +39,9 @@ def _details(report: Report, finding: Finding) -> list[Fact]:
 
 
 def _change(report: Report, advice: Advice) -> Recommendation:
-    slowest, remedy = advice.findings[0], advice.remedy
-    cause = _cause(report, slowest, advice.total.count)
+    slowest, remedy = max(advice.findings, key=lambda each: each.total.seconds), advice.remedy
+    cause, others = _cause(report, slowest, slowest.total.count), round(advice.total.count - slowest.total.count)
+    cause = Text(cause, f" The same step covers {others:,} more." if others else "")
     figure = f"Save up to {time_and_share(report, advice.total.seconds)}"
     step = joined(" ", [_where(remedy, slowest), remedy.text])
     return Recommendation(
@@ -49,7 +50,7 @@ def _change(report: Report, advice: Advice) -> Recommendation:
 
 
 def _where(remedy: Remedy, finding: Finding) -> Inline:
-    if remedy.at is None:
+    if remedy.at is None or (remedy.at == finding.line and remedy.at.owner == "user"):  # the cause has named it
         return ""
     caller = f", called from {place(finding.own_line)}" if finding.own_line else ""
     where = at(remedy.at).strip() + ("" if remedy.at.owner == "user" else f", which is a library's{caller}")
@@ -58,7 +59,7 @@ def _where(remedy: Remedy, finding: Finding) -> Inline:
 
 def _unsure(report: Report) -> Recommendation:
     slowest = report.findings_of("maybe")[0]
-    cause = _cause(report, slowest, report.maybe.count)
+    cause = _cause(report, slowest, slowest.total.count)
     figure, remedy = f"Unsure: {time_and_share(report, report.maybe.seconds)}", slowest.remedy
     return Recommendation(figure, cause, remedy.text, CodeBlock(remedy.code), _details(report, slowest))
 

@@ -6,6 +6,7 @@ from itertools import count
 from typing import TypeVar
 
 from layoutlab.graph.ir import Node
+from layoutlab.graph.origins import file_label
 from layoutlab.plan.model_edits import ConvertTensor, MakeFix, RemoveCall, model_edits
 from layoutlab.plan.result import Result
 from layoutlab.support.paths import shortest_names
@@ -36,8 +37,8 @@ def source_diff(result: Result) -> str:
         _convert(locator, result, conversions)
     except NotFoundError:
         return ""
-    names = shortest_names(locator.files)
-    return "".join(file.diff(names[path]) for path, file in locator.files.items())
+    names = shortest_names(map(file_label, locator.files))
+    return "".join(file.diff(names[file_label(path)]) for path, file in locator.files.items())
 
 
 def _by_place(locator: Locator, edits: Mapping[Node, _Edit]) -> list[tuple[Place, _Edit]]:

@@ -6,6 +6,7 @@ from layoutlab.support.spans import Code, Inline, Span, Strong, Text, joined, li
 from layoutlab.support.wording import counted, format_seconds, listed, percent
 from layoutlab.trace.analysis.findings import Finding, Total
 from layoutlab.trace.analysis.reasons import spelled
+from layoutlab.trace.analysis.remedies import Remedy
 from layoutlab.trace.analysis.report import Advice, Line, Report
 from layoutlab.view.describe.traces.phrases import amount, at, op_code, size_of, time_and_share
 from layoutlab.view.document import Fact, Timeline
@@ -73,13 +74,18 @@ def _cause(report: Report, line: Line) -> Text:
 def worthwhile(report: Report) -> list[Advice]:
     """The changes that could save most. Beside the first, one that could save very little is left out."""
     alike: dict[object, list[Advice]] = {}
-    for each in report.advice:  # one edit of a line may be the remedy for several reasons
-        alike.setdefault(
-            (each.remedy.at, each.remedy.replacement) if each.remedy.replacement else each.remedy, []
-        ).append(each)
+    for each in report.advice:
+        alike.setdefault(_edit_of(each.remedy), []).append(each)
     found = sorted(map(_merged, alike.values()), key=lambda each: -each.total.seconds)
     least = _LEAST_SHARE * (report.copies.seconds + report.traffic.seconds)
     return found[:1] + [each for each in found[1:_MOST_NAMED] if each.total.seconds >= least]
+
+
+def _edit_of(remedy: Remedy) -> object:
+    """What remedies share if they are one edit: a line's new text, or the same words about one function."""
+    if remedy.replacement:
+        return remedy.at, remedy.replacement
+    return remedy.text, remedy.code, remedy.at and (remedy.at.file, remedy.at.function)
 
 
 def _merged(group: list[Advice]) -> Advice:
