@@ -26,7 +26,8 @@ def trace_findings(report: Report) -> list[Recommendation]:
 
 def _cause(report: Report, finding: Finding, count: float) -> Text:
     """The finding's reason. Where an earlier op is to blame, its strides are left to the details."""
-    cause, index, reason = finding.cause, finding.moves[0].call, finding.reason
+    largest = max(finding.moves, key=lambda move: move.bytes or 0)  # which the cause is about
+    cause, index, reason = finding.cause, largest.call, finding.reason
     if index is not None and cause.origin is not None and cause.kind in _LEFT and not cause.weight:
         blame = Text(called(cause.origin), " probably" if cause.is_guess else "", f" {_LEFT[cause.kind]}")
         reason = Text(called(report.trace.calls[index]), " copies, because ", blame)
