@@ -186,9 +186,6 @@ def run_notebook(page, *where, **options):
     return explorer
 
 
-run_tour = run_notebook
-
-
 def in_kernel(page, expression):
     """What the notebook's kernel prints for a Python expression."""
     script = """async (code) => {

@@ -63,6 +63,7 @@ def test_focus_never_falls_to_the_notebook(explorer):
     expect(focused(explorer)).to_have_attribute("aria-label", "NHWC")
     for press in (
         explorer.get_by_role("button", name="Unpin", exact=True).click,  # it goes
+        explorer.get_by_role("button", name="Undo").click,
         explorer.get_by_role("button", name="Reset").click,  # it is disabled
         explorer.get_by_role("tab", name="Copies").click,  # it is built again
         explorer.locator(".panel-head h2").click,  # it takes no focus
