@@ -32,7 +32,7 @@ model(x, past);"""
 RUN = """with ll.record() as run:
     for _ in range(8):
         x = model(x, past)
-ll.explore(run, height=450)"""
+ll.explore(run, height=480)"""
 
 with tempfile.TemporaryDirectory() as home, jupyter_lab(Path(home)) as (address, token), chromium() as browser:
     page = browser.new_page(viewport={"width": 1280, "height": 920}, device_scale_factor=1.5)

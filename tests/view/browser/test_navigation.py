@@ -6,6 +6,7 @@ import re
 from xml.etree import ElementTree
 
 import pytest
+from helpers.browsers import download_by
 from helpers.large import residual_network
 from helpers.models import example
 from playwright.sync_api import expect
@@ -19,9 +20,7 @@ def press(page, *keys):
 
 
 def downloaded(page, button):
-    with page.expect_download() as download:
-        page.get_by_role("button", name=button).click()
-    return download.value.path().read_text("utf-8-sig")
+    return download_by(page.get_by_role("button", name=button)).read_text("utf-8-sig")
 
 
 def test_a_folded_module_shows_its_copies_and_unfolds_on_a_click(open_report):

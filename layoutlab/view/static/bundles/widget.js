@@ -576,10 +576,11 @@ aside table :is(th, td) { padding: 2px 8px 2px 0; text-align: left; vertical-ali
 .heading > :last-child { padding-left: 50px; }
 .heading .margin, .margin.time:empty { background: none; text-transform: capitalize; }
 .code-line.function { padding-block: 2px; }
-.function button { flex: 1; min-width: 0; padding: 0 0 0 50px; border: 0; background: none; color: var(--muted); text-align: left; overflow-wrap: anywhere; }
-.function button::before { content: "\u25B8"; display: inline-block; width: 22px; margin-left: -22px; }
+.function button { position: relative; flex: 1; min-width: 0; padding: 0 0 0 50px; border: 0; background: none; color: var(--muted); text-align: left; overflow-wrap: anywhere; }
+.function button::before { content: "\u25B8"; position: absolute; margin-left: -22px; }
 .function [aria-expanded="true"]::before { content: "\u25BE"; }
-.function button b { margin-left: 8px; color: var(--ink); font-size: 12px; font-weight: 600; }
+.function button span { margin-right: 8px; }
+.function button b { display: inline-block; color: var(--ink); font-size: 12px; font-weight: 600; }
 .gap .link { color: var(--muted); font-family: inherit; }
 
 .line-strip { display: flex; flex-wrap: wrap; align-items: baseline; gap: 4px 6px; padding: 2px 12px 7px calc(50px + var(--margin)); background: var(--accent-soft); box-shadow: inset 3px 0 var(--accent); font-size: 11.5px; }
