@@ -134,6 +134,7 @@ class Program:
     conventions: Conventions = Conventions()
     doubts: Mapping[str, str] = field(default_factory=dict)
     state_updates: Mapping[str, str] = field(default_factory=dict)  # by output: the buffer or input that it replaces
+    weight_paths: Mapping[str, str] = field(default_factory=dict)  # by weight: its key in a state_dict, as a file says
     configs: Configs | None = None
     binds_declared: bool = False
     awaits_compiler: bool = False  # a compiler has yet to choose its layouts, and so its copies

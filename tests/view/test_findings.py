@@ -139,6 +139,12 @@ def test_a_failure_outranks_all_and_its_button_leads_to_a_plan_that_runs():
     assert not widget.plan.to_dict()["problems"]
 
 
+def test_a_weight_is_called_as_in_the_state_dict():
+    said = " ".join(str(each.cause) for each in findings(example("resnet50", pins={"x": "channels_last"})))
+    assert re.search(r"the weight 'model\.resnet\.\S+\.convolution\.weight'", said)
+    assert "p_model" not in said
+
+
 def test_padding_is_a_finding_and_a_proof_names_what_it_holds():
     entry, padding, *_ = findings(example("resnet_train_tpu"))
     assert "Layout.AUTO" in entry.code

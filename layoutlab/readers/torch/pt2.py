@@ -45,11 +45,12 @@ def read_pt2(path: Path) -> Program:
         if (major := model["schema_version"]["major"]) != SCHEMA_MAJOR:
             raise ModelError(f"it has export schema {major}, and only {SCHEMA_MAJOR} can be read.")
         reader, module = _Reader(), model["graph_module"]
-        trace = reader.trace(module["graph"])
+        trace, paths = reader.trace(module["graph"]), {}
         for spec in module["signature"]["input_specs"]:
             ((kind, entry),) = spec.items()
             if kind in ("parameter", "buffer", "tensor_constant"):
-                trace.weights.add(entry["arg"]["name"])
+                trace.weights.add(name := entry["arg"]["name"])
+                paths[name] = str(entry.get(f"{kind}_name", name))
         trace.quotes = quotes_in_stacks(reader.stacks)
         is_edge = any("EDGE" in verifier for verifier in model.get("verifiers", ()))
         program = build_program(trace, path.name, "PyTorch", "edge" if is_edge else "aten", reader.hints)
@@ -60,7 +61,7 @@ def read_pt2(path: Path) -> Program:
         raise ModelError(f"{path} is a damaged or cut-off archive ({error}).") from None
     except (ValueError, KeyError, TypeError, AttributeError, IndexError, OverflowError) as error:
         raise ModelError(f"{path}: its graph is malformed ({type(error).__name__}: {error}).") from None
-    return replace(program, path=path.absolute(), state_updates=updates)
+    return replace(program, path=path.absolute(), state_updates=updates, weight_paths=paths)
 
 
 def _state_updates(signature: dict[str, Any], program: Program) -> dict[str, str]:

@@ -33,16 +33,31 @@ def called(node: Node) -> Name:
 def cause_of(result: Result, explainer: Explainer, group: Sequence[Copy]) -> Text:
     """Where the largest of these copies is made, and the two demands that collide there."""
     line = line_of_copy(result.graph, group[0])
-    module = f"in {line.module}, " if line.module and len(group) == 1 and not group[0].fusion else ""
-    place = f"at {line.place}, " if line.source else module
+    modules = dict.fromkeys(line_of_copy(result.graph, copy).module for copy in group)
+    place: Inline = f"at {line.place}, "
+    if not line.source and line.module and not group[0].fusion:
+        others = f" and {counted(len(modules) - 1, 'other module')}" if len(modules) > 1 else ""
+        place = f"in {line.module}{others}, "
+    elif not line.source:
+        is_named = group[0].fusion or result.observed_in or group[0].at not in result.graph.nodes
+        place = "" if is_named else Text("at ", Name(group[0].at), " and elsewhere, " if len(group) > 1 else ", ")
     count = f" ({counted(len(group), 'copy', 'copies')})" if len(group) > 1 else ""
     return sentence(Text(place, _collision(result, explainer, group[0]), count))
+
+
+def named(result: Result, tensor: str) -> Name:
+    """A tensor as the user knows it: a weight by its key in the state_dict, and not by the name that export made up."""
+    program = result.graph.program
+    signature = getattr(getattr(program.source, "exported", None), "graph_signature", None)
+    exported = {**signature.inputs_to_parameters, **signature.inputs_to_buffers} if signature else {}
+    paths = program.weight_paths or getattr(program.source, "weight_paths", None) or exported
+    return Name(tensor, paths.get(tensor, ""))
 
 
 def and_others(copies: Collection[Copy], group: Sequence[Copy]) -> str:
     """A sentence for the rest of a finding's copies, beside the group whose cause it gives."""
     rest = len(copies) - len(group)
-    return f" The same step covers {counted(rest, 'other copy', 'other copies')}." if rest else ""
+    return f" {counted(rest, 'copy', 'copies')} elsewhere can be avoided too." if rest else ""
 
 
 def details_of(result: Result, explainer: Explainer, group: Sequence[Copy]) -> list[Fact]:
@@ -59,7 +74,7 @@ def _collision(result: Result, explainer: Explainer, copy: Copy) -> Inline:
     if copy.fusion is not None:
         return Text("the fusion ", Name(copy.fusion), f" reorders the data from {source} to {goal} as it computes")
     if result.observed_in:
-        return Text(Name(copy.tensor), " is copied because ", causes[min(len(causes), 2) - 1].text)
+        return Text(named(result, copy.tensor), " is copied because ", causes[min(len(causes), 2) - 1].text)
     if len(causes) == 1 or copy.is_needed:
         return causes[0].text
     has, needs = causes[:2]
@@ -69,7 +84,9 @@ def _collision(result: Result, explainer: Explainer, copy: Copy) -> Inline:
     if result.strided_tensors and moves:
         return needs.text
     if node and moves:
-        return Text(called(node), " writes ", Name(copy.tensor), f" again, {moves.removeprefix('written again ')}")
+        return Text(
+            called(node), " writes ", named(result, copy.tensor), f" again, {moves.removeprefix('written again ')}"
+        )
     return Text(_giver(result, copy, has), f" as {source}, but ", _taker(result, copy, needs), f" as {goal}")
 
 
@@ -81,13 +98,15 @@ def _merging(result: Result, node: Node, copy: Copy, has: Cause) -> Text | None:
     if (held := result.strided_tensors.get(copy.tensor)) and any(
         size > 1 and not stride for size, stride in zip(held.shape, held.strides, strict=True)
     ):
-        return Text(called(node), " writes out the repeats in ", Name(copy.tensor), " to merge that axis with another")
+        return Text(
+            called(node), " writes out the repeats in ", named(result, copy.tensor), " to merge that axis with another"
+        )
     order = tuple(axis for axis in copy.source if axis in graph.essential_axes[copy.tensor])
     if (obstacle := merge_obstacle(graph, node, order)) is None:
         return None
     merged = [describe_axes(graph, copy.tensor, axes) for axes, _ in view_groups(graph, node) if len(axes) > 1]
     culprit = _culprit(result, copy, has)
-    left = Text(_located(culprit, node), " left ") if culprit else Text(Name(copy.tensor), " has ")
+    left = Text(_located(culprit, node), " left ") if culprit else Text(named(result, copy.tensor), " has ")
     axes = "them" if len(merged) == 1 and obstacle.endswith(merged[0]) else None
     return Text(
         called(node),
@@ -119,7 +138,7 @@ def _giver(result: Result, copy: Copy, has: Cause) -> Text:
     if name in result.pins or culprit is not None:
         return Text("a pin holds the data")
     if name in graph.program.weights:
-        return Text("the weight ", Name(name), " is stored")
+        return Text("the weight ", named(result, name), " is stored")
     return Text("the input ", Name(name), " arrives") if name in graph.inputs else Text("the data lies")
 
 

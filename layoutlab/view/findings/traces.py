@@ -1,8 +1,8 @@
 """The findings about a recording or a profiler's trace, by the time that each could save."""
 
-from layoutlab.support.spans import Inline, Text, joined, sentence
+from layoutlab.support.spans import Text, capitalized, joined, sentence
 from layoutlab.trace.analysis.findings import Finding
-from layoutlab.trace.analysis.reasons import called
+from layoutlab.trace.analysis.reasons import called, spelled, where
 from layoutlab.trace.analysis.remedies import Remedy
 from layoutlab.trace.analysis.report import Advice, Report
 from layoutlab.view.describe.traces import cards, summary
@@ -29,8 +29,11 @@ def _cause(report: Report, finding: Finding, count: float) -> Text:
     largest = max(finding.moves, key=lambda move: move.bytes or 0)  # which the cause is about
     cause, index, reason = finding.cause, largest.call, finding.reason
     if index is not None and cause.origin is not None and cause.kind in _LEFT and not cause.weight:
-        blame = Text(called(cause.origin), " probably" if cause.is_guess else "", f" {_LEFT[cause.kind]}")
-        reason = Text(called(report.trace.calls[index]), " copies, because ", blame)
+        call = report.trace.calls[index]
+        is_beside = where(cause.origin.place) == where(call.place) and cause.origin.backward is None
+        origin = spelled(cause.origin.op) if is_beside else called(cause.origin)
+        blame = Text(origin, " probably" if cause.is_guess else "", f" {_LEFT[cause.kind]}")
+        reason = Text(called(call), " copies, because ", blame)
     return sentence(Text(reason, f", {count:,.0f} times" if count > 1 else ""))
 
 
@@ -42,7 +45,7 @@ def _details(report: Report, finding: Finding) -> list[Fact]:
 def _change(report: Report, advice: Advice) -> Recommendation:
     slowest, remedy = max(advice.findings, key=lambda each: each.total.seconds), advice.remedy
     cause, others = _cause(report, slowest, slowest.total.count), round(advice.total.count - slowest.total.count)
-    cause = Text(cause, f" The same step covers {others:,} more." if others else "")
+    cause = Text(cause, f" {others:,} more elsewhere can be avoided too." if others else "")
     figure = f"Save up to {time_and_share(report, advice.total.seconds)}"
     step = joined(" ", [_where(remedy, slowest), remedy.text])
     return Recommendation(
@@ -50,12 +53,15 @@ def _change(report: Report, advice: Advice) -> Recommendation:
     )
 
 
-def _where(remedy: Remedy, finding: Finding) -> Inline:
-    if remedy.at is None or (remedy.at == finding.line and remedy.at.owner == "user"):  # the cause has named it
+def _where(remedy: Remedy, finding: Finding) -> str:
+    """The line to change, unless the cause has named it; and whose it is, unless it is the user's."""
+    if remedy.at is None:
         return ""
     caller = f", called from {place(finding.own_line)}" if finding.own_line else ""
-    where = at(remedy.at).strip() + ("" if remedy.at.owner == "user" else f", which is a library's{caller}")
-    return f"{where[0].upper()}{where[1:]}:"
+    if at(remedy.at) == at(finding.line):
+        return "" if remedy.at.owner == "user" else f"That code is a library's{caller}."
+    whose = "" if remedy.at.owner == "user" else f", which is a library's{caller}"
+    return f"{capitalized(at(remedy.at).strip())}{whose}:"
 
 
 def _unsure(report: Report) -> Recommendation:

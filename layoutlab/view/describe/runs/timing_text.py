@@ -57,17 +57,6 @@ def timing_sheet(measurement: Measurement) -> Section:
     return fact_sheet(headline(measurement), facts(measurement))
 
 
-def remarks(measurement: Measurement) -> list[Inline]:
-    """The facts that no table shows."""
-    speedup = measurement.over_written
-    lines: list[Inline] = [_runs_phrase(measurement)] if measurement.times else []
-    lines += [f"{label}: {fact}" for label, fact in _lowering_facts(measurement) if label != "finding"]
-    lines += [] if speedup is None else [speed_phrase(speedup, "the model as written")]
-    if measurement.profile is not None and measurement.profile.reorders:
-        lines.append(f"Inside its kernels oneDNN spends {_reorders_phrase(measurement.profile)}")
-    return [*lines, *findings(measurement), *measurement.notes]
-
-
 def speed_phrase(speedup: Speedup, base: str) -> str:
     return f"beside {base}, {'slower: ' if speedup.is_slower else ''}{speedup}"
 

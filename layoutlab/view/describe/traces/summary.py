@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from layoutlab.support.spans import Code, Inline, Span, Strong, Text, joined, listed_spans
+from layoutlab.support.spans import Code, Span, Strong, Text, joined, listed_spans
 from layoutlab.support.wording import counted, format_seconds, listed, percent
 from layoutlab.trace.analysis.findings import Finding, Total
 from layoutlab.trace.analysis.reasons import spelled
@@ -114,11 +114,6 @@ def _change(report: Report, advice: Advice) -> Text:
     )
 
 
-def remarks(report: Report) -> list[Inline]:
-    """What the explorer's panel says under the lead."""
-    return [*changes(report), *notes(report)]
-
-
 def figures(report: Report) -> list[Fact]:
     """The totals, and the time that belongs to no op."""
     trace, facts = report.trace, list[Fact]()
@@ -140,13 +135,8 @@ def figures(report: Report) -> list[Fact]:
         aside = ", which no share counts" if kernels is None or why == "launched before the trace began" else ""
         facts.append(("no op", f"{format_seconds(seconds)}{count} {why}{aside}"))
     if report.slowdown is not None:
-        took = format_seconds(trace.seconds)
-        facts.append(
-            (
-                "run",
-                f"{took}; the profiler slowed it about {report.slowdown:.1f} times (a rough estimate)",
-            )
-        )
+        slowed = f"slowed it about {report.slowdown:.1f} times" if report.slowdown >= 1.05 else "hardly slowed it"
+        facts.append(("run", f"{format_seconds(trace.seconds)}; the profiler {slowed} (a rough estimate)"))
     return facts
 
 
