@@ -3,6 +3,7 @@
 import torch
 
 from helpers.real_calls import run_for_real
+from layoutlab.graph.aten.defects import overruns_channels_last
 
 aten = torch.ops.aten
 
@@ -31,6 +32,8 @@ def real_convolutions(rng, count):
     calls = []
     for _ in range(count):
         given = _arguments(rng)
+        if overruns_channels_last(given["weight"].shape, given["stride"], given["groups"]):
+            given["stride"] = [1] * len(given["stride"])  # it would corrupt this process's heap
         gradient = aten.convolution(*given.values())
         backward = {"grad_output": gradient} | {"bias_sizes" if k == "bias" else k: v for k, v in given.items()}
         backward["output_mask"] = rng.choice(([True, True, False], [False, True, False], [True, False, False]))

@@ -59,6 +59,7 @@ def test_a_random_program_gives_the_same_results(seed):
         torch.testing.assert_close(program.module()(image), forward(image), atol=1e-3, rtol=1e-3)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("name", MODELS)
 def test_a_model_gives_the_same_results(name):
     exported = exported_model(name)
@@ -107,6 +108,7 @@ def test_a_model_from_keras_fails_as_predicted_and_is_fixed(tmp_path):
     assert ll.load(written.path).inputs
 
 
+@pytest.mark.sweep
 def test_a_rewrite_that_would_add_permutes_is_not_written(tmp_path):
     written = ll.rewrite(ll.assign(ll.load(exported_model("convnext")), "coreml"), tmp_path / "m.pt2")
     assert written.permutes_after <= written.permutes_before == 10

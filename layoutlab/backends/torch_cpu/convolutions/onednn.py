@@ -26,7 +26,8 @@ def count_result_copy(step: Step, result: StridedTensor, weight: StridedTensor, 
     """Count the copy that ends in a forward convolution's result, if there is one."""
     if is_transposed(step):
         _count_scatter_copy(step, result, weight, memory_format)
-    if memory_format == CONTIGUOUS and len(weight.shape) == 5 and step.get("groups", 1) > 1:
+    is_grouped_volume = len(weight.shape) == 5 and step.get("groups", 1) > 1
+    if memory_format == CONTIGUOUS and (is_grouped_volume or result.dtype != "float32"):
         step.doubt = _DEPENDS.format("its result")
 
 
@@ -45,6 +46,8 @@ def count_gradient_copies(step: Step, of_input: StridedTensor, of_weight: Stride
     for_input, *for_parameters = step.get("output_mask")
     if for_input and not is_transposed(step):
         _count_scatter_copy(step, of_input, of_weight, memory_format)
+    if of_weight.dtype != "float32":
+        step.doubt = _DEPENDS.format("a gradient")
     if memory_format == CONTIGUOUS or not any(for_parameters):
         return
     shape, name = of_weight.shape, _tensor_results(step)[-1]
