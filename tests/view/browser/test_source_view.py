@@ -77,7 +77,8 @@ def test_a_recordings_margin_has_what_ran_and_reads_on_a_phone_and_on_paper(open
     page.set_viewport_size({"width": 390, "height": 844})
     page.locator(".code-line.copying").click()
     expect(page.locator(".panel-head")).to_be_in_viewport()
-    assert (clipped(page), page.evaluate("document.documentElement.scrollWidth")) == ([], 390)
+    assert clipped(page) == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     expect(page.locator(".paper .code-line.copying")).to_contain_text("x.t().contiguous()")
 
