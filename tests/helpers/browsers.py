@@ -36,6 +36,7 @@ _QUIET_FIREFOX = {
     "toolkit.telemetry.enabled": False,
     "toolkit.telemetry.unified": False,
     "browser.download.alwaysOpenPanel": False,  # it would take the focus
+    "ui.useOverlayScrollbars": 1,  # as in Chromium without a window, they take no room
     "app.normandy.enabled": False,
     "dom.push.connection.enabled": False,
     "browser.region.network.url": "",

@@ -3,6 +3,7 @@
 import json
 import sys
 import tempfile
+from unittest import mock
 
 import pytest
 import torch
@@ -22,16 +23,20 @@ class Turning(torch.nn.Module):
         return self.second(self.first(x).permute(0, 2, 3, 1).relu().permute(0, 3, 1, 2))
 
 
+def in_this_process(_title, function, *arguments):
+    with mock.patch.object(tempfile, "tempdir", tempfile.tempdir):  # a lowering sets it
+        return function(*arguments)
+
+
 def test_a_delegates_measurement_stays_with_the_plan_and_the_sizes_that_were_measured(monkeypatch):
-    # Each child process would import ExecuTorch anew. A lowering sets the folder for temporary files.
-    monkeypatch.setattr(lowering, "in_child", lambda _title, function, *arguments: function(*arguments))
+    monkeypatch.setattr(lowering, "in_child", in_this_process)  # each child would import ExecuTorch anew
     monkeypatch.setattr(sessions.LoweredExecutable, "needs_child", False)
-    monkeypatch.setattr(tempfile, "tempdir", tempfile.tempdir)
     graph = ll.load(Turning().eval(), args=(torch.randn(1, 3, 8, 8),))
     explorer = ll.explore(ll.assign(graph, target="xnnpack", strategy="current"))
     answer(explorer, action="sizes", dims={}, shapes={"x": [2, 3, 8, 8]})
     answer(explorer, action="strategy", name="optimal")
-    assert "A run takes" in answer(explorer, action="measure")["message"]
+    reply = answer(explorer, action="measure")
+    assert "A run takes" in reply.get("message", ""), reply
     assert "A run takes" in json.dumps(answer(explorer, action="totals")["findings"])
     assert ll.explore(explorer.timing).plan == explorer.plan
     for _ in range(2):

@@ -144,6 +144,12 @@ def test_a_fields_example_works_on_what_is_shown(show, shape):
     expect(tiler).to_be_disabled()
 
 
+def type_capacity(view, capacity):
+    field = view.get_by_label("Lines in the cache")
+    field.press("ControlOrMeta+a")
+    field.press_sequentially(str(capacity))
+
+
 def lines_loaded(array, order, capacity):
     """As Python's own least-recently-used cache counts them."""
     load = functools.lru_cache(capacity)(int)
@@ -160,7 +166,7 @@ def lines_loaded(array, order, capacity):
 def test_a_walk_loads_what_a_real_lru_cache_does(show, array):
     view = show(array, cache_lines=1)
     for capacity in (2, 6):
-        view.get_by_label("Lines in the cache").fill(str(capacity))
+        type_capacity(view, capacity)
         for way, order in (("rows", "C"), ("columns", "F")):
             view.get_by_role("button", name=f"By {way}").click()
             view.get_by_role("button", name="Finish").click()
@@ -177,7 +183,7 @@ def test_a_walk_is_stepped_and_played(show):
     view = show(numbered(2, 16)[:, :2])
     view.get_by_role("button", name="Cache lines").click()
     expect(view).to_contain_text("Modelled, not measured")
-    view.get_by_label("Lines in the cache").fill("1")
+    type_capacity(view, 1)
     for said in ("Miss: [0, 0] lies in line 0", "Hit: [0, 1]", "line 2, which is loaded in place of line 0"):
         view.get_by_role("button", name="Step").click()
         expect(view).to_contain_text(said)

@@ -1,6 +1,7 @@
 """Pinning in a real JupyterLab: one edit shows one number, a double click acts once, and an error goes away."""
 
 import pytest
+from helpers.browsers import BROWSER
 from helpers.exploring import click_node, layout_of, settled, total
 from playwright.sync_api import expect
 
@@ -20,8 +21,11 @@ def slow_double_click(explorer, control, is_replaced):
     mouse = explorer.page.mouse
     for count in (1, 2):
         control.hover()
-        mouse.down(click_count=count)
-        mouse.up(click_count=count)
+        if BROWSER == "firefox":  # it counts clicks by the time between them alone
+            control.dispatch_event("click", {"detail": count})
+        else:
+            mouse.down(click_count=count)
+            mouse.up(click_count=count)
         is_replaced()
         settled(explorer)
 
