@@ -1,4 +1,4 @@
-"""Timing work in fresh processes, and stating a ratio against its goal."""
+"""Timing work in fresh processes, and stating a ratio."""
 
 import multiprocessing
 import re
@@ -28,13 +28,17 @@ class Ratio:
     unit: str = "ms"
 
     def __str__(self) -> str:
-        cells = " | ".join(self._cell(*pair) for pair in self.figures)
-        return f"| {self.work} | {self._spelled(self.goal, '.0f', 'g')} | {cells} |"
+        return f"| {self.work} | {' | '.join(self._cell(*pair) for pair in self.figures)} |"
+
+    @property
+    def miss(self) -> str | None:
+        worst = max(ours / other for ours, other in self.figures)
+        return f"Over {self._spelled(self.goal, '.0f', 'g')}: {self.work}" if worst > self.goal else None
 
     def _cell(self, ours: float, other: float) -> str:
         scale, ratio = {"ms": 1e3, "MB": 1e-6}[self.unit], self._spelled(ours / other, ".1f", ".2f")
         first, second = (f"{value * scale:,.{int(value * scale < 20)}f}" for value in (ours, other))
-        return f"{ratio if ours / other <= self.goal else f'**{ratio}**'} ({first} : {second} {self.unit})"
+        return f"{ratio} ({first} : {second} {self.unit})"
 
     def _spelled(self, ratio: float, as_fraction: str, as_number: str) -> str:
         return f"1/{1 / ratio:{as_fraction}}" if self.goal < 1 else f"{ratio:{as_number}}"

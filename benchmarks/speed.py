@@ -16,10 +16,13 @@ if __name__ == "__main__":  # a fresh process imports this file too, and must fi
         tuple(GRAPHS): [pinning, small_pins, edit_to_repaint, beside_release, first_drawing, onnx_reports],
         ("measured",): [scaling, symbolic_shapes, what_if, heavy_weights, pytorch_reports, long_recording],
     }
+    misses = []
     for columns, parts in tables.items():
         if chosen := [part for part in parts if part.__name__ in sys.argv[1:] or not sys.argv[1:]]:
-            print(f"\n| work | goal | {' | '.join(columns)} |\n|{'---|' * (len(columns) + 2)}")
+            print(f"\n| work | {' | '.join(columns)} |\n|{'---|' * (len(columns) + 1)}")
         for part in chosen:
             with tempfile.TemporaryDirectory() as folder:
                 for ratio in part(Path(folder)):
                     print(ratio, flush=True)
+                    misses.append(ratio.miss)
+    print("", *filter(None, misses), sep="\n")

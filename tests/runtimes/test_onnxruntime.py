@@ -1,6 +1,7 @@
 """The target `onnxruntime`, and `measure`, beside the graph that the runtime saves as the one it runs."""
 
 import json
+import time
 from collections import Counter
 
 import numpy as np
@@ -92,3 +93,11 @@ def test_kernels_without_a_name_are_observed():
     proto = model(text)
     proto.opset_import.append(onnx.helper.make_opsetid("local", 1))
     assert ll.assign(ll.load(proto), "onnxruntime").copies["bytes"].tolist() == [4096, 4096]
+
+
+def test_a_kernels_time_is_in_seconds():
+    graph = ll.load(model("g (float[1024,1024] x) => (y) { y = MatMul(x, x) }"))
+    start = time.perf_counter()
+    timing = ll.measure(graph, threads=1)
+    # No core makes these 2 GFLOP in a millisecond, and a part of the call takes no longer than the call.
+    assert 1e-3 < timing.nodes["seconds"].sum() < time.perf_counter() - start

@@ -111,6 +111,12 @@ def test_a_crash_is_a_message(tmp_path, monkeypatch):
     assert "ONNX Runtime crashed while running the original" in rewritten(RULED, tmp_path).notes[0]
 
 
+@pytest.mark.parametrize(("dtype", "allowed", "refused"), [("float32", 1.0005, 1.002), ("float16", 1.005, 1.02)])
+def test_the_tolerance_is_as_documented(dtype, allowed, refused):
+    wanted = np.array([1, 2, 4], dtype)
+    assert [difference(wanted, wanted * factor) is None for factor in (allowed, refused)] == [True, False]
+
+
 def test_a_mask_hides_no_difference():
     wanted = np.float32([-1e9, -1e9, 0.5, 2])
     assert difference(wanted, wanted * np.float32(1.0001)) is None

@@ -266,3 +266,11 @@ def test_a_cell_of_ipython_is_named_by_its_number():
         ("Cell [2], line 2", "turn(torch.ones(2, 3))"),
         ("Cell [1], line 2", "return x.t().contiguous()"),
     ]
+
+
+def test_an_op_takes_no_longer_than_its_step_or_that_than_the_recording():
+    with Recorder() as recorder, torch.profiler.record_function("ProfilerStep#0"):
+        torch.rand(64, 64).t().contiguous()
+    trace = recorder.trace
+    (step,) = trace.regions
+    assert 0 < sum(call.op.seconds for call in trace.calls) <= step.seconds <= trace.seconds
