@@ -1,7 +1,10 @@
 """The worker's thread: only the kernel's own sends, since Colab drops the rest, and work can be stopped."""
 
 import json
+import os
 import signal
+import subprocess
+import sys
 import threading
 import time
 
@@ -86,3 +89,35 @@ def test_a_stop_that_comes_once_the_plan_has_changed_is_too_late():
     has_stopped.set()
     answer(explorer, action="totals")
     assert (explorer.plan.strategy, json.loads(explorer._state)["extras"]["canUndo"]) == ("optimal", True)
+
+
+# As a kernel between two messages: it ignores the signal, which Jupyter sends to its whole process group.
+_IDLE_KERNEL = """
+import os, signal, threading
+from layoutlab.support.progress import reached
+from layoutlab.view.hosts.worker import Worker
+
+signal.signal(signal.SIGINT, signal.SIG_IGN)
+has_ended = threading.Event()
+
+def work(request):
+    try:
+        for _ in range(200):
+            reached("Solving")
+            has_ended.wait(0.05)
+        return {}
+    finally:
+        has_ended.set()
+
+worker = Worker(work, print)
+worker.receive({"action": "solve", "id": "work"})
+while not has_ended.wait(0.05):
+    os.killpg(os.getpid(), signal.SIGINT)
+worker.receive({"action": "poll"})
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it needs process groups")
+def test_an_interrupt_between_two_messages_stops_the_work():
+    printed = subprocess.check_output([sys.executable, "-c", _IDLE_KERNEL], start_new_session=True, text=True)
+    assert "{'id': 'work', 'stopped': True}" in printed
