@@ -3,7 +3,7 @@ BIN := .venv/bin
 # The benchmarks import ONNX Runtime themselves, and it would report to its maker.
 export ORT_DISABLE_TELEMETRY := 1
 
-.PHONY: lab demo test sweeps test-firefox lint format bundle bench delegates screenshots
+.PHONY: lab demo test test-slow test-firefox lint format bundle bench delegates screenshots
 
 lab: .venv/.installed  ## JupyterLab, on your own copy of the notebooks
 	$(BIN)/layoutlab lab
@@ -16,13 +16,13 @@ demo: .venv/.installed  ## the bundled ConvNeXt's copies, their time in ONNX Run
 test: .venv/.installed-dev
 	@if command -v node >/dev/null; then node --test tests/view/script/*.test.js; \
 	else echo "Node is not installed, so the script's unit tests are left out."; fi
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile -m "not sweep"
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile -m "not slow"
 
-sweeps: .venv/.installed-dev  ## op by op against the real frameworks, on one core
-	$(BIN)/python -m pytest -m sweep
+test-slow: .venv/.installed-dev  ## op by op against the real frameworks, on one core
+	$(BIN)/python -m pytest -m slow
 
 test-firefox: .venv/.installed-dev
-	LAYOUTLAB_BROWSER=firefox $(BIN)/python -m pytest --numprocesses 2 --dist loadfile tests/view/browser
+	LAYOUTLAB_BROWSER=firefox $(BIN)/python -m pytest tests/view/browser
 
 lint: .venv/.installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check .

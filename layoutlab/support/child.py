@@ -4,6 +4,7 @@ The child is a new interpreter with this one's `sys.path`. It is never forked, s
 that, and it never imports `__main__`, so a script needs no guard.
 """
 
+import gc
 import os
 import pickle
 import signal
@@ -154,6 +155,7 @@ def is_child() -> bool:
 def serve(preload: str) -> None:
     """Answer the parent's one call. This is the child's side."""
     _serving.set()
+    gc.set_threshold(20_000)  # or else a tenth of a framework's import goes to the collector
     replies, lock = os.fdopen(os.dup(1), "wb"), Lock()
     os.dup2(2, 1)  # what a runtime prints must not get among the replies
 

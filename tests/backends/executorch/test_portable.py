@@ -106,7 +106,7 @@ def test_all_recorded_runs_are_predicted():
             assert list(plan.tensors.loc[plan.graph.outputs[0], "dim_order"]) == case["output_dim_order"], case
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "layout"),
     [(name, "channels_last") for name in [*MORE_PROGRAMS, "cat", "layer_norm", "batch_norm", "linear", "pixel_shuffle"]]

@@ -21,7 +21,7 @@ def test_the_records_have_exactly_the_ops_that_the_partitioner_is_configured_for
     assert lowered_to == configured - UNMODELLED
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CASES)
 def test_an_op_has_the_copies_of_the_real_lowering(name):
     exported = exported_case(name)

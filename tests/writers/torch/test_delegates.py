@@ -59,7 +59,7 @@ def test_a_random_program_gives_the_same_results(seed):
         torch.testing.assert_close(program.module()(image), forward(image), atol=1e-3, rtol=1e-3)
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MODELS)
 def test_a_model_gives_the_same_results(name):
     exported = exported_model(name)
@@ -90,6 +90,7 @@ def test_dynamic_sizes_stay_dynamic_though_the_plan_fixes_them(tmp_path):
     torch.testing.assert_close(torch.export.load(written.path).module()(x := torch.rand(3, 7, 6, 3)), module(x))
 
 
+@pytest.mark.slow
 def test_a_model_from_keras_fails_as_predicted_and_is_fixed(tmp_path):
     class KernelLast(nn.Module):
         def __init__(self):
@@ -108,7 +109,7 @@ def test_a_model_from_keras_fails_as_predicted_and_is_fixed(tmp_path):
     assert ll.load(written.path).inputs
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 def test_a_rewrite_that_would_add_permutes_is_not_written(tmp_path):
     written = ll.rewrite(ll.assign(ll.load(exported_model("convnext")), "coreml"), tmp_path / "m.pt2")
     assert written.permutes_after <= written.permutes_before == 10
@@ -121,6 +122,7 @@ def test_only_a_target_with_a_runtime_is_written_lowered(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_tuning_compares_the_rewrite_and_the_opt_in_passes(tmp_path):
     graph = ll.load(exported_model("wrapped_mobilenet"))
     best = ll.tune(graph, "xnnpack", threads=1)
