@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 # The benchmarks import ONNX Runtime themselves, and it would report to its maker.
 export ORT_DISABLE_TELEMETRY := 1
 
-.PHONY: lab demo test test-slow test-firefox lint format bundle bench delegates screenshots
+.PHONY: lab demo test test-slow test-all test-firefox lint format bundle bench delegates screenshots
 
 lab: .venv/.installed  ## JupyterLab, on your own copy of the notebooks
 	$(BIN)/layoutlab lab
@@ -16,13 +17,16 @@ demo: .venv/.installed  ## the bundled ConvNeXt's copies, their time in ONNX Run
 test: .venv/.installed-dev
 	@if command -v node >/dev/null; then node --test tests/view/script/*.test.js; \
 	else echo "Node is not installed, so the script's unit tests are left out."; fi
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile -m "not slow"
+	$(PYTEST) -m "not slow and not sweep"
 
-test-slow: .venv/.installed-dev  ## op by op against the real frameworks, on one core
-	$(BIN)/python -m pytest -m slow
+test-slow: .venv/.installed-dev
+	$(PYTEST) -m slow
 
-test-firefox: .venv/.installed-dev
-	LAYOUTLAB_BROWSER=firefox $(BIN)/python -m pytest tests/view/browser
+test-all: .venv/.installed-dev  ## with the sweeps, op by op through the real frameworks
+	$(PYTEST)
+
+test-firefox: .venv/.installed-dev  ## FILES="report memory" for some of them
+	LAYOUTLAB_BROWSER=firefox $(PYTEST) $(if $(FILES),-m "not slow" $(FILES:%=tests/view/browser/test_%.py),tests/view/browser)
 
 lint: .venv/.installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check .

@@ -168,7 +168,9 @@ def write_notebook(home, name, *sources):
 
 def open_notebook(page, address, token, name="01_tour.ipynb", app="lab/tree"):
     """Opens a notebook in JupyterLab, or with `app="notebooks"` in Notebook 7."""
-    page.goto(f"{address}/{app}/{name}?token={token}")
+    # In a workspace of its own, or JupyterLab would reopen the notebooks of other tests in hidden tabs.
+    route = f"lab/workspaces/{Path(name).stem}/tree" if app == "lab/tree" else app
+    page.goto(f"{address}/{route}/{name}?token={token}")
     page.wait_for_function(
         "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'", timeout=90_000
     )

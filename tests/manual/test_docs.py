@@ -25,6 +25,7 @@ def blocks(page):
 DISTINCT = {tuple(blocks(page)): page for page in (*RELEASED, *PAGES) if blocks(page)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", DISTINCT.values(), ids=lambda page: f"{page.parent.name}/{page.name}")
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

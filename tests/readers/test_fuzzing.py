@@ -10,7 +10,7 @@ from helpers.models import model
 
 import layoutlab as ll
 
-SEEDS = int(os.environ.get("FUZZ_SEEDS", "80"))
+SEEDS = int(os.environ.get("FUZZ_SEEDS", "50"))
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -20,6 +20,8 @@ from layoutlab.support.benchmark import interleave
 from layoutlab.timing import measuring, runs
 from layoutlab.timing.trials import run_trials
 
+pytestmark = pytest.mark.slow
+
 IMAGE = np.random.default_rng(0).random((1, 6, 6, 4), np.float32)
 
 

@@ -13,6 +13,8 @@ from layoutlab.runtimes.inductor import candidates, preparing
 from layoutlab.support import benchmark
 from layoutlab.timing import selection
 
+pytestmark = pytest.mark.slow
+
 X = torch.randn(2, 4, 6, 6, generator=torch.Generator().manual_seed(0))
 SCRIPT = """
 @torch.library.custom_op("of_a_script::double", mutates_args=())

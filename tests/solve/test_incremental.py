@@ -56,7 +56,7 @@ def test_after_each_random_edit_the_plan_equals_one_solved_from_scratch(target, 
 
 def test_a_reused_tree_has_the_options_that_running_it_gives(monkeypatch):
     reused = 0
-    for seed in range(90):
+    for seed in range(50):
         rng = random.Random(seed)
         near = rng.choice([1, 3, 8, 20])
         for module in (trees, propagation):

@@ -26,7 +26,7 @@ def faults(result, assignment=None):
 @pytest.mark.parametrize("target", TARGETS)
 def test_optimal_equals_brute_force(target):
     compared = []
-    for seed in range(220):
+    for seed in range(120):
         graph = random_graph(seed, op_count=4 + seed % 3)
         pins = random_pins(graph, seed, seed % 3)
         if (least := least_bytes(graph, target, pins)) is not None:

@@ -104,6 +104,7 @@ def test_a_delegate_that_fails_spoils_only_its_row(tmp_path, monkeypatch):
     assert "xnnpack" in rows
 
 
+@pytest.mark.slow
 def test_a_delegates_timing_has_a_report(tmp_path):
     graph = ll.load(torch.nn.Conv2d(3, 2, 3).eval(), (torch.rand(1, 3, 8, 8),))
     page = ll.measure(ll.assign(graph, "xnnpack", "current")).to_html(tmp_path / "r.html").read_text()

@@ -37,6 +37,7 @@ def test_a_rewrite_lies_between_today_and_the_best(target):
         assert best.cost <= after_rewriting(today.graph, today.target).cost <= today.cost, name
 
 
+@pytest.mark.slow
 def test_measure_counts_a_real_lowering_on_the_users_nodes_and_has_no_time():
     timing = ll.measure(ll.assign(graph_of("wrapped_mobilenet"), "vulkan", "current"))
     observed = timing.copies.query("observed")

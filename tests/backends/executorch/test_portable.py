@@ -8,6 +8,7 @@ import torch
 import torch.nn.functional as F  # noqa: N812
 from executorch.exir import to_edge
 from helpers.portable import Calling, in_order, lower_and_run, outcome_of
+from helpers.sweeps import sampled
 from torch import nn
 
 import layoutlab as ll
@@ -106,11 +107,16 @@ def test_all_recorded_runs_are_predicted():
             assert list(plan.tensors.loc[plan.graph.outputs[0], "dim_order"]) == case["output_dim_order"], case
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "layout"),
-    [(name, "channels_last") for name in [*MORE_PROGRAMS, "cat", "layer_norm", "batch_norm", "linear", "pixel_shuffle"]]
-    + [("channels_last_weight", "contiguous"), ("to_channels_last", "contiguous")],
+    sampled(
+        [(name, "channels_last") for name in [*MORE_PROGRAMS, "cat", "layer_norm", "batch_norm", "linear"]]
+        + [
+            ("pixel_shuffle", "channels_last"),
+            ("channels_last_weight", "contiguous"),
+            ("to_channels_last", "contiguous"),
+        ]
+    ),
 )
 def test_the_exported_edge_and_lowered_programs_all_predict_the_real_run(name, layout):
     exported, inputs = exported_with((PROGRAMS | MORE_PROGRAMS)[name], [layout] * (1 + (name == "cat")))

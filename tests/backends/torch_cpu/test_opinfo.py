@@ -24,7 +24,7 @@ def test_a_kernel_that_copies_is_right_or_flagged(name):
     assert any(call[0] == "right" for call in found)
 
 
-@pytest.mark.slow
+@pytest.mark.sweep
 def test_nothing_in_a_random_part_is_wrong_without_a_flag():
     found = verdicts(Random(0).sample(sorted(ENTRIES), 40))
     assert [call for call in found if call[0] == "wrong"] == []

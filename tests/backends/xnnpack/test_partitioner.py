@@ -5,6 +5,7 @@ import torch
 from executorch.backends.xnnpack.partition.config import ALL_PARTITIONER_CONFIGS
 from helpers.delegate_cases import CASES, FAILING, exported_case
 from helpers.portable import Calling
+from helpers.sweeps import sampled
 from torch import nn
 
 import layoutlab as ll
@@ -21,8 +22,7 @@ def test_the_records_have_exactly_the_ops_that_the_partitioner_is_configured_for
     assert lowered_to == configured - UNMODELLED
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("name", sampled([(name,) for name in CASES]))
 def test_an_op_has_the_copies_of_the_real_lowering(name):
     exported = exported_case(name)
     graph = ll.load(exported)

@@ -122,6 +122,7 @@ def edit_and_select(explorer):
     settled(explorer)
 
 
+@pytest.mark.slow
 def test_notebook_7(browser, jupyter):
     home, address, token = jupyter
     file = write_notebook(home, "seven.ipynb", "import layoutlab as ll", f"{YOLO}\nexplorer")
@@ -133,6 +134,7 @@ def test_notebook_7(browser, jupyter):
         expect_shared_keys(explorer, explorer.locator("[data-strategy=optimal]"))
 
 
+@pytest.mark.slow
 def test_marimo(browser, tmp_path):
     (file := tmp_path / "notebook.py").write_text(MARIMO_NOTEBOOK)
     with marimo(file) as (address, token), browser.new_page(viewport={"width": 1280, "height": 900}) as page:

@@ -13,6 +13,8 @@ from playwright.sync_api import expect
 import layoutlab as ll
 from layoutlab.view.explorer.session import Snapshot
 
+pytestmark = pytest.mark.slow
+
 
 def spelled_out(state):
     return state | {"tensorOrders": [state["orders"][index] for index in state["tensorOrders"]], "orders": None}

@@ -54,7 +54,7 @@ def test_reshapes_that_both_merge_and_split_take_one_transpose(seed, tmp_path):
     )
 
 
-@pytest.mark.slow
+@pytest.mark.sweep
 def test_onnxs_own_cases_keep_their_results_in_other_orders(tmp_path):
     with warnings.catch_warnings(action="ignore"):
         cases = [case for case in collect_testcases(None) if len(case.model.graph.node) == 1]

@@ -7,6 +7,7 @@ import torch
 from helpers.aliasing import Aliasing, seen_by_a_caller
 from helpers.delegate_models import MODELS, Wrapped, exported_model
 from helpers.portable import Calling
+from helpers.sweeps import sampled
 from torch import nn
 from torch.nn import functional
 
@@ -59,8 +60,7 @@ def test_a_random_program_gives_the_same_results(seed):
         torch.testing.assert_close(program.module()(image), forward(image), atol=1e-3, rtol=1e-3)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("name", sampled([(name,) for name in MODELS]))
 def test_a_model_gives_the_same_results(name):
     exported = exported_model(name)
     (image,), _ = exported.example_inputs
@@ -109,7 +109,7 @@ def test_a_model_from_keras_fails_as_predicted_and_is_fixed(tmp_path):
     assert ll.load(written.path).inputs
 
 
-@pytest.mark.slow
+@pytest.mark.sweep
 def test_a_rewrite_that_would_add_permutes_is_not_written(tmp_path):
     written = ll.rewrite(ll.assign(ll.load(exported_model("convnext")), "coreml"), tmp_path / "m.pt2")
     assert written.permutes_after <= written.permutes_before == 10

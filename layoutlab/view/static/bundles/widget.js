@@ -245,7 +245,7 @@ h1 { flex-basis: 100%; margin: 0; font-size: 15px; font-weight: 650; }
 .history .full-screen { min-width: 28px; min-height: 23px; color: var(--muted); }
 .full-screen span {
   display: block; width: 13px; height: 13px; margin: auto; border: 1.5px solid;
-  mask: conic-gradient(at 5px 5px, #0000 75%, #000 0) 0 0 / 8px 8px;
+  mask: conic-gradient(at 5px 5px, transparent 75%, currentcolor 0) 0 0 / 8px 8px;
 }
 :fullscreen .full-screen { color: var(--accent); }
 
@@ -546,7 +546,7 @@ aside table :is(th, td) { padding: 2px 8px 2px 0; text-align: left; vertical-ali
 
 .source { overflow: auto; container: code / inline-size; background: var(--paper); }
 .source:focus-visible { outline-width: 1px; }
-.listing { --margin: calc(var(--copies-width) + var(--traffic-width) + var(--time-width)); padding-bottom: 12px; }
+.listing { --copies-width: 0px; --traffic-width: 0px; --time-width: 0px; --margin: calc(var(--copies-width) + var(--traffic-width) + var(--time-width)); padding-bottom: 12px; }
 .listing section { border-top: 1px solid var(--rule); }
 .listing section:has([aria-expanded="true"]) { padding-bottom: 6px; }
 
