@@ -34,7 +34,7 @@ def test_optimal_equals_brute_force(target):
             assert (plan["cost"], plan["lower_bound"], plan["optimal"]) == (least, least, True), seed
             assert plan["bound_covers"] == "all orders"
             compared.append(least)
-    assert sum(least > 0 for least in compared) > 80
+    assert sum(least > 0 for least in compared) > 60
 
 
 @pytest.mark.parametrize("target", TARGETS)

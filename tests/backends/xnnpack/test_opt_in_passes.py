@@ -31,7 +31,7 @@ def products(a, b, x):
     return functional.scaled_dot_product_attention(x @ x.mT, x.relu(), x.abs())
 
 
-@pytest.mark.slow
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("forward", "passes", "saved"),
     [

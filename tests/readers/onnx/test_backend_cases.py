@@ -67,7 +67,7 @@ def cases():
     return [case for case in every if has_only_tensors(case)]
 
 
-@pytest.mark.slow
+@pytest.mark.sweep
 @pytest.mark.parametrize("inputs_as_constants", [False, True], ids=["as-shipped", "inputs-as-constants"])
 def test_single_nodes_are_never_wrong_and_nearly_all_resolved(cases, inputs_as_constants):
     theirs, both, ours, wrong = 0, 0, 0, []
@@ -83,7 +83,7 @@ def test_single_nodes_are_never_wrong_and_nearly_all_resolved(cases, inputs_as_c
     assert both >= 0.95 * theirs
 
 
-@pytest.mark.slow
+@pytest.mark.sweep
 def test_expanded_functions_are_never_wrong(cases):
     expanded = [case for case in cases if len(case.model.graph.node) > 1]
     assert len(expanded) > 400

@@ -12,6 +12,8 @@ from playwright.sync_api import expect
 
 from layoutlab.lab import bundled_notebooks
 
+pytestmark = pytest.mark.slow
+
 _OUTPUTS = "jupyterapp.shell.currentWidget.content.widgets.at(-1).model.toJSON().outputs"
 
 

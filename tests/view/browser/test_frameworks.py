@@ -6,6 +6,8 @@ import pytest
 from helpers.exploring import choose, click_node, run_cell, total
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.slow
+
 LONG = 120_000
 RATIO = r"\d\.\d\d times as fast"
 

@@ -12,6 +12,8 @@ from playwright.sync_api import expect
 YOLO = "explorer = ll.explore(ll.examples.path('yolo_like'))"
 MARIMO_NOTEBOOK = f"""
 import marimo
+
+pytestmark = pytest.mark.slow
 app = marimo.App()
 
 @app.cell
@@ -122,7 +124,6 @@ def edit_and_select(explorer):
     settled(explorer)
 
 
-@pytest.mark.slow
 def test_notebook_7(browser, jupyter):
     home, address, token = jupyter
     file = write_notebook(home, "seven.ipynb", "import layoutlab as ll", f"{YOLO}\nexplorer")
@@ -134,7 +135,6 @@ def test_notebook_7(browser, jupyter):
         expect_shared_keys(explorer, explorer.locator("[data-strategy=optimal]"))
 
 
-@pytest.mark.slow
 def test_marimo(browser, tmp_path):
     (file := tmp_path / "notebook.py").write_text(MARIMO_NOTEBOOK)
     with marimo(file) as (address, token), browser.new_page(viewport={"width": 1280, "height": 900}) as page:

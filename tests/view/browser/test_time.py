@@ -2,9 +2,12 @@
 
 import re
 
+import pytest
 from helpers.browsers import in_kernel
 from helpers.exploring import run_cell, settled
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.slow
 
 LONG = 120_000
 MOBILENET = "ll.examples.path('mobilenetv3s_keras')"

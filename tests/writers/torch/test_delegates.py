@@ -90,7 +90,7 @@ def test_dynamic_sizes_stay_dynamic_though_the_plan_fixes_them(tmp_path):
     torch.testing.assert_close(torch.export.load(written.path).module()(x := torch.rand(3, 7, 6, 3)), module(x))
 
 
-@pytest.mark.slow
+@pytest.mark.sweep
 def test_a_model_from_keras_fails_as_predicted_and_is_fixed(tmp_path):
     class KernelLast(nn.Module):
         def __init__(self):

@@ -13,6 +13,8 @@ from torch import nn
 import layoutlab as ll
 from layoutlab.cli import main
 
+pytestmark = pytest.mark.slow
+
 LAST = torch.channels_last
 
 
@@ -90,7 +92,6 @@ def test_a_channels_last_input_is_fixed_with_one_conversion(make, x, tmp_path):
     assert "test_rewriting.py:" in output
 
 
-@pytest.mark.slow
 def test_a_smaller_tensor_than_the_input_is_converted_where_there_is_one(x, tmp_path):
     model = Calling(lambda stem, rest, x: rest(stem(x)), block(3, 4, stride=4), block(4, 4))
     fixed, output = optimized(torch.export.export(model, (x,)), tmp_path, "--target", "executorch")
