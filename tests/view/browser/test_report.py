@@ -55,7 +55,7 @@ def test_marks_grow_with_bytes_and_orders_differ_in_more_than_colour(open_report
     assert len(set(dashes)) == len(dashes) == 2
 
 
-@pytest.mark.slow
+@pytest.mark.sweep
 @pytest.mark.parametrize("name", ll.examples.names())
 def test_every_label_fits_its_outline(open_report, name):
     page = open_report(example(name, target="nhwc"))

@@ -122,7 +122,7 @@ def test_only_a_target_with_a_runtime_is_written_lowered(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.slow
+@pytest.mark.sweep
 def test_tuning_compares_the_rewrite_and_the_opt_in_passes(tmp_path):
     graph = ll.load(exported_model("wrapped_mobilenet"))
     best = ll.tune(graph, "xnnpack", threads=1)
