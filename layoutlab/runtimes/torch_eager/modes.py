@@ -78,15 +78,19 @@ def draws(op: Any, args: Any, kwargs: Mapping[str, Any]) -> bool:
     return given.get("generator") is None and not any(given.get(name) in (0, False) for name in switches)
 
 
-def program_draws(exported: Any) -> bool:
+def _nodes(exported: Any) -> Iterator[Any]:
+    """The nodes of a program and of all its subgraphs."""
     graphs = (each.graph for each in exported.graph_module.modules() if isinstance(each, torch.fx.GraphModule))
-    return any(draws(node.target, node.args, node.kwargs) for graph in graphs for node in graph.nodes)
+    return (node for graph in graphs for node in graph.nodes)
+
+
+def program_draws(exported: Any) -> bool:
+    return any(draws(node.target, node.args, node.kwargs) for node in _nodes(exported))
 
 
 def program_may_overrun(exported: Any) -> bool:
     """Tell whether a program has a convolution whose gradient can crash the process in some layout."""
-    graphs = (each.graph for each in exported.graph_module.modules() if isinstance(each, torch.fx.GraphModule))
-    calls = (node for graph in graphs for node in graph.nodes if isinstance(node.target, torch._ops.OpOverload))
+    calls = (node for node in _nodes(exported) if isinstance(node.target, torch._ops.OpOverload))
     arguments = (_by_name(node.target, node.args, node.kwargs) for node in calls if "conv" in node.target.name())
     return any(
         overruns_channels_last(each["weight"].meta["val"].shape, each["stride"], each["groups"])
