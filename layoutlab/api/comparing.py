@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from layoutlab.api.loading import plan_from
 from layoutlab.api.outputs import checked_output
@@ -22,13 +22,38 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _MOST_SHOWN = 8
+_Sides = TypeVar("_Sides", Sides, RunSides)
 
 
-class Comparison:
+class _Compared(Generic[_Sides]):
+    """Two sides as data, as a page and as text. The page never replaces a file that `_plans` were read from."""
+
+    _sides: _Sides
+    _plans: tuple[Result, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        """The comparison as versioned data that `json.dumps` takes."""
+        return self._sides.record()
+
+    def to_html(self, path: str | os.PathLike[str]) -> Path:
+        """Write the comparison as one page that works offline. Returns its path."""
+        file = checked_output(path, *self._plans, kind="report")
+        write_whole(file, to_page(self._sides.title(), *self._sides.document()).encode(errors="backslashreplace"))
+        return file
+
+    def __repr__(self) -> str:
+        return to_text(*self._sides.document(_MOST_SHOWN))
+
+    def _repr_html_(self) -> str:
+        return to_html(*self._sides.document(_MOST_SHOWN))
+
+
+class Comparison(_Compared[Sides]):
     """The copies added, removed and moved between two plans, and the layouts changed. Get one from `compare`."""
 
     def __init__(self, before: Result, after: Result) -> None:
         self._sides = Sides(before, after)
+        self._plans = tuple(self._sides.results)
 
     @property
     def copies(self) -> pd.DataFrame:
@@ -50,24 +75,8 @@ class Comparison:
         rows = [(name, tuple(old), tuple(new)) for name, old, new in self._sides.layouts]
         return pd.DataFrame(rows, columns=["tensor", "before", "after"]).set_index("tensor")
 
-    def to_dict(self) -> dict[str, Any]:
-        """The comparison as versioned data that `json.dumps` takes."""
-        return self._sides.record()
 
-    def to_html(self, path: str | os.PathLike[str]) -> Path:
-        """Write the comparison as one page that works offline. Returns its path."""
-        file = checked_output(path, *self._sides.results, kind="report")
-        write_whole(file, to_page(self._sides.title(), *self._sides.document()).encode(errors="backslashreplace"))
-        return file
-
-    def __repr__(self) -> str:
-        return to_text(*self._sides.document(_MOST_SHOWN))
-
-    def _repr_html_(self) -> str:
-        return to_html(*self._sides.document(_MOST_SHOWN))
-
-
-class RunComparison:
+class RunComparison(_Compared[RunSides]):
     """What two recordings or traces move, by line or function and by op. Get one from `compare`."""
 
     def __init__(self, before: TracedRun, after: TracedRun) -> None:
@@ -82,22 +91,6 @@ class RunComparison:
     def traffic(self) -> pd.DataFrame:
         """The same for the other moves of data."""
         return typed_table(self._sides.rows("traffic"), CHANGE_COLUMNS)
-
-    def to_dict(self) -> dict[str, Any]:
-        """The comparison as versioned data that `json.dumps` takes."""
-        return self._sides.record()
-
-    def to_html(self, path: str | os.PathLike[str]) -> Path:
-        """Write the comparison as one page that works offline. Returns its path."""
-        file = checked_output(path, kind="report")
-        write_whole(file, to_page(self._sides.title(), *self._sides.document()).encode(errors="backslashreplace"))
-        return file
-
-    def __repr__(self) -> str:
-        return to_text(*self._sides.document(_MOST_SHOWN))
-
-    def _repr_html_(self) -> str:
-        return to_html(*self._sides.document(_MOST_SHOWN))
 
 
 def compare(before: object, after: object) -> Comparison | RunComparison:
